@@ -1,0 +1,33 @@
+cmake_minimum_required(VERSION 3.21)
+project(facespace VERSION 0.1.0 LANGUAGES C
+        DESCRIPTION "Face recognition and supervised dimensionality reduction")
+
+option(FACESPACE_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+option(FACESPACE_WERROR "Treat compiler warnings as errors" OFF)
+option(FACESPACE_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+set(CMAKE_C_STANDARD 11)
+set(CMAKE_C_VISIBILITY_PRESET hidden)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+
+add_compile_definitions(_GNU_SOURCE)
+# Without contraction, results do not depend on whether the processor can fuse a multiply and add.
+add_compile_options(-ffp-contract=off -fno-math-errno
+                    -Wall -Wextra -Wshadow -Wvla -Wformat=2 -Wstrict-prototypes -Wmissing-prototypes
+                    $<$<BOOL:${FACESPACE_WERROR}>:-Werror>)
+if(FACESPACE_SANITIZE)
+  add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all -g -O2)
+  add_link_options(-fsanitize=address,undefined)
+endif()
+
+find_package(PkgConfig REQUIRED)
+include(cmake/library.cmake)
+include(cmake/programs.cmake OPTIONAL)
+if(FACESPACE_TESTS)
+  include(cmake/tests.cmake)
+endif()

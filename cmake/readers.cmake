@@ -1,0 +1,8 @@
+# The libraries that src/io reads users' files with.
+
+pkg_check_modules(IMAGES REQUIRED IMPORTED_TARGET libpng libturbojpeg libexif)
+pkg_check_modules(TABLES REQUIRED IMPORTED_TARGET matio zlib)
+find_library(CSV_LIBRARY csv REQUIRED)
+
+add_library(facespace_readers INTERFACE)
+target_link_libraries(facespace_readers INTERFACE PkgConfig::IMAGES PkgConfig::TABLES ${CSV_LIBRARY})

@@ -1,0 +1,26 @@
+# Every tests/**/test_*.c is a cmocka program, and every test_*.sh drives the command.
+
+enable_testing()
+pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)
+
+file(GLOB support_sources CONFIGURE_DEPENDS tests/support/*.c tools/synthetic*.c)
+add_library(test_support OBJECT ${support_sources})
+target_include_directories(test_support PUBLIC src tests tools)
+target_link_libraries(test_support PUBLIC facespace_static facespace_dependencies PkgConfig::CMOCKA)
+# Lets a test make the library's allocations fail.
+target_link_options(test_support PUBLIC -Wl,--wrap=posix_memalign)
+
+file(GLOB_RECURSE programs CONFIGURE_DEPENDS tests/test_*.c)
+foreach(source ${programs})
+  get_filename_component(name ${source} NAME_WE)
+  add_executable(${name} ${source})
+  target_link_libraries(${name} PRIVATE test_support)
+  add_test(NAME ${name} COMMAND ${name})
+endforeach()
+
+file(GLOB_RECURSE scripts CONFIGURE_DEPENDS tests/test_*.sh)
+foreach(script ${scripts})
+  get_filename_component(name ${script} NAME_WE)
+  add_test(NAME ${name} COMMAND bash ${script} ${PROJECT_BINARY_DIR})
+  set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77)
+endforeach()

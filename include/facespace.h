@@ -1,0 +1,197 @@
+/* facespace: face recognition and supervised dimensionality reduction.
+ *
+ * A spec is a parsed pipeline such as "unit | lddr | knn(k={1,3})". Fitting it to data gives a
+ * model. Specs, data and models never change once made, so threads may share them; a context
+ * belongs to one thread at a time.
+ *
+ * A function that can fail returns a status and leaves a message in the context. The library never
+ * prints or exits. Each handle has one free function, which accepts NULL. Results with structure
+ * are JSON text, freed with fsp_text_free. A zeroed options struct, or NULL, means the defaults. */
+#ifndef FACESPACE_H
+#define FACESPACE_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+#define FSP_API __attribute__((visibility("default")))
+#define FSP_MUST_USE __attribute__((warn_unused_result))
+
+typedef enum fsp_status {
+    FSP_OK = 0,
+    FSP_ERROR_USAGE,   /* a wrong pipeline, option or argument */
+    FSP_ERROR_DATA,    /* input that is malformed, past a limit or unsuited to the method */
+    FSP_ERROR_FILE,    /* the system could not read or write a file */
+    FSP_ERROR_MEMORY,  /* an allocation failed */
+    FSP_ERROR_NUMERIC, /* a factorisation or solver failed */
+    FSP_CANCELLED
+} fsp_status;
+
+typedef struct fsp_context fsp_context;
+typedef struct fsp_data fsp_data;
+typedef struct fsp_spec fsp_spec;
+typedef struct fsp_model fsp_model;
+
+FSP_API const char *fsp_version(void);
+/* The BLAS build and kernel, and the vector instructions in use. */
+FSP_API const char *fsp_blas_description(void);
+FSP_API const char *fsp_simd_level(void);
+FSP_API void fsp_text_free(char *text);
+
+/* ---- Context ---- */
+
+/* Each may be NULL. They may be called from any of the library's threads, one call at a time. */
+typedef struct fsp_callbacks {
+    void (*progress)(void *user, const char *task, double fraction_done);
+    void (*warning)(void *user, const char *message); /* once per distinct message and call */
+    bool (*cancelled)(void *user);                    /* true ends the call with FSP_CANCELLED */
+    void *user;
+} fsp_callbacks;
+
+/* NULL if memory runs out. A new context has seed 0 and uses every core. */
+FSP_API fsp_context *fsp_context_new(void);
+FSP_API void fsp_context_free(fsp_context *context);
+/* 0 means every core, or OMP_NUM_THREADS where that is set. */
+FSP_API void fsp_context_set_threads(fsp_context *context, int threads);
+FSP_API void fsp_context_set_seed(fsp_context *context, uint64_t seed);
+FSP_API void fsp_context_set_callbacks(fsp_context *context, const fsp_callbacks *callbacks);
+/* Why the last call failed. It may quote names from the user's files. */
+FSP_API const char *fsp_context_message(const fsp_context *context);
+
+/* ---- Data ---- */
+
+/* Samples in rows, stored row by row. Only the sizes and one of reals and bytes are required. */
+typedef struct fsp_table {
+    size_t rows, features;
+    const double *reals;
+    const uint8_t *bytes;
+    const int32_t *labels; /* one per row, from 0 to classes - 1 */
+    size_t classes;
+    const char *const *class_names; /* names are UTF-8 */
+    const char *const *feature_names;
+    const char *const *row_names;
+    size_t width, height;  /* set if each row is an image, stored line by line */
+    const double *weights; /* one per row, for the stages that take sample weights */
+    const int32_t *groups; /* from 0 to rows - 1; a group stays on one side of every split */
+} fsp_table;
+
+/* Borrows the table's arrays, which must outlive the data. Refuses NaN and infinity. */
+FSP_API FSP_MUST_USE fsp_status fsp_data_new(fsp_context *context, const fsp_table *table,
+                                             fsp_data **data);
+/* A view that is valid as long as the data. */
+FSP_API fsp_table fsp_data_table(const fsp_data *data);
+FSP_API void fsp_data_free(fsp_data *data);
+
+/* ---- Files ---- */
+
+typedef struct fsp_load_options {
+    size_t width, height;             /* resize images to this */
+    size_t shape_width, shape_height; /* a table's rows are images of this size */
+    const char *const *exclude;       /* globs of files and folders to leave out */
+    size_t exclude_count;
+    const char *label; /* the label column of a table */
+} fsp_load_options;
+
+/* Reads labelled data: a folder with a subfolder of images per class, or a table. */
+FSP_API FSP_MUST_USE fsp_status fsp_data_load(fsp_context *context, const char *path,
+                                              const fsp_load_options *options, fsp_data **data);
+/* Reads images, folders of images or one table as input for a model. Labels are not needed, and
+ * every row is named after its source. */
+FSP_API FSP_MUST_USE fsp_status fsp_data_load_probes(fsp_context *context, const fsp_model *model,
+                                                     const char *const *paths, size_t count,
+                                                     const fsp_load_options *options,
+                                                     fsp_data **data);
+/* What was read and what was skipped, in a few lines; "" for data that did not come from files. */
+FSP_API const char *fsp_data_summary(const fsp_data *data);
+/* Writes .csv (with names and labels) or .npy (values alone), by the path's ending. An existing
+ * file is replaced whole or not at all. */
+FSP_API FSP_MUST_USE fsp_status fsp_data_save(fsp_context *context, const fsp_data *data,
+                                              const char *path);
+
+/* ---- Pipelines ---- */
+
+FSP_API FSP_MUST_USE fsp_status fsp_spec_parse(fsp_context *context, const char *text,
+                                               fsp_spec **spec);
+/* The pipeline to use when the user names none: one for images, another for tables. */
+FSP_API const char *fsp_default_pipeline(const fsp_data *data);
+FSP_API void fsp_spec_free(fsp_spec *spec);
+/* {"stages": [{name, role, summary, parameters: [{name, type, default, min, max, above_min,
+ * choices, excludes, help}]}]} */
+FSP_API FSP_MUST_USE fsp_status fsp_stages_describe(fsp_context *context, char **json);
+
+/* ---- Models ---- */
+
+/* How candidates in braces are chosen: stratified cross-validation inside the training data.
+ * The best mean accuracy wins; of equals, the first listed. */
+typedef struct fsp_search_options {
+    size_t folds;   /* default 5 */
+    size_t repeats; /* default 1 */
+} fsp_search_options;
+
+FSP_API FSP_MUST_USE fsp_status fsp_fit(fsp_context *context, const fsp_spec *spec,
+                                        const fsp_data *data, const fsp_search_options *search,
+                                        fsp_model **model);
+FSP_API void fsp_model_free(fsp_model *model);
+
+FSP_API size_t fsp_model_classes(const fsp_model *model);
+FSP_API const char *fsp_model_class_name(const fsp_model *model, size_t label);
+
+typedef struct fsp_prediction {
+    int32_t label;     /* the class, or -1 for a stranger */
+    int32_t nearest;   /* the best class regardless */
+    double confidence; /* of `nearest`, from 0 to 1 */
+} fsp_prediction;
+
+/* Fills one prediction per row and, unless NULL, rows x classes scores that sum to 1 in each row.
+ * Images are resized to the model's size, and named columns are matched by name. */
+FSP_API FSP_MUST_USE fsp_status fsp_model_predict(fsp_context *context, const fsp_model *model,
+                                                  const fsp_data *data, fsp_prediction *predictions,
+                                                  double *scores);
+/* Applies every stage but the classifier. The result borrows from `data` and `model`. */
+FSP_API FSP_MUST_USE fsp_status fsp_model_transform(fsp_context *context, const fsp_model *model,
+                                                    const fsp_data *data, fsp_data **result);
+
+/* {pipeline, samples, features, classes, class_names, image: {width, height} or null,
+ *  stages: [{name, text, inputs, outputs, note, arrays: [{name, type, shape}], diagnostics...}],
+ *  search: [{pipeline, accuracy, ci95}] or null} */
+FSP_API FSP_MUST_USE fsp_status fsp_model_describe(fsp_context *context, const fsp_model *model,
+                                                   char **json);
+/* The input features that the model kept, best first: {features: [{index, name, score}], notes}. */
+FSP_API FSP_MUST_USE fsp_status fsp_model_selection(fsp_context *context, const fsp_model *model,
+                                                    char **json);
+
+/* A model file is a zip of manifest.json and .npy arrays. It is replaced whole or not at all, and
+ * validated whole on load. */
+FSP_API FSP_MUST_USE fsp_status fsp_model_save(fsp_context *context, const fsp_model *model,
+                                               const char *path);
+FSP_API FSP_MUST_USE fsp_status fsp_model_load(fsp_context *context, const char *path,
+                                               fsp_model **model);
+
+/* ---- Evaluation ---- */
+
+typedef struct fsp_evaluate_options {
+    /* "per-class:N" trains on N samples of each class; "holdout:N" tests on N samples, or on that
+     * share if N < 1; "kfold:K" tests each sample once. The default is "kfold:5". */
+    const char *split;
+    size_t repeats;       /* default 1 */
+    const fsp_data *test; /* instead of a split: train on all the data and test on this */
+    fsp_search_options search;
+} fsp_evaluate_options;
+
+/* Refits every pipeline on the same splits, doing the work that they share once per split.
+ * {samples, features, classes, split, repeats, trials, train_samples, test_samples, duplicates,
+ *  results: [{pipeline, accuracy: {mean, std, ci95, trials}, balanced_accuracy: {...}, dimension,
+ *             fit_seconds, predict_seconds, chosen: [{pipeline, trials}]}]}
+ * ci95 is the half-width of the interval; times are means per trial, shared work included. */
+FSP_API FSP_MUST_USE fsp_status fsp_evaluate(fsp_context *context, const fsp_spec *const *specs,
+                                             size_t count, const fsp_data *data,
+                                             const fsp_evaluate_options *options, char **json);
+
+#ifdef __cplusplus
+}
+#endif
+#endif

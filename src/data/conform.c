@@ -1,0 +1,121 @@
+#include "data/conform.h"
+
+#include "data/resize.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+typedef struct indexed_name {
+    const char *name;
+    int32_t index;
+} indexed_name;
+
+static int compare_names(const void *left, const void *right)
+{
+    const indexed_name *a = left, *b = right;
+    int order = strcasecmp(a->name, b->name);
+    if (order == 0)
+        order = strcmp(a->name, b->name);
+    return order ? order : a->index - b->index;
+}
+
+static fsp_status sort_names(fsp_run *run, const char *const *names, size_t count,
+                             indexed_name **sorted)
+{
+    TRY_SCRATCH(run, *sorted, count);
+    for (size_t i = 0; i < count; i++)
+        (*sorted)[i] = (indexed_name){names[i], (int32_t)i};
+    qsort(*sorted, count, sizeof **sorted, compare_names);
+    return FSP_OK;
+}
+
+/* The end of the run of names from `first` that equal `name` but for letter case. */
+static size_t end_of_spellings(const indexed_name *names, size_t first, size_t count,
+                               const char *name)
+{
+    while (first < count && strcasecmp(names[first].name, name) == 0)
+        first++;
+    return first;
+}
+
+static void pair_spellings(const indexed_name *wanted, size_t wanted_count,
+                           const indexed_name *names, size_t count, int32_t *indices)
+{
+    bool unambiguous = wanted_count == 1 && count == 1;
+    for (size_t w = 0, n = 0; w < wanted_count; w++) {
+        while (!unambiguous && n < count && strcmp(names[n].name, wanted[w].name) < 0)
+            n++;
+        bool found = unambiguous || (n < count && strcmp(names[n].name, wanted[w].name) == 0);
+        indices[wanted[w].index] = found ? names[n++].index : -1;
+    }
+}
+
+fsp_status match_names(fsp_run *run, const char *const *wanted, size_t wanted_count,
+                       const char *const *names, size_t count, int32_t **indices)
+{
+    indexed_name *sought, *offered;
+    TRY_SCRATCH(run, *indices, wanted_count);
+    FSP_TRY(sort_names(run, wanted, wanted_count, &sought));
+    FSP_TRY(sort_names(run, names, count, &offered));
+    for (size_t w = 0, n = 0; w < wanted_count;) {
+        while (n < count && strcasecmp(offered[n].name, sought[w].name) < 0)
+            n++;
+        size_t wanted_end = end_of_spellings(sought, w, wanted_count, sought[w].name);
+        size_t end = end_of_spellings(offered, n, count, sought[w].name);
+        pair_spellings(sought + w, wanted_end - w, offered + n, end - n, *indices);
+        w = wanted_end;
+    }
+    return FSP_OK;
+}
+
+static bool same_names(const fsp_data *input, const char *const *names, size_t count)
+{
+    if (input->features != count)
+        return false;
+    for (size_t j = 0; j < count; j++)
+        if (strcmp(input->feature_names[j], names[j]) != 0)
+            return false;
+    return true;
+}
+
+static fsp_status order_by_name(fsp_run *run, const fsp_data *input, const char *const *names,
+                                fsp_data *result)
+{
+    int32_t *columns;
+    FSP_TRY(
+        match_names(run, names, result->features, input->feature_names, input->features, &columns));
+    for (size_t j = 0; j < result->features; j++)
+        if (columns[j] < 0)
+            return run_fail(run, FSP_ERROR_DATA,
+                            "the input has no column '%s', which the training data had", names[j]);
+    return data_gather_columns(run, input, columns, result);
+}
+
+static fsp_status fill(fsp_run *run, const fsp_data *input, const char *const *names,
+                       fsp_data *result)
+{
+    if (input->width && result->width &&
+        (input->width != result->width || input->height != result->height))
+        return resize_rows(run, input, result);
+    if (names && input->feature_names && !same_names(input, names, result->features))
+        return order_by_name(run, input, names, result);
+    if (input->features != result->features)
+        return run_fail(run, FSP_ERROR_DATA,
+                        "the input has %zu %s, but the training data had %zu %s", input->features,
+                        input->width ? "pixels" : "columns", result->features,
+                        result->width ? "pixels" : "columns");
+    result->reals = input->reals;
+    result->bytes = input->bytes;
+    return FSP_OK;
+}
+
+fsp_status conform_columns(fsp_run *run, const fsp_data *input, data_form form,
+                           const char *const *feature_names, fsp_data *result)
+{
+    *result = data_reshaped(input, form);
+    result->feature_names = feature_names;
+    fsp_status status = fill(run, input, feature_names, result);
+    arena_move(&run->scratch, &result->memory);
+    return status;
+}

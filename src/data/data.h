@@ -1,0 +1,72 @@
+/* A data set in memory. Rows are samples. */
+#pragma once
+
+#include "base/run.h"
+
+/* What a stage must know about its input's columns. */
+typedef struct data_form {
+    size_t features;
+    size_t width, height; /* 0 unless a row is an image */
+    size_t levels;        /* 0 for real values; else the values are codes below this, as bytes */
+} data_form;
+
+struct fsp_data {
+    size_t rows, features;
+    size_t width, height, levels; /* as in data_form */
+
+    /* One of the two. Bytes hold codes, pixels and other small whole numbers; a stage with no use
+     * for that reads through data_row or data_reals. Values are always finite. */
+    const double *reals;
+    const uint8_t *bytes;
+
+    const int32_t *labels; /* NULL if unlabelled */
+    size_t classes;        /* in a fold, some may have no rows */
+    const double *weights; /* NULL if all are 1 */
+    const int32_t *groups; /* NULL if each row is its own; else ids from 0, not always dense */
+
+    const char *const *class_names;                      /* present with labels */
+    const char *const *feature_names, *const *row_names; /* optional */
+    const char *summary;
+    bool column_major; /* the file held each image by columns, and the loader transposed it */
+
+    arena memory; /* whatever of the above is not borrowed */
+};
+
+static inline data_form data_form_of(const fsp_data *data)
+{
+    return (data_form){data->features, data->width, data->height, data->levels};
+}
+
+/* The same rows, with their labels, weights and groups borrowed, and columns of a new form that
+ * have no values yet. */
+fsp_data data_reshaped(const fsp_data *source, data_form form);
+/* A view of consecutive rows. */
+fsp_data data_slice(const fsp_data *source, size_t first, size_t count);
+
+/* Give the data uninitialised values, in its own memory. */
+FSP_MUST_USE fsp_status data_add_reals(fsp_run *run, fsp_data *data, double **values);
+FSP_MUST_USE fsp_status data_add_bytes(fsp_run *run, fsp_data *data, uint8_t **values);
+
+/* A row as reals: in place, or widened into `buffer`, which has room for one row. */
+const double *data_row(const fsp_data *data, size_t row, double *buffer);
+/* All rows as reals: in place, or widened into scratch. */
+FSP_MUST_USE fsp_status data_reals(fsp_run *run, const fsp_data *data, const double **values);
+
+/* Copies the listed rows into scratch. */
+FSP_MUST_USE fsp_status data_take_rows(fsp_run *run, const fsp_data *source, const size_t *rows,
+                                       size_t count, fsp_data *result);
+/* Gives `result` its values: column j is the source's column columns[j]. Bytes stay bytes. */
+FSP_MUST_USE fsp_status data_gather_columns(fsp_run *run, const fsp_data *source,
+                                            const int32_t *columns, fsp_data *result);
+
+/* Rows per class, in scratch, and how many classes have any. */
+FSP_MUST_USE fsp_status data_class_sizes(fsp_run *run, const fsp_data *data, size_t **sizes,
+                                         size_t *present);
+
+/* Refuses sizes past the limits; readers call it before they take memory. */
+FSP_MUST_USE fsp_status data_check_size(fsp_run *run, size_t rows, size_t features);
+
+/* Makes an empty data set for a public handle, which the caller fills in and passes to
+ * data_finish with the status of that work: it checks the data, or frees it on failure. */
+FSP_MUST_USE fsp_status data_create(fsp_run *run, fsp_data **data);
+FSP_MUST_USE fsp_status data_finish(fsp_run *run, fsp_status status, fsp_data **data);

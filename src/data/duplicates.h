@@ -1,0 +1,12 @@
+#pragma once
+
+#include "data/data.h"
+
+/* A view of the data in which identical rows share a group, so that no split tests on a copy of a
+ * training row. Narrow tables are left alone: there, equal rows are distinct samples. `copies`
+ * counts the rows that repeat an earlier one. */
+FSP_MUST_USE fsp_status group_duplicates(fsp_run *run, const fsp_data *data, fsp_data *grouped,
+                                         size_t *copies);
+
+/* For each row, in scratch, the first row that is identical to it, which may be itself. */
+FSP_MUST_USE fsp_status find_originals(fsp_run *run, const fsp_data *data, size_t **originals);

@@ -1,0 +1,17 @@
+/* The hot loops, each in portable C and in AVX2, behind one table that is chosen at run time.
+ * FACESPACE_SIMD=off forces the portable ones. A family of kernels is NAME.h, NAME.c and
+ * NAME_avx2.c, and a member of this table. */
+#pragma once
+
+#include "kernels/vector.h"
+
+typedef struct kernel_table {
+    const char *name;
+    const vector_kernels *vector;
+} kernel_table;
+
+const kernel_table *kernels(void);
+
+/* For tests that compare the versions. The second is NULL on a processor without AVX2. */
+const kernel_table *kernels_portable(void);
+const kernel_table *kernels_avx2(void);

@@ -1,0 +1,11 @@
+/* Sums over one or two vectors. The versions agree to rounding. */
+#pragma once
+
+#include <stddef.h>
+
+typedef struct vector_kernels {
+    double (*dot)(const double *a, const double *b, size_t count);
+    double (*squared_distance)(const double *a, const double *b, size_t count);
+} vector_kernels;
+
+extern const vector_kernels vector_portable, vector_avx2;

@@ -1,0 +1,108 @@
+/* A model as JSON. */
+#include "base/document.h"
+#include "pipeline/origin.h"
+
+static fsp_status describe_array(fsp_run *run, const state_array *array, json_t *stage)
+{
+    if (array->dimensions == 0 && array->type == ARRAY_REALS)
+        return document_set(run, stage, array->name, document_number(*(double *)array->values));
+    json_int_t rows = (json_int_t)array->rows, columns = (json_int_t)array->columns;
+    json_t *shape =
+        array->dimensions == 2 ? json_pack("[II]", rows, columns) : json_pack("[I]", rows);
+    return document_append(run, json_object_get(stage, "arrays"),
+                           json_pack("{ss ss so}", "name", array->name, "type",
+                                     array_type_name(array->type), "shape", shape));
+}
+
+static fsp_status describe_link(fsp_run *run, const chain_link *link, json_t *stages)
+{
+    const fsp_state *state = &link->state;
+    json_t *stage =
+        json_pack("{ss ss sI sI ss? s[]}", "name", link->step->stage->name, "text",
+                  link->step->text, "inputs", (json_int_t)state->input.features, "outputs",
+                  (json_int_t)state->output.features, "note", state->note, "arrays");
+    FSP_TRY(document_append(run, stages, stage));
+    for (size_t i = 0; i < state->array_count; i++)
+        FSP_TRY(describe_array(run, &state->arrays[i], stage));
+    return FSP_OK;
+}
+
+static fsp_status describe_search(fsp_run *run, const fsp_model *model, json_t *document)
+{
+    if (!model->searched)
+        return document_set(run, document, "search", json_null());
+    json_t *list;
+    FSP_TRY(document_add_list(run, document, "search", &list));
+    for (const searched_candidate *one = model->search; one < model->search + model->searched;
+         one++)
+        FSP_TRY(document_append(run, list,
+                                json_pack("{ss sf sf}", "pipeline", one->pipeline, "accuracy",
+                                          one->accuracy, "ci95", one->ci95)));
+    return FSP_OK;
+}
+
+static fsp_status describe(fsp_run *run, const fsp_model *model, char **json)
+{
+    data_form input = model->input;
+    json_t *image = input.width ? json_pack("{sI sI}", "width", (json_int_t)input.width, "height",
+                                            (json_int_t)input.height)
+                                : json_null();
+    json_t *document =
+        json_pack("{ss sI sI sI so so}", "pipeline", model->fitted.text, "samples",
+                  (json_int_t)model->samples, "features", (json_int_t)input.features, "classes",
+                  (json_int_t)model->classes, "class_names",
+                  document_names(model->class_names, model->classes), "image", image);
+    json_t *stages;
+    FSP_TRY(document_own(run, document));
+    FSP_TRY(document_add_list(run, document, "stages", &stages));
+    for (size_t i = 0; i < model->fitted.length; i++)
+        FSP_TRY(describe_link(run, &model->fitted.links[i], stages));
+    FSP_TRY(describe_search(run, model, document));
+    return document_text(run, document, json);
+}
+
+fsp_status fsp_model_describe(fsp_context *context, const fsp_model *model, char **json)
+{
+    fsp_run run = run_begin(context, "describing");
+    return run_end(&run, describe(&run, model, json));
+}
+
+static fsp_status list_features(fsp_run *run, const fsp_model *model, size_t link, json_t *list)
+{
+    const fsp_state *state = &model->fitted.links[link].state;
+    const state_array *indices = state_find(state, "indices");
+    const double *scores = state_values(state, "scores");
+    for (size_t rank = 0; rank < indices->rows; rank++) {
+        size_t column = (size_t)((const int32_t *)indices->values)[rank];
+        column_origin origin = origin_of(&model->fitted, link, column);
+        const char *name;
+        TRY_POINTER(name, origin_name(run, &run->scratch, model, origin));
+        FSP_TRY(document_append(run, list,
+                                json_pack("{sI ss sf}", "index",
+                                          (json_int_t)origin_index(model, origin), "name", name,
+                                          "score", scores[rank])));
+    }
+    return FSP_OK;
+}
+
+static fsp_status describe_selection(fsp_run *run, const fsp_model *model, char **json)
+{
+    size_t link;
+    FSP_TRY(find_ranking_link(run, &model->fitted, &link));
+    json_t *document = json_object(), *features, *notes;
+    FSP_TRY(document_own(run, document));
+    FSP_TRY(document_add_list(run, document, "features", &features));
+    FSP_TRY(list_features(run, model, link, features));
+    FSP_TRY(document_add_list(run, document, "notes", &notes));
+    for (const chain_link *one = model->fitted.links; one <= model->fitted.links + link; one++)
+        if (one->state.note)
+            FSP_TRY(document_append(
+                run, notes, json_sprintf("%s: %s", one->step->stage->name, one->state.note)));
+    return document_text(run, document, json);
+}
+
+fsp_status fsp_model_selection(fsp_context *context, const fsp_model *model, char **json)
+{
+    fsp_run run = run_begin(context, "describing");
+    return run_end(&run, describe_selection(&run, model, json));
+}

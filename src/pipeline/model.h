@@ -1,0 +1,28 @@
+/* A fitted pipeline, and what it must remember of its training data to read new input. */
+#pragma once
+
+#include "pipeline/chain.h"
+
+/* How one candidate did in the cross-validation that chose among them. */
+typedef struct searched_candidate {
+    const char *pipeline;
+    double accuracy, ci95;
+} searched_candidate;
+
+struct fsp_model {
+    chain fitted;
+    size_t samples;
+    data_form input;
+    bool column_major;                /* as in fsp_data */
+    const char *const *feature_names; /* optional */
+    size_t classes;                   /* 0 if fitted without labels */
+    const char *const *class_names;
+    const searched_candidate *search;
+    size_t searched;
+    arena memory;
+};
+
+/* Makes an empty model, which the caller fills in and passes to model_finish with the status of
+ * that work: it frees the model on failure. */
+FSP_MUST_USE fsp_status model_create(fsp_run *run, fsp_model **model);
+FSP_MUST_USE fsp_status model_finish(fsp_status status, fsp_model **model);

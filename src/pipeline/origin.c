@@ -1,0 +1,58 @@
+#include "pipeline/origin.h"
+
+column_origin origin_of(const chain *fitted, size_t links, size_t column)
+{
+    while (links-- > 0) {
+        const chain_link *link = &fitted->links[links];
+        const fsp_stage *stage = link->step->stage;
+        if (stage->role == STAGE_SELECT)
+            column = (size_t)((const int32_t *)state_values(&link->state, "indices"))[column];
+        else if (!stage->keeps_columns)
+            return (column_origin){stage, column};
+    }
+    return (column_origin){NULL, column};
+}
+
+size_t origin_index(const fsp_model *model, column_origin origin)
+{
+    size_t width = model->input.width;
+    if (origin.maker || !model->column_major || !width)
+        return origin.column;
+    return origin.column % width * model->input.height + origin.column / width;
+}
+
+const char *origin_name(fsp_run *run, arena *owner, const fsp_model *model, column_origin origin)
+{
+    size_t width = model->input.width;
+    if (origin.maker)
+        return text_format(run, owner, "%s%zu", origin.maker->name, origin.column + 1);
+    if (model->feature_names)
+        return model->feature_names[origin.column];
+    if (width)
+        return text_format(run, owner, "x%zuy%zu", origin.column % width, origin.column / width);
+    return text_format(run, owner, "f%zu", origin.column);
+}
+
+fsp_status output_names(fsp_run *run, arena *owner, const fsp_model *model, size_t links,
+                        const char *const **names)
+{
+    size_t count = (links ? model->fitted.links[links - 1].state.output : model->input).features;
+    const char **list;
+    TRY_ALLOC(run, owner, list, count);
+    for (size_t j = 0; j < count; j++)
+        TRY_POINTER(list[j], origin_name(run, owner, model, origin_of(&model->fitted, links, j)));
+    *names = list;
+    return FSP_OK;
+}
+
+fsp_status find_ranking_link(fsp_run *run, const chain *fitted, size_t *link)
+{
+    for (*link = chain_transforms(fitted); (*link)-- > 0;) {
+        stage_role role = fitted->links[*link].step->stage->role;
+        if (role != STAGE_PREPARE && state_find(&fitted->links[*link].state, "indices"))
+            return FSP_OK;
+    }
+    return run_fail(run, FSP_ERROR_USAGE,
+                    "no stage of '%s' selects features; use one such as fisher_score or lddr",
+                    fitted->text);
+}

@@ -1,0 +1,125 @@
+#include "pipeline/step.h"
+
+#include "base/random.h"
+
+void step_prepare(data_form input, size_t classes, fsp_state *state)
+{
+    state->input = input;
+    state->classes = classes;
+}
+
+static fsp_status check_form(fsp_run *run, const fsp_stage *stage, const fsp_state *state)
+{
+    if ((stage->needs & FSP_NEEDS_IMAGES) && !state->input.width)
+        return run_fail(run, FSP_ERROR_DATA,
+                        "its input must be images: put it before other stages, and give the shape "
+                        "of a table's rows (--shape WxH)");
+    if (((stage->needs & FSP_NEEDS_LABELS) || stage->role == STAGE_CLASSIFY) && !state->classes)
+        return run_fail(run, FSP_ERROR_DATA, "it needs labels, and the data has none");
+    return FSP_OK;
+}
+
+static fsp_status validate(fsp_run *run, const step *which, fsp_state *state)
+{
+    const fsp_stage *stage = which->stage;
+    FSP_TRY(check_form(run, stage, state));
+    if (stage->keeps_columns)
+        state->output =
+            (data_form){state->input.features, state->input.width, state->input.height, 0};
+    else if (stage->role == STAGE_CLASSIFY)
+        state->output = (data_form){.features = state->classes};
+    return stage->validate ? stage->validate(run, which->params, state) : FSP_OK;
+}
+
+fsp_status step_validate(fsp_run *run, const step *which, fsp_state *state)
+{
+    return run_locate(run, validate(run, which, state), which->stage->name);
+}
+
+static fsp_status check_training_data(fsp_run *run, const fsp_stage *stage, const fsp_data *train)
+{
+    if (train->weights && !stage->takes_weights && (stage->fit || stage->fit_many))
+        run_warn(run, "%s ignores sample weights", stage->name);
+    if (!(stage->needs & FSP_NEEDS_LABELS))
+        return FSP_OK;
+    for (size_t i = 1; i < train->rows; i++)
+        if (train->labels[i] != train->labels[0])
+            return FSP_OK;
+    return run_fail(run, FSP_ERROR_DATA,
+                    "it needs at least two classes, but the training data has only one class, '%s'",
+                    train->class_names[train->labels[0]]);
+}
+
+static fsp_status list_candidates(fsp_run *run, const step *const *steps, const fsp_state *states,
+                                  size_t count, stage_candidate **candidates)
+{
+    TRY_SCRATCH(run, *candidates, count);
+    for (size_t i = 0; i < count; i++)
+        (*candidates)[i] = (stage_candidate){steps[i]->params, (fsp_state *)&states[i]};
+    return FSP_OK;
+}
+
+static fsp_status fit(fsp_run *run, const step *const *steps, size_t count, const fsp_data *train,
+                      fsp_state *states)
+{
+    const fsp_stage *stage = steps[0]->stage;
+    for (size_t i = 0; i < count; i++)
+        step_prepare(data_form_of(train), train->classes, &states[i]);
+    FSP_TRY(check_form(run, stage, states));
+    FSP_TRY(check_training_data(run, stage, train));
+
+    if (stage->fit_many) {
+        stage_candidate *candidates;
+        FSP_TRY(list_candidates(run, steps, states, count, &candidates));
+        FSP_TRY(stage->fit_many(run, candidates, count, train));
+    }
+    for (size_t i = 0; stage->fit && i < count; i++) {
+        arena mark = run->scratch;
+        progress_scope outer = progress_enter(run, 1 / (double)count);
+        FSP_TRY(stage->fit(run, steps[i]->params, train, &states[i]));
+        FSP_TRY(progress_leave(run, outer));
+        arena_rewind(&run->scratch, mark);
+    }
+    for (size_t i = 0; i < count; i++)
+        FSP_TRY(validate(run, steps[i], &states[i]));
+    return run_poll(run);
+}
+
+fsp_status steps_fit(fsp_run *run, const step *const *steps, size_t count, size_t position,
+                     const fsp_data *train, fsp_state *states)
+{
+    arena mark = run->scratch;
+    uint64_t seed = run->seed;
+    run->seed = seed_mix(seed, position);
+    fsp_status status = fit(run, steps, count, train, states);
+    run->seed = seed;
+    arena_rewind(&run->scratch, mark);
+    return run_locate(run, status, steps[0]->stage->name);
+}
+
+static fsp_status apply(fsp_run *run, const step *const *steps, const fsp_state *states,
+                        size_t count, const fsp_data *input, fsp_data *outputs)
+{
+    const fsp_stage *stage = steps[0]->stage;
+    if (stage->apply_many) {
+        stage_candidate *candidates;
+        FSP_TRY(list_candidates(run, steps, states, count, &candidates));
+        return stage->apply_many(run, candidates, count, input, outputs);
+    }
+    for (size_t i = 0; i < count; i++)
+        FSP_TRY(stage->apply(run, steps[i]->params, &states[i], input, &outputs[i]));
+    return FSP_OK;
+}
+
+fsp_status steps_apply(fsp_run *run, const step *const *steps, const fsp_state *states,
+                       size_t count, const fsp_data *input, fsp_data *outputs)
+{
+    for (size_t i = 0; i < count; i++)
+        outputs[i] = data_reshaped(input, states[i].output);
+    arena mark = run->scratch;
+    fsp_status status = apply(run, steps, states, count, input, outputs);
+    arena_rewind(&run->scratch, mark);
+    for (size_t i = 0; i < count; i++)
+        arena_move(&run->scratch, &outputs[i].memory);
+    return run_locate(run, status, steps[0]->stage->name);
+}

@@ -1,0 +1,86 @@
+#include "stage/linear.h"
+
+#include "base/parallel.h"
+#include "data/moments.h"
+#include "stage/selection.h"
+
+#include <string.h>
+
+fsp_status linear_add(fsp_run *run, fsp_state *state, const double *mean, size_t outputs,
+                      matrix *components)
+{
+    size_t inputs = state->input.features;
+    double *stored_mean;
+    FSP_TRY(state_add_reals(run, state, "mean", inputs, &stored_mean));
+    memcpy(stored_mean, mean, inputs * sizeof *mean);
+    *components = matrix_of(NULL, outputs, inputs);
+    return state_add_matrix(run, state, "components", outputs, inputs, &components->values);
+}
+
+static matrix components_of(const fsp_state *state)
+{
+    const state_array *array = state_find(state, "components");
+    return matrix_of(array->values, array->rows, array->columns);
+}
+
+fsp_status linear_rank_inputs(fsp_run *run, fsp_state *state, size_t *used)
+{
+    matrix components = components_of(state);
+    double *norms;
+    TRY_SCRATCH_ZEROS(run, norms, components.columns);
+    for (size_t k = 0; k < components.rows; k++)
+        for (size_t j = 0; j < components.columns; j++)
+            norms[j] += matrix_row(components, k)[j] * matrix_row(components, k)[j];
+    *used = 0;
+    for (size_t j = 0; j < components.columns; j++) {
+        norms[j] = sqrt(norms[j]);
+        *used += norms[j] > 0;
+    }
+    ranked_feature *ranking;
+    FSP_TRY(rank_by_score(run, norms, components.columns, &ranking));
+    return selection_store(run, ranking, *used, state);
+}
+
+fsp_status linear_validate(fsp_run *run, const void *params, fsp_state *state)
+{
+    size_t inputs = state->input.features;
+    const state_array *components;
+    FSP_TRY(state_expect(run, state, "mean", ARRAY_REALS, inputs, 1, NULL));
+    FSP_TRY(state_expect(run, state, "components", ARRAY_REALS, ANY_SIZE, inputs, &components));
+    if (state_find(state, "indices"))
+        FSP_TRY(selection_validate(run, params, state));
+    state->output = (data_form){.features = components->rows};
+    return FSP_OK;
+}
+
+typedef struct projecting {
+    const fsp_data *input;
+    const double *mean;
+    matrix components, output;
+} projecting;
+
+/* Centring before the product keeps the digits of data that lies far from the origin. */
+static fsp_status project_rows(fsp_run *run, void *shared, size_t begin, size_t end)
+{
+    const projecting *job = shared;
+    matrix centred;
+    FSP_TRY(matrix_new(run, end - begin, job->input->features, &centred));
+    for (size_t i = begin; i < end; i++)
+        centre_row(job->input, i, job->mean, matrix_row(centred, i - begin));
+    matrix_multiply(run, 1, centred, transposed(job->components), 0,
+                    matrix_rows(job->output, begin, end - begin));
+    return FSP_OK;
+}
+
+fsp_status linear_apply(fsp_run *run, const void *params, const fsp_state *state,
+                        const fsp_data *input, fsp_data *output)
+{
+    (void)params;
+    projecting job = {input, state_values(state, "mean"), components_of(state),
+                      matrix_of(NULL, output->rows, output->features)};
+    FSP_TRY(data_add_reals(run, output, &job.output.values));
+    /* Enough rows to repay BLAS for packing the components, in a block of bounded size. */
+    size_t rows = max_size(grain_for(input->features),
+                           min_size(128, max_size(8, (2 << 20) / input->features)));
+    return parallel_for(run, input->rows, rows, project_rows, &job);
+}

@@ -1,0 +1,76 @@
+#include "stage/selection.h"
+
+#include <float.h>
+#include <stdlib.h>
+
+const param_table selection_params = {sizeof(selection_size),
+                                      (const param[]){SELECTION_PARAMS, {0}}};
+
+fsp_status selection_count(fsp_run *run, const selection_size *size, size_t features, size_t *count)
+{
+    if (size->k > features)
+        return run_fail(run, FSP_ERROR_DATA, "asked for %zu features, but there are only %zu",
+                        size->k, features);
+    *count = size->k ? size->k : max_size(1, (size_t)(size->fraction * (double)features + 0.5));
+    return FSP_OK;
+}
+
+static int compare_ranks(const void *left, const void *right)
+{
+    const ranked_feature *a = left, *b = right;
+    if (a->score != b->score)
+        return a->score > b->score ? -1 : 1;
+    return a->index - b->index;
+}
+
+fsp_status rank_by_score(fsp_run *run, const double *scores, size_t features,
+                         ranked_feature **ranking)
+{
+    TRY_SCRATCH(run, *ranking, features);
+    for (size_t j = 0; j < features; j++)
+        (*ranking)[j] = (ranked_feature){(int32_t)j, scores[j]};
+    qsort(*ranking, features, sizeof **ranking, compare_ranks);
+    return FSP_OK;
+}
+
+fsp_status selection_store(fsp_run *run, const ranked_feature *ranking, size_t count,
+                           fsp_state *state)
+{
+    int32_t *indices;
+    double *scores;
+    FSP_TRY(state_add_integers(run, state, "indices", count, &indices));
+    FSP_TRY(state_add_reals(run, state, "scores", count, &scores));
+    for (size_t i = 0; i < count; i++) {
+        indices[i] = ranking[i].index;
+        scores[i] = ranking[i].score == SCORE_OF_CONSTANT ? 0 : fmin(ranking[i].score, DBL_MAX);
+    }
+    return FSP_OK;
+}
+
+fsp_status selection_keep(fsp_run *run, const stage_candidate *candidates, size_t count,
+                          const ranked_feature *ranking)
+{
+    for (size_t i = 0; i < count; i++) {
+        size_t kept;
+        FSP_TRY(
+            selection_count(run, candidates[i].params, candidates[i].state->input.features, &kept));
+        FSP_TRY(selection_store(run, ranking, kept, candidates[i].state));
+    }
+    return FSP_OK;
+}
+
+fsp_status selection_validate(fsp_run *run, const void *params, fsp_state *state)
+{
+    (void)params;
+    const state_array *indices;
+    FSP_TRY(state_expect_indices(run, state, "indices", ANY_SIZE, state->input.features, &indices));
+    state->output = (data_form){.features = indices->rows, .levels = state->input.levels};
+    return state_expect(run, state, "scores", ARRAY_REALS, indices->rows, 1, NULL);
+}
+
+fsp_status selection_apply(fsp_run *run, const void *params, const fsp_state *state,
+                           const fsp_data *input, fsp_data *output)
+{
+    (void)params;
+    return data_gather_columns(run, input, state_values(state, "indices"), output);
+}

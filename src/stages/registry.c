@@ -1,0 +1,29 @@
+#include "stages/registry.h"
+
+#include <strings.h>
+
+/* One line a stage, in the order that help shows them. */
+/* clang-format off */
+#define STAGES(X) \
+    /* prepare */ \
+    X(unit) \
+    /* project */ \
+    /* project, sparsely */ \
+    /* select */ \
+    /* classify */
+/* clang-format on */
+
+#define DECLARE(name) extern const fsp_stage name##_stage;
+#define ADDRESS(name) &name##_stage,
+
+STAGES(DECLARE)
+
+const fsp_stage *const stage_registry[] = {STAGES(ADDRESS) NULL};
+
+const fsp_stage *stage_named(const char *name)
+{
+    const fsp_stage *const *stage = stage_registry;
+    while (*stage && strcasecmp((*stage)->name, name) != 0)
+        stage++;
+    return *stage;
+}
