@@ -10,3 +10,7 @@ FSP_MUST_USE fsp_status group_duplicates(fsp_run *run, const fsp_data *data, fsp
 
 /* For each row, in scratch, the first row that is identical to it, which may be itself. */
 FSP_MUST_USE fsp_status find_originals(fsp_run *run, const fsp_data *data, size_t **originals);
+
+/* How many rows of `other`, which has the same columns, are copies of rows of `source`. */
+FSP_MUST_USE fsp_status count_copied_rows(fsp_run *run, const fsp_data *source,
+                                          const fsp_data *other, size_t *copies);

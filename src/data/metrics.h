@@ -18,6 +18,9 @@ typedef struct estimate {
 
 estimate estimate_mean(const double *values, size_t count);
 
+/* Half the width of Wilson's 95% interval for a share of `count` samples. */
+double proportion_ci95(double share, size_t count);
+
 /* The chance that |T| exceeds t, and the t for which that chance is `level`. */
 double student_two_sided(double t, size_t degrees_of_freedom);
 double student_critical(double level, size_t degrees_of_freedom);

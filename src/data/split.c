@@ -29,11 +29,6 @@ fsp_status split_rule_parse(fsp_run *run, const char *text, split_rule *rule)
                     text);
 }
 
-static size_t class_groups(const split_plan *plan, size_t label)
-{
-    return plan->class_start[label + 1] - plan->class_start[label];
-}
-
 static fsp_status number_groups(fsp_run *run, const fsp_data *data, split_plan *plan)
 {
     size_t ids = data->rows;
@@ -70,21 +65,19 @@ static fsp_status number_groups(fsp_run *run, const fsp_data *data, split_plan *
     return FSP_OK;
 }
 
-/* The groups that lie beyond the first `kept` of their class, or in classes of more than that. */
-static size_t groups_to_spare(const split_plan *plan, size_t kept, bool in_turn)
+static size_t groups_in_classes_above(const split_plan *plan, size_t size)
 {
-    size_t spare = 0;
+    size_t groups = 0;
     for (size_t label = 0; label < plan->classes; label++)
-        if (class_groups(plan, label) > kept)
-            spare += class_groups(plan, label) - (in_turn ? 0 : kept);
-    return spare;
+        groups += split_class_groups(plan, label) > size ? split_class_groups(plan, label) : 0;
+    return groups;
 }
 
 fsp_status split_spare_groups(fsp_run *run, const fsp_data *data, size_t *spare)
 {
     split_plan plan;
     FSP_TRY(number_groups(run, data, &plan));
-    *spare = groups_to_spare(&plan, 1, true);
+    *spare = groups_in_classes_above(&plan, 1);
     return FSP_OK;
 }
 
@@ -98,28 +91,31 @@ static fsp_status check_per_class(fsp_run *run, const fsp_data *data, const spli
 {
     size_t wanted = (size_t)plan->rule.amount;
     for (size_t label = 0; label < plan->classes; label++)
-        if (class_groups(plan, label) > 0 && class_groups(plan, label) < wanted)
+        if (split_class_groups(plan, label) > 0 && split_class_groups(plan, label) < wanted)
             return run_fail(run, FSP_ERROR_DATA,
                             "per-class:%zu needs %zu distinct samples of each class, but '%s' has "
                             "%zu",
-                            wanted, wanted, data->class_names[label], class_groups(plan, label));
-    if (groups_to_spare(plan, wanted, false) == 0)
+                            wanted, wanted, data->class_names[label],
+                            split_class_groups(plan, label));
+    if (groups_in_classes_above(plan, wanted) == 0)
         return run_fail(run, FSP_ERROR_DATA, "per-class:%zu leaves nothing to test on", wanted);
     return FSP_OK;
 }
 
 static fsp_status check_rule(fsp_run *run, const fsp_data *data, const split_plan *plan)
 {
-    if (groups_to_spare(plan, 1, true) == 0)
+    size_t spare = groups_in_classes_above(plan, 1), always_kept = 0;
+    if (spare == 0)
         return run_fail(run, FSP_ERROR_DATA,
                         "nothing can be held out: no class has a second distinct sample or group");
     if (plan->rule.kind == SPLIT_PER_CLASS)
         return check_per_class(run, data, plan);
-    if (plan->rule.kind == SPLIT_KFOLD && plan->folds > groups_to_spare(plan, 1, true))
+    if (plan->rule.kind == SPLIT_KFOLD && plan->folds > spare)
         return run_fail(run, FSP_ERROR_DATA,
                         "cannot make %zu folds: only %zu samples or groups can be held out",
-                        plan->folds, groups_to_spare(plan, 1, true));
-    size_t always_kept = plan->groups - groups_to_spare(plan, 1, false);
+                        plan->folds, spare);
+    for (size_t label = 0; label < plan->classes; label++)
+        always_kept += split_class_groups(plan, label) > 0;
     if (plan->rule.kind == SPLIT_HOLDOUT && holdout_rows(plan) > plan->rows - always_kept)
         return run_fail(run, FSP_ERROR_DATA,
                         "cannot hold out %zu of %zu samples and still train on every class",
@@ -146,14 +142,15 @@ static void hold_out_fold(const split_plan *plan, const size_t *order, size_t fo
 {
     size_t dealt = 0;
     for (size_t label = 0; label < plan->classes; label++)
-        for (size_t i = 0; class_groups(plan, label) > 1 && i < class_groups(plan, label); i++)
+        for (size_t i = 0;
+             split_class_groups(plan, label) > 1 && i < split_class_groups(plan, label); i++)
             held_out[order[plan->class_start[label] + i]] = dealt++ % plan->folds == fold;
 }
 
 static void hold_out_surplus(const split_plan *plan, const size_t *order, bool *held_out)
 {
     for (size_t label = 0; label < plan->classes; label++)
-        for (size_t i = (size_t)plan->rule.amount; i < class_groups(plan, label); i++)
+        for (size_t i = (size_t)plan->rule.amount; i < split_class_groups(plan, label); i++)
             held_out[order[plan->class_start[label] + i]] = true;
 }
 
@@ -176,8 +173,8 @@ static fsp_status hold_out_rows(fsp_run *run, const split_plan *plan, const size
     size_t queued = 0;
     TRY_SCRATCH(run, queue, plan->groups);
     for (size_t label = 0; label < plan->classes; label++) {
-        double phase = random_uniform(random), size = (double)class_groups(plan, label);
-        for (size_t i = 0; i + 1 < class_groups(plan, label); i++)
+        double phase = random_uniform(random), size = (double)split_class_groups(plan, label);
+        for (size_t i = 0; i + 1 < split_class_groups(plan, label); i++)
             queue[queued++] =
                 (queued_group){((double)i + phase) / size, order[plan->class_start[label] + i]};
     }
@@ -200,7 +197,7 @@ fsp_status split_mark(fsp_run *run, const split_plan *plan, size_t trial, bool *
     for (size_t group = 0; group < plan->groups; group++)
         order[group] = group;
     for (size_t label = 0; label < plan->classes; label++)
-        random_shuffle(&random, order + plan->class_start[label], class_groups(plan, label));
+        random_shuffle(&random, order + plan->class_start[label], split_class_groups(plan, label));
 
     if (plan->rule.kind == SPLIT_KFOLD)
         hold_out_fold(plan, order, trial % plan->folds, held_out);

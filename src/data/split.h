@@ -23,6 +23,11 @@ typedef struct split_plan {
     const size_t *class_start; /* groups are numbered class by class */
 } split_plan;
 
+static inline size_t split_class_groups(const split_plan *plan, size_t label)
+{
+    return plan->class_start[label + 1] - plan->class_start[label];
+}
+
 /* In scratch. Refuses a rule that the data cannot meet. */
 FSP_MUST_USE fsp_status split_plan_make(fsp_run *run, const fsp_data *data, split_rule rule,
                                         size_t repeats, split_plan *plan);
