@@ -1,0 +1,21 @@
+/* What table.c asks of each format's reader, and what the readers share. */
+#pragma once
+
+#include "pipeline/model.h"
+
+typedef struct table_request {
+    const char *path;
+    const char *content; /* the whole file */
+    size_t size;
+    const char *label;      /* the user's choice, or NULL */
+    const fsp_model *model; /* NULL for training data */
+    size_t features;        /* how many a row should have, or 0 if that is not known */
+} table_request;
+
+/* A reader gives the data its sizes, values, labels and the names that the file has. Its summary
+ * says where they came from. */
+bool mat_recognises(const table_request *request);
+FSP_MUST_USE fsp_status mat_read(fsp_run *run, const table_request *request, fsp_data *data);
+
+/* Whether every value is a whole number from 0 to 255. */
+bool fit_in_bytes(const double *values, size_t count);

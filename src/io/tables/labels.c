@@ -1,0 +1,138 @@
+#include "io/tables/labels.h"
+
+#include "base/document.h"
+#include "base/random.h"
+#include "base/text.h"
+
+#include <float.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+bool name_among(const char *name, const char *const *list)
+{
+    for (; *list; list++)
+        if (strcasecmp(name, *list) == 0)
+            return true;
+    return false;
+}
+
+bool names_labels(const char *name)
+{
+    static const char *const usual[] = {"label", "labels",   "class",   "classes", "y", "target",
+                                        "gnd",   "category", "outcome", "targets", NULL};
+    return name_among(name, usual);
+}
+
+fsp_status check_encoding(fsp_run *run, const char *text, const char *what, size_t number)
+{
+    json_t *checked = json_string(text);
+    bool valid = checked != NULL;
+    json_decref(checked);
+    if (!valid)
+        return run_fail(run, FSP_ERROR_DATA, "%s %zu is not UTF-8 text; save the file as UTF-8",
+                        what, number);
+    return FSP_OK;
+}
+
+/* One way in which a label is written. */
+typedef struct spelling {
+    const char *text;
+    double value; /* infinite for a word */
+    size_t first_row;
+} spelling;
+
+static double value_of(const char *text)
+{
+    size_t length = strlen(text);
+    const char *end;
+    double value = real_parse(text, &end);
+    bool decimal = length && !*end && strspn(text, "0123456789+-.eE") == length;
+    bool too_long_to_be_exact = length > DBL_DIG && strspn(text, "0123456789") == length;
+    return decimal && !too_long_to_be_exact && isfinite(value) ? value + 0.0 : INFINITY;
+}
+
+static int compare_naturally(const void *left, const void *right)
+{
+    const spelling *a = left, *b = right;
+    if (isinf(a->value) && isinf(b->value))
+        return strverscmp(a->text, b->text);
+    return (a->value > b->value) - (a->value < b->value);
+}
+
+static int compare_caselessly(const void *left, const void *right)
+{
+    return strcasecmp(((const spelling *)left)->text, ((const spelling *)right)->text);
+}
+
+/* Lists the distinct texts, and points each row at the first row that has its text. */
+static fsp_status find_spellings(fsp_run *run, const char *const *texts, size_t rows,
+                                 int32_t *first_rows, spelling *spellings, size_t *count)
+{
+    size_t slots = 2 * rows + 1;
+    int32_t *seen; /* rows, from 1 */
+    TRY_SCRATCH_ZEROS(run, seen, slots);
+    *count = 0;
+    for (size_t i = 0; i < rows; i++) {
+        size_t slot = hash_bytes(texts[i], strlen(texts[i])) % slots;
+        while (seen[slot] && strcmp(texts[seen[slot] - 1], texts[i]) != 0)
+            slot = (slot + 1) % slots;
+        if (!seen[slot]) {
+            if (!*texts[i])
+                return run_fail(run, FSP_ERROR_DATA,
+                                "row %zu has no label; fill it in or remove the row", i + 1);
+            FSP_TRY(check_encoding(run, texts[i], "the label of row", i + 1));
+            seen[slot] = (int32_t)i + 1;
+            spellings[(*count)++] = (spelling){texts[i], value_of(texts[i]), i};
+        }
+        first_rows[i] = seen[slot] - 1;
+    }
+    return FSP_OK;
+}
+
+/* Case does tell short labels apart: letters, and genotypes such as Aa. */
+static fsp_status refuse_slips_of_case(fsp_run *run, spelling *spellings, size_t count)
+{
+    qsort(spellings, count, sizeof *spellings, compare_caselessly);
+    for (const spelling *b = spellings + 1, *a = spellings; b < spellings + count; a++, b++)
+        if (isinf(a->value) && strlen(a->text) > 2 && compare_caselessly(a, b) == 0)
+            return run_fail(run, FSP_ERROR_DATA,
+                            "the labels '%s' (row %zu) and '%s' (row %zu) differ only in letter "
+                            "case; spell them alike, or rename one if they are two classes",
+                            a->text, a->first_row + 1, b->text, b->first_row + 1);
+    return FSP_OK;
+}
+
+fsp_status labels_assign(fsp_run *run, const char *const *texts, fsp_data *data)
+{
+    int32_t *labels, *first_rows;
+    spelling *spellings;
+    size_t count;
+    TRY_ALLOC(run, &data->memory, labels, data->rows);
+    TRY_SCRATCH(run, first_rows, data->rows);
+    TRY_SCRATCH(run, spellings, data->rows);
+    FSP_TRY(find_spellings(run, texts, data->rows, first_rows, spellings, &count));
+    FSP_TRY(refuse_slips_of_case(run, spellings, count));
+    qsort(spellings, count, sizeof *spellings, compare_naturally);
+
+    const char **names;
+    TRY_ALLOC(run, &data->memory, names, count);
+    size_t classes = 0;
+    for (const spelling *next = spellings; next < spellings + count; next++) {
+        if (next == spellings || compare_naturally(next - 1, next) != 0) {
+            real_text number = real_format(next->value);
+            TRY_POINTER(names[classes],
+                        text_format(run, &data->memory, "%s",
+                                    isinf(next->value) ? next->text : number.characters));
+            classes++;
+        }
+        labels[next->first_row] = (int32_t)classes - 1;
+    }
+    for (size_t i = 0; i < data->rows; i++)
+        labels[i] = labels[first_rows[i]];
+    data->labels = labels;
+    data->classes = classes;
+    data->class_names = names;
+    return FSP_OK;
+}

@@ -1,0 +1,17 @@
+/* From a label per row to classes, and what the names in a table say about their columns. */
+#pragma once
+
+#include "data/data.h"
+
+/* Gives the data its labels and classes. Numbers come first, by value, and equal ones are one
+ * class however they are written; words follow in natural order (s2 before s10). */
+FSP_MUST_USE fsp_status labels_assign(fsp_run *run, const char *const *texts, fsp_data *data);
+
+/* Whether the name is in a list that ends with NULL, letter case aside. */
+bool name_among(const char *name, const char *const *list);
+/* Whether people commonly give this name to their labels. */
+bool names_labels(const char *name);
+
+/* Refuses text that is not UTF-8; `what` and `number` say where it stands. */
+FSP_MUST_USE fsp_status check_encoding(fsp_run *run, const char *text, const char *what,
+                                       size_t number);

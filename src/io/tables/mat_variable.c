@@ -1,0 +1,254 @@
+#include "io/tables/mat_variable.h"
+
+#include "base/parallel.h"
+#include "base/text.h"
+#include "io/tables/formats.h"
+#include "io/tables/labels.h"
+
+#include <iconv.h>
+#include <math.h>
+#include <string.h>
+
+enum { BLOCK = 64 };
+
+static bool is_dense(const matvar_t *variable)
+{
+    return variable->class_type >= MAT_C_DOUBLE && variable->class_type <= MAT_C_UINT64;
+}
+
+static bool is_filled_matrix(const matvar_t *variable)
+{
+    return variable && variable->rank == 2 && variable->dims && variable->dims[0] &&
+           variable->dims[1] && !variable->isComplex;
+}
+
+bool mat_holds_numbers(const matvar_t *variable)
+{
+    return is_filled_matrix(variable) &&
+           (is_dense(variable) || variable->class_type == MAT_C_SPARSE);
+}
+
+size_t mat_label_count(const matvar_t *variable)
+{
+    if (!is_filled_matrix(variable))
+        return 0;
+    size_t rows = variable->dims[0], columns = variable->dims[1];
+    if (variable->class_type == MAT_C_CHAR)
+        return rows;
+    bool listed = mat_holds_numbers(variable) || variable->class_type == MAT_C_CELL;
+    return listed && (rows == 1 || columns == 1) ? rows * columns : 0;
+}
+
+static fsp_status damaged(fsp_run *run)
+{
+    return run_fail(run, FSP_ERROR_DATA, "a variable's contents are damaged; save the file again");
+}
+
+/* ---- Numbers ---- */
+
+typedef struct numbers {
+    enum matio_types type;
+    const void *values;
+} numbers;
+
+#define WIDEN_CASE(tag, element)                                                                   \
+    case tag:                                                                                      \
+        for (size_t i = 0; i < count; i++)                                                         \
+            reals[i] = (double)((const element *)source.values)[first + i];                        \
+        break
+
+static void widen(numbers source, size_t first, size_t count, double *reals)
+{
+    switch (source.type) {
+        WIDEN_CASE(MAT_T_DOUBLE, double);
+        WIDEN_CASE(MAT_T_SINGLE, float);
+        WIDEN_CASE(MAT_T_INT8, int8_t);
+        WIDEN_CASE(MAT_T_UINT8, uint8_t);
+        WIDEN_CASE(MAT_T_INT16, int16_t);
+        WIDEN_CASE(MAT_T_UINT16, uint16_t);
+        WIDEN_CASE(MAT_T_INT32, int32_t);
+        WIDEN_CASE(MAT_T_UINT32, uint32_t);
+        WIDEN_CASE(MAT_T_INT64, int64_t);
+        WIDEN_CASE(MAT_T_UINT64, uint64_t);
+    default:
+        for (size_t i = 0; i < count; i++)
+            reals[i] = NAN;
+    }
+}
+
+static bool numbers_fit_in_bytes(numbers source, size_t count)
+{
+    double block[BLOCK];
+    for (size_t first = 0; first < count && source.type != MAT_T_UINT8; first += BLOCK) {
+        size_t length = min_size(BLOCK, count - first);
+        widen(source, first, length, block);
+        if (!fit_in_bytes(block, length))
+            return false;
+    }
+    return true;
+}
+
+/* A matrix on its way from MATLAB's order into one of `reals` and `bytes`. */
+typedef struct transfer {
+    const matvar_t *variable;
+    numbers source;
+    size_t row_step, column_step; /* in the target, for a step in the variable */
+    double *reals;
+    uint8_t *bytes;
+} transfer;
+
+static fsp_status put(fsp_run *run, const transfer *job, size_t row, size_t column, double value)
+{
+    size_t place = row * job->row_step + column * job->column_step;
+    if (job->bytes)
+        job->bytes[place] = (uint8_t)value;
+    else if (isfinite(value))
+        job->reals[place] = value;
+    else
+        return run_fail(run, FSP_ERROR_DATA,
+                        "row %zu, column %zu of '%s' is %s; fill it in or remove the sample",
+                        row + 1, column + 1, job->variable->name,
+                        isnan(value) ? "missing (NaN)" : "infinite");
+    return FSP_OK;
+}
+
+static fsp_status transfer_rows(fsp_run *run, void *shared, size_t begin, size_t end)
+{
+    const transfer job = *(const transfer *)shared;
+    size_t rows = job.variable->dims[0], columns = job.variable->dims[1];
+    double block[BLOCK];
+    for (size_t column = 0; column < columns; column++) {
+        widen(job.source, column * rows + begin, end - begin, block);
+        for (size_t row = begin; row < end; row++)
+            FSP_TRY(put(run, &job, row, column, block[row - begin]));
+    }
+    return FSP_OK;
+}
+
+static fsp_status transfer_sparse(fsp_run *run, const transfer *job, const mat_sparse_t *sparse)
+{
+    size_t rows = job->variable->dims[0], columns = job->variable->dims[1];
+    if (sparse->njc != columns + 1)
+        return damaged(run);
+    if (job->bytes)
+        memset(job->bytes, 0, rows * columns);
+    else
+        memset(job->reals, 0, rows * columns * sizeof(double));
+    for (size_t column = 0; column < columns; column++)
+        for (size_t k = sparse->jc[column]; k < sparse->jc[column + 1]; k++) {
+            if (k >= sparse->nir || k >= sparse->ndata || sparse->ir[k] >= rows)
+                return damaged(run);
+            double value;
+            widen(job->source, k, 1, &value);
+            FSP_TRY(put(run, job, sparse->ir[k], column, value));
+        }
+    return FSP_OK;
+}
+
+fsp_status mat_take_values(fsp_run *run, const matvar_t *variable, bool samples_in_columns,
+                           fsp_data *data)
+{
+    const mat_sparse_t *sparse = is_dense(variable) ? NULL : variable->data;
+    size_t count = sparse ? sparse->ndata : data->rows * data->features;
+    if (!variable->data || (!sparse && variable->nbytes < count * Mat_SizeOf(variable->data_type)))
+        return damaged(run);
+    transfer job = {
+        .variable = variable,
+        .source = {variable->data_type, sparse ? sparse->data : variable->data},
+        .row_step = samples_in_columns ? 1 : data->features,
+        .column_step = samples_in_columns ? data->features : 1,
+    };
+    FSP_TRY(numbers_fit_in_bytes(job.source, count) ? data_add_bytes(run, data, &job.bytes)
+                                                    : data_add_reals(run, data, &job.reals));
+    return sparse ? transfer_sparse(run, &job, sparse)
+                  : parallel_for(run, variable->dims[0], BLOCK, transfer_rows, &job);
+}
+
+/* ---- Labels ---- */
+
+static fsp_status texts_of_numbers(fsp_run *run, const matvar_t *variable, const char **texts)
+{
+    fsp_data list = {.rows = mat_label_count(variable), .features = 1};
+    fsp_status status = mat_take_values(run, variable, false, &list);
+    arena_move(&run->scratch, &list.memory);
+    FSP_TRY(status);
+    real_text *written;
+    TRY_SCRATCH(run, written, list.rows);
+    for (size_t i = 0; i < list.rows; i++) {
+        double widened;
+        written[i] = real_format(*data_row(&list, i, &widened));
+        texts[i] = written[i].characters;
+    }
+    return FSP_OK;
+}
+
+/* A matrix of characters as bytes of UTF-8, column by column. */
+static fsp_status characters_of(fsp_run *run, const matvar_t *variable, char **characters)
+{
+    size_t size = variable->nbytes;
+    if (!variable->data)
+        return damaged(run);
+    TRY_SCRATCH_ZEROS(run, *characters, 2 * size + 1);
+    if (variable->data_size == 1) {
+        memcpy(*characters, variable->data, size);
+        return FSP_OK;
+    }
+    iconv_t converter = iconv_open("UTF-8", "UTF-16");
+    if ((intptr_t)converter == -1)
+        return run_fail(run, FSP_ERROR_MEMORY, "the system cannot convert UTF-16 text");
+    char *source = variable->data, *target = *characters;
+    size_t room = 2 * size;
+    iconv(converter, &source, &size, &target, &room);
+    iconv_close(converter);
+    return size == 0 ? FSP_OK : damaged(run);
+}
+
+/* A string per row, without the spaces that pad it. */
+static fsp_status texts_of_characters(fsp_run *run, const matvar_t *variable, const char **texts)
+{
+    size_t rows = variable->dims[0], room = 4 * variable->dims[1] + 1;
+    char *next, *strings;
+    FSP_TRY(characters_of(run, variable, &next));
+    if (variable->dims[1] > variable->nbytes / rows)
+        return damaged(run);
+    TRY_SCRATCH_ZEROS(run, strings, rows * room);
+    for (size_t i = 0; *next; i = (i + 1) % rows) {
+        size_t length = 1;
+        while ((next[length] & 0xC0) == 0x80)
+            length++;
+        char *string = strings + i * room;
+        strncat(string, next, min_size(length, room - 1 - strlen(string)));
+        next += length;
+    }
+    for (size_t i = 0; i < rows; i++) {
+        char *string = strings + i * room;
+        for (size_t length = strlen(string); length && string[length - 1] == ' '; length--)
+            string[length - 1] = '\0';
+        texts[i] = string;
+    }
+    return FSP_OK;
+}
+
+static fsp_status texts_of(fsp_run *run, const matvar_t *variable, const char **texts)
+{
+    if (variable->class_type == MAT_C_CHAR)
+        return texts_of_characters(run, variable, texts);
+    if (variable->class_type != MAT_C_CELL)
+        return texts_of_numbers(run, variable, texts);
+    for (size_t i = 0; i < mat_label_count(variable); i++) {
+        const matvar_t *cell = Mat_VarGetCell((matvar_t *)variable, (int)i);
+        if (mat_label_count(cell) != 1)
+            return run_fail(run, FSP_ERROR_DATA,
+                            "cell %zu of the labels must hold one string or number", i + 1);
+        FSP_TRY(texts_of(run, cell, texts + i));
+    }
+    return FSP_OK;
+}
+
+fsp_status mat_take_labels(fsp_run *run, const matvar_t *variable, fsp_data *data)
+{
+    const char **texts;
+    TRY_SCRATCH(run, texts, data->rows);
+    FSP_TRY(texts_of(run, variable, texts));
+    return labels_assign(run, texts, data);
+}

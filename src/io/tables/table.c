@@ -1,0 +1,170 @@
+/* Picks a table's reader, then does what is the same for every format: images, names, summary. */
+#include "io/tables/table.h"
+
+#include "base/text.h"
+#include "data/resize.h"
+#include "io/tables/formats.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
+
+bool fit_in_bytes(const double *values, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        if (!(values[i] >= 0 && values[i] <= UINT8_MAX) || values[i] != (uint8_t)values[i])
+            return false;
+    return true;
+}
+
+static void close_file(void *file)
+{
+    fclose(file);
+}
+
+static void unmap(void *mapped)
+{
+    const table_request *request = mapped;
+    munmap((void *)request->content, request->size);
+}
+
+static fsp_status map_file(fsp_run *run, table_request *request)
+{
+    struct stat facts;
+    if (stat(request->path, &facts) != 0)
+        return run_fail(run, FSP_ERROR_FILE, "%s", strerror(errno));
+    if (!S_ISREG(facts.st_mode))
+        return run_fail(run, FSP_ERROR_FILE, "a table must be a regular file; save it as one");
+    if (facts.st_size == 0)
+        return run_fail(run, FSP_ERROR_DATA, "the file is empty");
+    FILE *file = fopen(request->path, "rbe");
+    if (!file)
+        return run_fail(run, FSP_ERROR_FILE, "%s", strerror(errno));
+    FSP_TRY(arena_adopt(run, &run->scratch, file, close_file));
+    request->size = (size_t)facts.st_size;
+    request->content = mmap(NULL, request->size, PROT_READ, MAP_PRIVATE, fileno(file), 0);
+    if (request->content == MAP_FAILED)
+        return run_fail(run, FSP_ERROR_FILE, "%s", strerror(errno));
+    return arena_adopt(run, &run->scratch, request, unmap);
+}
+
+/* Moves the values of `changed`, a reshaped copy, into the data. */
+static void take_values(fsp_data *data, fsp_data *changed)
+{
+    data->reals = changed->reals;
+    data->bytes = changed->bytes;
+    data->features = changed->features;
+    data->width = changed->width;
+    data->height = changed->height;
+    data->feature_names = NULL;
+    arena_move(&data->memory, &changed->memory);
+}
+
+static fsp_status transpose_images(fsp_run *run, fsp_data *data)
+{
+    int32_t *sources;
+    TRY_SCRATCH(run, sources, data->features);
+    for (size_t y = 0; y < data->height; y++)
+        for (size_t x = 0; x < data->width; x++)
+            sources[y * data->width + x] = (int32_t)(x * data->height + y);
+    fsp_data upright = data_reshaped(data, data_form_of(data));
+    fsp_status status = data_gather_columns(run, data, sources, &upright);
+    take_values(data, &upright);
+    data->column_major = true;
+    return status;
+}
+
+static fsp_status resize_images(fsp_run *run, size_t width, size_t height, fsp_data *data)
+{
+    if (!data->width)
+        return run_fail(run, FSP_ERROR_USAGE,
+                        "--size needs the size of the images in this table; add --shape WxH");
+    FSP_TRY(data_check_size(run, width, height));
+    FSP_TRY(data_check_size(run, data->rows, width * height));
+    fsp_data resized = data_reshaped(data, (data_form){width * height, width, height, 0});
+    fsp_status status = resize_rows(run, data, &resized);
+    take_values(data, &resized);
+    return status;
+}
+
+static fsp_status shape_images(fsp_run *run, data_form shape, bool column_major, fsp_data *data)
+{
+    if (data->features != shape.features)
+        return run_fail(run, FSP_ERROR_DATA,
+                        "a row has %zu values, but a %zux%zu image has %zu; give the size of the "
+                        "table's images with --shape WxH",
+                        data->features, shape.width, shape.height, shape.features);
+    data->width = shape.width;
+    data->height = shape.height;
+    return column_major ? transpose_images(run, data) : FSP_OK;
+}
+
+static fsp_status name_rows_by_number(fsp_run *run, fsp_data *data)
+{
+    const size_t room = sizeof "row 4294967295";
+    const char **names;
+    char *text;
+    TRY_ALLOC(run, &data->memory, names, data->rows);
+    TRY_ALLOC(run, &data->memory, text, data->rows * room);
+    for (size_t i = 0; i < data->rows; i++, text += room) {
+        snprintf(text, room, "row %u", (unsigned)i + 1);
+        names[i] = text;
+    }
+    data->row_names = names;
+    return FSP_OK;
+}
+
+static fsp_status summarise(fsp_run *run, fsp_data *data)
+{
+    text_builder text = text_in(&data->memory);
+    FSP_TRY(text_append(run, &text, "%zu row%s of %zu value%s", data->rows,
+                        data->rows == 1 ? "" : "s", data->features,
+                        data->features == 1 ? "" : "s"));
+    if (data->width)
+        FSP_TRY(text_append(run, &text, " (%zux%zu images)", data->width, data->height));
+    if (data->labels)
+        FSP_TRY(text_append(run, &text, " in %zu class%s", data->classes,
+                            data->classes == 1 ? "" : "es"));
+    FSP_TRY(text_append(run, &text, "; %s", data->summary));
+    data->summary = text.characters;
+    return FSP_OK;
+}
+
+static fsp_status load(fsp_run *run, table_request *request, const fsp_load_options *options,
+                       fsp_data *data)
+{
+    const fsp_model *model = request->model;
+    size_t width = options->shape_width, height = options->shape_height;
+    FSP_TRY(data_check_size(run, width, height));
+    data_form shape = {width * height, width, height, 0};
+    bool shaped_by_model = model && !width;
+    if (shaped_by_model)
+        shape = model->input;
+    request->features = shape.features;
+
+    FSP_TRY(map_file(run, request));
+    bool is_mat = mat_recognises(request);
+    if (!is_mat)
+        return run_fail(run, FSP_ERROR_DATA, "this is no MATLAB file");
+    FSP_TRY(mat_read(run, request, data));
+
+    if (shape.width)
+        FSP_TRY(shape_images(run, shape, is_mat || (shaped_by_model && model->column_major), data));
+    if (!model && options->width)
+        FSP_TRY(resize_images(run, options->width, options->height, data));
+    if (model && !data->row_names)
+        FSP_TRY(name_rows_by_number(run, data));
+    return summarise(run, data);
+}
+
+fsp_status table_load(fsp_run *run, const char *path, const fsp_load_options *options,
+                      const fsp_model *model, fsp_data *data)
+{
+    table_request request = {.path = path, .label = options->label, .model = model};
+    arena mark = run->scratch;
+    fsp_status status = load(run, &request, options, data);
+    arena_rewind(&run->scratch, mark);
+    return status;
+}

@@ -1,0 +1,162 @@
+#include "tables.h"
+
+#include <math.h>
+#include <matio.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+static const double by_rows[] = {1, 2, 3, 4, 5, 6}, by_columns[] = {1, 3, 5, 2, 4, 6};
+static const double numbers[] = {10, 2, 10};
+
+static matvar_t *array(const char *name, enum matio_classes class, enum matio_types type,
+                       size_t rows, size_t columns, const void *values)
+{
+    return Mat_VarCreate(name, class, type, 2, (size_t[]){rows, columns}, (void *)values, 0);
+}
+
+static matvar_t *reals(const char *name, size_t rows, size_t columns, const double *values)
+{
+    return array(name, MAT_C_DOUBLE, MAT_T_DOUBLE, rows, columns, values);
+}
+
+static const char *save(enum mat_ft version, bool compressed, matvar_t **variables)
+{
+    const char *path = temporary_path("table.mat");
+    mat_t *file = Mat_CreateVer(path, NULL, version);
+    assert_non_null(file);
+    for (; *variables; variables++) {
+        Mat_VarWrite(file, *variables, compressed ? MAT_COMPRESSION_ZLIB : MAT_COMPRESSION_NONE);
+        Mat_VarFree(*variables);
+    }
+    Mat_Close(file);
+    return path;
+}
+
+#define SAVED(...) save(MAT_FT_MAT5, true, (matvar_t *[]){__VA_ARGS__, NULL})
+#define SAMPLES reals("X", 3, 2, by_columns)
+#define LABELS reals("Y", 3, 1, numbers)
+
+static void assert_is_the_sample(const fsp_data *data)
+{
+    assert_int_equal(data->rows, 3);
+    assert_int_equal(data->features, 2);
+    assert_memory_equal(data->bytes, "\1\2\3\4\5\6", 6);
+    assert_memory_equal(data->labels, ((int32_t[]){1, 0, 1}), 3 * sizeof(int32_t));
+}
+
+TEST(any_names_classes_and_orientation)
+{
+    fsp_data *data = loaded(SAVED(LABELS, SAMPLES), DEFAULTS, NULL);
+    assert_is_the_sample(data);
+    assert_string_equal(data->class_names[1], "10");
+    assert_contains(data->summary, "rows of 'X', labels from 'Y'");
+
+    const char *path = SAVED(reals("a", 2, 3, by_rows), reals("b", 1, 3, numbers));
+    assert_is_the_sample(loaded(path, DEFAULTS, NULL));
+    path = SAVED(array("a", MAT_C_INT16, MAT_T_INT16, 3, 2, (int16_t[]){1, 3, 5, 2, 4, 6}),
+                 array("b", MAT_C_SINGLE, MAT_T_SINGLE, 3, 1, (float[]){1, -1, 1}));
+    assert_is_the_sample(loaded(path, DEFAULTS, NULL));
+
+    path = SAVED(reals("X", 3, 2, (double[]){1, 3, 5, 2, 4, 256}), LABELS);
+    assert_near(loaded(path, DEFAULTS, NULL)->reals[5], 256, 0);
+}
+
+TEST(sparse_values)
+{
+    mat_sparse_t sparse = {2, (uint32_t[]){2, 0}, 2, (uint32_t[]){0, 1, 2}, 3,
+                           2, (double[]){7, .5}};
+    const char *path = SAVED(array("X", MAT_C_SPARSE, MAT_T_DOUBLE, 3, 2, &sparse), LABELS);
+    assert_memory_equal(loaded(path, DEFAULTS, NULL)->reals, ((double[]){0, .5, 0, 0, 7, 0}),
+                        6 * sizeof(double));
+}
+
+TEST(text_labels)
+{
+    const char *path = SAVED(SAMPLES, array("who", MAT_C_CHAR, MAT_T_UINT8, 3, 3, "sss1210 0"));
+    fsp_data *data = loaded(path, DEFAULTS, NULL);
+    assert_is_the_sample(data);
+    assert_string_equal(data->class_names[0], "s2");
+
+    matvar_t *cells[3];
+    for (size_t i = 0; i < 3; i++)
+        cells[i] = array(NULL, MAT_C_CHAR, MAT_T_UINT16, 1, 3, i == 1 ? u"Ann" : u"Zoë");
+    data =
+        loaded(SAVED(SAMPLES, array("who", MAT_C_CELL, MAT_T_CELL, 1, 3, cells)), DEFAULTS, NULL);
+    assert_is_the_sample(data);
+    assert_string_equal(data->class_names[1], "Zoë");
+}
+
+TEST(doubt_and_missing_values_are_refused)
+{
+    const char *path = SAVED(SAMPLES, reals("age", 3, 1, by_rows), reals("who", 3, 1, numbers));
+    assert_refused(path, DEFAULTS, "'age' (3x1), 'who' (3x1); name one with --label");
+    assert_refused(path, LABEL("nobody"), "--label names no list");
+    assert_is_the_sample(loaded(path, LABEL("who"), NULL));
+    assert_refused(SAVED(SAMPLES), DEFAULTS, "found no matrix with a list of its labels");
+    assert_refused(SAVED(reals("a", 3, 2, by_rows), reals("b", 3, 2, by_rows), LABELS), DEFAULTS,
+                   "several matrices");
+    assert_refused(SAVED(reals("X", 3, 2, (double[]){1, 2, 3, 4, 5, NAN}), LABELS), DEFAULTS,
+                   "row 3, column 2 of 'X' is missing");
+}
+
+TEST(a_file_cut_anywhere_is_refused)
+{
+    const enum mat_ft versions[] = {MAT_FT_MAT5, MAT_FT_MAT5, MAT_FT_MAT4, MAT_FT_MAT73};
+    for (size_t v = 0; v < COUNT_OF(versions); v++) {
+        const char *path = save(versions[v], v == 0, (matvar_t *[]){LABELS, SAMPLES, NULL});
+        assert_is_the_sample(loaded(path, DEFAULTS, NULL));
+        struct stat facts;
+        assert_int_equal(stat(path, &facts), 0);
+        for (off_t size = facts.st_size - 1; size >= 0; size -= 1 + size / 400) {
+            assert_int_equal(truncate(path, size), 0);
+            assert_refused(path, DEFAULTS, "");
+        }
+    }
+}
+
+TEST(images_are_stored_by_columns)
+{
+    const double pixels[] = {1, 4, 2, 5, 3, 6, 9, 9, 9, 9, 9, 9};
+    const char *path = SAVED(reals("X", 6, 2, pixels), reals("Y", 2, 1, numbers));
+    fsp_load_options options = {.shape_width = 3, .shape_height = 2};
+    fsp_data *data = loaded(path, options, NULL);
+    assert_memory_equal(data->bytes, "\1\2\3\4\5\6", 6);
+    assert_true(data->column_major);
+
+    options.width = options.height = 1;
+    fsp_data *resized = loaded(path, options, NULL);
+    assert_int_equal(resized->features, 1);
+    assert_int_equal(resized->bytes[1], 9);
+    options.shape_width = 4;
+    assert_refused(path, options, "a row has 6 values, but a 4x2 image has 8");
+
+    fsp_data *probe = loaded(SAVED(reals("face", 6, 1, pixels)), DEFAULTS, fitted("unit", data));
+    assert_memory_equal(probe->bytes, data->bytes, 6);
+    assert_null(probe->labels);
+    assert_string_equal(probe->row_names[0], "row 1");
+}
+
+TEST(public_data_sets)
+{
+    const struct {
+        const char *name;
+        size_t rows, features, classes;
+    } sets[] = {
+        {"ORL_32x32.mat", 400, 1024, 40},       {"tables/colon.mat", 62, 2000, 2},
+        {"tables/ALLAML.mat", 72, 7129, 2},     {"tables/Isolet.mat", 1560, 617, 26},
+        {"tables/BASEHOCK.mat", 1993, 4862, 2}, {"tables/madelon.mat", 2600, 500, 2},
+    };
+    for (size_t i = 0; i < COUNT_OF(sets); i++) {
+        fsp_data *data = loaded(data_path(sets[i].name), DEFAULTS, NULL);
+        assert_int_equal(data->rows, sets[i].rows);
+        assert_int_equal(data->features, sets[i].features);
+        assert_int_equal(data->classes, sets[i].classes);
+    }
+    assert_same_samples(loaded(data_path("YaleB_32x32_columns.mat"), DEFAULTS, NULL),
+                        loaded(data_path("YaleB_32x32.mat"), DEFAULTS, NULL));
+}
+
+RUN_TESTS(TEST_CASE(any_names_classes_and_orientation), TEST_CASE(sparse_values),
+          TEST_CASE(text_labels), TEST_CASE(doubt_and_missing_values_are_refused),
+          TEST_CASE(a_file_cut_anywhere_is_refused), TEST_CASE(images_are_stored_by_columns),
+          TEST_CASE(public_data_sets))
