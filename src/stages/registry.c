@@ -10,7 +10,8 @@
     /* project */ \
     /* project, sparsely */ \
     /* select */ \
-    /* classify */
+    /* classify */ \
+    X(knn)
 /* clang-format on */
 
 #define DECLARE(name) extern const fsp_stage name##_stage;
