@@ -7,9 +7,11 @@
 #define STAGES(X) \
     /* prepare */ \
     X(unit) \
+    X(standardize) \
     /* project */ \
     /* project, sparsely */ \
     /* select */ \
+    X(fisher_score) \
     /* classify */ \
     X(knn)
 /* clang-format on */
