@@ -1,0 +1,129 @@
+#include "io/folders/folders.h"
+
+#include "base/limits.h"
+#include "base/text.h"
+#include "io/folders/image_rows.h"
+
+static const char *plural(size_t count)
+{
+    return count == 1 ? "" : "s";
+}
+
+/* Such as "skipped 2 hidden, 1 not an image", after `lead`; nothing if nothing was skipped. */
+static fsp_status describe_skipped(fsp_run *run, const file_listing *listing, const char *lead,
+                                   text_builder *text)
+{
+    static const char *const reasons[SKIP_REASONS][2] = {
+        [SKIPPED_EXCLUDED] = {"excluded", "excluded"},
+        [SKIPPED_HIDDEN] = {"hidden", "hidden"},
+        [SKIPPED_NOT_IMAGE] = {"file that is not an image", "files that are not images"},
+        [SKIPPED_UNLABELLED] = {"image outside the subfolders", "images outside the subfolders"},
+        [SKIPPED_LINK] = {"link that leads back", "links that lead back"},
+    };
+    for (size_t reason = 0; reason < SKIP_REASONS; reason++) {
+        size_t count = listing->skipped[reason];
+        if (count == 0)
+            continue;
+        FSP_TRY(text_append(run, text, "%s%zu %s", lead, count, reasons[reason][count > 1]));
+        lead = ", ";
+    }
+    return FSP_OK;
+}
+
+static fsp_status summarise(fsp_run *run, const file_listing *listing, fsp_data *data)
+{
+    size_t resized = 0;
+    for (size_t i = 0; i < listing->count; i++)
+        resized += listing->files[i].size.width != data->width ||
+                   listing->files[i].size.height != data->height;
+    text_builder text = text_in(&data->memory);
+    FSP_TRY(text_append(run, &text, "Read %zu image%s", data->rows, plural(data->rows)));
+    if (data->labels)
+        FSP_TRY(
+            text_append(run, &text, " from %zu subfolder%s", data->classes, plural(data->classes)));
+    FSP_TRY(text_append(run, &text, " at %zux%zu", data->width, data->height));
+    if (resized)
+        FSP_TRY(text_append(run, &text, " (%zu resized)", resized));
+    FSP_TRY(describe_skipped(run, listing, ".\nSkipped ", &text));
+    FSP_TRY(text_append(run, &text, "."));
+    data->summary = text.characters;
+    return FSP_OK;
+}
+
+static fsp_status find_images(fsp_run *run, file_listing *listing, const char *source,
+                              const char *remedy)
+{
+    FSP_TRY(listing_keep_images(run, listing));
+    if (listing->count > 0)
+        return FSP_OK;
+    text_builder skipped = text_in(&run->scratch);
+    FSP_TRY(describe_skipped(run, listing, "; skipped ", &skipped));
+    return run_fail(run, FSP_ERROR_DATA, "%s: found no images to read%s%s", source,
+                    skipped.characters, remedy);
+}
+
+fsp_status listing_load(fsp_run *run, file_listing *listing, const char *source, image_size size,
+                        fsp_data *data)
+{
+    FSP_TRY(find_images(run, listing, source, ""));
+    FSP_TRY(image_rows_read(run, listing, size, data));
+    return summarise(run, listing, data);
+}
+
+static fsp_status drop_unlabelled(fsp_run *run, file_listing *listing)
+{
+    size_t kept = 0;
+    for (size_t i = 0; i < listing->count; i++) {
+        listed_file file = listing->files[i];
+        if (file.label) {
+            listing->files[kept++] = file;
+            continue;
+        }
+        bool is_image = false;
+        FSP_TRY(run_locate(run, image_recognise(run, file.path, &is_image), file.path));
+        listing->skipped[is_image ? SKIPPED_UNLABELLED : SKIPPED_NOT_IMAGE]++;
+    }
+    listing->count = kept;
+    return FSP_OK;
+}
+
+static fsp_status label_rows(fsp_run *run, const file_listing *listing, fsp_data *data)
+{
+    int32_t *labels;
+    const char **names;
+    TRY_ALLOC(run, &data->memory, labels, listing->count);
+    TRY_SCRATCH(run, names, listing->count);
+    for (size_t i = 0; i < listing->count; i++) {
+        if (i == 0 || listing->files[i].label != listing->files[i - 1].label)
+            names[data->classes++] = listing->files[i].label;
+        labels[i] = (int32_t)data->classes - 1;
+    }
+    data->labels = labels;
+    return names_copy(run, &data->memory, names, data->classes, &data->class_names);
+}
+
+static fsp_status check_wanted_size(fsp_run *run, image_size size)
+{
+    if (!size.width != !size.height || (size.height && size.width > LIMIT_FEATURES / size.height))
+        return run_fail(
+            run, FSP_ERROR_USAGE,
+            "cannot resize to %zux%zu; give a width and a height, with at most %u pixels",
+            size.width, size.height, LIMIT_FEATURES);
+    return FSP_OK;
+}
+
+fsp_status folder_load(fsp_run *run, const char *path, const fsp_load_options *options,
+                       fsp_data *data)
+{
+    image_size size = {options->width, options->height};
+    FSP_TRY(run_locate(run, check_wanted_size(run, size), path));
+    file_listing listing = {.options = options};
+    FSP_TRY(listing_add_folder(run, &listing, path));
+    FSP_TRY(drop_unlabelled(run, &listing));
+    FSP_TRY(find_images(run, &listing, path, "; put each person's images in a subfolder"));
+    if (!size.width)
+        FSP_TRY(listing_usual_size(run, &listing, &size));
+    FSP_TRY(image_rows_read(run, &listing, size, data));
+    FSP_TRY(label_rows(run, &listing, data));
+    return summarise(run, &listing, data);
+}

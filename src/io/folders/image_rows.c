@@ -1,0 +1,158 @@
+#include "io/folders/image_rows.h"
+
+#include "base/document.h"
+#include "base/parallel.h"
+#include "base/text.h"
+#include "data/resize.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { USUAL_AREA_LIMIT = 256 * 256, PIXELS_PER_TASK = 1 << 19, HEADERS_PER_PIECE = 16 };
+
+static fsp_status measure_range(fsp_run *run, void *shared, size_t begin, size_t end)
+{
+    listed_file *files = shared;
+    for (size_t i = begin; i < end; i++)
+        FSP_TRY(run_locate(run, image_measure(run, files[i].path, &files[i].size), files[i].path));
+    return run_poll(run);
+}
+
+fsp_status listing_keep_images(fsp_run *run, file_listing *listing)
+{
+    FSP_TRY(parallel_for(run, listing->count, HEADERS_PER_PIECE, measure_range, listing->files));
+    size_t kept = 0;
+    for (size_t i = 0; i < listing->count; i++)
+        if (listing->files[i].size.width)
+            listing->files[kept++] = listing->files[i];
+    listing->skipped[SKIPPED_NOT_IMAGE] += listing->count - kept;
+    listing->count = kept;
+    return FSP_OK;
+}
+
+static size_t area_of(image_size size)
+{
+    return size.width * size.height;
+}
+
+static int compare_sizes(const void *left, const void *right)
+{
+    const image_size *a = left, *b = right;
+    if (area_of(*a) != area_of(*b))
+        return area_of(*a) < area_of(*b) ? -1 : 1;
+    return (a->width > b->width) - (a->width < b->width);
+}
+
+/* Reorders the sizes. Of several that are equally common, it takes the median by area. */
+static image_size most_common(image_size *sizes, size_t count)
+{
+    qsort(sizes, count, sizeof *sizes, compare_sizes);
+    size_t most = 0, tied = 0;
+    for (size_t first = 0, end = 0; first < count; first = end) {
+        while (end < count && compare_sizes(&sizes[first], &sizes[end]) == 0)
+            end++;
+        if (end - first > most) {
+            most = end - first;
+            tied = 0;
+        }
+        if (end - first == most)
+            sizes[tied++] = sizes[first];
+    }
+    return sizes[tied / 2];
+}
+
+fsp_status listing_usual_size(fsp_run *run, const file_listing *listing, image_size *size)
+{
+    image_size *sizes;
+    TRY_SCRATCH(run, sizes, listing->count);
+    for (size_t i = 0; i < listing->count; i++)
+        sizes[i] = listing->files[i].size;
+    image_size common = most_common(sizes, listing->count);
+    double scale = fmin(1, sqrt(USUAL_AREA_LIMIT / (double)area_of(common)));
+    *size = (image_size){max_size(1, (size_t)lround(scale * (double)common.width)),
+                         max_size(1, (size_t)lround(scale * (double)common.height))};
+    return FSP_OK;
+}
+
+/* Paths go into JSON, and labels into model files. */
+static fsp_status check_name(fsp_run *run, const char *path)
+{
+    json_t *text = json_string(path);
+    if (text) {
+        json_decref(text);
+        return FSP_OK;
+    }
+    char *shown;
+    TRY_COPY(run, &run->scratch, shown, path, strlen(path) + 1);
+    for (char *at = shown; *at; at++)
+        if (*at & 0x80)
+            *at = '?';
+    return run_fail(run, FSP_ERROR_DATA, "%s: the name is not UTF-8; rename the file or its folder",
+                    shown);
+}
+
+static fsp_status name_rows(fsp_run *run, const file_listing *listing, fsp_data *data)
+{
+    const char **paths;
+    TRY_SCRATCH(run, paths, listing->count);
+    for (size_t i = 0; i < listing->count; i++) {
+        paths[i] = listing->files[i].path;
+        FSP_TRY(check_name(run, paths[i]));
+    }
+    return names_copy(run, &data->memory, paths, listing->count, &data->row_names);
+}
+
+typedef struct decoding {
+    const file_listing *listing;
+    image_size size;
+    size_t files_per_task;
+    uint8_t *rows;
+} decoding;
+
+static fsp_status read_row(fsp_run *run, const char *path, image_size size, uint8_t *row)
+{
+    arena mark = run->scratch;
+    grey_image image;
+    FSP_TRY(image_read(run, path, size, &image));
+    FSP_TRY(resize_image(run, image.pixels, image.size.width, image.size.height, row, size.width,
+                         size.height));
+    arena_rewind(&run->scratch, mark);
+    return FSP_OK;
+}
+
+static fsp_status decode_task(fsp_run *run, void *shared, size_t task)
+{
+    const decoding *job = shared;
+    size_t begin = task * job->files_per_task;
+    for (size_t i = begin; i < min_size(begin + job->files_per_task, job->listing->count); i++) {
+        const char *path = job->listing->files[i].path;
+        uint8_t *row = job->rows + i * area_of(job->size);
+        FSP_TRY(run_locate(run, read_row(run, path, job->size, row), path));
+    }
+    return FSP_OK;
+}
+
+static size_t files_per_task(const file_listing *listing)
+{
+    size_t pixels = 1;
+    for (size_t i = 0; i < listing->count; i++)
+        pixels += area_of(listing->files[i].size);
+    return max_size(1, min_size(64, PIXELS_PER_TASK * listing->count / pixels));
+}
+
+fsp_status image_rows_read(fsp_run *run, const file_listing *listing, image_size size,
+                           fsp_data *data)
+{
+    data->rows = listing->count;
+    data->features = area_of(size);
+    data->width = size.width;
+    data->height = size.height;
+    FSP_TRY(data_check_size(run, data->rows, data->features));
+    FSP_TRY(name_rows(run, listing, data));
+
+    decoding job = {.listing = listing, .size = size, .files_per_task = files_per_task(listing)};
+    FSP_TRY(data_add_bytes(run, data, &job.rows));
+    size_t tasks = (listing->count + job.files_per_task - 1) / job.files_per_task;
+    return parallel_tasks(run, tasks, decode_task, &job);
+}

@@ -1,0 +1,160 @@
+#include "io/folders/listing.h"
+
+#include "base/text.h"
+#include "data/data.h"
+#include "io/folders/natural.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <fnmatch.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+typedef struct folder {
+    const struct folder *parent;
+    const char *path;      /* as the user would write it, with a final slash */
+    const char *real_path; /* without links */
+    const char *label;
+} folder;
+
+static const folder *root_of(const folder *inner)
+{
+    return inner->parent ? root_of(inner->parent) : inner;
+}
+
+static fsp_status system_failure(fsp_run *run, const char *path)
+{
+    return run_fail(run, errno == ENOMEM ? FSP_ERROR_MEMORY : FSP_ERROR_FILE,
+                    "%s: cannot read it: %s", path, strerror(errno));
+}
+
+static bool is_excluded(const fsp_load_options *options, const char *path, const char *relative)
+{
+    const char *slash = strrchr(path, '/'), *name = slash ? slash + 1 : path;
+    for (size_t i = 0; i < options->exclude_count; i++) {
+        const char *glob = options->exclude[i];
+        if (fnmatch(glob, name, 0) == 0 || fnmatch(glob, relative, 0) == 0 ||
+            strcmp(glob, path) == 0)
+            return true;
+    }
+    return false;
+}
+
+static fsp_status skip(file_listing *listing, skip_reason reason)
+{
+    listing->skipped[reason]++;
+    return FSP_OK;
+}
+
+static fsp_status append(fsp_run *run, file_listing *listing, const char *path, const char *label)
+{
+    if (listing->count == listing->capacity) {
+        FSP_TRY(run_locate(run, data_check_size(run, listing->count + 1, 1), path));
+        listed_file *files;
+        listing->capacity = max_size(2 * listing->capacity, 64);
+        TRY_SCRATCH(run, files, listing->capacity);
+        for (size_t i = 0; i < listing->count; i++)
+            files[i] = listing->files[i];
+        listing->files = files;
+    }
+    listing->files[listing->count++] = (listed_file){.path = path, .label = label};
+    return FSP_OK;
+}
+
+fsp_status listing_add_file(fsp_run *run, file_listing *listing, const char *path)
+{
+    return is_excluded(listing->options, path, path) ? skip(listing, SKIPPED_EXCLUDED)
+                                                     : append(run, listing, path, NULL);
+}
+
+static fsp_status locate_folder(fsp_run *run, const char *path, folder *found)
+{
+    bool has_slash = *path && path[strlen(path) - 1] == '/';
+    TRY_POINTER(found->path, text_format(run, &run->scratch, "%s%s", path, has_slash ? "" : "/"));
+    char *real_path = realpath(path, NULL);
+    if (!real_path)
+        return system_failure(run, path);
+    found->real_path = real_path;
+    return arena_adopt(run, &run->scratch, real_path, free);
+}
+
+static bool contains(const folder *outer, const folder *inner)
+{
+    size_t length = strlen(outer->real_path);
+    return strncmp(outer->real_path, inner->real_path, length) == 0 &&
+           (length == 1 || inner->real_path[length] == '/' || inner->real_path[length] == '\0');
+}
+
+/* A link to a folder on the way here would never end, and one from a person's folder back into
+ * the data set would give that person another's photos. */
+static bool leads_back(const folder *target)
+{
+    const folder *parent = target->parent, *root = root_of(parent);
+    for (const folder *passed = parent; passed; passed = passed->parent)
+        if (contains(target, passed))
+            return true;
+    return parent != root && contains(root, target) && !contains(parent, target);
+}
+
+static fsp_status walk(fsp_run *run, file_listing *listing, const folder *here);
+
+static fsp_status enter(fsp_run *run, file_listing *listing, const folder *parent, const char *path)
+{
+    folder inner = {.parent = parent,
+                    .label = parent->label ? parent->label : path + strlen(parent->path)};
+    FSP_TRY(locate_folder(run, path, &inner));
+    return leads_back(&inner) ? skip(listing, SKIPPED_LINK) : walk(run, listing, &inner);
+}
+
+static fsp_status visit(fsp_run *run, file_listing *listing, const folder *here,
+                        const struct dirent *entry)
+{
+    if (entry->d_name[0] == '.')
+        return skip(listing, SKIPPED_HIDDEN);
+    const char *path;
+    TRY_POINTER(path, text_format(run, &run->scratch, "%s%s", here->path, entry->d_name));
+    if (is_excluded(listing->options, path, path + strlen(root_of(here)->path)))
+        return skip(listing, SKIPPED_EXCLUDED);
+
+    struct stat facts = {.st_mode = DTTOIF(entry->d_type)};
+    if ((entry->d_type == DT_LNK || entry->d_type == DT_UNKNOWN) && stat(path, &facts) != 0)
+        return errno == ELOOP ? skip(listing, SKIPPED_LINK) : system_failure(run, path);
+    if (S_ISDIR(facts.st_mode))
+        return enter(run, listing, here, path);
+    return S_ISREG(facts.st_mode) ? append(run, listing, path, here->label)
+                                  : skip(listing, SKIPPED_NOT_IMAGE);
+}
+
+static int is_content(const struct dirent *entry)
+{
+    return strcmp(entry->d_name, ".") != 0 && strcmp(entry->d_name, "..") != 0;
+}
+
+static int compare_entries(const struct dirent **a, const struct dirent **b)
+{
+    return natural_compare((*a)->d_name, (*b)->d_name);
+}
+
+static fsp_status walk(fsp_run *run, file_listing *listing, const folder *here)
+{
+    struct dirent **entries;
+    int count = scandir(here->path, &entries, is_content, compare_entries);
+    if (count < 0)
+        return system_failure(run, here->path);
+    fsp_status status = run_poll(run);
+    for (int i = 0; i < count; i++) {
+        if (status == FSP_OK)
+            status = visit(run, listing, here, entries[i]);
+        free(entries[i]);
+    }
+    free(entries);
+    return status;
+}
+
+fsp_status listing_add_folder(fsp_run *run, file_listing *listing, const char *path)
+{
+    folder root = {0};
+    FSP_TRY(locate_folder(run, path, &root));
+    return walk(run, listing, &root);
+}

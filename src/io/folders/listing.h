@@ -1,0 +1,33 @@
+/* The files under folders, in an order that is the same on every file system. */
+#pragma once
+
+#include "io/images/image.h"
+
+typedef struct listed_file {
+    const char *path;
+    const char *label; /* the subfolder that it is under; NULL directly in the folder */
+    image_size size;   /* once measured */
+} listed_file;
+
+typedef enum skip_reason {
+    SKIPPED_EXCLUDED,
+    SKIPPED_HIDDEN,
+    SKIPPED_NOT_IMAGE,
+    SKIPPED_UNLABELLED,
+    SKIPPED_LINK,
+    SKIP_REASONS
+} skip_reason;
+
+/* Lives in scratch. Start from one that is zeroed but for `options`. */
+typedef struct file_listing {
+    const fsp_load_options *options;
+    listed_file *files;
+    size_t count, capacity;
+    size_t skipped[SKIP_REASONS];
+} file_listing;
+
+/* Adds the file at `path`, unless a glob excludes it. */
+FSP_MUST_USE fsp_status listing_add_file(fsp_run *run, file_listing *listing, const char *path);
+/* Adds the files at every depth. Those under one subfolder are consecutive and share one `label`
+ * pointer. Messages start with a path. */
+FSP_MUST_USE fsp_status listing_add_folder(fsp_run *run, file_listing *listing, const char *path);

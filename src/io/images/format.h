@@ -1,0 +1,55 @@
+/* What an image format supplies. A new format is its file and one line in formats.c. */
+#pragma once
+
+#include "io/images/image.h"
+
+typedef struct byte_span {
+    const uint8_t *bytes;
+    size_t size;
+} byte_span;
+
+typedef struct image_header {
+    image_size size; /* as stored */
+    int orientation; /* EXIF's: 2 to 8 mirror or turn the image, and any other value does not */
+} image_header;
+
+typedef struct image_format {
+    const char *name;
+    bool (*matches)(byte_span start);
+    /* These two are NULL for a format that is recognised but not read. `decode` follows `measure`,
+     * once the size is known to be within the limit. It works in scratch, and its sizes are as
+     * stored. */
+    fsp_status (*measure)(fsp_run *run, byte_span file, image_header *header);
+    fsp_status (*decode)(fsp_run *run, byte_span file, image_size wanted, grey_image *image);
+    bool short_header; /* `measure` is worth trying on the start of the file */
+} image_format;
+
+extern const image_format pnm_format, png_format, jpeg_format;
+
+/* NULL if no signature matches. */
+const image_format *image_format_of(byte_span start);
+bool has_image_ending(const char *path);
+
+/* Whether `file` holds the bytes of a string literal at `offset`. */
+#define HAS_BYTES(file, offset, literal) has_bytes(file, offset, literal, sizeof(literal) - 1)
+bool has_bytes(byte_span file, size_t offset, const char *bytes, size_t count);
+
+static inline fsp_status image_damaged(fsp_run *run, const image_format *format, const char *cause)
+{
+    return run_fail(run, FSP_ERROR_DATA, "the %s image is damaged (%s); replace or remove it",
+                    format->name, cause);
+}
+
+/* The weights of ITU-R BT.601, which are also JPEG's. Grey stays exactly as it is. */
+static inline uint8_t luma(uint32_t red, uint32_t green, uint32_t blue)
+{
+    return (uint8_t)((19595 * red + 38470 * green + 7471 * blue + 32768) >> 16);
+}
+
+/* Writes `count` pixels of one or three channels as grey, `step` bytes apart. */
+static inline void samples_to_grey(const uint8_t *samples, size_t channels, size_t count,
+                                   uint8_t *grey, size_t step)
+{
+    for (size_t i = 0; i < count; i++, samples += channels)
+        grey[i * step] = channels == 1 ? samples[0] : luma(samples[0], samples[1], samples[2]);
+}

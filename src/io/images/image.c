@@ -1,0 +1,136 @@
+#include "io/images/image.h"
+
+#include "base/limits.h"
+#include "io/images/orientation.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+enum { START_SIZE = 512, MOST_BYTES_PER_PIXEL = 8 };
+
+/* An open file, of which `content` has been read so far. */
+typedef struct image_file {
+    int descriptor;
+    byte_span content;
+    const image_format *format;
+} image_file;
+
+static fsp_status system_failure(fsp_run *run)
+{
+    return run_fail(run, FSP_ERROR_FILE, "cannot read it: %s", strerror(errno));
+}
+
+static void close_file(void *file)
+{
+    close(((image_file *)file)->descriptor);
+}
+
+static fsp_status read_up_to(fsp_run *run, image_file *file, size_t size)
+{
+    uint8_t *bytes;
+    TRY_SCRATCH(run, bytes, size);
+    ssize_t count = pread(file->descriptor, bytes, size, 0);
+    if (count < 0)
+        return system_failure(run);
+    file->content = (byte_span){bytes, (size_t)count};
+    return FSP_OK;
+}
+
+static fsp_status read_whole(fsp_run *run, image_file *file)
+{
+    struct stat facts;
+    if (fstat(file->descriptor, &facts) != 0)
+        return system_failure(run);
+    size_t size = (size_t)facts.st_size, limit = (size_t)MOST_BYTES_PER_PIXEL * LIMIT_PIXELS;
+    if (size > limit)
+        return run_fail(run, FSP_ERROR_DATA, "%zu bytes are past an image file's limit of %zu",
+                        size, limit);
+    return size == file->content.size ? FSP_OK : read_up_to(run, file, size);
+}
+
+/* Scratch keeps the file open. */
+static fsp_status open_file(fsp_run *run, const char *path, image_file **opened)
+{
+    image_file *file;
+    TRY_SCRATCH_ZEROS(run, file, 1);
+    file->descriptor = open(path, O_RDONLY | O_CLOEXEC);
+    if (file->descriptor < 0)
+        return system_failure(run);
+    FSP_TRY(arena_adopt(run, &run->scratch, file, close_file));
+    FSP_TRY(read_up_to(run, file, START_SIZE));
+    file->format = image_format_of(file->content);
+    *opened = file;
+    return FSP_OK;
+}
+
+static fsp_status check_format(fsp_run *run, const image_file *file)
+{
+    if (file->content.size == 0)
+        return run_fail(run, FSP_ERROR_DATA, "the file is empty; replace or remove it");
+    if (!file->format)
+        return run_fail(run, FSP_ERROR_DATA,
+                        "the file is not a PNM, PNG or JPEG image; replace or remove it");
+    if (!file->format->decode)
+        return run_fail(run, FSP_ERROR_DATA,
+                        "%s images are not supported; convert it to PNG or JPEG, or leave it out "
+                        "with --exclude",
+                        file->format->name);
+    return FSP_OK;
+}
+
+static fsp_status read_header(fsp_run *run, image_file *file, image_header *header)
+{
+    FSP_TRY(check_format(run, file));
+    const image_format *format = file->format;
+    *header = (image_header){0};
+    if (!format->short_header || format->measure(run, file->content, header) != FSP_OK) {
+        FSP_TRY(read_whole(run, file));
+        FSP_TRY(format->measure(run, file->content, header));
+    }
+    image_size size = header->size;
+    if (size.width == 0 || size.height == 0)
+        return image_damaged(run, format, "it has no pixels");
+    if (size.width > LIMIT_PIXELS / size.height)
+        return run_fail(run, FSP_ERROR_DATA, "%zux%zu pixels are past the limit of %u; shrink it",
+                        size.width, size.height, LIMIT_PIXELS);
+    return FSP_OK;
+}
+
+fsp_status image_recognise(fsp_run *run, const char *path, bool *is_image)
+{
+    arena mark = run->scratch;
+    image_file *file;
+    FSP_TRY(open_file(run, path, &file));
+    *is_image = file->format || has_image_ending(path);
+    arena_rewind(&run->scratch, mark);
+    return FSP_OK;
+}
+
+fsp_status image_measure(fsp_run *run, const char *path, image_size *size)
+{
+    arena mark = run->scratch;
+    image_file *file;
+    image_header header = {0};
+    FSP_TRY(open_file(run, path, &file));
+    if (file->format || has_image_ending(path))
+        FSP_TRY(read_header(run, file, &header));
+    *size = oriented_size(header.size, header.orientation);
+    arena_rewind(&run->scratch, mark);
+    return FSP_OK;
+}
+
+fsp_status image_read(fsp_run *run, const char *path, image_size wanted, grey_image *image)
+{
+    image_file *file;
+    image_header header;
+    FSP_TRY(open_file(run, path, &file));
+    FSP_TRY(read_header(run, file, &header));
+    if (file->format->short_header)
+        FSP_TRY(read_whole(run, file));
+    wanted = wanted.width ? oriented_size(wanted, header.orientation) : header.size;
+    FSP_TRY(file->format->decode(run, file->content, wanted, image));
+    return turn_upright(run, header.orientation, image);
+}

@@ -1,0 +1,61 @@
+#include "io/images/orientation.h"
+
+#include <libexif/exif-data.h>
+#include <string.h>
+
+static void release_exif(void *exif)
+{
+    exif_data_unref(exif);
+}
+
+fsp_status exif_orientation(fsp_run *run, byte_span exif, int *orientation)
+{
+    static const char prefix[] = "Exif\0"; /* libexif needs it */
+    size_t missing = has_bytes(exif, 0, prefix, sizeof prefix) ? 0 : sizeof prefix;
+    uint8_t *block;
+    TRY_SCRATCH(run, block, missing + exif.size);
+    memcpy(block, prefix, missing);
+    memcpy(block + missing, exif.bytes, exif.size);
+
+    ExifData *tags = exif_data_new_from_data(block, (unsigned)(missing + exif.size));
+    FSP_TRY(arena_adopt(run, &run->scratch, tags, release_exif));
+    const ExifEntry *entry = exif_content_get_entry(tags->ifd[EXIF_IFD_0], EXIF_TAG_ORIENTATION);
+    ExifByteOrder order = exif_data_get_byte_order(tags);
+    *orientation = 0;
+    if (entry && entry->format == EXIF_FORMAT_SHORT && entry->size >= 2)
+        *orientation = exif_get_short(entry->data, order);
+    return FSP_OK;
+}
+
+static bool transposes(int orientation)
+{
+    return orientation >= 5 && orientation <= 8;
+}
+
+image_size oriented_size(image_size size, int orientation)
+{
+    return transposes(orientation) ? (image_size){size.height, size.width} : size;
+}
+
+fsp_status turn_upright(fsp_run *run, int orientation, grey_image *image)
+{
+    if (orientation < 2 || orientation > 8)
+        return FSP_OK;
+    ptrdiff_t width = (ptrdiff_t)image->size.width, height = (ptrdiff_t)image->size.height;
+    bool from_right = orientation == 2 || orientation == 3 || orientation >= 7;
+    bool from_bottom = orientation == 3 || orientation == 4 || orientation == 6 || orientation == 7;
+    const uint8_t *corner =
+        image->pixels + (from_right ? width - 1 : 0) + (from_bottom ? (height - 1) * width : 0);
+    ptrdiff_t column_step = from_right ? -1 : 1, line_step = from_bottom ? -width : width;
+    ptrdiff_t across = transposes(orientation) ? line_step : column_step;
+    ptrdiff_t down = transposes(orientation) ? column_step : line_step;
+
+    image_size size = oriented_size(image->size, orientation);
+    uint8_t *pixels;
+    TRY_SCRATCH(run, pixels, size.width * size.height);
+    for (size_t y = 0; y < size.height; y++)
+        for (size_t x = 0; x < size.width; x++)
+            pixels[y * size.width + x] = corner[(ptrdiff_t)y * down + (ptrdiff_t)x * across];
+    *image = (grey_image){size, pixels};
+    return FSP_OK;
+}

@@ -1,0 +1,103 @@
+/* Decides whether a path is a folder, an image or a table, and hands it to that reader. */
+#include "io/folders/folders.h"
+#include "io/tables/table.h"
+#include "pipeline/model.h"
+
+#include <errno.h>
+#include <string.h>
+#include <sys/stat.h>
+
+typedef enum input_kind { INPUT_FOLDER, INPUT_IMAGE, INPUT_TABLE } input_kind;
+
+static const fsp_load_options default_options;
+
+/* A pipe can be read only once, so it is taken for a table unseen. */
+static fsp_status kind_of(fsp_run *run, const char *path, input_kind *kind)
+{
+    struct stat facts;
+    if (stat(path, &facts) != 0)
+        return run_fail(run, FSP_ERROR_FILE, "%s: cannot read it: %s", path, strerror(errno));
+    bool is_image = false;
+    if (S_ISREG(facts.st_mode))
+        FSP_TRY(run_locate(run, image_recognise(run, path, &is_image), path));
+    *kind = S_ISDIR(facts.st_mode) ? INPUT_FOLDER : is_image ? INPUT_IMAGE : INPUT_TABLE;
+    return FSP_OK;
+}
+
+/* The last check of the data does not know where it came from. */
+static fsp_status finish(fsp_run *run, fsp_status status, const char *path, fsp_data **data)
+{
+    fsp_status checked = data_finish(run, status, data);
+    return run_end(run, status == FSP_OK ? run_locate(run, checked, path) : checked);
+}
+
+static fsp_status load_labelled(fsp_run *run, const char *path, const fsp_load_options *options,
+                                fsp_data **data)
+{
+    FSP_TRY(data_create(run, data));
+    input_kind kind;
+    FSP_TRY(kind_of(run, path, &kind));
+    if (kind == INPUT_FOLDER)
+        return folder_load(run, path, options, *data);
+    if (kind == INPUT_TABLE)
+        return run_locate(run, table_load(run, path, options, NULL, *data), path);
+    return run_fail(run, FSP_ERROR_DATA,
+                    "%s: this is one image; give a folder with a subfolder of images per person, "
+                    "or a table",
+                    path);
+}
+
+fsp_status fsp_data_load(fsp_context *context, const char *path, const fsp_load_options *options,
+                         fsp_data **data)
+{
+    fsp_run run = run_begin(context, "reading");
+    fsp_status status = load_labelled(&run, path, options ? options : &default_options, data);
+    return finish(&run, status, path, data);
+}
+
+static fsp_status list_probe(fsp_run *run, const fsp_model *model, const char *path,
+                             file_listing *listing)
+{
+    input_kind kind;
+    FSP_TRY(kind_of(run, path, &kind));
+    if (kind == INPUT_TABLE)
+        return run_fail(run, FSP_ERROR_DATA,
+                        "%s: this is not an image; give images and folders, or one table alone",
+                        path);
+    if (!model->input.width)
+        return run_fail(run, FSP_ERROR_DATA,
+                        "%s: the model was trained on a table of %zu columns, not on images; give "
+                        "it a table, or train it with --shape if the rows are images",
+                        path, model->input.features);
+    if (kind == INPUT_IMAGE)
+        return listing_add_file(run, listing, path);
+    return listing_add_folder(run, listing, path);
+}
+
+static fsp_status load_probes(fsp_run *run, const fsp_model *model, const char *const *paths,
+                              size_t count, const fsp_load_options *options, fsp_data **data)
+{
+    FSP_TRY(data_create(run, data));
+    if (count == 0)
+        return run_fail(run, FSP_ERROR_USAGE, "no input; give images, folders or a table");
+    input_kind kind;
+    FSP_TRY(kind_of(run, paths[0], &kind));
+    if (count == 1 && kind == INPUT_TABLE)
+        return run_locate(run, table_load(run, paths[0], options, model, *data), paths[0]);
+
+    file_listing listing = {.options = options};
+    for (size_t i = 0; i < count; i++)
+        FSP_TRY(list_probe(run, model, paths[i], &listing));
+    image_size size = {model->input.width, model->input.height};
+    return listing_load(run, &listing, paths[0], size, *data);
+}
+
+fsp_status fsp_data_load_probes(fsp_context *context, const fsp_model *model,
+                                const char *const *paths, size_t count,
+                                const fsp_load_options *options, fsp_data **data)
+{
+    fsp_run run = run_begin(context, "reading");
+    fsp_status status =
+        load_probes(&run, model, paths, count, options ? options : &default_options, data);
+    return finish(&run, status, count ? paths[0] : "", data);
+}
