@@ -52,7 +52,7 @@ void matrix_multiply(fsp_run *run, double scale, matrix a, matrix b, double keep
                 b.values, stride_of(b), keep, result.values, stride_of(result));
 }
 
-static void mirror_lower_triangle(matrix a)
+void mirror_lower_triangle(matrix a)
 {
     enum { TILE = 32 };
     for (size_t top = 0; top < a.rows; top += TILE)
@@ -62,12 +62,17 @@ static void mirror_lower_triangle(matrix a)
                     matrix_row(a, j)[i] = matrix_row(a, i)[j];
 }
 
-void matrix_gram(fsp_run *run, matrix a, double keep, matrix result)
+void matrix_gram_lower(fsp_run *run, matrix a, double keep, matrix result)
 {
     blas_prepare(run, (double)result.rows * (double)result.rows * (double)inner_size(a) / 2);
     cblas_dsyrk(CblasRowMajor, CblasLower, orientation(a), (blasint)result.rows,
                 (blasint)inner_size(a), 1, a.values, stride_of(a), keep, result.values,
                 stride_of(result));
+}
+
+void matrix_gram(fsp_run *run, matrix a, double keep, matrix result)
+{
+    matrix_gram_lower(run, a, keep, result);
     mirror_lower_triangle(result);
 }
 
@@ -83,14 +88,24 @@ bool cholesky_factor(fsp_run *run, matrix a)
     return !LAPACKE_dpotrf_work(LAPACK_COL_MAJOR, 'U', (lapack_int)a.rows, a.values, stride_of(a));
 }
 
-void cholesky_solve(fsp_run *run, matrix factor, matrix b)
+static void solve_triangles(fsp_run *run, matrix factor, enum CBLAS_SIDE side, matrix b)
 {
-    blas_prepare(run, (double)b.rows * (double)b.rows * (double)b.columns);
+    blas_prepare(run, (double)factor.rows * (double)b.rows * (double)b.columns);
     const enum CBLAS_TRANSPOSE passes[] = {CblasNoTrans, CblasTrans};
     for (size_t pass = 0; pass < COUNT_OF(passes); pass++)
-        cblas_dtrsm(CblasRowMajor, CblasLeft, CblasLower, passes[pass], CblasNonUnit,
-                    (blasint)b.rows, (blasint)b.columns, 1, factor.values, stride_of(factor),
-                    b.values, stride_of(b));
+        cblas_dtrsm(CblasRowMajor, side, CblasLower, passes[pass ^ (side == CblasRight)],
+                    CblasNonUnit, (blasint)b.rows, (blasint)b.columns, 1, factor.values,
+                    stride_of(factor), b.values, stride_of(b));
+}
+
+void cholesky_solve(fsp_run *run, matrix factor, matrix b)
+{
+    solve_triangles(run, factor, CblasLeft, b);
+}
+
+void cholesky_solve_rows(fsp_run *run, matrix factor, matrix b)
+{
+    solve_triangles(run, factor, CblasRight, b);
 }
 
 static void put_largest_first(matrix vectors, double *eigenvalues)
@@ -103,14 +118,20 @@ static void put_largest_first(matrix vectors, double *eigenvalues)
     }
 }
 
-fsp_status symmetric_eigen(fsp_run *run, matrix a, double *eigenvalues)
+fsp_status check_decomposable(fsp_run *run, size_t size)
 {
     const size_t largest_size = 32000; /* LAPACK counts its workspace in 32 bits */
-    if (a.rows > largest_size)
+    if (size > largest_size)
         return run_fail(run, FSP_ERROR_DATA,
                         "cannot decompose a matrix of size %zu (at most %zu); use fewer samples "
                         "or select features first",
-                        a.rows, largest_size);
+                        size, largest_size);
+    return FSP_OK;
+}
+
+fsp_status symmetric_eigen(fsp_run *run, matrix a, double *eigenvalues)
+{
+    FSP_TRY(check_decomposable(run, a.rows));
     size_t reals = 1 + 64 * a.rows + 2 * a.rows * a.rows, integers = 3 + 5 * a.rows;
     arena mark = run->scratch;
     double *real_work;

@@ -44,13 +44,20 @@ FSP_MUST_USE fsp_status matrix_new(fsp_run *run, size_t rows, size_t columns, ma
 void matrix_multiply(fsp_run *run, double scale, matrix a, matrix b, double keep, matrix result);
 /* result = A A' + keep result, both triangles. Pass transposed(a) for A'A. */
 void matrix_gram(fsp_run *run, matrix a, double keep, matrix result);
+/* Its two steps, for a sum of many products. */
+void matrix_gram_lower(fsp_run *run, matrix a, double keep, matrix result);
+void mirror_lower_triangle(matrix a);
 
 /* Overwrites the lower triangle of a symmetric A with L, where A = L L'. False if A is not
  * positive definite. */
 FSP_MUST_USE bool cholesky_factor(fsp_run *run, matrix a);
 /* Overwrites B, which has a column per right-hand side, with inverse(A) B. */
 void cholesky_solve(fsp_run *run, matrix factor, matrix b);
+/* Overwrites B, which has a row per right-hand side, with B inverse(A). */
+void cholesky_solve_rows(fsp_run *run, matrix factor, matrix b);
 
+/* Refuses a matrix too large for LAPACK, before time is spent on forming it. */
+FSP_MUST_USE fsp_status check_decomposable(fsp_run *run, size_t size);
 /* Overwrites a symmetric matrix with its eigenvectors, one per row, largest eigenvalue first. */
 FSP_MUST_USE fsp_status symmetric_eigen(fsp_run *run, matrix a, double *eigenvalues);
 

@@ -9,6 +9,8 @@
     X(unit) \
     X(standardize) \
     /* project */ \
+    X(pca) \
+    X(lda) \
     /* project, sparsely */ \
     /* select */ \
     X(fisher_score) \

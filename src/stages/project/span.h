@@ -1,0 +1,47 @@
+/* The space that centred data X spans, reached through the smaller of X X' and X'X. X itself is
+ * never held whole: it is centred a block at a time. Results are in scratch. */
+#pragma once
+
+#include "data/data.h"
+#include "linalg/leading.h"
+
+/* Scatter below this share of the total is rounding error. */
+#define NEGLIGIBLE_SCATTER 1e-13
+
+typedef struct data_span {
+    const fsp_data *data;
+    double *mean;
+    bool wide;      /* fewer rows than features */
+    matrix gram;    /* X X' if wide, else X'X */
+    double scatter; /* the sum of X's squares */
+} data_span;
+
+FSP_MUST_USE fsp_status span_of(fsp_run *run, const fsp_data *data, data_span *span);
+/* Centring takes one dimension from the rows. */
+size_t span_largest_rank(const fsp_data *data);
+
+/* Turns rows in the Gram matrix's coordinates into directions among the features: C X if the data
+ * is wide, and otherwise C itself. */
+FSP_MUST_USE fsp_status span_directions(fsp_run *run, const data_span *span, matrix coefficients,
+                                        matrix *directions);
+
+/* The leading eigenpairs of the Gram matrix, which this destroys, less those beyond its rank. */
+FSP_MUST_USE fsp_status span_eigenpairs(fsp_run *run, const data_span *span, eigen_request request,
+                                        eigenpairs *pairs);
+
+typedef struct principal_axes {
+    double *mean, scatter; /* as in data_span */
+    double *scatters;      /* along each axis, largest first */
+    matrix axes;           /* one per row, as orient_directions leaves them */
+} principal_axes;
+
+/* At least `count` axes, and enough to hold `share` of the scatter, but no more than the rank,
+ * which is 0 for constant data. */
+FSP_MUST_USE fsp_status principal_axes_of(fsp_run *run, const fsp_data *data, size_t count,
+                                          double share, principal_axes *result);
+
+/* Makes each row's first entry of largest size positive, and its length 1 if `unit_length`. */
+void orient_directions(matrix directions, bool unit_length);
+
+/* Refuses more components than the data has features. */
+FSP_MUST_USE fsp_status check_components(fsp_run *run, size_t components, const fsp_data *data);
