@@ -1,0 +1,95 @@
+/* Writes a model file. */
+#include "base/document.h"
+#include "pipeline/archive.h"
+#include "pipeline/model.h"
+
+static fsp_status write_state(fsp_run *run, archive_writer *writer, const char *folder,
+                              const fsp_state *state, json_t *stage)
+{
+    json_t *arrays, *diagnostics = json_object();
+    FSP_TRY(document_set(run, stage, "diagnostics", diagnostics));
+    FSP_TRY(document_add_list(run, stage, "arrays", &arrays));
+    for (size_t i = 0; i < state->array_count; i++) {
+        const state_array *array = &state->arrays[i];
+        if (array->dimensions == 0 && array->type == ARRAY_REALS) {
+            FSP_TRY(run_locate(run, array_check_finite(run, array->type, array->values, 1),
+                               array->name));
+            FSP_TRY(
+                document_set(run, diagnostics, array->name, json_real(*(double *)array->values)));
+        } else {
+            FSP_TRY(document_append(run, arrays, json_string(array->name)));
+            FSP_TRY(archive_add_array(run, writer, folder, array));
+        }
+    }
+    return FSP_OK;
+}
+
+/* Adds "pipeline" and "stages" to `holder`. The stages' folders start with `prefix`. */
+static fsp_status write_chain(fsp_run *run, archive_writer *writer, const char *prefix,
+                              const chain *links, json_t *holder)
+{
+    json_t *stages;
+    FSP_TRY(document_set(run, holder, "pipeline", json_string(links->text)));
+    FSP_TRY(document_add_list(run, holder, "stages", &stages));
+    for (size_t i = 0; i < links->length; i++) {
+        const chain_link *link = &links->links[i];
+        const char *name = link->step->stage->name, *folder;
+        json_t *stage = json_pack("{ss ss?}", "name", name, "note", link->state.note);
+        FSP_TRY(document_append(run, stages, stage));
+        TRY_POINTER(folder, archive_folder(run, prefix, i, name));
+        FSP_TRY(write_state(run, writer, folder, &link->state, stage));
+    }
+    return FSP_OK;
+}
+
+static fsp_status write_search(fsp_run *run, const fsp_model *model, json_t *manifest)
+{
+    json_t *list;
+    FSP_TRY(document_add_list(run, manifest, "search", &list));
+    for (size_t i = 0; i < model->searched; i++) {
+        searched_candidate one = model->search[i];
+        FSP_TRY(document_append(run, list,
+                                json_pack("{ss sf sf}", "pipeline", one.pipeline, "accuracy",
+                                          one.accuracy, "ci95", one.ci95)));
+    }
+    return FSP_OK;
+}
+
+static fsp_status write_input(fsp_run *run, const fsp_model *model, json_t *manifest)
+{
+    data_form input = model->input;
+    FSP_TRY(document_set(run, manifest, "samples", json_integer((json_int_t)model->samples)));
+    FSP_TRY(document_set(run, manifest, "input",
+                         json_pack("{sI sI sI sI sb}", "features", (json_int_t)input.features,
+                                   "width", (json_int_t)input.width, "height",
+                                   (json_int_t)input.height, "levels", (json_int_t)input.levels,
+                                   "column_major", model->column_major)));
+    FSP_TRY(document_set(run, manifest, "class_names",
+                         document_names(model->class_names, model->classes)));
+    return document_set(run, manifest, "feature_names",
+                        document_names(model->feature_names, input.features));
+}
+
+static fsp_status save(fsp_run *run, const fsp_model *model, const char *path)
+{
+    output_file *output;
+    archive_writer *writer;
+    /* Faces can be rebuilt from a model of images, so it is biometric data. */
+    FSP_TRY(
+        output_open(run, path, model->input.width ? OUTPUT_OWNER_ONLY : OUTPUT_SHARED, &output));
+    FSP_TRY(archive_create(run, output, &writer));
+    json_t *manifest = json_pack("{ss si}", "format", MODEL_FORMAT, "version", MODEL_VERSION);
+    FSP_TRY(document_own(run, manifest));
+    FSP_TRY(write_chain(run, writer, "", &model->fitted, manifest));
+    FSP_TRY(write_search(run, model, manifest));
+    FSP_TRY(write_input(run, model, manifest));
+    FSP_TRY(archive_finish(run, writer, manifest));
+    FSP_TRY(run_poll(run));
+    return output_commit(run, output);
+}
+
+fsp_status fsp_model_save(fsp_context *context, const fsp_model *model, const char *path)
+{
+    fsp_run run = run_begin(context, "saving");
+    return run_end(&run, save(&run, model, path));
+}
