@@ -1,0 +1,28 @@
+#include "command.h"
+#include "console.h"
+#include "spelling.h"
+
+#include <string.h>
+
+extern const command train_command, predict_command, evaluate_command, select_command,
+    transform_command, inspect_command, stages_command;
+
+const command *const commands[] = {
+    &train_command,     &predict_command, &evaluate_command, &select_command,
+    &transform_command, &inspect_command, &stages_command,   NULL,
+};
+
+const command *command_find(const char *name)
+{
+    spelling guess = spelling_of(name, strlen(name));
+    for (const command *const *one = commands; *one; one++) {
+        if (strcmp((*one)->name, name) == 0)
+            return *one;
+        spelling_consider(&guess, (*one)->name);
+    }
+    if (guess.nearest)
+        fail(FSP_ERROR_USAGE, "unknown command '%s'; did you mean '%s'?", name, guess.nearest);
+    else
+        fail(FSP_ERROR_USAGE, "unknown command '%s'", name);
+    return NULL;
+}

@@ -1,0 +1,43 @@
+#include "destination.h"
+#include "model_view.h"
+#include "session.h"
+
+enum { CANDIDATES_SHOWN = 5 };
+
+static void in_words(const json_t *result)
+{
+    model_view_stages(result);
+    model_view_search(result, CANDIDATES_SHOWN);
+    putchar('\n');
+    print_line("Fitted in %s and saved as %s", duration(number_at(result, "fit_seconds")).text,
+               text_at(result, "model"));
+}
+
+static fsp_status run(session *work)
+{
+    const char *path = work->given.output;
+    TRY(destination_check(path, has_ending(path, ".fsp"), &work->given.operands));
+    TRY(session_fit(work));
+    TRY(session_query(work, fsp_model_describe));
+    TRY(fsp_model_save(work->context, work->model, path));
+    result_set(work->result, "fit_seconds", json_real(work->fit_seconds));
+    result_set(work->result, "model", result_name(path));
+    return session_print(work, in_words);
+}
+
+const command train_command = {
+    .name = "train",
+    .synopsis = "DATA -o MODEL [-p PIPELINE]",
+    .summary = "Fit a pipeline to labelled data and save the model",
+    .details = "DATA is a folder with a subfolder of images per class, or a table (.csv, .mat).\n"
+               "Without -p, images and tables each get a default pipeline.",
+    .examples = "  facespace train photos/ -o people.fsp\n"
+                "  facespace train photos/ -o people.fsp --size 32x32 -p 'unit | lddr | knn'\n"
+                "  facespace train genes.csv --label tumour -o genes.fsp",
+    .fewest_operands = 1,
+    .most_operands = 1,
+    .takes = COMMON_OPTIONS | FIT_OPTIONS | WITH(OUTPUT),
+    .needs = WITH(OUTPUT),
+    .once = WITH(PIPELINE),
+    .run = run,
+};

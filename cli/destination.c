@@ -1,0 +1,67 @@
+#include "destination.h"
+
+#include "console.h"
+
+#include <errno.h>
+#include <libgen.h>
+#include <limits.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+bool has_ending(const char *path, const char *ending)
+{
+    const char *dot = strrchr(path, '.');
+    return dot && strcasecmp(dot, ending) == 0;
+}
+
+static bool same_file(const char *first, const char *second)
+{
+    struct stat one, other;
+    return stat(first, &one) == 0 && stat(second, &other) == 0 && one.st_dev == other.st_dev &&
+           one.st_ino == other.st_ino;
+}
+
+static bool exists_inside(const char *path, const char *folder)
+{
+    char resolved[PATH_MAX];
+    if (!realpath(path, resolved))
+        return false;
+    for (char *slash; (slash = strrchr(resolved, '/'));) {
+        *slash = '\0';
+        if (same_file(resolved, folder))
+            return true;
+    }
+    return false;
+}
+
+/* 0, or the errno that creating the file would give. */
+static int obstacle(const char *path)
+{
+    struct stat status;
+    if (stat(path, &status) == 0 ? S_ISDIR(status.st_mode) : path[strlen(path) - 1] == '/')
+        return EISDIR;
+    if (access(path, F_OK) != 0 && errno != ENOENT)
+        return errno;
+    char copy[PATH_MAX];
+    snprintf(copy, sizeof copy, "%s", path);
+    return access(dirname(copy), W_OK | X_OK) == 0 ? 0 : errno;
+}
+
+fsp_status destination_check(const char *path, bool output_ending, const text_list *inputs)
+{
+    for (size_t i = 0; i < inputs->count; i++) {
+        const char *input = inputs->items[i];
+        if (same_file(path, input))
+            return fail(FSP_ERROR_USAGE, "the output %s is also an input; choose another name",
+                        path);
+        if (!output_ending && exists_inside(path, input))
+            return fail(FSP_ERROR_USAGE,
+                        "the output %s would replace a file of the input %s; choose another name",
+                        path, input);
+    }
+    int error = obstacle(path);
+    return error ? fail(FSP_ERROR_FILE, "cannot write %s: %s", path, strerror(error)) : FSP_OK;
+}

@@ -1,0 +1,15 @@
+/* Checks on an output path, made before the work that would fill it. */
+#ifndef CLI_DESTINATION_H
+#define CLI_DESTINATION_H
+
+#include "options.h"
+
+/* In any letter case. */
+bool has_ending(const char *path, const char *ending);
+
+/* Fails if the path cannot be written, or if writing it would replace an input. A file inside an
+ * input folder counts as one, unless `output_ending` says that it is named like an output. */
+FSP_MUST_USE fsp_status destination_check(const char *path, bool output_ending,
+                                          const text_list *inputs);
+
+#endif

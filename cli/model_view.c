@@ -1,0 +1,91 @@
+#include "model_view.h"
+
+#include "result.h"
+#include "table.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* Any number beyond a stage's sizes is a diagnostic of its own. */
+static void add_diagnostics(table *grid, json_t *stage)
+{
+    char *text = NULL;
+    size_t size;
+    FILE *stream = allocated(open_memstream(&text, &size));
+    const char *key, *separator = "";
+    json_t *value;
+    json_object_foreach (stage, key, value) {
+        if (!json_is_number(value) || strcmp(key, "inputs") == 0 || strcmp(key, "outputs") == 0)
+            continue;
+        int digits = json_is_integer(value) ? 16 : 5;
+        fprintf(stream, "%s%s %.*g", separator, key, digits, json_number_value(value));
+        separator = ", ";
+    }
+    if (*text_at(stage, "note"))
+        fprintf(stream, "%s%s", *separator ? "; " : "", text_at(stage, "note"));
+    table_cell(grid, "%s", (const char *)allocated(fclose(stream) == 0 ? text : NULL));
+    free(text);
+}
+
+void model_view_stages(const json_t *model)
+{
+    const json_t *image = json_object_get(model, "image");
+    print_line("Pipeline: %s", text_at(model, "pipeline"));
+    if (json_is_object(image))
+        print_line("Trained on %zu images of %zux%zu pixels in %zu classes",
+                   count_at(model, "samples"), count_at(image, "width"), count_at(image, "height"),
+                   count_at(model, "classes"));
+    else
+        print_line("Trained on %zu samples of %zu features in %zu classes",
+                   count_at(model, "samples"), count_at(model, "features"),
+                   count_at(model, "classes"));
+
+    table grid = {.layout = "lrrl"};
+    table_header(&grid, "stage|inputs|outputs|details");
+    json_t *stage;
+    FOR_EACH_AT (stage, model, "stages") {
+        table_cell(&grid, "%s", text_at(stage, "name"));
+        table_cell(&grid, "%zu", count_at(stage, "inputs"));
+        table_cell(&grid, "%zu", count_at(stage, "outputs"));
+        add_diagnostics(&grid, stage);
+    }
+    putchar('\n');
+    table_finish(&grid);
+}
+
+/* Of equals the first listed wins, as in the search itself. */
+static int by_accuracy(const void *first, const void *second, void *search)
+{
+    size_t one = *(const size_t *)first, other = *(const size_t *)second;
+    double lead = number_at(json_array_get(search, one), "accuracy") -
+                  number_at(json_array_get(search, other), "accuracy");
+    if (lead != 0)
+        return lead > 0 ? -1 : 1;
+    return (one > other) - (one < other);
+}
+
+void model_view_search(const json_t *model, size_t most)
+{
+    json_t *search = json_object_get(model, "search");
+    size_t count = json_array_size(search);
+    if (!count)
+        return;
+    size_t *order = allocated(calloc(count, sizeof *order));
+    for (size_t i = 0; i < count; i++)
+        order[i] = i;
+    qsort_r(order, count, sizeof *order, by_accuracy, search);
+
+    table grid = {.layout = "rrl"};
+    table_header(&grid, "inner accuracy|95% CI|candidate");
+    for (size_t i = 0; i < count && i < most; i++) {
+        const json_t *candidate = json_array_get(search, order[i]);
+        table_cell(&grid, "%.2f%%", 100 * number_at(candidate, "accuracy"));
+        table_cell(&grid, "±%.2f", 100 * number_at(candidate, "ci95"));
+        table_cell(&grid, "%s", text_at(candidate, "pipeline"));
+    }
+    free(order);
+    putchar('\n');
+    table_finish(&grid);
+    if (count > most)
+        print_line("and %zu more, which 'facespace inspect' lists", count - most);
+}

@@ -1,0 +1,80 @@
+/* One table of options drives parsing and help. A new option is an id, a field and a row. */
+#ifndef CLI_OPTIONS_H
+#define CLI_OPTIONS_H
+
+#include "command.h"
+
+typedef enum option_id {
+    OPTION_OUTPUT,
+    OPTION_PIPELINE,
+    OPTION_SPLIT,
+    OPTION_REPEATS,
+    OPTION_TEST,
+    OPTION_INNER_FOLDS,
+    OPTION_INNER_REPEATS,
+    OPTION_SIZE,
+    OPTION_SHAPE,
+    OPTION_EXCLUDE,
+    OPTION_LABEL,
+    OPTION_JSON,
+    OPTION_SEED,
+    OPTION_THREADS,
+    OPTION_QUIET,
+    OPTION_HELP,
+    OPTION_COUNT
+} option_id;
+
+#define OPTION_BIT(id) (UINT64_C(1) << (id))
+#define WITH(name) OPTION_BIT(OPTION_##name)
+#define COMMON_OPTIONS (WITH(JSON) | WITH(SEED) | WITH(THREADS) | WITH(QUIET) | WITH(HELP))
+#define INPUT_OPTIONS (WITH(SHAPE) | WITH(EXCLUDE) | WITH(LABEL))
+#define FIT_OPTIONS                                                                                \
+    (INPUT_OPTIONS | WITH(SIZE) | WITH(PIPELINE) | WITH(INNER_FOLDS) | WITH(INNER_REPEATS))
+
+typedef struct text_list {
+    const char **items;
+    size_t count;
+} text_list;
+
+typedef struct image_size {
+    size_t width, height;
+} image_size;
+
+/* What was not given is zero, which the library takes for its default. */
+typedef struct arguments {
+    text_list operands, pipelines, exclude;
+    const char *output, *split, *test, *label;
+    size_t repeats, threads;
+    fsp_search_options search;
+    image_size size, shape;
+    uint64_t seed;
+    bool json, quiet, help;
+} arguments;
+
+typedef enum value_kind {
+    VALUE_NONE,  /* bool */
+    VALUE_TEXT,  /* const char * */
+    VALUE_LIST,  /* text_list: the option may repeat */
+    VALUE_COUNT, /* size_t */
+    VALUE_SEED,  /* uint64_t */
+    VALUE_SIZE   /* image_size */
+} value_kind;
+
+typedef struct option_entry {
+    const char *name;
+    const char *value; /* its name in help */
+    const char *help;
+    size_t field;  /* offset in `arguments` */
+    size_t lowest; /* of a count */
+    value_kind kind;
+    char letter;
+} option_entry;
+
+extern const option_entry option_table[OPTION_COUNT];
+
+/* `words` starts with the command's name. The arguments borrow from it. */
+FSP_MUST_USE fsp_status arguments_parse(const command *chosen, int count, char **words,
+                                        arguments *parsed);
+void arguments_free(arguments *parsed);
+
+#endif

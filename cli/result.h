@@ -1,0 +1,25 @@
+/* A command's result is a JSON document, printed as it is or put into words. */
+#ifndef CLI_RESULT_H
+#define CLI_RESULT_H
+
+#include "facespace.h"
+
+#include <jansson.h>
+
+/* Parses and frees the library's text. */
+json_t *result_from_text(char *text);
+void result_set(json_t *object, const char *key, json_t *value);
+/* A string, with \xNN for the bytes of a file name that is not UTF-8. */
+json_t *result_name(const char *name);
+void result_print_json(const json_t *result);
+
+/* A missing member is "" or 0. */
+const char *text_at(const json_t *object, const char *key);
+double number_at(const json_t *object, const char *key);
+size_t count_at(const json_t *object, const char *key);
+
+#define FOR_EACH_AT(item, object, key)                                                             \
+    for (size_t item##_index = 0;                                                                  \
+         ((item) = json_array_get(json_object_get(object, key), item##_index)); item##_index++)
+
+#endif

@@ -1,0 +1,118 @@
+#include "session.h"
+
+#include "progress.h"
+#include "signals.h"
+
+#include <stdlib.h>
+
+static void print_warning(void *user, const char *message)
+{
+    (void)user;
+    print_message("facespace: warning: ", message);
+}
+
+void session_open(session *work)
+{
+    const arguments *given = &work->given;
+    fsp_callbacks callbacks = {
+        .progress = !given->quiet && progress_start() ? progress_show : NULL,
+        .warning = given->quiet ? NULL : print_warning,
+        .cancelled = signals_cancelled,
+    };
+    work->context = allocated(fsp_context_new());
+    fsp_context_set_callbacks(work->context, &callbacks);
+    fsp_context_set_seed(work->context, given->seed);
+    fsp_context_set_threads(work->context, (int)given->threads);
+}
+
+void session_close(session *work)
+{
+    json_decref(work->result);
+    fsp_data_free(work->transformed);
+    fsp_data_free(work->test);
+    fsp_data_free(work->data);
+    fsp_model_free(work->model);
+    for (size_t i = 0; i < work->spec_count; i++)
+        fsp_spec_free(work->specs[i]);
+    free(work->specs);
+    fsp_context_free(work->context);
+    arguments_free(&work->given);
+}
+
+void session_note(const session *work, const char *text)
+{
+    if (!work->given.quiet)
+        print_message("", text);
+}
+
+static fsp_load_options load_options(const arguments *given)
+{
+    return (fsp_load_options){
+        .width = given->size.width,
+        .height = given->size.height,
+        .shape_width = given->shape.width,
+        .shape_height = given->shape.height,
+        .exclude = given->exclude.items,
+        .exclude_count = given->exclude.count,
+        .label = given->label,
+    };
+}
+
+fsp_status session_load(session *work, const char *path, fsp_data **data)
+{
+    fsp_load_options options = load_options(&work->given);
+    TRY(fsp_data_load(work->context, path, &options, data));
+    session_note(work, fsp_data_summary(*data));
+    return FSP_OK;
+}
+
+static fsp_status add_spec(session *work, const char *text)
+{
+    work->specs = allocated(reallocarray(work->specs, work->spec_count + 1, sizeof *work->specs));
+    TRY(fsp_spec_parse(work->context, text, &work->specs[work->spec_count]));
+    work->spec_count++;
+    return FSP_OK;
+}
+
+fsp_status session_load_training(session *work)
+{
+    const text_list *pipelines = &work->given.pipelines;
+    for (size_t i = 0; i < pipelines->count; i++)
+        TRY(add_spec(work, pipelines->items[i]));
+    TRY(session_load(work, work->given.operands.items[0], &work->data));
+    return pipelines->count ? FSP_OK : add_spec(work, fsp_default_pipeline(work->data));
+}
+
+fsp_status session_fit(session *work)
+{
+    TRY(session_load_training(work));
+    double began = clock_seconds();
+    TRY(fsp_fit(work->context, work->specs[0], work->data, &work->given.search, &work->model));
+    work->fit_seconds = clock_seconds() - began;
+    return FSP_OK;
+}
+
+fsp_status session_load_probes(session *work)
+{
+    const text_list *paths = &work->given.operands;
+    fsp_load_options options = load_options(&work->given);
+    TRY(fsp_model_load(work->context, paths->items[0], &work->model));
+    TRY(fsp_data_load_probes(work->context, work->model, paths->items + 1, paths->count - 1,
+                             &options, &work->data));
+    session_note(work, fsp_data_summary(work->data));
+    return FSP_OK;
+}
+
+fsp_status session_query(session *work, model_query *query)
+{
+    char *text;
+    TRY(query(work->context, work->model, &text));
+    work->result = result_from_text(text);
+    return FSP_OK;
+}
+
+fsp_status session_print(const session *work, void (*in_words)(const json_t *result))
+{
+    (work->given.json ? result_print_json : in_words)(work->result);
+    return FSP_OK;
+}

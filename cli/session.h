@@ -1,0 +1,42 @@
+/* What a command works with, and the steps that commands share. The session owns its handles, so a
+ * command may return at any point. */
+#ifndef CLI_SESSION_H
+#define CLI_SESSION_H
+
+#include "console.h"
+#include "options.h"
+#include "result.h"
+
+struct session {
+    arguments given;
+    fsp_context *context;
+    fsp_spec **specs;
+    size_t spec_count;
+    fsp_data *data, *test, *transformed;
+    fsp_model *model;
+    double fit_seconds;
+    json_t *result;
+};
+
+/* Makes the context that the arguments ask for. */
+void session_open(session *work);
+void session_close(session *work);
+
+/* A remark on standard error, unless --quiet. */
+void session_note(const session *work, const char *text);
+
+FSP_MUST_USE fsp_status session_load(session *work, const char *path, fsp_data **data);
+/* Sets the specs, then the data from the first operand. Without -p the data picks the pipeline. */
+FSP_MUST_USE fsp_status session_load_training(session *work);
+/* Does that, and sets the model and fit_seconds. */
+FSP_MUST_USE fsp_status session_fit(session *work);
+/* Sets the model from the first operand and the data from the others. */
+FSP_MUST_USE fsp_status session_load_probes(session *work);
+
+typedef fsp_status model_query(fsp_context *, const fsp_model *, char **json);
+/* Sets the result to the library's answer about the model. */
+FSP_MUST_USE fsp_status session_query(session *work, model_query *query);
+/* Prints the result as JSON, or through `in_words`. */
+fsp_status session_print(const session *work, void (*in_words)(const json_t *result));
+
+#endif
