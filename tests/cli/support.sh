@@ -1,0 +1,50 @@
+# shellcheck shell=bash
+# Shared by the command's tests. Each gets the build folder as $1 and runs in an empty folder.
+set -euo pipefail
+
+build=$(realpath "$1")
+PATH=$build:$PATH
+scratch=$(mktemp -d)
+trap 'rm -rf "$scratch"' EXIT
+cd "$scratch"
+touch out err
+
+fail() {
+    printf 'FAILED at line %s: %s\n' "${BASH_LINENO[-2]}" "$1"
+    head -n 30 out err
+    exit 1
+}
+
+# exits STATUS ARGUMENT...: runs facespace, leaving what it printed in the files out and err.
+exits() {
+    local expected=$1 status=0
+    shift
+    facespace "$@" >out 2>err || status=$?
+    ((status == expected)) || fail "facespace $* gave status $status, not $expected"
+}
+
+# holds FILE TEXT
+holds() {
+    grep -qF -- "$2" "$1" || fail "$1 lacks '$2'"
+}
+
+# refuses STATUS TEXT ARGUMENT...: the command fails with TEXT in its message and prints no result.
+refuses() {
+    exits "$1" "${@:3}"
+    holds err "$2"
+    [[ ! -s out ]] || fail "a failure printed a result"
+}
+
+# json FILTER: the last output satisfies the jq filter.
+json() {
+    [[ $(jq "$1" out) == true ]] || fail "not true: $1"
+}
+
+# write_table FIRST_CLASS SECOND_CLASS: 40 rows in which the column `signal` alone gives the class.
+write_table() {
+    local names=("$@") i
+    echo "noise,signal,drift,kind"
+    for ((i = 0; i < 40; i++)); do
+        echo "$((i * 7 % 11)),$((i % 2 * 20 + i % 3)),$((i / 2)),${names[i % 2]}"
+    done
+}

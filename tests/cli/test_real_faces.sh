@@ -1,0 +1,16 @@
+#!/usr/bin/env bash
+# The default pipeline on the ORL faces.
+[[ -d ${FACESPACE_DATA-}/att_faces ]] || exit 77
+faces=$(realpath "$FACESPACE_DATA/att_faces")
+# shellcheck source=tests/cli/support.sh
+source "$(dirname "$0")/support.sh"
+
+exits 0 train "$faces" -o orl.fsp
+exits 0 predict orl.fsp "$faces/s7/3.pgm"
+[[ $(cut -f2 out) == s7 ]] || fail "s7 was not named"
+
+exits 0 train "$faces" -o half.fsp --exclude '[6-9].pgm' --exclude 10.pgm --json
+json '.samples == 200 and .classes == 40'
+exits 0 predict half.fsp "$faces"/s*/{6..10}.pgm --json
+json '.predictions | length == 200 and
+    (map(select(.label == (.input | split("/")[-2]))) | length) >= 180'
