@@ -20,7 +20,9 @@ const command *command_find(const char *name)
             return *one;
         spelling_consider(&guess, (*one)->name);
     }
-    if (guess.nearest)
+    if (name[0] == '-')
+        fail(FSP_ERROR_USAGE, "the command comes first, before '%s'", name);
+    else if (guess.nearest)
         fail(FSP_ERROR_USAGE, "unknown command '%s'; did you mean '%s'?", name, guess.nearest);
     else
         fail(FSP_ERROR_USAGE, "unknown command '%s'", name);

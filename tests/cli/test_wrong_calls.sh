@@ -18,6 +18,7 @@ for command in train predict evaluate select transform inspect stages; do
 done
 
 refuses 2 "Usage"
+refuses 2 "comes first" --json stages
 refuses 2 "did you mean 'train'" trian
 refuses 2 "did you mean --repeats" evaluate table.csv --repeets=3
 refuses 2 "did you mean 'knn'" stages kmn
