@@ -16,6 +16,7 @@ typedef struct table_request {
  * says where they came from. */
 bool mat_recognises(const table_request *request);
 FSP_MUST_USE fsp_status mat_read(fsp_run *run, const table_request *request, fsp_data *data);
+FSP_MUST_USE fsp_status csv_read(fsp_run *run, const table_request *request, fsp_data *data);
 
 /* Whether every value is a whole number from 0 to 255. */
 bool fit_in_bytes(const double *values, size_t count);

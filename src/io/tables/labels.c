@@ -4,6 +4,7 @@
 #include "base/random.h"
 #include "base/text.h"
 
+#include <ctype.h>
 #include <float.h>
 #include <math.h>
 #include <stdlib.h>
@@ -23,6 +24,23 @@ bool names_labels(const char *name)
     static const char *const usual[] = {"label", "labels",   "class",   "classes", "y", "target",
                                         "gnd",   "category", "outcome", "targets", NULL};
     return name_among(name, usual);
+}
+
+bool names_ids(const char *name)
+{
+    static const char *const usual[] = {"id",           "ids",       "uuid",      "rowid",
+                                        "sampleid",     "patientid", "subjectid", "unnamed: 0",
+                                        "unnamed: 0.1", NULL};
+    if (name_among(name, usual))
+        return true;
+    size_t length = strlen(name);
+    if (length < 3)
+        return false;
+    const char *ending = name + length - 2;
+    bool own_word =
+        strchr(" _.-", ending[-1]) || (islower((unsigned char)ending[-1]) && *ending == 'I');
+    return (own_word && strcasecmp(ending, "id") == 0) ||
+           (strncasecmp(name, "id", 2) == 0 && strchr(" _.-", name[2]));
 }
 
 fsp_status check_encoding(fsp_run *run, const char *text, const char *what, size_t number)

@@ -11,6 +11,8 @@ FSP_MUST_USE fsp_status labels_assign(fsp_run *run, const char *const *texts, fs
 bool name_among(const char *name, const char *const *list);
 /* Whether people commonly give this name to their labels. */
 bool names_labels(const char *name);
+/* Whether it is a name such as id, sample_id or PatientID, or pandas's for a saved index. */
+bool names_ids(const char *name);
 
 /* Refuses text that is not UTF-8; `what` and `number` say where it stands. */
 FSP_MUST_USE fsp_status check_encoding(fsp_run *run, const char *text, const char *what,

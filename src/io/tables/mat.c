@@ -118,7 +118,7 @@ static unsigned rank_of(const table_request *request, reading way)
     if (way.labels ? way.labels == way.values || mat_label_count(way.labels) != rows
                    : !request->model)
         return 0;
-    if (request->label && (!way.labels || strcasecmp(way.labels->name, request->label) != 0))
+    if (request->label && way.labels && strcasecmp(way.labels->name, request->label) != 0)
         return 0;
     bool named = name_among(way.values->name, usual);
     if (!request->model && (rows == 1 || (features == 1 && !named)))

@@ -146,9 +146,7 @@ static fsp_status load(fsp_run *run, table_request *request, const fsp_load_opti
 
     FSP_TRY(map_file(run, request));
     bool is_mat = mat_recognises(request);
-    if (!is_mat)
-        return run_fail(run, FSP_ERROR_DATA, "this is no MATLAB file");
-    FSP_TRY(mat_read(run, request, data));
+    FSP_TRY(is_mat ? mat_read(run, request, data) : csv_read(run, request, data));
 
     if (shape.width)
         FSP_TRY(shape_images(run, shape, is_mat || (shaped_by_model && model->column_major), data));

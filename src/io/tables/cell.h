@@ -1,0 +1,37 @@
+/* What one cell of delimited text holds. */
+#pragma once
+
+#include "base/run.h"
+
+/* Not a string: nothing ends it but its length. */
+typedef struct cell {
+    const char *text;
+    size_t length;
+} cell;
+
+typedef enum cell_kind {
+    CELL_MISSING, /* empty, NA and the like */
+    CELL_TEXT,
+    CELL_WHOLE, /* this and the rest are numbers */
+    CELL_POINT,
+    CELL_COMMA,
+    CELL_POINT_OR_THOUSANDS, /* 1.234 */
+    CELL_COMMA_OR_THOUSANDS, /* 1,234 */
+    CELL_KINDS
+} cell_kind;
+
+/* A number has a decimal point or comma, and its value is the nearest double. */
+cell_kind cell_read(cell source, double *value);
+
+static inline bool is_number(cell_kind kind)
+{
+    return kind >= CELL_WHOLE;
+}
+
+bool cells_equal(cell a, cell b);
+
+/* A cell as a string, cut between characters if it is long. */
+typedef struct cell_string {
+    char characters[64];
+} cell_string;
+cell_string cell_excerpt(cell source);

@@ -1,0 +1,97 @@
+#include "io/tables/csv_steps.h"
+
+#include "base/text.h"
+#include "io/tables/labels.h"
+
+#include <stdio.h>
+#include <string.h>
+
+enum { MOST_LISTED = 5, REPEATS_EXPECTED = 3 };
+
+column_title csv_column_title(const csv_layout *layout, size_t column)
+{
+    column_title title;
+    const char *name = layout->names ? layout->names[column] : "";
+    snprintf(title.characters, sizeof title.characters, "column %zu%s%s%s", column + 1,
+             *name ? " ('" : "", cell_excerpt((cell){name, strlen(name)}).characters,
+             *name ? "')" : "");
+    return title;
+}
+
+fsp_status csv_refuse_quotes(fsp_run *run, size_t line)
+{
+    return run_fail(run, FSP_ERROR_DATA,
+                    "line %zu has a stray or unclosed quote; put such a cell between quotes and "
+                    "double those inside it",
+                    line);
+}
+
+static fsp_status name_features(fsp_run *run, const csv_layout *layout, const csv_columns *columns,
+                                fsp_data *data)
+{
+    const char **names;
+    TRY_SCRATCH(run, names, data->features);
+    for (size_t j = 0, k = 0; j < layout->columns; j++)
+        if (columns->roles[j] == ROLE_FEATURE)
+            names[k++] = layout->names[j];
+    return names_copy(run, &data->memory, names, data->features, &data->feature_names);
+}
+
+/* Numbers in order, with a label that no other row has, are more likely names than a sample. */
+static fsp_status check_first_row(fsp_run *run, const csv_layout *layout, const fsp_data *data)
+{
+    size_t *sizes, present;
+    FSP_TRY(data_class_sizes(run, data, &sizes, &present));
+    if (sizes[data->labels[0]] == 1 && data->rows >= REPEATS_EXPECTED * (present - 1))
+        return run_fail(run, FSP_ERROR_DATA,
+                        "line %zu could be a header or the only sample of class '%s'; start the "
+                        "table with a header that calls the labels' column 'label'",
+                        layout->body.line, data->class_names[data->labels[0]]);
+    return FSP_OK;
+}
+
+static fsp_status list_columns(fsp_run *run, const csv_layout *layout, const csv_columns *columns,
+                               column_role role, const char *heading, text_builder *text)
+{
+    size_t count = 0;
+    for (size_t j = 0; j < layout->columns; j++)
+        if (columns->roles[j] == role && count++ < MOST_LISTED)
+            FSP_TRY(text_append(run, text, "%s%s", count == 1 ? heading : ", ",
+                                csv_column_title(layout, j).characters));
+    return count > MOST_LISTED ? text_append(run, text, " and %zu more", count - MOST_LISTED)
+                               : FSP_OK;
+}
+
+static fsp_status summarise(fsp_run *run, const csv_layout *layout, const csv_columns *columns,
+                            fsp_data *data)
+{
+    text_builder text = text_in(&data->memory);
+    FSP_TRY(text_append(run, &text, "%s%s", data->labels ? "labels from " : "no labels",
+                        data->labels ? csv_column_title(layout, columns->label).characters : ""));
+    FSP_TRY(list_columns(run, layout, columns, ROLE_ID, "; set aside as ids: ", &text));
+    FSP_TRY(list_columns(run, layout, columns, ROLE_IGNORED, "; not used: ", &text));
+    if (!layout->names)
+        FSP_TRY(text_append(run, &text, "; no header"));
+    if (layout->title_lines)
+        FSP_TRY(text_append(run, &text, "; skipped %zu line%s above the table", layout->title_lines,
+                            layout->title_lines == 1 ? "" : "s"));
+    data->summary = text.characters;
+    return FSP_OK;
+}
+
+fsp_status csv_read(fsp_run *run, const table_request *request, fsp_data *data)
+{
+    csv_layout layout;
+    csv_columns columns;
+    const char **labels;
+    FSP_TRY(csv_find_layout(run, request, &layout));
+    FSP_TRY(csv_assign_roles(run, request, &layout, &columns));
+    FSP_TRY(csv_read_rows(run, &layout, &columns, request->model != NULL, data, &labels));
+    if (layout.names)
+        FSP_TRY(name_features(run, &layout, &columns, data));
+    if (labels)
+        FSP_TRY(labels_assign(run, labels, data));
+    if (layout.doubtful_start && !request->model)
+        FSP_TRY(check_first_row(run, &layout, data));
+    return summarise(run, &layout, &columns, data);
+}

@@ -1,0 +1,253 @@
+/* Reads every row. One quick pass finds where the rows are, so that the size is known before
+ * memory is taken and threads can fill their chunks of the result in place. */
+#include "base/parallel.h"
+#include "base/text.h"
+#include "io/tables/csv_steps.h"
+#include "io/tables/labels.h"
+
+#include <math.h>
+#include <stdatomic.h>
+#include <string.h>
+
+enum { CHUNK_BYTES = 1 << 18 };
+
+typedef struct place {
+    size_t row, line, column; /* rows and columns from 0, lines from 1 */
+} place;
+
+typedef struct chunk {
+    record_cursor records;
+    size_t first_row;
+    place examples[CELL_KINDS]; /* the first number of each kind; line 0 if there is none */
+    char *texts;                /* free room for labels and ids */
+    size_t room;
+    arena memory;
+} chunk;
+
+typedef struct reading {
+    const csv_layout *layout;
+    const csv_columns *columns;
+    bool labels_optional;
+    chunk *chunks;
+    size_t chunk_count, rows;
+    double *reals; /* one of the two */
+    uint8_t *bytes;
+    const char **labels, **ids;
+    atomic_bool needs_reals, lacks_labels;
+} reading;
+
+static fsp_status refuse_cell(fsp_run *run, const reading *job, place at, const char *fault)
+{
+    return run_fail(run, FSP_ERROR_DATA, "row %zu (line %zu), %s: %s", at.row + 1, at.line,
+                    csv_column_title(job->layout, at.column).characters, fault);
+}
+
+static fsp_status refuse_value(fsp_run *run, const reading *job, place at, cell source,
+                               cell_kind kind)
+{
+    const char *fault = "the value is missing; fill it in or remove the row";
+    if (kind != CELL_MISSING)
+        TRY_POINTER(fault, text_format(run, &run->scratch,
+                                       "'%s' is not a %snumber; write a plain number, or remove "
+                                       "the column if it is no feature",
+                                       cell_excerpt(source).characters,
+                                       kind == CELL_TEXT ? "" : "finite "));
+    return refuse_cell(run, job, at, fault);
+}
+
+static fsp_status refuse_width(fsp_run *run, const reading *job, place at, size_t cells)
+{
+    return run_fail(run, FSP_ERROR_DATA,
+                    "row %zu (line %zu) has %zu cell%s, but the table has %zu columns; look for a "
+                    "lost cell, a note, or a separator in a cell without quotes",
+                    at.row + 1, at.line, cells, cells == 1 ? "" : "s", job->layout->columns);
+}
+
+static fsp_status keep_text(fsp_run *run, chunk *part, cell source, char **kept)
+{
+    if (part->room <= source.length) {
+        part->room = source.length + CHUNK_BYTES / 64;
+        TRY_ZEROS(run, &part->memory, part->texts, part->room);
+    }
+    *kept = memcpy(part->texts, source.text, source.length);
+    part->texts += source.length + 1;
+    part->room -= source.length + 1;
+    return FSP_OK;
+}
+
+static fsp_status read_label(fsp_run *run, reading *job, chunk *part, place at, cell source)
+{
+    double value;
+    cell_kind kind = cell_read(source, &value);
+    if (kind == CELL_MISSING) {
+        job->lacks_labels = true;
+        return job->labels_optional
+                   ? FSP_OK
+                   : refuse_cell(run, job, at,
+                                 "the label is missing; fill it in or remove the row");
+    }
+    char *label;
+    FSP_TRY(keep_text(run, part, source, &label));
+    char *comma = is_number(kind) ? strchr(label, ',') : NULL;
+    if (comma)
+        *comma = '.';
+    job->labels[at.row] = label;
+    return FSP_OK;
+}
+
+static fsp_status read_id(fsp_run *run, reading *job, chunk *part, place at, cell source)
+{
+    char *id;
+    FSP_TRY(keep_text(run, part, source, &id));
+    job->ids[at.row] = id;
+    return check_encoding(run, id, "the name of row", at.row + 1);
+}
+
+static fsp_status read_row(fsp_run *run, reading *job, chunk *part, const splitter *split, place at,
+                           double *values)
+{
+    size_t columns = job->layout->columns;
+    const column_role *roles = job->columns->roles;
+    if (split->misquoted)
+        return csv_refuse_quotes(run, at.line);
+    for (size_t j = columns; j < split->count; j++)
+        if (split->cells[j].length)
+            return refuse_width(run, job, at, j + 1);
+    for (size_t j = split->count; j < columns; j++)
+        if (roles[j] != ROLE_IGNORED && !(roles[j] == ROLE_LABEL && job->labels_optional))
+            return refuse_width(run, job, at, split->count);
+
+    for (at.column = 0; at.column < columns; at.column++) {
+        cell source = at.column < split->count ? split->cells[at.column] : (cell){"", 0};
+        if (roles[at.column] == ROLE_FEATURE) {
+            cell_kind kind = cell_read(source, values);
+            if (!is_number(kind) || isinf(*values++))
+                return refuse_value(run, job, at, source, kind);
+            if (!part->examples[kind].line)
+                part->examples[kind] = at;
+        } else if (at.column == job->columns->label)
+            FSP_TRY(read_label(run, job, part, at, source));
+        else if (at.column == job->columns->id)
+            FSP_TRY(read_id(run, job, part, at, source));
+        else if (roles[at.column] == ROLE_EMPTY && source.length)
+            return refuse_cell(run, job, at, "a value stands in a column that is otherwise empty");
+    }
+    return FSP_OK;
+}
+
+static fsp_status read_chunk(fsp_run *run, void *shared, size_t index, size_t end)
+{
+    (void)end;
+    reading *job = shared;
+    chunk *part = &job->chunks[index];
+    size_t features = job->columns->features;
+    splitter *split;
+    double *buffer;
+    FSP_TRY(splitter_create(run, job->layout->separator, &split));
+    TRY_SCRATCH(run, buffer, job->bytes ? features : 0);
+    record_cursor records = part->records;
+    record source;
+    for (size_t row = part->first_row; records_next(&records, &source); row++) {
+        double *values = job->bytes ? buffer : job->reals + row * features;
+        FSP_TRY(splitter_split(run, split, source));
+        FSP_TRY(read_row(run, job, part, split, (place){row, source.line, 0}, values));
+        if (!job->bytes)
+            continue;
+        if (job->needs_reals || !fit_in_bytes(values, features)) {
+            job->needs_reals = true;
+            break;
+        }
+        for (size_t j = 0; j < features; j++)
+            job->bytes[row * features + j] = (uint8_t)values[j];
+    }
+    return run_poll(run);
+}
+
+static fsp_status find_chunks(fsp_run *run, reading *job)
+{
+    record_cursor cursor = job->layout->body;
+    TRY_SCRATCH_ZEROS(run, job->chunks, (size_t)(cursor.end - cursor.next) / CHUNK_BYTES + 1);
+    chunk *part = job->chunks;
+    part->records = cursor;
+    for (record source; records_next(&cursor, &source);) {
+        /* A row too short to hold its values must not be given memory for them. */
+        if (source.length < job->columns->features) {
+            splitter *split;
+            FSP_TRY(splitter_create(run, job->layout->separator, &split));
+            FSP_TRY(splitter_split(run, split, source));
+            return refuse_width(run, job, (place){job->rows, source.line, 0}, split->count);
+        }
+        FSP_TRY(data_check_size(run, ++job->rows, job->columns->features));
+        if (cursor.next - part->records.next >= CHUNK_BYTES) {
+            part->records.end = cursor.next;
+            *++part = (chunk){.records = cursor, .first_row = job->rows};
+        }
+    }
+    job->chunk_count = (size_t)(part - job->chunks) + 1;
+    return FSP_OK;
+}
+
+static place first_example(const reading *job, cell_kind kind)
+{
+    for (size_t k = 0; k < job->chunk_count; k++)
+        if (job->chunks[k].examples[kind].line)
+            return job->chunks[k].examples[kind];
+    return (place){0};
+}
+
+/* A file has one decimal mark. 1.234 and 1,234 alone are trusted only beside the separator that
+ * goes with that mark. */
+static fsp_status check_decimal_marks(fsp_run *run, const reading *job)
+{
+    place sure_point = first_example(job, CELL_POINT), sure_comma = first_example(job, CELL_COMMA);
+    place point = sure_point.line ? sure_point : first_example(job, CELL_POINT_OR_THOUSANDS);
+    place comma = sure_comma.line ? sure_comma : first_example(job, CELL_COMMA_OR_THOUSANDS);
+    bool semicolons = job->layout->separator == ';';
+    if (point.line && comma.line)
+        return run_fail(
+            run, FSP_ERROR_DATA,
+            "line %zu, %s has a number with a point, and line %zu, %s one with a comma; "
+            "save the table with one decimal mark and no thousands separator",
+            point.line, csv_column_title(job->layout, point.column).characters, comma.line,
+            csv_column_title(job->layout, comma.column).characters);
+    if (semicolons ? point.line && !sure_point.line : comma.line && !sure_comma.line)
+        return refuse_cell(run, job, semicolons ? point : comma,
+                           "the mark before the last three digits could set off decimals or "
+                           "thousands; save the table with commas between cells, decimal points "
+                           "and no thousands separator");
+    return FSP_OK;
+}
+
+/* As bytes, and from the start again as reals once a value does not fit. */
+static fsp_status read_values(fsp_run *run, reading *job, fsp_data *data)
+{
+    arena mark = data->memory;
+    FSP_TRY(data_add_bytes(run, data, &job->bytes));
+    fsp_status status = parallel_for(run, job->chunk_count, 1, read_chunk, job);
+    if (!job->needs_reals || (status != FSP_OK && status != FSP_ERROR_DATA))
+        return status;
+    arena_rewind(&data->memory, mark);
+    job->bytes = NULL;
+    FSP_TRY(data_add_reals(run, data, &job->reals));
+    return parallel_for(run, job->chunk_count, 1, read_chunk, job);
+}
+
+fsp_status csv_read_rows(fsp_run *run, const csv_layout *layout, const csv_columns *columns,
+                         bool labels_optional, fsp_data *data, const char ***labels)
+{
+    reading job = {.layout = layout, .columns = columns, .labels_optional = labels_optional};
+    FSP_TRY(find_chunks(run, &job));
+    data->rows = job.rows;
+    data->features = columns->features;
+    if (columns->label != SIZE_MAX)
+        TRY_SCRATCH(run, job.labels, job.rows);
+    if (columns->id != SIZE_MAX)
+        TRY_SCRATCH(run, job.ids, job.rows);
+    fsp_status status = read_values(run, &job, data);
+    for (size_t k = 0; k < job.chunk_count; k++)
+        arena_move(&run->scratch, &job.chunks[k].memory);
+    FSP_TRY(status);
+    FSP_TRY(check_decimal_marks(run, &job));
+    *labels = job.lacks_labels ? NULL : job.labels;
+    return names_copy(run, &data->memory, job.ids, job.rows, &data->row_names);
+}
