@@ -8,7 +8,7 @@
 
 #define KERNEL_TABLE(version)                                                                      \
     {                                                                                              \
-        .name = #version, .vector = &vector_##version,                                             \
+        .name = #version, .vector = &vector_##version, .coarse = &coarse_##version,                                             \
     }
 
 const kernel_table *kernels_portable(void)

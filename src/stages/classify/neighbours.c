@@ -1,6 +1,7 @@
 #include "stages/classify/neighbours.h"
 
 #include "base/parallel.h"
+#include "stages/classify/screen.h"
 #include "stages/classify/shortlist.h"
 
 static fsp_status compare_with_all(fsp_run *run, void *shared, size_t begin, size_t end)
@@ -22,12 +23,33 @@ static fsp_status compare_with_all(fsp_run *run, void *shared, size_t begin, siz
     return run_poll(run);
 }
 
-fsp_status find_neighbours(fsp_run *run, const neighbour_query *query)
+/* A sketch costs about as much as comparing a few probes with every row, and a screen's cutoff
+ * costs the square of the rows wanted. */
+static bool worth_screening(const neighbour_query *query)
 {
     const fsp_data *known = query->known;
-    neighbour_query job = *query;
-    job.rows = min_size(job.rows, known->rows);
-    job.classes = min_size(job.classes, known->classes);
-    return parallel_for(run, job.probes->rows, grain_for(known->rows * known->features),
-                        compare_with_all, &job);
+    return query->probes->rows > 3 && 2 * query->rows < known->rows &&
+           query->rows * query->rows < known->rows * (known->features + 16);
+}
+
+static fsp_status search(fsp_run *run, neighbour_query *query)
+{
+    sketch known = {0};
+    if (worth_screening(query))
+        FSP_TRY(sketch_rows(run, query, &known));
+    if (known.unit > 0)
+        return screen_neighbours(run, query, &known);
+    size_t grain = grain_for(query->known->rows * query->known->features);
+    return parallel_for(run, query->probes->rows, grain, compare_with_all, query);
+}
+
+fsp_status find_neighbours(fsp_run *run, const neighbour_query *query)
+{
+    neighbour_query possible = *query;
+    possible.rows = min_size(query->rows, query->known->rows);
+    possible.classes = min_size(query->classes, query->known->classes);
+    arena mark = run->scratch;
+    fsp_status status = search(run, &possible);
+    arena_rewind(&run->scratch, mark);
+    return status;
 }

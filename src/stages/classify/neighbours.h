@@ -24,7 +24,7 @@ typedef struct neighbour_query {
     const fsp_data *known; /* needs labels only if classes are asked for */
     const fsp_data *probes;
     metric metric;
-    size_t rows, classes; /* how many of each to find; either may be 0 */
+    size_t rows, classes; /* how many of each to find; one may be 0 */
     /* Called once per probe, from any thread. The lists last until it returns. */
     void (*found)(void *user, size_t probe, const neighbourhood *nearest);
     void *user;
