@@ -108,7 +108,7 @@ void cholesky_solve_rows(fsp_run *run, matrix factor, matrix b)
     solve_triangles(run, factor, CblasRight, b);
 }
 
-static void put_largest_first(matrix vectors, double *eigenvalues)
+void put_largest_first(matrix vectors, double *eigenvalues)
 {
     for (size_t i = 0; i < vectors.rows / 2; i++) {
         size_t other = vectors.rows - 1 - i;

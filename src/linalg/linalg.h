@@ -63,3 +63,5 @@ FSP_MUST_USE fsp_status symmetric_eigen(fsp_run *run, matrix a, double *eigenval
 
 /* For files in src/linalg: sets the threads of the next BLAS call, given its multiplications. */
 void blas_prepare(const fsp_run *run, double multiplications);
+/* For files in src/linalg: reverses LAPACK's order of eigenpairs. */
+void put_largest_first(matrix vectors, double *eigenvalues);

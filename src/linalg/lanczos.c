@@ -1,0 +1,181 @@
+/* Block Lanczos with full reorthogonalisation. The rows of Q are an orthonormal basis that grows by
+ * the part R of (newest block) A that lies outside it. An eigenpair (t, y) of Q A Q' gives the
+ * estimate (t, y Q), whose residual is R weighted by y's entries for the newest block. */
+#include "linalg/lanczos.h"
+
+#include "base/random.h"
+#include "kernels/kernels.h"
+
+#include <math.h>
+#include <string.h>
+
+enum { BLOCK = 8 };
+
+/* Of a residual, relative to its eigenvalue. The eigenvalue's own error is about the square. */
+static const double tolerance = 1e-8;
+
+typedef struct krylov_space {
+    size_t size;      /* rows of the basis that A has multiplied; R follows them */
+    matrix basis;     /* Q */
+    matrix projected; /* the lower triangle of Q A Q' */
+    matrix overlaps;  /* room for a block times Q' */
+} krylov_space;
+
+static double length_of(matrix a, size_t row)
+{
+    return sqrt(kernels()->vector->dot(matrix_row(a, row), matrix_row(a, row), a.columns));
+}
+
+static matrix remainder_of(const krylov_space *space)
+{
+    return matrix_rows(space->basis, space->size, BLOCK);
+}
+
+static void project_out(fsp_run *run, matrix known, matrix vectors, matrix overlaps)
+{
+    overlaps = matrix_columns(matrix_rows(overlaps, 0, vectors.rows), 0, known.rows);
+    matrix_multiply(run, 1, vectors, transposed(known), 0, overlaps);
+    matrix_multiply(run, -1, overlaps, known, 1, vectors);
+}
+
+/* Gram-Schmidt within a block. False if a row is left with no more than `least_length`. */
+static bool orthonormalise(matrix block, double least_length)
+{
+    for (size_t i = 0; i < block.rows; i++) {
+        double *row = matrix_row(block, i);
+        for (size_t k = 0; k < i; k++) {
+            const double *earlier = matrix_row(block, k);
+            double overlap = kernels()->vector->dot(row, earlier, block.columns);
+            for (size_t j = 0; j < block.columns; j++)
+                row[j] -= overlap * earlier[j];
+        }
+        double length = length_of(block, i);
+        if (length <= least_length)
+            return false;
+        for (size_t j = 0; j < block.columns; j++)
+            row[j] *= 1 / length;
+    }
+    return true;
+}
+
+/* Makes R the next block. The second pass removes what rounding left of the basis in the first. */
+static bool adopt_remainder(fsp_run *run, const krylov_space *space)
+{
+    if (!orthonormalise(remainder_of(space), 0))
+        return false;
+    project_out(run, matrix_rows(space->basis, 0, space->size), remainder_of(space),
+                space->overlaps);
+    return orthonormalise(remainder_of(space), 0.1);
+}
+
+static fsp_status extend(fsp_run *run, symmetric_operator a, krylov_space *space)
+{
+    matrix newest = remainder_of(space);
+    matrix overlaps = matrix_rows(space->projected, space->size, BLOCK);
+    space->size += BLOCK;
+    FSP_TRY(a.multiply(run, a.self, newest, remainder_of(space)));
+    project_out(run, matrix_rows(space->basis, 0, space->size), remainder_of(space), overlaps);
+    return run_poll(run);
+}
+
+static fsp_status start_space(fsp_run *run, size_t dimension, size_t budget, krylov_space *space)
+{
+    space->size = 0;
+    FSP_TRY(matrix_new(run, budget + BLOCK, dimension, &space->basis));
+    FSP_TRY(matrix_new(run, budget, budget, &space->projected));
+    FSP_TRY(matrix_new(run, BLOCK, budget, &space->overlaps));
+    random_stream stream = {dimension};
+    for (size_t i = 0; i < BLOCK * dimension; i++)
+        space->basis.values[i] = random_uniform(&stream) - 0.5;
+    return FSP_OK;
+}
+
+static fsp_status estimate_pairs(fsp_run *run, const krylov_space *space, eigenpairs *estimates)
+{
+    FSP_TRY(matrix_new(run, space->size, space->size, &estimates->vectors));
+    TRY_SCRATCH(run, estimates->values, space->size);
+    for (size_t i = 0; i < space->size; i++)
+        memcpy(matrix_row(estimates->vectors, i), matrix_row(space->projected, i),
+               (i + 1) * sizeof(double));
+    mirror_lower_triangle(estimates->vectors);
+    return symmetric_eigen(run, estimates->vectors, estimates->values);
+}
+
+/* How many of the first estimates have converged. */
+static size_t count_converged(const krylov_space *space, const eigenpairs *estimates)
+{
+    double lengths[BLOCK], rounding = 1e-15 * estimates->values[0];
+    for (size_t i = 0; i < BLOCK; i++)
+        lengths[i] = length_of(remainder_of(space), i);
+    for (size_t k = 0; k < space->size; k++) {
+        const double *weights = matrix_row(estimates->vectors, k) + space->size - BLOCK;
+        double residual = 0; /* an upper bound */
+        for (size_t i = 0; i < BLOCK; i++)
+            residual += fabs(weights[i]) * lengths[i];
+        if (residual > tolerance * estimates->values[k] + rounding)
+            return k;
+    }
+    return space->size;
+}
+
+/* The space holds at most BLOCK vectors of one eigenvalue, so that many may hide more. */
+static bool may_miss_copies(const double *values, size_t count)
+{
+    for (size_t k = 0; k + BLOCK <= count; k++)
+        if (values[k + BLOCK - 1] >= (1 - 1e-6) * values[k])
+            return true;
+    return false;
+}
+
+/* How many pairs the request takes if none after the first third of the estimates, which are
+ * about right, is smaller than the last of those. */
+static double least_count(eigen_request request, const double *values, size_t size)
+{
+    size_t trusted = eigen_request_count(request, values, size / 3);
+    double missing = request.sum;
+    for (size_t k = 0; k < trusted; k++)
+        missing -= values[k];
+    double more = missing > 0 ? missing / fabs(values[trusted - 1]) : 0;
+    return fmax((double)request.count, (double)trusted + more);
+}
+
+/* A low guess of the basis that makes `count` pairs converge. */
+static double basis_for(double count)
+{
+    return 3 * count + 6 * BLOCK;
+}
+
+fsp_status lanczos_eigen(fsp_run *run, symmetric_operator a, eigen_request request, size_t budget,
+                         eigenpairs *pairs)
+{
+    *pairs = (eigenpairs){0};
+    arena start = run->scratch;
+    krylov_space space;
+    double goal = basis_for((double)request.count);
+    if (1.25 * goal > (double)budget)
+        return FSP_OK;
+    FSP_TRY(start_space(run, a.size, budget + BLOCK, &space));
+    while (goal <= (double)budget && adopt_remainder(run, &space)) {
+        FSP_TRY(extend(run, a, &space));
+        if ((double)space.size < goal)
+            continue;
+        arena mark = run->scratch;
+        eigenpairs estimates;
+        FSP_TRY(estimate_pairs(run, &space, &estimates));
+        size_t count = eigen_request_count(request, estimates.values, space.size);
+        if (count < space.size && count <= count_converged(&space, &estimates)) {
+            if (may_miss_copies(estimates.values, count))
+                break;
+            pairs->values = estimates.values;
+            FSP_TRY(matrix_new(run, count, a.size, &pairs->vectors));
+            matrix_multiply(run, 1, matrix_rows(estimates.vectors, 0, count),
+                            matrix_rows(space.basis, 0, space.size), 0, pairs->vectors);
+            return FSP_OK;
+        }
+        goal = fmax(1.2 * (double)space.size,
+                    basis_for(least_count(request, estimates.values, space.size)));
+        arena_rewind(&run->scratch, mark);
+    }
+    arena_rewind(&run->scratch, start);
+    return FSP_OK;
+}
