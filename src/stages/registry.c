@@ -12,6 +12,7 @@
     X(pca) \
     X(lda) \
     /* project, sparsely */ \
+    X(lddr) \
     /* select */ \
     X(fisher_score) \
     /* classify */ \

@@ -1,0 +1,9 @@
+/* The targets whose least-squares fit spans LDA's subspace (Gu, Li and Han, 2011, equation 6):
+ * H[i][k] = sqrt(n / n_k) [row i is of class k] - sqrt(n_k / n). Its columns sum to zero. */
+#pragma once
+
+#include "data/data.h"
+#include "linalg/linalg.h"
+
+/* Rows x classes, in scratch. A class without rows gets a column of zeros. */
+FSP_MUST_USE fsp_status class_targets(fsp_run *run, const fsp_data *train, matrix *targets);

@@ -1,0 +1,39 @@
+/* The centred data X of a regression. It is centred a tile at a time and never copied whole, and
+ * only those entries of X'X are computed and kept that a solver asks for. */
+#pragma once
+
+#include "data/data.h"
+#include "linalg/linalg.h"
+
+typedef struct column_set {
+    int32_t *indices;
+    size_t count;
+} column_set;
+
+typedef struct design {
+    const fsp_data *data;
+    double *means;
+
+    column_set cached; /* the columns that `gram` covers, in its order */
+    int32_t *places;   /* each column's place among them, or -1 */
+    matrix gram;
+    arena gram_memory;
+} design;
+
+/* In scratch. Borrows the data. */
+FSP_MUST_USE fsp_status design_new(fsp_run *run, const fsp_data *data, design **result);
+
+/* The given columns of X, in scratch. */
+FSP_MUST_USE fsp_status design_gather(fsp_run *run, const design *x, column_set columns,
+                                      matrix *result);
+/* Takes X[:, columns] weights from `residuals`. */
+FSP_MUST_USE fsp_status design_subtract(fsp_run *run, const design *x, column_set columns,
+                                        matrix weights, matrix residuals);
+/* Writes residuals' X and, unless `squares` is NULL, the squared length of each column. */
+FSP_MUST_USE fsp_status design_correlate(fsp_run *run, const design *x, matrix residuals,
+                                         matrix correlations, double *squares);
+
+/* Makes the cache cover these columns. It may drop others. */
+FSP_MUST_USE fsp_status design_cache(fsp_run *run, design *x, column_set columns);
+/* Writes X[:, rows]' X[:, columns] from the cache. */
+void design_gram(const design *x, column_set rows, column_set columns, matrix result);
