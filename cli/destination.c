@@ -41,10 +41,13 @@ static bool exists_inside(const char *path, const char *folder)
 static int obstacle(const char *path)
 {
     struct stat status;
-    if (stat(path, &status) == 0 ? S_ISDIR(status.st_mode) : path[strlen(path) - 1] == '/')
-        return EISDIR;
-    if (access(path, F_OK) != 0 && errno != ENOENT)
+    bool exists = stat(path, &status) == 0;
+    if (!exists && errno != ENOENT)
         return errno;
+    if (exists ? S_ISDIR(status.st_mode) : path[strlen(path) - 1] == '/')
+        return EISDIR;
+    if (exists && !S_ISREG(status.st_mode)) /* a device or pipe is written in place */
+        return access(path, W_OK) == 0 ? 0 : errno;
     char copy[PATH_MAX];
     snprintf(copy, sizeof copy, "%s", path);
     return access(dirname(copy), W_OK | X_OK) == 0 ? 0 : errno;
@@ -62,6 +65,8 @@ fsp_status destination_check(const char *path, bool output_ending, const text_li
                         "the output %s would replace a file of the input %s; choose another name",
                         path, input);
     }
+    if (same_file(path, "/dev/stdout") && !same_file(path, "/dev/null"))
+        return fail(FSP_ERROR_USAGE, "%s is the standard output, where the report goes too", path);
     int error = obstacle(path);
     return error ? fail(FSP_ERROR_FILE, "cannot write %s: %s", path, strerror(error)) : FSP_OK;
 }

@@ -9,7 +9,8 @@ static size_t least(size_t first, size_t second)
     return first < second ? first : second;
 }
 
-/* Edit distance, or `limit` if it is no less. Ending early is free, so "eval" finds "evaluate". */
+/* Edit distance up to `limit`. A swap of neighbours is one edit, and ending early is none, so that
+ * "eval" finds "evaluate". */
 static size_t edits(const char *typed, const char *end, const char *word, size_t limit)
 {
     while (typed < end && tolower((unsigned char)*typed) == *word)
@@ -21,6 +22,8 @@ static size_t edits(const char *typed, const char *end, const char *word, size_t
         best = least(best, edits(typed, end, word + 1, limit - 1));
         best = least(best, edits(typed + 1, end, word + 1, limit - 1));
     }
+    if (typed + 1 < end && typed[1] == word[0] && typed[0] == word[1])
+        best = least(best, edits(typed + 2, end, word + 2, limit - 1));
     return 1 + best;
 }
 

@@ -53,6 +53,7 @@ echo image >photos/ann/1.pgm
 refuses 2 "also an input" train table.csv -o ./table.csv
 refuses 2 "also an input" transform model.fsp link.csv -o table.csv
 refuses 2 "would replace" train photos -o photos/ann/1.pgm
+refuses 2 "standard output" train table.csv -o out
 cmp table.csv original.csv
 cp model.fsp earlier.fsp
 refuses 1 "absent.csv" train absent.csv -o model.fsp
