@@ -2,6 +2,7 @@
  * describes it. The run's scratch owns readers and writers. */
 #pragma once
 
+#include "base/limits.h"
 #include "base/output.h"
 #include "base/text.h"
 #include "stage/state.h"
@@ -10,11 +11,11 @@
 
 #define MODEL_FORMAT "facespace-model"
 #define MANIFEST_NAME "manifest.json"
-#define LIMIT_MANIFEST_BYTES 500000000U
 enum { MODEL_VERSION = 1 };
 
 /* Such as "1.lda", in scratch. NULL without memory. */
-static inline char *archive_folder(fsp_run *run, const char *prefix, size_t position, const char *stage)
+static inline char *archive_folder(fsp_run *run, const char *prefix, size_t position,
+                                   const char *stage)
 {
     return text_format(run, &run->scratch, "%s%zu.%s", prefix, position, stage);
 }
