@@ -1,88 +1,124 @@
+/* Position i of an axis that shrinks by the ratio r is centred on (i + 1/2) r - 1/2 of the source.
+ * Source positions within max(r, 1) of that centre count, with weights that fall linearly to 0 and
+ * are scaled to sum to 1. Lines are blended first, then the columns of the result. */
 #include "data/resize.h"
 
 #include "base/parallel.h"
+#include "kernels/kernels.h"
 
 #include <math.h>
+#include <string.h>
 
 /* The weights that make each position of one axis from `taps` consecutive source positions. */
 typedef struct axis_filter {
-    size_t taps;
+    size_t source_size, size;
+    size_t taps, stride; /* a position has `stride` weights, of which those past `taps` are 0 */
     size_t *first;
-    float *weights;
+    double *weights;
+    int16_t *fixed_weights;
 } axis_filter;
 
-static fsp_status make_filter(fsp_run *run, size_t source_size, size_t size, axis_filter *filter)
+struct resizer {
+    axis_filter across, down;
+};
+
+static void weigh_position(axis_filter *filter, size_t i, double centre, double reach)
+{
+    double *weights = filter->weights + i * filter->stride, total = 0;
+    for (size_t t = 0; t < filter->taps; t++) {
+        double closeness = reach - fabs((double)(filter->first[i] + t) - centre);
+        total += weights[t] = closeness > 0 ? closeness : 0;
+    }
+    /* Rounding the running sum makes the fixed weights add up exactly. */
+    double sum = 0;
+    long assigned = 0;
+    for (size_t t = 0; t < filter->taps; t++) {
+        sum += weights[t] /= total;
+        long due = lrint(sum * (1 << BLEND_WEIGHT_BITS));
+        filter->fixed_weights[i * filter->stride + t] = (int16_t)(due - assigned);
+        assigned = due;
+    }
+}
+
+static fsp_status make_filter(fsp_run *run, arena *owner, size_t source_size, size_t size,
+                              axis_filter *filter)
 {
     double ratio = (double)source_size / (double)size, reach = fmax(ratio, 1);
-    filter->taps = min_size((size_t)ceil(2 * reach), source_size);
-    TRY_SCRATCH(run, filter->first, size);
-    TRY_SCRATCH(run, filter->weights, size * filter->taps);
+    size_t taps = min_size((size_t)ceil(2 * reach), source_size);
+    *filter = (axis_filter){.source_size = source_size,
+                            .size = size,
+                            .taps = taps,
+                            .stride = (taps + BLEND_GROUP - 1) / BLEND_GROUP * BLEND_GROUP};
+    TRY_ALLOC(run, owner, filter->first, size);
+    TRY_ZEROS(run, owner, filter->weights, size * filter->stride);
+    TRY_ZEROS(run, owner, filter->fixed_weights, size * filter->stride);
     for (size_t i = 0; i < size; i++) {
-        double centre = ((double)i + 0.5) * ratio - 0.5, total = 0;
-        size_t first =
-            min_size((size_t)fmax(floor(centre - reach) + 1, 0), source_size - filter->taps);
-        float *weights = filter->weights + i * filter->taps;
-        for (size_t t = 0; t < filter->taps; t++)
-            total += weights[t] = (float)fmax(1 - fabs((double)(first + t) - centre) / reach, 0);
-        for (size_t t = 0; t < filter->taps; t++)
-            weights[t] /= (float)total;
-        filter->first[i] = first;
+        double centre = ((double)i + 0.5) * ratio - 0.5;
+        filter->first[i] =
+            min_size(centre < reach ? 0 : (size_t)(centre - reach) + 1, source_size - taps);
+        weigh_position(filter, i, centre, reach);
     }
     return FSP_OK;
 }
 
-typedef struct resizer {
-    size_t source_width, width, height;
-    axis_filter across, down;
-} resizer;
-
-static fsp_status make_resizer(fsp_run *run, size_t source_width, size_t source_height,
-                               size_t width, size_t height, resizer *made)
+fsp_status resizer_make(fsp_run *run, arena *owner, size_t source_width, size_t source_height,
+                        size_t width, size_t height, const resizer **made)
 {
-    *made = (resizer){.source_width = source_width, .width = width, .height = height};
-    FSP_TRY(make_filter(run, source_width, width, &made->across));
-    return make_filter(run, source_height, height, &made->down);
+    resizer *how;
+    TRY_ALLOC(run, owner, how, 1);
+    *made = how;
+    FSP_TRY(make_filter(run, owner, source_width, width, &how->across));
+    return make_filter(run, owner, source_height, height, &how->down);
 }
 
-/* Vertical first, as that pass runs along whole lines and vectorises. */
-#define DEFINE_RESIZE(name, pixel, sum, rounding)                                                  \
-    static fsp_status name(fsp_run *run, const resizer *how, const pixel source[], pixel target[]) \
-    {                                                                                              \
-        const size_t source_width = how->source_width, taps = how->across.taps;                    \
-        typedef sum accumulator;                                                                   \
-        accumulator *restrict line;                                                                \
-        TRY_SCRATCH(run, line, source_width);                                                      \
-        for (size_t y = 0; y < how->height; y++) {                                                 \
-            for (size_t t = 0; t < how->down.taps; t++) {                                          \
-                const pixel *from = source + (how->down.first[y] + t) * source_width;              \
-                accumulator weight = how->down.weights[y * how->down.taps + t];                    \
-                for (size_t x = 0; x < source_width; x++)                                          \
-                    line[x] = (t ? line[x] : 0) + weight * from[x];                                \
-            }                                                                                      \
-            for (size_t x = 0; x < how->width; x++) {                                              \
-                accumulator value = rounding;                                                      \
-                for (size_t t = 0; t < taps; t++)                                                  \
-                    value += how->across.weights[x * taps + t] * line[how->across.first[x] + t];   \
-                target[y * how->width + x] = (pixel)value;                                         \
-            }                                                                                      \
-        }                                                                                          \
-        return FSP_OK;                                                                             \
-    }
-
-DEFINE_RESIZE(resize_bytes, uint8_t, float, 0.5F)
-DEFINE_RESIZE(resize_reals, double, double, 0)
-
-fsp_status resize_image(fsp_run *run, const uint8_t *source, size_t source_width,
-                        size_t source_height, uint8_t *target, size_t width, size_t height)
+fsp_status resize_bytes(fsp_run *run, const resizer *how, const uint8_t *source, uint8_t *target)
 {
-    resizer how;
-    FSP_TRY(make_resizer(run, source_width, source_height, width, height, &how));
-    return resize_bytes(run, &how, source, target);
+    const axis_filter *across = &how->across, *down = &how->down;
+    if (across->size == across->source_size && down->size == down->source_size) {
+        memcpy(target, source, across->size * down->size);
+        return FSP_OK;
+    }
+    const blend_kernels *blend = kernels()->blend;
+    int16_t *line;
+    TRY_SCRATCH_ZEROS(run, line, across->source_size + BLEND_GROUP);
+    for (size_t y = 0; y < down->size; y++) {
+        blend->down(source + down->first[y] * across->source_size, across->source_size,
+                    down->fixed_weights + y * down->stride, down->taps, line);
+        blend->across(line, across->first, across->fixed_weights, across->stride, across->size,
+                      target + y * across->size);
+    }
+    return FSP_OK;
+}
+
+static fsp_status resize_reals(fsp_run *run, const resizer *how, const double *source,
+                               double *target)
+{
+    const axis_filter *across = &how->across, *down = &how->down;
+    const size_t source_width = across->source_size;
+    double *restrict line;
+    TRY_SCRATCH(run, line, source_width);
+    for (size_t y = 0; y < down->size; y++) {
+        memset(line, 0, source_width * sizeof *line);
+        for (size_t t = 0; t < down->taps; t++) {
+            const double *from = source + (down->first[y] + t) * source_width;
+            double weight = down->weights[y * down->stride + t];
+            for (size_t x = 0; x < source_width; x++)
+                line[x] += weight * from[x];
+        }
+        for (size_t x = 0; x < across->size; x++) {
+            double sum = 0;
+            for (size_t t = 0; t < across->taps; t++)
+                sum += across->weights[x * across->stride + t] * line[across->first[x] + t];
+            target[y * across->size + x] = sum;
+        }
+    }
+    return FSP_OK;
 }
 
 typedef struct resizing {
-    resizer how;
+    const resizer *how;
     const fsp_data *source;
+    size_t features;
     double *reals;
     uint8_t *bytes;
 } resizing;
@@ -91,19 +127,19 @@ static fsp_status resize_range(fsp_run *run, void *shared, size_t begin, size_t 
 {
     const resizing *job = shared;
     for (size_t i = begin; i < end; i++) {
-        size_t from = i * job->source->features, to = i * job->how.width * job->how.height;
+        size_t from = i * job->source->features, to = i * job->features;
         FSP_TRY(job->reals
-                    ? resize_reals(run, &job->how, job->source->reals + from, job->reals + to)
-                    : resize_bytes(run, &job->how, job->source->bytes + from, job->bytes + to));
+                    ? resize_reals(run, job->how, job->source->reals + from, job->reals + to)
+                    : resize_bytes(run, job->how, job->source->bytes + from, job->bytes + to));
     }
     return FSP_OK;
 }
 
 fsp_status resize_rows(fsp_run *run, const fsp_data *source, fsp_data *result)
 {
-    resizing job = {.source = source};
-    FSP_TRY(
-        make_resizer(run, source->width, source->height, result->width, result->height, &job.how));
+    resizing job = {.source = source, .features = result->features};
+    FSP_TRY(resizer_make(run, &run->scratch, source->width, source->height, result->width,
+                         result->height, &job.how));
     FSP_TRY(source->reals ? data_add_reals(run, result, &job.reals)
                           : data_add_bytes(run, result, &job.bytes));
     return parallel_for(run, source->rows, grain_for(source->features), resize_range, &job);

@@ -8,7 +8,8 @@
 
 #define KERNEL_TABLE(version)                                                                      \
     {                                                                                              \
-        .name = #version, .vector = &vector_##version, .coarse = &coarse_##version,                                             \
+        .name = #version, .blend = &blend_##version, .vector = &vector_##version,                  \
+        .coarse = &coarse_##version,                                                               \
     }
 
 const kernel_table *kernels_portable(void)

@@ -3,11 +3,13 @@
  * NAME_avx2.c, and a member of this table. */
 #pragma once
 
+#include "kernels/blend.h"
 #include "kernels/coarse.h"
 #include "kernels/vector.h"
 
 typedef struct kernel_table {
     const char *name;
+    const blend_kernels *blend;
     const vector_kernels *vector;
     const coarse_kernels *coarse;
 } kernel_table;

@@ -18,7 +18,7 @@ static fsp_status describe_skipped(fsp_run *run, const file_listing *listing, co
         [SKIPPED_HIDDEN] = {"hidden", "hidden"},
         [SKIPPED_NOT_IMAGE] = {"file that is not an image", "files that are not images"},
         [SKIPPED_UNLABELLED] = {"image outside the subfolders", "images outside the subfolders"},
-        [SKIPPED_LINK] = {"link that leads back", "links that lead back"},
+        [SKIPPED_LINK] = {"link that leads back or nowhere", "links that lead back or nowhere"},
     };
     for (size_t reason = 0; reason < SKIP_REASONS; reason++) {
         size_t count = listing->skipped[reason];
@@ -70,7 +70,7 @@ fsp_status listing_load(fsp_run *run, file_listing *listing, const char *source,
     return summarise(run, listing, data);
 }
 
-static fsp_status drop_unlabelled(fsp_run *run, file_listing *listing)
+static fsp_status drop_unlabelled(fsp_run *run, file_listing *listing, const char **example)
 {
     size_t kept = 0;
     for (size_t i = 0; i < listing->count; i++) {
@@ -81,10 +81,27 @@ static fsp_status drop_unlabelled(fsp_run *run, file_listing *listing)
         }
         bool is_image = false;
         FSP_TRY(run_locate(run, image_recognise(run, file.path, &is_image), file.path));
+        if (is_image && !*example)
+            *example = file.path;
         listing->skipped[is_image ? SKIPPED_UNLABELLED : SKIPPED_NOT_IMAGE]++;
     }
     listing->count = kept;
     return FSP_OK;
+}
+
+/* Either may be a person whom the user expects the model to know. */
+static void warn_of_gaps(fsp_run *run, const file_listing *listing, const char *unlabelled)
+{
+    if (unlabelled)
+        run_warn(run, "%s: images outside the subfolders have no label and are left out",
+                 unlabelled);
+    size_t end = listing->count;
+    for (const listed_subfolder *folder = listing->subfolders; folder; folder = folder->previous) {
+        if (end == 0 || listing->files[end - 1].label != folder->label)
+            run_warn(run, "%s: no images to read here, so it is not a class", folder->path);
+        while (end > 0 && listing->files[end - 1].label == folder->label)
+            end--;
+    }
 }
 
 static fsp_status label_rows(fsp_run *run, const file_listing *listing, fsp_data *data)
@@ -119,8 +136,10 @@ fsp_status folder_load(fsp_run *run, const char *path, const fsp_load_options *o
     FSP_TRY(run_locate(run, check_wanted_size(run, size), path));
     file_listing listing = {.options = options};
     FSP_TRY(listing_add_folder(run, &listing, path));
-    FSP_TRY(drop_unlabelled(run, &listing));
+    const char *unlabelled = NULL;
+    FSP_TRY(drop_unlabelled(run, &listing, &unlabelled));
     FSP_TRY(find_images(run, &listing, path, "; put each person's images in a subfolder"));
+    warn_of_gaps(run, &listing, unlabelled);
     if (!size.width)
         FSP_TRY(listing_usual_size(run, &listing, &size));
     FSP_TRY(image_rows_read(run, &listing, size, data));

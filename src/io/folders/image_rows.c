@@ -9,7 +9,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { USUAL_AREA_LIMIT = 256 * 256, PIXELS_PER_TASK = 1 << 19, HEADERS_PER_PIECE = 16 };
+enum { USUAL_AREA_LIMIT = 256 * 256, PIXELS_PER_TASK = 1 << 20, HEADERS_PER_PIECE = 16 };
 
 static fsp_status measure_range(fsp_run *run, void *shared, size_t begin, size_t end)
 {
@@ -110,13 +110,24 @@ typedef struct decoding {
     uint8_t *rows;
 } decoding;
 
-static fsp_status read_row(fsp_run *run, const char *path, image_size size, uint8_t *row)
+/* Neighbouring files mostly have one size, and then share their filters. */
+typedef struct row_reader {
+    image_size source_size, size;
+    const resizer *how;
+    arena memory;
+} row_reader;
+
+static fsp_status read_row(fsp_run *run, row_reader *reader, const char *path, uint8_t *row)
 {
     arena mark = run->scratch;
     grey_image image;
-    FSP_TRY(image_read(run, path, size, &image));
-    FSP_TRY(resize_image(run, image.pixels, image.size.width, image.size.height, row, size.width,
-                         size.height));
+    FSP_TRY(image_read(run, path, reader->size, &image));
+    if (compare_sizes(&image.size, &reader->source_size) != 0) {
+        reader->source_size = image.size;
+        FSP_TRY(resizer_make(run, &reader->memory, image.size.width, image.size.height,
+                             reader->size.width, reader->size.height, &reader->how));
+    }
+    FSP_TRY(resize_bytes(run, reader->how, image.pixels, row));
     arena_rewind(&run->scratch, mark);
     return FSP_OK;
 }
@@ -125,12 +136,16 @@ static fsp_status decode_task(fsp_run *run, void *shared, size_t task)
 {
     const decoding *job = shared;
     size_t begin = task * job->files_per_task;
-    for (size_t i = begin; i < min_size(begin + job->files_per_task, job->listing->count); i++) {
+    size_t end = min_size(begin + job->files_per_task, job->listing->count);
+    row_reader reader = {.size = job->size};
+    fsp_status status = FSP_OK;
+    for (size_t i = begin; i < end && status == FSP_OK; i++) {
         const char *path = job->listing->files[i].path;
         uint8_t *row = job->rows + i * area_of(job->size);
-        FSP_TRY(run_locate(run, read_row(run, path, job->size, row), path));
+        status = run_locate(run, read_row(run, &reader, path, row), path);
     }
-    return FSP_OK;
+    arena_free(&reader.memory);
+    return status;
 }
 
 static size_t files_per_task(const file_listing *listing)

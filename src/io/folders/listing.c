@@ -29,11 +29,18 @@ static fsp_status system_failure(fsp_run *run, const char *path)
                     "%s: cannot read it: %s", path, strerror(errno));
 }
 
-static bool is_excluded(const fsp_load_options *options, const char *path, const char *relative)
+static bool ends_in_slash(const char *text)
 {
-    const char *slash = strrchr(path, '/'), *name = slash ? slash + 1 : path;
+    return *text && text[strlen(text) - 1] == '/';
+}
+
+static bool is_excluded(const fsp_load_options *options, const char *path, const char *name,
+                        const char *relative)
+{
     for (size_t i = 0; i < options->exclude_count; i++) {
         const char *glob = options->exclude[i];
+        if (ends_in_slash(glob) != ends_in_slash(path))
+            continue;
         if (fnmatch(glob, name, 0) == 0 || fnmatch(glob, relative, 0) == 0 ||
             strcmp(glob, path) == 0)
             return true;
@@ -64,14 +71,15 @@ static fsp_status append(fsp_run *run, file_listing *listing, const char *path, 
 
 fsp_status listing_add_file(fsp_run *run, file_listing *listing, const char *path)
 {
-    return is_excluded(listing->options, path, path) ? skip(listing, SKIPPED_EXCLUDED)
-                                                     : append(run, listing, path, NULL);
+    return is_excluded(listing->options, path, basename(path), path)
+               ? skip(listing, SKIPPED_EXCLUDED)
+               : append(run, listing, path, NULL);
 }
 
 static fsp_status locate_folder(fsp_run *run, const char *path, folder *found)
 {
-    bool has_slash = *path && path[strlen(path) - 1] == '/';
-    TRY_POINTER(found->path, text_format(run, &run->scratch, "%s%s", path, has_slash ? "" : "/"));
+    TRY_POINTER(found->path,
+                text_format(run, &run->scratch, "%s%s", path, ends_in_slash(path) ? "" : "/"));
     char *real_path = realpath(path, NULL);
     if (!real_path)
         return system_failure(run, path);
@@ -86,25 +94,36 @@ static bool contains(const folder *outer, const folder *inner)
            (length == 1 || inner->real_path[length] == '/' || inner->real_path[length] == '\0');
 }
 
-/* A link to a folder on the way here would never end, and one from a person's folder back into
- * the data set would give that person another's photos. */
+/* A link to a folder on the way here would never end, and one to a folder that is listed
+ * anyway would give its photos a second label. */
 static bool leads_back(const folder *target)
 {
     const folder *parent = target->parent, *root = root_of(parent);
     for (const folder *passed = parent; passed; passed = passed->parent)
         if (contains(target, passed))
             return true;
-    return parent != root && contains(root, target) && !contains(parent, target);
+    /* Hidden folders are listed only through links. */
+    return contains(root, target) && !strstr(target->real_path + strlen(root->real_path), "/.");
 }
 
 static fsp_status walk(fsp_run *run, file_listing *listing, const folder *here);
 
 static fsp_status enter(fsp_run *run, file_listing *listing, const folder *parent, const char *path)
 {
-    folder inner = {.parent = parent,
-                    .label = parent->label ? parent->label : path + strlen(parent->path)};
+    const char *name = path + strlen(parent->path);
+    folder inner = {.parent = parent, .label = parent->label ? parent->label : name};
     FSP_TRY(locate_folder(run, path, &inner));
-    return leads_back(&inner) ? skip(listing, SKIPPED_LINK) : walk(run, listing, &inner);
+    if (is_excluded(listing->options, inner.path, inner.path + strlen(parent->path),
+                    inner.path + strlen(root_of(parent)->path))) /* by a glob with a final slash */
+        return skip(listing, SKIPPED_EXCLUDED);
+    struct stat facts;
+    if (lstat(path, &facts) == 0 && S_ISLNK(facts.st_mode) && leads_back(&inner))
+        return skip(listing, SKIPPED_LINK);
+    if (!parent->label) {
+        listed_subfolder subfolder = {listing->subfolders, path, inner.label};
+        TRY_COPY(run, &run->scratch, listing->subfolders, &subfolder, 1);
+    }
+    return walk(run, listing, &inner);
 }
 
 static fsp_status visit(fsp_run *run, file_listing *listing, const folder *here,
@@ -114,12 +133,14 @@ static fsp_status visit(fsp_run *run, file_listing *listing, const folder *here,
         return skip(listing, SKIPPED_HIDDEN);
     const char *path;
     TRY_POINTER(path, text_format(run, &run->scratch, "%s%s", here->path, entry->d_name));
-    if (is_excluded(listing->options, path, path + strlen(root_of(here)->path)))
+    if (is_excluded(listing->options, path, entry->d_name, path + strlen(root_of(here)->path)))
         return skip(listing, SKIPPED_EXCLUDED);
 
     struct stat facts = {.st_mode = DTTOIF(entry->d_type)};
     if ((entry->d_type == DT_LNK || entry->d_type == DT_UNKNOWN) && stat(path, &facts) != 0)
-        return errno == ELOOP ? skip(listing, SKIPPED_LINK) : system_failure(run, path);
+        return (errno == ELOOP || errno == ENOENT) && !has_image_ending(path)
+                   ? skip(listing, SKIPPED_LINK)
+                   : system_failure(run, path);
     if (S_ISDIR(facts.st_mode))
         return enter(run, listing, here, path);
     return S_ISREG(facts.st_mode) ? append(run, listing, path, here->label)

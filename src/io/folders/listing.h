@@ -9,6 +9,12 @@ typedef struct listed_file {
     image_size size;   /* once measured */
 } listed_file;
 
+/* A folder directly in a listed one, be it empty or not. */
+typedef struct listed_subfolder {
+    const struct listed_subfolder *previous;
+    const char *path, *label;
+} listed_subfolder;
+
 typedef enum skip_reason {
     SKIPPED_EXCLUDED,
     SKIPPED_HIDDEN,
@@ -24,6 +30,7 @@ typedef struct file_listing {
     listed_file *files;
     size_t count, capacity;
     size_t skipped[SKIP_REASONS];
+    const listed_subfolder *subfolders; /* last first */
 } file_listing;
 
 /* Adds the file at `path`, unless a glob excludes it. */

@@ -28,7 +28,6 @@ extern const image_format pnm_format, png_format, jpeg_format;
 
 /* NULL if no signature matches. */
 const image_format *image_format_of(byte_span start);
-bool has_image_ending(const char *path);
 
 /* Whether `file` holds the bytes of a string literal at `offset`. */
 #define HAS_BYTES(file, offset, literal) has_bytes(file, offset, literal, sizeof(literal) - 1)

@@ -12,6 +12,8 @@ typedef struct grey_image {
     const uint8_t *pixels; /* line by line */
 } grey_image;
 
+bool has_image_ending(const char *path);
+
 /* Whether a regular file has an image's signature or ending, be it readable or not. */
 FSP_MUST_USE fsp_status image_recognise(fsp_run *run, const char *path, bool *is_image);
 

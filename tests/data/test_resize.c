@@ -1,0 +1,113 @@
+#include "data/resize.h"
+#include "kernels/kernels.h"
+#include "support/support.h"
+
+#include <math.h>
+
+/* Source width and height, then the target's. */
+static const size_t shapes[][4] = {
+    {92, 112, 32, 32}, {168, 192, 84, 96}, {17, 9, 40, 31}, {33, 20, 33, 7},  {20, 33, 3, 33},
+    {1, 1, 5, 4},      {37, 41, 1, 1},     {300, 3, 7, 9},  {19, 21, 19, 21}, {3, 3000, 2, 2},
+};
+
+static double triangle(size_t from, size_t source_size, size_t to, size_t size)
+{
+    double ratio = (double)source_size / (double)size;
+    return fmax(0, 1 - fabs((double)from + 0.5 - ((double)to + 0.5) * ratio) / fmax(ratio, 1));
+}
+
+static double defined_pixel(const fsp_data *source, const fsp_data *result, size_t pixel)
+{
+    double sum = 0, total = 0;
+    for (size_t y = 0; y < source->height; y++) {
+        double down = triangle(y, source->height, pixel / result->width, result->height);
+        for (size_t x = 0; down > 0 && x < source->width; x++) {
+            double weight = down * triangle(x, source->width, pixel % result->width, result->width);
+            sum += weight * source->bytes[y * source->width + x];
+            total += weight;
+        }
+    }
+    return sum / total;
+}
+
+static uint8_t *random_bytes(size_t count)
+{
+    random_stream random = {count};
+    uint8_t *bytes = test_zeros(count, 1);
+    for (size_t i = 0; i < count; i++)
+        bytes[i] = (uint8_t)random_bits(&random);
+    return bytes;
+}
+
+static fsp_data two_images(const size_t *shape, const uint8_t *bytes)
+{
+    return (fsp_data){.rows = 2,
+                      .features = shape[0] * shape[1],
+                      .width = shape[0],
+                      .height = shape[1],
+                      .bytes = bytes};
+}
+
+static fsp_data resized(const fsp_data *source, const size_t *shape)
+{
+    fsp_data result =
+        data_reshaped(source, (data_form){shape[2] * shape[3], shape[2], shape[3], 0});
+    assert_ok(resize_rows(test_run(), source, &result));
+    arena_move(&test_run()->scratch, &result.memory);
+    return result;
+}
+
+TEST(bytes_and_reals_follow_the_definition)
+{
+    for (size_t s = 0; s < COUNT_OF(shapes); s++) {
+        fsp_data bytes = two_images(shapes[s], random_bytes(2 * shapes[s][0] * shapes[s][1]));
+        fsp_data reals = two_images(shapes[s], NULL), second = data_slice(&bytes, 1, 1);
+        assert_ok(data_reals(test_run(), &bytes, &reals.reals));
+        fsp_data from_bytes = resized(&bytes, shapes[s]), from_reals = resized(&reals, shapes[s]);
+        for (size_t j = 0; j < from_bytes.features; j++) {
+            double expected = defined_pixel(&second, &from_bytes, j);
+            assert_near(from_reals.reals[from_reals.features + j], expected, 1e-9);
+            assert_near(from_bytes.bytes[from_bytes.features + j], expected, 0.6);
+        }
+    }
+}
+
+TEST(white_stays_white)
+{
+    for (size_t s = 0; s < COUNT_OF(shapes); s++) {
+        size_t count = 2 * shapes[s][0] * shapes[s][1];
+        fsp_data white = two_images(shapes[s], memset(test_zeros(count, 1), 255, count));
+        fsp_data result = resized(&white, shapes[s]);
+        for (size_t j = 0; j < 2 * result.features; j++)
+            assert_int_equal(result.bytes[j], 255);
+    }
+}
+
+TEST(the_kernels_agree_exactly)
+{
+    if (!kernels_avx2())
+        skip();
+    enum { WIDEST = 300, TAPS = 11, STRIDE = 2 * BLEND_GROUP };
+    const uint8_t *source = random_bytes(WIDEST * TAPS);
+    int16_t weights[WIDEST * STRIDE] = {0};
+    size_t first[WIDEST];
+    for (size_t x = 0; x < WIDEST; x++) {
+        first[x] = x / 2;
+        for (size_t t = 0; t < TAPS; t++)
+            weights[x * STRIDE + t] = (int16_t)(5 * source[x * TAPS + t]);
+    }
+    const blend_kernels *versions[] = {kernels_portable()->blend, kernels_avx2()->blend};
+    for (size_t width = 1; width <= WIDEST; width++) {
+        int16_t lines[2][WIDEST + STRIDE] = {0};
+        uint8_t pixels[2][WIDEST] = {0};
+        for (size_t v = 0; v < 2; v++) {
+            versions[v]->down(source, width, weights, TAPS, lines[v]);
+            versions[v]->across(lines[v], first, weights, STRIDE, width, pixels[v]);
+        }
+        assert_memory_equal(lines[0], lines[1], sizeof lines[0]);
+        assert_memory_equal(pixels[0], pixels[1], sizeof pixels[0]);
+    }
+}
+
+RUN_TESTS(TEST_CASE(bytes_and_reals_follow_the_definition), TEST_CASE(white_stays_white),
+          TEST_CASE(the_kernels_agree_exactly))

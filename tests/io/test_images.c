@@ -1,0 +1,280 @@
+#include "io/images/image.h"
+#include "support/support.h"
+#include "synthetic_faces.h"
+
+#include <png.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <turbojpeg.h>
+#include <unistd.h>
+
+enum { WIDTH = 45, HEIGHT = 52, EXIF_SIZE = 32, EXIF_PREFIX = 6 };
+
+#define FILE_OF(literal) temporary_file("image", literal, sizeof(literal) - 1)
+#define IMAGE_OF(width, height, ...) ((grey_image){{width, height}, (const uint8_t[]){__VA_ARGS__}})
+
+static fsp_status try_read(const char *path)
+{
+    grey_image image;
+    return image_read(test_run(), path, (image_size){0}, &image);
+}
+
+static grey_image decoded(const char *path)
+{
+    grey_image image = {0};
+    image_size size = {0};
+    assert_ok(image_read(test_run(), path, size, &image));
+    assert_ok(image_measure(test_run(), path, &size));
+    assert_memory_equal(&size, &image.size, sizeof size);
+    return image;
+}
+
+/* The same size, and pixels within `worst` grey levels, and within 1.5 on average. */
+static void assert_reads_as(const char *path, grey_image expected, int worst)
+{
+    grey_image image = decoded(path);
+    assert_memory_equal(&image.size, &expected.size, sizeof image.size);
+    size_t count = image.size.width * image.size.height;
+    double total = 0;
+    for (size_t i = 0; i < count; i++) {
+        int error = abs(image.pixels[i] - expected.pixels[i]);
+        if (error > worst)
+            fail_msg("%s: pixel %zu is off by %d", path, i, error);
+        total += error;
+    }
+    assert_near(total / (double)count, 0, 1.5);
+}
+
+static grey_image face(size_t width, size_t height)
+{
+    uint8_t *pixels = test_zeros(width, height);
+    synthetic_face(0, 0, width, height, 1, pixels);
+    return (grey_image){{width, height}, pixels};
+}
+
+/* Each pixel's value in `copies` bytes, then `spare` bytes of 0. */
+static uint8_t *repeated(grey_image image, size_t copies, size_t spare)
+{
+    size_t count = image.size.width * image.size.height;
+    uint8_t *samples = test_zeros(count, copies + spare);
+    for (size_t i = 0; i < count; i++)
+        memset(samples + i * (copies + spare), image.pixels[i], copies);
+    return samples;
+}
+
+static uint8_t *exif_block(int orientation)
+{
+    uint8_t *block = memcpy(test_zeros(EXIF_SIZE, 1),
+                            "Exif\0\0MM\0*\0\0\0\x08\0\x01\x01\x12\0\x03\0\0\0\x01", 24);
+    block[25] = (uint8_t)orientation;
+    return block;
+}
+
+typedef struct png_form {
+    int colour_type, depth, interlace, orientation;
+} png_form;
+
+/* A palette is the grey ramp reversed. The EXIF block follows the pixels. */
+static const char *png_file(image_size size, png_form form, const uint8_t *samples)
+{
+    const char *path = temporary_path("image");
+    FILE *file = fopen(path, "wb");
+    png_structp png = png_create_write_struct(PNG_LIBPNG_VER_STRING, NULL, NULL, NULL);
+    png_infop info = png_create_info_struct(png);
+    png_init_io(png, file);
+    png_set_IHDR(png, info, size.width, size.height, form.depth, form.colour_type, form.interlace,
+                 0, 0);
+    png_color palette[256];
+    for (int i = 0; i < 256; i++)
+        palette[255 - i] = (png_color){i, i, i};
+    if (form.colour_type == PNG_COLOR_TYPE_PALETTE) {
+        png_set_PLTE(png, info, palette, 256);
+        png_set_tRNS(png, info, (const png_byte[]){0}, 1, NULL);
+    }
+    png_write_info(png, info);
+    for (int pass = png_set_interlace_handling(png); pass > 0; pass--)
+        for (size_t y = 0; y < size.height; y++)
+            png_write_row(png, samples + y * png_get_rowbytes(png, info));
+    if (form.orientation)
+        png_write_chunk(png, (png_const_bytep) "eXIf", exif_block(form.orientation) + EXIF_PREFIX,
+                        EXIF_SIZE - EXIF_PREFIX);
+    png_write_end(png, NULL);
+    png_destroy_write_struct(&png, &info);
+    fclose(file);
+    return path;
+}
+
+static const char *jpeg_file(image_size size, int format, const uint8_t *samples, int flags,
+                             int orientation)
+{
+    tjhandle handle = tjInitCompress();
+    uint8_t *jpeg = NULL;
+    unsigned long length = 0;
+    assert_int_equal(tjCompress2(handle, samples, size.width, 0, size.height, format, &jpeg,
+                                 &length, format == TJPF_GRAY ? TJSAMP_GRAY : TJSAMP_444, 100,
+                                 flags),
+                     0);
+    const char *path = temporary_path("image");
+    FILE *file = fopen(path, "wb");
+    fwrite((const uint8_t[]){0xFF, 0xD8, 0xFF, 0xE1, 0, EXIF_SIZE + 2}, 1, 6, file);
+    fwrite(exif_block(orientation), 1, EXIF_SIZE, file);
+    fwrite(jpeg + 2, 1, length - 2, file);
+    fclose(file);
+    tjFree(jpeg);
+    tjDestroy(handle);
+    return path;
+}
+
+TEST(pnm_in_every_form)
+{
+    grey_image ramp = IMAGE_OF(3, 1, 0, 51, 255), bits = IMAGE_OF(3, 2, 0, 255, 0, 255, 255, 0);
+    assert_reads_as(FILE_OF("P5 3 1 255\n\0\x33\xFF"), ramp, 0);
+    assert_reads_as(FILE_OF("P5\r\n3 1\r\n255\r\n\0\x33\xFF"), ramp, 0);
+    assert_reads_as(FILE_OF("P5\n# a\n3 # b\n1\n5# c\n\0\1\5"), ramp, 0);
+    assert_reads_as(FILE_OF("P5 3 1 1000\n\0\0\0\xC8\x03\xE8"), ramp, 0);
+    assert_reads_as(FILE_OF("P2\r\n3 1\r\n65535\r\n0 13107\r\n65535"), ramp, 0);
+    const char *long_header = test_format("P2\n#%900s\n3 1 255 0 51 255", "");
+    assert_reads_as(temporary_file("image", long_header, strlen(long_header)), ramp, 0);
+    assert_reads_as(FILE_OF("P5 2 1 255\n\n "), IMAGE_OF(2, 1, '\n', ' '), 0);
+    assert_reads_as(FILE_OF("P1 3 2 101 0 0 1"), bits, 0);
+    assert_reads_as(FILE_OF("P4 3 2\n\xA0\x20"), bits, 0);
+    assert_reads_as(FILE_OF("P3 3 1 1 1 0 0 0 1 0 0 0 1"), IMAGE_OF(3, 1, 76, 150, 29), 0);
+    assert_reads_as(FILE_OF("P6 1 1 255\n\xFF\xFF\0"), IMAGE_OF(1, 1, 226), 0);
+}
+
+TEST(png_in_every_form)
+{
+    static const struct {
+        png_form form;
+        size_t copies, alpha;
+    } forms[] = {
+        {{PNG_COLOR_TYPE_GRAY, 8, 0, 0}, 1, 0},       {{PNG_COLOR_TYPE_GRAY, 16, 1, 0}, 2, 0},
+        {{PNG_COLOR_TYPE_GRAY_ALPHA, 8, 0, 0}, 1, 1}, {{PNG_COLOR_TYPE_RGB, 8, 1, 0}, 3, 0},
+        {{PNG_COLOR_TYPE_RGB_ALPHA, 16, 0, 0}, 6, 2},
+    };
+    const grey_image images[] = {face(WIDTH, HEIGHT), face(1, 3)};
+    for (const grey_image *image = images; image < images + COUNT_OF(images); image++)
+        for (size_t f = 0; f < COUNT_OF(forms); f++) {
+            const uint8_t *samples = repeated(*image, forms[f].copies, forms[f].alpha);
+            assert_reads_as(png_file(image->size, forms[f].form, samples), *image, 0);
+        }
+    grey_image ramp = IMAGE_OF(3, 1, 0, 85, 255);
+    png_form palette = {PNG_COLOR_TYPE_PALETTE, 8, 0, 0}, two_bits = {PNG_COLOR_TYPE_GRAY, 2, 0, 0};
+    assert_reads_as(png_file(ramp.size, palette, (const uint8_t[]){255, 170, 0}), ramp, 0);
+    assert_reads_as(png_file(ramp.size, two_bits, (const uint8_t[]){0x1C}), ramp, 0);
+}
+
+TEST(jpeg_in_grey_colour_and_inks)
+{
+    grey_image image = face(WIDTH, HEIGHT);
+    assert_reads_as(jpeg_file(image.size, TJPF_GRAY, image.pixels, 0, 1), image, 2);
+    assert_reads_as(jpeg_file(image.size, TJPF_RGB, repeated(image, 3, 0), TJFLAG_PROGRESSIVE, 1),
+                    image, 2);
+    const uint8_t half_black_red[] = {255, 0, 0, 128};
+    assert_reads_as(jpeg_file((image_size){1, 1}, TJPF_CMYK, half_black_red, 0, 1),
+                    IMAGE_OF(1, 1, 38), 1);
+}
+
+TEST(exif_orientation_is_applied)
+{
+    static const uint8_t upright[8][6] = {
+        {10, 20, 30, 40, 50, 60}, {30, 20, 10, 60, 50, 40}, {60, 50, 40, 30, 20, 10},
+        {40, 50, 60, 10, 20, 30}, {10, 40, 20, 50, 30, 60}, {40, 10, 50, 20, 60, 30},
+        {60, 30, 50, 20, 40, 10}, {30, 60, 20, 50, 10, 40},
+    };
+    const image_size wide = {3, 2}, tall = {2, 3};
+    for (int tag = 1; tag <= 8; tag++) {
+        grey_image expected = {tag < 5 ? wide : tall, upright[tag - 1]};
+        assert_reads_as(png_file(wide, (png_form){PNG_COLOR_TYPE_GRAY, 8, 0, tag}, upright[0]),
+                        expected, 0);
+        assert_reads_as(jpeg_file(wide, TJPF_GRAY, upright[0], 0, tag), expected, 2);
+    }
+}
+
+TEST(a_large_jpeg_is_reduced_to_no_less_than_twice_the_wanted_size)
+{
+    grey_image large = face(402, 200), image = {0};
+    const char *path = jpeg_file(large.size, TJPF_GRAY, large.pixels, 0, 6);
+    assert_ok(image_read(test_run(), path, (image_size){20, 50}, &image));
+    assert_int_equal(image.size.width, 50);
+    assert_int_equal(image.size.height, 101);
+}
+
+static void assert_refused_at_any_length(const char *path)
+{
+    assert_ok(try_read(path));
+    FILE *file = fopen(path, "rb");
+    fseek(file, 0, SEEK_END);
+    for (long length = ftell(file); length-- > 0;) {
+        assert_int_equal(truncate(path, length), 0);
+        arena mark = test_run()->scratch;
+        assert_fails(try_read(path), FSP_ERROR_DATA, "replace or remove it");
+        arena_rewind(&test_run()->scratch, mark);
+    }
+    fclose(file);
+}
+
+TEST(truncated_files_are_refused)
+{
+    grey_image image = face(12, 12);
+    assert_refused_at_any_length(FILE_OF("P5 2 2 65535\nabcdefgh"));
+    assert_refused_at_any_length(FILE_OF("P2 2 2 9\n1 2 3 4"));
+    assert_refused_at_any_length(png_file(image.size, (png_form){.depth = 8}, image.pixels));
+    assert_refused_at_any_length(jpeg_file(image.size, TJPF_GRAY, image.pixels, 0, 1));
+    assert_refused_at_any_length(
+        jpeg_file(image.size, TJPF_GRAY, image.pixels, TJFLAG_PROGRESSIVE, 1));
+}
+
+TEST(bad_files_name_their_cause)
+{
+    assert_fails(try_read(FILE_OF("")), FSP_ERROR_DATA, "empty");
+    assert_fails(try_read(FILE_OF("P1\tP2\n1\t2\n")), FSP_ERROR_DATA, "not a PNM, PNG or JPEG");
+    assert_fails(try_read(FILE_OF("GIF89a")), FSP_ERROR_DATA, "GIF images are not supported");
+    assert_fails(try_read(FILE_OF("P5 0 4 255\n")), FSP_ERROR_DATA, "no pixels");
+    assert_fails(try_read(FILE_OF("P5 1 1 0\na")), FSP_ERROR_DATA, "maximum value");
+    assert_fails(try_read(FILE_OF("P2 1 1 9\n10")), FSP_ERROR_DATA, "above its maximum");
+    assert_fails(try_read(FILE_OF("P2 1 1 9\nx")), FSP_ERROR_DATA, "where a number should");
+    assert_fails(try_read(FILE_OF("P5 20000 20000 255\n")), FSP_ERROR_DATA, "past the limit");
+    assert_fails(try_read(FILE_OF("P5 99999999999999999999 1 255\n")), FSP_ERROR_DATA, "too large");
+    assert_fails(try_read(temporary_path("absent")), FSP_ERROR_FILE, "No such file");
+
+    grey_image image = face(WIDTH, HEIGHT);
+    const char *path = png_file(image.size, (png_form){.depth = 8}, image.pixels);
+    FILE *file = fopen(path, "r+b");
+    fseek(file, 200, SEEK_SET);
+    fputs("overwritten", file);
+    fclose(file);
+    assert_fails(try_read(path), FSP_ERROR_DATA, "the PNG image is damaged");
+}
+
+static bool is_supported_case(const char *name)
+{
+    return strstr(name, ".pgm") || strstr(name, ".ppm") || strstr(name, ".png") ||
+           strstr(name, ".jpg");
+}
+
+TEST(one_face_saved_in_many_ways)
+{
+    const char *folder = case_path("images");
+    grey_image original = decoded(test_format("%s/p5.pgm", folder));
+    FILE *list = fopen(case_path("images.tsv"), "r");
+    assert_non_null(list);
+    size_t cases = 0;
+    for (char name[64], rule[64]; fscanf(list, "%63s %63s", name, rule) == 2; cases++) {
+        const char *path = test_format("%s/%s", folder, name);
+        if (!is_supported_case(name))
+            assert_fails(try_read(path), FSP_ERROR_DATA, "images are not supported");
+        else if (strcmp(rule, "reject") == 0)
+            assert_fails(try_read(path), FSP_ERROR_DATA, "replace or remove it");
+        else
+            assert_reads_as(path, original, strcmp(rule, "approx") == 0 ? 8 : 0);
+    }
+    fclose(list);
+    assert_true(cases > 0);
+}
+
+RUN_TESTS(TEST_CASE(pnm_in_every_form), TEST_CASE(png_in_every_form),
+          TEST_CASE(jpeg_in_grey_colour_and_inks), TEST_CASE(exif_orientation_is_applied),
+          TEST_CASE(a_large_jpeg_is_reduced_to_no_less_than_twice_the_wanted_size),
+          TEST_CASE(truncated_files_are_refused), TEST_CASE(bad_files_name_their_cause),
+          TEST_CASE(one_face_saved_in_many_ways))
