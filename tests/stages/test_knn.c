@@ -1,5 +1,7 @@
 #include "support/support.h"
 
+#include "pipeline/step.h"
+
 static fsp_prediction answer(const char *pipeline, const fsp_data *train, double query)
 {
     return predicted(fitted(pipeline, train), real_data(1, 1, &query, NULL))[0];
@@ -114,7 +116,56 @@ TEST(bytes_stay_bytes)
     assert_near(accuracy_on(model, data), 1, 0);
 }
 
-RUN_TESTS(TEST_CASE(a_tie_goes_to_the_nearest_member_whatever_the_classes_are_called),
+static void check_rows_against_batch(const char *pipeline, const fsp_data *train)
+{
+    const fsp_model *model = fitted(pipeline, train);
+    const fsp_data *test = blob_data(40, train->features, train->classes, 1, 2);
+    const double *batch = class_scores(model, test);
+    for (size_t i = 0; i < test->rows; i++) {
+        fsp_data row = data_slice(test, i, 1);
+        assert_memory_equal(class_scores(model, &row), batch + i * train->classes,
+                            train->classes * sizeof *batch);
+    }
+}
+
+TEST(a_row_alone_scores_as_it_does_in_a_batch)
+{
+    check_rows_against_batch("knn(metric=cosine)", blob_data(200, 50, 8, 1, 1));
+    check_rows_against_batch("knn(k=5, vote=distance)", blob_data(200, 50, 8, 1, 1));
+}
+
+TEST(tall_narrow_data_gets_a_tree)
+{
+    fsp_data *data = blob_data(9000, 2, 2, 1, 1);
+    fsp_model *model = fitted("knn", data);
+    assert_int_equal(fitted_array(model, 0, "tree_order")->rows, data->rows);
+    assert_near(accuracy_on(model, data), 1, 0);
+}
+
+TEST(candidates_score_as_they_do_alone)
+{
+    fsp_data *train = blob_data(120, 9, 6, 1, 1), *test = blob_data(30, 9, 6, 1, 2);
+    const char *texts[] = {"knn(k=5)", "knn", "knn(k=3, metric=cosine)", "knn(k=2, vote=distance)"};
+    enum { COUNT = COUNT_OF(texts) };
+    const fsp_model *alone[COUNT];
+    const step *steps[COUNT];
+    for (size_t i = 0; i < COUNT; i++) {
+        alone[i] = fitted(texts[i], train);
+        steps[i] = alone[i]->fitted.links[0].step;
+    }
+    fsp_state states[COUNT] = {0};
+    fsp_data outputs[COUNT];
+    assert_ok(steps_fit(test_run(), steps, COUNT, 0, train, states));
+    assert_ok(steps_apply(test_run(), steps, states, COUNT, test, outputs));
+    for (size_t i = 0; i < COUNT; i++) {
+        assert_ptr_equal(state_values(&states[i], "rows"), state_values(states, "rows"));
+        assert_memory_equal(outputs[i].reals, class_scores(alone[i], test),
+                            test->rows * train->classes * sizeof(double));
+        arena_move(&test_run()->scratch, &states[i].memory);
+    }
+}
+
+RUN_TESTS(TEST_CASE(a_row_alone_scores_as_it_does_in_a_batch), TEST_CASE(tall_narrow_data_gets_a_tree), TEST_CASE(candidates_score_as_they_do_alone),TEST_CASE(a_tie_goes_to_the_nearest_member_whatever_the_classes_are_called),
           TEST_CASE(confidence_is_the_share_of_the_vote),
           TEST_CASE(one_neighbour_scores_by_margin_and_ranks_the_other_classes),
           TEST_CASE(neighbours_at_distance_zero_decide),

@@ -1,6 +1,6 @@
 #include "support/support.h"
 
-#include "stages/classify/neighbours.h"
+#include "stages/classify/box_tree.h"
 
 #include <stdlib.h>
 
@@ -69,16 +69,33 @@ static recording sorted(neighbour_query query)
     return result;
 }
 
+static box_tree tree_of(const fsp_data *known, bool classes_first)
+{
+    size_t boxes = box_tree_boxes(known->rows);
+    box_tree tree = {test_zeros(known->rows, sizeof(int32_t)),
+                     test_zeros(boxes, 2 * known->features * sizeof(double)),
+                     test_zeros(boxes, sizeof(int32_t)), test_zeros(boxes, sizeof(int32_t))};
+    assert_ok(box_tree_build(test_run(), known, classes_first, tree));
+    return tree;
+}
+
 static void check_against_sorting(const fsp_data *known, const fsp_data *probes)
 {
+    box_tree plain = tree_of(known, false), by_class = tree_of(known, true);
+    const box_tree *trees[] = {NULL, &plain, &by_class};
     const size_t wanted[][2] = {{1, 0}, {0, 5}, {7, 2}, {40, 0}};
     for (metric kind = METRIC_EUCLIDEAN; kind <= METRIC_COSINE; kind++)
         for (size_t w = 0; w < COUNT_OF(wanted); w++) {
-            neighbour_query query = {known, probes, kind, wanted[w][0], wanted[w][1], NULL, NULL};
-            recording found = searched(query), expected = sorted(query);
-            size_t size = probes->rows * found.room * sizeof(neighbour);
-            assert_memory_equal(found.rows, expected.rows, size);
-            assert_memory_equal(found.classes, expected.classes, size);
+            neighbour_query query = {known, probes, kind, .rows = wanted[w][0],
+                                     .classes = wanted[w][1]};
+            recording expected = sorted(query);
+            size_t size = probes->rows * expected.room * sizeof(neighbour);
+            for (size_t t = 0; t < COUNT_OF(trees); t++) {
+                query.tree = trees[t];
+                recording found = searched(query);
+                assert_memory_equal(found.rows, expected.rows, size);
+                assert_memory_equal(found.classes, expected.classes, size);
+            }
         }
 }
 
@@ -99,9 +116,8 @@ static fsp_data *lattice(size_t rows, size_t features, size_t levels, uint64_t s
 TEST(distances_follow_their_definitions)
 {
     const double values[] = {3, 4, 0, 0, -2, 0}, probe[] = {1, 0};
-    neighbour_query query = {.known = real_data(3, 2, values, NULL),
-                             .probes = real_data(1, 2, probe, NULL),
-                             .rows = 3};
+    neighbour_query query = {
+        .known = real_data(3, 2, values, NULL), .probes = real_data(1, 2, probe, NULL), .rows = 3};
     const neighbour expected[][3] = {[METRIC_EUCLIDEAN] = {{1, 1}, {3, 2}, {sqrt(20), 0}},
                                      [METRIC_COSINE] = {{0.4, 0}, {1, 1}, {2, 2}}};
     for (query.metric = METRIC_EUCLIDEAN; query.metric <= METRIC_COSINE; query.metric++) {
@@ -115,10 +131,11 @@ TEST(distances_follow_their_definitions)
 
 TEST(any_shape_gives_what_sorting_gives)
 {
-    const size_t shapes[][3] = {{2, 1, 5}, {150, 4, 1}, {151, 37, 35}, {90, 701, 17}, {4500, 9, 9}};
+    const size_t shapes[][3] = {{2, 1, 5},     {150, 4, 1},   {500, 2, 60},
+                                {151, 37, 35}, {90, 701, 17}, {4500, 9, 9}};
     for (size_t s = 0; s < COUNT_OF(shapes); s++)
-        check_against_sorting(blob_data(shapes[s][0], shapes[s][1], 9, 1, 1),
-                              blob_data(shapes[s][2], shapes[s][1], 9, 1, 2));
+        check_against_sorting(blob_data(shapes[s][0], shapes[s][1], 50, 1, 1),
+                              blob_data(shapes[s][2], shapes[s][1], 50, 1, 2));
 }
 
 TEST(ties_zero_rows_and_empty_classes_give_what_sorting_gives)

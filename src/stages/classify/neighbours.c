@@ -1,6 +1,7 @@
 #include "stages/classify/neighbours.h"
 
 #include "base/parallel.h"
+#include "stages/classify/box_tree.h"
 #include "stages/classify/screen.h"
 #include "stages/classify/shortlist.h"
 
@@ -34,6 +35,8 @@ static bool worth_screening(const neighbour_query *query)
 
 static fsp_status search(fsp_run *run, neighbour_query *query)
 {
+    if (query->tree && query->metric == METRIC_EUCLIDEAN)
+        return box_tree_search(run, query);
     sketch known = {0};
     if (worth_screening(query))
         FSP_TRY(sketch_rows(run, query, &known));

@@ -20,6 +20,8 @@ typedef struct neighbourhood {
     neighbour_list classes; /* the nearest member of each of the nearest classes */
 } neighbourhood;
 
+typedef struct box_tree box_tree;
+
 typedef struct neighbour_query {
     const fsp_data *known; /* needs labels only if classes are asked for */
     const fsp_data *probes;
@@ -28,6 +30,7 @@ typedef struct neighbour_query {
     /* Called once per probe, from any thread. The lists last until it returns. */
     void (*found)(void *user, size_t probe, const neighbourhood *nearest);
     void *user;
+    const box_tree *tree; /* of the known rows; optional */
 } neighbour_query;
 
 FSP_MUST_USE fsp_status find_neighbours(fsp_run *run, const neighbour_query *query);

@@ -1,9 +1,5 @@
 #include "stages/classify/shortlist.h"
 
-#include <math.h>
-
-static const neighbour nobody = {INFINITY, SIZE_MAX};
-
 static bool nearer(neighbour a, neighbour b)
 {
     return a.distance < b.distance || (a.distance == b.distance && a.row < b.row);
@@ -33,53 +29,64 @@ static void keep_if_near(neighbour_list *heap, size_t capacity, neighbour item)
     }
 }
 
-static void sort_into_distances(neighbour_list heap, metric kind)
+/* The entry that makes way is that of the item's own class, or else the last. */
+static void keep_if_nearest_of_class(neighbour_list *sorted, size_t capacity, neighbour item,
+                                     const int32_t *labels)
+{
+    neighbour *items = sorted->items;
+    if (sorted->count == capacity && (!capacity || !nearer(item, items[capacity - 1])))
+        return;
+    size_t place = 0;
+    while (place < sorted->count && labels[items[place].row] != labels[item.row])
+        place++;
+    if (place == capacity)
+        place--;
+    else if (place == sorted->count)
+        sorted->count++;
+    else if (!nearer(item, items[place]))
+        return;
+    for (; place && nearer(item, items[place - 1]); place--)
+        items[place] = items[place - 1];
+    items[place] = item;
+}
+
+static void sort_heap(neighbour_list heap)
 {
     for (size_t left = heap.count; left--;) {
         neighbour furthest = heap.items[0];
         replace_furthest(heap.items, left, heap.items[left]);
-        heap.items[left] = (neighbour){metric_distance(kind, furthest.distance), furthest.row};
+        heap.items[left] = furthest;
     }
 }
 
-static size_t tracked_classes(const neighbour_query *query)
+static void convert_to_distances(neighbour_list list, metric kind)
 {
-    return query->classes ? query->known->classes : 0;
+    for (size_t i = 0; i < list.count; i++)
+        list.items[i].distance = metric_distance(kind, list.items[i].distance);
 }
 
 fsp_status shortlist_new(fsp_run *run, const neighbour_query *query, shortlist *list)
 {
-    size_t classes = tracked_classes(query);
     *list = (shortlist){.query = query};
-    TRY_SCRATCH(run, list->class_bests, classes + query->classes + query->rows);
-    list->nearest.classes.items = list->class_bests + classes;
-    list->nearest.rows.items = list->nearest.classes.items + query->classes;
-    for (size_t label = 0; label < classes; label++)
-        list->class_bests[label] = nobody;
+    TRY_SCRATCH(run, list->nearest.rows.items, query->rows + query->classes);
+    list->nearest.classes.items = list->nearest.rows.items + query->rows;
     return FSP_OK;
 }
 
 void shortlist_offer(shortlist *list, size_t row, double squared_distance)
 {
+    const neighbour_query *query = list->query;
     neighbour item = {squared_distance, row};
-    keep_if_near(&list->nearest.rows, list->query->rows, item);
-    if (list->query->classes) {
-        neighbour *best = &list->class_bests[list->query->known->labels[row]];
-        if (nearer(item, *best))
-            *best = item;
-    }
+    keep_if_near(&list->nearest.rows, query->rows, item);
+    keep_if_nearest_of_class(&list->nearest.classes, query->classes, item, query->known->labels);
 }
 
 void shortlist_deliver(shortlist *list, size_t probe)
 {
     const neighbour_query *query = list->query;
-    for (size_t label = 0; label < tracked_classes(query); label++) {
-        if (list->class_bests[label].row != nobody.row)
-            keep_if_near(&list->nearest.classes, query->classes, list->class_bests[label]);
-        list->class_bests[label] = nobody;
-    }
-    sort_into_distances(list->nearest.rows, query->metric);
-    sort_into_distances(list->nearest.classes, query->metric);
+    sort_heap(list->nearest.rows);
+    convert_to_distances(list->nearest.rows, query->metric);
+    convert_to_distances(list->nearest.classes, query->metric);
     query->found(query->user, probe, &list->nearest);
     list->nearest.rows.count = list->nearest.classes.count = 0;
 }

@@ -5,8 +5,8 @@
 
 typedef struct shortlist {
     const neighbour_query *query;
-    neighbourhood nearest;  /* heaps of squared distances, the furthest on top */
-    neighbour *class_bests; /* by label */
+    /* Distances are still squared. The rows are a heap with the furthest on top. */
+    neighbourhood nearest;
 } shortlist;
 
 /* Empty, in scratch. */
