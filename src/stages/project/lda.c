@@ -9,9 +9,7 @@
  *
  * Fisherfaces (Belhumeur, Hespanha and Kriegman, 1997) has no ridge, and inverts St on its first
  * n - c principal axes alone; on c - 1 if that is more. */
-#include "base/parallel.h"
-#include "data/moments.h"
-#include "kernels/kernels.h"
+#include "data/class_moments.h"
 #include "linalg/rank.h"
 #include "stage/linear.h"
 #include "stages/project/span.h"
@@ -46,6 +44,7 @@ typedef struct lda_problem {
     size_t classes;    /* that have rows */
     matrix between;    /* B */
     matrix targets;    /* B in the Gram matrix's coordinates: H if the data is wide */
+    double within;     /* tr(Sw) */
     double ridge_unit; /* g at a shrinkage of 1 */
 } lda_problem;
 
@@ -56,58 +55,29 @@ typedef struct discriminants {
 
 /* ---- The between-class scatter ---- */
 
-typedef struct class_summing {
-    const data_span *span;
-    const size_t *places; /* of each label among the classes that have rows */
-    matrix sums;          /* a row per class for each part of the data */
-    size_t classes, grain;
-} class_summing;
-
-static fsp_status sum_classes(fsp_run *run, void *shared, size_t begin, size_t end)
+static fsp_status form_between(fsp_run *run, const class_moments *moments, lda_problem *problem)
 {
-    const class_summing *job = shared;
-    const fsp_data *data = job->span->data;
-    matrix sums = matrix_rows(job->sums, begin / job->grain * job->classes, job->classes);
-    double *buffer;
-    TRY_SCRATCH(run, buffer, data->features);
-    for (size_t i = begin; i < end; i++) {
-        const double *row = data_row(data, i, buffer);
-        double *sum = matrix_row(sums, job->places[data->labels[i]]);
-        for (size_t j = 0; j < data->features; j++)
-            sum[j] += row[j] - job->span->mean[j];
+    FSP_TRY(matrix_new(run, problem->classes, moments->means.columns, &problem->between));
+    for (size_t label = 0, k = 0; label < moments->means.rows; label++) {
+        if (!moments->sizes[label])
+            continue;
+        double *row = matrix_row(problem->between, k++), root = sqrt((double)moments->sizes[label]);
+        for (size_t j = 0; j < moments->means.columns; j++)
+            row[j] = root * (matrix_row(moments->means, label)[j] - problem->span.mean[j]);
     }
     return FSP_OK;
 }
 
-static fsp_status form_between(fsp_run *run, lda_problem *problem, const size_t *places,
-                               const double *scales)
-{
-    const fsp_data *data = problem->span.data;
-    size_t classes = problem->classes;
-    size_t grain = max_size(max_size(16 * classes, data->rows / 8 + 1), grain_for(data->features));
-    class_summing job = {&problem->span, places,
-                         matrix_of(NULL, ((data->rows - 1) / grain + 1) * classes, data->features),
-                         classes, grain};
-    TRY_SCRATCH_ZEROS(run, job.sums.values, job.sums.rows * data->features);
-    FSP_TRY(parallel_for(run, data->rows, grain, sum_classes, &job));
-    problem->between = matrix_rows(job.sums, 0, classes);
-    for (size_t row = 0; row < job.sums.rows; row++) {
-        double *sum = matrix_row(job.sums, row % classes), keep = row >= classes;
-        for (size_t j = 0; j < data->features; j++)
-            sum[j] = keep * sum[j] + scales[row % classes] * matrix_row(job.sums, row)[j];
-    }
-    return FSP_OK;
-}
-
-static fsp_status form_indicators(fsp_run *run, lda_problem *problem, const size_t *places,
-                                  const double *scales)
+static fsp_status form_indicators(fsp_run *run, const size_t *sizes, lda_problem *problem)
 {
     const fsp_data *data = problem->span.data;
     FSP_TRY(matrix_new(run, problem->classes, data->rows, &problem->targets));
-    for (size_t k = 0; k < problem->classes; k++) {
-        double mean = 1 / (scales[k] * (double)data->rows);
+    for (size_t label = 0, k = 0; label < data->classes; label++) {
+        if (!sizes[label])
+            continue;
+        double *row = matrix_row(problem->targets, k++), root = sqrt((double)sizes[label]);
         for (size_t i = 0; i < data->rows; i++)
-            matrix_row(problem->targets, k)[i] = (places[data->labels[i]] == k) * scales[k] - mean;
+            row[i] = ((size_t)data->labels[i] == label) / root - root / (double)data->rows;
     }
     return FSP_OK;
 }
@@ -118,7 +88,7 @@ static void scale_row(matrix a, size_t row, double factor)
         matrix_row(a, row)[j] *= factor;
 }
 
-/* With more classes than features, a square root of Sb is a smaller B. */
+/* With many more classes than features, a square root of Sb is a smaller B. */
 static fsp_status shorten_between(fsp_run *run, matrix *between)
 {
     matrix root;
@@ -135,20 +105,16 @@ static fsp_status shorten_between(fsp_run *run, matrix *between)
 
 static fsp_status pose_problem(fsp_run *run, const fsp_data *train, lda_problem *problem)
 {
-    size_t *sizes, *places;
-    double *scales;
+    class_moments moments;
     FSP_TRY(span_of(run, train, &problem->span));
-    FSP_TRY(data_class_sizes(run, train, &sizes, &problem->classes));
-    TRY_SCRATCH(run, places, train->classes);
-    TRY_SCRATCH(run, scales, problem->classes);
-    for (size_t label = 0, place = 0; label < train->classes; label++) {
-        places[label] = place;
-        if (sizes[label])
-            scales[place++] = 1 / sqrt((double)sizes[label]);
-    }
-    FSP_TRY(form_between(run, problem, places, scales));
+    FSP_TRY(class_moments_of(run, train, &moments));
+    for (size_t label = 0; label < train->classes; label++)
+        problem->classes += moments.sizes[label] > 0;
+    for (size_t j = 0; j < train->features; j++)
+        problem->within += (double)train->rows * moments.within[j];
+    FSP_TRY(form_between(run, &moments, problem));
     if (problem->span.wide)
-        return form_indicators(run, problem, places, scales);
+        return form_indicators(run, moments.sizes, problem);
     if (problem->classes > 2 * train->features)
         FSP_TRY(shorten_between(run, &problem->between));
     problem->targets = problem->between;
@@ -160,13 +126,12 @@ static fsp_status pose_problem(fsp_run *run, const fsp_data *train, lda_problem 
 static fsp_status find_ridge_unit(fsp_run *run, lda_problem *problem)
 {
     const data_span *span = &problem->span;
-    size_t rank, count = problem->between.rows * problem->between.columns;
-    FSP_TRY(semidefinite_rank(run, span->gram, NEGLIGIBLE_SCATTER * span->scatter, &rank));
+    double negligible = NEGLIGIBLE_SCATTER * span->scatter;
+    size_t rank;
+    FSP_TRY(semidefinite_rank(run, span->gram, negligible, &rank));
     rank = max_size(1, min_size(rank, span_largest_rank(span->data)));
-    const double *between = problem->between.values;
-    double within = span->scatter - kernels()->vector->dot(between, between, count);
     problem->ridge_unit =
-        (within > 10 * NEGLIGIBLE_SCATTER * span->scatter ? within : span->scatter) / (double)rank;
+        (problem->within > negligible ? problem->within : span->scatter) / (double)rank;
     return FSP_OK;
 }
 
