@@ -46,7 +46,7 @@ static fsp_status tridiagonal_eigen(fsp_run *run, matrix a, eigen_request reques
 
 static fsp_status multiply_matrix(fsp_run *run, const void *self, matrix vectors, matrix products)
 {
-    matrix_multiply(run, 1, vectors, transposed(*(const matrix *)self), 0, products);
+    matrix_multiply(run, 1, vectors, *(const matrix *)self, 0, products);
     return FSP_OK;
 }
 
