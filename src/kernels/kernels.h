@@ -5,6 +5,7 @@
 
 #include "kernels/blend.h"
 #include "kernels/coarse.h"
+#include "kernels/panel.h"
 #include "kernels/vector.h"
 
 typedef struct kernel_table {
@@ -12,6 +13,7 @@ typedef struct kernel_table {
     const blend_kernels *blend;
     const vector_kernels *vector;
     const coarse_kernels *coarse;
+    const panel_kernels *panel;
 } kernel_table;
 
 const kernel_table *kernels(void);

@@ -9,8 +9,6 @@
 #include <math.h>
 #include <string.h>
 
-enum { BLOCK = 8 };
-
 /* Of a residual, relative to its eigenvalue. The eigenvalue's own error is about the square. */
 static const double tolerance = 1e-8;
 
@@ -18,8 +16,29 @@ typedef struct krylov_space {
     size_t size;      /* rows of the basis that A has multiplied; R follows them */
     matrix basis;     /* Q */
     matrix projected; /* the lower triangle of Q A Q' */
-    matrix overlaps;  /* room for a block times Q' */
+    double *panel, *product, *overlaps; /* a block, A times it and Q times it, as panels */
 } krylov_space;
+
+void panel_add_product(matrix a, const double *panel, double *sum)
+{
+    const panel_kernels *kernel = kernels()->panel;
+    if (!a.transposed) {
+        kernel->add_product((strided_matrix){a.values, a.rows, a.columns, a.stride, 1}, panel, sum);
+        return;
+    }
+    const size_t streams = 12; /* rows that the cache can follow side by side */
+    for (size_t first = 0; first < a.rows; first += streams) {
+        strided_matrix part = {matrix_row(a, first), a.columns, min_size(streams, a.rows - first), 1, a.stride};
+        kernel->add_product(part, panel + first * PANEL, sum);
+    }
+}
+
+static void copy_transposed(matrix source, matrix target)
+{
+    for (size_t i = 0; i < source.rows; i++)
+        for (size_t j = 0; j < source.columns; j++)
+            matrix_row(target, j)[i] = matrix_row(source, i)[j];
+}
 
 static double length_of(matrix a, size_t row)
 {
@@ -28,14 +47,24 @@ static double length_of(matrix a, size_t row)
 
 static matrix remainder_of(const krylov_space *space)
 {
-    return matrix_rows(space->basis, space->size, BLOCK);
+    return matrix_rows(space->basis, space->size, PANEL);
 }
 
-static void project_out(fsp_run *run, matrix known, matrix vectors, matrix overlaps)
+static void load_remainder(const krylov_space *space)
 {
-    overlaps = matrix_columns(matrix_rows(overlaps, 0, vectors.rows), 0, known.rows);
-    matrix_multiply(run, 1, vectors, transposed(known), 0, overlaps);
-    matrix_multiply(run, -1, overlaps, known, 1, vectors);
+    copy_transposed(remainder_of(space), matrix_of(space->panel, space->basis.columns, PANEL));
+}
+
+/* Makes R the part of `panel` that lies outside the basis, and leaves -Q panel in the overlaps. */
+static void store_remainder(const krylov_space *space, double *panel)
+{
+    matrix known = matrix_rows(space->basis, 0, space->size);
+    memset(space->overlaps, 0, known.rows * PANEL * sizeof(double));
+    panel_add_product(known, panel, space->overlaps);
+    for (size_t i = 0; i < known.rows * PANEL; i++)
+        space->overlaps[i] = -space->overlaps[i];
+    panel_add_product(transposed(known), space->overlaps, panel);
+    copy_transposed(matrix_of(panel, known.columns, PANEL), remainder_of(space));
 }
 
 /* Gram-Schmidt within a block. False if a row is left with no more than `least_length`. */
@@ -59,33 +88,38 @@ static bool orthonormalise(matrix block, double least_length)
 }
 
 /* Makes R the next block. The second pass removes what rounding left of the basis in the first. */
-static bool adopt_remainder(fsp_run *run, const krylov_space *space)
+static bool adopt_remainder(const krylov_space *space)
 {
     if (!orthonormalise(remainder_of(space), 0))
         return false;
-    project_out(run, matrix_rows(space->basis, 0, space->size), remainder_of(space),
-                space->overlaps);
+    load_remainder(space);
+    store_remainder(space, space->panel);
     return orthonormalise(remainder_of(space), 0.1);
 }
 
 static fsp_status extend(fsp_run *run, symmetric_operator a, krylov_space *space)
 {
-    matrix newest = remainder_of(space);
-    matrix overlaps = matrix_rows(space->projected, space->size, BLOCK);
-    space->size += BLOCK;
-    FSP_TRY(a.multiply(run, a.self, newest, remainder_of(space)));
-    project_out(run, matrix_rows(space->basis, 0, space->size), remainder_of(space), overlaps);
+    load_remainder(space);
+    memset(space->product, 0, a.size * PANEL * sizeof(double));
+    FSP_TRY(a.add_product(run, a.self, space->panel, space->product));
+    space->size += PANEL;
+    store_remainder(space, space->product);
+    for (size_t i = 0; i < PANEL; i++)
+        for (size_t j = 0; j < space->size; j++)
+            matrix_row(space->projected, space->size - PANEL + i)[j] = -space->overlaps[j * PANEL + i];
     return run_poll(run);
 }
 
 static fsp_status start_space(fsp_run *run, size_t dimension, size_t budget, krylov_space *space)
 {
     space->size = 0;
-    FSP_TRY(matrix_new(run, budget + BLOCK, dimension, &space->basis));
+    FSP_TRY(matrix_new(run, budget + PANEL, dimension, &space->basis));
     FSP_TRY(matrix_new(run, budget, budget, &space->projected));
-    FSP_TRY(matrix_new(run, BLOCK, budget, &space->overlaps));
+    TRY_SCRATCH(run, space->panel, dimension * PANEL);
+    TRY_SCRATCH(run, space->product, dimension * PANEL);
+    TRY_SCRATCH(run, space->overlaps, budget * PANEL);
     random_stream stream = {dimension};
-    for (size_t i = 0; i < BLOCK * dimension; i++)
+    for (size_t i = 0; i < PANEL * dimension; i++)
         space->basis.values[i] = random_uniform(&stream) - 0.5;
     return FSP_OK;
 }
@@ -104,13 +138,13 @@ static fsp_status estimate_pairs(fsp_run *run, const krylov_space *space, eigenp
 /* How many of the first estimates have converged. */
 static size_t count_converged(const krylov_space *space, const eigenpairs *estimates)
 {
-    double lengths[BLOCK], rounding = 1e-15 * estimates->values[0];
-    for (size_t i = 0; i < BLOCK; i++)
+    double lengths[PANEL], rounding = 1e-15 * estimates->values[0];
+    for (size_t i = 0; i < PANEL; i++)
         lengths[i] = length_of(remainder_of(space), i);
     for (size_t k = 0; k < space->size; k++) {
-        const double *weights = matrix_row(estimates->vectors, k) + space->size - BLOCK;
+        const double *weights = matrix_row(estimates->vectors, k) + space->size - PANEL;
         double residual = 0; /* an upper bound */
-        for (size_t i = 0; i < BLOCK; i++)
+        for (size_t i = 0; i < PANEL; i++)
             residual += fabs(weights[i]) * lengths[i];
         if (residual > tolerance * estimates->values[k] + rounding)
             return k;
@@ -118,11 +152,11 @@ static size_t count_converged(const krylov_space *space, const eigenpairs *estim
     return space->size;
 }
 
-/* The space holds at most BLOCK vectors of one eigenvalue, so that many may hide more. */
+/* The space holds at most PANEL vectors of one eigenvalue, so that many may hide more. */
 static bool may_miss_copies(const double *values, size_t count)
 {
-    for (size_t k = 0; k + BLOCK <= count; k++)
-        if (values[k + BLOCK - 1] >= (1 - 1e-6) * values[k])
+    for (size_t k = 0; k + PANEL <= count; k++)
+        if (values[k + PANEL - 1] >= (1 - 1e-6) * values[k])
             return true;
     return false;
 }
@@ -142,7 +176,12 @@ static double least_count(eigen_request request, const double *values, size_t si
 /* A low guess of the basis that makes `count` pairs converge. */
 static double basis_for(double count)
 {
-    return 3 * count + 6 * BLOCK;
+    return 3 * count + 6 * PANEL;
+}
+
+bool lanczos_may_suffice(size_t count, size_t budget)
+{
+    return 1.25 * basis_for((double)count) <= (double)budget;
 }
 
 fsp_status lanczos_eigen(fsp_run *run, symmetric_operator a, eigen_request request, size_t budget,
@@ -152,10 +191,10 @@ fsp_status lanczos_eigen(fsp_run *run, symmetric_operator a, eigen_request reque
     arena start = run->scratch;
     krylov_space space;
     double goal = basis_for((double)request.count);
-    if (1.25 * goal > (double)budget)
+    if (!lanczos_may_suffice(request.count, budget))
         return FSP_OK;
-    FSP_TRY(start_space(run, a.size, budget + BLOCK, &space));
-    while (goal <= (double)budget && adopt_remainder(run, &space)) {
+    FSP_TRY(start_space(run, a.size, budget + PANEL, &space));
+    while (goal <= (double)budget && adopt_remainder(&space)) {
         FSP_TRY(extend(run, a, &space));
         if ((double)space.size < goal)
             continue;

@@ -1,14 +1,21 @@
 /* A few leading eigenpairs from products with the matrix alone. */
 #pragma once
 
+#include "kernels/panel.h"
 #include "linalg/leading.h"
 
-/* A positive semi-definite matrix A. `multiply` sets products = vectors A. */
+/* A positive semi-definite matrix A. */
 typedef struct symmetric_operator {
     size_t size;
     const void *self;
-    fsp_status (*multiply)(fsp_run *run, const void *self, matrix vectors, matrix products);
+    fsp_status (*add_product)(fsp_run *run, const void *self, const double *panel, double *sum);
 } symmetric_operator;
+
+/* sum += A panel, on one thread. A may be transposed. */
+void panel_add_product(matrix a, const double *panel, double *sum);
+
+/* False where lanczos_eigen would give up at once. */
+bool lanczos_may_suffice(size_t count, size_t budget);
 
 /* Leaves pairs->values NULL if the request cannot be met, for certain, with products of at most
  * `budget` vectors. The result does not depend on the run's seed. */

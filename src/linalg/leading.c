@@ -2,6 +2,7 @@
  * reduced to a tridiagonal one, and only the wanted eigenvectors of that are carried back. */
 #include "linalg/leading.h"
 
+#include "base/parallel.h"
 #include "linalg/lanczos.h"
 
 #include <lapacke.h>
@@ -44,10 +45,25 @@ static fsp_status tridiagonal_eigen(fsp_run *run, matrix a, eigen_request reques
     return FSP_OK;
 }
 
-static fsp_status multiply_matrix(fsp_run *run, const void *self, matrix vectors, matrix products)
+typedef struct multiplying {
+    matrix a;
+    const double *panel;
+    double *sum;
+} multiplying;
+
+static fsp_status multiply_rows(fsp_run *run, void *shared, size_t begin, size_t end)
 {
-    matrix_multiply(run, 1, vectors, *(const matrix *)self, 0, products);
+    (void)run;
+    const multiplying *job = shared;
+    panel_add_product(matrix_rows(job->a, begin, end - begin), job->panel, job->sum + begin * PANEL);
     return FSP_OK;
+}
+
+static fsp_status multiply_matrix(fsp_run *run, const void *self, const double *panel, double *sum)
+{
+    const size_t grain = 96;
+    multiplying job = {*(const matrix *)self, panel, sum};
+    return parallel_for(run, job.a.rows, grain, multiply_rows, &job);
 }
 
 fsp_status leading_eigen(fsp_run *run, matrix a, eigen_request request, eigenpairs *pairs)

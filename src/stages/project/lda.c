@@ -160,7 +160,8 @@ static fsp_status solve_truncated(fsp_run *run, const data_span *span, size_t cl
     eigen_request request = {.count = max_size(span->data->rows - classes, classes - 1)};
     eigenpairs pairs;
     matrix along;
-    FSP_TRY(span_eigenpairs(run, span, request, &pairs));
+    FSP_TRY(leading_eigen(run, span->gram, request, &pairs));
+    span_drop_null_pairs(span, &pairs);
     FSP_TRY(matrix_new(run, pairs.vectors.rows, solved.rows, &along));
     matrix_multiply(run, 1, pairs.vectors, transposed(solved), 0, along);
     for (size_t k = 0; k < along.rows; k++)

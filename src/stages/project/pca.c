@@ -3,7 +3,7 @@
  * ones included; `components` counts those after the skipped. Whitening gives each output
  * variance 1. O(n d min(n, d)) time, and min(n, d)^2 memory beside the components. */
 #include "stage/linear.h"
-#include "stages/project/span.h"
+#include "stages/project/axes.h"
 
 #include <string.h>
 

@@ -119,28 +119,12 @@ fsp_status span_directions(fsp_run *run, const data_span *span, matrix coefficie
     return parallel_for(run, span->data->features, BLOCK, combine_rows, &job);
 }
 
-fsp_status span_eigenpairs(fsp_run *run, const data_span *span, eigen_request request,
-                           eigenpairs *pairs)
+void span_drop_null_pairs(const data_span *span, eigenpairs *pairs)
 {
-    FSP_TRY(leading_eigen(run, span->gram, request, pairs));
     size_t rank = min_size(pairs->vectors.rows, span_largest_rank(span->data));
     while (rank && pairs->values[rank - 1] <= NEGLIGIBLE_SCATTER * span->scatter)
         rank--;
     pairs->vectors.rows = rank;
-    return FSP_OK;
-}
-
-fsp_status principal_axes_of(fsp_run *run, const fsp_data *data, size_t count, double share,
-                             principal_axes *result)
-{
-    data_span span;
-    eigenpairs pairs;
-    FSP_TRY(span_of(run, data, &span));
-    FSP_TRY(span_eigenpairs(run, &span, (eigen_request){count, share * span.scatter}, &pairs));
-    *result = (principal_axes){span.mean, span.scatter, pairs.values, {0}};
-    FSP_TRY(span_directions(run, &span, pairs.vectors, &result->axes));
-    orient_directions(result->axes, true);
-    return FSP_OK;
 }
 
 void orient_directions(matrix directions, bool unit_length)

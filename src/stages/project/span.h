@@ -25,20 +25,8 @@ size_t span_largest_rank(const fsp_data *data);
 FSP_MUST_USE fsp_status span_directions(fsp_run *run, const data_span *span, matrix coefficients,
                                         matrix *directions);
 
-/* The leading eigenpairs of the Gram matrix, which this destroys, less those beyond its rank. */
-FSP_MUST_USE fsp_status span_eigenpairs(fsp_run *run, const data_span *span, eigen_request request,
-                                        eigenpairs *pairs);
-
-typedef struct principal_axes {
-    double *mean, scatter; /* as in data_span */
-    double *scatters;      /* along each axis, largest first */
-    matrix axes;           /* one per row, as orient_directions leaves them */
-} principal_axes;
-
-/* At least `count` axes, and enough to hold `share` of the scatter, but no more than the rank,
- * which is 0 for constant data. */
-FSP_MUST_USE fsp_status principal_axes_of(fsp_run *run, const fsp_data *data, size_t count,
-                                          double share, principal_axes *result);
+/* Drops the eigenpairs that lie beyond the data's rank. */
+void span_drop_null_pairs(const data_span *span, eigenpairs *pairs);
 
 /* Makes each row's first entry of largest size positive, and its length 1 if `unit_length`. */
 void orient_directions(matrix directions, bool unit_length);
