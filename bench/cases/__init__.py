@@ -1,0 +1,1 @@
+"""One module per family of rows. Each lists its rows in CASES."""

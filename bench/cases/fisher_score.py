@@ -1,0 +1,30 @@
+"""Ranking by Fisher score, against scikit-learn's F statistic, which is a multiple of it."""
+
+import numpy as np
+from sklearn.feature_selection import f_classif
+
+from harness.calls import PythonCall, Task
+from harness.case import Array, Arrays, Case
+from harness.checks import equal_values
+from harness.datasets import COMMON
+from harness.library import facespace_fit
+
+
+def f_statistic(data: Arrays) -> Task:
+    rows, classes = len(data["y"]), data["y"].max() + 1
+
+    def best_half(statistics: Array) -> Arrays:
+        scores = statistics * (classes - 1) / (rows - classes)
+        indices = np.argsort(-scores, kind="stable")[: len(scores) // 2]
+        return {"indices": indices, "scores": scores[indices]}
+
+    return Task(lambda: f_classif(data["x"], data["y"])[0], best_half)
+
+
+OURS = facespace_fit(
+    "fisher_score(fraction=0.5)",
+    lambda model: {key: model.array("fisher_score", key) for key in ("indices", "scores")},
+)
+PEER = PythonCall("scikit-learn", f_statistic)
+CHECKS = [equal_values("indices", 0), equal_values("scores", 1e-6)]
+CASES = [Case(f"Fisher score, {name}", load, OURS, [PEER], CHECKS) for name, load in COMMON.items()]

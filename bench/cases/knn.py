@@ -1,0 +1,22 @@
+"""Predicting by the nearest neighbour, against each of scikit-learn's algorithms."""
+
+from sklearn.neighbors import KNeighborsClassifier
+
+from harness.case import Case
+from harness.checks import SAME_LABELS
+from harness.datasets import COMMON
+from harness.library import facespace_predict
+from harness.scikit import scikit_predict
+
+# Brute force has threads of its own. The trees take theirs from n_jobs, which slows small searches.
+PEERS = [
+    scikit_predict(
+        f"scikit-learn {algorithm}{' threaded' if jobs else ''}",
+        KNeighborsClassifier(1, algorithm=algorithm, n_jobs=jobs),
+    )
+    for algorithm, jobs in [("brute", None), ("kd_tree", None), ("kd_tree", -1), ("ball_tree", -1)]
+]
+CASES = [
+    Case(f"kNN predict, {name}", load, facespace_predict("knn(k=1)"), PEERS, [SAME_LABELS])
+    for name, load in COMMON.items()
+]

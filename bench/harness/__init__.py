@@ -1,0 +1,1 @@
+"""Runs facespace beside its peers. docs/performance.md gives the method."""

@@ -1,0 +1,91 @@
+"""What a row of the table is made of."""
+
+import importlib
+import pkgutil
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, Protocol
+
+from numpy.typing import NDArray
+
+import cases
+
+Array = NDArray[Any]
+Arrays = dict[str, Array]
+
+BUILD = Path(__file__).resolve().parents[2] / "build"
+
+
+class Skipped(Exception):
+    """The row needs something that is not here."""
+
+
+class Failed(Exception):
+    """A contender broke, or its result is wrong."""
+
+
+@dataclass(frozen=True)
+class Cost:
+    seconds: float
+    peak_bytes: int
+
+
+@dataclass(frozen=True)
+class Job:
+    family: str
+    case: str
+    data: Arrays
+    folder: Path
+
+
+class Session(Protocol):
+    """A contender at work on one job."""
+
+    def run(self, tolerance: float, cap: float | None) -> Cost | None:
+        """Does the work once. None if it was stopped after `cap` seconds."""
+
+    def result(self) -> Arrays:
+        """What the last run gave."""
+
+    def close(self) -> None: ...
+
+
+@dataclass(frozen=True)
+class Contender(ABC):
+    """An iterative solver lists its `tolerances`, loosest first and each about ten times as exact
+    as the last, and finds the one to use in data["tolerance"]."""
+
+    name: str
+    tolerances: Sequence[float] = field(default=(), kw_only=True)
+
+    @abstractmethod
+    def open(self, job: Job) -> Session: ...
+
+
+@dataclass(frozen=True)
+class Check:
+    """`error(data, ours, theirs)` may not exceed `allowed`. facespace also plays `theirs`."""
+
+    name: str
+    allowed: float
+    error: Callable[[Arrays, Arrays, Arrays], float]
+
+
+@dataclass(frozen=True)
+class Case:
+    name: str
+    data: Callable[[], Arrays]
+    ours: Contender
+    peers: Sequence[Contender]
+    checks: Sequence[Check]
+
+
+def family_cases(family: str) -> dict[str, Case]:
+    return {case.name: case for case in importlib.import_module(f"cases.{family}").CASES}
+
+
+def discover() -> list[tuple[str, Case]]:
+    families = [module.name for module in pkgutil.iter_modules(cases.__path__)]
+    return [(family, case) for family in families for case in family_cases(family).values()]

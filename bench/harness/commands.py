@@ -1,0 +1,69 @@
+"""Contenders that are a whole process, from its start to its exit."""
+
+import json
+import os
+import shutil
+import signal
+import subprocess
+import time
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from .case import BUILD, Arrays, Contender, Cost, Failed, Job, Session, Skipped
+
+
+@dataclass(frozen=True)
+class Command(Contender):
+    """Runs in an empty folder. An argument "{name}" stands for data["name"]. `read` turns the
+    JSON that it prints into the arrays that the checks compare."""
+
+    arguments: Sequence[str]
+    read: Callable[[Any], Arrays]
+
+    def open(self, job: Job) -> Session:
+        if not shutil.which("time"):
+            raise Skipped("needs GNU time, Debian's package `time`")
+        values = {f"{{{name}}}": value for name, value in job.data.items()}
+        arguments = [str(values.get(argument, argument)) for argument in self.arguments]
+        return CommandSession(arguments, self.read, job.folder)
+
+
+def facespace_command(arguments: Sequence[str], read: Callable[[Any], Arrays]) -> Command:
+    return Command("facespace", [str(BUILD / "facespace"), *arguments, "--json", "--quiet"], read)
+
+
+@dataclass
+class CommandSession:
+    arguments: list[str]
+    read: Callable[[Any], Arrays]
+    folder: Path
+    output: bytes = b""
+    process: subprocess.Popen[bytes] | None = None
+
+    def run(self, tolerance: float, cap: float | None) -> Cost | None:
+        # A child's peak memory starts at its parent's, so the parent has to be a small program.
+        peak = self.folder / "peak"
+        command = ["time", "--format=%M", f"--output={peak}", *self.arguments]
+        start = time.perf_counter()
+        self.process = subprocess.Popen(
+            command, cwd=self.folder, stdout=subprocess.PIPE, start_new_session=True
+        )
+        try:
+            self.output = self.process.communicate(timeout=cap)[0]
+        except subprocess.TimeoutExpired:
+            self.close()
+            return None
+        seconds = time.perf_counter() - start
+        if self.process.returncode:
+            raise Failed(f"it ended with status {self.process.returncode}")
+        return Cost(seconds, 1024 * int(peak.read_text()))
+
+    def result(self) -> Arrays:
+        return self.read(json.loads(self.output))
+
+    def close(self) -> None:
+        if self.process and self.process.poll() is None:
+            os.killpg(self.process.pid, signal.SIGKILL)
+            self.process.communicate()

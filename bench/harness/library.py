@@ -1,0 +1,117 @@
+"""facespace as a contender, through its C API."""
+
+import ctypes
+import functools
+from collections.abc import Callable
+from ctypes import byref, c_char_p, c_size_t, c_void_p
+from typing import Any
+
+import numpy as np
+
+from .calls import PythonCall, Task
+from .case import BUILD, Array, Arrays, Failed
+
+PREDICTION = np.dtype([("label", np.int32), ("nearest", np.int32), ("confidence", np.float64)])
+
+
+class Table(ctypes.Structure):
+    _fields_ = (
+        ("rows", c_size_t),
+        ("features", c_size_t),
+        ("reals", c_void_p),
+        ("bytes", c_void_p),
+        ("labels", c_void_p),
+        ("classes", c_size_t),
+        ("class_names", c_void_p),
+        ("feature_names", c_void_p),
+        ("row_names", c_void_p),
+        ("width", c_size_t),
+        ("height", c_size_t),
+        ("weights", c_void_p),
+        ("groups", c_void_p),
+    )
+
+
+@functools.cache
+def library() -> ctypes.CDLL:
+    loaded = ctypes.CDLL(str(BUILD / "libfacespace.so"))
+    loaded.fsp_context_new.restype = c_void_p
+    for name in ("context_message", "version", "blas_description", "simd_level"):
+        getattr(loaded, f"fsp_{name}").restype = c_char_p
+    return loaded
+
+
+@functools.cache
+def context() -> c_void_p:
+    return c_void_p(library().fsp_context_new())
+
+
+def call(function: str, *arguments: Any) -> None:
+    if getattr(library(), function)(context(), *arguments):
+        raise Failed(library().fsp_context_message(context()).decode())
+
+
+class Data(c_void_p):
+    """Rows of bytes or doubles, or a stack of images."""
+
+    def __init__(self, x: Array, y: Array | None = None) -> None:
+        self.x = np.ascontiguousarray(x, np.uint8 if x.dtype == np.uint8 else np.float64)
+        table = Table(rows=len(x), features=x[0].size)
+        setattr(table, "bytes" if x.dtype == np.uint8 else "reals", self.x.ctypes.data)
+        if x.ndim == 3:
+            table.height, table.width = x.shape[1:]
+        if y is not None:
+            self.y = np.ascontiguousarray(y, np.int32)
+            table.labels, table.classes = self.y.ctypes.data, int(y.max()) + 1
+        call("fsp_data_new", byref(table), byref(self))
+
+    def __del__(self) -> None:
+        library().fsp_data_free(self)
+
+
+class Model(c_void_p):
+    def __init__(self, spec: c_void_p, data: Data) -> None:
+        call("fsp_fit", spec, data, None, byref(self))
+
+    def __del__(self) -> None:
+        library().fsp_model_free(self)
+
+    def array(self, stage: str, name: str) -> Array:
+        """A fitted array of the first stage so named."""
+        call("fsp_model_save", self, b"model.fsp")
+        with np.load("model.fsp") as file:
+            keys = [key for key in file if key.endswith(f".{stage}/{name}")]
+            if not keys:
+                raise Failed(f"no {name} of {stage} among {list(file)}")
+            return np.asarray(file[keys[0]])
+
+    def predict(self, probes: Data) -> Array:
+        predictions = np.empty(len(probes.x), PREDICTION)
+        call("fsp_model_predict", self, probes, c_void_p(predictions.ctypes.data), None)
+        return predictions
+
+
+def parse(pipeline: str) -> c_void_p:
+    spec = c_void_p()
+    call("fsp_spec_parse", pipeline.encode(), byref(spec))
+    return spec
+
+
+def facespace_fit(pipeline: str, read: Callable[[Model], Arrays]) -> PythonCall:
+    """Times fsp_fit on data["x"] and data["y"]."""
+
+    def prepare(data: Arrays) -> Task:
+        spec, train = parse(pipeline), Data(data["x"], data["y"])
+        return Task(lambda: Model(spec, train), read)
+
+    return PythonCall("facespace", prepare)
+
+
+def facespace_predict(pipeline: str) -> PythonCall:
+    """Times fsp_model_predict on data["probes"]. The result is "labels"."""
+
+    def prepare(data: Arrays) -> Task:
+        model, probes = Model(parse(pipeline), Data(data["x"], data["y"])), Data(data["probes"])
+        return Task(lambda: model.predict(probes), lambda value: {"labels": value["nearest"]})
+
+    return PythonCall("facespace", prepare)

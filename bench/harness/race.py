@@ -1,0 +1,137 @@
+"""Times the contenders of one case, one after another, and checks their results."""
+
+import math
+import tempfile
+from collections.abc import Iterator, Sequence
+from contextlib import closing, contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+from .case import Arrays, Case, Check, Contender, Cost, Failed, Job, Session
+
+SHORTEST_CAP = 10.0
+CAP_IN_OUR_TIMES = 100
+BISECTIONS = 3
+
+
+@dataclass(frozen=True)
+class Entry:
+    """Without a cost, the contender had not finished at the cap."""
+
+    name: str
+    cost: Cost | None
+    cap: float | None = None
+
+    @property
+    def seconds(self) -> float:
+        return self.cost.seconds if self.cost else self.cap or math.inf
+
+
+@dataclass(frozen=True)
+class Judge:
+    checks: Sequence[Check]
+    data: Arrays
+    ours: Arrays
+
+    def fault(self, result: Arrays, slack: float = 1) -> str | None:
+        for check in self.checks:
+            error = check.error(self.data, self.ours, result)
+            if not error <= slack * check.allowed:
+                return f"{check.name} is {error:.3g}, above {check.allowed:g}"
+        return None
+
+    def require(self, result: Arrays) -> None:
+        if fault := self.fault(result):
+            raise Failed(fault)
+
+
+def best_of_repeats(session: Session, tolerance: float, first: Cost) -> Cost:
+    """At least three runs within ten seconds, and up to 300 within one. The first warms up."""
+    costs, spent = [first], first.seconds
+    while len(costs) < 300 and spent < (10 if len(costs) < 3 else 1):
+        cost = session.run(tolerance, None)
+        assert cost
+        costs.append(cost)
+        spent += cost.seconds
+    return Cost(min(c.seconds for c in costs), max(c.peak_bytes for c in costs))
+
+
+def measure_plain(session: Session, judge: Judge, cap: float | None) -> Cost | None:
+    first = session.run(0, cap)
+    if not first:
+        return None
+    judge.require(session.result())
+    return best_of_repeats(session, 0, first)
+
+
+def measure_tuned(
+    session: Session, tolerances: Sequence[float], judge: Judge, cap: float | None
+) -> Cost | None:
+    """The cost at the loosest tolerance that passes: down the list, then by bisection."""
+    passes: dict[float, Cost] = {}
+    misses: dict[float, Arrays] = {}
+    peak_bytes = 0
+
+    def too_loose(tolerance: float) -> bool:
+        nonlocal peak_bytes
+        if cost := session.run(tolerance, cap):
+            # Later runs reuse memory that the process has kept.
+            peak_bytes = max(peak_bytes, cost.peak_bytes)
+            if judge.fault(result := session.result()):
+                misses[tolerance] = result
+            else:
+                passes[tolerance] = Cost(cost.seconds, peak_bytes)
+        return tolerance in misses
+
+    tight = next((tolerance for tolerance in tolerances if not too_loose(tolerance)), None)
+    if tight is None:
+        raise Failed(f"at its tightest tolerance, {judge.fault(misses[min(misses)])}")
+    # A step of the list gains about 10 times: after a miss by 100, the capped step misses too.
+    if misses and (passes or not judge.fault(misses[min(misses)], slack=100)):
+        for _ in range(BISECTIONS):
+            middle = math.sqrt(min(misses) * tight)
+            if not too_loose(middle):
+                tight = middle
+    return best_of_repeats(session, max(passes), passes[max(passes)]) if passes else None
+
+
+def cap_for(peer: Contender, ours: Entry, earlier: Sequence[Entry]) -> float | None:
+    finished = [entry.seconds for entry in earlier if entry.cost]
+    if not finished and not peer.tolerances:
+        return None  # its result is what ours is checked against
+    return max(SHORTEST_CAP, min([CAP_IN_OUR_TIMES * ours.seconds, *finished]))
+
+
+@contextmanager
+def session_of(contender: Contender, family: str, case: Case, data: Arrays) -> Iterator[Session]:
+    with (
+        tempfile.TemporaryDirectory(prefix="facespace-bench-") as folder,
+        closing(contender.open(Job(family, case.name, data, Path(folder)))) as session,
+    ):
+        try:
+            yield session
+        except Failed as failure:
+            raise Failed(f"{contender.name}: {failure}") from None
+
+
+def race(family: str, case: Case, patient: bool) -> Iterator[Entry]:
+    """facespace first, then each peer."""
+    data = case.data()
+    with session_of(case.ours, family, case, data) as session:
+        first = session.run(0, None)
+        assert first
+        judge = Judge(case.checks, data, session.result())
+        judge.require(judge.ours)
+        ours = Entry(case.ours.name, best_of_repeats(session, 0, first))
+    yield ours
+
+    entries: list[Entry] = []
+    for peer in case.peers:
+        cap = None if patient else cap_for(peer, ours, entries)
+        with session_of(peer, family, case, data) as session:
+            if peer.tolerances:
+                cost = measure_tuned(session, peer.tolerances, judge, cap)
+            else:
+                cost = measure_plain(session, judge, cap)
+        entries.append(Entry(peer.name, cost, cap))
+        yield entries[-1]

@@ -1,0 +1,34 @@
+"""scikit-learn's estimators as contenders."""
+
+from collections.abc import Callable
+from typing import Any
+
+import sklearn
+
+from .calls import PythonCall, Task
+from .case import Arrays
+
+# facespace looks for NaN when it is handed the data, before the clock starts.
+sklearn.set_config(assume_finite=True, skip_parameter_validation=True)
+
+
+def scikit_fit(
+    name: str, make: Callable[[Arrays], Any], read: Callable[[Any], Arrays]
+) -> PythonCall:
+    """Times the fit of make(data) to data["x"] and data["y"]."""
+
+    def prepare(data: Arrays) -> Task:
+        estimator = make(data)
+        return Task(lambda: estimator.fit(data["x"], data["y"]), read)
+
+    return PythonCall(name, prepare)
+
+
+def scikit_predict(name: str, estimator: Any) -> PythonCall:
+    """Times the prediction of data["probes"]. The result is "labels"."""
+
+    def prepare(data: Arrays) -> Task:
+        estimator.fit(data["x"], data["y"])
+        return Task(lambda: estimator.predict(data["probes"]), lambda labels: {"labels": labels})
+
+    return PythonCall(name, prepare)
