@@ -76,9 +76,10 @@ static void check_estimates(const kernel_table *version, size_t pairs)
     for (size_t row = first; row < first + ROWS; row++)
         for (size_t p = 0; p < PANEL_PROBES; p++) {
             double product = 0;
-            for (size_t j = 0; j < 2 * pairs; j++)
-                product += rows.codes[2 * row * pairs + j] *
-                           panel.codes[2 * (j / 2 * PANEL_PROBES + p) + j % 2];
+            for (size_t j = 0; j < 2 * pairs; j++) {
+                size_t in_panel = 2 * (j / 2 * PANEL_PROBES + p) + j % 2;
+                product += rows.codes[2 * row * pairs + j] * panel.codes[in_panel];
+            }
             product *= 2.0 * rows.scales[row] * panel.scales[p];
             assert_near(lines[row - first][p], rows.squares[row] + panel.squares[p] - product,
                         1e-6 * (fabs(product) + 1));
