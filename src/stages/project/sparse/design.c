@@ -8,6 +8,7 @@
 enum {
     TILE_VALUES = 1 << 15, /* a tile stays in the second-level cache */
     STRIP = 512,           /* columns of a tile */
+    FEW = 4,               /* outputs, and rows added at a time for them */
     MOST_PARTS = 8,        /* of the rows, each with sums of its own */
 };
 
@@ -127,10 +128,34 @@ typedef struct correlating {
     matrix stack;
 } correlating;
 
-static void add_squares(matrix tile, bool keep, double *squares)
+/* Adds FEW rows, less `origin`, to the sums. For few outputs the time goes into reading memory,
+ * and copying a tile for BLAS to pack would triple it. */
+static void add_few_rows(matrix residuals, matrix rows, const double *origin, matrix sums)
 {
-    if (!keep)
-        memset(squares, 0, tile.columns * sizeof *squares);
+    for (size_t k = 0; k < sums.rows; k++) {
+        bool squaring = k == residuals.columns;
+        double weights[FEW], *sum = matrix_row(sums, k);
+        for (size_t i = 0; i < FEW; i++)
+            weights[i] = squaring ? 0 : matrix_row(residuals, i)[k];
+#pragma omp simd
+        for (size_t j = 0; j < rows.columns; j++) {
+            double total = sum[j];
+            for (size_t i = 0; i < FEW; i++) {
+                double centred = matrix_row(rows, i)[j] - origin[j];
+                total += centred * (squaring ? centred : weights[i]);
+            }
+            sum[j] = total;
+        }
+    }
+}
+
+static void add_tile(fsp_run *run, matrix residuals, matrix tile, matrix sums)
+{
+    matrix_multiply(run, 1, transposed(residuals), tile, 1,
+                    matrix_rows(sums, 0, residuals.columns));
+    if (sums.rows == residuals.columns)
+        return;
+    double *squares = matrix_row(sums, residuals.columns);
     for (size_t i = 0; i < tile.rows; i++)
         for (size_t j = 0; j < tile.columns; j++)
             squares[j] += matrix_row(tile, i)[j] * matrix_row(tile, i)[j];
@@ -140,20 +165,25 @@ static fsp_status correlate_piece(fsp_run *run, void *shared, size_t piece, size
 {
     (void)next;
     const correlating *job = shared;
+    const fsp_data *data = job->x->data;
     size_t part = piece / job->strips, left = piece % job->strips * STRIP;
-    size_t width = min_size(STRIP, job->stack.columns - left), outputs = job->residuals.columns;
-    size_t begin = part * job->part_rows;
-    size_t end = min_size(begin + job->part_rows, job->residuals.rows);
+    size_t width = min_size(STRIP, data->features - left);
+    size_t top = part * job->part_rows, end = min_size(top + job->part_rows, data->rows);
     matrix sums = matrix_rows(job->stack, part * job->part_height, job->part_height), buffer;
     sums = matrix_columns(sums, left, width);
+
+    if (data->reals && job->residuals.columns <= FEW) {
+        matrix values = matrix_of(data->reals, data->rows, data->features);
+        for (; top + FEW <= end; top += FEW)
+            add_few_rows(matrix_rows(job->residuals, top, FEW),
+                         matrix_columns(matrix_rows(values, top, FEW), left, width),
+                         job->x->means + left, sums);
+    }
     FSP_TRY(matrix_new(run, TILE_VALUES / width, width, &buffer));
-    for (size_t top = begin; top < end; top += buffer.rows) {
+    for (; top < end; top += buffer.rows) {
         matrix tile = matrix_rows(buffer, 0, min_size(buffer.rows, end - top));
         centre_strip(job->x, top, left, tile);
-        matrix_multiply(run, 1, transposed(matrix_rows(job->residuals, top, tile.rows)), tile,
-                        top > begin, matrix_rows(sums, 0, outputs));
-        if (job->part_height > outputs)
-            add_squares(tile, top > begin, matrix_row(sums, outputs));
+        add_tile(run, matrix_rows(job->residuals, top, tile.rows), tile, sums);
     }
     return run_poll(run);
 }
@@ -166,7 +196,8 @@ fsp_status design_correlate(fsp_run *run, const design *x, matrix residuals, mat
                        .part_height = residuals.columns + (squares != NULL)};
     size_t parts = count_parts(x, job.part_rows);
     arena mark = run->scratch;
-    FSP_TRY(matrix_new(run, parts * job.part_height, features, &job.stack));
+    job.stack = matrix_of(NULL, parts * job.part_height, features);
+    TRY_SCRATCH_ZEROS(run, job.stack.values, job.stack.rows * features);
     FSP_TRY(parallel_for(run, parts * strips, 1, correlate_piece, &job));
     add_parts(job.stack, job.part_height, 0, correlations);
     if (squares)

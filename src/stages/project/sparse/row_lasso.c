@@ -16,9 +16,10 @@
 #include "stages/project/sparse/row_lasso.h"
 
 #include "kernels/kernels.h"
-#include "stage/selection.h"
 #include "stages/project/sparse/curvature.h"
+#include "stages/project/sparse/promising.h"
 
+#include <math.h>
 #include <string.h>
 
 enum { MOST_TRIALS = 400, MOST_STALLS = 5, MOST_HALVINGS = 30 };
@@ -78,28 +79,10 @@ static size_t room_beside(const row_lasso *solver, size_t used)
     return max_size(max_size(used, 100), min_size(32 * targets.columns, 4 * targets.rows));
 }
 
-/* Appends the unused features whose entry would lower the objective most. */
 static fsp_status add_violators(fsp_run *run, const descent *d, column_set *working)
 {
-    const row_lasso *solver = d->solver;
-    size_t count = 0;
-    int32_t *violators;
-    double *gains;
-    TRY_SCRATCH(run, violators, feature_count(solver));
-    TRY_SCRATCH(run, gains, feature_count(solver));
-    for (size_t j = 0; j < feature_count(solver); j++) {
-        double excess = solver->strengths[j] - d->penalty.mu;
-        if (excess > 0 && solver->norms[j] == 0) {
-            violators[count] = (int32_t)j;
-            gains[count++] = excess * excess / (solver->problem->squares[j] + d->penalty.ridge);
-        }
-    }
-    ranked_feature *ranking;
-    FSP_TRY(rank_by_score(run, gains, count, &ranking));
-    count = min_size(count, room_beside(solver, working->count));
-    for (size_t i = 0; i < count; i++)
-        working->indices[working->count++] = violators[ranking[i].index];
-    return FSP_OK;
+    return add_promising(run, d->solver, d->penalty, room_beside(d->solver, working->count), 0,
+                         working);
 }
 
 /* From zero Newton's method takes several steps to reach the right magnitude. Guess instead that
@@ -231,6 +214,42 @@ static fsp_status newton_step(fsp_run *run, descent *d, const scaled_ridge *fit,
     return downhill ? FSP_OK : aim(run, d, &curvature, working, true, &downhill);
 }
 
+/* 0 unless a shortlist is so much smaller than the data that it repays being copied. */
+static size_t shortlist_size(const row_lasso *solver)
+{
+    size_t room = room_beside(solver, solver->selected), features = feature_count(solver);
+    size_t size = max_size(solver->selected + room, min_size(8 * room, features / 16));
+    return 12 * size <= features ? size : 0;
+}
+
+/* Reading wide data costs far more than a Newton step, so take many steps on a few features. */
+static fsp_status solve_on_shortlist(fsp_run *run, descent *d)
+{
+    row_lasso *solver = d->solver, inner;
+    column_set list = {0};
+    TRY_SCRATCH(run, list.indices, feature_count(solver));
+    for (size_t j = 0; j < feature_count(solver); j++)
+        if (solver->norms[j] > 0)
+            list.indices[list.count++] = (int32_t)j;
+    FSP_TRY(add_promising(run, d->solver, d->penalty, shortlist_size(solver) - list.count,
+                          -INFINITY, &list));
+
+    regression part;
+    matrix components;
+    FSP_TRY(regression_part(run, solver->problem, list, &part));
+    FSP_TRY(matrix_new(run, d->components.rows, list.count, &components));
+    FSP_TRY(row_lasso_new(run, &part, &inner));
+    for (; inner.selected < solver->selected; inner.selected++)
+        inner.norms[inner.selected] = solver->norms[list.indices[inner.selected]];
+
+    progress_scope outer = progress_enter(run, 0);
+    FSP_TRY(row_lasso_solve(run, &inner, d->penalty, d->tolerance / 2, components));
+    for (size_t i = 0; i < list.count; i++)
+        d->trial[list.indices[i]] = inner.norms[i];
+    solver->iterations += inner.iterations;
+    return progress_leave(run, outer);
+}
+
 static void halve_step(descent *d)
 {
     for (size_t j = 0; j < feature_count(d->solver); j++)
@@ -263,7 +282,9 @@ static fsp_status try_norms(fsp_run *run, descent *d)
     d->value = value;
     d->best_gap = fmin(d->best_gap, solver->gap);
     d->finished = (solver->gap <= d->tolerance && solver->selected) || d->stalls > MOST_STALLS;
-    return d->finished ? FSP_OK : newton_step(run, d, &fit, pulls);
+    if (d->finished)
+        return FSP_OK;
+    return shortlist_size(solver) ? solve_on_shortlist(run, d) : newton_step(run, d, &fit, pulls);
 }
 
 fsp_status row_lasso_solve(fsp_run *run, row_lasso *solver, row_penalty penalty, double tolerance,
@@ -273,9 +294,11 @@ fsp_status row_lasso_solve(fsp_run *run, row_lasso *solver, row_penalty penalty,
     arena start = run->scratch;
     TRY_COPY(run, &run->scratch, d.trial, solver->norms, feature_count(solver));
     arena mark = run->scratch;
-    if (!solver->selected)
-        FSP_TRY(guess_norms(run, &d));
     solver->iterations = 0;
+    if (shortlist_size(solver))
+        FSP_TRY(solve_on_shortlist(run, &d));
+    else if (!solver->selected)
+        FSP_TRY(guess_norms(run, &d));
     for (size_t trials = 0; trials < MOST_TRIALS && !d.finished; trials++) {
         FSP_TRY(try_norms(run, &d));
         arena_rewind(&run->scratch, mark);

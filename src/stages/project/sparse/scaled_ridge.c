@@ -15,6 +15,19 @@ fsp_status regression_new(fsp_run *run, design *x, matrix targets, regression *p
     return design_correlate(run, x, targets, problem->correlations, problem->squares);
 }
 
+fsp_status regression_part(fsp_run *run, const regression *whole, column_set columns,
+                           regression *part)
+{
+    matrix values;
+    fsp_data *data;
+    design *x;
+    FSP_TRY(design_gather(run, whole->x, columns, &values));
+    TRY_SCRATCH(run, data, 1);
+    *data = (fsp_data){.rows = values.rows, .features = values.columns, .reals = values.values};
+    FSP_TRY(design_new(run, data, &x));
+    return regression_new(run, x, whole->targets, part);
+}
+
 static fsp_status copy_targets(fsp_run *run, const regression *problem, matrix *copy)
 {
     *copy = problem->targets;

@@ -18,6 +18,9 @@ typedef struct regression {
 /* In scratch. Borrows both; several regressions may share a design. */
 FSP_MUST_USE fsp_status regression_new(fsp_run *run, design *x, matrix targets,
                                        regression *problem);
+/* The same targets on a copy of some columns, in scratch. */
+FSP_MUST_USE fsp_status regression_part(fsp_run *run, const regression *whole, column_set columns,
+                                        regression *part);
 
 typedef struct scaled_ridge {
     column_set support;
