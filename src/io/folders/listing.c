@@ -87,11 +87,14 @@ static fsp_status locate_folder(fsp_run *run, const char *path, folder *found)
     return arena_adopt(run, &run->scratch, real_path, free);
 }
 
-static bool contains(const folder *outer, const folder *inner)
+/* The way from `outer` down to `inner`; NULL if there is none. */
+static const char *way_down(const folder *outer, const folder *inner)
 {
     size_t length = strlen(outer->real_path);
-    return strncmp(outer->real_path, inner->real_path, length) == 0 &&
-           (length == 1 || inner->real_path[length] == '/' || inner->real_path[length] == '\0');
+    if (strncmp(outer->real_path, inner->real_path, length) != 0)
+        return NULL;
+    const char *rest = inner->real_path + length;
+    return length == 1 || *rest == '/' || *rest == '\0' ? rest : NULL;
 }
 
 /* A link to a folder on the way here would never end, and one to a folder that is listed
@@ -100,10 +103,10 @@ static bool leads_back(const folder *target)
 {
     const folder *parent = target->parent, *root = root_of(parent);
     for (const folder *passed = parent; passed; passed = passed->parent)
-        if (contains(target, passed))
+        if (way_down(target, passed))
             return true;
-    /* Hidden folders are listed only through links. */
-    return contains(root, target) && !strstr(target->real_path + strlen(root->real_path), "/.");
+    const char *way = way_down(root, target);
+    return way && !strstr(way, "/."); /* hidden folders are listed only through links */
 }
 
 static fsp_status walk(fsp_run *run, file_listing *listing, const folder *here);
