@@ -170,6 +170,7 @@ TEST(classes_without_rows_are_ignored)
     const double values[] = {0, 1, 1, 3, 8, 2, 9, 0};
     const fsp_data *data = real_data(4, 2, values, (const int32_t[]){1, 1, 4, 4});
     check_shrunk(data, 0.3, 2, 1);
+    check_shrunk(real_data(4, 9, blob_data(4, 9, 1, 0, 1)->reals, data->labels), 0.3, 3, 1);
     check_all_recognised(data, data);
 }
 

@@ -36,7 +36,8 @@ static fsp_status scatter_part(fsp_run *run, void *shared, size_t begin, size_t 
     return FSP_OK;
 }
 
-static fsp_status add_scatter_product(fsp_run *run, const void *self, const double *panel, double *sum)
+static fsp_status add_scatter_product(fsp_run *run, const void *self, const double *panel,
+                                      double *sum)
 {
     const data_span *span = self;
     size_t rows = span->data->rows, grain = rows / (size_t)run->threads + 1;
@@ -55,8 +56,9 @@ static fsp_status add_scatter_product(fsp_run *run, const void *self, const doub
 static fsp_status axes_by_products(fsp_run *run, const fsp_data *data, size_t count, double share,
                                    data_span *span, eigenpairs *pairs)
 {
-    /* A share may take any number of axes, so it is tried only where the budget has room for many. */
-    const size_t count_for_share = 120;
+    /* A share may take any number of axes, so it is tried only where the budget has room for many.
+     */
+    const size_t count_for_share = 64;
     size_t budget = min_size(data->rows, data->features) / 6;
     *pairs = (eigenpairs){0};
     if (!lanczos_may_suffice(share > 0 ? max_size(count, count_for_share) : count, budget))
@@ -69,7 +71,8 @@ static fsp_status axes_by_products(fsp_run *run, const fsp_data *data, size_t co
     for (size_t j = 0; j < data->features; j++)
         span->scatter += (double)data->rows * moments.within[j];
     symmetric_operator scatter = {data->features, span, add_scatter_product};
-    return lanczos_eigen(run, scatter, (eigen_request){count, share * span->scatter}, budget, pairs);
+    return lanczos_eigen(run, scatter, (eigen_request){count, share * span->scatter}, budget,
+                         pairs);
 }
 
 fsp_status principal_axes_of(fsp_run *run, const fsp_data *data, size_t count, double share,
@@ -80,7 +83,8 @@ fsp_status principal_axes_of(fsp_run *run, const fsp_data *data, size_t count, d
     FSP_TRY(axes_by_products(run, data, count, share, &span, &pairs));
     if (!pairs.values) {
         FSP_TRY(span_of(run, data, &span));
-        FSP_TRY(leading_eigen(run, span.gram, (eigen_request){count, share * span.scatter}, &pairs));
+        FSP_TRY(
+            leading_eigen(run, span.gram, (eigen_request){count, share * span.scatter}, &pairs));
     }
     span_drop_null_pairs(&span, &pairs);
     *result = (principal_axes){span.mean, span.scatter, pairs.values, {0}};

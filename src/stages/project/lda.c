@@ -12,6 +12,7 @@
 #include "data/class_moments.h"
 #include "linalg/rank.h"
 #include "stage/linear.h"
+#include "stages/project/class_targets.h"
 #include "stages/project/span.h"
 
 #include <string.h>
@@ -57,28 +58,25 @@ typedef struct discriminants {
 
 static fsp_status form_between(fsp_run *run, const class_moments *moments, lda_problem *problem)
 {
-    FSP_TRY(matrix_new(run, problem->classes, moments->means.columns, &problem->between));
-    for (size_t label = 0, k = 0; label < moments->means.rows; label++) {
-        if (!moments->sizes[label])
-            continue;
-        double *row = matrix_row(problem->between, k++), root = sqrt((double)moments->sizes[label]);
-        for (size_t j = 0; j < moments->means.columns; j++)
-            row[j] = root * (matrix_row(moments->means, label)[j] - problem->span.mean[j]);
+    matrix means = moments->means;
+    FSP_TRY(matrix_new(run, means.rows, means.columns, &problem->between));
+    for (size_t k = 0; k < means.rows; k++) {
+        double *row = matrix_row(problem->between, k), root = sqrt((double)moments->sizes[k]);
+        for (size_t j = 0; j < means.columns; j++)
+            row[j] = root * (matrix_row(means, k)[j] - problem->span.mean[j]);
     }
     return FSP_OK;
 }
 
-static fsp_status form_indicators(fsp_run *run, const size_t *sizes, lda_problem *problem)
+static fsp_status form_indicators(fsp_run *run, const fsp_data *train, matrix *indicators)
 {
-    const fsp_data *data = problem->span.data;
-    FSP_TRY(matrix_new(run, problem->classes, data->rows, &problem->targets));
-    for (size_t label = 0, k = 0; label < data->classes; label++) {
-        if (!sizes[label])
-            continue;
-        double *row = matrix_row(problem->targets, k++), root = sqrt((double)sizes[label]);
-        for (size_t i = 0; i < data->rows; i++)
-            row[i] = ((size_t)data->labels[i] == label) / root - root / (double)data->rows;
-    }
+    matrix targets;
+    FSP_TRY(class_targets(run, train, &targets));
+    FSP_TRY(matrix_new(run, targets.columns, targets.rows, indicators));
+    double scale = 1 / sqrt((double)train->rows);
+    for (size_t k = 0; k < targets.columns; k++)
+        for (size_t i = 0; i < targets.rows; i++)
+            matrix_row(*indicators, k)[i] = scale * matrix_row(targets, i)[k];
     return FSP_OK;
 }
 
@@ -114,8 +112,8 @@ static fsp_status pose_problem(fsp_run *run, const fsp_data *train, lda_problem 
         problem->within += (double)train->rows * moments.within[j];
     FSP_TRY(form_between(run, &moments, problem));
     if (problem->span.wide)
-        return form_indicators(run, moments.sizes, problem);
-    if (problem->classes > 2 * train->features)
+        return form_indicators(run, train, &problem->targets);
+    if (train->classes > 2 * train->features)
         FSP_TRY(shorten_between(run, &problem->between));
     problem->targets = problem->between;
     return FSP_OK;
