@@ -4,6 +4,8 @@ set -euo pipefail
 
 build=$(realpath "$1")
 PATH=$build:$PATH
+# A sanitizer's usual status, 1, would pass for an expected failure.
+export ASAN_OPTIONS=${ASAN_OPTIONS-}:exitcode=99 UBSAN_OPTIONS=${UBSAN_OPTIONS-}:exitcode=99
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 cd "$scratch"
