@@ -51,6 +51,7 @@ TEST(every_way_of_saving_it_reads_the_same)
         "a,b,kind\n9,1.5,-2,cat\n3,0.25,300,dog\n4,4,5,cat\n1,7,1,dog\n",
         "a,PetID,b,kind\n1.5,8,-2,cat\n0.25,8,300,dog\n4,2,5,cat\n7,3,1,dog\n",
         "pet,a,b,kind\nTom,1.5,-2,cat\nRex,0.25,300,dog\nKit,4,5,cat\nMax,7,1,dog\n",
+        "a,b,kind,Notes\n1.5,-2,cat,old\n0.25,300,dog,\n4,5,cat,old\n7,1,dog\n",
         "1,1.5,-2,cat\n2,0.25,300,dog\n3,4,5,cat\n4,7,1,dog\n",
     };
     fsp_data *expected = table_of(clean);
@@ -77,11 +78,25 @@ TEST(the_label_column_can_be_given)
     assert_string_equal(label_at(loaded(path, LABEL("3"), NULL), 1), "8");
 }
 
+TEST(a_likely_id_is_never_a_feature_unnoticed)
+{
+    for (int shuffled = 0; shuffled < 2; shuffled++) {
+        text_builder text = text_in(&test_run()->scratch);
+        for (int i = 0; i < 30; i++)
+            assert_ok(text_append(test_run(), &text, "%d,0.5,p\n", shuffled ? 7 * i % 30 : 7 * i));
+        fsp_data *data = table_of(text.characters);
+        assert_int_equal(data->features, 1 + shuffled);
+        assert_contains(shuffled ? test_warnings() : data->summary,
+                        shuffled ? "if it is an id" : "set aside as ids: column 1");
+    }
+}
+
 TEST(faults_and_doubts_are_named)
 {
     const char *const cases[][2] = {
         {"a,b,y\n1,2,p\n\n3,NA,q\n", "row 2 (line 4), column 2 ('b'): the value is missing"},
         {"1,,,p\n3,4,5,q\n3,4,5,p\n", "row 1 (line 1), column 2: the value is missing"},
+        {",,p\n3,4,q\n3,4,p\n", "row 1 (line 1), column 1: the value is missing"},
         {"a,b,y\n1x,2x,p\n3,4,q\n5,6,q\n", "'1x' is not a number"},
         {"a,b,y\n1,1e999,p\n", "not a finite number"},
         {"a,b,y\n1,5%,p\n3,6%,q\n", "'5%' is not a number"},
@@ -118,6 +133,9 @@ TEST(probes_need_only_the_models_columns)
     assert_null(loaded(file_of("a,b,label\n1,2,?\n3,4,dog\n"), DEFAULTS, model)->labels);
     assert_fails(try_load(file_of("a,c\n1,2\n"), DEFAULTS, model, &data), FSP_ERROR_DATA,
                  "no column 'b'");
+
+    model = fitted("unit", table_of("400,410,label\n1,2,p\n"));
+    assert_int_equal(loaded(file_of("400,410\n3,4\n"), DEFAULTS, model)->rows, 1);
 }
 
 TEST(images_follow_the_models_order)
@@ -181,6 +199,7 @@ TEST(a_failed_allocation_is_reported)
 
 RUN_TESTS(TEST_CASE(a_clean_table), TEST_CASE(every_way_of_saving_it_reads_the_same),
           TEST_CASE(classes_are_in_natural_order), TEST_CASE(the_label_column_can_be_given),
+          TEST_CASE(a_likely_id_is_never_a_feature_unnoticed),
           TEST_CASE(faults_and_doubts_are_named), TEST_CASE(probes_need_only_the_models_columns),
           TEST_CASE(images_follow_the_models_order), TEST_CASE(a_long_table_is_read_in_chunks),
           TEST_CASE(numbers_equal_those_of_strtod), TEST_CASE(a_failed_allocation_is_reported))

@@ -46,7 +46,7 @@ static cell_kind kind_of_text(cell source)
     static const char *const missing[] = {"",    "NA",   "N/A",  "n/a", "#N/A",
                                           "NaN", "NULL", "null", "nan", "?"};
     for (size_t i = 0; i < COUNT_OF(missing); i++)
-        if (cells_equal(source, (cell){missing[i], strlen(missing[i])}))
+        if (cells_equal(source, cell_of(missing[i])))
             return CELL_MISSING;
     return CELL_TEXT;
 }

@@ -3,11 +3,18 @@
 
 #include "base/run.h"
 
+#include <string.h>
+
 /* Not a string: nothing ends it but its length. */
 typedef struct cell {
     const char *text;
     size_t length;
 } cell;
+
+static inline cell cell_of(const char *string)
+{
+    return (cell){string, strlen(string)};
+}
 
 typedef enum cell_kind {
     CELL_MISSING, /* empty, NA and the like */

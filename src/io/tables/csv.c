@@ -13,8 +13,7 @@ column_title csv_column_title(const csv_layout *layout, size_t column)
     column_title title;
     const char *name = layout->names ? layout->names[column] : "";
     snprintf(title.characters, sizeof title.characters, "column %zu%s%s%s", column + 1,
-             *name ? " ('" : "", cell_excerpt((cell){name, strlen(name)}).characters,
-             *name ? "')" : "");
+             *name ? " ('" : "", cell_excerpt(cell_of(name)).characters, *name ? "')" : "");
     return title;
 }
 

@@ -60,9 +60,10 @@ static fsp_status choose_separator(fsp_run *run, record_cursor start, char *best
         }
     }
     if (most == 0)
-        return run_fail(run, FSP_ERROR_DATA,
-                        "found no rows of numbers; a table's cells must be separated by commas, "
-                        "semicolons or tabs");
+        return run_fail(
+            run, FSP_ERROR_DATA,
+            "found no rows of numbers; a table needs some, with cells separated by commas, "
+            "semicolons or tabs");
     return FSP_OK;
 }
 
@@ -135,6 +136,16 @@ static bool counts_columns(const csv_line *line)
     return next > 2 && next == line->filled;
 }
 
+static bool lists_features(const csv_line *line, const fsp_model *model)
+{
+    if (!model || !model->feature_names)
+        return false;
+    size_t next = 0;
+    for (size_t j = 0; j < line->count && next < model->input.features; j++)
+        next += cells_equal(line->cells[j], cell_of(model->feature_names[next]));
+    return next == model->input.features;
+}
+
 static bool recurs_below(const head *top, size_t index, size_t column)
 {
     for (size_t i = index + 1; i < top->count; i++)
@@ -144,8 +155,9 @@ static bool recurs_below(const head *top, size_t index, size_t column)
 }
 
 /* Whether a line of mostly numbers holds names all the same: years, wavelengths, positions. */
-static bool is_numeric_header(const head *top, size_t index, const char *label)
+static bool is_numeric_header(const head *top, size_t index, const table_request *request)
 {
+    const char *label = request->label;
     const csv_line *line = &top->lines[index], *below = line + 1;
     if (index + 1 == top->count)
         return false;
@@ -164,7 +176,8 @@ static bool is_numeric_header(const head *top, size_t index, const char *label)
     bool unnamed_corner = !cell_at(line, 0).length && cell_at(below, 0).length;
     bool telling_order = (unnamed_corner || line->numbers >= NO_COINCIDENCE) && is_ordered(line) &&
                          !is_ordered(below) && !is_ordered(&top->lines[top->count - 1]);
-    return words_above_numbers > 1 || counts_columns(line) || telling_order;
+    return words_above_numbers > 1 || counts_columns(line) ||
+           lists_features(line, request->model) || telling_order;
 }
 
 static size_t misfit(const head *top, const csv_line *line)
@@ -172,9 +185,19 @@ static size_t misfit(const head *top, const csv_line *line)
     return (size_t)labs((long)line->extent - (long)top->typical.extent);
 }
 
+/* Whether it lacks numbers because values are missing, and has no more words than a row has. */
+static bool is_faulty_row(const head *top, const csv_line *line)
+{
+    size_t words = 0;
+    double value;
+    for (size_t j = 0; j < line->count; j++)
+        words += cell_read(line->cells[j], &value) == CELL_TEXT;
+    return words <= top->typical.filled - top->typical.numbers && words < line->count;
+}
+
 /* The header, or NULL: of the lines above the numbers, the one whose width fits best. Of equals it
  * is the first, unless an empty line sets that apart. `first_row` gets an index. */
-static const csv_line *find_header(const head *top, const char *label, size_t *first_row)
+static const csv_line *find_header(const head *top, const table_request *request, size_t *first_row)
 {
     const csv_line *header = NULL, *line = top->lines, *end = line + top->count;
     for (; line < end && !is_mostly_numbers(top, line); line++) {
@@ -185,19 +208,13 @@ static const csv_line *find_header(const head *top, const char *label, size_t *f
             header = line;
     }
     if (line < end && (!header || misfit(top, header) > 1) &&
-        is_numeric_header(top, (size_t)(line - top->lines), label))
+        is_numeric_header(top, (size_t)(line - top->lines), request))
         header = line;
-    if (header) {
-        double value; /* gaps among numbers make a faulty row, not names */
-        size_t words = 0;
-        for (size_t j = 0; j < header->count; j++)
-            words += cell_read(header->cells[j], &value) == CELL_TEXT;
-        bool is_row = header != line && words <= top->typical.filled - top->typical.numbers &&
-                      (header->numbers || words < header->filled);
-        line = header + !is_row;
-        header = is_row ? NULL : header;
+    if (header && header != line && is_faulty_row(top, header)) {
+        *first_row = (size_t)(header - top->lines);
+        return NULL;
     }
-    *first_row = (size_t)(line - top->lines);
+    *first_row = (size_t)((header ? header + 1 : line) - top->lines);
     return header;
 }
 
@@ -233,7 +250,7 @@ fsp_status csv_find_layout(fsp_run *run, const table_request *request, csv_layou
     FSP_TRY(read_head(run, layout->body, layout->separator, top));
 
     size_t first_row;
-    const csv_line *header = find_header(top, request->label, &first_row);
+    const csv_line *header = find_header(top, request, &first_row);
     if (first_row == top->count)
         return run_fail(run, FSP_ERROR_DATA, "found no rows of numbers below the header");
     layout->columns = top->typical.extent;

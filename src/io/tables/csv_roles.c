@@ -67,14 +67,18 @@ static profile profile_of(const csv_layout *layout, size_t column)
     return found;
 }
 
-static bool all_differ(const csv_layout *layout, size_t column)
+/* Whether more than `allowed` rows of the sample repeat an earlier one in this column. */
+static bool repeats(const csv_layout *layout, size_t column, size_t allowed)
 {
-    for (size_t i = 0; i < layout->sampled; i++)
-        for (size_t k = 0; k < i; k++)
-            if (cells_equal(cell_at(&layout->sample[i], column),
-                            cell_at(&layout->sample[k], column)))
-                return false;
-    return true;
+    size_t count = 0;
+    for (size_t i = 0; i < layout->sampled && count <= allowed; i++) {
+        cell sought = cell_at(&layout->sample[i], column);
+        size_t k = 0;
+        while (!cells_equal(cell_at(&layout->sample[k], column), sought))
+            k++;
+        count += k < i;
+    }
+    return count > allowed;
 }
 
 static const char *name_of(const csv_layout *layout, size_t column)
@@ -88,7 +92,7 @@ static bool holds_known_classes(const casting *cast, size_t column)
     for (size_t i = 0; model && i < cast->layout->sampled; i++)
         for (size_t k = 0; k < model->classes; k++)
             if (cells_equal(cell_at(&cast->layout->sample[i], column),
-                            (cell){model->class_names[k], strlen(model->class_names[k])}))
+                            cell_of(model->class_names[k])))
                 return true;
     return false;
 }
@@ -106,8 +110,16 @@ static bool is_id(const casting *cast, size_t column)
     if (names_ids(name) || (layout->names && column == 0 && !*name && !seen.fractions))
         return true;
     bool hinted = name_among(name, hints) && !seen.fractions;
-    return (hinted || (seen.text && seen.worded)) && all_differ(layout, column) &&
+    return (hinted || (seen.text && seen.worded)) && !repeats(layout, column, 0) &&
            !(seen.text && holds_known_classes(cast, column));
+}
+
+static bool is_remark(const casting *cast, size_t column)
+{
+    static const char *const usual[] = {"note",    "notes",    "remark",      "remarks",
+                                        "comment", "comments", "description", NULL};
+    profile seen = cast->profiles[column];
+    return (seen.text || seen.empty) && name_among(name_of(cast->layout, column), usual);
 }
 
 static size_t count_role(const casting *cast, column_role role)
@@ -146,20 +158,24 @@ static fsp_status find_given_label(fsp_run *run, casting *cast)
     return FSP_OK;
 }
 
-/* 0 for a column that cannot be taken for the labels. A y may well be a coordinate. */
+/* From 4 down: a usual name, words that repeat, y (which may be a coordinate), other text that
+ * repeats. 0 for a column that cannot be taken for the labels. */
 static int claim_to_labels(const casting *cast, size_t column)
 {
     const char *name = name_of(cast->layout, column);
     profile seen = cast->profiles[column];
-    if (cast->roles[column] == ROLE_EMPTY)
-        return 0;
     if (strcasecmp(name, "y") != 0 ? names_labels(name) : seen.text)
-        return 3;
-    if (seen.text && !is_id(cast, column))
-        return !cast->request->model || holds_known_classes(cast, column) ? 2 : 0;
-    bool follows_x = column && strcasecmp(name_of(cast->layout, column - 1), "x") == 0 &&
-                     column + 1 < cast->layout->columns;
-    return names_labels(name) && !seen.fractions && !follows_x;
+        return 4;
+    if (!seen.text) {
+        bool amid_coordinates = column && column + 1 < cast->layout->columns &&
+                                strcasecmp(name_of(cast->layout, column - 1), "x") == 0;
+        return names_labels(name) && !seen.fractions && !amid_coordinates ? 2 : 0;
+    }
+    if (is_id(cast, column) || is_remark(cast, column))
+        return 0;
+    if (cast->request->model)
+        return holds_known_classes(cast, column) ? 3 : 0;
+    return seen.worded ? 3 : repeats(cast->layout, column, cast->layout->sampled / 3);
 }
 
 /* Among the columns that have the role `open`. */
@@ -232,9 +248,9 @@ static fsp_status cast_by_content(fsp_run *run, casting *cast)
         profile seen = cast->profiles[j];
         if (cast->roles[j] != ROLE_FEATURE)
             continue;
-        if (is_id(cast, j))
+        if (!is_remark(cast, j) && is_id(cast, j))
             cast->roles[j] = ROLE_ID;
-        else if (seen.text && seen.worded && cast->request->model)
+        else if (is_remark(cast, j) || (seen.text && seen.worded && cast->request->model))
             cast->roles[j] = ROLE_IGNORED;
         else if (j == 0 && layout->names && !*layout->names[0])
             return run_fail(run, FSP_ERROR_DATA,
@@ -242,6 +258,13 @@ static fsp_status cast_by_content(fsp_run *run, casting *cast)
                             "like row names; give every column a name");
     }
     set_counters_aside(cast);
+    profile first = cast->profiles[0];
+    if (!cast->request->features && cast->roles[0] == ROLE_FEATURE && !first.text &&
+        !first.fractions && layout->sampled >= RISING && !repeats(layout, 0, 0))
+        run_warn(run,
+                 "%s starts with whole numbers that all differ, and is used as a feature; if it "
+                 "is an id, call it 'id' in the header",
+                 csv_column_title(layout, 0).characters);
     return FSP_OK;
 }
 

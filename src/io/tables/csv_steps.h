@@ -34,7 +34,7 @@ typedef enum column_role {
     ROLE_FEATURE,
     ROLE_LABEL,
     ROLE_ID,
-    ROLE_IGNORED, /* a probe's column that the model does not use */
+    ROLE_IGNORED, /* remarks, or a probe's column that the model does not use */
     ROLE_EMPTY    /* no name and no values */
 } column_role;
 
