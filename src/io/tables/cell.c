@@ -5,7 +5,9 @@
 
 #include "base/text.h"
 
+#include <endian.h>
 #include <float.h>
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -15,7 +17,9 @@ static const double powers[] = {1e0,  1e1,  1e2,  1e3,  1e4,  1e5,  1e6,  1e7,
                                 1e8,  1e9,  1e10, 1e11, 1e12, 1e13, 1e14, 1e15,
                                 1e16, 1e17, 1e18, 1e19, 1e20, 1e21, 1e22};
 
-static bool scale_exactly(uint64_t mantissa, int exponent, double *value)
+#define INLINED static inline __attribute__((always_inline))
+
+INLINED bool scale_exactly(uint64_t mantissa, int exponent, double *value)
 {
     int size = abs(exponent);
     if (mantissa >> DBL_MANT_DIG == 0 && size <= EXACT_POWER) {
@@ -51,20 +55,41 @@ static cell_kind kind_of_text(cell source)
     return CELL_TEXT;
 }
 
-/* Appends the digits at `*next` to a number, and counts them. */
-static int take_digits(const char **next, const char *end, uint64_t *number)
+/* The digits that start eight characters, without a branch on how many there are. */
+INLINED int take_eight(const char *text, uint64_t *number)
 {
-    const char *start = *next, *place = start;
-    uint64_t sum = *number;
-    for (; place < end && (unsigned char)(*place - '0') < 10; place++)
-        sum = 10 * sum + (unsigned char)(*place - '0');
-    *number = sum;
-    *next = place;
-    return (int)(place - start);
+    static const uint32_t scales[] = {1,      10,      100,      1000,     10000,
+                                      100000, 1000000, 10000000, 100000000};
+    const uint64_t each_byte = 0x0101010101010101;
+    uint64_t word;
+    memcpy(&word, text, sizeof word);
+    word = le64toh(word) ^ '0' * each_byte;
+    uint64_t above_nine = (word | (word + (0x80 - 10) * each_byte)) & 0x80 * each_byte;
+    int count = above_nine ? __builtin_ctzll(above_nine) / 8 : 8;
+    word = word << (32 - 4 * count) << (32 - 4 * count);
+    /* Neighbours merge into numbers of two, four and eight digits. */
+    word = (word * 10 + (word >> 8)) & 0x00FF00FF00FF00FF;
+    word = (word * 100 + (word >> 16)) & 0x0000FFFF0000FFFF;
+    *number = *number * scales[count] + (uint32_t)(word * 10000 + (word >> 32));
+    return count;
+}
+
+/* Appends the digits at `*next` to a number, and counts them. */
+INLINED ptrdiff_t take_digits(const char **next, const char *end, uint64_t *number)
+{
+    const char *start = *next;
+    for (; end - *next >= 8; *next += 8) {
+        int count = take_eight(*next, number);
+        if (count < 8)
+            return (*next += count) - start;
+    }
+    for (; *next < end && (unsigned char)(**next - '0') < 10; ++*next)
+        *number = 10 * *number + (unsigned char)(**next - '0');
+    return *next - start;
 }
 
 /* Whether it is a minus. */
-static bool take_sign(const char **next, const char *end)
+INLINED bool take_sign(const char **next, const char *end)
 {
     char first = *next < end ? **next : '\0';
     *next += (first == '-') | (first == '+');
@@ -79,40 +104,68 @@ static int leading_zeros(const char *digits, const char *end)
     return zeros;
 }
 
-cell_kind cell_read(cell source, double *value)
+/* Reads the number at `*place` and moves past it; CELL_TEXT if there is none. */
+INLINED cell_kind take_number(const char **place, const char *end, bool commas, double *value)
 {
-    if (source.length > LONGEST_NUMBER)
-        return CELL_TEXT;
-    const char *next = source.text, *end = next + source.length;
+    const char *start = *place, *next = start;
     bool negative = take_sign(&next, end);
     const char *first = next;
     uint64_t mantissa = 0, exponent = 0;
-    int whole = take_digits(&next, end, &mantissa), fraction = 0;
+    ptrdiff_t whole = take_digits(&next, end, &mantissa), fraction = 0;
     cell_kind kind = CELL_WHOLE;
-    if (next < end && (*next == '.' || *next == ',')) {
+    if (next < end && (*next == '.' || (commas && *next == ','))) {
         kind = *next++ == '.' ? CELL_POINT : CELL_COMMA;
         fraction = take_digits(&next, end, &mantissa);
-        if (fraction == 3 && next == end && whole >= 1 && whole <= 3 && *first != '0')
-            kind += CELL_POINT_OR_THOUSANDS - CELL_POINT;
+        if (fraction == 3 && whole >= 1 && whole <= 3)
+            kind += (*first != '0') * (CELL_POINT_OR_THOUSANDS - CELL_POINT);
     }
-    int digits = whole + fraction, scale = -fraction;
-    if (digits && next < end && (*next == 'e' || *next == 'E')) {
+    ptrdiff_t digits = whole + fraction, scale = -fraction;
+    if (next < end && (*next == 'e' || *next == 'E')) {
         next++;
         bool downward = take_sign(&next, end);
-        int length = take_digits(&next, end, &exponent);
+        ptrdiff_t length = take_digits(&next, end, &exponent);
         if (length == 0 || length > 4)
             return CELL_TEXT;
         scale += downward ? -(int)exponent : (int)exponent;
+        if (kind >= CELL_POINT_OR_THOUSANDS)
+            kind -= CELL_POINT_OR_THOUSANDS - CELL_POINT;
     }
-    if (digits == 0 || next != end)
-        return kind_of_text(source);
+    if (digits == 0 || next - start > LONGEST_NUMBER)
+        return CELL_TEXT;
 
-    bool exact = digits <= EXACT_DIGITS || digits - leading_zeros(first, end) <= EXACT_DIGITS;
-    if (exact && scale_exactly(mantissa, scale, value))
+    bool exact = digits <= EXACT_DIGITS || digits - leading_zeros(first, next) <= EXACT_DIGITS;
+    if (exact && scale_exactly(mantissa, (int)scale, value))
         *value *= 1 - 2 * negative;
     else
-        *value = parse_slowly(source);
+        *value = parse_slowly((cell){start, (size_t)(next - start)});
+    *place = next;
     return kind;
+}
+
+cell_kind cell_read(cell source, double *value)
+{
+    const char *next = source.text, *end = next + source.length;
+    cell_kind kind = take_number(&next, end, true, value);
+    return is_number(kind) && next == end ? kind : kind_of_text(source);
+}
+
+size_t cells_read_numbers(const char **next, const char *end, char separator, unsigned kinds,
+                          double *values, size_t most)
+{
+    const char *start = *next;
+    size_t count = 0;
+    for (; start && count < most; count++) {
+        const char *stop = start;
+        double value;
+        cell_kind kind = take_number(&stop, end, separator != ',', &value);
+        if (!is_number(kind) || !(kinds >> kind & 1) || isinf(value) ||
+            (stop < end && *stop != separator))
+            break;
+        values[count] = value;
+        start = stop < end ? stop + 1 : NULL;
+    }
+    *next = start;
+    return count;
 }
 
 bool cells_equal(cell a, cell b)

@@ -30,6 +30,12 @@ typedef enum cell_kind {
 /* A number has a decimal point or comma, and its value is the nearest double. */
 cell_kind cell_read(cell source, double *value);
 
+/* The quick way through a row: reads up to `most` bare, finite numbers that each end at a separator
+ * or at `end`, and whose kinds are bits of `kinds`. Returns how many, and moves `*next` to the cell
+ * after them, or to NULL if there is none. */
+size_t cells_read_numbers(const char **next, const char *end, char separator, unsigned kinds,
+                          double *values, size_t most);
+
 static inline bool is_number(cell_kind kind)
 {
     return kind >= CELL_WHOLE;

@@ -20,7 +20,7 @@ column_title csv_column_title(const csv_layout *layout, size_t column)
 fsp_status csv_refuse_quotes(fsp_run *run, size_t line)
 {
     return run_fail(run, FSP_ERROR_DATA,
-                    "line %zu has a stray or unclosed quote; put such a cell between quotes and "
+                    "line %zu has a stray or unclosed quote; put a whole cell between quotes, and "
                     "double those inside it",
                     line);
 }

@@ -25,8 +25,10 @@ typedef struct head {
 
 static fsp_status describe_line(fsp_run *run, splitter *split, record source, csv_line *line)
 {
-    FSP_TRY(splitter_split(run, split, source));
-    *line = (csv_line){source, split->cells, split->count, .misquoted = split->misquoted};
+    cell *cells;
+    size_t count;
+    FSP_TRY(splitter_list(run, split, source, &cells, &count));
+    *line = (csv_line){source, cells, count, .misquoted = split->misquoted};
     for (size_t j = 0; j < line->count; j++) {
         double value;
         if (line->cells[j].length) {

@@ -19,6 +19,7 @@ typedef struct chunk {
     record_cursor records;
     size_t first_row;
     place examples[CELL_KINDS]; /* the first number of each kind; line 0 if there is none */
+    unsigned kinds;             /* a bit for each kind that has an example */
     char *texts;                /* free room for labels and ids */
     size_t room;
     arena memory;
@@ -28,6 +29,7 @@ typedef struct reading {
     const csv_layout *layout;
     const csv_columns *columns;
     bool labels_optional;
+    size_t *streaks; /* how many columns in a row, from each on, are features */
     chunk *chunks;
     size_t chunk_count, rows;
     double *reals; /* one of the two */
@@ -103,34 +105,53 @@ static fsp_status read_id(fsp_run *run, reading *job, chunk *part, place at, cel
     return check_encoding(run, id, "the name of row", at.row + 1);
 }
 
-static fsp_status read_row(fsp_run *run, reading *job, chunk *part, const splitter *split, place at,
+static fsp_status read_value(fsp_run *run, const reading *job, chunk *part, place at, cell source,
+                             double *value)
+{
+    cell_kind kind = cell_read(source, value);
+    if (!is_number(kind) || isinf(*value))
+        return refuse_value(run, job, at, source, kind);
+    if (!part->examples[kind].line)
+        part->examples[kind] = at;
+    part->kinds |= 1U << kind;
+    return FSP_OK;
+}
+
+/* `value` is where a feature would go. */
+static fsp_status read_cell(fsp_run *run, reading *job, chunk *part, splitter *split, place at,
+                            double *value)
+{
+    bool beyond = at.column >= job->layout->columns;
+    column_role role = beyond ? ROLE_EMPTY : job->columns->roles[at.column];
+    if (!split->next && role != ROLE_IGNORED && !(role == ROLE_LABEL && job->labels_optional))
+        return refuse_width(run, job, at, at.column);
+    cell source;
+    FSP_TRY(splitter_take(run, split, &source));
+    if (split->misquoted)
+        return csv_refuse_quotes(run, at.line);
+    if (role == ROLE_FEATURE)
+        return read_value(run, job, part, at, source, value);
+    if (role == ROLE_LABEL)
+        return read_label(run, job, part, at, source);
+    if (role == ROLE_EMPTY && source.length)
+        return beyond ? refuse_width(run, job, at, at.column + 1)
+                      : refuse_cell(run, job, at,
+                                    "a value stands in a column that is otherwise empty");
+    return at.column == job->columns->id ? read_id(run, job, part, at, source) : FSP_OK;
+}
+
+static fsp_status read_row(fsp_run *run, reading *job, chunk *part, splitter *split, place at,
                            double *values)
 {
     size_t columns = job->layout->columns;
-    const column_role *roles = job->columns->roles;
-    if (split->misquoted)
-        return csv_refuse_quotes(run, at.line);
-    for (size_t j = columns; j < split->count; j++)
-        if (split->cells[j].length)
-            return refuse_width(run, job, at, j + 1);
-    for (size_t j = split->count; j < columns; j++)
-        if (roles[j] != ROLE_IGNORED && !(roles[j] == ROLE_LABEL && job->labels_optional))
-            return refuse_width(run, job, at, split->count);
-
-    for (at.column = 0; at.column < columns; at.column++) {
-        cell source = at.column < split->count ? split->cells[at.column] : (cell){"", 0};
-        if (roles[at.column] == ROLE_FEATURE) {
-            cell_kind kind = cell_read(source, values);
-            if (!is_number(kind) || isinf(*values++))
-                return refuse_value(run, job, at, source, kind);
-            if (!part->examples[kind].line)
-                part->examples[kind] = at;
-        } else if (at.column == job->columns->label)
-            FSP_TRY(read_label(run, job, part, at, source));
-        else if (at.column == job->columns->id)
-            FSP_TRY(read_id(run, job, part, at, source));
-        else if (roles[at.column] == ROLE_EMPTY && source.length)
-            return refuse_cell(run, job, at, "a value stands in a column that is otherwise empty");
+    while (at.column < columns || split->next) {
+        size_t streak = at.column < columns ? job->streaks[at.column] : 0;
+        size_t count = cells_read_numbers(&split->next, split->end, split->separator, part->kinds,
+                                          values, streak);
+        if (count == 0)
+            FSP_TRY(read_cell(run, job, part, split, at, values));
+        values += count ? count : streak > 0;
+        at.column += max_size(count, 1);
     }
     return FSP_OK;
 }
@@ -149,7 +170,7 @@ static fsp_status read_chunk(fsp_run *run, void *shared, size_t index, size_t en
     record source;
     for (size_t row = part->first_row; records_next(&records, &source); row++) {
         double *values = job->bytes ? buffer : job->reals + row * features;
-        FSP_TRY(splitter_split(run, split, source));
+        FSP_TRY(splitter_start(run, split, source));
         FSP_TRY(read_row(run, job, part, split, (place){row, source.line, 0}, values));
         if (!job->bytes)
             continue;
@@ -173,9 +194,11 @@ static fsp_status find_chunks(fsp_run *run, reading *job)
         /* A row too short to hold its values must not be given memory for them. */
         if (source.length < job->columns->features) {
             splitter *split;
+            cell *cells;
+            size_t count;
             FSP_TRY(splitter_create(run, job->layout->separator, &split));
-            FSP_TRY(splitter_split(run, split, source));
-            return refuse_width(run, job, (place){job->rows, source.line, 0}, split->count);
+            FSP_TRY(splitter_list(run, split, source, &cells, &count));
+            return refuse_width(run, job, (place){job->rows, source.line, 0}, count);
         }
         FSP_TRY(data_check_size(run, ++job->rows, job->columns->features));
         if (cursor.next - part->records.next >= CHUNK_BYTES) {
@@ -237,6 +260,9 @@ fsp_status csv_read_rows(fsp_run *run, const csv_layout *layout, const csv_colum
 {
     reading job = {.layout = layout, .columns = columns, .labels_optional = labels_optional};
     FSP_TRY(find_chunks(run, &job));
+    TRY_SCRATCH_ZEROS(run, job.streaks, layout->columns + 1);
+    for (size_t j = layout->columns; j-- > 0;)
+        job.streaks[j] = columns->roles[j] == ROLE_FEATURE ? job.streaks[j + 1] + 1 : 0;
     data->rows = job.rows;
     data->features = columns->features;
     if (columns->label != SIZE_MAX)

@@ -1,5 +1,5 @@
-/* libcsv reads the records that have quotes. The others, which are the bulk of a large table, need
- * no copying and are cut in place. */
+/* libcsv reads the cells that are quoted. The others, which are the bulk of a large table, need no
+ * copying and are cut in place. */
 #include "io/tables/records.h"
 
 #include "base/limits.h"
@@ -102,71 +102,86 @@ fsp_status splitter_create(fsp_run *run, char separator, splitter **result)
     return arena_adopt(run, &run->scratch, parser, free_parser);
 }
 
-/* Cells past the capacity are only counted. */
-static void add_cell(splitter *split, const char *start, const char *end)
-{
-    while (start < end && is_space(*start))
-        start++;
-    while (start < end && is_space(end[-1]))
-        end--;
-    if (split->count < split->capacity)
-        split->cells[split->count] = (cell){start, (size_t)(end - start)};
-    split->count++;
-}
-
-static void add_unquoted(void *text, size_t length, void *shared)
-{
-    splitter *split = shared;
-    char *copy = split->unquoted + split->used;
-    if (length)
-        memcpy(copy, text, length);
-    split->used += length;
-    add_cell(split, copy, copy + length);
-}
-
-static fsp_status split_quoted(fsp_run *run, splitter *split, record source)
+fsp_status splitter_start(fsp_run *run, splitter *split, record source)
 {
     if (split->room < source.length) {
         split->room = 2 * source.length;
         TRY_SCRATCH(run, split->unquoted, split->room);
     }
-    struct csv_parser *parser = &split->parser;
+    split->next = source.text;
+    split->end = source.text + source.length;
     split->used = 0;
-    csv_set_blk_size(parser, source.length); /* it grows by this much at a time */
-    size_t parsed = csv_parse(parser, source.text, source.length, add_unquoted, NULL, split);
+    split->misquoted = false;
+    return FSP_OK;
+}
+
+static cell trimmed(const char *start, const char *end)
+{
+    while (start < end && is_space(*start))
+        start++;
+    while (start < end && is_space(end[-1]))
+        end--;
+    return (cell){start, (size_t)(end - start)};
+}
+
+static void keep_unquoted(void *text, size_t length, void *shared)
+{
+    splitter *split = shared;
+    if (length)
+        memcpy(split->unquoted + split->used, text, length);
+    split->used += length;
+}
+
+static fsp_status unquote(fsp_run *run, splitter *split, cell *quoted)
+{
+    struct csv_parser *parser = &split->parser;
+    const char *start = split->unquoted + split->used;
+    csv_set_blk_size(parser, quoted->length); /* it grows by this much at a time */
+    size_t parsed = csv_parse(parser, quoted->text, quoted->length, keep_unquoted, NULL, split);
     if (csv_error(parser) == CSV_ENOMEM)
         return run_fail(run, FSP_ERROR_MEMORY, "out of memory");
-    split->misquoted = parsed < source.length || csv_fini(parser, add_unquoted, NULL, split) != 0;
-    if (split->misquoted) {
+    if (parsed < quoted->length || csv_fini(parser, keep_unquoted, NULL, split) != 0) {
+        split->misquoted = true;
+        split->next = NULL;
         csv_set_opts(parser, 0); /* only a lenient parser can be reset inside quotes */
         csv_fini(parser, NULL, NULL, NULL);
         csv_set_opts(parser, CSV_STRICT | CSV_STRICT_FINI);
     }
+    *quoted = trimmed(start, split->unquoted + split->used);
     return FSP_OK;
 }
 
-static void split_in_place(splitter *split, record source)
+fsp_status splitter_take(fsp_run *run, splitter *split, cell *taken)
 {
-    const char *start = source.text, *end = start + source.length;
-    for (const char *stop; (stop = find(start, end, split->separator)) < end; start = stop + 1)
-        add_cell(split, start, stop);
-    add_cell(split, start, end);
+    const char *start = split->next, *end = split->end;
+    *taken = cell_of("");
+    if (!start)
+        return FSP_OK;
+    while (start < end && *start == ' ')
+        start++;
+    const char *stop = start;
+    bool quoted = start < end && *start == '"';
+    while (stop < end && *stop == '"') {
+        stop = find(stop + 1, end, '"');
+        stop += stop < end;
+    }
+    stop = find(stop, end, split->separator);
+    split->next = stop < end ? stop + 1 : NULL;
+    *taken = trimmed(start, stop);
+    return quoted ? unquote(run, split, taken) : FSP_OK;
 }
 
-fsp_status splitter_split(fsp_run *run, splitter *split, record source)
+fsp_status splitter_list(fsp_run *run, splitter *split, record source, cell **cells, size_t *count)
 {
-    split->count = 0;
-    split->misquoted = false;
-    if (memchr(source.text, '"', source.length))
-        FSP_TRY(split_quoted(run, split, source));
-    else
-        split_in_place(split, source);
-    if (split->count <= split->capacity)
-        return FSP_OK;
-    if (split->count > LIMIT_FEATURES + OTHER_COLUMNS)
+    size_t most = 1;
+    for (size_t i = 0; i < source.length; i++)
+        most += source.text[i] == split->separator;
+    if (most > LIMIT_FEATURES + OTHER_COLUMNS)
         return run_fail(run, FSP_ERROR_DATA, "line %zu is past the limit of %u columns",
                         source.line, LIMIT_FEATURES);
-    split->capacity = max_size(split->count, 2 * split->capacity);
-    TRY_SCRATCH(run, split->cells, split->capacity);
-    return splitter_split(run, split, source);
+    TRY_SCRATCH(run, *cells, most);
+    FSP_TRY(splitter_start(run, split, source));
+    for (*count = 0; split->next; ++*count)
+        FSP_TRY(splitter_take(run, split, *cells + *count));
+    return FSP_OK;
 }

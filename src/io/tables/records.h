@@ -26,18 +26,22 @@ FSP_MUST_USE fsp_status records_begin(fsp_run *run, const char *content, size_t 
 /* Finds the next record that has more than separators, spaces and quotes; false at the end. */
 bool records_next(record_cursor *cursor, record *found);
 
-/* Holds the cells of the record that was split last, without spaces and quotes around them. */
+/* Goes through a record's cells. It starts at none, and what it gives lasts until it is restarted.
+ */
 typedef struct splitter {
-    cell *cells;
-    size_t count;
-    bool misquoted; /* the cells are those before the fault */
-
+    const char *next, *end; /* `next` is NULL after the last cell */
+    bool misquoted;         /* a cell's quotes were wrong, which ended the record */
     char separator;
-    size_t capacity, room, used;
     char *unquoted;
+    size_t room, used;
     struct csv_parser parser;
 } splitter;
 
-/* In scratch, like its cells. */
+/* In scratch. */
 FSP_MUST_USE fsp_status splitter_create(fsp_run *run, char separator, splitter **result);
-FSP_MUST_USE fsp_status splitter_split(fsp_run *run, splitter *split, record source);
+FSP_MUST_USE fsp_status splitter_start(fsp_run *run, splitter *split, record source);
+/* The next cell, without spaces and quotes around it; an empty one if none is left. */
+FSP_MUST_USE fsp_status splitter_take(fsp_run *run, splitter *split, cell *taken);
+/* All cells of a record, in scratch. */
+FSP_MUST_USE fsp_status splitter_list(fsp_run *run, splitter *split, record source, cell **cells,
+                                      size_t *count);
