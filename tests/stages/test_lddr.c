@@ -140,7 +140,7 @@ static fsp_data *awkward_data(size_t rows, size_t features, size_t classes)
 
 /* Between them they reach each form of the linear system and of its cache. */
 static const size_t shapes[][3] = {{61, 12, 3},   {700, 30, 4},  {30, 50, 5}, {42, 250, 9},
-                                   {25, 2400, 2}, {290, 560, 2}, {4, 9, 4}};
+                                   {25, 2400, 2}, {140, 270, 2}, {4, 9, 4}};
 
 TEST(agrees_with_proximal_gradient)
 {
@@ -191,6 +191,19 @@ TEST(reports_its_true_objective_and_gap)
             assert_true(found.gap <= set[2]);
         }
     }
+}
+
+TEST(converges_at_a_tiny_mu_when_equal_rows_differ_in_class)
+{
+    enum { ROWS = 20, FEATURES = 200 };
+    const fsp_data *source = awkward_data(ROWS, FEATURES, 3);
+    double *values = zeros(ROWS * FEATURES);
+    for (size_t i = 0; i < ROWS * FEATURES; i++)
+        values[i] = source->reals[i % (ROWS / 2 * FEATURES)];
+    fsp_data *data = real_data(ROWS, FEATURES, values, source->labels);
+    fsp_model *model = fitted("lddr(share=1e-8)", data);
+    plain p = plain_problem(data, fitted_number(model, 0, "mu"), 0);
+    assert_near(judge(&p, weights_of(model)).gap, 0, 1e-4);
 }
 
 /* LDA's subspace is spanned by the solutions w of S_t w = a class's mean less the total mean. */
@@ -350,6 +363,7 @@ TEST(can_be_cancelled_within_a_solve)
 
 RUN_TESTS(TEST_CASE(agrees_with_proximal_gradient), TEST_CASE(meets_the_optimality_conditions),
           TEST_CASE(reports_its_true_objective_and_gap),
+          TEST_CASE(converges_at_a_tiny_mu_when_equal_rows_differ_in_class),
           TEST_CASE(a_vanishing_mu_gives_the_subspace_of_lda),
           TEST_CASE(keeps_exactly_the_features_asked_for),
           TEST_CASE(finds_the_features_that_carry_the_classes),

@@ -137,31 +137,37 @@ static double weighted_sum(const scaled_ridge *fit, matrix values)
     return sum;
 }
 
-static double unexplained(const regression *problem, const scaled_ridge *fit)
+/* (|XW - H|^2 + ridge |W|^2) / 2 */
+static double loss_of(const regression *problem, const scaled_ridge *fit, matrix pulls)
 {
-    return problem->target_square - weighted_sum(fit, problem->correlations);
+    double explained = weighted_sum(fit, problem->correlations) + weighted_sum(fit, pulls);
+    return fmax(problem->target_square - explained, 0) / 2;
 }
 
-static double trial_value(const descent *d, const scaled_ridge *fit)
+static double row_square(const scaled_ridge *fit, size_t j)
 {
-    if (!fit->solved)
-        return INFINITY;
-    double norms = 0;
-    for (size_t j = 0; j < fit->support.count; j++)
-        norms += d->trial[fit->support.indices[j]];
-    return (unexplained(d->solver->problem, fit) + d->penalty.mu * norms) / 2;
+    const double *row = matrix_row(fit->weights, j);
+    return kernels()->vector->dot(row, row, fit->weights.columns);
+}
+
+/* f by its definition: a shorter formula would be first-order in the rounding of W. */
+static double trial_value(const descent *d, const scaled_ridge *fit, matrix pulls)
+{
+    double sum = 0;
+    for (size_t j = 0; j < fit->support.count; j++) {
+        double norm = d->trial[fit->support.indices[j]];
+        sum += row_square(fit, j) / norm + norm;
+    }
+    return loss_of(d->solver->problem, fit, pulls) + d->penalty.mu * sum / 2;
 }
 
 static void measure_gap(const descent *d, const scaled_ridge *fit, matrix pulls)
 {
     row_lasso *solver = d->solver;
     double penalty = 0;
-    for (size_t j = 0; j < fit->weights.rows; j++) {
-        const double *row = matrix_row(fit->weights, j);
-        penalty += d->penalty.mu * sqrt(kernels()->vector->dot(row, row, fit->weights.columns));
-    }
-    double alignment = weighted_sum(fit, pulls);
-    double loss = fmax(unexplained(solver->problem, fit) - alignment, 0) / 2;
+    for (size_t j = 0; j < fit->support.count; j++)
+        penalty += d->penalty.mu * sqrt(row_square(fit, j));
+    double alignment = weighted_sum(fit, pulls), loss = loss_of(solver->problem, fit, pulls);
     double shrink = fmin(1, d->penalty.mu / measure_pulls(solver, pulls));
     solver->objective = loss + penalty;
     solver->gap =
@@ -262,15 +268,17 @@ static fsp_status try_norms(fsp_run *run, descent *d)
     row_lasso *solver = d->solver;
     scaled_ridge fit;
     FSP_TRY(fit_trial(run, d, &fit));
-    double value = trial_value(d, &fit), rounding = 1e-12 * solver->problem->target_square;
+    matrix pulls;
+    FSP_TRY(matrix_new(run, d->components.rows, d->components.columns, &pulls));
+    if (fit.solved)
+        FSP_TRY(scaled_ridge_pulls(run, solver->problem, &fit, pulls));
+    double value = fit.solved ? trial_value(d, &fit, pulls) : INFINITY;
+    double rounding = 1e-12 * solver->problem->target_square;
     if (!(value < d->value + rounding)) {
         halve_step(d);
         return FSP_OK;
     }
 
-    matrix pulls;
-    FSP_TRY(matrix_new(run, d->components.rows, d->components.columns, &pulls));
-    FSP_TRY(scaled_ridge_pulls(run, solver->problem, &fit, pulls));
     measure_gap(d, &fit, pulls);
     scaled_ridge_components(&fit, d->components);
     memcpy(solver->norms, d->trial, pulls.columns * sizeof *d->trial);

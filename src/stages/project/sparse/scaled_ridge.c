@@ -52,6 +52,23 @@ static fsp_status solve_by_features(fsp_run *run, const regression *problem, sca
     return FSP_OK;
 }
 
+/* The weights U on the scaled data Z lose as many digits as the system's condition has. Their error
+ * solves (Z'Z + I) D = Z'(H - ZU) - U, and inverse(Z'Z + I) = I - Z' inverse(I + ZZ') Z. */
+static fsp_status refine(fsp_run *run, const regression *problem, matrix scaled, scaled_ridge *fit)
+{
+    matrix residuals, error = fit->weights;
+    FSP_TRY(copy_targets(run, problem, &residuals));
+    TRY_COPY(run, &run->scratch, error.values, fit->weights.values, error.rows * error.columns);
+    matrix_multiply(run, -1, scaled, fit->weights, 1, residuals);
+    matrix_multiply(run, 1, transposed(scaled), residuals, -1, error);
+    matrix_multiply(run, 1, scaled, error, 0, residuals);
+    cholesky_solve(run, fit->factor, residuals);
+    matrix_multiply(run, -1, transposed(scaled), residuals, 1, error);
+    for (size_t i = 0; i < error.rows * error.columns; i++)
+        fit->weights.values[i] += error.values[i];
+    return FSP_OK;
+}
+
 /* W = V X' inverse(I + X V X') H */
 static fsp_status solve_by_samples(fsp_run *run, const regression *problem, scaled_ridge *fit)
 {
@@ -66,8 +83,9 @@ static fsp_status solve_by_samples(fsp_run *run, const regression *problem, scal
             matrix_row(scaled, i)[j] *= deviations[j];
 
     matrix_gram(run, scaled, 0, fit->factor);
+    double trace = 0; /* bounds the condition */
     for (size_t i = 0; i < scaled.rows; i++)
-        matrix_row(fit->factor, i)[i] += 1;
+        trace += ++matrix_row(fit->factor, i)[i];
     fit->solved = cholesky_factor(run, fit->factor);
     if (!fit->solved)
         return FSP_OK;
@@ -75,6 +93,8 @@ static fsp_status solve_by_samples(fsp_run *run, const regression *problem, scal
     FSP_TRY(copy_targets(run, problem, &residuals));
     cholesky_solve(run, fit->factor, residuals);
     matrix_multiply(run, 1, transposed(scaled), residuals, 0, fit->weights);
+    for (int round = 0; round < (trace > 1e6) + (trace > 1e10); round++)
+        FSP_TRY(refine(run, problem, scaled, fit));
     for (size_t j = 0; j < fit->weights.rows; j++)
         for (size_t k = 0; k < fit->weights.columns; k++)
             matrix_row(fit->weights, j)[k] *= deviations[j];
