@@ -6,13 +6,13 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, Protocol
+from typing import Any, Protocol, TypeAlias
 
 from numpy.typing import NDArray
 
 import cases
 
-Array = NDArray[Any]
+Array: TypeAlias = NDArray[Any]
 Arrays = dict[str, Array]
 
 BUILD = Path(__file__).resolve().parents[2] / "build"
