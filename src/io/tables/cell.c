@@ -19,10 +19,10 @@ static const double powers[] = {1e0,  1e1,  1e2,  1e3,  1e4,  1e5,  1e6,  1e7,
 
 #define INLINED static inline __attribute__((always_inline))
 
-INLINED bool scale_exactly(uint64_t mantissa, int exponent, double *value)
+INLINED bool scale_exactly(uint64_t mantissa, ptrdiff_t digits, int exponent, double *value)
 {
     int size = abs(exponent);
-    if (mantissa >> DBL_MANT_DIG == 0 && size <= EXACT_POWER) {
+    if (digits <= DBL_DIG && size <= EXACT_POWER) {
         double whole = (double)(int64_t)mantissa;
         *value = exponent < 0 ? whole / powers[size] : whole * powers[size];
         return true;
@@ -78,6 +78,11 @@ INLINED int take_eight(const char *text, uint64_t *number)
 INLINED ptrdiff_t take_digits(const char **next, const char *end, uint64_t *number)
 {
     const char *start = *next;
+    if (end - start >= 2 && start[1] == '.' && (unsigned char)(*start - '0') < 10) {
+        *number = 10 * *number + (unsigned char)(*start - '0'); /* the commonest start */
+        ++*next;
+        return 1;
+    }
     for (; end - *next >= 8; *next += 8) {
         int count = take_eight(*next, number);
         if (count < 8)
@@ -134,7 +139,7 @@ INLINED cell_kind take_number(const char **place, const char *end, bool commas, 
         return CELL_TEXT;
 
     bool exact = digits <= EXACT_DIGITS || digits - leading_zeros(first, next) <= EXACT_DIGITS;
-    if (exact && scale_exactly(mantissa, (int)scale, value))
+    if (exact && scale_exactly(mantissa, digits, (int)scale, value))
         *value *= 1 - 2 * negative;
     else
         *value = parse_slowly((cell){start, (size_t)(next - start)});

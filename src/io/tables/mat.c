@@ -171,7 +171,7 @@ static fsp_status choose(fsp_run *run, const table_request *request, const mat_f
                 rival_values |= way.values != best->values;
             }
         }
-    if (best_rank == 0)
+    if (!best->values)
         return refuse_variables(run, file,
                                 request->label ? "--label names no list of labels for a matrix"
                                                : "found no matrix with a list of its labels",

@@ -116,7 +116,7 @@ static fsp_status transfer_rows(fsp_run *run, void *shared, size_t begin, size_t
 {
     const transfer job = *(const transfer *)shared;
     size_t rows = job.variable->dims[0], columns = job.variable->dims[1];
-    double block[BLOCK];
+    double block[BLOCK] = {0};
     for (size_t column = 0; column < columns; column++) {
         widen(job.source, column * rows + begin, end - begin, block);
         for (size_t row = begin; row < end; row++)

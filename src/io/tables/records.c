@@ -35,7 +35,7 @@ static bool is_space(char c)
 
 static bool is_separator(char c)
 {
-    return memchr(SEPARATORS, c, strlen(SEPARATORS)) != NULL;
+    return c && strchr(SEPARATORS, c);
 }
 
 static const char *find(const char *from, const char *end, char sought)
