@@ -3,7 +3,6 @@
 from typing import Any
 
 import numpy as np
-
 from harness.case import Arrays, Case, Check
 from harness.commands import facespace_command
 from harness.datasets import data_path

@@ -1,13 +1,12 @@
 """Ranking by Fisher score, against scikit-learn's F statistic, which is a multiple of it."""
 
 import numpy as np
-from sklearn.feature_selection import f_classif
-
 from harness.calls import PythonCall, Task
 from harness.case import Array, Arrays, Case
 from harness.checks import equal_values
 from harness.datasets import COMMON
 from harness.library import facespace_fit
+from sklearn.feature_selection import f_classif
 
 
 def f_statistic(data: Arrays) -> Task:

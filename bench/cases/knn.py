@@ -1,12 +1,11 @@
 """Predicting by the nearest neighbour, against each of scikit-learn's algorithms."""
 
-from sklearn.neighbors import KNeighborsClassifier
-
 from harness.case import Case
 from harness.checks import SAME_LABELS
 from harness.datasets import COMMON
 from harness.library import facespace_predict
 from harness.scikit import scikit_predict
+from sklearn.neighbors import KNeighborsClassifier
 
 # Brute force has threads of its own. The trees take theirs from n_jobs, which slows small searches.
 PEERS = [

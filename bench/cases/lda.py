@@ -5,13 +5,12 @@ checked against their definition, and must serve held-out rows as well as each p
 """
 
 import numpy as np
-from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
-
 from harness.calls import PythonCall
 from harness.case import Array, Arrays, Case, Check
 from harness.datasets import COMMON
 from harness.library import facespace_fit
 from harness.scikit import scikit_fit
+from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 
 SHRINKAGE = 0.3
 

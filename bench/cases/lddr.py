@@ -8,12 +8,11 @@ from functools import partial
 from typing import Any
 
 import numpy as np
-from sklearn.linear_model import MultiTaskLasso
-
 from harness.calls import PythonCall, RCall, Task
 from harness.case import Array, Arrays, Case, Check
 from harness.datasets import generated, mat_file
 from harness.library import facespace_fit
+from sklearn.linear_model import MultiTaskLasso
 
 GAP = 1e-4
 NO_LIMIT = 10**7

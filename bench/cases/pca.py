@@ -1,12 +1,11 @@
 """PCA to 95% of the variance, against the solver that scikit-learn picks by default."""
 
-from sklearn.decomposition import PCA
-
 from harness.case import Case
 from harness.checks import equal_values
 from harness.datasets import COMMON
 from harness.library import facespace_fit
 from harness.scikit import scikit_fit
+from sklearn.decomposition import PCA
 
 OURS = facespace_fit(
     "pca(variance=0.95)", lambda model: {"eigenvalues": model.array("pca", "variances")}

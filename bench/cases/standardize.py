@@ -1,12 +1,11 @@
 """Fitting each feature's mean and deviation."""
 
-from sklearn.preprocessing import StandardScaler
-
 from harness.case import Case
 from harness.checks import equal_values
 from harness.datasets import COMMON
 from harness.library import facespace_fit
 from harness.scikit import scikit_fit
+from sklearn.preprocessing import StandardScaler
 
 OURS = facespace_fit(
     "standardize", lambda model: {key: model.array("standardize", key) for key in ("mean", "scale")}

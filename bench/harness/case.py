@@ -8,9 +8,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Protocol, TypeAlias
 
-from numpy.typing import NDArray
-
 import cases
+from numpy.typing import NDArray
 
 Array: TypeAlias = NDArray[Any]
 Arrays = dict[str, Array]

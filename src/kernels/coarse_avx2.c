@@ -66,8 +66,9 @@ static void estimate(const coarse_vectors *panel, const coarse_vectors *rows, si
             __m256 squares = _mm256_loadu_ps(panel->squares + h * LANES);
             for (size_t r = 0; r < COARSE_ROW_STEP; r++) {
                 __m256 product = _mm256_cvtepi32_ps(products[r][h]) * rows->scales[row + r];
-                _mm256_storeu_ps(lines + r * PANEL_PROBES + h * LANES,
-                                 _mm256_fnmadd_ps(scales, product, squares + rows->squares[row + r]));
+                _mm256_storeu_ps(
+                    lines + r * PANEL_PROBES + h * LANES,
+                    _mm256_fnmadd_ps(scales, product, squares + rows->squares[row + r]));
             }
         }
         lines += COARSE_ROW_STEP * PANEL_PROBES;

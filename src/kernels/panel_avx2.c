@@ -4,7 +4,8 @@
 
 enum { TILE = 6 }; /* rows whose sums fill the registers */
 
-static inline __attribute__((always_inline)) void add_rows(strided_matrix a, size_t first, size_t count, const double *panel, double *sum)
+static inline __attribute__((always_inline)) void
+add_rows(strided_matrix a, size_t first, size_t count, const double *panel, double *sum)
 {
     __m256d low[TILE], high[TILE];
     const double *column = a.values + first * a.row_step;

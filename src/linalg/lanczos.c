@@ -28,7 +28,8 @@ void panel_add_product(matrix a, const double *panel, double *sum)
     }
     const size_t streams = 12; /* rows that the cache can follow side by side */
     for (size_t first = 0; first < a.rows; first += streams) {
-        strided_matrix part = {matrix_row(a, first), a.columns, min_size(streams, a.rows - first), 1, a.stride};
+        strided_matrix part = {matrix_row(a, first), a.columns, min_size(streams, a.rows - first),
+                               1, a.stride};
         kernel->add_product(part, panel + first * PANEL, sum);
     }
 }
@@ -106,7 +107,8 @@ static fsp_status extend(fsp_run *run, symmetric_operator a, krylov_space *space
     store_remainder(space, space->product);
     for (size_t i = 0; i < PANEL; i++)
         for (size_t j = 0; j < space->size; j++)
-            matrix_row(space->projected, space->size - PANEL + i)[j] = -space->overlaps[j * PANEL + i];
+            matrix_row(space->projected, space->size - PANEL + i)[j] =
+                -space->overlaps[j * PANEL + i];
     return run_poll(run);
 }
 

@@ -55,7 +55,8 @@ static fsp_status multiply_rows(fsp_run *run, void *shared, size_t begin, size_t
 {
     (void)run;
     const multiplying *job = shared;
-    panel_add_product(matrix_rows(job->a, begin, end - begin), job->panel, job->sum + begin * PANEL);
+    panel_add_product(matrix_rows(job->a, begin, end - begin), job->panel,
+                      job->sum + begin * PANEL);
     return FSP_OK;
 }
 

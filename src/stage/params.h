@@ -14,18 +14,18 @@ typedef enum param_type {
 
 typedef struct param {
     const char *name;
-    param_type type;
     size_t offset;
     /* As the user would write it. Without one the parameter is optional and 0 stands for absent,
      * so its bounds must exclude 0. */
     const char *default_text;
     double min, max;            /* a max of 0 means none */
-    bool above_min;             /* min itself is not allowed */
     const char *const *choices; /* ends with NULL */
+    const char *help;
+    param_type type;
+    bool above_min; /* min itself is not allowed */
     /* The exclusive parameters of a stage are ways to say one thing. At most one may be given,
      * and then the others are 0 whatever their defaults. */
     bool exclusive;
-    const char *help;
 } param;
 
 typedef struct param_table {

@@ -36,7 +36,8 @@ static matrix with_spectrum(double (*eigenvalue)(size_t))
     assert_ok(matrix_new(test_run(), SIZE, SIZE, &a));
     for (size_t i = 0; i < SIZE; i++)
         for (size_t k = 0; k < SIZE; k++)
-            matrix_row(root, i)[k] = ((i == k) - 2 * normal[i] * normal[k] / square) * sqrt(eigenvalue(k));
+            matrix_row(root, i)[k] =
+                ((i == k) - 2 * normal[i] * normal[k] / square) * sqrt(eigenvalue(k));
     matrix_gram(test_run(), root, 0, a);
     return a;
 }
@@ -49,9 +50,11 @@ static void check_pairs(double (*eigenvalue)(size_t), eigenpairs pairs, size_t c
         const double *vector = matrix_row(pairs.vectors, k);
         assert_near(pairs.values[k], eigenvalue(k), 1e-12);
         for (size_t i = 0; i < SIZE; i++)
-            assert_near(kernels()->vector->dot(matrix_row(a, i), vector, SIZE), pairs.values[k] * vector[i], 1e-7);
+            assert_near(kernels()->vector->dot(matrix_row(a, i), vector, SIZE),
+                        pairs.values[k] * vector[i], 1e-7);
         for (size_t other = 0; other <= k; other++)
-            assert_near(kernels()->vector->dot(matrix_row(pairs.vectors, other), vector, SIZE), other == k, 1e-12);
+            assert_near(kernels()->vector->dot(matrix_row(pairs.vectors, other), vector, SIZE),
+                        other == k, 1e-12);
     }
 }
 
@@ -61,7 +64,8 @@ TEST(leading_pairs_are_found_whatever_the_spectrum)
     for (size_t s = 0; s < COUNT_OF(spectra); s++)
         for (size_t count = 12; count < SIZE; count *= 8) {
             eigenpairs pairs;
-            assert_ok(leading_eigen(test_run(), with_spectrum(spectra[s]), (eigen_request){count, 0}, &pairs));
+            assert_ok(leading_eigen(test_run(), with_spectrum(spectra[s]),
+                                    (eigen_request){count, 0}, &pairs));
             check_pairs(spectra[s], pairs, count);
         }
 }
@@ -99,7 +103,8 @@ TEST(every_panel_kernel_adds_the_product)
     const double *a = blob_data(COLUMNS, ROWS, 1, 0, 1)->reals;
     const double *panel = blob_data(COLUMNS, PANEL, 1, 0, 2)->reals;
     matrix expected = matrix_of(blob_data(ROWS, PANEL, 1, 0, 3)->reals, ROWS, PANEL);
-    matrix_multiply(test_run(), 1, transposed(matrix_of(a, COLUMNS, ROWS)), matrix_of(panel, COLUMNS, PANEL), 1, expected);
+    matrix_multiply(test_run(), 1, transposed(matrix_of(a, COLUMNS, ROWS)),
+                    matrix_of(panel, COLUMNS, PANEL), 1, expected);
     const kernel_table *versions[] = {kernels_portable(), kernels_avx2()};
     for (size_t v = 0; v < COUNT_OF(versions) && versions[v]; v++) {
         double *sum = (double *)blob_data(ROWS, PANEL, 1, 0, 3)->reals;

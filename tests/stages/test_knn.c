@@ -165,7 +165,9 @@ TEST(candidates_score_as_they_do_alone)
     }
 }
 
-RUN_TESTS(TEST_CASE(a_row_alone_scores_as_it_does_in_a_batch), TEST_CASE(tall_narrow_data_gets_a_tree), TEST_CASE(candidates_score_as_they_do_alone),TEST_CASE(a_tie_goes_to_the_nearest_member_whatever_the_classes_are_called),
+RUN_TESTS(TEST_CASE(a_row_alone_scores_as_it_does_in_a_batch),
+          TEST_CASE(tall_narrow_data_gets_a_tree), TEST_CASE(candidates_score_as_they_do_alone),
+          TEST_CASE(a_tie_goes_to_the_nearest_member_whatever_the_classes_are_called),
           TEST_CASE(confidence_is_the_share_of_the_vote),
           TEST_CASE(one_neighbour_scores_by_margin_and_ranks_the_other_classes),
           TEST_CASE(neighbours_at_distance_zero_decide),
