@@ -1,8 +1,6 @@
 #include "session.h"
 #include "table.h"
 
-#include <string.h>
-
 static void print_protocol(const json_t *result)
 {
     size_t trials = count_at(result, "trials");
@@ -30,7 +28,7 @@ static void add_row(table *grid, const json_t *row)
 
 static void print_chosen(const json_t *row)
 {
-    if (!strchr(text_at(row, "pipeline"), '{'))
+    if (json_array_size(json_object_get(row, "chosen")) == 0)
         return;
     putchar('\n');
     print_line("Chosen from %s", text_at(row, "pipeline"));

@@ -38,6 +38,8 @@ compare=(evaluate faces --size 16x16 --split per-class:2 --repeats 3 -p 'unit | 
     -p 'pca(components={5,10}) | lda | knn' --inner-folds 2 --inner-repeats 2)
 exits 0 "${compare[@]}"
 holds out "Chosen from"
+exits 0 evaluate faces --size 16x16 -p 'knn(k={1})'
+! grep -q Chosen out || fail "a lone candidate was shown as a choice"
 exits 0 "${compare[@]}" --json --seed 5 --threads 1
 json '.results | length == 2 and all(.[]; .pipeline != null and .fit_seconds > 0 and
     .predict_seconds > 0 and (.accuracy | (.trials | length) == 3 and .std >= 0 and .ci95 >= 0 and
