@@ -27,6 +27,7 @@ fsp_data data_slice(const fsp_data *source, size_t first, size_t count)
 {
     fsp_data slice = *source;
     slice.memory = (arena){0};
+    slice.destination = NULL;
     slice.rows = count;
     slice.reals = ADVANCED(source->reals, first * source->features);
     slice.bytes = ADVANCED(source->bytes, first * source->features);
@@ -39,7 +40,10 @@ fsp_data data_slice(const fsp_data *source, size_t first, size_t count)
 
 fsp_status data_add_reals(fsp_run *run, fsp_data *data, double **values)
 {
-    TRY_ALLOC(run, &data->memory, *values, data->rows * data->features);
+    *values = data->destination;
+    data->destination = NULL;
+    if (!*values)
+        TRY_ALLOC(run, &data->memory, *values, data->rows * data->features);
     data->reals = *values;
     data->bytes = NULL;
     return FSP_OK;

@@ -29,7 +29,8 @@ struct fsp_data {
     const char *summary;
     bool column_major; /* the file held each image by columns, and the loader transposed it */
 
-    arena memory; /* whatever of the above is not borrowed */
+    double *destination; /* optional: borrowed room that data_add_reals gives out */
+    arena memory;        /* whatever of the above is not borrowed */
 };
 
 static inline data_form data_form_of(const fsp_data *data)
@@ -43,7 +44,7 @@ fsp_data data_reshaped(const fsp_data *source, data_form form);
 /* A view of consecutive rows. */
 fsp_data data_slice(const fsp_data *source, size_t first, size_t count);
 
-/* Give the data uninitialised values, in its own memory. */
+/* Give the data uninitialised values, in its own memory or, for reals, at its destination. */
 FSP_MUST_USE fsp_status data_add_reals(fsp_run *run, fsp_data *data, double **values);
 FSP_MUST_USE fsp_status data_add_bytes(fsp_run *run, fsp_data *data, uint8_t **values);
 

@@ -23,12 +23,13 @@ fsp_status chain_create(fsp_run *run, arena *owner, const char *text, chain *res
 }
 
 /* Replaces `data` with the link's output, keeping only that output's values in `held`. */
-static fsp_status advance(fsp_run *run, const chain_link *link, fsp_data *data, arena *held)
+static fsp_status advance(fsp_run *run, const chain_link *link, fsp_data *data, double *destination,
+                          arena *held)
 {
     arena outer = run->scratch;
     run->scratch = (arena){0};
     fsp_data output;
-    fsp_status status = steps_apply(run, &link->step, &link->state, 1, data, &output);
+    fsp_status status = step_apply(run, link->step, &link->state, data, destination, &output);
     arena_free(held);
     *held = run->scratch;
     run->scratch = outer;
@@ -43,7 +44,7 @@ static fsp_status fit_links(fsp_run *run, fsp_data *data, chain *links, arena *h
         progress_scope outer = progress_enter(run, 1 / (double)links->length);
         FSP_TRY(steps_fit(run, &link->step, 1, i, data, &link->state));
         if (i + 1 < links->length)
-            FSP_TRY(advance(run, link, data, held));
+            FSP_TRY(advance(run, link, data, NULL, held));
         FSP_TRY(progress_leave(run, outer));
     }
     return FSP_OK;
@@ -59,13 +60,14 @@ fsp_status chain_fit(fsp_run *run, const fsp_data *train, chain *links)
 }
 
 fsp_status chain_apply(fsp_run *run, const chain *links, size_t length, const fsp_data *input,
-                       fsp_data *output)
+                       double *destination, fsp_data *output)
 {
     *output = data_slice(input, 0, input->rows);
     arena held = {0};
     fsp_status status = FSP_OK;
     for (size_t i = 0; i < length && status == FSP_OK; i++)
-        status = advance(run, &links->links[i], output, &held);
+        status =
+            advance(run, &links->links[i], output, i + 1 == length ? destination : NULL, &held);
     arena_move(&run->scratch, &held);
     return status;
 }

@@ -18,9 +18,10 @@ typedef struct chain {
  * everything, the memory that the states will take included. */
 FSP_MUST_USE fsp_status chain_create(fsp_run *run, arena *owner, const char *text, chain *result);
 FSP_MUST_USE fsp_status chain_fit(fsp_run *run, const fsp_data *train, chain *links);
-/* Applies the first `length` links. The output is in scratch, or the input itself for none. */
+/* Applies the first `length` links. The output is in scratch, or the input itself for none.
+ * If the last link makes reals and `destination` is not NULL, it writes them there instead. */
 FSP_MUST_USE fsp_status chain_apply(fsp_run *run, const chain *links, size_t length,
-                                    const fsp_data *input, fsp_data *output);
+                                    const fsp_data *input, double *destination, fsp_data *output);
 
 bool chain_classifies(const chain *links);
 /* The number of links before the classifier. */

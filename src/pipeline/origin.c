@@ -33,10 +33,15 @@ const char *origin_name(fsp_run *run, arena *owner, const fsp_model *model, colu
     return text_format(run, owner, "f%zu", origin.column);
 }
 
+data_form form_after(const fsp_model *model, size_t links)
+{
+    return links ? model->fitted.links[links - 1].state.output : model->input;
+}
+
 fsp_status output_names(fsp_run *run, arena *owner, const fsp_model *model, size_t links,
                         const char *const **names)
 {
-    size_t count = (links ? model->fitted.links[links - 1].state.output : model->input).features;
+    size_t count = form_after(model, links).features;
     const char **list;
     TRY_ALLOC(run, owner, list, count);
     for (size_t j = 0; j < count; j++)

@@ -16,6 +16,8 @@ size_t origin_index(const fsp_model *model, column_origin origin);
 /* The feature's own name, or one such as "x3y7" for a pixel, "f12" or "pca1". NULL without memory.
  */
 const char *origin_name(fsp_run *run, arena *owner, const fsp_model *model, column_origin origin);
+/* Of the data after the first `links` links. */
+data_form form_after(const fsp_model *model, size_t links);
 /* The names of all columns after the first `links` links. */
 FSP_MUST_USE fsp_status output_names(fsp_run *run, arena *owner, const fsp_model *model,
                                      size_t links, const char *const **names);

@@ -6,8 +6,6 @@
 
 #include <string.h>
 
-typedef void (*batch_sink)(void *target, size_t first, const fsp_data *output);
-
 static size_t batch_rows(const fsp_model *model)
 {
     size_t widest = model->input.features;
@@ -16,70 +14,63 @@ static size_t batch_rows(const fsp_model *model)
     return max_size(64, (16 << 20) / widest);
 }
 
-static fsp_status apply_in_batches(fsp_run *run, const fsp_model *model, size_t links,
-                                   const fsp_data *data, batch_sink sink, void *target)
+/* For an output that is not in its place yet: bytes, or the input itself. */
+static void store_values(const fsp_data *output, double *values)
 {
-    size_t batch = batch_rows(model);
+    for (size_t i = 0; i < output->rows; i++) {
+        double *stored = values + i * output->features;
+        memmove(stored, data_row(output, i, stored), output->features * sizeof *stored);
+    }
+}
+
+/* `values` gets the output of the first `links` links, and `predictions` the best class of each of
+ * its rows. Either may be NULL. */
+static fsp_status apply_in_batches(fsp_run *run, const fsp_model *model, size_t links,
+                                   const fsp_data *data, double *values,
+                                   fsp_prediction *predictions)
+{
+    size_t batch = batch_rows(model), width = form_after(model, links).features;
     for (size_t first = 0; first < data->rows; first += batch) {
         arena mark = run->scratch;
         fsp_data rows = data_slice(data, first, min_size(batch, data->rows - first)), input, output;
         rows.labels = NULL;
+        double *destination = values ? values + first * width : NULL;
         progress_scope outer = progress_enter(run, (double)rows.rows / (double)data->rows);
         FSP_TRY(conform_columns(run, &rows, model->input, model->feature_names, &input));
-        FSP_TRY(chain_apply(run, &model->fitted, links, &input, &output));
-        sink(target, first, &output);
+        FSP_TRY(chain_apply(run, &model->fitted, links, &input, destination, &output));
+        if (destination && output.reals != destination)
+            store_values(&output, destination);
+        for (size_t i = 0; predictions && i < output.rows; i++)
+            predictions[first + i] = best_class(output.reals + i * width, width);
         FSP_TRY(progress_leave(run, outer));
         arena_rewind(&run->scratch, mark);
     }
     return FSP_OK;
 }
 
-static void store_values(void *target, size_t first, const fsp_data *output)
-{
-    for (size_t i = 0; i < output->rows; i++) {
-        double *stored = (double *)target + (first + i) * output->features;
-        memmove(stored, data_row(output, i, stored), output->features * sizeof *stored);
-    }
-}
-
-typedef struct prediction_target {
-    fsp_prediction *predictions;
-    double *scores;
-} prediction_target;
-
-static void store_predictions(void *target, size_t first, const fsp_data *scores)
-{
-    const prediction_target *into = target;
-    for (size_t i = 0; i < scores->rows; i++)
-        into->predictions[first + i] =
-            best_class(scores->reals + i * scores->features, scores->features);
-    if (into->scores)
-        store_values(into->scores, first, scores);
-}
-
 static fsp_status predict(fsp_run *run, const fsp_model *model, const fsp_data *data,
-                          prediction_target target)
+                          fsp_prediction *predictions, double *scores)
 {
     if (!chain_classifies(&model->fitted))
         return run_fail(run, FSP_ERROR_USAGE,
                         "the model '%s' has no classifier, so it can only transform; train it "
                         "with one at the end, such as '| knn'",
                         model->fitted.text);
-    return apply_in_batches(run, model, model->fitted.length, data, store_predictions, &target);
+    return apply_in_batches(run, model, model->fitted.length, data, scores, predictions);
 }
 
 fsp_status fsp_model_predict(fsp_context *context, const fsp_model *model, const fsp_data *data,
                              fsp_prediction *predictions, double *scores)
 {
     fsp_run run = run_begin(context, "predicting");
-    return run_end(&run, predict(&run, model, data, (prediction_target){predictions, scores}));
+    return run_end(&run, predict(&run, model, data, predictions, scores));
 }
 
 static fsp_status transform(fsp_run *run, const fsp_model *model, const fsp_data *data,
                             fsp_data *result)
 {
     size_t links = chain_transforms(&model->fitted);
-    data_form form = links ? model->fitted.links[links - 1].state.output : model->input;
+    data_form form = form_after(model, links);
     form.levels = 0;
     arena memory = result->memory;
     *result = data_reshaped(data, form);
@@ -87,7 +78,7 @@ static fsp_status transform(fsp_run *run, const fsp_model *model, const fsp_data
     FSP_TRY(output_names(run, &result->memory, model, links, &result->feature_names));
     double *values;
     FSP_TRY(data_add_reals(run, result, &values));
-    return apply_in_batches(run, model, links, data, store_values, values);
+    return apply_in_batches(run, model, links, data, values, NULL);
 }
 
 fsp_status fsp_model_transform(fsp_context *context, const fsp_model *model, const fsp_data *data,

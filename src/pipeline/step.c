@@ -111,15 +111,29 @@ static fsp_status apply(fsp_run *run, const step *const *steps, const fsp_state 
     return FSP_OK;
 }
 
-fsp_status steps_apply(fsp_run *run, const step *const *steps, const fsp_state *states,
-                       size_t count, const fsp_data *input, fsp_data *outputs)
+static fsp_status fill_outputs(fsp_run *run, const step *const *steps, const fsp_state *states,
+                               size_t count, const fsp_data *input, fsp_data *outputs)
 {
-    for (size_t i = 0; i < count; i++)
-        outputs[i] = data_reshaped(input, states[i].output);
     arena mark = run->scratch;
     fsp_status status = apply(run, steps, states, count, input, outputs);
     arena_rewind(&run->scratch, mark);
     for (size_t i = 0; i < count; i++)
         arena_move(&run->scratch, &outputs[i].memory);
     return run_locate(run, status, steps[0]->stage->name);
+}
+
+fsp_status steps_apply(fsp_run *run, const step *const *steps, const fsp_state *states,
+                       size_t count, const fsp_data *input, fsp_data *outputs)
+{
+    for (size_t i = 0; i < count; i++)
+        outputs[i] = data_reshaped(input, states[i].output);
+    return fill_outputs(run, steps, states, count, input, outputs);
+}
+
+fsp_status step_apply(fsp_run *run, const step *which, const fsp_state *state,
+                      const fsp_data *input, double *destination, fsp_data *output)
+{
+    *output = data_reshaped(input, state->output);
+    output->destination = destination;
+    return fill_outputs(run, &which, state, 1, input, output);
 }

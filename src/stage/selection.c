@@ -1,7 +1,7 @@
 #include "stage/selection.h"
 
 #include <float.h>
-#include <stdlib.h>
+#include <string.h>
 
 const param_table selection_params = {sizeof(selection_size),
                                       (const param[]){SELECTION_PARAMS, {0}}};
@@ -15,12 +15,25 @@ fsp_status selection_count(fsp_run *run, const selection_size *size, size_t feat
     return FSP_OK;
 }
 
-static int compare_ranks(const void *left, const void *right)
+/* Rises as the score falls. */
+static uint64_t rank_key(double score)
 {
-    const ranked_feature *a = left, *b = right;
-    if (a->score != b->score)
-        return a->score > b->score ? -1 : 1;
-    return a->index - b->index;
+    uint64_t bits;
+    score += 0.0; /* -0 ties with 0 */
+    memcpy(&bits, &score, sizeof bits);
+    return bits >> 63 ? bits : bits ^ (UINT64_MAX >> 1);
+}
+
+/* One stable pass of a radix sort, by the byte of the key at `shift`. */
+static void sort_by_byte(const ranked_feature *from, size_t count, int shift, ranked_feature *to)
+{
+    uint32_t start[UINT8_MAX + 2] = {0};
+    for (size_t j = 0; j < count; j++)
+        start[(uint8_t)(rank_key(from[j].score) >> shift) + 1]++;
+    for (size_t byte = 0; byte < UINT8_MAX; byte++)
+        start[byte + 1] += start[byte];
+    for (size_t j = 0; j < count; j++)
+        to[start[(uint8_t)(rank_key(from[j].score) >> shift)]++] = from[j];
 }
 
 fsp_status rank_by_score(fsp_run *run, const double *scores, size_t features,
@@ -29,7 +42,14 @@ fsp_status rank_by_score(fsp_run *run, const double *scores, size_t features,
     TRY_SCRATCH(run, *ranking, features);
     for (size_t j = 0; j < features; j++)
         (*ranking)[j] = (ranked_feature){(int32_t)j, scores[j]};
-    qsort(*ranking, features, sizeof **ranking, compare_ranks);
+    arena mark = run->scratch;
+    ranked_feature *spare;
+    TRY_SCRATCH(run, spare, features);
+    for (int shift = 0; shift < 64; shift += 16) {
+        sort_by_byte(*ranking, features, shift, spare);
+        sort_by_byte(spare, features, shift + 8, *ranking);
+    }
+    arena_rewind(&run->scratch, mark);
     return FSP_OK;
 }
 

@@ -2,6 +2,7 @@
 #include "support/support.h"
 
 #include "data/split.h"
+#include "stage/selection.h"
 
 TEST(the_search_matches_plain_cross_validation)
 {
@@ -95,7 +96,60 @@ TEST(a_selection_is_traced_back_to_the_input)
     }
 }
 
-RUN_TESTS(TEST_CASE(the_search_matches_plain_cross_validation),
+TEST(scores_rank_by_size_and_then_by_index)
+{
+    enum { COUNT = 2000 };
+    const double tied[] = {0, -0.0, 1, -1, 5e-324, -5e-324, INFINITY, SCORE_OF_CONSTANT};
+    double scores[COUNT];
+    random_stream random = {1};
+    for (size_t j = 0; j < COUNT; j++) {
+        double near_one = 1 + ldexp(random_normal(&random), -(int)random_below(&random, 56));
+        scores[j] = j % 3 ? (j % 2 ? near_one : -near_one) : tied[j % COUNT_OF(tied)];
+    }
+    ranked_feature *ranking;
+    assert_ok(rank_by_score(test_run(), scores, COUNT, &ranking));
+    for (const ranked_feature *one = ranking + 1; one < ranking + COUNT; one++) {
+        assert_true(one->score == scores[one->index]);
+        assert_true(one[-1].score > one->score ||
+                    (one[-1].score == one->score && one[-1].index < one->index));
+    }
+}
+
+TEST(the_last_link_writes_at_the_destination)
+{
+    fsp_data *data = blob_data(20, 6, 2, 1, 1), in_scratch, in_place;
+    const chain *links = &fitted("standardize | pca", data)->fitted;
+    double destination[20 * 6];
+    assert_ok(chain_apply(test_run(), links, 2, data, NULL, &in_scratch));
+    assert_ok(chain_apply(test_run(), links, 2, data, destination, &in_place));
+    assert_ptr_equal(in_place.reals, destination);
+    assert_memory_equal(destination, in_scratch.reals, 20 * in_scratch.features * sizeof(double));
+}
+
+TEST(rows_past_the_first_batch_land_in_their_places)
+{
+    enum { ROWS = 1100, FEATURES = 1 << 14 };
+    uint8_t *bytes = test_zeros(ROWS, FEATURES);
+    int32_t *labels = test_zeros(ROWS, sizeof *labels);
+    for (size_t i = 0; i < ROWS; i++)
+        bytes[i * FEATURES] = labels[i] = i % 3 == 0;
+    fsp_table table = {
+        .rows = 6, .features = FEATURES, .bytes = bytes, .labels = labels, .classes = 2};
+    const fsp_model *model = fitted("fisher_score(k=1) | knn(k=1)", table_data(table));
+    table.rows = ROWS;
+    const double *values = transformed(model, table_data(table))->reals;
+    const double *scores = class_scores(model, table_data(table));
+    for (size_t i = 0; i < ROWS; i++) {
+        assert_near(values[i], labels[i], 0);
+        assert_true(scores[2 * i + labels[i]] > 0.5);
+    }
+    assert_near(accuracy_on(model, table_data(table)), 1, 0);
+}
+
+RUN_TESTS(TEST_CASE(scores_rank_by_size_and_then_by_index),
+          TEST_CASE(the_last_link_writes_at_the_destination),
+          TEST_CASE(rows_past_the_first_batch_land_in_their_places),
+          TEST_CASE(the_search_matches_plain_cross_validation),
           TEST_CASE(with_nothing_to_hold_out_the_first_candidate_is_used_and_it_says_so),
           TEST_CASE(candidates_need_a_classifier), TEST_CASE(columns_are_matched_by_name),
           TEST_CASE(a_selection_is_traced_back_to_the_input))
