@@ -12,7 +12,8 @@ from harness.library import facespace_fit
 from harness.scikit import scikit_fit
 from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 
-SHRINKAGE = 0.3
+# Light, to come near the svd solver, which has none. It does not change our time.
+SHRINKAGE = 0.01
 
 
 def stray_share(data: Arrays, ours: Arrays, theirs: Arrays) -> float:
