@@ -70,3 +70,10 @@ fsp_status destination_check(const char *path, bool output_ending, const text_li
     int error = obstacle(path);
     return error ? fail(FSP_ERROR_FILE, "cannot write %s: %s", path, strerror(error)) : FSP_OK;
 }
+
+fsp_status destination_check_table(const char *path, const text_list *inputs)
+{
+    if (!has_ending(path, ".csv") && !has_ending(path, ".npy"))
+        return fail(FSP_ERROR_USAGE, "the output %s must end in .csv or .npy", path);
+    return destination_check(path, true, inputs);
+}

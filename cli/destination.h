@@ -11,5 +11,7 @@ bool has_ending(const char *path, const char *ending);
  * input folder counts as one, unless `output_ending` says that it is named like an output. */
 FSP_MUST_USE fsp_status destination_check(const char *path, bool output_ending,
                                           const text_list *inputs);
+/* The same for a table, which must be .csv or .npy. */
+FSP_MUST_USE fsp_status destination_check_table(const char *path, const text_list *inputs);
 
 #endif

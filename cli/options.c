@@ -12,6 +12,7 @@ const option_entry option_table[OPTION_COUNT] = {
     [OPTION_REPEATS] = {"repeats", "R", "draw the split R times (default 1)", INTO(COUNT, repeats),
                         .lowest = 1},
     [OPTION_TEST] = {"test", "DATA", "test on this data instead of splitting", INTO(TEXT, test)},
+    [OPTION_TOP] = {"top", "N", "show the N likeliest classes", INTO(COUNT, top), .lowest = 1},
     [OPTION_INNER_FOLDS] = {"inner-folds", "K", "folds that choose among {candidates} (default 5)",
                             INTO(COUNT, search.folds), .lowest = 2},
     [OPTION_INNER_REPEATS] = {"inner-repeats", "R", "draw those folds R times (default 1)",

@@ -10,6 +10,7 @@ typedef enum option_id {
     OPTION_SPLIT,
     OPTION_REPEATS,
     OPTION_TEST,
+    OPTION_TOP,
     OPTION_INNER_FOLDS,
     OPTION_INNER_REPEATS,
     OPTION_SIZE,
@@ -44,7 +45,7 @@ typedef struct image_size {
 typedef struct arguments {
     text_list operands, pipelines, exclude;
     const char *output, *split, *test, *label;
-    size_t repeats, threads;
+    size_t repeats, top, threads;
     fsp_search_options search;
     image_size size, shape;
     uint64_t seed;

@@ -21,6 +21,11 @@ void result_set(json_t *object, const char *key, json_t *value)
     allocated(json_object_set_new(object, key, value) == 0 ? object : NULL);
 }
 
+void result_append(json_t *list, json_t *value)
+{
+    allocated(json_array_append_new(list, value) == 0 ? list : NULL);
+}
+
 json_t *result_name(const char *name)
 {
     json_t *string = json_string(name);

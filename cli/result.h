@@ -9,6 +9,7 @@
 /* Parses and frees the library's text. */
 json_t *result_from_text(char *text);
 void result_set(json_t *object, const char *key, json_t *value);
+void result_append(json_t *list, json_t *value);
 /* A string, with \xNN for the bytes of a file name that is not UTF-8. */
 json_t *result_name(const char *name);
 void result_print_json(const json_t *result);

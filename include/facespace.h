@@ -155,6 +155,11 @@ FSP_API FSP_MUST_USE fsp_status fsp_model_predict(fsp_context *context, const fs
 FSP_API FSP_MUST_USE fsp_status fsp_model_transform(fsp_context *context, const fsp_model *model,
                                                     const fsp_data *data, fsp_data **result);
 
+/* The input features that the model kept, best first, with their values unchanged. The result
+ * borrows likewise. */
+FSP_API FSP_MUST_USE fsp_status fsp_model_reduce(fsp_context *context, const fsp_model *model,
+                                                 const fsp_data *data, fsp_data **result);
+
 /* {pipeline, samples, features, classes, class_names, image: {width, height} or null,
  *  stages: [{name, text, inputs, outputs, note, arrays: [{name, type, shape}], diagnostics...}],
  *  search: [{pipeline, accuracy, ci95}] or null} */
@@ -190,6 +195,15 @@ typedef struct fsp_evaluate_options {
 FSP_API FSP_MUST_USE fsp_status fsp_evaluate(fsp_context *context, const fsp_spec *const *specs,
                                              size_t count, const fsp_data *data,
                                              const fsp_evaluate_options *options, char **json);
+
+/* Selects anew on the training side of every split, which must number at least two.
+ * {split, trials, stability, frequencies: [{index, name, frequency}]}: the share of the trials
+ * that chose each feature, most often first, and the index of Nogueira, Sechidis and Brown (2018),
+ * which is 1 for identical selections, about 0 for random ones and null if all are kept. */
+FSP_API FSP_MUST_USE fsp_status fsp_selection_stability(fsp_context *context, const fsp_spec *spec,
+                                                        const fsp_data *data,
+                                                        const fsp_evaluate_options *options,
+                                                        char **json);
 
 #ifdef __cplusplus
 }

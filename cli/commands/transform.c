@@ -10,9 +10,7 @@ static void in_words(const json_t *result)
 static fsp_status run(session *work)
 {
     const char *path = work->given.output;
-    if (!has_ending(path, ".csv") && !has_ending(path, ".npy"))
-        return fail(FSP_ERROR_USAGE, "the output %s must end in .csv or .npy", path);
-    TRY(destination_check(path, true, &work->given.operands));
+    TRY(destination_check_table(path, &work->given.operands));
     TRY(session_load_probes(work));
     TRY(fsp_model_transform(work->context, work->model, work->data, &work->transformed));
     TRY(fsp_data_save(work->context, work->transformed, path));

@@ -158,3 +158,11 @@ fsp_status data_class_sizes(fsp_run *run, const fsp_data *data, size_t **sizes, 
         *present += (*sizes)[data->labels[i]]++ == 0;
     return FSP_OK;
 }
+
+size_t data_group_bound(const fsp_data *data)
+{
+    size_t bound = 0;
+    for (size_t row = 0; row < data->rows; row++)
+        bound = max_size(bound, data_group(data, row) + 1);
+    return bound;
+}

@@ -64,6 +64,14 @@ FSP_MUST_USE fsp_status data_gather_columns(fsp_run *run, const fsp_data *source
 FSP_MUST_USE fsp_status data_class_sizes(fsp_run *run, const fsp_data *data, size_t **sizes,
                                          size_t *present);
 
+static inline size_t data_group(const fsp_data *data, size_t row)
+{
+    return data->groups ? (size_t)data->groups[row] : row;
+}
+
+/* One more than the largest group id. */
+size_t data_group_bound(const fsp_data *data);
+
 /* Refuses sizes past the limits; readers call it before they take memory. */
 FSP_MUST_USE fsp_status data_check_size(fsp_run *run, size_t rows, size_t features);
 

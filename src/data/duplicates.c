@@ -82,16 +82,12 @@ fsp_status count_copied_rows(fsp_run *run, const fsp_data *source, const fsp_dat
     return FSP_OK;
 }
 
-static int32_t root_of(int32_t *parents, int32_t group)
+static int32_t root_of(int32_t *parents, size_t id)
 {
+    int32_t group = (int32_t)id;
     while (parents[group] != group)
         group = parents[group] = parents[parents[group]];
     return group;
-}
-
-static int32_t group_of(const fsp_data *data, size_t row)
-{
-    return data->groups ? data->groups[row] : (int32_t)row;
 }
 
 fsp_status group_duplicates(fsp_run *run, const fsp_data *data, fsp_data *grouped, size_t *copies)
@@ -101,20 +97,20 @@ fsp_status group_duplicates(fsp_run *run, const fsp_data *data, fsp_data *groupe
     if (!equal_rows_are_copies(data))
         return FSP_OK;
 
-    size_t *originals;
+    size_t *originals, ids = data_group_bound(data);
     int32_t *parents, *groups;
     FSP_TRY(find_originals(run, data, &originals));
-    TRY_SCRATCH(run, parents, data->rows);
+    TRY_SCRATCH(run, parents, ids);
     TRY_SCRATCH(run, groups, data->rows);
-    for (size_t group = 0; group < data->rows; group++)
+    for (size_t group = 0; group < ids; group++)
         parents[group] = (int32_t)group;
     for (size_t row = 0; row < data->rows; row++) {
         *copies += originals[row] != row;
-        int32_t root = root_of(parents, group_of(data, row));
-        parents[root] = root_of(parents, group_of(data, originals[row]));
+        int32_t root = root_of(parents, data_group(data, row));
+        parents[root] = root_of(parents, data_group(data, originals[row]));
     }
     for (size_t row = 0; row < data->rows; row++)
-        groups[row] = root_of(parents, group_of(data, row));
+        groups[row] = root_of(parents, data_group(data, row));
     grouped->groups = groups;
     return FSP_OK;
 }

@@ -31,17 +31,14 @@ fsp_status split_rule_parse(fsp_run *run, const char *text, split_rule *rule)
 
 static fsp_status number_groups(fsp_run *run, const fsp_data *data, split_plan *plan)
 {
-    size_t ids = data->rows;
-    for (size_t row = 0; data->groups && row < data->rows; row++)
-        ids = max_size(ids, (size_t)data->groups[row] + 1);
     size_t *first_row_after, *start, *next, *group_of_row, *sizes;
-    TRY_SCRATCH_ZEROS(run, first_row_after, ids);
+    TRY_SCRATCH_ZEROS(run, first_row_after, data_group_bound(data));
     TRY_SCRATCH_ZEROS(run, start, data->classes + 1);
     TRY_SCRATCH(run, group_of_row, data->rows);
     TRY_SCRATCH_ZEROS(run, sizes, data->rows);
 
     for (size_t row = 0; row < data->rows; row++) {
-        size_t *first = &first_row_after[data->groups ? (size_t)data->groups[row] : row];
+        size_t *first = &first_row_after[data_group(data, row)];
         if (!*first) {
             *first = row + 1;
             start[data->labels[row] + 1]++;

@@ -5,6 +5,8 @@
 
 #include "data/data.h"
 
+#define DEFAULT_SPLIT "kfold:5"
+
 typedef enum split_kind { SPLIT_PER_CLASS, SPLIT_HOLDOUT, SPLIT_KFOLD } split_kind;
 
 typedef struct split_rule {

@@ -92,7 +92,7 @@ static void warn_of_lone_samples(fsp_run *run, const evaluation *job)
 static fsp_status plan_splits(fsp_run *run, evaluation *job)
 {
     if (!job->options.split)
-        job->options.split = "kfold:5";
+        job->options.split = DEFAULT_SPLIT;
     split_rule rule;
     FSP_TRY(split_rule_parse(run, job->options.split, &rule));
     FSP_TRY(split_plan_make(run, &job->data, rule, job->options.repeats, &job->plan));

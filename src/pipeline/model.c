@@ -78,8 +78,8 @@ static fsp_status choose(fsp_run *run, const fsp_spec *spec, const fsp_data *dat
     return result.accuracies ? remember_search(run, spec, result.accuracies, model) : FSP_OK;
 }
 
-static fsp_status fit(fsp_run *run, const fsp_spec *spec, const fsp_data *data,
-                      const fsp_search_options *options, fsp_model *model)
+fsp_status model_fit(fsp_run *run, const fsp_spec *spec, const fsp_data *data,
+                     const fsp_search_options *options, fsp_model *model)
 {
     FSP_TRY(remember_input(run, data, model));
     size_t chosen;
@@ -100,6 +100,6 @@ fsp_status fsp_fit(fsp_context *context, const fsp_spec *spec, const fsp_data *d
     fsp_run run = run_begin(context, "training");
     fsp_status status = model_create(&run, model);
     if (status == FSP_OK)
-        status = fit(&run, spec, data, search, *model);
+        status = model_fit(&run, spec, data, search, *model);
     return run_end(&run, model_finish(status, model));
 }

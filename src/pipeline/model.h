@@ -26,3 +26,6 @@ struct fsp_model {
  * that work: it frees the model on failure. */
 FSP_MUST_USE fsp_status model_create(fsp_run *run, fsp_model **model);
 FSP_MUST_USE fsp_status model_finish(fsp_status status, fsp_model **model);
+/* Fills an empty model. */
+FSP_MUST_USE fsp_status model_fit(fsp_run *run, const fsp_spec *spec, const fsp_data *data,
+                                  const fsp_search_options *options, fsp_model *model);

@@ -61,3 +61,22 @@ fsp_status find_ranking_link(fsp_run *run, const chain *fitted, size_t *link)
                     "no stage of '%s' selects features; use one such as fisher_score or lddr",
                     fitted->text);
 }
+
+fsp_status selected_inputs(fsp_run *run, const fsp_model *model, int32_t **columns, size_t *count)
+{
+    size_t link;
+    FSP_TRY(find_ranking_link(run, &model->fitted, &link));
+    const state_array *indices = state_find(&model->fitted.links[link].state, "indices");
+    *count = indices->rows;
+    TRY_COPY(run, &run->scratch, *columns, indices->values, *count);
+    for (size_t rank = 0; rank < *count; rank++) {
+        column_origin origin = origin_of(&model->fitted, link, (size_t)(*columns)[rank]);
+        if (origin.maker)
+            return run_fail(run, FSP_ERROR_USAGE,
+                            "the pipeline selects among the outputs of %s, not among the input's "
+                            "features; train it, and use transform or evaluate",
+                            origin.maker->name);
+        (*columns)[rank] = (int32_t)origin.column;
+    }
+    return FSP_OK;
+}

@@ -24,3 +24,6 @@ FSP_MUST_USE fsp_status output_names(fsp_run *run, arena *owner, const fsp_model
 
 /* The last link that ranks its inputs, as selectors and sparse projections do. */
 FSP_MUST_USE fsp_status find_ranking_link(fsp_run *run, const chain *fitted, size_t *link);
+/* The input columns that it ranks, in scratch. Refuses columns that an earlier stage made. */
+FSP_MUST_USE fsp_status selected_inputs(fsp_run *run, const fsp_model *model, int32_t **columns,
+                                        size_t *count);

@@ -66,27 +66,64 @@ fsp_status fsp_model_predict(fsp_context *context, const fsp_model *model, const
     return run_end(&run, predict(&run, model, data, predictions, scores));
 }
 
+/* Gives a new handle the rows of `data` and columns of another form. */
+static void take_rows_of(const fsp_data *data, data_form form, fsp_data *result)
+{
+    arena memory = result->memory;
+    form.levels = 0;
+    *result = data_reshaped(data, form);
+    result->memory = memory;
+}
+
 static fsp_status transform(fsp_run *run, const fsp_model *model, const fsp_data *data,
                             fsp_data *result)
 {
     size_t links = chain_transforms(&model->fitted);
-    data_form form = form_after(model, links);
-    form.levels = 0;
-    arena memory = result->memory;
-    *result = data_reshaped(data, form);
-    result->memory = memory;
+    take_rows_of(data, form_after(model, links), result);
     FSP_TRY(output_names(run, &result->memory, model, links, &result->feature_names));
     double *values;
     FSP_TRY(data_add_reals(run, result, &values));
     return apply_in_batches(run, model, links, data, values, NULL);
 }
 
-fsp_status fsp_model_transform(fsp_context *context, const fsp_model *model, const fsp_data *data,
-                               fsp_data **result)
+static fsp_status reduce(fsp_run *run, const fsp_model *model, const fsp_data *data,
+                         fsp_data *result)
+{
+    int32_t *columns;
+    size_t count;
+    FSP_TRY(selected_inputs(run, model, &columns, &count));
+    take_rows_of(data, (data_form){.features = count}, result);
+    const char **names;
+    TRY_ALLOC(run, &result->memory, names, count);
+    for (size_t j = 0; j < count; j++)
+        TRY_POINTER(names[j], origin_name(run, &result->memory, model,
+                                          (column_origin){NULL, (size_t)columns[j]}));
+    result->feature_names = names;
+    fsp_data input;
+    FSP_TRY(conform_columns(run, data, model->input, model->feature_names, &input));
+    return data_gather_columns(run, &input, columns, result);
+}
+
+typedef fsp_status (*derivation)(fsp_run *, const fsp_model *, const fsp_data *, fsp_data *);
+
+static fsp_status derive(fsp_context *context, derivation fill, const fsp_model *model,
+                         const fsp_data *data, fsp_data **result)
 {
     fsp_run run = run_begin(context, "transforming");
     fsp_status status = data_create(&run, result);
     if (status == FSP_OK)
-        status = transform(&run, model, data, *result);
+        status = fill(&run, model, data, *result);
     return run_end(&run, data_finish(&run, status, result));
+}
+
+fsp_status fsp_model_transform(fsp_context *context, const fsp_model *model, const fsp_data *data,
+                               fsp_data **result)
+{
+    return derive(context, transform, model, data, result);
+}
+
+fsp_status fsp_model_reduce(fsp_context *context, const fsp_model *model, const fsp_data *data,
+                            fsp_data **result)
+{
+    return derive(context, reduce, model, data, result);
 }

@@ -32,6 +32,9 @@ json 'all(.predictions[]; .label == .nearest and .confidence > 0 and .confidence
 printf 'noise,signal,drift\n3,21,5\n3,1,5\n' >new.csv
 exits 0 predict table.fsp new.csv --json
 json '[.predictions[].label] == ["high", "low"]'
+exits 0 predict faces.fsp faces --top 3 --json
+json 'all(.predictions[]; .top[0] == {"label": .nearest, confidence} and (.top | length) <= 3 and
+    [.top[].confidence] == ([.top[].confidence] | sort | reverse))'
 
 # evaluate
 compare=(evaluate faces --size 16x16 --split per-class:2 --repeats 3 -p 'unit | knn'
@@ -61,6 +64,10 @@ json '(.features | length) == 2 and .features[0].score > .features[1].score and 
 json '.features[0] | .index == 1 and .name == "signal"'
 exits 0 select table.csv --label kind -p 'fisher_score(k=1)'
 holds out signal
+exits 0 select table.csv --label kind -p 'standardize | fisher_score(k=1)' --split kfold:4 \
+    -o chosen.csv --json
+json '.stability == 1 and .trials == 4 and .features[0].frequency == 1'
+[[ $(sed -n 3p chosen.csv) == 21,*high* ]] || fail "the reduced table lacks the original values"
 
 # transform
 exits 0 transform table.fsp new.csv -o reduced.csv --json
