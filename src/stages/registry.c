@@ -8,6 +8,7 @@
     /* prepare */ \
     X(unit) \
     X(standardize) \
+    X(discretize) \
     /* project */ \
     X(pca) \
     X(lda) \
