@@ -17,6 +17,8 @@
     /* select */ \
     X(fisher_score) \
     /* classify */ \
+    X(tree) \
+    X(adaboost) \
     X(knn)
 /* clang-format on */
 

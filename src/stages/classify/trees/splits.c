@@ -1,0 +1,146 @@
+/* With class weights L on the left and R on the right, the split of least Gini impurity has the
+ * largest score |L|^2 / sum(L) + |R|^2 / sum(R). Moving a row to the left updates |L|^2 in O(1),
+ * and with T = L + R, |R|^2 = |T|^2 - 2 T.L + |L|^2. These sums are integers, so they are exact,
+ * and features that divide the rows alike tie exactly.
+ *
+ * A tie goes to the widest margin, measured in ranks among all training rows, then to a lot that
+ * the seed draws for the node and feature, then to the lowest threshold. */
+#include "stages/classify/trees/splits.h"
+
+#include "base/parallel.h"
+#include "base/random.h"
+
+#include <string.h>
+
+enum { MOST_PIECES = 16 };
+
+uint32_t divide_rows(const uint32_t *source, row_span span, const uint8_t *goes_left,
+                     uint32_t *spare, uint32_t *target)
+{
+    size_t left = 0, count = span.end - span.begin;
+    source += span.begin;
+    target += span.begin;
+#pragma GCC unroll 4
+    for (size_t i = 0; i < count; i++) {
+        uint32_t row = source[i];
+        target[left] = row;
+        spare[i - left] = row;
+        left += goes_left[row];
+    }
+    memcpy(target + left, spare, (count - left) * sizeof *spare);
+    return (uint32_t)left;
+}
+
+static bool beats(const split *a, const split *b)
+{
+    if (a->score != b->score)
+        return a->score > b->score;
+    return a->margin != b->margin ? a->margin > b->margin : a->lot > b->lot;
+}
+
+typedef struct left_side {
+    int64_t weight, squares;
+    int64_t rest; /* |T|^2 - 2 T.L */
+} left_side;
+
+static inline void move_left(left_side *left, const weighted_row *row, int64_t *tallies)
+{
+    int64_t before = tallies[row->tally], after = before + row->weight;
+    tallies[row->tally] = after;
+    left->squares += (before + after) * row->weight;
+    left->weight += row->weight;
+    left->rest -= row->cross;
+}
+
+static double score_of(left_side left, const open_node *node)
+{
+    return (double)left.squares / (double)left.weight +
+           (double)(left.rest + left.squares) / (double)(node->weight - left.weight);
+}
+
+/* Moves rows left, from `next` on, until the score may reach `bar`. Returns the last row moved, or
+ * `end`. The test has its divisions multiplied out, and slack that covers its rounding. */
+static inline const uint32_t *advance(const uint32_t *next, const uint32_t *end,
+                                      const weighted_row *weighted, int64_t *tallies, double total,
+                                      double bar, left_side *left)
+{
+    double slack = -1e-14 * total * total * total;
+#pragma GCC unroll 2
+    for (; next < end; next++) {
+        move_left(left, &weighted[*next], tallies);
+        double weight = (double)left->weight;
+        double shortfall = weight * (bar * (total - weight) - (double)left->rest);
+        if (__builtin_expect((double)left->squares * total - shortfall >= slack, 0))
+            break;
+    }
+    return next;
+}
+
+static void scan(const tree_level *level, const open_node *node, size_t feature, int64_t *tallies,
+                 split *best)
+{
+    const uint32_t *list = level->lists + feature * level->rows;
+    const uint32_t *ranks = level->ranks + feature * level->rows;
+    const uint32_t *at = list + node->begin, *end = list + node->end - level->min_leaf;
+    left_side left = {.rest = node->squares};
+    for (size_t i = 1; i < level->min_leaf; i++)
+        move_left(&left, &level->weighted[*at++], tallies);
+    for (;; at++) {
+        at = advance(at, end, level->weighted, tallies, (double)node->weight, best->score, &left);
+        if (at == end || ranks[at[0]] == ranks[list[node->end - 1]])
+            return;
+        uint32_t margin = ranks[at[1]] - ranks[at[0]];
+        if (margin == 0)
+            continue;
+        uint64_t lot = seed_mix(level->seed, node->index * level->features + feature);
+        split found = {score_of(left, node), lot, margin, (uint32_t)feature, at[0], at[1]};
+        if (beats(&found, best))
+            *best = found;
+    }
+}
+
+typedef struct split_search {
+    const tree_level *level;
+    size_t grain;
+    split *bests; /* pieces x nodes */
+} split_search;
+
+static fsp_status search_features(fsp_run *run, void *shared, size_t begin, size_t end)
+{
+    const split_search *search = shared;
+    const tree_level *level = search->level;
+    split *bests = search->bests + begin / search->grain * level->node_count;
+    uint32_t *spare;
+    int64_t *tallies;
+    TRY_SCRATCH(run, spare, level->rows);
+    TRY_SCRATCH(run, tallies, level->tally_count);
+    for (size_t j = begin; j < end; j++) {
+        for (size_t i = 0; i < level->parent_count; i++)
+            divide_rows(level->source + j * level->rows, level->parents[i], level->goes_left, spare,
+                        level->lists + j * level->rows);
+        memset(tallies, 0, level->tally_count * sizeof *tallies);
+        for (size_t i = 0; i < level->node_count; i++)
+            scan(level, &level->nodes[i], j, tallies, &bests[i]);
+    }
+    return run_poll(run);
+}
+
+fsp_status find_splits(fsp_run *run, tree_level *level)
+{
+    size_t rows = 0;
+    for (size_t i = 0; i < level->parent_count; i++)
+        rows += level->parents[i].end - level->parents[i].begin;
+    size_t grain = max_size(grain_for(4 * rows), (level->features - 1) / MOST_PIECES + 1);
+    size_t pieces = (level->features - 1) / grain + 1;
+    split_search search = {.level = level, .grain = grain};
+    arena mark = run->scratch;
+    TRY_SCRATCH_ZEROS(run, search.bests, pieces * level->node_count);
+    FSP_TRY(parallel_for(run, level->features, grain, search_features, &search));
+    for (size_t i = 0; i < pieces * level->node_count; i++) {
+        split *best = &level->nodes[i % level->node_count].best;
+        if (beats(&search.bests[i], best))
+            *best = search.bests[i];
+    }
+    arena_rewind(&run->scratch, mark);
+    return FSP_OK;
+}
