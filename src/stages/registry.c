@@ -17,6 +17,7 @@
     /* select */ \
     X(fisher_score) \
     /* classify */ \
+    X(naive_bayes) \
     X(tree) \
     X(adaboost) \
     X(knn)

@@ -24,8 +24,7 @@ typedef struct edge_search {
 /* A hair short of the share, so that a value exactly on the edge stays above it in any unit. */
 static double edge_between(double low, double high, double share)
 {
-    double half = (high / 2 - low / 2) * (share - 1e-10);
-    double edge = isfinite(2 * half) ? low + 2 * half : low + half + half;
+    double edge = low + (high - low) * (share - 1e-10);
     return edge > low ? edge : nextafter(low, high);
 }
 
