@@ -5,6 +5,7 @@
 
 #include "kernels/blend.h"
 #include "kernels/coarse.h"
+#include "kernels/counting.h"
 #include "kernels/panel.h"
 #include "kernels/vector.h"
 
@@ -13,6 +14,7 @@ typedef struct kernel_table {
     const blend_kernels *blend;
     const vector_kernels *vector;
     const coarse_kernels *coarse;
+    const counting_kernels *counting;
     const panel_kernels *panel;
 } kernel_table;
 

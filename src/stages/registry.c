@@ -16,6 +16,14 @@
     X(lddr) \
     /* select */ \
     X(fisher_score) \
+    X(mi) \
+    X(jmi) \
+    X(mrmr) \
+    X(cmim) \
+    X(jmim) \
+    X(disr) \
+    X(icap) \
+    X(cife) \
     /* classify */ \
     X(naive_bayes) \
     X(tree) \

@@ -1,0 +1,44 @@
+/* Entropies of columns of codes, alone and jointly with the class and with one other column. They
+ * are kept as n H in fixed point, so equal tables give equal values on any machine. */
+#pragma once
+
+#include "data/data.h"
+#include "kernels/counting.h"
+
+/* The codes in blocks of BLOCK_COLUMNS columns, with the rows sorted by class. Place p is column
+ * p % BLOCK_COLUMNS of block p / BLOCK_COLUMNS. */
+typedef struct code_blocks {
+    const fsp_data *source;
+    size_t count;
+    uint8_t *codes;
+    size_t *levels;  /* of each block */
+    int32_t *labels; /* of the sorted rows */
+    uint32_t *source_rows;
+    count_terms terms;
+} code_blocks;
+
+/* The rows grouped by a variable's value, and by its value and the class. */
+typedef struct partition {
+    row_groups alone, with_class;
+} partition;
+
+/* In scratch, without their codes. */
+FSP_MUST_USE fsp_status code_blocks_make(fsp_run *run, const fsp_data *codes, code_blocks *blocks);
+/* Puts feature features[p] in place p or, given NULL, every feature in the place of its index. */
+FSP_MUST_USE fsp_status code_blocks_fill(fsp_run *run, code_blocks *blocks,
+                                         const int32_t *features);
+
+/* By the column at a place, or by a constant for NO_PLACE. In scratch. */
+#define NO_PLACE SIZE_MAX
+FSP_MUST_USE fsp_status partition_by(fsp_run *run, const code_blocks *blocks, size_t place,
+                                     partition *parts);
+
+int64_t entropy_of_groups(const code_blocks *blocks, row_groups groups);
+/* The joint entropy of the groups and each column of a block. */
+void entropies_in_block(const code_blocks *blocks, size_t block, row_groups groups,
+                        int64_t entropies[BLOCK_COLUMNS]);
+
+static inline double in_nats(const code_blocks *blocks, double entropy)
+{
+    return entropy / (1 << TERM_FRACTION_BITS) / (double)blocks->source->rows;
+}
