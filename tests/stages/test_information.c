@@ -15,7 +15,7 @@ static uint64_t value_of(const fsp_data *data, size_t row, int column)
 
 static double entropy(const fsp_data *data, int a, int b, int c)
 {
-    static uint32_t counts[1 << 22];
+    static uint32_t counts[1 << 24];
     double sum = 0;
     for (int pass = 0; pass < 2; pass++)
         for (size_t row = 0; row < data->rows; row++) {

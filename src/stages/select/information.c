@@ -23,7 +23,7 @@ static const param_table information_table = {
     sizeof(information_params),
     (const param[]){
         SELECTION_PARAMS,
-        {PARAM(information_params, bins, PARAM_COUNT), .min = 2, .max = 256,
+        {PARAM(information_params, bins, PARAM_COUNT), .min = 2, .max = MOST_BINS,
          .help = "Equal-frequency bins for input that is not yet discretized; by default the cube "
                  "root of the number of rows, from 2 to 16"},
         {0}}};
