@@ -66,7 +66,7 @@ static fsp_status fit(fsp_run *run, const fsp_data *train, double alpha, fsp_sta
     TRY_SCRATCH(run, job.evidence_of_count, largest + 1);
     for (size_t count = 0; count <= largest; count++)
         job.evidence_of_count[count] = (float)log1p((double)count / alpha);
-    size_t strip = STRIP_CELLS / (train->levels * train->classes);
+    size_t strip = STRIP_CELLS / max_size(train->levels * train->classes, 1);
     FSP_TRY(parallel_for(run, train->features, min_size(strip + 1, 64), count_strip, &job));
     add_offsets(&job, sizes, alpha, offsets);
     return FSP_OK;

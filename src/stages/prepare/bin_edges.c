@@ -47,6 +47,7 @@ typedef struct weight_cap {
 static weight_cap find_cap(const tally *column, weight_cap all)
 {
     for (weight_cap cap = all;;) {
+        /* NOLINTNEXTLINE(clang-analyzer-core.DivideZero): not every bin can exceed the mean */
         uint32_t limit = (uint32_t)(cap.rows / cap.bins), heavy = 0, heavy_rows = 0;
         for (size_t i = 0; i < column->distinct; i++) {
             heavy += column->counts[i] > limit;
