@@ -1,7 +1,7 @@
-/* A column is dealt into equally wide buckets, about one for each row, and an insertion sort
- * finishes. Pixels and codes, scaled or not, get a bucket for each value and are in order after the
- * first deal. Crowded buckets are dealt again, and in the end left to qsort: O(n log n) at worst.
- */
+/* A column is mapped linearly to whole keys, many more than it has rows, and those are sorted by a
+ * radix sort of two digits. Pixels and codes, scaled or not, get a key for each value and are then
+ * in order. Rows that crowd one key are sorted again, in the end by qsort, and an insertion sort
+ * finishes: O(n) as a rule, and O(n log n) at worst. */
 #include "stages/classify/trees/ranks.h"
 
 #include "base/parallel.h"
@@ -10,11 +10,13 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { COLUMNS_AT_ONCE = 8, CROWDED = 24, MOST_DEALS = 4 };
+enum { COLUMNS_AT_ONCE = 8, ROWS_AHEAD = 16 };
+enum { CROWDED = 24, MOST_PASSES = 4, MOST_DIGIT_BITS = 12 };
 
 typedef struct column_sort {
     const double *values;
-    uint32_t *buckets, *undealt; /* room for one entry a row */
+    uint32_t *keys, *spare; /* an entry a row */
+    uint32_t *starts;       /* an entry for each value of both digits */
 } column_sort;
 
 static int compare_rows(const void *a, const void *b, void *column)
@@ -24,35 +26,69 @@ static int compare_rows(const void *a, const void *b, void *column)
     return (first > second) - (first < second);
 }
 
-/* `ends` has room for count + 1 entries for each of the deals that are left. */
-static void deal(column_sort sort, uint32_t *rows, size_t count, uint32_t *ends, int deals_left)
+static void sort_by_keys(column_sort sort, uint32_t *rows, size_t count, double low, double scale,
+                         int bits)
 {
-    double low = INFINITY, high = -INFINITY;
+    uint32_t digits = 1U << bits, *minor = sort.starts, *major = sort.starts + digits;
+    memset(sort.starts, 0, 2 * digits * sizeof *sort.starts);
     for (size_t i = 0; i < count; i++) {
-        double value = sort.values[rows[i]];
-        low = low < value ? low : value;
-        high = high > value ? high : value;
+        uint32_t key = sort.keys[rows[i]] = (uint32_t)((sort.values[rows[i]] - low) * scale);
+        minor[key & (digits - 1)]++;
+        major[key >> bits]++;
     }
+    for (uint32_t digit = 0, below_minor = 0, below_major = 0; digit < digits; digit++) {
+        below_minor += minor[digit];
+        below_major += major[digit];
+        minor[digit] = below_minor;
+        major[digit] = below_major;
+    }
+    for (size_t i = count; i-- > 0;)
+        sort.spare[--minor[sort.keys[rows[i]] & (digits - 1)]] = rows[i];
+    for (size_t i = count; i-- > 0;)
+        rows[--major[sort.keys[sort.spare[i]] >> bits]] = sort.spare[i];
+}
+
+/* Four chains of comparisons run side by side. */
+static void find_range(const double *values, const uint32_t *rows, size_t count, double *low,
+                       double *high)
+{
+    double lows[4], highs[4];
+    for (size_t k = 0; k < 4; k++)
+        lows[k] = highs[k] = values[rows[0]];
+    for (size_t i = 0; i < count; i += 4) {
+        for (size_t k = 0; k < 4; k++) {
+            double value = values[rows[min_size(i + k, count - 1)]];
+            lows[k] = lows[k] < value ? lows[k] : value;
+            highs[k] = highs[k] > value ? highs[k] : value;
+        }
+    }
+    *low = fmin(fmin(lows[0], lows[1]), fmin(lows[2], lows[3]));
+    *high = fmax(fmax(highs[0], highs[1]), fmax(highs[2], highs[3]));
+}
+
+/* Leaves no row more than CROWDED places from where it belongs. */
+static void sort_roughly(column_sort sort, uint32_t *rows, size_t count, int passes_left)
+{
+    double low, high;
+    find_range(sort.values, rows, count, &low, &high);
     if (low == high)
         return;
-    double scale = (double)(count - 1) / (high - low);
-    if (deals_left == 0 || !isnormal(scale)) {
+    int bits = (int)min_size(MOST_DIGIT_BITS, (size_t)ilogb((double)count) / 2 + 4);
+    double scale = (double)((1U << 2 * bits) - 1) / (high - low);
+    if (passes_left == 0 || !isnormal(scale)) {
         qsort_r(rows, count, sizeof *rows, compare_rows, (void *)sort.values);
         return;
     }
-    memset(ends, 0, (count + 1) * sizeof *ends);
-    memcpy(sort.undealt, rows, count * sizeof *rows);
-    for (size_t i = 0; i < count; i++) {
-        sort.buckets[i] = (uint32_t)((sort.values[rows[i]] - low) * scale);
-        ends[sort.buckets[i] + 1]++;
+    sort_by_keys(sort, rows, count, low, scale, bits);
+    for (size_t begin = 0, end; begin + CROWDED < count; begin = end) {
+        uint32_t key = sort.keys[rows[begin]];
+        end = begin + 1;
+        if (sort.keys[rows[begin + CROWDED]] != key)
+            continue;
+        while (end < count && sort.keys[rows[end]] == key)
+            end++;
+        sort_roughly(sort, rows + begin, end - begin, passes_left - 1);
     }
-    for (size_t bucket = 0; bucket < count; bucket++)
-        ends[bucket + 1] += ends[bucket];
-    for (size_t i = 0; i < count; i++)
-        rows[ends[sort.buckets[i]]++] = sort.undealt[i];
-    for (size_t bucket = 0, begin = 0; bucket < count; begin = ends[bucket++])
-        if (ends[bucket] - begin > CROWDED)
-            deal(sort, rows + begin, ends[bucket] - begin, ends + count + 1, deals_left - 1);
 }
 
 static void insertion_sort(const double *values, uint32_t *rows, size_t count)
@@ -70,7 +106,7 @@ static void insertion_sort(const double *values, uint32_t *rows, size_t count)
  * would be mispredicted at every change of value. */
 static void write_ranks(column_sort sort, const uint32_t *order, uint32_t count, uint32_t *ranks)
 {
-    uint32_t *first = sort.buckets, start = 0, last = count - 1;
+    uint32_t *first = sort.spare, start = 0, last = count - 1;
     first[0] = 0;
     for (uint32_t i = 1; i < count; i++) {
         uint32_t rises = -(uint32_t)(sort.values[order[i]] > sort.values[order[i - 1]]);
@@ -84,9 +120,14 @@ static void write_ranks(column_sort sort, const uint32_t *order, uint32_t count,
 
 static void read_columns(const fsp_data *data, size_t first, size_t count, double *columns)
 {
-    for (size_t row = 0; row < data->rows; row++)
+    for (size_t row = 0; row < data->rows; row++) {
+        /* Rows lie too far apart for the processor to foresee the next. */
+        size_t ahead = min_size(row + ROWS_AHEAD, data->rows - 1) * data->features + first + count;
+        __builtin_prefetch(data->reals ? (const void *)&data->reals[ahead - 1]
+                                       : &data->bytes[ahead - 1]);
         for (size_t j = 0; j < count; j++)
             columns[j * data->rows + row] = value_at(data, row, first + j);
+    }
 }
 
 typedef struct ranking {
@@ -100,11 +141,10 @@ static fsp_status rank_range(fsp_run *run, void *shared, size_t begin, size_t en
     size_t rows = job->data->rows;
     column_sort sort;
     double *columns;
-    uint32_t *ends;
     TRY_SCRATCH(run, columns, min_size(COLUMNS_AT_ONCE, end - begin) * rows);
-    TRY_SCRATCH(run, ends, MOST_DEALS * (rows + 1));
-    TRY_SCRATCH(run, sort.buckets, rows);
-    TRY_SCRATCH(run, sort.undealt, rows);
+    TRY_SCRATCH(run, sort.keys, rows);
+    TRY_SCRATCH(run, sort.spare, rows);
+    TRY_SCRATCH(run, sort.starts, 2 << MOST_DIGIT_BITS);
     for (size_t j = begin; j < end; j++) {
         size_t held = (j - begin) % COLUMNS_AT_ONCE;
         if (held == 0)
@@ -113,7 +153,7 @@ static fsp_status rank_range(fsp_run *run, void *shared, size_t begin, size_t en
         uint32_t *order = job->ranked->order + j * rows;
         for (uint32_t row = 0; row < rows; row++)
             order[row] = row;
-        deal(sort, order, rows, ends, MOST_DEALS);
+        sort_roughly(sort, order, rows, MOST_PASSES);
         insertion_sort(sort.values, order, rows);
         write_ranks(sort, order, (uint32_t)rows, job->ranked->ranks + j * rows);
     }

@@ -3,6 +3,9 @@
  * and with T = L + R, |R|^2 = |T|^2 - 2 T.L + |L|^2. These sums are integers, so they are exact,
  * and features that divide the rows alike tie exactly.
  *
+ * Most rows are passed in strides, with no score for each: within a stride |L|^2 and sum(L) only
+ * rise and |R|^2 and sum(R) only fall, so the values at its ends bound every score inside it.
+ *
  * A tie goes to the widest margin, measured in ranks among all training rows, then to a lot that
  * the seed draws for the node and feature, then to the lowest threshold. */
 #include "stages/classify/trees/splits.h"
@@ -10,9 +13,11 @@
 #include "base/parallel.h"
 #include "base/random.h"
 
+#include <math.h>
+#include <stdatomic.h>
 #include <string.h>
 
-enum { MOST_PIECES = 16 };
+enum { MOST_PIECES = 16, STRIDE = 16 };
 
 uint32_t divide_rows(const uint32_t *source, row_span span, const uint8_t *goes_left,
                      uint32_t *spare, uint32_t *target)
@@ -76,33 +81,93 @@ static inline const uint32_t *advance(const uint32_t *next, const uint32_t *end,
     return next;
 }
 
-static void scan(const tree_level *level, const open_node *node, size_t feature, int64_t *tallies,
-                 split *best)
+/* Whether a score between two places may reach `bar`. The first test is the cheaper; the second
+ * adds that no side weighs less than its length |L| or |R|, which tells near the ends of a node. */
+static inline bool may_reach(left_side before, left_side after, int64_t total, double bar)
 {
+    double left_squares = (double)after.squares, left = (double)before.weight;
+    double right_squares = (double)(before.rest + before.squares);
+    double right = (double)(total - after.weight);
+    bar *= 1 - 1e-14;
+    if (left_squares * right + right_squares * left < bar * left * right)
+        return false;
+    double left_length = sqrt(left_squares), right_length = sqrt(right_squares);
+    left = left > left_length ? left : left_length;
+    right = right > right_length ? right : right_length;
+    return left_squares * right + right_squares * left >= bar * left * right;
+}
+
+/* Moves whole strides of rows left while no score in them can reach `bar`. Returns the next row. */
+static inline const uint32_t *stride(const uint32_t *next, const uint32_t *end,
+                                     const weighted_row *weighted, int64_t *tallies, int64_t total,
+                                     double bar, left_side *left)
+{
+    for (; end - next >= STRIDE; next += STRIDE) {
+        left_side after = *left;
+#pragma GCC unroll 1
+        for (size_t i = 0; i < STRIDE; i += 2) {
+            move_left(&after, &weighted[next[i]], tallies);
+            move_left(&after, &weighted[next[i + 1]], tallies);
+        }
+        if (may_reach(*left, after, total, bar)) {
+            for (size_t i = 0; i < STRIDE; i++)
+                tallies[weighted[next[i]].tally] -= weighted[next[i]].weight;
+            break;
+        }
+        *left = after;
+    }
+    return next;
+}
+
+/* The split between rows[0] and rows[1], if their values differ. */
+static void consider(const tree_level *level, const open_node *node, size_t feature,
+                     const uint32_t *rows, left_side left, split *best)
+{
+    const uint32_t *ranks = level->ranks + feature * level->rows;
+    uint32_t margin = ranks[rows[1]] - ranks[rows[0]];
+    if (margin == 0)
+        return;
+    uint64_t lot = seed_mix(level->seed, node->index * level->features + feature);
+    split found = {score_of(left, node), lot, margin, (uint32_t)feature, rows[0], rows[1]};
+    if (beats(&found, best))
+        *best = found;
+}
+
+/* `record` is a score that some thread has found for the node; it only spares work. */
+static void scan(const tree_level *level, const open_node *node, size_t feature, int64_t *tallies,
+                 _Atomic double *record, split *best)
+{
+    const weighted_row *weighted = level->weighted;
     const uint32_t *list = level->lists + feature * level->rows;
     const uint32_t *ranks = level->ranks + feature * level->rows;
     const uint32_t *at = list + node->begin, *end = list + node->end - level->min_leaf;
+    double bar = atomic_load_explicit(record, memory_order_relaxed);
     left_side left = {.rest = node->squares};
     for (size_t i = 1; i < level->min_leaf; i++)
-        move_left(&left, &level->weighted[*at++], tallies);
-    for (;; at++) {
-        at = advance(at, end, level->weighted, tallies, (double)node->weight, best->score, &left);
-        if (at == end || ranks[at[0]] == ranks[list[node->end - 1]])
-            return;
-        uint32_t margin = ranks[at[1]] - ranks[at[0]];
-        if (margin == 0)
-            continue;
-        uint64_t lot = seed_mix(level->seed, node->index * level->features + feature);
-        split found = {score_of(left, node), lot, margin, (uint32_t)feature, at[0], at[1]};
-        if (beats(&found, best))
-            *best = found;
+        move_left(&left, &weighted[*at++], tallies);
+    for (size_t walk = STRIDE; at < end;) {
+        const uint32_t *from = at;
+        if (node->end - node->begin > 4 * STRIDE)
+            at = stride(at, end, weighted, tallies, node->weight, bar, &left);
+        /* Where strides keep failing, they are tried less and less often. */
+        walk = at == from ? 2 * walk : STRIDE;
+        const uint32_t *stop = at + min_size(walk, (size_t)(end - at));
+        for (; (at = advance(at, stop, weighted, tallies, (double)node->weight, bar, &left)) < stop;
+             at++) {
+            if (ranks[at[0]] == ranks[list[node->end - 1]])
+                return;
+            consider(level, node, feature, at, left, best);
+            if (best->score > bar)
+                atomic_store_explicit(record, bar = best->score, memory_order_relaxed);
+        }
     }
 }
 
 typedef struct split_search {
     const tree_level *level;
     size_t grain;
-    split *bests; /* pieces x nodes */
+    split *bests;            /* pieces x nodes */
+    _Atomic double *records; /* by node */
 } split_search;
 
 static fsp_status search_features(fsp_run *run, void *shared, size_t begin, size_t end)
@@ -120,7 +185,7 @@ static fsp_status search_features(fsp_run *run, void *shared, size_t begin, size
                         level->lists + j * level->rows);
         memset(tallies, 0, level->tally_count * sizeof *tallies);
         for (size_t i = 0; i < level->node_count; i++)
-            scan(level, &level->nodes[i], j, tallies, &bests[i]);
+            scan(level, &level->nodes[i], j, tallies, &search->records[i], &bests[i]);
     }
     return run_poll(run);
 }
@@ -135,6 +200,7 @@ fsp_status find_splits(fsp_run *run, tree_level *level)
     split_search search = {.level = level, .grain = grain};
     arena mark = run->scratch;
     TRY_SCRATCH_ZEROS(run, search.bests, pieces * level->node_count);
+    TRY_SCRATCH_ZEROS(run, search.records, level->node_count);
     FSP_TRY(parallel_for(run, level->features, grain, search_features, &search));
     for (size_t i = 0; i < pieces * level->node_count; i++) {
         split *best = &level->nodes[i % level->node_count].best;
