@@ -10,13 +10,13 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { COLUMNS_AT_ONCE = 8, ROWS_AHEAD = 16 };
+enum { COLUMNS_AT_ONCE = 8, ROWS_AHEAD = 16, BATCH = 4 };
 enum { CROWDED = 24, MOST_PASSES = 4, MOST_DIGIT_BITS = 12 };
 
 typedef struct column_sort {
     const double *values;
     uint32_t *keys, *spare; /* an entry a row */
-    uint32_t *starts;       /* an entry for each value of both digits */
+    uint32_t *counts;       /* an entry for each value of both digits */
 } column_sort;
 
 static int compare_rows(const void *a, const void *b, void *column)
@@ -26,26 +26,40 @@ static int compare_rows(const void *a, const void *b, void *column)
     return (first > second) - (first < second);
 }
 
+/* One stable pass, by the digit of the key at `shift`. `ends` comes with the count of each digit.
+ * Rows go in batches, so that reads seldom wait for a write whose address is not yet known. */
+static void sort_by_digit(const uint32_t *keys, const uint32_t *from, size_t count, int shift,
+                          uint32_t digits, uint32_t *ends, uint32_t *to)
+{
+    for (uint32_t digit = 0, below = 0; digit < digits; digit++)
+        ends[digit] = below += ends[digit];
+    for (; count >= BATCH; count -= BATCH) {
+        uint32_t rows[BATCH], places[BATCH];
+        for (size_t k = 0; k < BATCH; k++)
+            places[k] = keys[rows[k] = from[count - 1 - k]] >> shift & (digits - 1);
+        for (size_t k = 0; k < BATCH; k++)
+            places[k] = --ends[places[k]];
+        for (size_t k = 0; k < BATCH; k++)
+            to[places[k]] = rows[k];
+    }
+    while (count-- > 0)
+        to[--ends[keys[from[count]] >> shift & (digits - 1)]] = from[count];
+}
+
 static void sort_by_keys(column_sort sort, uint32_t *rows, size_t count, double low, double scale,
                          int bits)
 {
-    uint32_t digits = 1U << bits, *minor = sort.starts, *major = sort.starts + digits;
-    memset(sort.starts, 0, 2 * digits * sizeof *sort.starts);
+    uint32_t digits = 1U << bits, *minor = sort.counts, *major = sort.counts + digits;
+    memset(sort.counts, 0, 2 * digits * sizeof *sort.counts);
+    for (size_t i = 0; i < count; i++)
+        sort.spare[i] = sort.keys[rows[i]] = (uint32_t)((sort.values[rows[i]] - low) * scale);
     for (size_t i = 0; i < count; i++) {
-        uint32_t key = sort.keys[rows[i]] = (uint32_t)((sort.values[rows[i]] - low) * scale);
+        uint32_t key = sort.spare[i];
         minor[key & (digits - 1)]++;
         major[key >> bits]++;
     }
-    for (uint32_t digit = 0, below_minor = 0, below_major = 0; digit < digits; digit++) {
-        below_minor += minor[digit];
-        below_major += major[digit];
-        minor[digit] = below_minor;
-        major[digit] = below_major;
-    }
-    for (size_t i = count; i-- > 0;)
-        sort.spare[--minor[sort.keys[rows[i]] & (digits - 1)]] = rows[i];
-    for (size_t i = count; i-- > 0;)
-        rows[--major[sort.keys[sort.spare[i]] >> bits]] = sort.spare[i];
+    sort_by_digit(sort.keys, rows, count, 0, digits, minor, sort.spare);
+    sort_by_digit(sort.keys, sort.spare, count, bits, digits, major, rows);
 }
 
 /* Four chains of comparisons run side by side. */
@@ -144,7 +158,7 @@ static fsp_status rank_range(fsp_run *run, void *shared, size_t begin, size_t en
     TRY_SCRATCH(run, columns, min_size(COLUMNS_AT_ONCE, end - begin) * rows);
     TRY_SCRATCH(run, sort.keys, rows);
     TRY_SCRATCH(run, sort.spare, rows);
-    TRY_SCRATCH(run, sort.starts, 2 << MOST_DIGIT_BITS);
+    TRY_SCRATCH(run, sort.counts, 2 << MOST_DIGIT_BITS);
     for (size_t j = begin; j < end; j++) {
         size_t held = (j - begin) % COLUMNS_AT_ONCE;
         if (held == 0)
