@@ -1,6 +1,6 @@
 """A tree and 20 boosted trees. Ties between splits fall differently, so accuracy is compared."""
 
-import functools
+from collections.abc import Callable
 
 import numpy as np
 from harness.calls import PythonCall, Task
@@ -49,10 +49,10 @@ METHODS = {
         AdaBoostClassifier(TREE, n_estimators=20, random_state=0),
     ),
 }
-DATA = {
+DATA: dict[str, Callable[[], Arrays]] = {
     **COMMON,
-    "Isolet 1300×617": functools.partial(mat_file, "tables/Isolet.mat", 50),
-    "ALLAML 40×7129": functools.partial(mat_file, "tables/ALLAML.mat", 20),
+    "Isolet 1300×617": lambda: mat_file("tables/Isolet.mat", 50),
+    "ALLAML 40×7129": lambda: mat_file("tables/ALLAML.mat", 20),
 }
 CASES = [
     Case(f"{method}, {name}", load, ours(pipeline), [peer(estimator)], [AS_ACCURATE])
