@@ -6,7 +6,7 @@
 
 #include <string.h>
 
-enum { ROWS_AT_ONCE = 32 };
+enum { ROWS_AT_ONCE = 4, ROWS_A_TASK = 64 };
 
 static uint8_t *codes_at(const code_blocks *blocks, size_t block, size_t row)
 {
@@ -60,39 +60,40 @@ static void copy_codes(const uint8_t *row, const int32_t *features, size_t first
         target[j] = row[features ? (size_t)features[first + j] : first + j];
 }
 
+/* A few rows at a time: they stay in cache, and they fill whole lines of each block. */
 static fsp_status fill_rows(fsp_run *run, void *shared, size_t begin, size_t end)
 {
     const filling *work = shared;
     const code_blocks *blocks = work->blocks;
     const fsp_data *data = blocks->source;
-    for (size_t block = 0; block < blocks->count; block++) {
-        size_t first = block * BLOCK_COLUMNS;
-        size_t width = min_size(BLOCK_COLUMNS, data->features - first);
-        for (size_t row = begin; row < end; row++)
-            copy_codes(data->bytes + blocks->source_rows[row] * data->features, work->features,
-                       first, width, codes_at(blocks, block, row));
-    }
+    for (size_t top = begin; top < end; top += ROWS_AT_ONCE)
+        for (size_t block = 0, first = 0; block < blocks->count; block++, first += BLOCK_COLUMNS)
+            for (size_t row = top; row < min_size(top + ROWS_AT_ONCE, end); row++)
+                copy_codes(data->bytes + blocks->source_rows[row] * data->features, work->features,
+                           first, min_size(BLOCK_COLUMNS, data->features - first), codes_at(blocks, block, row));
     return run_poll(run);
+}
+
+size_t levels_among(const uint8_t *codes, size_t count)
+{
+    uint8_t highest = 0;
+    for (size_t i = 0; i < count; i++)
+        highest = codes[i] > highest ? codes[i] : highest;
+    return (size_t)highest + 1;
 }
 
 static fsp_status find_levels(fsp_run *run, void *shared, size_t begin, size_t end)
 {
     code_blocks *blocks = shared;
-    size_t size = blocks->source->rows * BLOCK_COLUMNS;
-    for (size_t block = begin; block < end; block++) {
-        const uint8_t *codes = codes_at(blocks, block, 0);
-        uint8_t highest = 0;
-        for (size_t i = 0; i < size; i++)
-            highest = codes[i] > highest ? codes[i] : highest;
-        blocks->levels[block] = (size_t)highest + 1;
-    }
+    for (size_t block = begin; block < end; block++)
+        blocks->levels[block] = levels_among(codes_at(blocks, block, 0), blocks->source->rows * BLOCK_COLUMNS);
     return run_poll(run);
 }
 
 fsp_status code_blocks_fill(fsp_run *run, code_blocks *blocks, const int32_t *features)
 {
     const fsp_data *data = blocks->source;
-    size_t grain = max_size(ROWS_AT_ONCE, grain_for(data->features));
+    size_t grain = max_size(ROWS_A_TASK, grain_for(data->features));
     FSP_TRY(parallel_for(run, data->rows, grain, fill_rows, &(filling){blocks, features}));
     return parallel_for(run, blocks->count, grain_for(data->rows), find_levels, blocks);
 }

@@ -22,6 +22,9 @@ typedef struct partition {
     row_groups alone, with_class;
 } partition;
 
+/* One more than the highest code. */
+size_t levels_among(const uint8_t *codes, size_t count);
+
 /* In scratch, without their codes. */
 FSP_MUST_USE fsp_status code_blocks_make(fsp_run *run, const fsp_data *codes, code_blocks *blocks);
 /* Puts feature features[p] in place p or, given NULL, every feature in the place of its index. */

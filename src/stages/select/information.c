@@ -10,6 +10,7 @@
  *   cife   I(X;Y) - sum (I(X;S) - I(X;S|Y))
  *   icap   I(X;Y) - sum max(0, I(X;S) - I(X;S|Y)) */
 #include "stages/prepare/bins.h"
+#include "stages/select/entropy.h"
 #include "stages/select/greedy.h"
 
 enum { MOST_DEFAULT_BINS = 16 };
@@ -78,6 +79,12 @@ static size_t bins_for(const stage_candidate *candidate, const fsp_data *train)
     return bins;
 }
 
+/* Binning would only renumber such values. */
+static bool is_small_counts(const fsp_data *train, size_t bins)
+{
+    return train->bytes && levels_among(train->bytes, train->rows * train->features) <= bins;
+}
+
 /* One selection serves all the candidates, which agree on the bins. */
 static fsp_status fit_alike(fsp_run *run, const criterion *method,
                             const stage_candidate *candidates, size_t count, const fsp_data *train)
@@ -89,7 +96,7 @@ static fsp_status fit_alike(fsp_run *run, const criterion *method,
         most = max_size(most, kept);
     }
     fsp_data codes = *train;
-    if (bins)
+    if (bins && !is_small_counts(train, bins))
         FSP_TRY(bin_training_data(run, train, bins, &codes));
     ranked_feature *picks;
     FSP_TRY(select_greedily(run, method, &codes, most, &picks));
