@@ -3,10 +3,12 @@
 #include "kernels/counting.h"
 
 #include <immintrin.h>
+#include <stdbool.h>
 #include <string.h>
 
 enum {
-    LEVEL_STEP = 4,
+    LOW_LEVELS = 4,
+    LONGEST_STEP = 6,          /* levels whose counts and values fit in the registers */
     MOST_COMPARED_LEVELS = 96, /* past this, a histogram in memory is quicker */
     QUEUE_LENGTH = 256,        /* so many bytes add up within 16 bits */
     PLANES = 4
@@ -77,6 +79,11 @@ static inline __m256i count_equal(__m256i count, __m256i a, __m256i b)
     return _mm256_sub_epi8(count, _mm256_cmpeq_epi8(a, b));
 }
 
+static inline bool is_low(__m256i codes)
+{
+    return _mm256_testz_si256(codes, _mm256_set1_epi8(-LOW_LEVELS));
+}
+
 /* For each row but the first, how many before it are in its cell. */
 static inline void count_earlier(const uint8_t *block, const uint32_t *rows, size_t size,
                                  __m256i *counts)
@@ -89,21 +96,56 @@ static inline void count_earlier(const uint8_t *block, const uint32_t *rows, siz
     }
 }
 
-/* For fewer than BYTE_COUNTS rows, and a multiple of LEVEL_STEP levels. */
+static inline __attribute__((always_inline)) void count_step(const uint8_t *block,
+                                                             const uint32_t *rows, size_t size,
+                                                             size_t first, size_t step,
+                                                             __m256i *counts)
+{
+    __v32qu found[LONGEST_STEP] = {0};
+#pragma GCC unroll 2
+    for (size_t i = 0; i < size; i++) {
+        __v32qu codes = (__v32qu)codes_of(block, rows[i]);
+        for (size_t l = 0; l < step; l++)
+            found[l] -= (__v32qu)(codes == (uint8_t)(first + l));
+    }
+    for (size_t l = 0; l < step; l++)
+        counts[first + l] = (__m256i)found[l];
+}
+
+/* For fewer than BYTE_COUNTS rows, and an even number of levels from `first` on. */
 static inline void count_levels(const uint8_t *block, const uint32_t *rows, size_t size,
+                                size_t first, size_t levels, __m256i *counts)
+{
+    for (; levels - first == 6 || levels - first >= 10; first += 6)
+        count_step(block, rows, size, first, 6, counts);
+    for (; levels - first >= 4; first += 4)
+        count_step(block, rows, size, first, 4, counts);
+    if (first < levels)
+        count_step(block, rows, size, first, 2, counts);
+}
+
+/* In sparse data few rows reach the higher levels, so only those are compared with them. */
+static void count_sparse_levels(const uint8_t *block, const uint32_t *rows, size_t size,
                                 size_t levels, __m256i *counts)
 {
-    for (size_t first = 0; first < levels; first += LEVEL_STEP) {
-        __v32qu found[LEVEL_STEP] = {0};
-#pragma GCC unroll 2
-        for (size_t i = 0; i < size; i++) {
-            __v32qu codes = (__v32qu)codes_of(block, rows[i]);
-            for (size_t l = 0; l < LEVEL_STEP; l++)
-                found[l] -= (__v32qu)(codes == (uint8_t)(first + l));
-        }
-        for (size_t l = 0; l < LEVEL_STEP; l++)
-            counts[first + l] = (__m256i)found[l];
+    uint32_t high_rows[BYTE_COUNTS];
+    size_t high = 0;
+    for (size_t i = 0; i < size; i++) {
+        high_rows[high] = rows[i];
+        high += !is_low(codes_of(block, rows[i]));
     }
+    count_levels(block, rows, size, 0, LOW_LEVELS, counts);
+    count_levels(block, high_rows, high, LOW_LEVELS, levels, counts);
+}
+
+/* The first row decides which way is likely to be quicker. */
+static inline void count_rows(const uint8_t *block, const uint32_t *rows, size_t size,
+                              size_t levels, __m256i *counts)
+{
+    if (levels > LOW_LEVELS && is_low(codes_of(block, rows[0])))
+        count_sparse_levels(block, rows, size, levels, counts);
+    else
+        count_levels(block, rows, size, 0, levels, counts);
 }
 
 static void add_large_group(const uint8_t *block, const uint32_t *rows, size_t size, size_t levels,
@@ -114,7 +156,7 @@ static void add_large_group(const uint8_t *block, const uint32_t *rows, size_t s
     for (size_t done = 0, part; done < size; done += part) {
         __m256i counts[MOST_COMPARED_LEVELS];
         part = size - done < UINT8_MAX ? size - done : UINT8_MAX;
-        count_levels(block, rows + done, part, levels, counts);
+        count_rows(block, rows + done, part, levels, counts);
         for (size_t cell = 0; cell < levels * BLOCK_COLUMNS; cell++)
             totals[cell] += ((const uint8_t *)counts)[cell];
     }
@@ -132,7 +174,7 @@ static void add_cells(const uint8_t *block, size_t levels, row_groups groups,
     wholes.sums = steps.sums = sums;
     size_t whole_count = 0, step_count = 0;
 
-    levels = (levels + LEVEL_STEP - 1) / LEVEL_STEP * LEVEL_STEP;
+    levels += levels % 2;
     size_t most_paired = levels < MOST_COMPARED_LEVELS ? levels : MOST_COMPARED_LEVELS;
     for (size_t g = 0; g < groups.count; g++) {
         const uint32_t *rows = groups.rows + groups.starts[g];
@@ -145,7 +187,7 @@ static void add_cells(const uint8_t *block, size_t levels, row_groups groups,
             counting_portable.add_cells(
                 block, levels, (row_groups){groups.rows, groups.starts + g, 1}, terms, sums);
         else if (size < BYTE_COUNTS)
-            count_levels(block, rows, size, levels, reserve(&wholes, &whole_count, levels));
+            count_rows(block, rows, size, levels, reserve(&wholes, &whole_count, levels));
         else
             add_large_group(block, rows, size, levels, terms->whole.values, sums);
     }

@@ -5,13 +5,16 @@
 
 enum { GROUPS = 24 };
 
-/* Column j has its last level in about j of 31 rows, so cells run from even to full. */
+/* Column j has its last level in about j of 31 rows, so cells run from even to full. Every
+ * third row has low codes only, as in sparse data. */
 static const uint8_t *skewed_block(random_stream *stream, size_t rows, size_t levels)
 {
     uint8_t *block = test_zeros(rows, BLOCK_COLUMNS);
     for (size_t i = 0; i < rows * BLOCK_COLUMNS; i++) {
         bool last = random_below(stream, BLOCK_COLUMNS - 1) < i % BLOCK_COLUMNS;
         block[i] = (uint8_t)(last ? levels - 1 : random_below(stream, levels));
+        if (i / BLOCK_COLUMNS % 3 == 0)
+            block[i] %= 4;
     }
     return block;
 }
