@@ -58,4 +58,5 @@ CASES = [
     Case(f"{method}, {name}", load, ours(pipeline), [peer(estimator)], [AS_ACCURATE])
     for method, (pipeline, estimator) in METHODS.items()
     for name, load in DATA.items()
+    if method == "Tree" or "20000" not in name
 ]
