@@ -146,7 +146,7 @@ TEST(selection_on_shuffled_labels_is_at_chance)
         order[row] = row;
     table.labels = labels;
 
-    const char *const pipelines[] = {"fisher_score(k=20) | knn(k=3)",
+    const char *const pipelines[] = {"fisher_score(k=20) | knn(k=3)", "jmi(k=10) | tree",
                                      "lddr(features=10) | knn(k=3)"};
     for (size_t i = 0; i < COUNT_OF(pipelines); i++) {
         random_stream random = {1};
