@@ -94,6 +94,9 @@ typedef struct fsp_load_options {
     const char *const *exclude;       /* globs of files and folders to leave out */
     size_t exclude_count;
     const char *label; /* the label column of a table */
+    const char *group; /* a table's column of groups, each of which stays on one side of a split */
+    /* Or a regular expression on image paths and row names, whose first capture is the group. */
+    const char *group_pattern;
 } fsp_load_options;
 
 /* Reads labelled data: a folder with a subfolder of images per class, or a table. */
@@ -162,7 +165,7 @@ FSP_API FSP_MUST_USE fsp_status fsp_model_reduce(fsp_context *context, const fsp
 
 /* {pipeline, samples, features, classes, class_names, image: {width, height} or null,
  *  stages: [{name, text, inputs, outputs, note, arrays: [{name, type, shape}], diagnostics...}],
- *  search: [{pipeline, accuracy, ci95}] or null} */
+ *  search: [{pipeline, accuracy, ci95, dimension}] or null} */
 FSP_API FSP_MUST_USE fsp_status fsp_model_describe(fsp_context *context, const fsp_model *model,
                                                    char **json);
 /* The input features that the model kept, best first: {features: [{index, name, score}], notes}. */
@@ -185,13 +188,15 @@ typedef struct fsp_evaluate_options {
     size_t repeats;       /* default 1 */
     const fsp_data *test; /* instead of a split: train on all the data and test on this */
     fsp_search_options search;
+    size_t shuffles; /* as a control, rerun everything this many times with shuffled labels */
+    /* Also score every candidate on the test samples and report the best, as some papers do. That
+     * figure is optimistic; it changes no other. */
+    bool test_candidates;
 } fsp_evaluate_options;
 
 /* Refits every pipeline on the same splits, doing the work that they share once per split.
- * {samples, features, classes, split, repeats, trials, train_samples, test_samples, duplicates,
- *  results: [{pipeline, accuracy: {mean, std, ci95, trials}, balanced_accuracy: {...}, dimension,
- *             fit_seconds, predict_seconds, chosen: [{pipeline, trials}]}]}
- * ci95 is the half-width of the interval; times are means per trial, shared work included. */
+ * {results: [{pipeline, accuracy: {mean, std, ci95, trials}, fit_seconds, predict_seconds, ...}],
+ *  comparisons, ...}; docs/command.md has every key. */
 FSP_API FSP_MUST_USE fsp_status fsp_evaluate(fsp_context *context, const fsp_spec *const *specs,
                                              size_t count, const fsp_data *data,
                                              const fsp_evaluate_options *options, char **json);
@@ -204,6 +209,18 @@ FSP_API FSP_MUST_USE fsp_status fsp_selection_stability(fsp_context *context, co
                                                         const fsp_data *data,
                                                         const fsp_evaluate_options *options,
                                                         char **json);
+
+/* ---- Reports ---- */
+
+/* Both write one self-contained HTML page, whole or not at all. This takes the result of
+ * fsp_evaluate or fsp_reproduce, and the data that it ran on. */
+FSP_API FSP_MUST_USE fsp_status fsp_report_results(fsp_context *context, const char *json,
+                                                   const fsp_data *data, const char *title,
+                                                   const char *path);
+/* Without the training data, figures that need it are left out. */
+FSP_API FSP_MUST_USE fsp_status fsp_report_model(fsp_context *context, const fsp_model *model,
+                                                 const fsp_data *data, const char *title,
+                                                 const char *path);
 
 #ifdef __cplusplus
 }
