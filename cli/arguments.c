@@ -2,6 +2,7 @@
 #include "console.h"
 #include "options.h"
 #include "spelling.h"
+#include "table.h"
 
 #include <ctype.h>
 #include <errno.h>
@@ -172,7 +173,12 @@ fsp_status arguments_parse(const command *chosen, int count, char **words, argum
         TRY(take(chosen, code, words[at], &given, parsed));
     for (int at = optind; at < count; at++) /* after "--" */
         append(&parsed->operands, words[at]);
-    return parsed->help ? FSP_OK : check_complete(chosen, given, &parsed->operands);
+    if (parsed->help)
+        return FSP_OK;
+    TRY(check_complete(chosen, given, &parsed->operands));
+    if (parsed->format && parsed->json)
+        return fail(FSP_ERROR_USAGE, "give --format or --json, not both");
+    return parsed->format ? table_choose_format(parsed->format) : FSP_OK;
 }
 
 void arguments_free(arguments *parsed)

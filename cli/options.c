@@ -22,6 +22,8 @@ const option_entry option_table[OPTION_COUNT] = {
     [OPTION_EXCLUDE] = {"exclude", "GLOB", "leave out matching files and folders; may repeat",
                         INTO(LIST, exclude)},
     [OPTION_LABEL] = {"label", "COLUMN", "the label column of a table", INTO(TEXT, label)},
+    [OPTION_FORMAT] = {"format", "NAME", "print tables as text (default), markdown, csv or latex",
+                       INTO(TEXT, format)},
     [OPTION_JSON] = {"json", NULL, "print the result as JSON", INTO(NONE, json)},
     [OPTION_SEED] = {"seed", "N", "seed of every random choice (default 0)", INTO(SEED, seed)},
     [OPTION_THREADS] = {"threads", "N", "threads to use (default 0: every core)",

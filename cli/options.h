@@ -17,6 +17,7 @@ typedef enum option_id {
     OPTION_SHAPE,
     OPTION_EXCLUDE,
     OPTION_LABEL,
+    OPTION_FORMAT,
     OPTION_JSON,
     OPTION_SEED,
     OPTION_THREADS,
@@ -46,6 +47,7 @@ typedef struct arguments {
     text_list operands, pipelines, exclude;
     const char *output, *split, *test, *label;
     size_t repeats, top, threads;
+    const char *format;
     fsp_search_options search;
     image_size size, shape;
     uint64_t seed;

@@ -6,12 +6,12 @@
 
 static void print_stability(const json_t *result)
 {
-    putchar('\n');
-    print_line("Chosen anew in %zu trials of %s", count_at(result, "trials"),
-               text_at(result, "split"));
+    table_gap();
+    table_prose("Chosen anew in %zu trials of %s", count_at(result, "trials"),
+                text_at(result, "split"));
     if (json_is_number(json_object_get(result, "stability")))
-        print_line("Stability %.3f (1: always the same features; 0: as if at random)",
-                   number_at(result, "stability"));
+        table_prose("Stability %.3f (1: always the same features; 0: as if at random)",
+                    number_at(result, "stability"));
 }
 
 static void in_words(const json_t *result)
@@ -24,9 +24,9 @@ static void in_words(const json_t *result)
     FOR_EACH_AT (feature, result, "features") {
         table_cell(&grid, "%zu", ++rank);
         table_cell(&grid, "%zu", count_at(feature, "index"));
-        table_cell(&grid, "%#.6g", number_at(feature, "score"));
+        table_number(&grid, "%#.6g", number_at(feature, "score"));
         if (split)
-            table_cell(&grid, "%.0f%%", 100 * number_at(feature, "frequency"));
+            table_number(&grid, "%.0f%%", 100 * number_at(feature, "frequency"));
         table_cell(&grid, "%s", text_at(feature, "name"));
     }
     table_finish(&grid);
@@ -86,7 +86,8 @@ const command select_command = {
                 "  facespace select genes.csv -p 'standardize | lddr(features=50)' --json",
     .fewest_operands = 1,
     .most_operands = 1,
-    .takes = COMMON_OPTIONS | FIT_OPTIONS | WITH(OUTPUT) | WITH(SPLIT) | WITH(REPEATS),
+    .takes =
+        COMMON_OPTIONS | WITH(FORMAT) | FIT_OPTIONS | WITH(OUTPUT) | WITH(SPLIT) | WITH(REPEATS),
     .needs = WITH(PIPELINE),
     .once = WITH(PIPELINE),
     .run = run,
