@@ -3,6 +3,8 @@
 
 #include "base/run.h"
 
+#include <locale.h>
+
 /* NULL, with the run's message set, if memory runs out. */
 PRINTF_LIKE(3) char *text_format(fsp_run *run, arena *owner, const char *format, ...);
 FSP_MUST_USE fsp_status names_copy(fsp_run *run, arena *owner, const char *const *names,
@@ -22,6 +24,9 @@ static inline text_builder text_in(arena *owner)
 
 PRINTF_LIKE(3)
 FSP_MUST_USE fsp_status text_append(fsp_run *run, text_builder *text, const char *format, ...);
+
+/* Gives this thread the C locale. Returns the one before, to hand to uselocale afterwards. */
+locale_t use_plain_locale(void);
 
 /* strtod with a decimal point. */
 double real_parse(const char *text, const char **end);
