@@ -33,12 +33,18 @@ fsp_status balanced_accuracy(fsp_run *run, const fsp_prediction *predictions, co
     return FSP_OK;
 }
 
-estimate estimate_mean(const double *values, size_t count)
+double mean_of_values(const double *values, size_t count)
 {
-    double sum = 0, squares = 0;
+    double sum = 0;
     for (size_t i = 0; i < count; i++)
         sum += values[i];
-    estimate result = {.mean = sum / (double)count};
+    return sum / (double)count;
+}
+
+estimate estimate_mean(const double *values, size_t count)
+{
+    estimate result = {.mean = mean_of_values(values, count)};
+    double squares = 0;
     if (count < 2)
         return result;
     for (size_t i = 0; i < count; i++)

@@ -16,6 +16,7 @@ typedef struct estimate {
     double ci95;      /* half the width of Student's interval for the mean; 0 for one value */
 } estimate;
 
+double mean_of_values(const double *values, size_t count);
 estimate estimate_mean(const double *values, size_t count);
 
 /* Half the width of Wilson's 95% interval for a share of `count` samples. */

@@ -1,5 +1,6 @@
 /* From a request to a list of trials. */
 #include "base/limits.h"
+#include "base/random.h"
 #include "data/conform.h"
 #include "data/duplicates.h"
 #include "eval/trials.h"
@@ -17,8 +18,10 @@ static fsp_status check_request(fsp_run *run, const evaluation *job, const fsp_d
         return run_fail(run, FSP_ERROR_DATA, "evaluation needs labelled data");
     if (job->options.test && job->options.split)
         return run_fail(run, FSP_ERROR_USAGE, "give a split or a test set, not both");
-    if (job->options.repeats > LIMIT_TRIALS)
-        return run_fail(run, FSP_ERROR_USAGE, "there may be at most %u repeats", LIMIT_TRIALS);
+    if (job->options.repeats > LIMIT_TRIALS ||
+        job->options.shuffles > LIMIT_TRIALS / job->options.repeats)
+        return run_fail(run, FSP_ERROR_USAGE, "repeats times shuffles may be at most %u",
+                        LIMIT_TRIALS);
     return FSP_OK;
 }
 
@@ -112,6 +115,47 @@ static void release_records(void *planned)
         arena_free(&job->records[trial].memory);
 }
 
+/* Rows that share a group and a label go on sharing one, so the control keeps their dependence. */
+static fsp_status shuffle_labels(fsp_run *run, uint64_t seed, fsp_data *data)
+{
+    size_t *leader_after, *leaders, *donors, count = 0;
+    int32_t *labels;
+    TRY_SCRATCH(run, labels, data->rows);
+    arena mark = run->scratch;
+    TRY_SCRATCH_ZEROS(run, leader_after, data_group_bound(data));
+    TRY_SCRATCH(run, leaders, data->rows);
+    TRY_SCRATCH(run, donors, data->rows);
+    for (size_t row = 0; row < data->rows; row++) {
+        size_t *leader = &leader_after[data_group(data, row)];
+        if (!*leader || data->labels[donors[*leader - 1]] != data->labels[row]) {
+            donors[count++] = row;
+            *leader = count;
+        }
+        leaders[row] = *leader - 1;
+    }
+    random_shuffle(&(random_stream){seed}, donors, count);
+    for (size_t row = 0; row < data->rows; row++)
+        labels[row] = data->labels[donors[leaders[row]]];
+    data->labels = labels;
+    arena_rewind(&run->scratch, mark);
+    return FSP_OK;
+}
+
+static fsp_status plan_controls(fsp_run *run, evaluation *job)
+{
+    fsp_evaluate_options options = job->options;
+    options.shuffles = 0;
+    options.test_candidates = false;
+    TRY_SCRATCH(run, job->controls, job->options.shuffles);
+    for (size_t i = 0; i < job->options.shuffles; i++) {
+        fsp_data shuffled = job->data;
+        FSP_TRY(shuffle_labels(run, seed_mix(~run->seed, i), &shuffled));
+        FSP_TRY(evaluation_plan(run, job->specs, job->pipelines, &shuffled, &options,
+                                &job->controls[i]));
+    }
+    return FSP_OK;
+}
+
 fsp_status evaluation_plan(fsp_run *run, const fsp_spec *const *specs, size_t count,
                            const fsp_data *data, const fsp_evaluate_options *options,
                            evaluation **result)
@@ -129,5 +173,6 @@ fsp_status evaluation_plan(fsp_run *run, const fsp_spec *const *specs, size_t co
                               : plan_splits(run, job));
     TRY_SCRATCH_ZEROS(run, job->records, job->trials);
     *result = job;
-    return arena_adopt(run, &run->scratch, job, release_records);
+    FSP_TRY(arena_adopt(run, &run->scratch, job, release_records));
+    return plan_controls(run, job);
 }

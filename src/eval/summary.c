@@ -1,6 +1,5 @@
 /* The trials' records as one JSON document. */
-#include "base/document.h"
-#include "eval/trials.h"
+#include "eval/sections.h"
 
 typedef double (*outcome_measure)(const outcome *result);
 
@@ -14,43 +13,58 @@ static double balanced_accuracy_of(const outcome *result)
     return result->balanced_accuracy;
 }
 
+static json_t *estimate_as_json(estimate summary, const double *values, size_t count)
+{
+    return json_pack("{sf sf sf so}", "mean", summary.mean, "std", summary.std, "ci95",
+                     summary.ci95, "trials", document_reals(values, count));
+}
+
+json_t *estimate_over_trials(const evaluation *job, const double *values)
+{
+    estimate summary = estimate_mean(values, job->trials);
+    /* Repeats on one test set say nothing of how other test samples would do. */
+    if (!evaluation_resamples(job))
+        summary.ci95 = fmax(summary.ci95, proportion_ci95(summary.mean, job->records->test_rows));
+    return estimate_as_json(summary, values, job->trials);
+}
+
+static fsp_status measure_trials(fsp_run *run, const evaluation *job, size_t pipeline,
+                                 outcome_measure measure, double **values)
+{
+    TRY_SCRATCH(run, *values, job->trials);
+    for (size_t trial = 0; trial < job->trials; trial++)
+        (*values)[trial] = measure(&job->records[trial].outcomes[pipeline]);
+    return FSP_OK;
+}
+
+/* The trials of one shuffle share its labels, so with several shuffles each counts as one value. */
+static fsp_status describe_control(fsp_run *run, const evaluation *job, size_t pipeline,
+                                   outcome_measure measure, const char *key, json_t *control)
+{
+    size_t shuffles = job->options.shuffles;
+    double *means, *values;
+    TRY_SCRATCH(run, means, shuffles);
+    for (size_t i = 0; i < shuffles; i++) {
+        FSP_TRY(measure_trials(run, job->controls[i], pipeline, measure, &values));
+        if (shuffles == 1)
+            return document_set(run, control, key, estimate_over_trials(job, values));
+        means[i] = mean_of_values(values, job->trials);
+    }
+    return document_set(run, control, key,
+                        estimate_as_json(estimate_mean(means, shuffles), means, shuffles));
+}
+
 static fsp_status describe_measure(fsp_run *run, const evaluation *job, size_t pipeline,
                                    outcome_measure measure, const char *key, json_t *result)
 {
     double *values;
-    TRY_SCRATCH(run, values, job->trials);
-    for (size_t trial = 0; trial < job->trials; trial++)
-        values[trial] = measure(&job->records[trial].outcomes[pipeline]);
-    estimate summary = estimate_mean(values, job->trials);
-    /* Repeats on one test set say nothing of how other test samples would do. */
-    if (job->trials == 1 || job->options.test)
-        summary.ci95 = fmax(summary.ci95, proportion_ci95(summary.mean, job->records->test_rows));
-    return document_set(run, result, key,
-                        json_pack("{sf sf sf so}", "mean", summary.mean, "std", summary.std, "ci95",
-                                  summary.ci95, "trials", document_reals(values, job->trials)));
-}
-
-static fsp_status describe_choices(fsp_run *run, const evaluation *job, size_t pipeline,
-                                   json_t *result)
-{
-    const fsp_spec *spec = job->specs[pipeline];
-    json_int_t *wins;
-    json_t *list;
-    TRY_SCRATCH_ZEROS(run, wins, spec->candidates);
-    for (size_t trial = 0; trial < job->trials; trial++)
-        wins[job->records[trial].outcomes[pipeline].search.chosen]++;
-    FSP_TRY(document_add_list(run, result, "chosen", &list));
-    for (size_t i = 0; spec->candidates > 1 && i < spec->candidates; i++) {
-        if (!wins[i])
-            continue;
-        recipe steps;
-        const char *text;
-        FSP_TRY(spec_recipe(run, spec, i, &steps));
-        FSP_TRY(recipe_text(run, &run->scratch, steps, true, &text));
-        FSP_TRY(
-            document_append(run, list, json_pack("{ss sI}", "pipeline", text, "trials", wins[i])));
-    }
-    return FSP_OK;
+    FSP_TRY(measure_trials(run, job, pipeline, measure, &values));
+    FSP_TRY(document_set(run, result, key, estimate_over_trials(job, values)));
+    if (!job->options.shuffles)
+        return FSP_OK;
+    if (!json_object_get(result, "shuffled"))
+        FSP_TRY(document_set(run, result, "shuffled", json_object()));
+    return describe_control(run, job, pipeline, measure, key, json_object_get(result, "shuffled"));
 }
 
 static fsp_status describe_costs(fsp_run *run, const evaluation *job, size_t pipeline,
@@ -77,10 +91,11 @@ static fsp_status describe_pipeline(fsp_run *run, const evaluation *job, size_t 
     FSP_TRY(
         describe_measure(run, job, pipeline, balanced_accuracy_of, "balanced_accuracy", result));
     FSP_TRY(describe_costs(run, job, pipeline, result));
-    return describe_choices(run, job, pipeline, result);
+    FSP_TRY(describe_candidates(run, job, pipeline, result));
+    return describe_errors(run, job, pipeline, result);
 }
 
-static fsp_status describe_evaluation(fsp_run *run, const evaluation *job, json_t **document)
+fsp_status evaluation_describe(fsp_run *run, const evaluation *job, json_t **document)
 {
     double training = 0, testing = 0;
     for (size_t trial = 0; trial < job->trials; trial++) {
@@ -98,9 +113,16 @@ static fsp_status describe_evaluation(fsp_run *run, const evaluation *job, json_
     json_t *results;
     FSP_TRY(document_own(run, *document));
     FSP_TRY(document_add_list(run, *document, "results", &results));
-    for (size_t pipeline = 0; pipeline < job->pipelines; pipeline++)
+    for (size_t pipeline = 0; pipeline < job->pipelines; pipeline++) {
+        arena mark = run->scratch;
         FSP_TRY(describe_pipeline(run, job, pipeline, results));
-    return FSP_OK;
+        arena_rewind(&run->scratch, mark);
+    }
+    const fsp_data *tested = evaluation_test_data(job);
+    FSP_TRY(document_set(run, *document, "class_names",
+                         document_names(tested->class_names, tested->classes)));
+    FSP_TRY(document_set(run, *document, "seed", json_integer((json_int_t)run->seed)));
+    return describe_comparisons(run, job, *document);
 }
 
 static fsp_status evaluate(fsp_run *run, const fsp_spec *const *specs, size_t count,
@@ -110,7 +132,7 @@ static fsp_status evaluate(fsp_run *run, const fsp_spec *const *specs, size_t co
     json_t *document;
     FSP_TRY(evaluation_plan(run, specs, count, data, options, &job));
     FSP_TRY(evaluation_run(run, job));
-    FSP_TRY(describe_evaluation(run, job, &document));
+    FSP_TRY(evaluation_describe(run, job, &document));
     return document_text(run, document, json);
 }
 

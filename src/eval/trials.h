@@ -2,6 +2,7 @@
  * data alone, so trials may run in any order and on any thread. */
 #pragma once
 
+#include "base/document.h"
 #include "data/split.h"
 #include "pipeline/contest.h"
 #include "pipeline/search.h"
@@ -11,11 +12,13 @@ typedef struct outcome {
     search_result search; /* on the training side */
     contest_result test;  /* of the chosen candidate */
     double balanced_accuracy;
+    const contest_result *candidates; /* each on the test side, with test_candidates */
 } outcome;
 
 typedef struct trial_record {
     size_t train_rows, test_rows;
-    outcome *outcomes; /* one per pipeline */
+    const size_t *tested; /* the test rows, among those of evaluation_test_data */
+    outcome *outcomes;    /* one per pipeline */
     arena memory;
 } trial_record;
 
@@ -29,6 +32,7 @@ typedef struct evaluation {
     split_plan plan; /* ...or the splits */
     size_t trials;
     trial_record *records;
+    struct evaluation **controls; /* the same with shuffled labels, options.shuffles times */
 } evaluation;
 
 /* Checks the request and lays out the trials, in scratch. */
@@ -37,3 +41,16 @@ FSP_MUST_USE fsp_status evaluation_plan(fsp_run *run, const fsp_spec *const *spe
                                         evaluation **result);
 /* Fills every trial's record. */
 FSP_MUST_USE fsp_status evaluation_run(fsp_run *run, evaluation *job);
+/* The records as the document of fsp_evaluate, owned by the scratch. */
+FSP_MUST_USE fsp_status evaluation_describe(fsp_run *run, const evaluation *job, json_t **document);
+
+static inline const fsp_data *evaluation_test_data(const evaluation *job)
+{
+    return job->options.test ? &job->test : &job->data;
+}
+
+/* Whether the trials test on different samples. */
+static inline bool evaluation_resamples(const evaluation *job)
+{
+    return job->trials > 1 && !job->options.test;
+}

@@ -27,17 +27,17 @@ static fsp_status describe_link(fsp_run *run, const chain_link *link, json_t *st
     return FSP_OK;
 }
 
-static fsp_status describe_search(fsp_run *run, const fsp_model *model, json_t *document)
+fsp_status model_list_search(fsp_run *run, const fsp_model *model, json_t *document)
 {
-    if (!model->searched)
-        return document_set(run, document, "search", json_null());
     json_t *list;
     FSP_TRY(document_add_list(run, document, "search", &list));
-    for (const searched_candidate *one = model->search; one < model->search + model->searched;
-         one++)
-        FSP_TRY(document_append(run, list,
-                                json_pack("{ss sf sf}", "pipeline", one->pipeline, "accuracy",
-                                          one->accuracy, "ci95", one->ci95)));
+    for (size_t i = 0; i < model->searched; i++) {
+        searched_candidate one = model->search[i];
+        FSP_TRY(
+            document_append(run, list,
+                            json_pack("{ss sf sf sf}", "pipeline", one.pipeline, "accuracy",
+                                      one.accuracy, "ci95", one.ci95, "dimension", one.dimension)));
+    }
     return FSP_OK;
 }
 
@@ -57,7 +57,8 @@ static fsp_status describe(fsp_run *run, const fsp_model *model, char **json)
     FSP_TRY(document_add_list(run, document, "stages", &stages));
     for (size_t i = 0; i < model->fitted.length; i++)
         FSP_TRY(describe_link(run, &model->fitted.links[i], stages));
-    FSP_TRY(describe_search(run, model, document));
+    FSP_TRY(model->searched ? model_list_search(run, model, document)
+                            : document_set(run, document, "search", json_null()));
     return document_text(run, document, json);
 }
 

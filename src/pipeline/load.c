@@ -76,8 +76,9 @@ static fsp_status read_search(fsp_run *run, const json_t *manifest, fsp_model *m
     TRY_ALLOC(run, &model->memory, search, model->searched);
     for (size_t i = 0; i < model->searched; i++) {
         const char *pipeline;
-        if (json_unpack(json_array_get(list, i), "{ss sF sF}", "pipeline", &pipeline, "accuracy",
-                        &search[i].accuracy, "ci95", &search[i].ci95) != 0)
+        if (json_unpack(json_array_get(list, i), "{ss sF sF sF}", "pipeline", &pipeline, "accuracy",
+                        &search[i].accuracy, "ci95", &search[i].ci95, "dimension",
+                        &search[i].dimension) != 0)
             return wrong_member(run, "search");
         FSP_TRY(keep_text(run, &model->memory, pipeline, &search[i].pipeline));
     }

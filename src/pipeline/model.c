@@ -47,7 +47,7 @@ static fsp_status remember_input(fsp_run *run, const fsp_data *data, fsp_model *
     return names_copy(run, &model->memory, data->class_names, data->classes, &model->class_names);
 }
 
-static fsp_status remember_search(fsp_run *run, const fsp_spec *spec, const estimate *accuracies,
+static fsp_status remember_search(fsp_run *run, const fsp_spec *spec, const search_result *result,
                                   fsp_model *model)
 {
     searched_candidate *search;
@@ -55,7 +55,8 @@ static fsp_status remember_search(fsp_run *run, const fsp_spec *spec, const esti
     for (size_t i = 0; i < spec->candidates; i++) {
         recipe steps;
         FSP_TRY(spec_recipe(run, spec, i, &steps));
-        search[i] = (searched_candidate){NULL, accuracies[i].mean, accuracies[i].ci95};
+        search[i] = (searched_candidate){NULL, result->accuracies[i].mean,
+                                         result->accuracies[i].ci95, result->dimensions[i]};
         FSP_TRY(recipe_text(run, &model->memory, steps, true, &search[i].pipeline));
     }
     model->search = search;
@@ -75,7 +76,7 @@ static fsp_status choose(fsp_run *run, const fsp_spec *spec, const fsp_data *dat
     search_result result;
     FSP_TRY(search_candidates(run, &spec, 1, &grouped, options, &result));
     *chosen = result.chosen;
-    return result.accuracies ? remember_search(run, spec, result.accuracies, model) : FSP_OK;
+    return result.accuracies ? remember_search(run, spec, &result, model) : FSP_OK;
 }
 
 fsp_status model_fit(fsp_run *run, const fsp_spec *spec, const fsp_data *data,

@@ -1,12 +1,13 @@
 /* A fitted pipeline, and what it must remember of its training data to read new input. */
 #pragma once
 
+#include "base/document.h"
 #include "pipeline/chain.h"
 
 /* How one candidate did in the cross-validation that chose among them. */
 typedef struct searched_candidate {
     const char *pipeline;
-    double accuracy, ci95;
+    double accuracy, ci95, dimension;
 } searched_candidate;
 
 struct fsp_model {
@@ -26,6 +27,8 @@ struct fsp_model {
  * that work: it frees the model on failure. */
 FSP_MUST_USE fsp_status model_create(fsp_run *run, fsp_model **model);
 FSP_MUST_USE fsp_status model_finish(fsp_status status, fsp_model **model);
+/* Sets "search", as both the manifest and a description have it. */
+FSP_MUST_USE fsp_status model_list_search(fsp_run *run, const fsp_model *model, json_t *document);
 /* Fills an empty model. */
 FSP_MUST_USE fsp_status model_fit(fsp_run *run, const fsp_spec *spec, const fsp_data *data,
                                   const fsp_search_options *options, fsp_model *model);

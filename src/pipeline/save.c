@@ -42,19 +42,6 @@ static fsp_status write_chain(fsp_run *run, archive_writer *writer, const char *
     return FSP_OK;
 }
 
-static fsp_status write_search(fsp_run *run, const fsp_model *model, json_t *manifest)
-{
-    json_t *list;
-    FSP_TRY(document_add_list(run, manifest, "search", &list));
-    for (size_t i = 0; i < model->searched; i++) {
-        searched_candidate one = model->search[i];
-        FSP_TRY(document_append(run, list,
-                                json_pack("{ss sf sf}", "pipeline", one.pipeline, "accuracy",
-                                          one.accuracy, "ci95", one.ci95)));
-    }
-    return FSP_OK;
-}
-
 static fsp_status write_input(fsp_run *run, const fsp_model *model, json_t *manifest)
 {
     data_form input = model->input;
@@ -81,7 +68,7 @@ static fsp_status save(fsp_run *run, const fsp_model *model, const char *path)
     json_t *manifest = json_pack("{ss si}", "format", MODEL_FORMAT, "version", MODEL_VERSION);
     FSP_TRY(document_own(run, manifest));
     FSP_TRY(write_chain(run, writer, "", &model->fitted, manifest));
-    FSP_TRY(write_search(run, model, manifest));
+    FSP_TRY(model_list_search(run, model, manifest));
     FSP_TRY(write_input(run, model, manifest));
     FSP_TRY(archive_finish(run, writer, manifest));
     FSP_TRY(run_poll(run));

@@ -10,7 +10,7 @@ typedef struct search {
     split_plan plan;
     recipe *recipes;
     size_t count;
-    double *accuracies; /* recipes x folds */
+    double *accuracies, *dimensions; /* recipes x folds */
 } search;
 
 static fsp_status list_recipes(fsp_run *run, const fsp_spec *const *specs, size_t count,
@@ -42,22 +42,29 @@ static fsp_status score_fold(fsp_run *run, void *shared, size_t fold)
     contest_result *results;
     TRY_SCRATCH_ZEROS(run, results, job->count);
     FSP_TRY(contest_run(run, job->recipes, job->count, &parts.train, &parts.test, results));
-    for (size_t i = 0; i < job->count; i++)
+    for (size_t i = 0; i < job->count; i++) {
         job->accuracies[i * job->plan.trials + fold] = results[i].accuracy;
+        job->dimensions[i * job->plan.trials + fold] = (double)results[i].dimension;
+    }
     return FSP_OK;
 }
 
-static fsp_status pick_best(fsp_run *run, const double *accuracies, size_t candidates, size_t folds,
+static fsp_status pick_best(fsp_run *run, const search *job, size_t first, size_t candidates,
                             search_result *result)
 {
+    size_t folds = job->plan.trials;
     estimate *estimates;
+    double *dimensions;
     TRY_SCRATCH(run, estimates, candidates);
+    TRY_SCRATCH(run, dimensions, candidates);
     for (size_t i = 0; i < candidates; i++) {
-        estimates[i] = estimate_mean(accuracies + i * folds, folds);
+        estimates[i] = estimate_mean(job->accuracies + (first + i) * folds, folds);
+        dimensions[i] = mean_of_values(job->dimensions + (first + i) * folds, folds);
         if (estimates[i].mean > estimates[result->chosen].mean + 1e-12)
             result->chosen = i;
     }
     result->accuracies = estimates;
+    result->dimensions = dimensions;
     return FSP_OK;
 }
 
@@ -98,17 +105,17 @@ fsp_status search_candidates(fsp_run *run, const fsp_spec *const *specs, size_t 
 
     double start = seconds_now();
     TRY_SCRATCH(run, job.accuracies, job.count * folds);
+    TRY_SCRATCH(run, job.dimensions, job.count * folds);
     progress_scope outer = progress_enter(run, (double)folds / ((double)folds + 1));
     FSP_TRY(parallel_tasks(run, folds, score_fold, &job));
     FSP_TRY(progress_leave(run, outer));
 
-    const double *next = job.accuracies;
-    for (size_t s = 0; s < count; s++) {
+    for (size_t s = 0, first = 0; s < count; s++) {
         if (specs[s]->candidates == 1)
             continue;
-        FSP_TRY(pick_best(run, next, specs[s]->candidates, folds, &results[s]));
+        FSP_TRY(pick_best(run, &job, first, specs[s]->candidates, &results[s]));
         results[s].seconds = seconds_now() - start;
-        next += specs[s]->candidates * folds;
+        first += specs[s]->candidates;
     }
     return FSP_OK;
 }

@@ -7,6 +7,7 @@
 typedef struct search_result {
     size_t chosen;              /* the best mean accuracy; of equals, the first */
     const estimate *accuracies; /* one per candidate, in scratch; NULL if nothing was compared */
+    const double *dimensions;   /* likewise, the mean size of the classifier's input */
     double seconds;             /* the time of the whole search, for the specs that needed it */
 } search_result;
 
