@@ -12,10 +12,12 @@
     /* project */ \
     X(pca) \
     X(lda) \
+    X(lpp) \
     /* project, sparsely */ \
     X(lddr) \
     /* select */ \
     X(fisher_score) \
+    X(ldfs) \
     X(mi) \
     X(jmi) \
     X(mrmr) \
