@@ -15,6 +15,7 @@
     X(lpp) \
     /* project, sparsely */ \
     X(lddr) \
+    X(slda) \
     /* select */ \
     X(fisher_score) \
     X(ldfs) \

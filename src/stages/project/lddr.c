@@ -11,6 +11,7 @@
 #include "stage/linear.h"
 #include "stage/selection.h"
 #include "stages/project/class_targets.h"
+#include "stages/project/sparse/refusals.h"
 #include "stages/project/sparse/row_lasso.h"
 
 #include <stdlib.h>
@@ -71,23 +72,6 @@ static int compare_requests(const void *left, const void *right)
                        : compare_reals(b->mu, a->mu);
 }
 
-static fsp_status check_signal(fsp_run *run, const row_lasso *solver)
-{
-    const regression *problem = solver->problem;
-    bool found = false;
-    for (size_t j = 0; j < problem->correlations.columns; j++) {
-        double largest_possible = sqrt(problem->squares[j] * problem->target_square);
-        if (!isfinite(largest_possible))
-            return run_fail(run, FSP_ERROR_DATA,
-                            "the values of feature %zu are too large to square; rescale them", j);
-        found |= largest_possible > 0 && solver->strengths[j] > 1e-13 * largest_possible;
-    }
-    return found ? FSP_OK
-                 : run_fail(run, FSP_ERROR_DATA,
-                            "every feature has the same mean in all classes, so no linear "
-                            "projection separates them");
-}
-
 static fsp_status read_request(fsp_run *run, const row_lasso *solver, stage_candidate candidate,
                                request *result)
 {
@@ -98,12 +82,7 @@ static fsp_status read_request(fsp_run *run, const row_lasso *solver, stage_cand
     if (wanted->features)
         return selection_count(run, &(selection_size){.k = wanted->features},
                                candidate.state->input.features, &wanted->features);
-    if (wanted->mu >= solver->largest_mu)
-        return run_fail(run, FSP_ERROR_DATA,
-                        "mu = %g discards every feature; on this data mu must be below %g, or "
-                        "give a share below 1, which does not depend on the data's units",
-                        wanted->mu, solver->largest_mu);
-    return FSP_OK;
+    return check_penalty(run, wanted->mu, solver->largest_mu);
 }
 
 static fsp_status solve_at(fsp_run *run, path *along, double mu, const lddr_params *wanted,
@@ -224,7 +203,7 @@ static fsp_status fit_many(fsp_run *run, const stage_candidate *candidates, size
     FSP_TRY(class_targets(run, train, &targets));
     FSP_TRY(regression_new(run, x, targets, &problem));
     FSP_TRY(row_lasso_new(run, &problem, &along.solver));
-    FSP_TRY(check_signal(run, &along.solver));
+    FSP_TRY(check_class_signal(run, &problem, along.solver.strengths));
 
     request *requests;
     TRY_SCRATCH(run, requests, count);
