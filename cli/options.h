@@ -10,6 +10,9 @@ typedef enum option_id {
     OPTION_SPLIT,
     OPTION_REPEATS,
     OPTION_TEST,
+    OPTION_SHUFFLES,
+    OPTION_PER_CLASS,
+    OPTION_CONFUSION,
     OPTION_TOP,
     OPTION_INNER_FOLDS,
     OPTION_INNER_REPEATS,
@@ -17,6 +20,8 @@ typedef enum option_id {
     OPTION_SHAPE,
     OPTION_EXCLUDE,
     OPTION_LABEL,
+    OPTION_GROUP,
+    OPTION_GROUP_PATTERN,
     OPTION_FORMAT,
     OPTION_JSON,
     OPTION_SEED,
@@ -29,9 +34,10 @@ typedef enum option_id {
 #define OPTION_BIT(id) (UINT64_C(1) << (id))
 #define WITH(name) OPTION_BIT(OPTION_##name)
 #define COMMON_OPTIONS (WITH(JSON) | WITH(SEED) | WITH(THREADS) | WITH(QUIET) | WITH(HELP))
-#define INPUT_OPTIONS (WITH(SHAPE) | WITH(EXCLUDE) | WITH(LABEL))
+#define INPUT_OPTIONS (WITH(SHAPE) | WITH(EXCLUDE) | WITH(LABEL) | WITH(GROUP))
 #define FIT_OPTIONS                                                                                \
-    (INPUT_OPTIONS | WITH(SIZE) | WITH(PIPELINE) | WITH(INNER_FOLDS) | WITH(INNER_REPEATS))
+    (INPUT_OPTIONS | WITH(SIZE) | WITH(PIPELINE) | WITH(INNER_FOLDS) | WITH(INNER_REPEATS) |       \
+     WITH(GROUP_PATTERN))
 
 typedef struct text_list {
     const char **items;
@@ -47,7 +53,9 @@ typedef struct arguments {
     text_list operands, pipelines, exclude;
     const char *output, *split, *test, *label;
     size_t repeats, top, threads;
-    const char *format;
+    const char *format, *group, *group_pattern;
+    size_t shuffles;
+    bool per_class, confusion;
     fsp_search_options search;
     image_size size, shape;
     uint64_t seed;

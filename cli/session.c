@@ -55,6 +55,8 @@ static fsp_load_options load_options(const arguments *given)
         .exclude = given->exclude.items,
         .exclude_count = given->exclude.count,
         .label = given->label,
+        .group = given->group,
+        .group_pattern = given->group_pattern,
     };
 }
 

@@ -1,5 +1,8 @@
 /* Decides whether a path is a folder, an image or a table, and hands it to that reader. */
+#include "base/text.h"
 #include "io/folders/folders.h"
+#include "io/pattern.h"
+#include "io/tables/labels.h"
 #include "io/tables/table.h"
 #include "pipeline/model.h"
 
@@ -31,20 +34,72 @@ static fsp_status finish(fsp_run *run, fsp_status status, const char *path, fsp_
     return run_end(run, status == FSP_OK ? run_locate(run, checked, path) : checked);
 }
 
-static fsp_status load_labelled(fsp_run *run, const char *path, const fsp_load_options *options,
-                                fsp_data **data)
+static fsp_status read_labelled(fsp_run *run, const char *path, const fsp_load_options *options,
+                                input_kind kind, fsp_data *data)
 {
-    FSP_TRY(data_create(run, data));
-    input_kind kind;
-    FSP_TRY(kind_of(run, path, &kind));
+    if (kind == INPUT_FOLDER && options->group)
+        return run_fail(
+            run, FSP_ERROR_USAGE,
+            "--group names a column of a table; for a folder of images, give --group-pattern");
     if (kind == INPUT_FOLDER)
-        return folder_load(run, path, options, *data);
+        return folder_load(run, path, options, data);
     if (kind == INPUT_TABLE)
-        return run_locate(run, table_load(run, path, options, NULL, *data), path);
+        return run_locate(run, table_load(run, path, options, NULL, data), path);
     return run_fail(run, FSP_ERROR_DATA,
                     "%s: this is one image; give a folder with a subfolder of images per person, "
                     "or a table",
                     path);
+}
+
+/* So that what a pattern finds does not depend on where the folder is. */
+static const char *below(const char *folder, const char *path)
+{
+    for (; *folder && *folder == *path; folder++)
+        path++;
+    return path + strspn(path, "/");
+}
+
+static fsp_status group_by_names(fsp_run *run, const name_pattern *pattern, const char *folder,
+                                 fsp_data *data)
+{
+    if (!data->row_names)
+        return run_fail(run, FSP_ERROR_DATA,
+                        "the rows have no names for --group-pattern to look at; call their column "
+                        "'id', or give --group");
+    const char **texts;
+    TRY_SCRATCH(run, texts, data->rows);
+    for (size_t row = 0; row < data->rows; row++) {
+        const char *name = data->row_names[row];
+        FSP_TRY(pattern_capture(run, pattern, folder ? below(folder, name) : name, &texts[row]));
+    }
+    return groups_assign(run, texts, data);
+}
+
+static fsp_status summarise_groups(fsp_run *run, fsp_data *data)
+{
+    size_t count = data_group_bound(data);
+    TRY_POINTER(data->summary,
+                text_format(run, &data->memory, "%s\n%zu group%s, which no split divides.",
+                            data->summary, count, count == 1 ? "" : "s"));
+    return FSP_OK;
+}
+
+static fsp_status load_labelled(fsp_run *run, const char *path, const fsp_load_options *options,
+                                fsp_data **data)
+{
+    FSP_TRY(data_create(run, data));
+    if (options->group && options->group_pattern)
+        return run_fail(run, FSP_ERROR_USAGE, "give --group or --group-pattern, not both");
+    name_pattern pattern = {0};
+    if (options->group_pattern)
+        FSP_TRY(pattern_compile(run, "--group-pattern", options->group_pattern, &pattern));
+    input_kind kind;
+    FSP_TRY(kind_of(run, path, &kind));
+    FSP_TRY(read_labelled(run, path, options, kind, *data));
+    const char *folder = kind == INPUT_FOLDER ? path : NULL;
+    if (pattern.compiled)
+        FSP_TRY(run_locate(run, group_by_names(run, &pattern, folder, *data), path));
+    return (*data)->groups ? summarise_groups(run, *data) : FSP_OK;
 }
 
 fsp_status fsp_data_load(fsp_context *context, const char *path, const fsp_load_options *options,

@@ -67,6 +67,7 @@ static fsp_status summarise(fsp_run *run, const csv_layout *layout, const csv_co
     text_builder text = text_in(&data->memory);
     FSP_TRY(text_append(run, &text, "%s%s", data->labels ? "labels from " : "no labels",
                         data->labels ? csv_column_title(layout, columns->label).characters : ""));
+    FSP_TRY(list_columns(run, layout, columns, ROLE_GROUP, "; groups from ", &text));
     FSP_TRY(list_columns(run, layout, columns, ROLE_ID, "; set aside as ids: ", &text));
     FSP_TRY(list_columns(run, layout, columns, ROLE_IGNORED, "; not used: ", &text));
     if (!layout->names)

@@ -170,7 +170,8 @@ static bool is_numeric_header(const head *top, size_t index, const table_request
             continue;
         cell_string word = cell_excerpt(line->cells[j]);
         bool known = names_labels(word.characters) || names_ids(word.characters) ||
-                     (label && strcasecmp(word.characters, label) == 0);
+                     (label && strcasecmp(word.characters, label) == 0) ||
+                     (request->group && strcasecmp(word.characters, request->group) == 0);
         if (known && !recurs_below(top, index, j))
             return true;
         words_above_numbers += is_number(cell_read(cell_at(below, j), &value));

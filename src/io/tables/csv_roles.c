@@ -138,22 +138,23 @@ static size_t first_of_role(const casting *cast, column_role role)
     return SIZE_MAX;
 }
 
-static fsp_status find_given_label(fsp_run *run, casting *cast)
+/* The column that the user gave `option` the name or number of. A probe may lack it. */
+static fsp_status find_given(fsp_run *run, const casting *cast, const char *option,
+                             const char *given, size_t *column)
 {
     const csv_layout *layout = cast->layout;
-    const char *given = cast->request->label;
     int32_t *named = NULL;
     if (layout->names)
         FSP_TRY(match_names(run, &given, 1, layout->names, layout->columns, &named));
     char *end;
     size_t number = strtoul(given, &end, 10);
     if (named && *named >= 0)
-        cast->label = (size_t)*named;
+        *column = (size_t)*named;
     else if (!*end && number >= 1 && number <= layout->columns)
-        cast->label = number - 1;
+        *column = number - 1;
     else if (!cast->request->model)
         return run_fail(run, FSP_ERROR_DATA,
-                        "no column is called '%s'; give --label %sa number from 1 to %zu", given,
+                        "no column is called '%s'; give %s %sa number from 1 to %zu", given, option,
                         layout->names ? "a name from the header or " : "", layout->columns);
     return FSP_OK;
 }
@@ -213,9 +214,26 @@ static fsp_status guess_label(fsp_run *run, casting *cast, column_role open)
 
 static fsp_status cast_label(fsp_run *run, casting *cast, column_role open)
 {
-    FSP_TRY(cast->request->label ? find_given_label(run, cast) : guess_label(run, cast, open));
-    if (cast->label != SIZE_MAX)
-        cast->roles[cast->label] = ROLE_LABEL;
+    const char *given = cast->request->label;
+    FSP_TRY(given ? find_given(run, cast, "--label", given, &cast->label)
+                  : guess_label(run, cast, open));
+    if (cast->label == SIZE_MAX)
+        return FSP_OK;
+    if (cast->roles[cast->label] == ROLE_GROUP)
+        return run_fail(run, FSP_ERROR_USAGE,
+                        "--label and --group both name %s; groups divide the rows of a class",
+                        csv_column_title(cast->layout, cast->label).characters);
+    cast->roles[cast->label] = ROLE_LABEL;
+    return FSP_OK;
+}
+
+static fsp_status cast_group(fsp_run *run, casting *cast)
+{
+    size_t column = SIZE_MAX;
+    if (cast->request->group)
+        FSP_TRY(find_given(run, cast, "--group", cast->request->group, &column));
+    if (column != SIZE_MAX)
+        cast->roles[column] = cast->request->model ? ROLE_IGNORED : ROLE_GROUP;
     return FSP_OK;
 }
 
@@ -243,6 +261,7 @@ static fsp_status cast_by_content(fsp_run *run, casting *cast)
     for (size_t j = 0; j < layout->columns; j++)
         cast->roles[j] =
             cast->profiles[j].empty && !*name_of(layout, j) ? ROLE_EMPTY : ROLE_FEATURE;
+    FSP_TRY(cast_group(run, cast));
     FSP_TRY(cast_label(run, cast, ROLE_FEATURE));
     for (size_t j = 0; j < layout->columns; j++) {
         profile seen = cast->profiles[j];
@@ -310,8 +329,8 @@ fsp_status csv_assign_roles(fsp_run *run, const table_request *request, const cs
         cast.profiles[j] = profile_of(layout, j);
     bool by_name = request->model && request->model->feature_names && layout->names;
     FSP_TRY(by_name ? cast_by_model(run, &cast) : cast_by_content(run, &cast));
-    *columns =
-        (csv_columns){cast.roles, count_role(&cast, ROLE_FEATURE), cast.label, naming_id(&cast)};
+    *columns = (csv_columns){cast.roles, count_role(&cast, ROLE_FEATURE), cast.label,
+                             first_of_role(&cast, ROLE_GROUP), naming_id(&cast)};
     if (columns->features == 0)
         return run_fail(run, FSP_ERROR_DATA, "there are no columns besides labels and ids");
     return FSP_OK;

@@ -20,7 +20,7 @@ typedef struct chunk {
     size_t first_row;
     place examples[CELL_KINDS]; /* the first number of each kind; line 0 if there is none */
     unsigned kinds;             /* a bit for each kind that has an example */
-    char *texts;                /* free room for labels and ids */
+    char *texts;                /* free room for labels, groups and ids */
     size_t room;
     arena memory;
 } chunk;
@@ -34,7 +34,7 @@ typedef struct reading {
     size_t chunk_count, rows;
     double *reals; /* one of the two */
     uint8_t *bytes;
-    const char **labels, **ids;
+    const char **labels, **groups, **ids;
     atomic_bool needs_reals, lacks_labels;
 } reading;
 
@@ -77,24 +77,38 @@ static fsp_status keep_text(fsp_run *run, chunk *part, cell source, char **kept)
     return FSP_OK;
 }
 
-static fsp_status read_label(fsp_run *run, reading *job, chunk *part, place at, cell source)
+/* A label or a group; NULL if it is missing. */
+static fsp_status read_category(fsp_run *run, chunk *part, cell source, const char **category)
 {
     double value;
     cell_kind kind = cell_read(source, &value);
-    if (kind == CELL_MISSING) {
-        job->lacks_labels = true;
-        return job->labels_optional
-                   ? FSP_OK
-                   : refuse_cell(run, job, at,
-                                 "the label is missing; fill it in or remove the row");
-    }
-    char *label;
-    FSP_TRY(keep_text(run, part, source, &label));
-    char *comma = is_number(kind) ? strchr(label, ',') : NULL;
+    char *text = NULL;
+    if (kind != CELL_MISSING)
+        FSP_TRY(keep_text(run, part, source, &text));
+    char *comma = text && is_number(kind) ? strchr(text, ',') : NULL;
     if (comma)
         *comma = '.';
-    job->labels[at.row] = label;
+    *category = text;
     return FSP_OK;
+}
+
+static fsp_status read_label(fsp_run *run, reading *job, chunk *part, place at, cell source)
+{
+    FSP_TRY(read_category(run, part, source, &job->labels[at.row]));
+    if (job->labels[at.row])
+        return FSP_OK;
+    job->lacks_labels = true;
+    return job->labels_optional
+               ? FSP_OK
+               : refuse_cell(run, job, at, "the label is missing; fill it in or remove the row");
+}
+
+static fsp_status read_group(fsp_run *run, reading *job, chunk *part, place at, cell source)
+{
+    FSP_TRY(read_category(run, part, source, &job->groups[at.row]));
+    return job->groups[at.row]
+               ? FSP_OK
+               : refuse_cell(run, job, at, "the group is missing; fill it in or remove the row");
 }
 
 static fsp_status read_id(fsp_run *run, reading *job, chunk *part, place at, cell source)
@@ -133,6 +147,8 @@ static fsp_status read_cell(fsp_run *run, reading *job, chunk *part, splitter *s
         return read_value(run, job, part, at, source, value);
     if (role == ROLE_LABEL)
         return read_label(run, job, part, at, source);
+    if (role == ROLE_GROUP)
+        return read_group(run, job, part, at, source);
     if (role == ROLE_EMPTY && source.length)
         return beyond ? refuse_width(run, job, at, at.column + 1)
                       : refuse_cell(run, job, at,
@@ -267,6 +283,8 @@ fsp_status csv_read_rows(fsp_run *run, const csv_layout *layout, const csv_colum
     data->features = columns->features;
     if (columns->label != SIZE_MAX)
         TRY_SCRATCH(run, job.labels, job.rows);
+    if (columns->group != SIZE_MAX)
+        TRY_SCRATCH(run, job.groups, job.rows);
     if (columns->id != SIZE_MAX)
         TRY_SCRATCH(run, job.ids, job.rows);
     fsp_status status = read_values(run, &job, data);
@@ -274,6 +292,8 @@ fsp_status csv_read_rows(fsp_run *run, const csv_layout *layout, const csv_colum
         arena_move(&run->scratch, &job.chunks[k].memory);
     FSP_TRY(status);
     FSP_TRY(check_decimal_marks(run, &job));
+    if (job.groups)
+        FSP_TRY(groups_assign(run, job.groups, data));
     *labels = job.lacks_labels ? NULL : job.labels;
     return names_copy(run, &data->memory, job.ids, job.rows, &data->row_names);
 }

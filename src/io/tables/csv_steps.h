@@ -33,6 +33,7 @@ typedef struct csv_layout {
 typedef enum column_role {
     ROLE_FEATURE,
     ROLE_LABEL,
+    ROLE_GROUP,
     ROLE_ID,
     ROLE_IGNORED, /* remarks, or a probe's column that the model does not use */
     ROLE_EMPTY    /* no name and no values */
@@ -41,7 +42,7 @@ typedef enum column_role {
 typedef struct csv_columns {
     column_role *roles;
     size_t features;
-    size_t label, id; /* SIZE_MAX if there is none; the id names the rows */
+    size_t label, group, id; /* SIZE_MAX if there is none; the id names the rows */
 } csv_columns;
 
 /* Both results live in scratch. */
@@ -49,8 +50,8 @@ FSP_MUST_USE fsp_status csv_find_layout(fsp_run *run, const table_request *reque
                                         csv_layout *layout);
 FSP_MUST_USE fsp_status csv_assign_roles(fsp_run *run, const table_request *request,
                                          const csv_layout *layout, csv_columns *columns);
-/* Gives the data its sizes, values and row names. `labels` gets a text per row, in scratch, or
- * NULL if there is no label column or, where they are optional, one is missing. */
+/* Gives the data its sizes, values, groups and row names. `labels` gets a text per row, in scratch,
+ * or NULL if there is no label column or, where they are optional, one is missing. */
 FSP_MUST_USE fsp_status csv_read_rows(fsp_run *run, const csv_layout *layout,
                                       const csv_columns *columns, bool labels_optional,
                                       fsp_data *data, const char ***labels);

@@ -8,6 +8,7 @@ typedef struct table_request {
     const char *content; /* the whole file */
     size_t size;
     const char *label;      /* the user's choice, or NULL */
+    const char *group;      /* likewise; never a feature, and read only from training data */
     const fsp_model *model; /* NULL for training data */
     size_t features;        /* how many a row should have, or 0 if that is not known */
 } table_request;

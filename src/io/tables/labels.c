@@ -54,6 +54,11 @@ fsp_status check_encoding(fsp_run *run, const char *text, const char *what, size
     return FSP_OK;
 }
 
+/* What messages call the texts. */
+typedef struct wording {
+    const char *noun, *of_row, *sets;
+} wording;
+
 /* One way in which a label is written. */
 typedef struct spelling {
     const char *text;
@@ -85,8 +90,9 @@ static int compare_caselessly(const void *left, const void *right)
 }
 
 /* Lists the distinct texts, and points each row at the first row that has its text. */
-static fsp_status find_spellings(fsp_run *run, const char *const *texts, size_t rows,
-                                 int32_t *first_rows, spelling *spellings, size_t *count)
+static fsp_status find_spellings(fsp_run *run, const wording *words, const char *const *texts,
+                                 size_t rows, int32_t *first_rows, spelling *spellings,
+                                 size_t *count)
 {
     size_t slots = 2 * rows + 1;
     int32_t *seen; /* rows, from 1 */
@@ -99,8 +105,9 @@ static fsp_status find_spellings(fsp_run *run, const char *const *texts, size_t 
         if (!seen[slot]) {
             if (!*texts[i])
                 return run_fail(run, FSP_ERROR_DATA,
-                                "row %zu has no label; fill it in or remove the row", i + 1);
-            FSP_TRY(check_encoding(run, texts[i], "the label of row", i + 1));
+                                "row %zu has no %s; fill it in or remove the row", i + 1,
+                                words->noun);
+            FSP_TRY(check_encoding(run, texts[i], words->of_row, i + 1));
             seen[slot] = (int32_t)i + 1;
             spellings[(*count)++] = (spelling){texts[i], value_of(texts[i]), i};
         }
@@ -110,19 +117,22 @@ static fsp_status find_spellings(fsp_run *run, const char *const *texts, size_t 
 }
 
 /* Case does tell short labels apart: letters, and genotypes such as Aa. */
-static fsp_status refuse_slips_of_case(fsp_run *run, spelling *spellings, size_t count)
+static fsp_status refuse_slips_of_case(fsp_run *run, const wording *words, spelling *spellings,
+                                       size_t count)
 {
     qsort(spellings, count, sizeof *spellings, compare_caselessly);
     for (const spelling *b = spellings + 1, *a = spellings; b < spellings + count; a++, b++)
         if (isinf(a->value) && strlen(a->text) > 2 && compare_caselessly(a, b) == 0)
             return run_fail(run, FSP_ERROR_DATA,
-                            "the labels '%s' (row %zu) and '%s' (row %zu) differ only in letter "
-                            "case; spell them alike, or rename one if they are two classes",
-                            a->text, a->first_row + 1, b->text, b->first_row + 1);
+                            "the %ss '%s' (row %zu) and '%s' (row %zu) differ only in letter "
+                            "case; spell them alike, or rename one if they are two %s",
+                            words->noun, a->text, a->first_row + 1, b->text, b->first_row + 1,
+                            words->sets);
     return FSP_OK;
 }
 
-fsp_status labels_assign(fsp_run *run, const char *const *texts, fsp_data *data)
+static fsp_status assign(fsp_run *run, const wording *words, const char *const *texts,
+                         fsp_data *data)
 {
     int32_t *labels, *first_rows;
     spelling *spellings;
@@ -130,8 +140,8 @@ fsp_status labels_assign(fsp_run *run, const char *const *texts, fsp_data *data)
     TRY_ALLOC(run, &data->memory, labels, data->rows);
     TRY_SCRATCH(run, first_rows, data->rows);
     TRY_SCRATCH(run, spellings, data->rows);
-    FSP_TRY(find_spellings(run, texts, data->rows, first_rows, spellings, &count));
-    FSP_TRY(refuse_slips_of_case(run, spellings, count));
+    FSP_TRY(find_spellings(run, words, texts, data->rows, first_rows, spellings, &count));
+    FSP_TRY(refuse_slips_of_case(run, words, spellings, count));
     qsort(spellings, count, sizeof *spellings, compare_naturally);
 
     const char **names;
@@ -153,4 +163,19 @@ fsp_status labels_assign(fsp_run *run, const char *const *texts, fsp_data *data)
     data->classes = classes;
     data->class_names = names;
     return FSP_OK;
+}
+
+fsp_status labels_assign(fsp_run *run, const char *const *texts, fsp_data *data)
+{
+    return assign(run, &(wording){"label", "the label of row", "classes"}, texts, data);
+}
+
+fsp_status groups_assign(fsp_run *run, const char *const *texts, fsp_data *data)
+{
+    fsp_data by_group = {.rows = data->rows};
+    fsp_status status =
+        assign(run, &(wording){"group", "the group of row", "groups"}, texts, &by_group);
+    arena_move(&data->memory, &by_group.memory);
+    data->groups = by_group.labels;
+    return status;
 }

@@ -6,6 +6,8 @@
 /* Gives the data its labels and classes. Numbers come first, by value, and equal ones are one
  * class however they are written; words follow in natural order (s2 before s10). */
 FSP_MUST_USE fsp_status labels_assign(fsp_run *run, const char *const *texts, fsp_data *data);
+/* Gives the data its groups, numbered by the same rules. */
+FSP_MUST_USE fsp_status groups_assign(fsp_run *run, const char *const *texts, fsp_data *data);
 
 /* Whether the name is in a list that ends with NULL, letter case aside. */
 bool name_among(const char *name, const char *const *list);

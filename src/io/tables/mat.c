@@ -185,6 +185,21 @@ static fsp_status choose(fsp_run *run, const table_request *request, const mat_f
     return FSP_OK;
 }
 
+/* Takes the groups out of the file's list, so that they can be neither samples nor labels. */
+static fsp_status set_groups_aside(fsp_run *run, const table_request *request, mat_file *file,
+                                   matvar_t **groups)
+{
+    for (size_t i = 0; i < file->count; i++)
+        if (strcasecmp(file->variables[i]->name, request->group) == 0) {
+            *groups = file->variables[i];
+            file->variables[i] = file->variables[--file->count];
+            return FSP_OK;
+        }
+    return request->model ? FSP_OK
+                          : refuse_variables(run, file, "--group names no variable",
+                                             "name the one that has a group per sample");
+}
+
 static fsp_status read_contents(fsp_run *run, const mat_file *file, matvar_t *variable)
 {
     return check_complaints(run, Mat_VarReadDataAll(file->handle, variable) != 0);
@@ -195,6 +210,9 @@ fsp_status mat_read(fsp_run *run, const table_request *request, fsp_data *data)
     mat_file file;
     reading way = {0};
     FSP_TRY(open_mat(run, request, &file));
+    matvar_t *groups = NULL;
+    if (request->group)
+        FSP_TRY(set_groups_aside(run, request, &file, &groups));
     FSP_TRY(choose(run, request, &file, &way));
     data->rows = way.values->dims[way.samples_in_columns];
     data->features = way.values->dims[!way.samples_in_columns];
@@ -209,6 +227,11 @@ fsp_status mat_read(fsp_run *run, const table_request *request, fsp_data *data)
         FSP_TRY(read_contents(run, &file, way.labels));
         FSP_TRY(mat_take_labels(run, way.labels, data));
         FSP_TRY(text_append(run, &summary, ", labels from '%s'", way.labels->name));
+    }
+    if (groups && !request->model) {
+        FSP_TRY(read_contents(run, &file, groups));
+        FSP_TRY(mat_take_groups(run, groups, data));
+        FSP_TRY(text_append(run, &summary, ", groups from '%s'", groups->name));
     }
     data->summary = summary.characters;
     return FSP_OK;

@@ -252,3 +252,14 @@ fsp_status mat_take_labels(fsp_run *run, const matvar_t *variable, fsp_data *dat
     FSP_TRY(texts_of(run, variable, texts));
     return labels_assign(run, texts, data);
 }
+
+fsp_status mat_take_groups(fsp_run *run, const matvar_t *variable, fsp_data *data)
+{
+    if (mat_label_count(variable) != data->rows)
+        return run_fail(run, FSP_ERROR_DATA, "'%s' is no list of groups for the %zu samples",
+                        variable->name, data->rows);
+    const char **texts;
+    TRY_SCRATCH(run, texts, data->rows);
+    FSP_TRY(texts_of(run, variable, texts));
+    return groups_assign(run, texts, data);
+}

@@ -14,3 +14,4 @@ size_t mat_label_count(const matvar_t *variable);
 FSP_MUST_USE fsp_status mat_take_values(fsp_run *run, const matvar_t *variable,
                                         bool samples_in_columns, fsp_data *data);
 FSP_MUST_USE fsp_status mat_take_labels(fsp_run *run, const matvar_t *variable, fsp_data *data);
+FSP_MUST_USE fsp_status mat_take_groups(fsp_run *run, const matvar_t *variable, fsp_data *data);

@@ -160,7 +160,8 @@ static fsp_status load(fsp_run *run, table_request *request, const fsp_load_opti
 fsp_status table_load(fsp_run *run, const char *path, const fsp_load_options *options,
                       const fsp_model *model, fsp_data *data)
 {
-    table_request request = {.path = path, .label = options->label, .model = model};
+    table_request request = {
+        .path = path, .label = options->label, .group = options->group, .model = model};
     arena mark = run->scratch;
     fsp_status status = load(run, &request, options, data);
     arena_rewind(&run->scratch, mark);
