@@ -61,6 +61,19 @@ TEST(any_names_classes_and_orientation)
     assert_near(loaded(path, DEFAULTS, NULL)->reals[5], 256, 0);
 }
 
+TEST(groups_are_neither_labels_nor_samples)
+{
+    const char *path =
+        SAVED(SAMPLES, reals("who", 3, 1, numbers), reals("Class", 1, 3, (double[]){7, 7, 500}),
+              reals("few", 1, 1, numbers));
+    fsp_data *data = loaded(path, (fsp_load_options){.group = "class"}, NULL);
+    assert_is_the_sample(data);
+    assert_memory_equal(data->groups, ((int32_t[]){0, 0, 1}), 3 * sizeof(int32_t));
+    assert_contains(data->summary, "labels from 'who', groups from 'Class'");
+    assert_refused(path, (fsp_load_options){.group = "few"}, "no list of groups for the 3 samples");
+    assert_refused(path, (fsp_load_options){.group = "site"}, "--group names no variable");
+}
+
 TEST(sparse_values)
 {
     mat_sparse_t sparse = {2, (uint32_t[]){2, 0}, 2, (uint32_t[]){0, 1, 2}, 3,
@@ -156,7 +169,8 @@ TEST(public_data_sets)
                         loaded(data_path("YaleB_32x32.mat"), DEFAULTS, NULL));
 }
 
-RUN_TESTS(TEST_CASE(any_names_classes_and_orientation), TEST_CASE(sparse_values),
+RUN_TESTS(TEST_CASE(any_names_classes_and_orientation),
+          TEST_CASE(groups_are_neither_labels_nor_samples), TEST_CASE(sparse_values),
           TEST_CASE(text_labels), TEST_CASE(doubt_and_missing_values_are_refused),
           TEST_CASE(a_file_cut_anywhere_is_refused), TEST_CASE(images_are_stored_by_columns),
           TEST_CASE(public_data_sets))

@@ -238,8 +238,8 @@ static fsp_status texts_of(fsp_run *run, const matvar_t *variable, const char **
     for (size_t i = 0; i < mat_label_count(variable); i++) {
         const matvar_t *cell = Mat_VarGetCell((matvar_t *)variable, (int)i);
         if (mat_label_count(cell) != 1)
-            return run_fail(run, FSP_ERROR_DATA,
-                            "cell %zu of the labels must hold one string or number", i + 1);
+            return run_fail(run, FSP_ERROR_DATA, "cell %zu of '%s' must hold one string or number",
+                            i + 1, variable->name);
         FSP_TRY(texts_of(run, cell, texts + i));
     }
     return FSP_OK;
