@@ -1,0 +1,18 @@
+#include "io/images/png_encode.h"
+
+#include <png.h>
+
+fsp_status png_encode(fsp_run *run, const raster *image, byte_span *file)
+{
+    png_image png = {.version = PNG_IMAGE_VERSION,
+                     .width = (png_uint_32)image->size.width,
+                     .height = (png_uint_32)image->size.height,
+                     .format = image->coloured ? PNG_FORMAT_RGB : PNG_FORMAT_GRAY};
+    png_alloc_size_t size = PNG_IMAGE_PNG_SIZE_MAX(png);
+    uint8_t *bytes;
+    TRY_SCRATCH(run, bytes, size);
+    if (!png_image_write_to_memory(&png, bytes, &size, 0, image->pixels, 0, NULL))
+        return run_fail(run, FSP_ERROR_MEMORY, "cannot make a PNG image: %s", png.message);
+    *file = (byte_span){bytes, size};
+    return FSP_OK;
+}
