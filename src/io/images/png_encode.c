@@ -2,7 +2,7 @@
 
 #include <png.h>
 
-fsp_status png_encode(fsp_run *run, const raster *image, byte_span *file)
+fsp_status png_encode(fsp_run *run, const raster *image, const uint8_t **file, size_t *file_size)
 {
     png_image png = {.version = PNG_IMAGE_VERSION,
                      .width = (png_uint_32)image->size.width,
@@ -13,6 +13,7 @@ fsp_status png_encode(fsp_run *run, const raster *image, byte_span *file)
     TRY_SCRATCH(run, bytes, size);
     if (!png_image_write_to_memory(&png, bytes, &size, 0, image->pixels, 0, NULL))
         return run_fail(run, FSP_ERROR_MEMORY, "cannot make a PNG image: %s", png.message);
-    *file = (byte_span){bytes, size};
+    *file = bytes;
+*file_size = size;
     return FSP_OK;
 }

@@ -1,7 +1,7 @@
 /* Writing PNG, on libpng. */
 #pragma once
 
-#include "io/images/format.h"
+#include "io/images/image.h"
 
 typedef struct raster {
     image_size size;
@@ -10,4 +10,4 @@ typedef struct raster {
 } raster;
 
 /* The bytes of a file, in scratch. */
-FSP_MUST_USE fsp_status png_encode(fsp_run *run, const raster *image, byte_span *file);
+FSP_MUST_USE fsp_status png_encode(fsp_run *run, const raster *image, const uint8_t **file, size_t *file_size);
