@@ -18,6 +18,7 @@ else()
   list(REMOVE_ITEM sources ${avx2_sources})
 endif()
 
+include(cmake/experiments.cmake)
 add_library(facespace_objects OBJECT ${sources})
 target_include_directories(facespace_objects PRIVATE include src)
 target_compile_definitions(facespace_objects PRIVATE FSP_VERSION="${PROJECT_VERSION}")

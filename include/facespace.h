@@ -210,6 +210,32 @@ FSP_API FSP_MUST_USE fsp_status fsp_selection_stability(fsp_context *context, co
                                                         const fsp_evaluate_options *options,
                                                         char **json);
 
+/* ---- Experiments ---- */
+
+/* A table of pipelines and splits, with published figures to set beside the results.
+ * docs/experiments.md describes its file, and the JSON of fsp_reproduce. */
+typedef struct fsp_experiment fsp_experiment;
+
+/* The built-in ones: {experiments: [{name, title, data}]} */
+FSP_API FSP_MUST_USE fsp_status fsp_experiments_describe(fsp_context *context, char **json);
+/* Takes the name of a built-in experiment, or else the path of a file. */
+FSP_API FSP_MUST_USE fsp_status fsp_experiment_open(fsp_context *context, const char *name,
+                                                    fsp_experiment **experiment);
+FSP_API void fsp_experiment_free(fsp_experiment *experiment);
+/* How to load its data; valid as long as the experiment. */
+FSP_API fsp_load_options fsp_experiment_load_options(const fsp_experiment *experiment);
+
+typedef struct fsp_reproduce_options {
+    size_t repeats; /* default: the experiment's */
+    fsp_search_options search;
+} fsp_reproduce_options;
+
+/* Each cell's result is what fsp_evaluate gives for its pipeline and split. */
+FSP_API FSP_MUST_USE fsp_status fsp_reproduce(fsp_context *context,
+                                              const fsp_experiment *experiment,
+                                              const fsp_data *data,
+                                              const fsp_reproduce_options *options, char **json);
+
 /* ---- Reports ---- */
 
 /* Both write one self-contained HTML page, whole or not at all. This takes the result of
