@@ -18,14 +18,16 @@ from cases.lddr import GAP, NO_LIMIT, TOLERANCES, lasso_task, problem
 
 def contrast_problem(file: str, per_class: int, mu: float) -> Arrays:
     data = problem(lambda: mat_file(file, per_class), mu)
-    basis, triangle = np.linalg.qr(data["targets"][:, :-1])
-    targets = basis * np.sign(np.diag(triangle)) * np.sqrt(len(basis))
+    basis = np.linalg.qr(data["targets"][:, :-1])[0] * np.sqrt(len(data["y"]))
+    targets = basis @ np.linalg.svd(basis.T @ data["centred"], full_matrices=False)[0]
     return data | {"targets": np.asfortranarray(targets)}
 
 
 def relative_gap(data: Arrays, ours: Arrays, theirs: Arrays) -> float:
     x, targets, mu, weights = data["centred"], data["targets"], data["mu"], theirs["components"].T
-    residual = targets - x @ weights
+    fitted = x @ weights
+    targets = targets * np.copysign(1, np.sum(targets * fitted, axis=0))  # their signs are free
+    residual = targets - fitted
     primal = np.sum(residual**2) / 2 + mu * np.abs(weights).sum()
     point = residual * np.minimum(1, mu / np.abs(x.T @ residual).max(axis=0))
     return float(1 - np.sum(point * (targets - point / 2)) / primal)

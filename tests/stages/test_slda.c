@@ -22,8 +22,8 @@ static void remove_part(double *from, const double *along, size_t count)
         from[count] -= part * along[count];
 }
 
-/* Gram-Schmidt on a constant and the class indicators. Target k is row k + 1. */
-static double *plain_targets(const fsp_data *data)
+/* Gram-Schmidt on a constant and the class indicators. Contrast k is row k + 1. */
+static double *plain_contrasts(const fsp_data *data)
 {
     size_t n = data->rows;
     double *basis = zeros(data->classes * n);
@@ -42,7 +42,7 @@ static double *plain_targets(const fsp_data *data)
 
 static double *centred_columns(const fsp_data *data)
 {
-    const double *constant = plain_targets(data);
+    const double *constant = plain_contrasts(data);
     double *x = zeros(data->rows * data->features);
     for (size_t j = 0; j < data->features; j++) {
         for (size_t i = 0; i < data->rows; i++)
@@ -57,6 +57,43 @@ static const double *weights_of(const fsp_model *model)
     return fitted_array(model, 0, "components")->values;
 }
 
+/* Jacobi's rotations, until the two targets' correlations with the features are orthogonal. */
+static void rotate_pair(const fsp_data *data, const double *x, double *a, double *b)
+{
+    size_t n = data->rows;
+    double difference = 0, product = 0;
+    for (size_t j = 0; j < data->features; j++) {
+        double with_a = dot(x + j * n, a, n), with_b = dot(x + j * n, b, n);
+        difference += with_a * with_a - with_b * with_b;
+        product += with_a * with_b;
+    }
+    double angle = atan2(2 * product, difference) / 2;
+    for (size_t i = 0; i < n; i++) {
+        double old = a[i];
+        a[i] = cos(angle) * old + sin(angle) * b[i];
+        b[i] = cos(angle) * b[i] - sin(angle) * old;
+    }
+}
+
+/* The principal contrasts, one a row. Their signs are free, and are taken from the weights. */
+static double *plain_targets(const fsp_data *data, const double *x, const double *w)
+{
+    size_t n = data->rows, d = data->features, count = data->classes - 1;
+    double *h = plain_contrasts(data) + n;
+    for (int sweep = 0; sweep < 10; sweep++)
+        for (size_t a = 0; a < count; a++)
+            for (size_t b = a + 1; b < count; b++)
+                rotate_pair(data, x, h + a * n, h + b * n);
+    for (size_t k = 0; k < count; k++) {
+        double agreement = 0;
+        for (size_t j = 0; j < d; j++)
+            agreement += w[k * d + j] * dot(x + j * n, h + k * n, n);
+        for (size_t i = 0; i < n; i++)
+            h[k * n + i] *= copysign(1, agreement);
+    }
+    return h;
+}
+
 TEST(agrees_with_coordinate_descent)
 {
     enum { N = 23, D = 9, CLASSES = 4, MU = 3 };
@@ -64,7 +101,7 @@ TEST(agrees_with_coordinate_descent)
     const double *x = centred_columns(data),
                  *found = weights_of(fitted("slda(mu=3, tol=1e-12)", data));
     for (size_t k = 0; k + 1 < CLASSES; k++) {
-        double w[D] = {0}, *residual = plain_targets(data) + (k + 1) * N;
+        double w[D] = {0}, *residual = plain_targets(data, x, found) + k * N;
         for (size_t turn = 0; turn < 2000 * D; turn++) {
             const double *column = x + turn % D * N;
             double square = dot(column, column, N), old = w[turn % D];
@@ -84,8 +121,8 @@ static void assert_optimal(const fsp_data *data, double share)
     size_t n = data->rows, d = data->features;
     const double *x = centred_columns(data), *w = weights_of(model);
     double mu = fitted_number(model, 0, "mu"), objective = 0, largest = 0;
-    for (size_t k = 1; k < data->classes; k++, w += d) {
-        double *residual = plain_targets(data) + k * n;
+    double *residual = plain_targets(data, x, w);
+    for (size_t k = 1; k < data->classes; k++, w += d, residual += n) {
         for (size_t j = 0; j < d; j++)
             largest = fmax(largest, fabs(dot(x + j * n, residual, n)));
         for (size_t i = 0; i < n * d; i++)

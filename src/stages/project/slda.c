@@ -3,7 +3,10 @@
  *     |XW - H|^2 / 2 + mu sum_jk |W_jk|
  *
  * for the centred data X and c - 1 orthogonal class contrasts H. Each column is a lasso of its own,
- * so each direction picks its own features. As mu goes to 0 the subspace becomes LDA's. */
+ * so each direction picks its own features. As mu goes to 0 the subspace becomes LDA's.
+ *
+ * Unlike least squares, this penalty depends on which contrasts are taken. They are the principal
+ * axes of the class means, so that the order of the classes does not matter. */
 #include "base/parallel.h"
 #include "stage/linear.h"
 #include "stages/project/class_targets.h"
@@ -50,16 +53,40 @@ static int by_falling_mu(const void *left, const void *right)
     return (a->mu < b->mu) - (a->mu > b->mu);
 }
 
-static fsp_status find_largest_mu(fsp_run *run, const regression *fit, double *largest)
+static fsp_status turn_to_principal_axes(fsp_run *run, regression *fit)
+{
+    size_t count = fit->targets.columns;
+    matrix axes, targets, correlations;
+    double *spreads;
+    FSP_TRY(check_decomposable(run, count));
+    FSP_TRY(matrix_new(run, count, count, &axes));
+    FSP_TRY(matrix_new(run, fit->targets.rows, count, &targets));
+    FSP_TRY(matrix_new(run, count, fit->correlations.columns, &correlations));
+    TRY_SCRATCH(run, spreads, count);
+    matrix_gram(run, fit->correlations, 0, axes);
+    FSP_TRY(symmetric_eigen(run, axes, spreads));
+    matrix_multiply(run, 1, fit->targets, transposed(axes), 0, targets);
+    matrix_multiply(run, 1, axes, fit->correlations, 0, correlations);
+    fit->targets = targets;
+    fit->correlations = correlations;
+    return FSP_OK;
+}
+
+static double largest_correlation(matrix correlations)
+{
+    double largest = 0;
+    for (size_t k = 0; k < correlations.rows; k++)
+        for (size_t j = 0; j < correlations.columns; j++)
+            largest = fmax(largest, fabs(matrix_row(correlations, k)[j]));
+    return largest;
+}
+
+static fsp_status check_signal(fsp_run *run, const regression *fit)
 {
     double *strengths;
-    TRY_SCRATCH_ZEROS(run, strengths, fit->correlations.columns);
-    *largest = 0;
-    for (size_t j = 0; j < fit->correlations.columns; j++) {
-        for (size_t k = 0; k < fit->correlations.rows; k++)
-            strengths[j] = fmax(strengths[j], fabs(matrix_row(fit->correlations, k)[j]));
-        *largest = fmax(*largest, strengths[j]);
-    }
+    TRY_SCRATCH(run, strengths, fit->correlations.columns);
+    for (size_t j = 0; j < fit->correlations.columns; j++)
+        strengths[j] = largest_correlation(matrix_columns(fit->correlations, j, 1));
     return check_class_signal(run, fit, strengths);
 }
 
@@ -120,11 +147,12 @@ static fsp_status fit_many(fsp_run *run, const stage_candidate *candidates, size
     matrix targets;
     design *x;
     regression fit;
-    double largest_mu;
     FSP_TRY(class_contrasts(run, train, &targets));
     FSP_TRY(design_new(run, train, &x));
     FSP_TRY(regression_new(run, x, targets, &fit));
-    FSP_TRY(find_largest_mu(run, &fit, &largest_mu));
+    FSP_TRY(check_signal(run, &fit));
+    FSP_TRY(turn_to_principal_axes(run, &fit));
+    double largest_mu = largest_correlation(fit.correlations);
 
     path along = {.count = count};
     TRY_SCRATCH(run, along.requests, count);
