@@ -49,10 +49,11 @@ static fsp_status draw_mistakes(fsp_run *run, page *out, const mistake *mistakes
         /* Bytes keep their brightness: a dark photo is often the cause. */
         grey_range range = data->bytes ? (grey_range){0, 255} : grey_range_of(row, data->features);
         FSP_TRY(picture_shade(run, row, data_form_of(data), range, &pictures[i].image));
-        pictures[i].label = data->row_names ? wrong->name : wrong->truth;
-        TRY_TEXT(run, pictures[i].note, "taken for %s", wrong->predicted);
+        TRY_TEXT(run, pictures[i].label, "%s → %s", wrong->truth, wrong->predicted);
+        pictures[i].note = data->row_names ? wrong->name : NULL;
     }
-    TRY_TEXT(run, caption, "%s: the worst mistakes on test images.", pipeline);
+    TRY_TEXT(run, caption,
+             "%s: the worst mistakes on test images, as true class → predicted class.", pipeline);
     return picture_grid(run, out, pictures, count, caption);
 }
 

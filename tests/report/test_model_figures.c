@@ -56,7 +56,8 @@ static grey_image image_in(const char *text, size_t index)
     base64_decode_init(&decoder);
     assert_true(base64_decode_update(&decoder, &size, bytes, length, text));
     grey_image image;
-    assert_ok(image_read(test_run(), temporary_file("a.png", bytes, size), (image_size){0}, &image));
+    assert_ok(
+        image_read(test_run(), temporary_file("a.png", bytes, size), (image_size){0}, &image));
     return image;
 }
 
@@ -122,8 +123,8 @@ TEST(names_stay_text)
     data->feature_names = (const char *const[]){"<u>a", "<u>b"};
     data->class_names = (const char *const[]){"<u>c", "<u>d"};
     const char *text = figures_of("fisher_score(k=1)", data, true);
-    assert_contains(text, "&lt;u&gt;a");
-    assert_contains(text, "&lt;u&gt;d");
+    assert_contains(text, "&#60;u&#62;a");
+    assert_contains(text, "&#60;u&#62;d");
     assert_null(strstr(text, "<u>"));
 }
 
@@ -139,7 +140,7 @@ static const char *mistake_page(const fsp_data *data, int row)
 
 TEST(mistakes_are_pictures_only_if_the_data_holds_them)
 {
-    assert_contains(mistake_page(images(6, 5, 4), 1), "taken for other");
+    assert_contains(mistake_page(images(6, 5, 4), 1), "→ other");
     assert_contains(mistake_page(images(6, 5, 4), 7), "row 8");
     assert_contains(mistake_page(images(6, 5, 4), 0), "row 1");
     assert_contains(mistake_page(blob_data(6, 20, 3, 1, 1), 1), "row 2");
