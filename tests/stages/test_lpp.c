@@ -76,7 +76,7 @@ static void check_eigenvectors(const char *pipeline, const fsp_data *data)
         previous = eigenvalue;
         for (size_t j = 0; j < FEATURES; j++) {
             forms mixed = forms_of(weights, outputs + k, data->reals + j);
-            assert_near(mixed.local, eigenvalue * mixed.total, 1e-8);
+            assert_near(mixed.local, eigenvalue * mixed.total, 1e-4);
         }
     }
 }
@@ -100,6 +100,16 @@ TEST(wide_data_is_classified_in_one_dimension_fewer_than_the_classes)
     assert_true(accuracy_on(model, blob_data(100, 100, 4, 1, 2)) > 0.95);
 }
 
-RUN_TESTS(TEST_CASE(a_class_graph_gives_the_generalised_eigenvectors_smallest_first),
+TEST(rounding_does_not_choose_among_tied_directions)
+{
+    const fsp_data *data = blob_data(12, 30, 4, 1, 1), *moved = moved_data(data, 1, 0.1);
+    const double *first = transformed(fitted("lpp(variance=1)", data), data)->reals;
+    const double *second = transformed(fitted("lpp(variance=1)", moved), moved)->reals;
+    for (size_t i = 0; i < data->rows * 3; i++)
+        assert_near(first[i], second[i], 1e-5);
+}
+
+RUN_TESTS(TEST_CASE(rounding_does_not_choose_among_tied_directions),
+          TEST_CASE(a_class_graph_gives_the_generalised_eigenvectors_smallest_first),
           TEST_CASE(so_does_a_neighbour_graph_without_labels),
           TEST_CASE(wide_data_is_classified_in_one_dimension_fewer_than_the_classes))

@@ -3,8 +3,9 @@
  * D its row sums, and L = D - S. X is the data on its leading principal axes, less its D-weighted
  * mean, which rules out the constant solution. Directions have length 1.
  *
- * A class graph takes at most max(n - c, c - 1) axes: with more, every class can be folded to a
- * point in many ways. O(n d min(n, d)) time, and the search for neighbours. */
+ * With few rows, many directions fold every class to a point, and tie at 0. Of tied directions the
+ * one with the most scatter for its length comes first. O(n d min(n, d)) time, and the search for
+ * neighbours. */
 #include "data/moments.h"
 #include "stage/linear.h"
 #include "stages/project/axes.h"
@@ -49,10 +50,7 @@ static size_t count_axes(const lpp_problem *problem, const lpp_params *params)
 {
     const principal_axes *principal = &problem->principal;
     eigen_request request = {1, params->variance * principal->scatter};
-    size_t count = eigen_request_count(request, principal->scatters, principal->axes.rows);
-    if (!uses_classes(problem, params))
-        return count;
-    return min_size(count, max_size(problem->train->rows - problem->classes, problem->classes - 1));
+    return eigen_request_count(request, principal->scatters, principal->axes.rows);
 }
 
 static fsp_status join_rows(fsp_run *run, const lpp_problem *problem, const lpp_params *params,
@@ -103,6 +101,13 @@ static fsp_status form_scatters(fsp_run *run, graph joined, const double *degree
     return FSP_OK;
 }
 
+/* Adds a trace of w'w to the numerator, so that rounding does not choose among tied directions. */
+static void break_ties(matrix near, const double *scatters)
+{
+    for (size_t j = 0; j < near.rows; j++)
+        matrix_row(near, j)[j] -= 1e-6 * scatters[near.rows - 1] / scatters[j];
+}
+
 /* The rows v of `vectors` solve A v = p B v, largest p first. Destroys A and B. */
 static fsp_status generalised_eigen(fsp_run *run, matrix a, matrix b, matrix vectors)
 {
@@ -142,6 +147,7 @@ static fsp_status find_mixtures(fsp_run *run, const lpp_problem *problem, const 
     }
     centre_and_whiten(x, degrees, problem->principal.scatters);
     FSP_TRY(form_scatters(run, joined, degrees, x, near, total));
+    break_ties(near, problem->principal.scatters);
     FSP_TRY(generalised_eigen(run, near, total, mixtures));
     for (size_t k = 0; k < axes; k++)
         for (size_t j = 0; j < axes; j++)
