@@ -79,6 +79,7 @@ class Case:
     ours: Contender
     peers: Sequence[Contender]
     checks: Sequence[Check]
+    cap_in_our_times: float | None = None  # stops every peer, where the checks need none
 
 
 def family_cases(family: str) -> dict[str, Case]:

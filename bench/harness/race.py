@@ -95,7 +95,9 @@ def measure_tuned(
     return best_of_repeats(session, max(passes), passes[max(passes)]) if passes else None
 
 
-def cap_for(peer: Contender, ours: Entry, earlier: Sequence[Entry]) -> float | None:
+def cap_for(case: Case, peer: Contender, ours: Entry, earlier: Sequence[Entry]) -> float | None:
+    if case.cap_in_our_times:
+        return case.cap_in_our_times * ours.seconds
     finished = [entry.seconds for entry in earlier if entry.cost]
     if not finished and not peer.tolerances:
         return None  # its result is what ours is checked against
@@ -127,7 +129,7 @@ def race(family: str, case: Case, patient: bool) -> Iterator[Entry]:
 
     entries: list[Entry] = []
     for peer in case.peers:
-        cap = None if patient else cap_for(peer, ours, entries)
+        cap = None if patient else cap_for(case, peer, ours, entries)
         with session_of(peer, family, case, data) as session:
             if peer.tolerances:
                 cost = measure_tuned(session, peer.tolerances, judge, cap)
