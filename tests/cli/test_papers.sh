@@ -11,7 +11,7 @@ source "$(dirname "$0")/support.sh"
 options=(--repeats 1 --inner-folds 2 --json)
 margin=0.08
 if [[ $(ldd "$build/facespace") == *libasan* ]]; then
-    options+=(--size 8x8)
+    options+=(--size 15x14)
     margin=0.65
 fi
 
