@@ -8,7 +8,7 @@ data=$(realpath "$FACESPACE_DATA")
 source "$(dirname "$0")/support.sh"
 
 # Sanitizers are too slow for whole images, and small ones cannot reach the published figures.
-options=(--repeats 1 --inner-folds 2 --json)
+options=(--repeats 1 --json)
 margin=0.08
 if [[ $(ldd "$build/facespace") == *libasan* ]]; then
     options+=(--size 15x14)
@@ -25,6 +25,7 @@ reproduces() {
 
 reproduces gu-orl ORL_32x32.mat 400 27
 json '.protocols == ["inner", "test"]'
+options+=(--inner-folds 2)
 reproduces gu-yaleb YaleB_32x32.mat 2414 27
 reproduces nikolaou CroppedYale 2414 30
 json '.searches | map(.parameter) == ["k", "k", "bins", "bins"]'
