@@ -20,7 +20,7 @@ static fsp_status run_command(const command *chosen, int count, char **words)
         help_command(chosen);
     } else {
         session_open(&work);
-        status = chosen->run(&work);
+        status = session_run(&work, chosen);
         /* Empty unless the library failed; a command prints its own errors. */
         print_message("facespace: ", fsp_context_message(work.context));
     }

@@ -35,6 +35,8 @@ const option_entry option_table[OPTION_COUNT] = {
                               INTO(TEXT, group_pattern)},
     [OPTION_FORMAT] = {"format", "NAME", "tables as text (default), markdown, csv or latex",
                        INTO(TEXT, format)},
+    [OPTION_REPORT] = {"report", "FILE", "also write an HTML page with figures",
+                       INTO(TEXT, report)},
     [OPTION_JSON] = {"json", NULL, "print the result as JSON", INTO(NONE, json)},
     [OPTION_SEED] = {"seed", "N", "seed of every random choice (default 0)", INTO(SEED, seed)},
     [OPTION_THREADS] = {"threads", "N", "threads to use (default 0: every core)",

@@ -23,6 +23,7 @@ typedef enum option_id {
     OPTION_GROUP,
     OPTION_GROUP_PATTERN,
     OPTION_FORMAT,
+    OPTION_REPORT,
     OPTION_JSON,
     OPTION_SEED,
     OPTION_THREADS,
@@ -58,6 +59,7 @@ typedef struct arguments {
     bool per_class, confusion;
     fsp_search_options search;
     image_size size, shape;
+    const char *report;
     uint64_t seed;
     bool json, quiet, help;
 } arguments;

@@ -1,5 +1,6 @@
 #include "session.h"
 
+#include "destination.h"
 #include "progress.h"
 #include "signals.h"
 
@@ -117,4 +118,42 @@ fsp_status session_print(const session *work, void (*in_words)(const json_t *res
 {
     (work->given.json ? result_print_json : in_words)(work->result);
     return FSP_OK;
+}
+
+static bool is_page(const char *path)
+{
+    return has_ending(path, ".html") || has_ending(path, ".htm");
+}
+
+static fsp_status check_report(const arguments *given)
+{
+    if (!is_page(given->report))
+        return fail(FSP_ERROR_USAGE, "the report %s must end in .html", given->report);
+    if (given->output && is_page(given->output))
+        return fail(FSP_ERROR_USAGE,
+                    "the output %s is named like the report; choose another ending", given->output);
+    return destination_check(given->report, true, &given->operands);
+}
+
+static fsp_status write_report(session *work, const command *chosen)
+{
+    const char *path = work->given.report, *title = text_at(work->result, "title");
+    char call[256];
+    snprintf(call, sizeof call, "facespace %s %s", chosen->name, work->given.operands.items[0]);
+    if (work->model)
+        return fsp_report_model(work->context, work->model, work->data, call, path);
+    char *json = allocated(json_dumps(work->result, JSON_COMPACT));
+    fsp_status status =
+        fsp_report_results(work->context, json, work->data, *title ? title : call, path);
+    free(json);
+    return status;
+}
+
+fsp_status session_run(session *work, const command *chosen)
+{
+    if (!work->given.report)
+        return chosen->run(work);
+    TRY(check_report(&work->given));
+    TRY(chosen->run(work));
+    return work->model || work->data ? write_report(work, chosen) : FSP_OK;
 }

@@ -39,4 +39,8 @@ FSP_MUST_USE fsp_status session_query(session *work, model_query *query);
 /* Prints the result as JSON, or through `in_words`. */
 fsp_status session_print(const session *work, void (*in_words)(const json_t *result));
 
+/* Runs a command. With --report, checks that path first and ends by writing the page: of the model
+ * if the command left one, or else of its result and data. */
+FSP_MUST_USE fsp_status session_run(session *work, const command *chosen);
+
 #endif

@@ -66,7 +66,7 @@ const command evaluate_command = {
                 "  facespace evaluate train.csv --test test.csv --json",
     .fewest_operands = 1,
     .most_operands = 1,
-    .takes = COMMON_OPTIONS | FIT_OPTIONS | WITH(SPLIT) | WITH(REPEATS) | WITH(TEST) |
-             WITH(FORMAT) | WITH(SHUFFLES) | WITH(PER_CLASS) | WITH(CONFUSION),
+    .takes = COMMON_OPTIONS | WITH(REPORT) | FIT_OPTIONS | WITH(SPLIT) | WITH(REPEATS) |
+             WITH(TEST) | WITH(FORMAT) | WITH(SHUFFLES) | WITH(PER_CLASS) | WITH(CONFUSION),
     .run = run,
 };

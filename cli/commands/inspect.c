@@ -65,6 +65,6 @@ const command inspect_command = {
                 "  facespace inspect people.fsp --json",
     .fewest_operands = 1,
     .most_operands = 1,
-    .takes = COMMON_OPTIONS,
+    .takes = COMMON_OPTIONS | WITH(REPORT),
     .run = run,
 };

@@ -85,8 +85,8 @@ const command select_command = {
                 "  facespace select genes.csv -p 'standardize | lddr(features=50)' --json",
     .fewest_operands = 1,
     .most_operands = 1,
-    .takes =
-        COMMON_OPTIONS | WITH(FORMAT) | FIT_OPTIONS | WITH(OUTPUT) | WITH(SPLIT) | WITH(REPEATS),
+    .takes = COMMON_OPTIONS | WITH(REPORT) | WITH(FORMAT) | FIT_OPTIONS | WITH(OUTPUT) |
+             WITH(SPLIT) | WITH(REPEATS),
     .needs = WITH(PIPELINE),
     .once = WITH(PIPELINE),
     .run = run,

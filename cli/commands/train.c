@@ -36,7 +36,7 @@ const command train_command = {
                 "  facespace train genes.csv --label tumour -o genes.fsp",
     .fewest_operands = 1,
     .most_operands = 1,
-    .takes = COMMON_OPTIONS | FIT_OPTIONS | WITH(OUTPUT),
+    .takes = COMMON_OPTIONS | WITH(REPORT) | FIT_OPTIONS | WITH(OUTPUT),
     .needs = WITH(OUTPUT),
     .once = WITH(PIPELINE),
     .run = run,

@@ -38,6 +38,10 @@ __attribute__((format(printf, 2, 0))) static void write_text(page *out, const ch
 
 void page_markup(page *out, const char *format, ...)
 {
+    const char *section = out->section;
+    out->section = NULL;
+    if (section)
+        page_heading(out, "%s", section);
     va_list arguments;
     va_start(arguments, format);
     vfprintf(out->stream, format, arguments);
@@ -81,6 +85,7 @@ fsp_status page_open(fsp_run *run, const char *path, output_access readers, cons
 
 fsp_status page_close(fsp_run *run, page *out)
 {
+    out->section = NULL;
     page_element(out, "footer", "Made by facespace %s.", fsp_version());
     page_markup(out, "</main><script>%s</script></body></html>\n", page_script);
     return output_commit(run, out->file);

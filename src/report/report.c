@@ -1,0 +1,212 @@
+/* The two reports, section by section. */
+#include "base/document.h"
+#include "data/duplicates.h"
+#include "data/split.h"
+#include "pipeline/model.h"
+#include "report/model_figures.h"
+#include "report/search.h"
+
+#include <string.h>
+
+enum { MODELS_DRAWN = 3 };
+
+/* Pictures of faces are biometric data. */
+static output_access readers_of(data_form form)
+{
+    return form.width ? OUTPUT_OWNER_ONLY : OUTPUT_SHARED;
+}
+
+static bool is_test_set(const char *split)
+{
+    return strcmp(split, "test set") == 0;
+}
+
+/* What the first trial trained on, in scratch. */
+static fsp_status first_training_side(fsp_run *run, const fsp_data *data, const char *split,
+                                      fsp_data *train)
+{
+    *train = data_slice(data, 0, data->rows);
+    if (is_test_set(split))
+        return FSP_OK;
+    size_t copies;
+    split_rule rule;
+    split_plan plan;
+    split_data parts;
+    FSP_TRY(group_duplicates(run, data, train, &copies));
+    FSP_TRY(split_rule_parse(run, split, &rule));
+    FSP_TRY(split_plan_make(run, train, rule, 1, &plan));
+    FSP_TRY(split_apply(run, &plan, 0, train, &parts));
+    *train = parts.train;
+    return FSP_OK;
+}
+
+static void release_model(void *model)
+{
+    fsp_model_free(model);
+}
+
+static fsp_status illustrate(fsp_run *run, page *out, const fsp_data *data, const char *name,
+                             const char *pipeline, const char *split)
+{
+    arena mark = run->scratch;
+    fsp_data train;
+    fsp_spec spec;
+    fsp_model *model;
+    FSP_TRY(first_training_side(run, data, split, &train));
+    FSP_TRY(spec_parse(run, &run->scratch, pipeline, &spec));
+    FSP_TRY(model_create(run, &model));
+    FSP_TRY(arena_adopt(run, &run->scratch, model, release_model));
+    FSP_TRY(run_locate(run, model_fit(run, &spec, &train, NULL, model), pipeline));
+    FSP_TRY(model_figures(run, out, model, &train, name));
+    arena_rewind(&run->scratch, mark);
+    return FSP_OK;
+}
+
+/* Pipelines that differ only in their classifier would be drawn alike. */
+static bool same_transforms(const char *one, const char *other)
+{
+    const char *end = strrchr(one, '|'), *other_end = strrchr(other, '|');
+    if (!end || !other_end)
+        return end == other_end;
+    return end - one == other_end - other && strncmp(one, other, (size_t)(end - one)) == 0;
+}
+
+static fsp_status illustrate_best(fsp_run *run, page *out, const json_t *document,
+                                  const ranked *order, const fsp_data *data)
+{
+    const char *drawn[MODELS_DRAWN];
+    for (size_t i = 0, count = 0; i < length_at(document, "results") && count < MODELS_DRAWN; i++) {
+        const json_t *result = item_at(document, "results", order[i].index);
+        const char *pipeline = text_at(usual_candidate(result), "pipeline");
+        bool seen = false;
+        for (size_t j = 0; j < count; j++)
+            seen |= same_transforms(pipeline, drawn[j]);
+        if (seen)
+            continue;
+        drawn[count++] = pipeline;
+        FSP_TRY(illustrate(run, out, data, pipeline, pipeline, text_at(document, "split")));
+    }
+    return FSP_OK;
+}
+
+/* The sections that both kinds of results have, about the best of them. */
+static fsp_status write_details(fsp_run *run, page *out, const json_t *result, const char *split,
+                                const fsp_data *data)
+{
+    FSP_TRY(class_sections(run, out, result));
+    out->section = "The worst mistakes";
+    FSP_TRY(mistake_figures(run, out, result, is_test_set(split) ? NULL : data));
+    out->section = "The training data";
+    arena mark = run->scratch;
+    fsp_data train;
+    FSP_TRY(first_training_side(run, data, split, &train));
+    FSP_TRY(data_figures(run, out, &train));
+    out->section = "Models fitted in the first trial";
+    arena_rewind(&run->scratch, mark);
+    return FSP_OK;
+}
+
+static fsp_status write_evaluation(fsp_run *run, page *out, const json_t *document,
+                                   const ranked *order, const fsp_data *data)
+{
+    FSP_TRY(evaluation_sections(run, out, document, order));
+    FSP_TRY(write_details(run, out, item_at(document, "results", order->index),
+                          text_at(document, "split"), data));
+    return illustrate_best(run, out, document, order, data);
+}
+
+static fsp_status write_reproduction(fsp_run *run, page *out, const json_t *document,
+                                     const ranked *order, const fsp_data *data)
+{
+    const json_t *best = item_at(document, "cells", order->index), *one;
+    FSP_TRY(reproduction_sections(run, out, document, best));
+    FSP_TRY(write_details(run, out, json_object_get(best, "result"), text_at(best, "split"), data));
+    FOR_EACH_AT(one, document, "illustrations")
+    FSP_TRY(illustrate(run, out, data, text_at(one, "name"), text_at(one, "pipeline"),
+                       text_at(one, "split")));
+    return FSP_OK;
+}
+
+static fsp_status read_document(fsp_run *run, const char *json, json_t **document)
+{
+    json_error_t error;
+    *document = json_loads(json, 0, &error);
+    if (!*document)
+        return run_fail(run, FSP_ERROR_DATA, "cannot read the results: %s", error.text);
+    return document_own(run, *document);
+}
+
+static fsp_status report_results(fsp_run *run, const char *json, const fsp_data *data,
+                                 const char *title, const char *path)
+{
+    json_t *document;
+    FSP_TRY(read_document(run, json, &document));
+    if (!length_at(document, "results") || !data || !data->labels)
+        return run_fail(run, FSP_ERROR_USAGE,
+                        "a report needs the result of an evaluation or a reproduction, and the "
+                        "labelled data that it ran on");
+    ranked *order;
+    page *out;
+    FSP_TRY(rank_results(run, document, &order));
+    FSP_TRY(page_open(run, path, readers_of(data_form_of(data)), title ? title : "Results", &out));
+    FSP_TRY(length_at(document, "cells") ? write_reproduction(run, out, document, order, data)
+                                         : write_evaluation(run, out, document, order, data));
+    return page_close(run, out);
+}
+
+fsp_status fsp_report_results(fsp_context *context, const char *json, const fsp_data *data,
+                              const char *title, const char *path)
+{
+    fsp_run run = run_begin(context, "reporting");
+    return run_end(&run, report_results(&run, json, data, title, path));
+}
+
+static void write_stages(page *out, const json_t *description)
+{
+    page_markup(out, "<p class='lead'>");
+    page_text(out, "This model was fitted on %zu samples of %zu features, in %zu classes.",
+              count_at(description, "samples"), count_at(description, "features"),
+              count_at(description, "classes"));
+    page_markup(out, "</p>\n");
+    page_table(out, "crrl", "Stage|Inputs|Outputs|Note");
+    const json_t *stage;
+    FOR_EACH_AT(stage, description, "stages")
+    {
+        page_cell(out, "%s", text_at(stage, "text"));
+        page_cell(out, "%zu", count_at(stage, "inputs"));
+        page_cell(out, "%zu", count_at(stage, "outputs"));
+        page_cell(out, "%s", text_at(stage, "note"));
+    }
+    page_table_end(out);
+}
+
+static fsp_status report_model(fsp_run *run, const fsp_model *model, const char *json,
+                               const fsp_data *data, const char *title, const char *path)
+{
+    json_t *description;
+    page *out;
+    FSP_TRY(read_document(run, json, &description));
+    FSP_TRY(page_open(run, path, readers_of(model->input), title ? title : "Model", &out));
+    write_stages(out, description);
+    if (length_at(description, "search")) {
+        page_heading(out, "Searched settings");
+        FSP_TRY(search_figures(run, out, json_object_get(description, "search")));
+    }
+    out->section = "What the model learned";
+    FSP_TRY(model_figures(run, out, model, data, "This model"));
+    out->section = "The training data";
+    if (data)
+        FSP_TRY(data_figures(run, out, data));
+    return page_close(run, out);
+}
+
+fsp_status fsp_report_model(fsp_context *context, const fsp_model *model, const fsp_data *data,
+                            const char *title, const char *path)
+{
+    char *json;
+    FSP_TRY(fsp_model_describe(context, model, &json));
+    fsp_run run = run_begin(context, "reporting");
+    fsp_status status = report_model(&run, model, json, data, title, path);
+    fsp_text_free(json);
+    return run_end(&run, status);
+}

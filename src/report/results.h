@@ -1,0 +1,25 @@
+/* The sections of a report that come from results. */
+#pragma once
+
+#include "report/chart.h"
+#include "report/reading.h"
+
+/* An item of a list, and what it is ordered by. */
+typedef struct ranked {
+    size_t index;
+    double score;
+} ranked;
+
+/* Highest first; equals keep their order. */
+void sort_ranked(ranked *items, size_t count);
+/* A document's results, most accurate first, in scratch. */
+FSP_MUST_USE fsp_status rank_results(fsp_run *run, const json_t *document, ranked **order);
+
+/* Of fsp_evaluate: the finding, the results, their differences, controls and searches. */
+FSP_MUST_USE fsp_status evaluation_sections(fsp_run *run, page *out, const json_t *document,
+                                            const ranked *order);
+/* Of fsp_reproduce: the tables and searches. */
+FSP_MUST_USE fsp_status reproduction_sections(fsp_run *run, page *out, const json_t *document,
+                                              const json_t *best_cell);
+/* Of one result: recall by class, and the confusion matrix. */
+FSP_MUST_USE fsp_status class_sections(fsp_run *run, page *out, const json_t *result);

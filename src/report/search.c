@@ -1,0 +1,205 @@
+#include "report/search.h"
+
+#include "base/text.h"
+#include "report/search_settings.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { MOST_LINES = 5, MOST_RANKED = 12 };
+
+typedef struct point {
+    const char *line;
+    double x;
+    interval accuracy;
+} point;
+
+static interval accuracy_of(const json_t *candidate, const char *side)
+{
+    if (json_object_get(candidate, side))
+        return interval_at(candidate, side);
+    return (interval){100 * number_at(candidate, "accuracy"), 100 * number_at(candidate, "ci95")};
+}
+
+const json_t *usual_candidate(const json_t *result)
+{
+    const json_t *usual = NULL, *one;
+    FOR_EACH_AT(one, result, "candidates")
+    if (count_at(one, "trials") > count_at(usual, "trials"))
+        usual = one;
+    return usual ? usual : result;
+}
+
+static int along_lines(const void *first, const void *second)
+{
+    const point *a = first, *b = second;
+    int order = strcmp(a->line, b->line);
+    if (order || a->x != b->x)
+        return order ? order : (a->x > b->x) - (a->x < b->x);
+    return (a->accuracy.mean < b->accuracy.mean) - (a->accuracy.mean > b->accuracy.mean);
+}
+
+/* A series for each line, with the best point at each x. */
+static fsp_status join_points(fsp_run *run, point *points, size_t count, chart_series **series,
+                              size_t *lines)
+{
+    double *x, *y, *spread;
+    TRY_SCRATCH(run, x, count);
+    TRY_SCRATCH(run, y, count);
+    TRY_SCRATCH(run, spread, count);
+    TRY_SCRATCH_ZEROS(run, *series, count + 1);
+    qsort(points, count, sizeof *points, along_lines);
+    *lines = 0;
+    for (const point *one = points; one < points + count; one++) {
+        if (one == points || strcmp(one->line, one[-1].line) != 0)
+            (*series)[(*lines)++] = (chart_series){*one->line ? one->line : NULL, 0, x, y, spread};
+        else if (one->x == one[-1].x)
+            continue;
+        *x++ = one->x;
+        *y++ = one->accuracy.mean;
+        *spread++ = one->accuracy.ci95;
+        (*series)[*lines - 1].count++;
+    }
+    return FSP_OK;
+}
+
+fsp_status dimension_series(fsp_run *run, const json_t *candidates, const char *side,
+                            chart_series *series)
+{
+    point *points;
+    size_t count = 0, lines;
+    TRY_SCRATCH(run, points, json_array_size(candidates));
+    for (size_t i = 0; i < json_array_size(candidates); i++) {
+        const json_t *one = json_array_get(candidates, i);
+        points[count] = (point){"", rint(number_at(one, "dimension")), accuracy_of(one, side)};
+        count += points[count].x > 0 && isfinite(points[count].accuracy.mean);
+    }
+    chart_series *joined;
+    FSP_TRY(join_points(run, points, count, &joined, &lines));
+    *series = *joined;
+    return FSP_OK;
+}
+
+/* Logarithmic where the values crowd toward zero, as a grid of penalties does. */
+static chart_axis axis_for(const chart_series *line)
+{
+    const double *x = line->x, low = x[0], high = x[line->count - 1];
+    chart_axis axis = {.whole = true};
+    for (size_t i = 0; i < line->count; i++)
+        axis.whole &= x[i] == rint(x[i]);
+    axis.log = low > 0 && high >= 10 * low && x[(line->count - 1) / 2] < 0.3 * high;
+    return axis;
+}
+
+/* Of the lines with several points, those that reach highest. */
+static fsp_status best_lines(fsp_run *run, const chart_series *series, size_t lines,
+                             chart_series best[MOST_LINES], size_t *count)
+{
+    ranked *order;
+    size_t usable = 0;
+    TRY_SCRATCH(run, order, lines);
+    for (size_t i = 0; i < lines; i++) {
+        order[usable] = (ranked){i, 0};
+        for (size_t j = 0; j < series[i].count; j++)
+            order[usable].score = fmax(order[usable].score, series[i].y[j]);
+        usable += series[i].count > 1;
+    }
+    sort_ranked(order, usable);
+    for (*count = 0; *count < min_size(usable, MOST_LINES); ++*count)
+        best[*count] = series[order[*count].index];
+    return FSP_OK;
+}
+
+static fsp_status draw_setting(fsp_run *run, page *out, const json_t *candidates,
+                               const setting_list *list, const setting *varied, size_t *plotted)
+{
+    point *points;
+    size_t count = 0, lines, shown;
+    TRY_SCRATCH(run, points, list->candidates);
+    for (size_t i = 0; i < list->candidates; i++) {
+        points[count] = (point){.x = setting_number(varied, i),
+                                .accuracy = accuracy_of(json_array_get(candidates, i), "inner")};
+        if (isfinite(points[count].x + points[count].accuracy.mean))
+            FSP_TRY(settings_name(run, list, i, varied, &points[count++].line));
+    }
+    chart_series *series, best[MOST_LINES];
+    FSP_TRY(join_points(run, points, count, &series, &lines));
+    FSP_TRY(best_lines(run, series, lines, best, &shown));
+    if (shown == 0)
+        return FSP_OK;
+    chart how = {.x = axis_for(best), .y.title = "Accuracy (%)"};
+    TRY_POINTER(how.x.title, text_format(run, &run->scratch, "%s: %s%s", varied->stage, varied->key,
+                                         how.x.log ? " (log scale)" : ""));
+    TRY_POINTER(how.caption,
+                text_format(run, &run->scratch,
+                            "Accuracy against %s, cross-validated inside the training data, with "
+                            "95%% intervals.%s",
+                            varied->key, shown < lines ? " Only the best lines are drawn." : ""));
+    chart_lines(out, &how, best, shown);
+    *plotted = max_size(*plotted, count);
+    return FSP_OK;
+}
+
+static bool sets_dimension(const json_t *candidates, const setting *one)
+{
+    for (size_t i = 0; i < json_array_size(candidates); i++)
+        if (setting_number(one, i) != number_at(json_array_get(candidates, i), "dimension"))
+            return false;
+    return true;
+}
+
+static fsp_status draw_dimension(fsp_run *run, page *out, const json_t *candidates)
+{
+    chart_series line;
+    FSP_TRY(dimension_series(run, candidates, "inner", &line));
+    chart how = {.caption =
+                     "The best cross-validated accuracy at each dimension, with 95% intervals.",
+                 .x = {.title = "Dimension", .whole = true},
+                 .y.title = "Accuracy (%)"};
+    if (line.count > 1)
+        chart_lines(out, &how, &line, 1);
+    return FSP_OK;
+}
+
+static fsp_status draw_ranking(fsp_run *run, page *out, const json_t *candidates,
+                               const setting_list *list)
+{
+    ranked *order;
+    TRY_SCRATCH(run, order, list->candidates);
+    for (size_t i = 0; i < list->candidates; i++)
+        order[i] = (ranked){i, accuracy_of(json_array_get(candidates, i), "inner").mean};
+    sort_ranked(order, list->candidates);
+    chart_row rows[MOST_RANKED];
+    size_t count = min_size(list->candidates, MOST_RANKED);
+    for (size_t i = 0; i < count; i++) {
+        interval accuracy = accuracy_of(json_array_get(candidates, order[i].index), "inner");
+        rows[i] = (chart_row){.value = accuracy.mean, .spread = accuracy.ci95};
+        FSP_TRY(settings_name(run, list, order[i].index, NULL, &rows[i].name));
+    }
+    chart how = {.caption = "The best candidates, cross-validated inside the training data, with "
+                            "95% intervals.",
+                 .x.title = "Accuracy (%)"};
+    chart_intervals(out, &how, rows, count);
+    return FSP_OK;
+}
+
+fsp_status search_figures(fsp_run *run, page *out, const json_t *candidates)
+{
+    arena start = run->scratch;
+    setting_list list;
+    FSP_TRY(settings_read(run, candidates, &list));
+    size_t plotted = 0;
+    bool dimension_drawn = false;
+    for (const setting *one = list.items; one < list.items + list.count; one++) {
+        arena mark = run->scratch;
+        FSP_TRY(draw_setting(run, out, candidates, &list, one, &plotted));
+        dimension_drawn |= sets_dimension(candidates, one);
+        arena_rewind(&run->scratch, mark);
+    }
+    if (!dimension_drawn)
+        FSP_TRY(draw_dimension(run, out, candidates));
+    if (plotted < list.candidates)
+        FSP_TRY(draw_ranking(run, out, candidates, &list));
+    arena_rewind(&run->scratch, start);
+    return FSP_OK;
+}
