@@ -9,7 +9,8 @@
 #define KERNEL_TABLE(version)                                                                      \
     {                                                                                              \
         .name = #version, .blend = &blend_##version, .vector = &vector_##version,                  \
-        .panel = &panel_##version, .coarse = &coarse_##version, .counting = &counting_##version,   \
+        .gini = &gini_##version, .panel = &panel_##version, .coarse = &coarse_##version,           \
+        .counting = &counting_##version,                                                           \
     }
 
 const kernel_table *kernels_portable(void)

@@ -6,6 +6,7 @@
 #include "kernels/blend.h"
 #include "kernels/coarse.h"
 #include "kernels/counting.h"
+#include "kernels/gini.h"
 #include "kernels/panel.h"
 #include "kernels/vector.h"
 
@@ -15,6 +16,7 @@ typedef struct kernel_table {
     const vector_kernels *vector;
     const coarse_kernels *coarse;
     const counting_kernels *counting;
+    const gini_kernels *gini;
     const panel_kernels *panel;
 } kernel_table;
 

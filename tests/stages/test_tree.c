@@ -204,6 +204,36 @@ TEST(bytes_and_threads_change_nothing)
     assert_same_trees(model, fitted("tree", table_data(table)));
 }
 
+/* The last feature is constant among the rows that have weight. Giving it many values among the
+ * others changes the search from histograms to sorted lists, and nothing else. */
+TEST(histograms_and_lists_give_the_same_trees)
+{
+    enum { TALL = 400, WIDE = 70 };
+    random_stream stream = {6};
+    const fsp_data *blobs = blob_data(TALL, WIDE, 9, 1, 6);
+    double *few = test_zeros(TALL * WIDE, sizeof *few),
+           *many = test_zeros(TALL * WIDE, sizeof *many);
+    for (size_t i = 0; i < TALL * WIDE; i++) {
+        size_t row = i / WIDE, feature = i % WIDE, levels = 1 + feature % 32;
+        if (feature < WIDE - 1)
+            few[i] = many[i] =
+                fmin(floor(fabs(blobs->reals[i]) * (double)levels / 2), (double)levels - 1);
+        else if (row % 7 == 0)
+            many[i] = (double)row;
+    }
+    const char *pipelines[] = {"tree", "tree(min_leaf=4)", "tree(min_split=10)"};
+    for (size_t trial = 0; trial < 3 * COUNT_OF(pipelines); trial++) {
+        double weights[TALL], spread = (double[]){0, 1, 8}[trial % 3];
+        for (size_t row = 0; row < TALL; row++)
+            weights[row] = (row % 7 > 0) * exp(spread * random_normal(&stream));
+        assert_same_trees(
+            fitted(pipelines[trial / 3],
+                   weighted_data(real_data(TALL, WIDE, few, blobs->labels), weights)),
+            fitted(pipelines[trial / 3],
+                   weighted_data(real_data(TALL, WIDE, many, blobs->labels), weights)));
+    }
+}
+
 TEST(a_damaged_tree_is_refused)
 {
     fsp_model *model = fitted("tree(max_depth=1)", mixed_data(5));
@@ -234,4 +264,5 @@ RUN_TESTS(TEST_CASE(every_split_is_the_best_and_leaves_give_their_shares),
           TEST_CASE(a_split_that_gains_nothing_is_made_for_xor),
           TEST_CASE(a_tie_goes_to_the_widest_margin),
           TEST_CASE(neighbouring_numbers_are_told_apart),
-          TEST_CASE(bytes_and_threads_change_nothing), TEST_CASE(a_damaged_tree_is_refused))
+          TEST_CASE(bytes_and_threads_change_nothing),
+          TEST_CASE(histograms_and_lists_give_the_same_trees), TEST_CASE(a_damaged_tree_is_refused))

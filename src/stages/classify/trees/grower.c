@@ -44,8 +44,9 @@ fsp_status grower_make(fsp_run *run, const fsp_data *data, bool many, tree_growe
     for (size_t row = 0; row < data->rows; row++)
         grower->weights[row] = data->weights ? ldexp(data->weights[row], shift_for(largest, 1)) : 1;
     FSP_TRY(rank_features(run, data, &grower->ranked));
+    FSP_TRY(code_features(run, data, &grower->ranked, &grower->coded));
     grower->lists = grower->ranked.order;
-    if (many)
+    if (many && !grower->coded.codes)
         TRY_SCRATCH(run, grower->lists, data->features * data->rows);
     return FSP_OK;
 }
@@ -81,6 +82,8 @@ static void open_for_splitting(growth *job, size_t index, size_t class_count)
     const int32_t *labels = job->grower->data->labels;
     tree_level *level = &job->level;
     open_node open = {.index = index, .begin = node->span.begin, .end = node->span.end};
+    open.first_tally = (uint32_t)level->tally_count;
+    open.classes = (uint32_t)class_count;
     int shift = shift_for(node->weight, WEIGHT_BITS);
     for (size_t i = open.begin; i < open.end; i++) {
         uint32_t row = job->tree->rows[i];
@@ -231,6 +234,8 @@ fsp_status grow_tree(fsp_run *run, const tree_grower *grower, tree_limits limits
                              .min_leaf = limits.min_leaf,
                              .seed = seed,
                              .ranks = grower->ranked.ranks,
+                             .coded = grower->coded,
+                             .members = tree->rows,
                              .source = grower->ranked.order,
                              .lists = grower->lists};
     TRY_SCRATCH(run, job.level.parents, rows / 2 + 1);

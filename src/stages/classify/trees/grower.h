@@ -43,12 +43,13 @@ typedef struct grown_tree {
 typedef struct tree_grower {
     const fsp_data *data;
     feature_ranks ranked;
+    feature_codes coded;
     uint32_t *lists;
     double
         *weights; /* the data's, scaled so that the largest is near 1; the caller may alter them */
 } tree_grower;
 
-/* In scratch: 8 bytes a value for one tree, and 12 if `many` will be grown. */
+/* In scratch: 9 bytes a value for codes; else 8 for one tree, and 12 if `many` will be grown. */
 FSP_MUST_USE fsp_status grower_make(fsp_run *run, const fsp_data *data, bool many,
                                     tree_grower *grower);
 /* In scratch. O(features x rows x depth) time. The seed settles ties. */

@@ -6,13 +6,18 @@
  * Most rows are passed in strides, with no score for each: within a stride |L|^2 and sum(L) only
  * rise and |R|^2 and sum(R) only fall, so the values at its ends bound every score inside it.
  *
+ * Where all features have few levels, no sorted lists are kept. Histograms give each feature's best
+ * score in single precision, and only a feature that may reach the record is sorted and scanned.
+ *
  * A tie goes to the widest margin, measured in ranks among all training rows, then to a lot that
  * the seed draws for the node and feature, then to the lowest threshold. */
 #include "stages/classify/trees/splits.h"
 
 #include "base/parallel.h"
 #include "base/random.h"
+#include "kernels/kernels.h"
 
+#include <float.h>
 #include <math.h>
 #include <stdatomic.h>
 #include <string.h>
@@ -134,11 +139,10 @@ static void consider(const tree_level *level, const open_node *node, size_t feat
 }
 
 /* `record` is a score that some thread has found for the node; it only spares work. */
-static void scan(const tree_level *level, const open_node *node, size_t feature, int64_t *tallies,
-                 _Atomic double *record, split *best)
+static void scan(const tree_level *level, const open_node *node, size_t feature,
+                 const uint32_t *list, int64_t *tallies, _Atomic double *record, split *best)
 {
     const weighted_row *weighted = level->weighted;
-    const uint32_t *list = level->lists + feature * level->rows;
     const uint32_t *ranks = level->ranks + feature * level->rows;
     const uint32_t *at = list + node->begin, *end = list + node->end - level->min_leaf;
     double bar = atomic_load_explicit(record, memory_order_relaxed);
@@ -168,9 +172,11 @@ typedef struct split_search {
     size_t grain;
     split *bests;            /* pieces x nodes */
     _Atomic double *records; /* by node */
+    gini_row *grouped;       /* for codes: the rows by tally */
+    uint32_t *starts;        /* of each tally in `grouped` */
 } split_search;
 
-static fsp_status search_features(fsp_run *run, void *shared, size_t begin, size_t end)
+static fsp_status search_lists(fsp_run *run, void *shared, size_t begin, size_t end)
 {
     const split_search *search = shared;
     const tree_level *level = search->level;
@@ -185,8 +191,69 @@ static fsp_status search_features(fsp_run *run, void *shared, size_t begin, size
                         level->lists + j * level->rows);
         memset(tallies, 0, level->tally_count * sizeof *tallies);
         for (size_t i = 0; i < level->node_count; i++)
-            scan(level, &level->nodes[i], j, tallies, &search->records[i], &bests[i]);
+            scan(level, &level->nodes[i], j, level->lists + j * level->rows, tallies,
+                 &search->records[i], &bests[i]);
     }
+    return run_poll(run);
+}
+
+static fsp_status group_by_tally(fsp_run *run, split_search *search)
+{
+    const tree_level *level = search->level;
+    const open_node *end = level->nodes + level->node_count;
+    TRY_SCRATCH(run, search->grouped, level->rows);
+    TRY_SCRATCH_ZEROS(run, search->starts, level->tally_count + 2);
+    uint32_t *places = search->starts + 1;
+    for (const open_node *node = level->nodes; node < end; node++)
+        for (size_t i = node->begin; i < node->end; i++)
+            places[level->weighted[level->members[i]].tally + 1]++;
+    for (size_t tally = 1; tally < level->tally_count; tally++)
+        places[tally] += places[tally - 1];
+    for (const open_node *node = level->nodes; node < end; node++) {
+        for (size_t i = node->begin; i < node->end; i++) {
+            weighted_row row = level->weighted[level->members[i]];
+            search->grouped[places[row.tally]++] =
+                (gini_row){level->members[i], (int32_t)row.weight};
+        }
+    }
+    return FSP_OK;
+}
+
+/* One node, and the block of features that begins at `first`. */
+static void search_block(const split_search *search, size_t index, size_t first, uint32_t *list,
+                         int64_t *tallies, split *best)
+{
+    const tree_level *level = search->level;
+    const open_node *node = &level->nodes[index];
+    const uint8_t *codes = level->coded.codes + first * level->rows;
+    const uint32_t *starts = search->starts + node->first_tally;
+    _Atomic double *record = &search->records[index];
+    float scores[GINI_BLOCK];
+    kernels()->gini->best_scores(codes, level->coded.levels[first / GINI_BLOCK], search->grouped,
+                                 starts, node->classes, scores);
+    double slack = 1 + (node->classes + 8.0) * FLT_EPSILON;
+    for (size_t j = 0; j < min_size(GINI_BLOCK, level->features - first); j++) {
+        if (scores[j] * slack <= atomic_load_explicit(record, memory_order_relaxed))
+            continue;
+        sort_by_code(codes + j, search->grouped + *starts, node->end - node->begin,
+                     list + node->begin);
+        memset(tallies + node->first_tally, 0, node->classes * sizeof *tallies);
+        scan(level, node, first + j, list, tallies, record, best);
+    }
+}
+
+static fsp_status search_codes(fsp_run *run, void *shared, size_t begin, size_t end)
+{
+    const split_search *search = shared;
+    const tree_level *level = search->level;
+    split *bests = search->bests + begin / search->grain * level->node_count;
+    uint32_t *list;
+    int64_t *tallies;
+    TRY_SCRATCH(run, list, level->rows);
+    TRY_SCRATCH(run, tallies, level->tally_count);
+    for (size_t first = begin; first < end; first += GINI_BLOCK)
+        for (size_t i = 0; i < level->node_count; i++)
+            search_block(search, i, first, list, tallies, &bests[i]);
     return run_poll(run);
 }
 
@@ -196,12 +263,17 @@ fsp_status find_splits(fsp_run *run, tree_level *level)
     for (size_t i = 0; i < level->parent_count; i++)
         rows += level->parents[i].end - level->parents[i].begin;
     size_t grain = max_size(grain_for(4 * rows), (level->features - 1) / MOST_PIECES + 1);
+    if (level->coded.codes)
+        grain = (grain + GINI_BLOCK - 1) / GINI_BLOCK * GINI_BLOCK;
     size_t pieces = (level->features - 1) / grain + 1;
     split_search search = {.level = level, .grain = grain};
     arena mark = run->scratch;
     TRY_SCRATCH_ZEROS(run, search.bests, pieces * level->node_count);
     TRY_SCRATCH_ZEROS(run, search.records, level->node_count);
-    FSP_TRY(parallel_for(run, level->features, grain, search_features, &search));
+    if (level->coded.codes)
+        FSP_TRY(group_by_tally(run, &search));
+    FSP_TRY(parallel_for(run, level->features, grain,
+                         level->coded.codes ? search_codes : search_lists, &search));
     for (size_t i = 0; i < pieces * level->node_count; i++) {
         split *best = &level->nodes[i % level->node_count].best;
         if (beats(&search.bests[i], best))

@@ -1,8 +1,9 @@
 /* The best split of every node on one level of a tree. A node owns the same span of positions in
- * each feature's list of rows, and there its rows stay sorted by that feature. */
+ * each feature's list of rows, and there its rows stay sorted by that feature. Codes need no lists.
+ */
 #pragma once
 
-#include "stages/classify/trees/ranks.h"
+#include "stages/classify/trees/codes.h"
 
 /* A row as its node sees it. Weights are whole numbers that sum to about 2^30 at most. */
 typedef struct weighted_row {
@@ -21,6 +22,7 @@ typedef struct split {
 typedef struct open_node {
     size_t index; /* in the tree */
     uint32_t begin, end;
+    uint32_t first_tally, classes;
     int64_t weight, squares; /* the sum of the class weights, and of their squares */
     split best;
 } open_node;
@@ -33,8 +35,10 @@ typedef struct tree_level {
     size_t rows, features, min_leaf;
     uint64_t seed;
     const uint32_t *ranks;
+    feature_codes coded;
+    const uint32_t *members; /* the rows of each node, in its span */
 
-    /* First, each parent's span of `source` is divided into the same span of `lists`. */
+    /* Without codes, each parent's span of `source` is divided into the same span of `lists`. */
     const uint32_t *source;
     uint32_t *lists;
     row_span *parents;

@@ -1,0 +1,4 @@
+#define LANES 4
+#include "kernels/gini_loops.h"
+
+const gini_kernels gini_portable = {best_scores};

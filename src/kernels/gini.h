@@ -1,0 +1,26 @@
+/* The best Gini score, |L|^2 / sum(L) + |R|^2 / sum(R), of each feature in a block of features with
+ * few levels, from histograms of class weights. Sums of weights are exact; the scores have a
+ * relative error below (classes + 8) x FLT_EPSILON. */
+#pragma once
+
+#include <stddef.h>
+#include <stdint.h>
+
+enum {
+    GINI_BLOCK = 16,
+    GINI_LEVELS = 32,
+    GINI_STEP = 8 /* a code is its level times this, which spares a shift in the inner loop */
+};
+
+typedef struct gini_row {
+    uint32_t row;
+    int32_t weight; /* a node's weights sum to less than 2^31 */
+} gini_row;
+
+typedef struct gini_kernels {
+    /* `codes` is rows x GINI_BLOCK. Class c has rows[starts[c]] up to rows[starts[c + 1]]. */
+    void (*best_scores)(const uint8_t *codes, size_t levels, const gini_row *rows,
+                        const uint32_t *starts, size_t classes, float *scores);
+} gini_kernels;
+
+extern const gini_kernels gini_portable, gini_avx2;

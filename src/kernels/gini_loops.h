@@ -1,0 +1,84 @@
+/* The loops of gini.h, for vectors of LANES numbers, which the including file sets. */
+#pragma once
+
+#include "kernels/gini.h"
+
+#include <float.h>
+#include <string.h>
+
+enum { VECTORS = GINI_BLOCK / LANES };
+
+typedef int32_t wholes __attribute__((vector_size(4 * LANES)));
+typedef float reals __attribute__((vector_size(4 * LANES)));
+
+typedef union histogram {
+    int32_t cells[GINI_LEVELS * GINI_BLOCK];
+    wholes levels[GINI_LEVELS][VECTORS];
+} histogram;
+
+/* Of the split after one level. */
+typedef struct cut_sums {
+    reals left_squares[VECTORS], right_squares[VECTORS];
+    wholes left[VECTORS];
+} cut_sums;
+
+/* Returns the weight of the rows. */
+static inline int32_t count_rows(const uint8_t *codes, const gini_row *rows, size_t count,
+                                 histogram *counts)
+{
+    int32_t total = 0;
+    for (size_t i = 0; i < count; i++) {
+        const uint8_t *row = codes + (size_t)rows[i].row * GINI_BLOCK;
+        int32_t weight = rows[i].weight;
+        total += weight;
+#pragma GCC unroll 16
+        for (size_t j = 0; j < GINI_BLOCK; j++)
+            (counts->cells + j)[(size_t)row[j] * (GINI_BLOCK / GINI_STEP)] += weight;
+    }
+    return total;
+}
+
+/* Empties the levels that it reads: all but the last. */
+static inline void add_class(histogram *counts, int32_t total, size_t cuts, cut_sums *sums)
+{
+    wholes left[VECTORS] = {0};
+    for (size_t cut = 0; cut < cuts; cut++) {
+        for (size_t v = 0; v < VECTORS; v++) {
+            left[v] += counts->levels[cut][v];
+            counts->levels[cut][v] = (wholes){0};
+            reals below = __builtin_convertvector(left[v], reals);
+            reals above = __builtin_convertvector(total - left[v], reals);
+            sums[cut].left_squares[v] += below * below;
+            sums[cut].right_squares[v] += above * above;
+            sums[cut].left[v] += left[v];
+        }
+    }
+}
+
+static inline void best_scores(const uint8_t *codes, size_t levels, const gini_row *rows,
+                               const uint32_t *starts, size_t classes, float *scores)
+{
+    histogram counts;
+    cut_sums sums[GINI_LEVELS];
+    size_t cuts = levels - 1;
+    memset(&counts, 0, levels * sizeof *counts.levels);
+    memset(sums, 0, cuts * sizeof *sums);
+    int32_t total = 0;
+    for (size_t c = 0; c < classes; c++) {
+        int32_t weight = count_rows(codes, rows + starts[c], starts[c + 1] - starts[c], &counts);
+        add_class(&counts, weight, cuts, sums);
+        total += weight;
+    }
+    reals best[VECTORS] = {0};
+    for (size_t cut = 0; cut < cuts; cut++) {
+        for (size_t v = 0; v < VECTORS; v++) {
+            wholes weight = sums[cut].left[v];
+            reals left = __builtin_convertvector(weight, reals) + FLT_MIN;
+            reals right = __builtin_convertvector(total - weight, reals) + FLT_MIN;
+            reals score = sums[cut].left_squares[v] / left + sums[cut].right_squares[v] / right;
+            wholes better = (score > best[v]) & (weight > 0) & (weight < total);
+            best[v] = (reals)(((wholes)score & better) | ((wholes)best[v] & ~better));
+        }
+    }
+    memcpy(scores, best, sizeof best);
+}
