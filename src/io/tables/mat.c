@@ -152,6 +152,7 @@ static fsp_status refuse_variables(fsp_run *run, const mat_file *file, const cha
                     file->count > MOST_LISTED ? " and more" : "", remedy);
 }
 
+/* Leaves `best` as it is if no reading is possible. */
 static fsp_status choose(fsp_run *run, const table_request *request, const mat_file *file,
                          reading *best)
 {
@@ -171,11 +172,6 @@ static fsp_status choose(fsp_run *run, const table_request *request, const mat_f
                 rival_values |= way.values != best->values;
             }
         }
-    if (!best->values)
-        return refuse_variables(run, file,
-                                request->label ? "--label names no list of labels for a matrix"
-                                               : "found no matrix with a list of its labels",
-                                "it needs a numeric matrix and a vector with a label per sample");
     if (rival_labels)
         return refuse_variables(run, file, "several variables could be the labels",
                                 "name one with --label");
@@ -214,6 +210,11 @@ fsp_status mat_read(fsp_run *run, const table_request *request, fsp_data *data)
     if (request->group)
         FSP_TRY(set_groups_aside(run, request, &file, &groups));
     FSP_TRY(choose(run, request, &file, &way));
+    if (!way.values)
+        return refuse_variables(run, &file,
+                                request->label ? "--label names no list of labels for a matrix"
+                                               : "found no matrix with a list of its labels",
+                                "it needs a numeric matrix and a vector with a label per sample");
     data->rows = way.values->dims[way.samples_in_columns];
     data->features = way.values->dims[!way.samples_in_columns];
     FSP_TRY(data_check_size(run, data->rows, data->features));
