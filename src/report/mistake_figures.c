@@ -50,7 +50,8 @@ static fsp_status draw_mistakes(fsp_run *run, page *out, const mistake *mistakes
         grey_range range = data->bytes ? (grey_range){0, 255} : grey_range_of(row, data->features);
         FSP_TRY(picture_shade(run, row, data_form_of(data), range, &pictures[i].image));
         TRY_TEXT(run, pictures[i].label, "%s → %s", wrong->truth, wrong->predicted);
-        pictures[i].note = data->row_names ? wrong->name : NULL;
+        /* The class stands for the folder, and reports get passed on. */
+        pictures[i].note = data->row_names ? basename(wrong->name) : NULL;
     }
     TRY_TEXT(run, caption,
              "%s: the worst mistakes on test images, as true class → predicted class.", pipeline);
