@@ -4,6 +4,8 @@
 #include "progress.h"
 #include "signals.h"
 
+#include <libgen.h>
+#include <limits.h>
 #include <stdlib.h>
 
 static void print_warning(void *user, const char *message)
@@ -138,8 +140,10 @@ static fsp_status check_report(const arguments *given)
 static fsp_status write_report(session *work, const command *chosen)
 {
     const char *path = work->given.report, *title = text_at(work->result, "title");
-    char call[256];
-    snprintf(call, sizeof call, "facespace %s %s", chosen->name, work->given.operands.items[0]);
+    /* A page gets passed on, so its title leaves out the folders above the input. */
+    char input[PATH_MAX], call[NAME_MAX + 64];
+    snprintf(input, sizeof input, "%s", work->given.operands.items[0]);
+    snprintf(call, sizeof call, "facespace %s %s", chosen->name, basename(input));
     if (work->model)
         return fsp_report_model(work->context, work->model, work->data, call, path);
     char *json = allocated(json_dumps(work->result, JSON_COMPACT));

@@ -5,7 +5,7 @@
 #include <string.h>
 
 enum { LEFT = 62, RIGHT = FIGURE_HALF - 14, TOP = 10, BOTTOM = 250, LEGEND_TOP = BOTTOM + 58 };
-enum { LINE_HEIGHT = 17, MOST_NAMED = 12, MOST_NAME = 58 };
+enum { LINE_HEIGHT = 17, MOST_NAMED = 12, MOST_NAME = 52 };
 enum { MOST_POINTS = 2000, MOST_MARKED = 40, MOST_BINS = 32 };
 
 /* Returns the figure's height. Draws only with a page. */

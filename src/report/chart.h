@@ -5,10 +5,16 @@
 
 typedef struct chart_axis {
     const char *title;
-    bool log;   /* for positive values */
-    bool whole; /* ticks at whole numbers only */
-    bool zero;  /* reaches to 0 */
+    bool log;     /* for positive values */
+    bool whole;   /* ticks at whole numbers only */
+    bool percent; /* intervals are cut off at 0 and 100 */
+    bool zero;    /* reaches to 0 */
 } chart_axis;
+
+#define ACCURACY_AXIS                                                                              \
+    {                                                                                              \
+        .title = "Accuracy (%)", .percent = true                                                   \
+    }
 
 typedef struct chart {
     const char *caption;

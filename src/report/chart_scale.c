@@ -8,13 +8,18 @@ scale scale_begin(chart_axis axis)
         .axis = axis, .low = axis.zero ? 0 : INFINITY, .high = axis.zero ? 0 : -INFINITY};
 }
 
+static double bounded(const scale *range, double value)
+{
+    return !range->axis.percent ? value : value < 0 ? 0 : value > 100 ? 100 : value;
+}
+
 void scale_include(scale *range, double value, double spread)
 {
     value = range->axis.log ? log10(value) : value;
     if (!isfinite(value))
         return;
-    range->low = fmin(range->low, fmin(value, value - spread));
-    range->high = fmax(range->high, fmax(value, value + spread));
+    range->low = fmin(range->low, fmin(value, bounded(range, value - spread)));
+    range->high = fmax(range->high, fmax(value, bounded(range, value + spread)));
 }
 
 /* Multiples of 1, 2 or 5 times a power of ten, at most `most` steps apart in all. */
@@ -67,7 +72,7 @@ void scale_place(scale *range, double start, double end)
 
 double scale_at(const scale *range, double value)
 {
-    value = range->axis.log ? log10(value) : value;
+    value = range->axis.log ? log10(value) : bounded(range, value);
     return range->start +
            (value - range->low) / (range->high - range->low) * (range->end - range->start);
 }

@@ -4,7 +4,7 @@
 #include "report/chart.h"
 
 enum { MOST_TICKS = 16 };
-#define CHARACTER_WIDTH 6.4
+#define CHARACTER_WIDTH 7.4
 
 /* Takes values to positions in a figure. */
 typedef struct scale {

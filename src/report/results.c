@@ -101,7 +101,7 @@ static fsp_status write_results(fsp_run *run, page *out, const json_t *document,
     }
     page_table_end(out);
     chart how = {.caption = "Mean accuracy on held-out samples, best first, with 95% intervals.",
-                 .x.title = "Accuracy (%)"};
+                 .x = ACCURACY_AXIS};
     if (count > 1)
         chart_intervals(out, &how, rows, min_size(count, MOST_PLOTTED));
     return FSP_OK;

@@ -17,7 +17,7 @@ typedef struct protocol {
 static const protocol protocols[] = {
     {"inner", "Settings chosen on the training data",
      "No choice saw the test samples, so these figures are what to expect of new data.", false},
-    {"test", "The paper's protocol: the best setting on the test data",
+    {"test", "The paper's protocol: best on test",
      "Choosing on the test samples makes these figures optimistic. They are here for comparison "
      "with the paper.",
      true},
@@ -65,11 +65,11 @@ static void write_finding(page *out, const json_t *document, const json_t *best_
     }
     page_markup(out, "<p class='lead'>");
     if (compared)
-        page_markup(out,
-                    "%s<b>%zu of %zu</b> figures are within %g points of the published ones; of "
-                    "the rest, %zu higher and %zu lower. ",
+        page_markup(out, "%s<b>%zu of %zu</b> figures are within %g points of the published ones. ",
                     rule->on_test ? "Under the paper's protocol, " : "", compared - above - below,
-                    compared, NEAR_POINTS, above, below);
+                    compared, NEAR_POINTS);
+    if (above + below)
+        page_markup(out, "The rest: %zu higher, %zu lower. ", above, below);
     interval best = interval_at(json_object_get(best_cell, "result"), "accuracy");
     page_text(
         out,
@@ -161,7 +161,7 @@ static fsp_status draw_column(fsp_run *run, page *out, const json_t *document, s
         series[count].name = text_of(row);
         count += series[count].count > 1;
     }
-    chart how = {.x = {.title = "Dimension", .whole = true}, .y.title = "Accuracy (%)"};
+    chart how = {.x = {.title = "Dimension", .whole = true}, .y = ACCURACY_AXIS};
     TRY_POINTER(how.caption,
                 text_format(run, &run->scratch,
                             "%s: the best %s accuracy at each dimension, with 95%% intervals.",

@@ -127,7 +127,7 @@ static fsp_status draw_setting(fsp_run *run, page *out, const json_t *candidates
     FSP_TRY(best_lines(run, series, lines, best, &shown));
     if (shown == 0)
         return FSP_OK;
-    chart how = {.x = axis_for(best), .y.title = "Accuracy (%)"};
+    chart how = {.x = axis_for(best), .y = ACCURACY_AXIS};
     TRY_POINTER(how.x.title, text_format(run, &run->scratch, "%s: %s%s", varied->stage, varied->key,
                                          how.x.log ? " (log scale)" : ""));
     TRY_POINTER(how.caption,
@@ -155,7 +155,7 @@ static fsp_status draw_dimension(fsp_run *run, page *out, const json_t *candidat
     chart how = {.caption =
                      "The best cross-validated accuracy at each dimension, with 95% intervals.",
                  .x = {.title = "Dimension", .whole = true},
-                 .y.title = "Accuracy (%)"};
+                 .y = ACCURACY_AXIS};
     if (line.count > 1)
         chart_lines(out, &how, &line, 1);
     return FSP_OK;
@@ -178,7 +178,7 @@ static fsp_status draw_ranking(fsp_run *run, page *out, const json_t *candidates
     }
     chart how = {.caption = "The best candidates, cross-validated inside the training data, with "
                             "95% intervals.",
-                 .x.title = "Accuracy (%)"};
+                 .x = ACCURACY_AXIS};
     chart_intervals(out, &how, rows, count);
     return FSP_OK;
 }

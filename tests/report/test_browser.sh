@@ -53,3 +53,14 @@ exits 0 inspect faces.fsp --report model.html
 browse model.html
 json '.pictures > 0 and (.text | contains("Accuracy against components"))'
 [[ $(stat -c %a trained.html model.html) == $'600\n600' ]] || fail "others may read the faces"
+
+cat >paper.json <<'END'
+{"title": "<img src=z>", "repeats": 3, "best_on_test": true, "spread": "std",
+ "columns": [{"name": "<b>five", "split": "per-class:5"}],
+ "rows": [{"name": "Near", "pipeline": "pca(components={1,2}) | knn", "published": [[0.99, 0.01]]},
+          {"name": "Far", "pipeline": "knn", "published": [[0.5, 0.01]]}]}
+END
+exits 0 reproduce paper.json table.csv --report paper.html
+browse paper.html
+json '.text | contains("1 of 2 figures") and contains("1 higher, 0 lower") and contains("<b>five")'
+json '.text | contains("best on test") and contains("+50.0 from 50.00 ± 1.00")'
