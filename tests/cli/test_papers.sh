@@ -27,5 +27,10 @@ reproduces gu-orl ORL_32x32.mat 400 27
 json '.protocols == ["inner", "test"]'
 options+=(--inner-folds 2)
 reproduces gu-yaleb YaleB_32x32.mat 2414 27
+# Boosting at full size takes a minute.
+if [[ ${options[*]} != *--size* ]]; then
+    options+=(--size 20x23)
+    margin=0.3
+fi
 reproduces nikolaou CroppedYale 2414 30
 json '.searches | map(.parameter) == ["k", "k", "bins", "bins"]'
