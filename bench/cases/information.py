@@ -111,7 +111,7 @@ def row(
 
 
 YALE = "CroppedYale 2000×5236"
-SETS = [
+SETS: list[tuple[str, Callable[[], Arrays], Callable[[Array], Array], int]] = [
     ("colon 62×2000", partial(mat_file, "tables/colon.mat"), as_they_are, 50),
     (
         "madelon 2600×500 in 10 bins",

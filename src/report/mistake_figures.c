@@ -1,6 +1,7 @@
 /* The test samples that a pipeline got most wrong. */
 #include "report/model_figures.h"
 #include "report/picture.h"
+#include "report/reading.h"
 
 #include <string.h>
 
@@ -11,12 +12,6 @@ typedef struct mistake {
     size_t row, times;
     double confidence;
 } mistake;
-
-static const char *text_at(const json_t *object, const char *key)
-{
-    const char *text = json_string_value(json_object_get(object, key));
-    return text ? text : "";
-}
 
 static mistake read_mistake(const json_t *entry)
 {
