@@ -5,7 +5,7 @@
 #include <math.h>
 #include <nettle/base64.h>
 
-enum { LONGEST_SIDE = 192, GRID_COLUMNS = 6, GAP = 12, LINE = 15, LABEL_CHARACTERS = 22 };
+enum { LONGEST_SIDE = 192, GRID_COLUMNS = 6, GAP = 12, LINE = 15, LABEL_CHARACTERS = 18 };
 enum { GRID_SIDE = FIGURE_WIDE / GRID_COLUMNS - GAP, LONE_SIDE = 280 };
 
 grey_range grey_range_of(const double *values, size_t count)

@@ -16,7 +16,7 @@ typedef struct protocol {
 
 static const protocol protocols[] = {
     {"inner", "Settings chosen on the training data",
-     "No choice saw the test samples, so these figures are what to expect of new data.", false},
+     "Each trial chose among its candidates without seeing its test samples.", false},
     {"test", "The paper's protocol: best on test",
      "Choosing on the test samples makes these figures optimistic. They are here for comparison "
      "with the paper.",
