@@ -1,6 +1,6 @@
 /* Position i of an axis that shrinks by the ratio r is centred on (i + 1/2) r - 1/2 of the source.
- * Source positions within max(r, 1) of that centre count, with weights that fall linearly to 0 and
- * are scaled to sum to 1. Lines are blended first, then the columns of the result. */
+ * Source positions within 2 max(r, 1) of that centre count, with the weights of Keys's cubic,
+ * scaled to sum to 1. Lines are blended first, then the columns of the result. */
 #include "data/resize.h"
 
 #include "base/parallel.h"
@@ -22,13 +22,18 @@ struct resizer {
     axis_filter across, down;
 };
 
+static double cubic(double distance)
+{
+    if (distance < 1)
+        return (1.5 * distance - 2.5) * distance * distance + 1;
+    return distance < 2 ? ((2.5 - 0.5 * distance) * distance - 4) * distance + 2 : 0;
+}
+
 static void weigh_position(axis_filter *filter, size_t i, double centre, double reach)
 {
     double *weights = filter->weights + i * filter->stride, total = 0;
-    for (size_t t = 0; t < filter->taps; t++) {
-        double closeness = reach - fabs((double)(filter->first[i] + t) - centre);
-        total += weights[t] = closeness > 0 ? closeness : 0;
-    }
+    for (size_t t = 0; t < filter->taps; t++)
+        total += weights[t] = cubic(2 * fabs((double)(filter->first[i] + t) - centre) / reach);
     /* Rounding the running sum makes the fixed weights add up exactly. */
     double sum = 0;
     long assigned = 0;
@@ -43,7 +48,7 @@ static void weigh_position(axis_filter *filter, size_t i, double centre, double 
 static fsp_status make_filter(fsp_run *run, arena *owner, size_t source_size, size_t size,
                               axis_filter *filter)
 {
-    double ratio = (double)source_size / (double)size, reach = fmax(ratio, 1);
+    double ratio = (double)source_size / (double)size, reach = 2 * fmax(ratio, 1);
     size_t taps = min_size((size_t)ceil(2 * reach), source_size);
     *filter = (axis_filter){.source_size = source_size,
                             .size = size,

@@ -1,4 +1,4 @@
-/* Resizing with anti-aliasing: a triangle filter, widened by the factor of reduction. */
+/* Resizing with anti-aliasing: a bicubic filter, widened by the factor of reduction. */
 #pragma once
 
 #include "data/data.h"

@@ -24,7 +24,8 @@ static void across(const int16_t *line, const size_t *first, const int16_t *weig
         int32_t sum = 1 << (BLEND_ACROSS_SHIFT - 1);
         for (size_t t = 0; t < taps / BLEND_GROUP * BLEND_GROUP; t++)
             sum += weights[x * taps + t] * values[t];
-        target[x] = (uint8_t)(sum >> BLEND_ACROSS_SHIFT);
+        sum >>= BLEND_ACROSS_SHIFT;
+        target[x] = (uint8_t)(sum < 0 ? 0 : sum > UINT8_MAX ? UINT8_MAX : sum);
     }
 }
 

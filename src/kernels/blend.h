@@ -5,8 +5,8 @@
 #include <stdint.h>
 
 enum {
-    BLEND_WEIGHT_BITS = 14, /* one output's weights are not negative, and sum to 1 << this */
-    BLEND_LINE_BITS = 7,    /* of fraction, kept between the passes */
+    BLEND_WEIGHT_BITS = 14, /* one output's weights may be negative, and sum to 1 << this */
+    BLEND_LINE_BITS = 6,    /* of fraction, kept between the passes; one more is for overshoot */
     BLEND_GROUP = 8         /* each output's weights are padded with zeros to a multiple of this */
 };
 

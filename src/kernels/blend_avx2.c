@@ -66,11 +66,11 @@ static void across(const int16_t *line, const size_t *first, const int16_t *weig
         blend_portable.across(line, first, weights, taps, width, target);
         return;
     }
-    const __m128i low_bytes = _mm_set1_epi32(0x0C080400);
     for (size_t next = 0; next < width; next += OUTPUTS) {
         size_t x = next + OUTPUTS <= width ? next : width - OUTPUTS;
         __m128i pixels = blend_outputs(line, first + x, weights + x * taps, taps);
-        _mm_storeu_si32(target + x, _mm_shuffle_epi8(pixels, low_bytes));
+        pixels = _mm_packs_epi32(pixels, pixels);
+        _mm_storeu_si32(target + x, _mm_packus_epi16(pixels, pixels));
     }
 }
 

@@ -10,19 +10,21 @@ static const size_t shapes[][4] = {
     {1, 1, 5, 4},      {37, 41, 1, 1},     {300, 3, 7, 9},  {19, 21, 19, 21}, {3, 3000, 2, 2},
 };
 
-static double triangle(size_t from, size_t source_size, size_t to, size_t size)
+static double catmull_rom(size_t from, size_t source_size, size_t to, size_t size)
 {
     double ratio = (double)source_size / (double)size;
-    return fmax(0, 1 - fabs((double)from + 0.5 - ((double)to + 0.5) * ratio) / fmax(ratio, 1));
+    double x = fabs((double)from + 0.5 - ((double)to + 0.5) * ratio) / fmax(ratio, 1);
+    return x < 1 ? (1 - x) * (1 + x - 1.5 * x * x) : x < 2 ? (1 - x) * (2 - x) * (2 - x) / 2 : 0;
 }
 
 static double defined_pixel(const fsp_data *source, const fsp_data *result, size_t pixel)
 {
     double sum = 0, total = 0;
     for (size_t y = 0; y < source->height; y++) {
-        double down = triangle(y, source->height, pixel / result->width, result->height);
-        for (size_t x = 0; down > 0 && x < source->width; x++) {
-            double weight = down * triangle(x, source->width, pixel % result->width, result->width);
+        double down = catmull_rom(y, source->height, pixel / result->width, result->height);
+        for (size_t x = 0; down != 0 && x < source->width; x++) {
+            double weight =
+                down * catmull_rom(x, source->width, pixel % result->width, result->width);
             sum += weight * source->bytes[y * source->width + x];
             total += weight;
         }
@@ -67,7 +69,8 @@ TEST(bytes_and_reals_follow_the_definition)
         for (size_t j = 0; j < from_bytes.features; j++) {
             double expected = defined_pixel(&second, &from_bytes, j);
             assert_near(from_reals.reals[from_reals.features + j], expected, 1e-9);
-            assert_near(from_bytes.bytes[from_bytes.features + j], expected, 0.6);
+            assert_near(from_bytes.bytes[from_bytes.features + j], fmin(fmax(expected, 0), 255),
+                        0.6);
         }
     }
 }
