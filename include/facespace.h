@@ -88,6 +88,14 @@ FSP_API void fsp_data_free(fsp_data *data);
 
 /* ---- Files ---- */
 
+/* Whether photos are searched for faces, which then become the rows as aligned crops. */
+typedef enum fsp_detection {
+    FSP_DETECT_DEFAULT, /* training data: never; probes: as the model's photos were */
+    FSP_DETECT_AUTO,    /* training data: if the photos show much more than a face */
+    FSP_DETECT_ALWAYS,
+    FSP_DETECT_NEVER
+} fsp_detection;
+
 typedef struct fsp_load_options {
     size_t width, height;             /* resize images to this */
     size_t shape_width, shape_height; /* a table's rows are images of this size */
@@ -97,6 +105,8 @@ typedef struct fsp_load_options {
     const char *group; /* a table's column of groups, each of which stays on one side of a split */
     /* Or a regular expression on image paths and row names, whose first capture is the group. */
     const char *group_pattern;
+    const char *label_pattern; /* likewise, for labels from the names of image files */
+    fsp_detection detect;
 } fsp_load_options;
 
 /* Reads labelled data: a folder with a subfolder of images per class, or a table. */
@@ -192,6 +202,10 @@ typedef struct fsp_evaluate_options {
     /* Also score every candidate on the test samples and report the best, as some papers do. That
      * figure is optimistic; it changes no other. */
     bool test_candidates;
+    /* Hold this many people out of every trial's training data, and measure face models: how many
+     * of the others are named rightly, against how many of these are named at all. */
+    size_t strangers;
+    double false_accept; /* with strangers; as in fsp_face_options */
 } fsp_evaluate_options;
 
 /* Refits every pipeline on the same splits, doing the work that they share once per split.
@@ -235,6 +249,58 @@ FSP_API FSP_MUST_USE fsp_status fsp_reproduce(fsp_context *context,
                                               const fsp_experiment *experiment,
                                               const fsp_data *data,
                                               const fsp_reproduce_options *options, char **json);
+
+/* ---- Faces ---- */
+
+/* A face model keeps small crops of its training photos. fsp_model_predict then answers -1 for
+ * strangers, and people can be added and removed without the original photos. */
+typedef struct fsp_face_options {
+    double false_accept; /* the share of strangers that may be named; default 0.01, and 1 for all */
+    fsp_search_options search;
+} fsp_face_options;
+
+/* A NULL spec means the default pipeline. One person with one photo is enough. */
+FSP_API FSP_MUST_USE fsp_status fsp_faces_fit(fsp_context *context, const fsp_spec *spec,
+                                              const fsp_data *data, const fsp_face_options *options,
+                                              fsp_model **model);
+/* Both refit and recalibrate. `photos` come from fsp_data_load_probes. A name that is already known
+ * gains the photos. */
+FSP_API FSP_MUST_USE fsp_status fsp_faces_enroll(fsp_context *context, const fsp_model *model,
+                                                 const char *name, const fsp_data *photos,
+                                                 fsp_model **result);
+FSP_API FSP_MUST_USE fsp_status fsp_faces_forget(fsp_context *context, const fsp_model *model,
+                                                 const char *name, fsp_model **result);
+/* One prediction per row, whose label is the named person's if the claim holds and -1 if not. */
+FSP_API FSP_MUST_USE fsp_status fsp_faces_verify(fsp_context *context, const fsp_model *model,
+                                                 const char *name, const fsp_data *probes,
+                                                 fsp_prediction *predictions);
+
+/* Loads a model, has `change` make another from it and saves that in its place. Updates of one file
+ * wait for each other, so none is lost. */
+typedef fsp_status (*fsp_model_change)(fsp_context *context, const fsp_model *model, void *user,
+                                       fsp_model **result);
+FSP_API FSP_MUST_USE fsp_status fsp_model_update(fsp_context *context, const char *path,
+                                                 fsp_model_change change, void *user);
+
+/* Where a row came from. */
+typedef struct fsp_face {
+    int32_t x, y, width, height; /* its box in the upright photo; all 0 without detection */
+    const char *problem; /* NULL, or why the row holds no usable face, such as "no face found" */
+} fsp_face;
+
+FSP_API fsp_face fsp_data_face(const fsp_data *data, size_t row);
+/* Finds the faces in images and folders. Each is a row, an aligned crop named by its photo's path;
+ * a photo without any has one row with a problem. */
+FSP_API FSP_MUST_USE fsp_status fsp_faces_detect(fsp_context *context, const char *const *paths,
+                                                 size_t count, const fsp_load_options *options,
+                                                 fsp_data **faces);
+/* Both write a PNG, whole or not at all: a row's image, or the photo that rows first to
+ * first + count - 1 came from, with their boxes and one caption each. */
+FSP_API FSP_MUST_USE fsp_status fsp_faces_save_crop(fsp_context *context, const fsp_data *faces,
+                                                    size_t row, const char *path);
+FSP_API FSP_MUST_USE fsp_status fsp_faces_annotate(fsp_context *context, const fsp_data *faces,
+                                                   size_t first, size_t count,
+                                                   const char *const *captions, const char *path);
 
 /* ---- Reports ---- */
 

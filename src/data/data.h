@@ -10,6 +10,14 @@ typedef struct data_form {
     size_t levels;        /* 0 for real values; else the values are codes below this, as bytes */
 } data_form;
 
+/* How a data set's photos were turned into rows, so that later photos are framed alike. */
+typedef struct face_framing {
+    bool detected; /* the rows are aligned crops of detected faces */
+    /* If not, where the face usually lies in a row, in shares of its width and height; a width of 0
+     * if that is not known. */
+    double x, y, width, height;
+} face_framing;
+
 struct fsp_data {
     size_t rows, features;
     size_t width, height, levels; /* as in data_form */
@@ -27,6 +35,8 @@ struct fsp_data {
     const char *const *class_names;                      /* present with labels */
     const char *const *feature_names, *const *row_names; /* optional */
     const char *summary;
+    const fsp_face *faces; /* optional, one per row */
+    face_framing framing;
     bool column_major; /* the file held each image by columns, and the loader transposed it */
 
     double *destination; /* optional: borrowed room that data_add_reals gives out */
@@ -47,6 +57,7 @@ fsp_data data_slice(const fsp_data *source, size_t first, size_t count);
 /* Give the data uninitialised values, in its own memory or, for reals, at its destination. */
 FSP_MUST_USE fsp_status data_add_reals(fsp_run *run, fsp_data *data, double **values);
 FSP_MUST_USE fsp_status data_add_bytes(fsp_run *run, fsp_data *data, uint8_t **values);
+FSP_MUST_USE fsp_status data_copy_values(fsp_run *run, const fsp_data *source, fsp_data *data);
 
 /* A row as reals: in place, or widened into `buffer`, which has room for one row. */
 const double *data_row(const fsp_data *data, size_t row, double *buffer);

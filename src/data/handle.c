@@ -127,6 +127,11 @@ fsp_table fsp_data_table(const fsp_data *data)
     return (fsp_table){TABLE_MEMBERS(data)};
 }
 
+fsp_face fsp_data_face(const fsp_data *data, size_t row)
+{
+    return data->faces && row < data->rows ? data->faces[row] : (fsp_face){0};
+}
+
 const char *fsp_data_summary(const fsp_data *data)
 {
     return data->summary ? data->summary : "";

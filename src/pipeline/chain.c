@@ -23,15 +23,19 @@ fsp_status chain_create(fsp_run *run, arena *owner, const char *text, chain *res
 }
 
 /* Replaces `data` with the link's output, keeping only that output's values in `held`. */
-static fsp_status advance(fsp_run *run, const chain_link *link, fsp_data *data, double *destination,
-                          arena *held)
+static fsp_status advance(fsp_run *run, const chain_link *link, fsp_data *data, bool training,
+                          double *destination, arena *held)
 {
     arena outer = run->scratch;
     run->scratch = (arena){0};
     fsp_data output;
-    fsp_status status = step_apply(run, link->step, &link->state, data, destination, &output);
+    fsp_status status = training
+                            ? step_pass_training(run, link->step, &link->state, data, &output)
+                            : step_apply(run, link->step, &link->state, data, destination, &output);
     arena_free(held);
-    *held = run->scratch;
+    /* Later links borrow the labels of added rows, so those must outlast this output. */
+    bool rows_added = status == FSP_OK && output.rows != data->rows;
+    arena_move(rows_added ? &outer : held, &run->scratch);
     run->scratch = outer;
     *data = output;
     return status;
@@ -44,7 +48,7 @@ static fsp_status fit_links(fsp_run *run, fsp_data *data, chain *links, arena *h
         progress_scope outer = progress_enter(run, 1 / (double)links->length);
         FSP_TRY(steps_fit(run, &link->step, 1, i, data, &link->state));
         if (i + 1 < links->length)
-            FSP_TRY(advance(run, link, data, NULL, held));
+            FSP_TRY(advance(run, link, data, true, NULL, held));
         FSP_TRY(progress_leave(run, outer));
     }
     return FSP_OK;
@@ -53,9 +57,10 @@ static fsp_status fit_links(fsp_run *run, fsp_data *data, chain *links, arena *h
 fsp_status chain_fit(fsp_run *run, const fsp_data *train, chain *links)
 {
     fsp_data data = data_slice(train, 0, train->rows);
-    arena held = {0};
+    arena held = {0}, mark = run->scratch;
     fsp_status status = fit_links(run, &data, links, &held);
     arena_free(&held);
+    arena_rewind(&run->scratch, mark);
     return status;
 }
 
@@ -66,8 +71,8 @@ fsp_status chain_apply(fsp_run *run, const chain *links, size_t length, const fs
     arena held = {0};
     fsp_status status = FSP_OK;
     for (size_t i = 0; i < length && status == FSP_OK; i++)
-        status =
-            advance(run, &links->links[i], output, i + 1 == length ? destination : NULL, &held);
+        status = advance(run, &links->links[i], output, false, i + 1 == length ? destination : NULL,
+                         &held);
     arena_move(&run->scratch, &held);
     return status;
 }

@@ -129,7 +129,7 @@ static fsp_status descend(fsp_run *run, branch at, const siblings *group, size_t
     const step *const *which = &group->steps[sibling];
     fsp_data train, test;
     double start = seconds_now();
-    FSP_TRY(steps_apply(run, which, &group->states[sibling], 1, at.train, &train));
+    FSP_TRY(step_pass_training(run, *which, &group->states[sibling], at.train, &train));
     double middle = seconds_now();
     FSP_TRY(steps_apply(run, which, &group->states[sibling], 1, at.test, &test));
 

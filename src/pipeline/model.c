@@ -41,6 +41,7 @@ static fsp_status remember_input(fsp_run *run, const fsp_data *data, fsp_model *
     model->samples = data->rows;
     model->input = data_form_of(data);
     model->column_major = data->column_major;
+    model->framing = data->framing;
     model->classes = data->classes;
     FSP_TRY(names_copy(run, &model->memory, data->feature_names, data->features,
                        &model->feature_names));

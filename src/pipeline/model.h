@@ -20,6 +20,12 @@ struct fsp_model {
     const char *const *class_names;
     const searched_candidate *search;
     size_t searched;
+    face_framing framing; /* of the training photos */
+
+    /* Face models alone; src/face fills and checks them, and the model file carries them. */
+    fsp_state gallery; /* without arrays in any other model */
+    chain descriptor;  /* from a crop to the space in which strangers are judged */
+
     arena memory;
 };
 

@@ -1,5 +1,7 @@
 #include "pipeline/spec.h"
 
+#include "stages/recipe.h"
+
 bool spec_classifies(const fsp_spec *spec)
 {
     return spec->slots[spec->length - 1].steps[0].stage->role == STAGE_CLASSIFY;
@@ -55,5 +57,5 @@ void fsp_spec_free(fsp_spec *spec)
 
 const char *fsp_default_pipeline(const fsp_data *data)
 {
-    return data->width ? "unit | lda | knn(metric=cosine)" : "standardize | lda | knn(k={1,5,15})";
+    return data->width ? FACE_PIPELINE : "standardize | lda | knn(k={1,5,15})";
 }

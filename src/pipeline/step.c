@@ -23,7 +23,9 @@ static fsp_status validate(fsp_run *run, const step *which, fsp_state *state)
 {
     const fsp_stage *stage = which->stage;
     FSP_TRY(check_form(run, stage, state));
-    if (stage->keeps_columns)
+    if (stage->add_rows)
+        state->output = state->input;
+    else if (stage->keeps_columns)
         state->output =
             (data_form){state->input.features, state->input.width, state->input.height, 0};
     else if (stage->role == STAGE_CLASSIFY)
@@ -101,6 +103,11 @@ static fsp_status apply(fsp_run *run, const step *const *steps, const fsp_state 
                         size_t count, const fsp_data *input, fsp_data *outputs)
 {
     const fsp_stage *stage = steps[0]->stage;
+    if (stage->add_rows) {
+        for (size_t i = 0; i < count; i++)
+            FSP_TRY(data_copy_values(run, input, &outputs[i]));
+        return FSP_OK;
+    }
     if (stage->apply_many) {
         stage_candidate *candidates;
         FSP_TRY(list_candidates(run, steps, states, count, &candidates));
@@ -136,4 +143,35 @@ fsp_status step_apply(fsp_run *run, const step *which, const fsp_state *state,
     *output = data_reshaped(input, state->output);
     output->destination = destination;
     return fill_outputs(run, &which, state, 1, input, output);
+}
+
+static fsp_status add_rows(fsp_run *run, const step *which, const fsp_data *train, size_t copies,
+                           fsp_data *output)
+{
+    size_t rows = train->rows * (1 + copies), *sources;
+    int32_t *groups;
+    FSP_TRY(data_check_size(run, rows, train->features));
+    TRY_SCRATCH(run, sources, rows);
+    TRY_SCRATCH(run, groups, rows);
+    for (size_t row = 0; row < rows; row++) {
+        sources[row] = row % train->rows;
+        groups[row] = (int32_t)data_group(train, sources[row]);
+    }
+    fsp_data without_values = data_reshaped(train, data_form_of(train));
+    FSP_TRY(data_take_rows(run, &without_values, sources, rows, output));
+    output->groups = groups;
+
+    arena mark = run->scratch;
+    fsp_status status = which->stage->add_rows(run, which->params, train, output);
+    arena_rewind(&run->scratch, mark);
+    arena_move(&run->scratch, &output->memory);
+    return status;
+}
+
+fsp_status step_pass_training(fsp_run *run, const step *which, const fsp_state *state,
+                              const fsp_data *train, fsp_data *output)
+{
+    size_t copies = which->stage->add_rows ? which->stage->copies(which->params, train) : 0;
+    return copies ? run_locate(run, add_rows(run, which, train, copies, output), which->stage->name)
+                  : step_apply(run, which, state, train, NULL, output);
 }

@@ -15,6 +15,9 @@ FSP_MUST_USE fsp_status steps_fit(fsp_run *run, const step *const *steps, size_t
 /* Applies steps that were fitted together. The outputs' values are in scratch. */
 FSP_MUST_USE fsp_status steps_apply(fsp_run *run, const step *const *steps, const fsp_state *states,
                                     size_t count, const fsp_data *input, fsp_data *outputs);
-/* The same for one step. An output of reals is written at `destination`, unless that is NULL. */
+/* Passes the training data through a fitted step, which may add rows to it. */
+FSP_MUST_USE fsp_status step_pass_training(fsp_run *run, const step *which, const fsp_state *state,
+                                           const fsp_data *train, fsp_data *output);
+/* Applies one step. An output of reals is written at `destination`, unless that is NULL. */
 FSP_MUST_USE fsp_status step_apply(fsp_run *run, const step *which, const fsp_state *state,
                                    const fsp_data *input, double *destination, fsp_data *output);

@@ -24,6 +24,8 @@ typedef struct fsp_stage {
     unsigned needs;
     bool keeps_columns; /* output column j stands for input column j */
     bool takes_weights; /* any other stage that fits warns that it ignores sample weights */
+    /* Written with sub-pipelines in brackets. The driver fits them first, into state->members. */
+    bool takes_members;
     const param_table *params;
 
     /* At most one of the two. fit_many shares work among candidates; a lone fit has count 1. */
@@ -43,4 +45,12 @@ typedef struct fsp_stage {
                         const fsp_data *input, fsp_data *output);
     fsp_status (*apply_many)(fsp_run *run, const stage_candidate *candidates, size_t count,
                              const fsp_data *input, fsp_data *outputs);
+
+    /* Instead of apply, for a stage that adds training rows; probes pass through it unchanged. The
+     * output has the training rows, then as many again for each copy, in the same order and with
+     * the same labels, weights and groups. add_rows adds all the values, unless there are 0 copies.
+     */
+    size_t (*copies)(const void *params, const fsp_data *train);
+    fsp_status (*add_rows)(fsp_run *run, const void *params, const fsp_data *train,
+                           fsp_data *output);
 } fsp_stage;

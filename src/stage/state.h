@@ -16,6 +16,16 @@ typedef struct state_array {
 
 enum { MOST_ARRAYS = 16 };
 
+/* A stage's fitted sub-pipelines, which only the driver can look into. */
+typedef struct stage_members {
+    size_t count;
+    struct chain *chains;
+    /* The output is in scratch. */
+    fsp_status (*apply)(fsp_run *run, const struct stage_members *members, size_t member,
+                        const fsp_data *input, fsp_data *output);
+    data_form *outputs;
+} stage_members;
+
 typedef struct fsp_state {
     data_form input; /* set by the driver */
     size_t classes;  /* set by the driver */
@@ -25,6 +35,7 @@ typedef struct fsp_state {
 
     state_array arrays[MOST_ARRAYS];
     size_t array_count;
+    stage_members members;
     const char *note; /* something that the user should know about this fit, or NULL */
     arena memory;
 } fsp_state;
