@@ -16,6 +16,7 @@ typedef struct face_framing {
     /* If not, where the face usually lies in a row, in shares of its width and height; a width of 0
      * if that is not known. */
     double x, y, width, height;
+    double photo_width, photo_height; /* the usual size of the training photos; 0 for a table */
 } face_framing;
 
 struct fsp_data {
