@@ -7,6 +7,7 @@
 #define LIMIT_CLASSES 1000000U
 #define LIMIT_PIXELS 250000000U         /* in one image file */
 #define LIMIT_STAGES 64U                /* in a pipeline */
+#define LIMIT_NESTING 8U                /* of brackets in a pipeline */
 #define LIMIT_CANDIDATES 10000U         /* combinations in a pipeline */
 #define LIMIT_TRIALS 100000U            /* folds x repeats */
 #define LIMIT_MANIFEST_BYTES 500000000U /* the names in a model file */

@@ -20,6 +20,12 @@ static inline char *archive_folder(fsp_run *run, const char *prefix, size_t posi
     return text_format(run, &run->scratch, "%s%zu.%s", prefix, position, stage);
 }
 
+/* Such as "0.concat/1/", which starts the folders of a sub-pipeline's stages. Likewise. */
+static inline char *archive_member_prefix(fsp_run *run, const char *folder, size_t member)
+{
+    return text_format(run, &run->scratch, "%s/%zu/", folder, member);
+}
+
 /* NumPy's letter for the type. */
 static inline char array_kind(array_type type)
 {

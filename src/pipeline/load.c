@@ -118,6 +118,24 @@ static fsp_status read_state(fsp_run *run, archive_reader *reader, const char *f
 }
 
 static fsp_status read_links(fsp_run *run, archive_reader *reader, const char *prefix,
+                             const json_t *stages, data_form input, size_t classes, chain *links);
+
+static fsp_status read_members(fsp_run *run, archive_reader *reader, const char *folder,
+                               const json_t *stage, chain_link *link)
+{
+    fsp_state *state = &link->state;
+    FSP_TRY(step_add_members(run, link->step, state));
+    for (size_t i = 0; i < state->members.count; i++) {
+        const json_t *member = json_array_get(json_object_get(stage, "members"), i);
+        const char *prefix;
+        TRY_POINTER(prefix, archive_member_prefix(run, folder, i));
+        FSP_TRY(read_links(run, reader, prefix, json_object_get(member, "stages"), state->input,
+                           state->classes, &state->members.chains[i]));
+    }
+    return FSP_OK;
+}
+
+static fsp_status read_links(fsp_run *run, archive_reader *reader, const char *prefix,
                              const json_t *stages, data_form input, size_t classes, chain *links)
 {
     if (json_array_size(stages) != links->length)
@@ -129,6 +147,7 @@ static fsp_status read_links(fsp_run *run, archive_reader *reader, const char *p
         TRY_POINTER(folder, archive_folder(run, prefix, i, link->step->stage->name));
         step_prepare(input, classes, &link->state);
         FSP_TRY(read_state(run, reader, folder, json_array_get(stages, i), &link->state));
+        FSP_TRY(read_members(run, reader, folder, json_array_get(stages, i), link));
         FSP_TRY(step_validate(run, link->step, &link->state));
         input = link->state.output;
         FSP_TRY(data_check_size(run, 1, input.features));

@@ -2,7 +2,8 @@
  *
  *     pipeline = slot { "|" slot }
  *     slot     = stage | "{" stage { "," stage } "}"
- *     stage    = name [ "(" [ name "=" values { "," name "=" values } ] ")" ]
+ *     stage    = name [ "(" [ argument { "," argument } ] ")" ]
+ *     argument = name "=" values | "[" pipeline "]"
  *     values   = word | "{" item { "," item } "}"
  *     item     = word | number ".." number [ ":" number ]
  */
@@ -18,6 +19,7 @@ typedef struct parser {
     scanner in;
     fsp_run *run;
     arena *owner;
+    size_t depth; /* of brackets */
 } parser;
 
 /* Grows by doubling. */
@@ -49,6 +51,7 @@ static fsp_status list_add(parser *p, list *items, const void *item, size_t size
 typedef struct stage_call {
     const fsp_stage *stage;
     list values[MOST_PARAMS];
+    list members;       /* of fsp_spec */
     void *trial_values; /* somewhere to check each value as it is read */
 } stage_call;
 
@@ -128,11 +131,33 @@ static fsp_status parse_key(parser *p, const fsp_stage *stage, size_t *key)
                     stage->name, name, names.characters);
 }
 
+static fsp_status parse_pipeline(parser *p, fsp_spec *spec);
+
+static fsp_status parse_member(parser *p, stage_call *call)
+{
+    if (!call->stage->takes_members)
+        return run_fail(p->run, FSP_ERROR_USAGE, "%s takes no pipelines in brackets",
+                        call->stage->name);
+    if (++p->depth > LIMIT_NESTING || call->members.count == LIMIT_STAGES)
+        return run_fail(p->run, FSP_ERROR_USAGE,
+                        "brackets may nest %u deep, and a stage may have %u", LIMIT_NESTING,
+                        LIMIT_STAGES);
+    fsp_spec member;
+    FSP_TRY(parse_pipeline(p, &member));
+    p->depth--;
+    FSP_TRY(scan_expect(&p->in, "]", "'|' or ']'"));
+    return list_add(p, &call->members, &member, sizeof member);
+}
+
 static fsp_status parse_arguments(parser *p, stage_call *call)
 {
     if (!scan_symbol(&p->in, "(") || scan_symbol(&p->in, ")"))
         return FSP_OK;
     do {
+        if (scan_symbol(&p->in, "[")) {
+            FSP_TRY(parse_member(p, call));
+            continue;
+        }
         size_t key;
         FSP_TRY(parse_key(p, call->stage, &key));
         if (call->values[key].count)
@@ -157,8 +182,33 @@ static fsp_status name_step(parser *p, const fsp_stage *stage, text_builder argu
     return FSP_OK;
 }
 
-static fsp_status make_step(parser *p, const fsp_stage *stage, const char *const *texts, step *made)
+/* `combination` numbers the choices among the members' candidates; the last varies fastest. */
+static fsp_status write_members(parser *p, const stage_call *call, size_t combination, step *made,
+                                text_builder *all, text_builder *given)
 {
+    const fsp_spec *specs = call->members.items;
+    const char **full, **brief;
+    made->member_count = call->members.count;
+    TRY_ALLOC(p->run, p->owner, full, made->member_count);
+    TRY_SCRATCH(p->run, brief, made->member_count);
+    for (size_t i = made->member_count; i-- > 0; combination /= specs[i].candidates) {
+        recipe steps;
+        FSP_TRY(spec_recipe(p->run, &specs[i], combination % specs[i].candidates, &steps));
+        FSP_TRY(recipe_text(p->run, p->owner, steps, false, &full[i]));
+        FSP_TRY(recipe_text(p->run, &p->run->scratch, steps, true, &brief[i]));
+    }
+    for (size_t i = 0; i < made->member_count; i++) {
+        FSP_TRY(text_append(p->run, all, "%s[%s]", all->length ? ", " : "", full[i]));
+        FSP_TRY(text_append(p->run, given, "%s[%s]", given->length ? ", " : "", brief[i]));
+    }
+    made->members = full;
+    return FSP_OK;
+}
+
+static fsp_status make_step(parser *p, const stage_call *call, const char *const *texts,
+                            size_t combination, step *made)
+{
+    const fsp_stage *stage = call->stage;
     void *values;
     TRY_POINTER(values, arena_zeros(p->run, p->owner, 1, params_size(stage)));
     FSP_TRY(params_read(p->run, stage->params, texts, values));
@@ -171,6 +221,8 @@ static fsp_status make_step(parser *p, const fsp_stage *stage, const char *const
         if (texts[key])
             FSP_TRY(text_append(p->run, &given, "%s%s=%s", given.length ? ", " : "",
                                 stage->params->entries[key].name, texts[key]));
+    if (stage->takes_members)
+        FSP_TRY(write_members(p, call, combination, made, &all, &given));
     FSP_TRY(name_step(p, stage, all, &made->text));
     FSP_TRY(name_step(p, stage, given, &made->brief));
     if (p->owner != &p->run->scratch)
@@ -178,15 +230,29 @@ static fsp_status make_step(parser *p, const fsp_stage *stage, const char *const
     return FSP_OK;
 }
 
+static fsp_status expand_members(parser *p, const stage_call *call, const char *const *texts,
+                                 list *steps)
+{
+    size_t combinations = 1;
+    for (size_t i = 0; i < call->members.count; i++) {
+        combinations *= ((const fsp_spec *)call->members.items)[i].candidates;
+        if (combinations > LIMIT_CANDIDATES)
+            return too_many_candidates(p->run);
+    }
+    for (size_t combination = 0; combination < combinations; combination++) {
+        step made;
+        FSP_TRY(make_step(p, call, texts, combination, &made));
+        FSP_TRY(list_add(p, steps, &made, sizeof made));
+    }
+    return FSP_OK;
+}
+
 /* Adds a step for every combination of the values of the parameters from `key` on. */
 static fsp_status expand(parser *p, const stage_call *call, size_t key, const char **texts,
                          list *steps)
 {
-    if (key == params_count(call->stage->params)) {
-        step made;
-        FSP_TRY(make_step(p, call->stage, texts, &made));
-        return list_add(p, steps, &made, sizeof made);
-    }
+    if (key == params_count(call->stage->params))
+        return expand_members(p, call, texts, steps);
     const list *values = &call->values[key];
     for (size_t i = 0; i < max_size(values->count, 1); i++) {
         texts[key] = values->count ? ((const char **)values->items)[i] : NULL;
@@ -220,6 +286,9 @@ static fsp_status parse_stage(parser *p, list *steps)
                 arena_zeros(p->run, &p->run->scratch, 1, params_size(call.stage)));
     FSP_TRY(parse_arguments(p, &call));
     p->in.place = start;
+    if (call.stage->takes_members && call.members.count == 0)
+        return run_fail(p->run, FSP_ERROR_USAGE, "%s needs pipelines in brackets: %s([...], [...])",
+                        call.stage->name, call.stage->name);
     const char *texts[MOST_PARAMS] = {0};
     return expand(p, &call, 0, texts, steps);
 }
@@ -259,7 +328,7 @@ static fsp_status parse_pipeline(parser *p, fsp_spec *spec)
 
 fsp_status spec_parse(fsp_run *run, arena *owner, const char *text, fsp_spec *spec)
 {
-    parser p = {{run, text, text, text}, run, owner};
+    parser p = {{run, text, text, text}, run, owner, 0};
     fsp_status status = parse_pipeline(&p, spec);
     if (status == FSP_OK && !scan_end(&p.in))
         status = run_fail(run, FSP_ERROR_USAGE, "expected '|' or the end of the pipeline");

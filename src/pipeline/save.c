@@ -24,6 +24,23 @@ static fsp_status write_state(fsp_run *run, archive_writer *writer, const char *
     return FSP_OK;
 }
 
+static fsp_status write_chain(fsp_run *run, archive_writer *writer, const char *prefix,
+                              const chain *links, json_t *holder);
+
+static fsp_status write_members(fsp_run *run, archive_writer *writer, const char *folder,
+                                const stage_members *members, json_t *stage)
+{
+    json_t *list;
+    FSP_TRY(document_add_list(run, stage, "members", &list));
+    for (size_t i = 0; i < members->count; i++) {
+        const char *prefix;
+        TRY_POINTER(prefix, archive_member_prefix(run, folder, i));
+        FSP_TRY(document_append(run, list, json_object()));
+        FSP_TRY(write_chain(run, writer, prefix, &members->chains[i], json_array_get(list, i)));
+    }
+    return FSP_OK;
+}
+
 /* Adds "pipeline" and "stages" to `holder`. The stages' folders start with `prefix`. */
 static fsp_status write_chain(fsp_run *run, archive_writer *writer, const char *prefix,
                               const chain *links, json_t *holder)
@@ -38,6 +55,8 @@ static fsp_status write_chain(fsp_run *run, archive_writer *writer, const char *
         FSP_TRY(document_append(run, stages, stage));
         TRY_POINTER(folder, archive_folder(run, prefix, i, name));
         FSP_TRY(write_state(run, writer, folder, &link->state, stage));
+        if (link->state.members.count)
+            FSP_TRY(write_members(run, writer, folder, &link->state.members, stage));
     }
     return FSP_OK;
 }

@@ -8,8 +8,10 @@
 typedef struct step {
     const fsp_stage *stage;
     const void *params;
-    const char *text;  /* with every default written out: equal texts do equal work */
-    const char *brief; /* with only the parameters that the user gave */
+    const char *text;           /* with every default written out: equal texts do equal work */
+    const char *brief;          /* with only the parameters that the user gave */
+    const char *const *members; /* the texts of its sub-pipelines, which have no candidates left */
+    size_t member_count;
 } step;
 
 typedef struct spec_slot {

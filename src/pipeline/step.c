@@ -1,11 +1,45 @@
 #include "pipeline/step.h"
 
 #include "base/random.h"
+#include "pipeline/chain.h"
 
 void step_prepare(data_form input, size_t classes, fsp_state *state)
 {
     state->input = input;
     state->classes = classes;
+}
+
+static fsp_status apply_member(fsp_run *run, const stage_members *members, size_t member,
+                               const fsp_data *input, fsp_data *output)
+{
+    const chain *links = &members->chains[member];
+    return chain_apply(run, links, links->length, input, NULL, output);
+}
+
+fsp_status step_add_members(fsp_run *run, const step *which, fsp_state *state)
+{
+    stage_members *members = &state->members;
+    if (!which->member_count)
+        return FSP_OK;
+    *members = (stage_members){.count = which->member_count, .apply = apply_member};
+    TRY_ZEROS(run, &state->memory, members->chains, members->count);
+    TRY_ZEROS(run, &state->memory, members->outputs, members->count);
+    for (size_t i = 0; i < members->count; i++)
+        FSP_TRY(chain_create(run, &state->memory, which->members[i], &members->chains[i]));
+    return FSP_OK;
+}
+
+static fsp_status fit_members(fsp_run *run, const step *which, const fsp_data *train,
+                              fsp_state *state)
+{
+    FSP_TRY(step_add_members(run, which, state));
+    for (size_t i = 0; i < state->members.count; i++) {
+        run->seed = seed_mix(run->seed, i);
+        progress_scope outer = progress_enter(run, 1 / (double)state->members.count);
+        FSP_TRY(chain_fit(run, train, &state->members.chains[i]));
+        FSP_TRY(progress_leave(run, outer));
+    }
+    return FSP_OK;
 }
 
 static fsp_status check_form(fsp_run *run, const fsp_stage *stage, const fsp_state *state)
@@ -23,6 +57,10 @@ static fsp_status validate(fsp_run *run, const step *which, fsp_state *state)
 {
     const fsp_stage *stage = which->stage;
     FSP_TRY(check_form(run, stage, state));
+    for (size_t i = 0; i < state->members.count; i++) {
+        const chain *member = &state->members.chains[i];
+        state->members.outputs[i] = member->links[member->length - 1].state.output;
+    }
     if (stage->add_rows)
         state->output = state->input;
     else if (stage->keeps_columns)
@@ -70,6 +108,9 @@ static fsp_status fit(fsp_run *run, const step *const *steps, size_t count, cons
     FSP_TRY(check_form(run, stage, states));
     FSP_TRY(check_training_data(run, stage, train));
 
+    uint64_t seed = run->seed;
+    for (size_t i = 0; i < count; i++, run->seed = seed)
+        FSP_TRY(fit_members(run, steps[i], train, &states[i]));
     if (stage->fit_many) {
         stage_candidate *candidates;
         FSP_TRY(list_candidates(run, steps, states, count, &candidates));

@@ -6,6 +6,7 @@
 /* clang-format off */
 #define STAGES(X) \
     /* prepare */ \
+    X(concat) \
     X(unit) \
     X(standardize) \
     X(discretize) \

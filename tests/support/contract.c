@@ -22,7 +22,8 @@ settings settings_of(const fsp_stage *stage)
 {
     static const char *const flags[] = {"false", "true", NULL};
     settings all = {.count = 1};
-    snprintf(all.texts[0], SETTING_SIZE, "%s", stage->name);
+    snprintf(all.texts[0], SETTING_SIZE, "%s%s", stage->name,
+             stage->takes_members ? "([unit], [standardize | pca])" : "");
     for (size_t i = 0; i < params_count(stage->params); i++) {
         const param *entry = &stage->params->entries[i];
         const char *const *word = entry->type == PARAM_FLAG ? flags : entry->choices;
