@@ -20,6 +20,7 @@ typedef enum option_id {
     OPTION_SHAPE,
     OPTION_EXCLUDE,
     OPTION_LABEL,
+    OPTION_LABEL_PATTERN,
     OPTION_GROUP,
     OPTION_GROUP_PATTERN,
     OPTION_FORMAT,
@@ -38,7 +39,7 @@ typedef enum option_id {
 #define INPUT_OPTIONS (WITH(SHAPE) | WITH(EXCLUDE) | WITH(LABEL) | WITH(GROUP))
 #define FIT_OPTIONS                                                                                \
     (INPUT_OPTIONS | WITH(SIZE) | WITH(PIPELINE) | WITH(INNER_FOLDS) | WITH(INNER_REPEATS) |       \
-     WITH(GROUP_PATTERN))
+     WITH(GROUP_PATTERN) | WITH(LABEL_PATTERN))
 
 typedef struct text_list {
     const char **items;
@@ -52,7 +53,7 @@ typedef struct image_size {
 /* What was not given is zero, which the library takes for its default. */
 typedef struct arguments {
     text_list operands, pipelines, exclude;
-    const char *output, *split, *test, *label;
+    const char *output, *split, *test, *label, *label_pattern;
     size_t repeats, top, threads;
     const char *format, *group, *group_pattern;
     size_t shuffles;

@@ -58,6 +58,7 @@ static fsp_load_options load_options(const arguments *given)
         .exclude = given->exclude.items,
         .exclude_count = given->exclude.count,
         .label = given->label,
+        .label_pattern = given->label_pattern,
         .group = given->group,
         .group_pattern = given->group_pattern,
     };

@@ -41,6 +41,10 @@ static fsp_status read_labelled(fsp_run *run, const char *path, const fsp_load_o
         return run_fail(
             run, FSP_ERROR_USAGE,
             "--group names a column of a table; for a folder of images, give --group-pattern");
+    if (kind == INPUT_TABLE && options->label_pattern)
+        return run_fail(
+            run, FSP_ERROR_USAGE,
+            "--label-pattern reads the names of image files; for a table, give --label");
     if (kind == INPUT_FOLDER)
         return folder_load(run, path, options, data);
     if (kind == INPUT_TABLE)

@@ -19,26 +19,21 @@ fsp_status pattern_compile(fsp_run *run, const char *option, const char *text,
         return run_fail(run, FSP_ERROR_USAGE, "%s '%s' is no POSIX extended regular expression: %s",
                         option, text, cause);
     }
-    FSP_TRY(arena_adopt(run, &run->scratch, pattern->compiled, free_compiled));
-    if (pattern->compiled->re_nsub == 0)
-        return run_fail(run, FSP_ERROR_USAGE,
-                        "%s '%s' captures nothing; put parentheses around the part to keep", option,
-                        text);
-    return FSP_OK;
+    return arena_adopt(run, &run->scratch, pattern->compiled, free_compiled);
 }
 
 fsp_status pattern_capture(fsp_run *run, const name_pattern *pattern, const char *name,
                            const char **captured)
 {
     regmatch_t found[2];
+    const regmatch_t *part = &found[pattern->compiled->re_nsub > 0];
     if (regexec(pattern->compiled, name, COUNT_OF(found), found, 0) != 0 ||
-        found[1].rm_so == found[1].rm_eo)
+        part->rm_so == part->rm_eo)
         return run_fail(run, FSP_ERROR_DATA,
                         "%s '%s' finds nothing in '%s'; it must fit every name (write [0-9] for a "
                         "digit)",
                         pattern->option, pattern->text, name);
-    TRY_POINTER(*captured,
-                text_format(run, &run->scratch, "%.*s", (int)(found[1].rm_eo - found[1].rm_so),
-                            name + found[1].rm_so));
+    TRY_POINTER(*captured, text_format(run, &run->scratch, "%.*s", (int)(part->rm_eo - part->rm_so),
+                                       name + part->rm_so));
     return FSP_OK;
 }

@@ -10,9 +10,10 @@ typedef struct name_pattern {
     regex_t *compiled;         /* in scratch */
 } name_pattern;
 
-/* Refuses a text without parentheses. `option` is what the user knows the pattern by. */
+/* `option` is what the user knows the pattern by. */
 FSP_MUST_USE fsp_status pattern_compile(fsp_run *run, const char *option, const char *text,
                                         name_pattern *pattern);
-/* What the first parentheses match, in scratch. Fails if that is nothing. */
+/* What the first parentheses match, or without any the whole pattern, in scratch. Fails if that is
+ * nothing. */
 FSP_MUST_USE fsp_status pattern_capture(fsp_run *run, const name_pattern *pattern, const char *name,
                                         const char **captured);

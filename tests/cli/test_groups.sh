@@ -19,7 +19,7 @@ exits 0 evaluate visits.csv -p knn --split kfold:20 --repeats 3 --group Patient 
 json '.features == 1 and .test_samples == 4 and .results[0].accuracy.mean == 0'
 holds err "groups from column 2 ('patient')"
 holds err "20 groups"
-exits 0 evaluate visits.csv -p knn --split kfold:20 --group-pattern '^p([0-9]+)_' --json
+exits 0 evaluate visits.csv -p knn --split kfold:20 --group-pattern '^p[0-9]+_' --json
 json '.test_samples == 4 and .results[0].accuracy.mean == 0'
 
 # So do the folds that choose among candidates.
@@ -43,7 +43,6 @@ refuses 2 "both name column 4" evaluate visits.csv --group 4 --label label
 refuses 2 "not both" evaluate visits.csv --group patient --group-pattern '(p)'
 refuses 1 "finds nothing in 'p14_v2'" evaluate visits.csv --group-pattern '^p([0-9])_'
 refuses 1 "finds nothing in 'p0_v0'" evaluate visits.csv --group-pattern '(x*)'
-refuses 2 "put parentheses" evaluate visits.csv --group-pattern 'p'
 refuses 2 "regular expression" evaluate visits.csv --group-pattern '(p'
 refuses 1 "rows have no names" evaluate nameless.csv --group-pattern '(p)'
 

@@ -151,7 +151,7 @@ TEST(a_bad_file_stops_the_load_with_its_name)
         {"empty.PNG", "", "the file is empty"},
         {"page.jpg", "<html>", "the file is not a PNM"},
         {"cut", "P5 2 2 255\nab", "the PNM image is damaged"},
-        {"old", "GIF87a", "GIF images are not supported"},
+        {"old", "GIF87a", "the GIF image is damaged"},
     };
     put_image("set/a/1.pgm", 2, 2, 'a');
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
@@ -162,6 +162,52 @@ TEST(a_bad_file_stops_the_load_with_its_name)
     }
     put_image("set/Zo\xEB/1.pgm", 2, 2, 'a');
     assert_fails(try_load("set", NULL), FSP_ERROR_DATA, "set/Zo?/1.pgm: the name is not UTF-8");
+}
+
+/* A folder of images with these names, whose shades run from 'a'. */
+static const char *put_flat(const char *const names[4])
+{
+    for (int i = 0; i < 4; i++)
+        put_image(test_format("%s/%s", names[0], names[i]), 2, 2, (char)('a' + i));
+    return names[0];
+}
+
+TEST(plain_file_names_are_labels)
+{
+    static const char *const cases[][6] = {
+        {"s2.happy", "s2.sad.gif", "s10.gif", "s10.wink", "s2", "s10"},
+        {"ann (2).jpg", "ann_03.JPG", "J.Doe1.png", "J.Doe-2", "ann", "J.Doe"},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        const fsp_data *data = loaded(temporary_path(put_flat(cases[i])), NULL);
+        assert_memory_equal(data->labels, ((int32_t[]){0, 0, 1, 1}), 4 * sizeof(int32_t));
+        assert_string_equal(data->class_names[0], cases[i][4]);
+        assert_string_equal(data->class_names[1], cases[i][5]);
+        assert_contains(data->summary, "2 labels from the file names");
+    }
+}
+
+TEST(other_file_names_need_a_pattern)
+{
+    static const char *const cases[][4] = {
+        {"IMG_1.jpg", "IMG_2.jpg", "DSC_1.jpg", "DSC_2.jpg"},
+        {"s1.pgm", "s2.pgm", "s3.pgm", "s4.pgm"},
+        {"ab.png", "cd.png", "ef.png", "gh.png"},
+        {"Ann_1.png", "Ann_2.png", "ann_3.png", "ann_4.png"},
+        {"1_bo_1.png", "1_al_2.png", "2_bo_1.png", "old/2_al_2.png"},
+    };
+    for (size_t i = 0; i + 1 < COUNT_OF(cases); i++)
+        assert_fails(try_load(put_flat(cases[i]), NULL), FSP_ERROR_DATA, "--label-pattern");
+    const char *folder = put_flat(cases[COUNT_OF(cases) - 1]), *patterns[] = {"_(..)_", "[a-z]+"};
+    for (size_t i = 0; i < COUNT_OF(patterns); i++) {
+        const fsp_data *data =
+            loaded(temporary_path(folder), &(fsp_load_options){.label_pattern = patterns[i]});
+        assert_string_equal(shades(data), "bdac");
+        assert_int_equal(data->classes, 2);
+        assert_string_equal(data->class_names[0], "al");
+    }
+    assert_fails(try_load(folder, &(fsp_load_options){.label_pattern = "bo"}), FSP_ERROR_DATA,
+                 "finds nothing in '1_al_2.png'");
 }
 
 TEST(other_paths_are_explained)
@@ -228,6 +274,8 @@ RUN_TESTS(TEST_CASE(names_sort_as_people_expect), TEST_CASE(a_subfolder_is_a_cla
           TEST_CASE(what_is_skipped_is_counted), TEST_CASE(a_subfolder_without_images_is_reported),
           TEST_CASE(links_are_followed_unless_they_lead_back),
           TEST_CASE(images_keep_their_most_common_size),
-          TEST_CASE(a_bad_file_stops_the_load_with_its_name), TEST_CASE(other_paths_are_explained),
+          TEST_CASE(a_bad_file_stops_the_load_with_its_name),
+          TEST_CASE(plain_file_names_are_labels), TEST_CASE(other_file_names_need_a_pattern),
+          TEST_CASE(other_paths_are_explained),
           TEST_CASE(probes_come_in_argument_order_at_the_model_size),
           TEST_CASE(any_allocation_may_fail), TEST_CASE(public_sets_load_as_distributed))

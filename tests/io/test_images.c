@@ -2,6 +2,7 @@
 #include "support/support.h"
 #include "synthetic_faces.h"
 
+#include <gif_lib.h>
 #include <png.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -214,6 +215,42 @@ static void assert_refused_at_any_length(const char *path)
     fclose(file);
 }
 
+/* With a comment before the frame, and a palette that runs from white to black. */
+static const char *gif_file(grey_image image, bool interlaced)
+{
+    const char *path = temporary_path("image");
+    int width = (int)image.size.width, height = (int)image.size.height;
+    GifFileType *gif = EGifOpenFileName(path, false, NULL);
+    assert_non_null(gif);
+    gif->SWidth = width;
+    gif->SHeight = height;
+    gif->SColorResolution = 8;
+    gif->SColorMap = GifMakeMapObject(256, NULL);
+    for (int i = 0; i < 256; i++)
+        memset(&gif->SColorMap->Colors[i], 255 - i, sizeof(GifColorType));
+    uint8_t *indices = repeated(image, 1, 0), comment[] = "a face";
+    for (int i = 0; i < width * height; i++)
+        indices[i] = 255 - indices[i];
+    ExtensionBlock extension = {sizeof comment, comment, COMMENT_EXT_FUNC_CODE};
+    SavedImage frame = {{0, 0, width, height, interlaced, NULL}, indices, 1, &extension};
+    gif->SavedImages = &frame;
+    gif->ImageCount = 1;
+    assert_int_equal(EGifSpew(gif), GIF_OK);
+    return path;
+}
+
+TEST(gif_plain_interlaced_and_cut_short)
+{
+    grey_image image = face(WIDTH, HEIGHT);
+    assert_reads_as(gif_file(image, false), image, 0);
+    const char *path = gif_file(image, true);
+    assert_reads_as(path, image, 0);
+    for (off_t length = 1200; length > 6; length -= 7) {
+        assert_int_equal(truncate(path, length), 0);
+        assert_fails(try_read(path), FSP_ERROR_DATA, "the GIF image is damaged");
+    }
+}
+
 TEST(truncated_files_are_refused)
 {
     grey_image image = face(12, 12);
@@ -228,8 +265,9 @@ TEST(truncated_files_are_refused)
 TEST(bad_files_name_their_cause)
 {
     assert_fails(try_read(FILE_OF("")), FSP_ERROR_DATA, "empty");
-    assert_fails(try_read(FILE_OF("P1\tP2\n1\t2\n")), FSP_ERROR_DATA, "not a PNM, PNG or JPEG");
-    assert_fails(try_read(FILE_OF("GIF89a")), FSP_ERROR_DATA, "GIF images are not supported");
+    assert_fails(try_read(FILE_OF("P1\tP2\n1\t2\n")), FSP_ERROR_DATA,
+                 "not a PNM, PNG, JPEG or GIF");
+    assert_fails(try_read(FILE_OF("MM\0*")), FSP_ERROR_DATA, "TIFF images are not supported");
     assert_fails(try_read(FILE_OF("P5 0 4 255\n")), FSP_ERROR_DATA, "no pixels");
     assert_fails(try_read(FILE_OF("P5 1 1 0\na")), FSP_ERROR_DATA, "maximum value");
     assert_fails(try_read(FILE_OF("P2 1 1 9\n10")), FSP_ERROR_DATA, "above its maximum");
@@ -250,7 +288,7 @@ TEST(bad_files_name_their_cause)
 static bool is_supported_case(const char *name)
 {
     return strstr(name, ".pgm") || strstr(name, ".ppm") || strstr(name, ".png") ||
-           strstr(name, ".jpg");
+           strstr(name, ".jpg") || strstr(name, ".gif") || strstr(name, ".happy");
 }
 
 TEST(one_face_saved_in_many_ways)
@@ -276,5 +314,5 @@ TEST(one_face_saved_in_many_ways)
 RUN_TESTS(TEST_CASE(pnm_in_every_form), TEST_CASE(png_in_every_form),
           TEST_CASE(jpeg_in_grey_colour_and_inks), TEST_CASE(exif_orientation_is_applied),
           TEST_CASE(a_large_jpeg_is_reduced_to_no_less_than_twice_the_wanted_size),
-          TEST_CASE(truncated_files_are_refused), TEST_CASE(bad_files_name_their_cause),
-          TEST_CASE(one_face_saved_in_many_ways))
+          TEST_CASE(gif_plain_interlaced_and_cut_short), TEST_CASE(truncated_files_are_refused),
+          TEST_CASE(bad_files_name_their_cause), TEST_CASE(one_face_saved_in_many_ways))

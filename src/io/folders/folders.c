@@ -3,6 +3,9 @@
 #include "base/limits.h"
 #include "base/text.h"
 #include "io/folders/image_rows.h"
+#include "io/folders/name_labels.h"
+
+#include <string.h>
 
 static const char *plural(size_t count)
 {
@@ -38,12 +41,17 @@ static fsp_status summarise(fsp_run *run, const file_listing *listing, fsp_data 
                    listing->files[i].size.height != data->height;
     text_builder text = text_in(&data->memory);
     FSP_TRY(text_append(run, &text, "Read %zu image%s", data->rows, plural(data->rows)));
-    if (data->labels)
+    if (data->labels && !listing->labelled_by_names)
         FSP_TRY(
             text_append(run, &text, " from %zu subfolder%s", data->classes, plural(data->classes)));
     FSP_TRY(text_append(run, &text, " at %zux%zu", data->width, data->height));
     if (resized)
         FSP_TRY(text_append(run, &text, " (%zu resized)", resized));
+    if (listing->labelled_by_names)
+        FSP_TRY(text_append(run, &text,
+                            ".\nTook %zu label%s from the file names, such as '%s' from '%s'",
+                            data->classes, plural(data->classes), listing->files[0].label,
+                            basename(listing->files[0].path)));
     FSP_TRY(describe_skipped(run, listing, ".\nSkipped ", &text));
     FSP_TRY(text_append(run, &text, "."));
     data->summary = text.characters;
@@ -104,6 +112,23 @@ static void warn_of_gaps(fsp_run *run, const file_listing *listing, const char *
     }
 }
 
+static fsp_status find_labelled_images(fsp_run *run, file_listing *listing, const char *path)
+{
+    bool flat = true;
+    for (size_t i = 0; i < listing->count; i++)
+        flat = flat && !listing->files[i].label;
+    if (flat || listing->options->label_pattern) {
+        FSP_TRY(find_images(run, listing, path, ""));
+        return run_locate(run, listing_label_by_names(run, listing), path);
+    }
+    const char *unlabelled = NULL;
+    FSP_TRY(drop_unlabelled(run, listing, &unlabelled));
+    FSP_TRY(find_images(run, listing, path,
+                        "; put each person's images in a subfolder, or give --label-pattern"));
+    warn_of_gaps(run, listing, unlabelled);
+    return FSP_OK;
+}
+
 static fsp_status label_rows(fsp_run *run, const file_listing *listing, fsp_data *data)
 {
     int32_t *labels;
@@ -136,10 +161,7 @@ fsp_status folder_load(fsp_run *run, const char *path, const fsp_load_options *o
     FSP_TRY(run_locate(run, check_wanted_size(run, size), path));
     file_listing listing = {.options = options};
     FSP_TRY(listing_add_folder(run, &listing, path));
-    const char *unlabelled = NULL;
-    FSP_TRY(drop_unlabelled(run, &listing, &unlabelled));
-    FSP_TRY(find_images(run, &listing, path, "; put each person's images in a subfolder"));
-    warn_of_gaps(run, &listing, unlabelled);
+    FSP_TRY(find_labelled_images(run, &listing, path));
     if (!size.width)
         FSP_TRY(listing_usual_size(run, &listing, &size));
     FSP_TRY(image_rows_read(run, &listing, size, data));

@@ -4,7 +4,7 @@
 #include "data/data.h"
 #include "io/folders/listing.h"
 
-/* A folder with a subfolder of images per class. */
+/* A folder with a subfolder of images per class, or with labels in the images' names. */
 FSP_MUST_USE fsp_status folder_load(fsp_run *run, const char *path, const fsp_load_options *options,
                                     fsp_data *data);
 

@@ -31,6 +31,7 @@ typedef struct file_listing {
     size_t count, capacity;
     size_t skipped[SKIP_REASONS];
     const listed_subfolder *subfolders; /* last first */
+    bool labelled_by_names;
 } file_listing;
 
 /* Adds the file at `path`, unless a glob excludes it. */

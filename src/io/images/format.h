@@ -24,7 +24,7 @@ typedef struct image_format {
     bool short_header; /* `measure` is worth trying on the start of the file */
 } image_format;
 
-extern const image_format pnm_format, png_format, jpeg_format;
+extern const image_format pnm_format, png_format, jpeg_format, gif_format;
 
 /* NULL if no signature matches. */
 const image_format *image_format_of(byte_span start);

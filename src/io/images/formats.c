@@ -8,11 +8,6 @@ bool has_bytes(byte_span file, size_t offset, const char *bytes, size_t count)
     return offset + count <= file.size && memcmp(file.bytes + offset, bytes, count) == 0;
 }
 
-static bool is_gif(byte_span start)
-{
-    return HAS_BYTES(start, 0, "GIF87a") || HAS_BYTES(start, 0, "GIF89a");
-}
-
 /* Text may begin with "BM" too, but has no small binary header length. */
 static bool is_bmp(byte_span start)
 {
@@ -49,7 +44,7 @@ static const image_format *const formats[] = {
     &pnm_format,
     &png_format,
     &jpeg_format,
-    &(const image_format){.name = "GIF", .matches = is_gif},
+    &gif_format,
     &(const image_format){.name = "BMP", .matches = is_bmp},
     &(const image_format){.name = "TIFF", .matches = is_tiff},
     &(const image_format){.name = "WebP", .matches = is_webp},

@@ -72,7 +72,7 @@ static fsp_status check_format(fsp_run *run, const image_file *file)
         return run_fail(run, FSP_ERROR_DATA, "the file is empty; replace or remove it");
     if (!file->format)
         return run_fail(run, FSP_ERROR_DATA,
-                        "the file is not a PNM, PNG or JPEG image; replace or remove it");
+                        "the file is not a PNM, PNG, JPEG or GIF image; replace or remove it");
     if (!file->format->decode)
         return run_fail(run, FSP_ERROR_DATA,
                         "%s images are not supported; convert it to PNG or JPEG, or leave it out "
