@@ -10,10 +10,17 @@
     X(unit) \
     X(standardize) \
     X(discretize) \
+    /* prepare images */ \
+    X(resize) \
+    X(illumination) \
+    X(mirror) \
+    X(shift) \
+    X(sift) \
     /* project */ \
     X(pca) \
     X(lda) \
     X(lpp) \
+    X(ridge) \
     /* project, sparsely */ \
     X(lddr) \
     X(slda) \

@@ -68,7 +68,7 @@ CHECK(describes_itself)
     assert_ptr_equal(stage_named(stage->name), stage);
     assert_true(stage->summary && *stage->summary);
     assert_false(stage->fit && stage->fit_many);
-    assert_true(!stage->apply != !stage->apply_many);
+    assert_int_equal(!!stage->apply + !!stage->apply_many + !!stage->add_rows, 1);
     assert_true(stage->validate || !(stage->fit || stage->fit_many));
     assert_in_range(params_count(stage->params), 0, MOST_PARAMS);
     const step *given = step_of(text), *again = step_of(given->text);
