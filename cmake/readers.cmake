@@ -1,4 +1,5 @@
-# The libraries that src/io reads users' files with, and nettle for the base64 of a report's images.
+# The libraries that src/io reads users' files with, expat for face cascades, and nettle for the
+# base64 of a report's images.
 
 pkg_check_modules(IMAGES REQUIRED IMPORTED_TARGET libpng libturbojpeg libexif libgif nettle)
 pkg_check_modules(TABLES REQUIRED IMPORTED_TARGET matio zlib)

@@ -9,6 +9,7 @@
 #include "kernels/gini.h"
 #include "kernels/panel.h"
 #include "kernels/vector.h"
+#include "kernels/windows.h"
 
 typedef struct kernel_table {
     const char *name;
@@ -18,6 +19,7 @@ typedef struct kernel_table {
     const counting_kernels *counting;
     const gini_kernels *gini;
     const panel_kernels *panel;
+    const window_kernels *windows;
 } kernel_table;
 
 const kernel_table *kernels(void);
