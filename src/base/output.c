@@ -100,11 +100,11 @@ static fsp_status attach_stream(fsp_run *run, output_file *output, int descripto
 
 /* The old group's rights must not pass to another group. Where the file system has no permissions
  * these calls fail, and nothing is lost. */
-static void inherit_permissions(int descriptor, const struct stat *old)
+static void inherit_permissions(int descriptor, const struct stat *old, mode_t allowed)
 {
     bool same_group = fchown(descriptor, old->st_uid, old->st_gid) == 0 ||
                       fchown(descriptor, (uid_t)-1, old->st_gid) == 0;
-    fchmod(descriptor, old->st_mode & (same_group ? 0777 : 0707));
+    fchmod(descriptor, old->st_mode & allowed & (same_group ? 0777 : 0707));
 }
 
 static fsp_status open_draft(fsp_run *run, output_file *output, output_access readers,
@@ -113,10 +113,10 @@ static fsp_status open_draft(fsp_run *run, output_file *output, output_access re
     /* A rename would get past a file's write protection. */
     if (old && access(output->path, W_OK) != 0)
         return output_failure(run, output);
-    mode_t mode = old || readers == OUTPUT_OWNER_ONLY ? 0600 : 0666;
+    mode_t mode = old || readers != OUTPUT_SHARED ? 0600 : 0666;
     FSP_TRY(attach_stream(run, output, create_draft(output, mode)));
     if (old)
-        inherit_permissions(fileno(output->stream), old);
+        inherit_permissions(fileno(output->stream), old, readers == OUTPUT_PRIVATE ? 0600 : 0777);
     return FSP_OK;
 }
 

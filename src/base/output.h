@@ -6,8 +6,8 @@
 
 #include <stdio.h>
 
-/* Who may read a new file. One that exists keeps its permissions. */
-typedef enum output_access { OUTPUT_SHARED, OUTPUT_OWNER_ONLY } output_access;
+/* Who may read a new file. One that exists keeps its permissions, unless it is private. */
+typedef enum output_access { OUTPUT_SHARED, OUTPUT_OWNER_ONLY, OUTPUT_PRIVATE } output_access;
 
 typedef struct output_file {
     FILE *stream;

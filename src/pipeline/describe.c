@@ -41,6 +41,29 @@ fsp_status model_list_search(fsp_run *run, const fsp_model *model, json_t *docum
     return FSP_OK;
 }
 
+fsp_status model_list_framing(fsp_run *run, const fsp_model *model, json_t *document)
+{
+    face_framing framing = model->framing;
+    if (!model->input.width)
+        return document_set(run, document, "framing", json_null());
+    return document_set(run, document, "framing",
+                        json_pack("{sb s[ffff] s[ff]}", "detected", framing.detected, "face",
+                                  framing.x, framing.y, framing.width, framing.height, "photo",
+                                  framing.photo_width, framing.photo_height));
+}
+
+static fsp_status describe_gallery(fsp_run *run, const fsp_model *model, json_t *document)
+{
+    if (!model->recipe)
+        return document_set(run, document, "gallery", json_null());
+    json_t *gallery = json_pack("{ss ss ss? s[]}", "name", "gallery", "recipe", model->recipe,
+                                "note", model->gallery.note, "arrays");
+    FSP_TRY(document_set(run, document, "gallery", gallery));
+    for (size_t i = 0; i < model->gallery.array_count; i++)
+        FSP_TRY(describe_array(run, &model->gallery.arrays[i], gallery));
+    return FSP_OK;
+}
+
 static fsp_status describe(fsp_run *run, const fsp_model *model, char **json)
 {
     data_form input = model->input;
@@ -57,6 +80,8 @@ static fsp_status describe(fsp_run *run, const fsp_model *model, char **json)
     FSP_TRY(document_add_list(run, document, "stages", &stages));
     for (size_t i = 0; i < model->fitted.length; i++)
         FSP_TRY(describe_link(run, &model->fitted.links[i], stages));
+    FSP_TRY(model_list_framing(run, model, document));
+    FSP_TRY(describe_gallery(run, model, document));
     FSP_TRY(model->searched ? model_list_search(run, model, document)
                             : document_set(run, document, "search", json_null()));
     return document_text(run, document, json);

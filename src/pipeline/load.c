@@ -173,7 +173,38 @@ static fsp_status read_chain(fsp_run *run, archive_reader *reader, const char *p
     return archive_blame(run, status);
 }
 
-static fsp_status load(fsp_run *run, const char *path, fsp_model **result)
+static fsp_status read_framing(fsp_run *run, const json_t *manifest, face_framing *framing)
+{
+    json_t *stored = json_object_get(manifest, "framing");
+    int detected;
+    if (!stored || json_is_null(stored))
+        return FSP_OK;
+    if (json_unpack(stored, "{sb s[FFFF!] s[FF!]}", "detected", &detected, "face", &framing->x,
+                    &framing->y, &framing->width, &framing->height, "photo", &framing->photo_width,
+                    &framing->photo_height) != 0)
+        return wrong_member(run, "framing");
+    framing->detected = detected;
+    /* A face may reach past the edge of a tight crop, but not far. */
+    double reach =
+        fmax(fmax(fabs(framing->x), fabs(framing->y)), fmax(framing->width, framing->height));
+    double least = fmin(fmin(framing->width, framing->height),
+                        fmin(framing->photo_width, framing->photo_height));
+    if (reach > 4 || least < 0 || fmax(framing->photo_width, framing->photo_height) > LIMIT_PIXELS)
+        return wrong_member(run, "framing");
+    return FSP_OK;
+}
+
+static fsp_status read_gallery(fsp_run *run, archive_reader *reader, const json_t *gallery,
+                               fsp_model *model)
+{
+    const char *text = json_string_value(json_object_get(gallery, "recipe"));
+    if (!text)
+        return wrong_member(run, "gallery");
+    FSP_TRY(keep_text(run, &model->memory, text, &model->recipe));
+    return read_state(run, reader, "gallery", gallery, &model->gallery);
+}
+
+fsp_status model_load(fsp_run *run, const char *path, fsp_model **result)
 {
     archive_reader *reader;
     json_t *manifest;
@@ -182,14 +213,14 @@ static fsp_status load(fsp_run *run, const char *path, fsp_model **result)
     fsp_model *model = *result;
     FSP_TRY(archive_blame(run, read_input(run, manifest, model)));
     FSP_TRY(archive_blame(run, read_search(run, manifest, model)));
-    return read_chain(run, reader, "", manifest, model->input, model->classes, &model->memory,
-                      &model->fitted);
-}
-
-fsp_status fsp_model_load(fsp_context *context, const char *path, fsp_model **model)
-{
-    fsp_run run = run_begin(context, "loading");
-    *model = NULL;
-    fsp_status status = run_locate(&run, load(&run, path, model), path);
-    return run_end(&run, model_finish(status, model));
+    FSP_TRY(archive_blame(run, read_framing(run, manifest, &model->framing)));
+    FSP_TRY(read_chain(run, reader, "", manifest, model->input, model->classes, &model->memory,
+                       &model->fitted));
+    const json_t *gallery = json_object_get(manifest, "gallery");
+    if (gallery)
+        FSP_TRY(archive_blame(run, read_gallery(run, reader, gallery, model)));
+    if (!json_object_get(gallery, "pipeline"))
+        return FSP_OK;
+    return read_chain(run, reader, "gallery/", gallery, model->input, model->classes,
+                      &model->memory, &model->descriptor);
 }

@@ -22,8 +22,10 @@ fsp_status model_finish(fsp_status status, fsp_model **model)
 
 void fsp_model_free(fsp_model *model)
 {
-    if (model)
-        arena_free(&model->memory);
+    if (!model)
+        return;
+    arena_free(&model->gallery.memory);
+    arena_free(&model->memory);
 }
 
 size_t fsp_model_classes(const fsp_model *model)

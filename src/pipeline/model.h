@@ -23,8 +23,9 @@ struct fsp_model {
     face_framing framing; /* of the training photos */
 
     /* Face models alone; src/face fills and checks them, and the model file carries them. */
-    fsp_state gallery; /* without arrays in any other model */
-    chain descriptor;  /* from a crop to the space in which strangers are judged */
+    const char *recipe; /* the pipeline as it was asked for, to refit; NULL in any other model */
+    fsp_state gallery;  /* without arrays in any other model */
+    chain descriptor;   /* from a crop to the space in which strangers are judged */
 
     arena memory;
 };
@@ -38,3 +39,14 @@ FSP_MUST_USE fsp_status model_list_search(fsp_run *run, const fsp_model *model, 
 /* Fills an empty model. */
 FSP_MUST_USE fsp_status model_fit(fsp_run *run, const fsp_spec *spec, const fsp_data *data,
                                   const fsp_search_options *options, fsp_model *model);
+/* Makes a model from a file, and checks all of it but what the gallery holds. */
+FSP_MUST_USE fsp_status model_load(fsp_run *run, const char *path, fsp_model **result);
+/* Sets "framing", as both the manifest and a description have it. */
+FSP_MUST_USE fsp_status model_list_framing(fsp_run *run, const fsp_model *model, json_t *document);
+
+/* New input in the form of the training data: a view, or in scratch. */
+FSP_MUST_USE fsp_status model_conform(fsp_run *run, const fsp_model *model, const fsp_data *data,
+                                      fsp_data *input);
+/* The pipeline's answers, with no regard for strangers. `scores` may be NULL. */
+FSP_MUST_USE fsp_status model_predict(fsp_run *run, const fsp_model *model, const fsp_data *data,
+                                      fsp_prediction *predictions, double *scores);

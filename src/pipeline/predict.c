@@ -1,10 +1,21 @@
 /* Using a model on new data. Rows go through in batches, so memory does not grow with them. */
 #include "data/conform.h"
 #include "data/metrics.h"
+#include "data/pixels.h"
 #include "pipeline/model.h"
 #include "pipeline/origin.h"
 
 #include <string.h>
+
+fsp_status model_conform(fsp_run *run, const fsp_model *model, const fsp_data *data,
+                         fsp_data *input)
+{
+    fsp_data pixels;
+    if (model->recipe)
+        FSP_TRY(data_as_pixels(run, data, &pixels));
+    return conform_columns(run, model->recipe ? &pixels : data, model->input, model->feature_names,
+                           input);
+}
 
 static size_t batch_rows(const fsp_model *model)
 {
@@ -36,7 +47,7 @@ static fsp_status apply_in_batches(fsp_run *run, const fsp_model *model, size_t 
         rows.labels = NULL;
         double *destination = values ? values + first * width : NULL;
         progress_scope outer = progress_enter(run, (double)rows.rows / (double)data->rows);
-        FSP_TRY(conform_columns(run, &rows, model->input, model->feature_names, &input));
+        FSP_TRY(model_conform(run, model, &rows, &input));
         FSP_TRY(chain_apply(run, &model->fitted, links, &input, destination, &output));
         if (destination && output.reals != destination)
             store_values(&output, destination);
@@ -48,8 +59,8 @@ static fsp_status apply_in_batches(fsp_run *run, const fsp_model *model, size_t 
     return FSP_OK;
 }
 
-static fsp_status predict(fsp_run *run, const fsp_model *model, const fsp_data *data,
-                          fsp_prediction *predictions, double *scores)
+fsp_status model_predict(fsp_run *run, const fsp_model *model, const fsp_data *data,
+                         fsp_prediction *predictions, double *scores)
 {
     if (!chain_classifies(&model->fitted))
         return run_fail(run, FSP_ERROR_USAGE,
@@ -57,13 +68,6 @@ static fsp_status predict(fsp_run *run, const fsp_model *model, const fsp_data *
                         "with one at the end, such as '| knn'",
                         model->fitted.text);
     return apply_in_batches(run, model, model->fitted.length, data, scores, predictions);
-}
-
-fsp_status fsp_model_predict(fsp_context *context, const fsp_model *model, const fsp_data *data,
-                             fsp_prediction *predictions, double *scores)
-{
-    fsp_run run = run_begin(context, "predicting");
-    return run_end(&run, predict(&run, model, data, predictions, scores));
 }
 
 /* Gives a new handle the rows of `data` and columns of another form. */

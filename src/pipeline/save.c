@@ -76,19 +76,39 @@ static fsp_status write_input(fsp_run *run, const fsp_model *model, json_t *mani
                         document_names(model->feature_names, input.features));
 }
 
+static fsp_status write_gallery(fsp_run *run, archive_writer *writer, const fsp_model *model,
+                                json_t *manifest)
+{
+    json_t *gallery = json_pack("{ss ss?}", "recipe", model->recipe, "note", model->gallery.note);
+    FSP_TRY(document_set(run, manifest, "gallery", gallery));
+    FSP_TRY(write_state(run, writer, "gallery", &model->gallery, gallery));
+    return model->descriptor.length
+               ? write_chain(run, writer, "gallery/", &model->descriptor, gallery)
+               : FSP_OK;
+}
+
+/* Faces can be rebuilt from a model of images, and a face model holds them as they are. */
+static output_access readers_of(const fsp_model *model)
+{
+    if (model->recipe)
+        return OUTPUT_PRIVATE;
+    return model->input.width ? OUTPUT_OWNER_ONLY : OUTPUT_SHARED;
+}
+
 static fsp_status save(fsp_run *run, const fsp_model *model, const char *path)
 {
     output_file *output;
     archive_writer *writer;
-    /* Faces can be rebuilt from a model of images, so it is biometric data. */
-    FSP_TRY(
-        output_open(run, path, model->input.width ? OUTPUT_OWNER_ONLY : OUTPUT_SHARED, &output));
+    FSP_TRY(output_open(run, path, readers_of(model), &output));
     FSP_TRY(archive_create(run, output, &writer));
     json_t *manifest = json_pack("{ss si}", "format", MODEL_FORMAT, "version", MODEL_VERSION);
     FSP_TRY(document_own(run, manifest));
     FSP_TRY(write_chain(run, writer, "", &model->fitted, manifest));
     FSP_TRY(model_list_search(run, model, manifest));
     FSP_TRY(write_input(run, model, manifest));
+    FSP_TRY(model_list_framing(run, model, manifest));
+    if (model->recipe)
+        FSP_TRY(write_gallery(run, writer, model, manifest));
     FSP_TRY(archive_finish(run, writer, manifest));
     FSP_TRY(run_poll(run));
     return output_commit(run, output);

@@ -1,0 +1,44 @@
+#include "data/pixels.h"
+
+#include <math.h>
+
+static bool holds_levels(const double *row, size_t count, double white)
+{
+    for (size_t j = 0; j < count; j++) {
+        double level = row[j] * UINT8_MAX / white;
+        if (row[j] < 0 || row[j] > white || fabs(level - rint(level)) > 0.02)
+            return false;
+    }
+    return true;
+}
+
+static void scale_row(const double *row, size_t count, uint8_t *pixels)
+{
+    double black = 0, white = 0;
+    if (holds_levels(row, count, UINT8_MAX))
+        white = UINT8_MAX;
+    else if (holds_levels(row, count, 1))
+        white = 1;
+    for (size_t j = 0; j < count; j++) {
+        black = fmin(black, row[j]);
+        white = fmax(white, row[j]);
+    }
+    /* Halves cannot overflow, and fmax turns the NaN of an empty range into 0. */
+    for (size_t j = 0; j < count; j++)
+        pixels[j] =
+            (uint8_t)rint(UINT8_MAX * fmax((row[j] / 2 - black / 2) / (white / 2 - black / 2), 0));
+}
+
+fsp_status data_as_pixels(fsp_run *run, const fsp_data *data, fsp_data *pixels)
+{
+    *pixels = data_slice(data, 0, data->rows);
+    if (!data->reals)
+        return FSP_OK;
+    uint8_t *bytes;
+    TRY_SCRATCH(run, bytes, data->rows * data->features);
+    for (size_t i = 0; i < data->rows; i++)
+        scale_row(data->reals + i * data->features, data->features, bytes + i * data->features);
+    pixels->reals = NULL;
+    pixels->bytes = bytes;
+    return FSP_OK;
+}

@@ -1,0 +1,33 @@
+/* A face model's gallery: the crops that it was fitted to, from which it can be fitted again. Its
+ * arrays are "crops", "labels" and, if the data had any, "groups". */
+#pragma once
+
+#include "pipeline/model.h"
+
+/* Fills an empty model, as fsp_faces_fit does. Classes without rows keep their labels. */
+FSP_MUST_USE fsp_status gallery_fit(fsp_run *run, const fsp_spec *spec, const fsp_data *data,
+                                    const fsp_face_options *options, fsp_model *model);
+/* Likewise, with the pipeline and the options that made `old`. */
+FSP_MUST_USE fsp_status gallery_refit(fsp_run *run, const fsp_model *old, const fsp_data *crops,
+                                      fsp_model *model);
+FSP_MUST_USE fsp_status gallery_validate(fsp_run *run, const fsp_model *model);
+/* A view. */
+fsp_data gallery_crops(const fsp_model *model);
+
+/* The label of that name, or -1. Refuses a model without a gallery. */
+FSP_MUST_USE fsp_status gallery_find(fsp_run *run, const fsp_model *model, const char *name,
+                                     int32_t *label);
+/* Also refuses a name that it does not know. */
+FSP_MUST_USE fsp_status gallery_require(fsp_run *run, const fsp_model *model, const char *name,
+                                        int32_t *label);
+
+/* As fsp_model_predict, for any model. Unless NULL, `margins` gets a face model's margin for the
+ * nearest person of each row. */
+FSP_MUST_USE fsp_status gallery_predict(fsp_run *run, const fsp_model *model, const fsp_data *data,
+                                        fsp_prediction *predictions, double *scores,
+                                        double *margins);
+
+static inline const char *row_problem(const fsp_data *data, size_t row)
+{
+    return data->faces ? data->faces[row].problem : NULL;
+}
