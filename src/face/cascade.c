@@ -139,7 +139,8 @@ static const char *take_rectangle(reader *in)
     if (last->count == WINDOW_RECTANGLES)
         return "a feature of more than 3 rectangles";
     const double *n = in->numbers;
-    last->parts[last->count++] = (rectangle){(int)n[0], (int)n[1], (int)n[2], (int)n[3], (float)n[4]};
+    last->parts[last->count++] =
+        (rectangle){(int)n[0], (int)n[1], (int)n[2], (int)n[3], (float)n[4]};
     return NULL;
 }
 
@@ -251,16 +252,16 @@ static fsp_status parse_file(fsp_run *run, const char *path, reader *in)
         if (ferror(file))
             return run_fail(run, FSP_ERROR_FILE, "%s", strerror(errno));
         if (XML_Parse(in->parser, chunk, (int)size, feof(file)) != XML_STATUS_OK)
-            return run_fail(run, FSP_ERROR_DATA, "line %lu: %s",
-                            XML_GetCurrentLineNumber(in->parser),
-                            in->problem ? in->problem : XML_ErrorString(XML_GetErrorCode(in->parser)));
+            return run_fail(
+                run, FSP_ERROR_DATA, "line %lu: %s", XML_GetCurrentLineNumber(in->parser),
+                in->problem ? in->problem : XML_ErrorString(XML_GetErrorCode(in->parser)));
     }
     return FSP_OK;
 }
 
 /* A tilted rectangle hangs from (x, y), its width running down to the right and its height down to
  * the left. Returns whether it lies in the window. */
-static bool find_corners(const cascade *model, rectangle r, bool tilted, size_t step,
+static bool find_corners(const cascade *model, rectangle r, bool tilted, size_t spacing,
                          window_corners *corners)
 {
     for (int c = 0; c < 4; c++) {
@@ -268,23 +269,24 @@ static bool find_corners(const cascade *model, rectangle r, bool tilted, size_t 
         int64_t x = r.x + along - (tilted ? down : 0), y = r.y + down + (tilted ? along : 0);
         if (x < 0 || y < 0 || x > (int64_t)model->width || y > (int64_t)model->height)
             return false;
-        corners->at[c] = (int32_t)tile_index((size_t)x, (size_t)y, step) + (tilted ? TILE_PLANE : 0);
+        corners->at[c] =
+            (int32_t)tile_index((size_t)x, (size_t)y, spacing) + (tilted ? TILE_PLANE : 0);
     }
     return true;
 }
 
-static fsp_status lay_out(fsp_run *run, arena *owner, const reader *in, size_t step)
+static fsp_status lay_out(fsp_run *run, arena *owner, const reader *in, size_t spacing)
 {
     cascade *model = in->model;
     rectangle inside = {1, 1, (int)model->width - 2, (int)model->height - 2, 1};
-    find_corners(model, inside, false, step, &model->inside[step - 1]);
-    TRY_ZEROS(run, owner, model->nodes[step - 1], in->node_count);
+    find_corners(model, inside, false, spacing, &model->inside[spacing - 1]);
+    TRY_ZEROS(run, owner, model->nodes[spacing - 1], in->node_count);
     for (size_t n = 0; n < in->node_count; n++) {
         const tree_node *source = &in->nodes[n];
         if ((size_t)source->feature >= in->feature_count)
             return run_fail(run, FSP_ERROR_DATA, "feature %d is missing", source->feature);
         const feature *shape = &in->features[source->feature];
-        window_node *node = &model->nodes[step - 1][n];
+        window_node *node = &model->nodes[spacing - 1][n];
         node->threshold = source->threshold;
         node->place = source->place;
         for (size_t s = 0; s < 2; s++) {
@@ -293,8 +295,9 @@ static fsp_status lay_out(fsp_run *run, arena *owner, const reader *in, size_t s
         }
         for (size_t r = 0; r < shape->count; r++) {
             node->weights[r] = shape->parts[r].weight;
-            if (!find_corners(model, shape->parts[r], shape->tilted, step, &node->corners[r]))
-                return run_fail(run, FSP_ERROR_DATA, "feature %d leaves the window", source->feature);
+            if (!find_corners(model, shape->parts[r], shape->tilted, spacing, &node->corners[r]))
+                return run_fail(run, FSP_ERROR_DATA, "feature %d leaves the window",
+                                source->feature);
         }
         model->tilted |= shape->tilted;
     }
@@ -312,13 +315,14 @@ static fsp_status read_cascade(fsp_run *run, arena *owner, const char *path, con
     FSP_TRY(parse_file(run, path, in));
     if (!in->model->stage_count || !in->model->width || !in->model->height)
         return run_fail(run, FSP_ERROR_DATA, "not a Haar cascade in opencv_traincascade's format");
-    for (size_t step = 1; step <= TILE_STEPS; step++)
-        FSP_TRY(lay_out(run, owner, in, step));
+    for (size_t spacing = 1; spacing <= TILE_SPACINGS; spacing++)
+        FSP_TRY(lay_out(run, owner, in, spacing));
     *result = in->model;
     return FSP_OK;
 }
 
-fsp_status cascade_load(fsp_run *run, arena *owner, const char *name_or_path, const cascade **result)
+fsp_status cascade_load(fsp_run *run, arena *owner, const char *name_or_path,
+                        const cascade **result)
 {
     const char *path = name_or_path, *folder = getenv("FACESPACE_CASCADES");
     if (!strchr(path, '/'))

@@ -17,13 +17,13 @@ enum {
     TILE_STRIDE = TILE_WIDTH + CASCADE_WINDOW_LIMIT + 2 * WINDOW_LANES,
     /* The tilted integral image follows the upright one at this distance. */
     TILE_PLANE = TILE_STRIDE * (TILE_HEIGHT + CASCADE_WINDOW_LIMIT),
-    TILE_STEPS = 2
+    TILE_SPACINGS = 2
 };
 
 /* For windows 2 pixels apart, a line holds its even columns and then its odd ones. */
-static inline size_t tile_index(size_t x, size_t y, size_t step)
+static inline size_t tile_index(size_t x, size_t y, size_t spacing)
 {
-    return y * TILE_STRIDE + x % step * (TILE_STRIDE / 2) + x / step;
+    return y * TILE_STRIDE + x % spacing * (TILE_STRIDE / 2) + x / spacing;
 }
 
 typedef struct cascade_stage {
@@ -36,6 +36,6 @@ struct cascade {
     bool tilted;
     cascade_stage stages[CASCADE_STAGE_LIMIT];
     /* For windows 1 and 2 pixels apart. Contrast is measured `inside` a border of one pixel. */
-    window_node *nodes[TILE_STEPS];
-    window_corners inside[TILE_STEPS];
+    window_node *nodes[TILE_SPACINGS];
+    window_corners inside[TILE_SPACINGS];
 };

@@ -1,6 +1,6 @@
 /* The integral image S(X, Y) sums the pixels with x < X and y < Y. The tilted one sums those with
- * y < Y and |x - X + 1| < Y - y (Lienhart and Maydt, 2002). With P(X) the sum of line Y - 1 up to X,
- * it is R - L, where R(X, Y) = R(X + 1, Y - 1) + P(X) and L(X, Y) = L(X - 1, Y - 1) + P(X - 1).
+ * y < Y and |x - X + 1| < Y - y (Lienhart and Maydt, 2002). With P(X) the sum of line Y - 1 up to
+ * X, it is R - L, where R(X, Y) = R(X + 1, Y - 1) + P(X) and L(X, Y) = L(X - 1, Y - 1) + P(X - 1).
  *
  * A tile's windows go through the stages together, and the survivors close ranks after each. */
 #include "face/cascade_scan.h"
@@ -21,30 +21,31 @@ typedef struct tile {
 static const uint8_t *line_of(const tile *part, size_t y)
 {
     const grey_image *image = &part->request->image;
-    return image->pixels + (part->top + y) * image->width + part->left;
+    return image->pixels + (part->top + y) * image->size.width + part->left;
 }
 
-/* The entries of a line that runs of windows can read, in each of its `step` sections. */
+/* The entries of a line that runs of windows can read, in each of its `spacing` sections. */
 static size_t section_length(const tile *part)
 {
-    return part->width / part->request->step + WINDOW_LANES;
+    return part->width / part->request->spacing + WINDOW_LANES;
 }
 
 static void clear_line(const tile *part, uint32_t *line)
 {
-    for (size_t x = 0; x < part->request->step; x++)
-        memset(line + tile_index(x, 0, part->request->step), 0, section_length(part) * sizeof *line);
+    for (size_t x = 0; x < part->request->spacing; x++)
+        memset(line + tile_index(x, 0, part->request->spacing), 0,
+               section_length(part) * sizeof *line);
 }
 
 static void add_line(const tile *part, const uint32_t *restrict totals, uint32_t *restrict plane,
                      size_t y)
 {
-    const size_t length = section_length(part), step = part->request->step;
-    for (size_t x = 0; x < step; x++) {
-        const uint32_t *above = plane + tile_index(x, y, step);
-        uint32_t *line = plane + tile_index(x, y + 1, step);
+    const size_t length = section_length(part), spacing = part->request->spacing;
+    for (size_t x = 0; x < spacing; x++) {
+        const uint32_t *above = plane + tile_index(x, y, spacing);
+        uint32_t *line = plane + tile_index(x, y + 1, spacing);
         for (size_t i = 0; i < length; i++)
-            line[i] = above[i] + (step == 1 ? totals[i] : totals[2 * i + x]);
+            line[i] = above[i] + (spacing == 1 ? totals[i] : totals[2 * i + x]);
     }
 }
 
@@ -72,18 +73,19 @@ static void integrate_tilted(const tile *part)
     enum { DIAGONALS = TILE_STRIDE + TILE_PLANE / TILE_STRIDE };
     uint32_t rising[DIAGONALS] = {0}, falling[DIAGONALS] = {0};
     uint32_t *plane = part->sums + TILE_PLANE;
-    const size_t width = part->width, step = part->request->step;
+    const size_t width = part->width, spacing = part->request->spacing;
     clear_line(part, plane);
     for (size_t y = 0; y < part->height; y++) {
         const uint8_t *pixels = line_of(part, y);
         uint32_t *right = rising + y, *left = falling + part->height - y, sum = 0;
         right[width] = right[width - 1];
-        clear_line(part, plane + tile_index(0, y + 1, step));
-        plane[tile_index(0, y + 1, step)] = right[0];
+        clear_line(part, plane + tile_index(0, y + 1, spacing));
+        plane[tile_index(0, y + 1, spacing)] = right[0];
         for (size_t x = 1; x <= width; x++) {
             left[x] += sum;
             right[x] += sum += pixels[x - 1];
-            plane[step == 1 ? tile_index(x, y + 1, 1) : tile_index(x, y + 1, 2)] = right[x] - left[x];
+            plane[spacing == 1 ? tile_index(x, y + 1, 1) : tile_index(x, y + 1, 2)] =
+                right[x] - left[x];
         }
     }
 }
@@ -91,9 +93,9 @@ static void integrate_tilted(const tile *part)
 static void list_windows(tile *part)
 {
     const cascade *model = part->request->model;
-    size_t step = part->request->step, columns = (part->width - model->width) / step + 1;
+    size_t spacing = part->request->spacing, columns = (part->width - model->width) / spacing + 1;
     part->run_count = 0;
-    for (size_t y = 0; y + model->height <= part->height; y += step) {
+    for (size_t y = 0; y + model->height <= part->height; y += spacing) {
         for (size_t x = 0; x < columns; x += WINDOW_LANES)
             part->runs[part->run_count++] = (window_run){
                 (uint32_t)(y * TILE_STRIDE + x), (1U << min_size(columns - x, WINDOW_LANES)) - 1};
@@ -128,14 +130,16 @@ static void run_stages(tile *part)
     const cascade *model = request->model;
     const window_kernels *windows = kernels()->windows;
     float area = (float)((model->width - 2) * (model->height - 2));
-    windows->measure(part->sums, part->squares, model->inside[request->step - 1], area,
-                     area * (float)request->least_deviation, part->runs, part->run_count, part->norms);
+    windows->measure(part->sums, part->squares, model->inside[request->spacing - 1], area,
+                     area * (float)request->least_deviation, part->runs, part->run_count,
+                     part->norms);
     for (size_t s = 0; s < model->stage_count; s++) {
         const cascade_stage *stage = &model->stages[s];
         close_ranks(part);
         for (size_t i = 0; i < part->run_count; i += WINDOW_BATCH)
-            windows->judge(part->sums, part->norms, model->nodes[request->step - 1] + stage->first_node,
-                           stage->nodes, stage->threshold, part->runs + i,
+            windows->judge(part->sums, part->norms,
+                           model->nodes[request->spacing - 1] + stage->first_node, stage->nodes,
+                           stage->threshold, part->runs + i,
                            min_size(part->run_count - i, WINDOW_BATCH));
     }
 }
@@ -146,7 +150,7 @@ static void report_survivors(const tile *part)
     for (size_t i = 0; i < part->run_count; i++)
         for (uint32_t alive = part->runs[i].alive; alive; alive &= alive - 1) {
             size_t index = part->runs[i].first + (size_t)__builtin_ctz(alive);
-            request->found(request->user, part->left + index % TILE_STRIDE * request->step,
+            request->found(request->user, part->left + index % TILE_STRIDE * request->spacing,
                            part->top + index / TILE_STRIDE);
         }
 }
@@ -160,11 +164,12 @@ fsp_status cascade_scan(fsp_run *run, const scan_request *request)
     TRY_SCRATCH(run, part.squares, TILE_PLANE);
     TRY_SCRATCH(run, part.norms, TILE_STRIDE * TILE_HEIGHT);
     TRY_SCRATCH(run, part.runs, TILE_WIDTH / WINDOW_LANES * TILE_HEIGHT);
-    for (part.top = 0; part.top + model->height <= image->height; part.top += TILE_HEIGHT) {
+    for (part.top = 0; part.top + model->height <= image->size.height; part.top += TILE_HEIGHT) {
         FSP_TRY(run_poll(run));
-        for (part.left = 0; part.left + model->width <= image->width; part.left += TILE_WIDTH) {
-            part.width = min_size(image->width - part.left, TILE_WIDTH + model->width - 1);
-            part.height = min_size(image->height - part.top, TILE_HEIGHT + model->height - 1);
+        for (part.left = 0; part.left + model->width <= image->size.width;
+             part.left += TILE_WIDTH) {
+            part.width = min_size(image->size.width - part.left, TILE_WIDTH + model->width - 1);
+            part.height = min_size(image->size.height - part.top, TILE_HEIGHT + model->height - 1);
             integrate(&part);
             if (model->tilted)
                 integrate_tilted(&part);

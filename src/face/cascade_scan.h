@@ -2,16 +2,12 @@
 #pragma once
 
 #include "face/cascade.h"
-
-typedef struct grey_image {
-    const uint8_t *pixels;
-    size_t width, height;
-} grey_image;
+#include "io/images/image.h"
 
 typedef struct scan_request {
     const cascade *model;
     grey_image image;
-    size_t step;            /* between windows: 1 or 2 pixels */
+    size_t spacing;         /* between windows: 1 or 2 pixels */
     double least_deviation; /* flatter windows are passed over */
     void (*found)(void *user, size_t x, size_t y);
     void *user;

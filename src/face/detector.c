@@ -19,7 +19,8 @@
 enum { DEFAULT_VOTES = 4, WINDOW_LIMIT = 200000 /* that pass, in one image */ };
 
 typedef struct level {
-    size_t width, height, step;
+    image_size size;
+    size_t spacing;
     grey_image octave;
 } level;
 
@@ -33,16 +34,17 @@ typedef struct search {
     atomic_size_t window_count;
 } search;
 
-static fsp_status shrink(fsp_run *run, grey_image source, const level *size, grey_image *result)
+static fsp_status shrink(fsp_run *run, grey_image source, image_size size, grey_image *result)
 {
     *result = source;
-    if (source.width == size->width && source.height == size->height)
+    if (source.size.width == size.width && source.size.height == size.height)
         return FSP_OK;
     const resizer *how;
     uint8_t *pixels;
-    FSP_TRY(resizer_make(run, &run->scratch, source.width, source.height, size->width, size->height, &how));
-    TRY_SCRATCH(run, pixels, size->width * size->height);
-    *result = (grey_image){pixels, size->width, size->height};
+    FSP_TRY(resizer_make(run, &run->scratch, source.size.width, source.size.height, size.width,
+                         size.height, &how));
+    TRY_SCRATCH(run, pixels, size.width * size.height);
+    *result = (grey_image){size, pixels};
     return resize_bytes(run, how, source.pixels, pixels);
 }
 
@@ -51,7 +53,7 @@ static fsp_status plan_levels(fsp_run *run, const detect_settings *settings, sea
     double ratio = settings->scale_step ? settings->scale_step : 1.1;
     if (!(ratio >= 1.01))
         return run_fail(run, FSP_ERROR_USAGE, "the scale step must be at least 1.01");
-    double width = (double)job->image.width, height = (double)job->image.height;
+    double width = (double)job->image.size.width, height = (double)job->image.size.height;
     double window = (double)job->model->width;
     double last = fmin(width / window, height / (double)job->model->height);
     if (settings->largest > 0)
@@ -65,9 +67,11 @@ static fsp_status plan_levels(fsp_run *run, const detect_settings *settings, sea
             continue;
         level *next = &job->levels[job->level_count++];
         /* Windows are 2 pixels apart where that is under 4 in the image, as in OpenCV. */
-        *next = (level){(size_t)lround(width / scale), (size_t)lround(height / scale), scale < 2 ? 2 : 1, octave};
-        if (2 * next->width <= octave.width)
-            FSP_TRY(shrink(run, octave, next, &next->octave));
+        *next = (level){{(size_t)lround(width / scale), (size_t)lround(height / scale)},
+                        scale < 2 ? 2 : 1,
+                        octave};
+        if (2 * next->size.width <= octave.size.width)
+            FSP_TRY(shrink(run, octave, next->size, &next->octave));
         octave = next->octave;
     }
     return FSP_OK;
@@ -76,7 +80,7 @@ static fsp_status plan_levels(fsp_run *run, const detect_settings *settings, sea
 static double least_deviation(grey_image image)
 {
     uint8_t darkest = UINT8_MAX, brightest = 0;
-    for (size_t i = 0; i < image.width * image.height; i++) {
+    for (size_t i = 0; i < image.size.width * image.size.height; i++) {
         darkest = image.pixels[i] < darkest ? image.pixels[i] : darkest;
         brightest = image.pixels[i] > brightest ? image.pixels[i] : brightest;
     }
@@ -102,32 +106,35 @@ static void add_window(void *user, size_t x, size_t y)
 static fsp_status search_levels(fsp_run *run, void *shared, size_t begin, size_t end)
 {
     search *job = shared;
-    for (const level *size = job->levels + begin; size < job->levels + end; size++) {
-        level_search at = {job, (double)job->image.width / (double)size->width,
-                           (double)job->image.height / (double)size->height};
+    for (const level *layer = job->levels + begin; layer < job->levels + end; layer++) {
+        level_search at = {job, (double)job->image.size.width / (double)layer->size.width,
+                           (double)job->image.size.height / (double)layer->size.height};
         scan_request request = {.model = job->model,
-                                .step = size->step,
+                                .spacing = layer->spacing,
                                 .least_deviation = job->least_deviation,
                                 .found = add_window,
                                 .user = &at};
-        FSP_TRY(shrink(run, size->octave, size, &request.image));
+        FSP_TRY(shrink(run, layer->octave, layer->size, &request.image));
         FSP_TRY(cascade_scan(run, &request));
         if (job->window_count > WINDOW_LIMIT)
             return run_fail(run, FSP_ERROR_DATA,
-                            "more than %d windows look like a face; cut the image into parts", WINDOW_LIMIT);
+                            "more than %d windows look like a face; cut the image into parts",
+                            WINDOW_LIMIT);
     }
     return FSP_OK;
 }
 
 fsp_status cascade_detect(fsp_run *run, const cascade *model, const uint8_t *pixels, size_t width,
-                          size_t height, const detect_settings *settings, face_box **boxes, size_t *count)
+                          size_t height, const detect_settings *settings, face_box **boxes,
+                          size_t *count)
 {
-    search job = {.model = model, .image = {pixels, width, height}};
+    search job = {.model = model, .image = {{width, height}, pixels}};
     job.least_deviation = least_deviation(job.image);
     FSP_TRY(plan_levels(run, settings, &job));
     TRY_SCRATCH(run, job.windows, WINDOW_LIMIT);
     FSP_TRY(parallel_for(run, job.level_count, 1, search_levels, &job));
     *boxes = job.windows;
     *count = job.window_count;
-    return cascade_count_votes(run, settings->least_votes ? settings->least_votes : DEFAULT_VOTES, *boxes, count);
+    return cascade_count_votes(run, settings->least_votes ? settings->least_votes : DEFAULT_VOTES,
+                               *boxes, count);
 }
