@@ -16,6 +16,8 @@
     X(mirror) \
     X(shift) \
     X(sift) \
+    X(haar) \
+    X(lbp) \
     /* project */ \
     X(pca) \
     X(lda) \
