@@ -1,12 +1,10 @@
-/* The default recipe for faces, the same for every data set. */
+/* The default recipe for faces, the same for every data set. The stages' defaults are its values.
+ */
 #pragma once
 
-/* The size of the crops that detection makes and that a face model keeps. */
+/* The size of the crops that detection makes and that a face model keeps, and resize's default. */
 enum { FACE_CROP_WIDTH = 48, FACE_CROP_HEIGHT = 48 };
 
-#define FACE_PREPARATION "resize | illumination"
-#define FACE_FEATURES "sift"
-
 /* From a crop to its descriptor. It learns nothing from the data. */
-#define FACE_DESCRIPTOR FACE_PREPARATION " | " FACE_FEATURES
-#define FACE_PIPELINE FACE_PREPARATION " | mirror | " FACE_FEATURES " | ridge | knn(metric=cosine)"
+#define FACE_DESCRIPTOR "resize | illumination | sift"
+#define FACE_PIPELINE "resize | illumination | mirror | shift | sift | ridge | knn(metric=cosine)"

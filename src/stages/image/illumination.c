@@ -19,7 +19,7 @@ static const param_table table = {
         {PARAM(illumination_params, method, PARAM_CHOICE), .default_text = "log",
          .choices = (const char *const[]){"log", "tan_triggs", NULL},
          .help = "The logarithm, or Tan and Triggs's chain of filters"},
-        {PARAM(illumination_params, offset, PARAM_REAL), .default_text = "0.02", .min = 1e-6,
+        {PARAM(illumination_params, offset, PARAM_REAL), .default_text = "0.01", .min = 1e-6,
          .max = 100, .help = "Added before the logarithm, as a share of the image's mean"},
         {0},
     },

@@ -11,9 +11,9 @@ typedef struct resize_params {
 static const param_table table = {
     sizeof(resize_params),
     (const param[]){
-        {PARAM(resize_params, width, PARAM_COUNT), .default_text = "32", .min = 1,
+        {PARAM(resize_params, width, PARAM_COUNT), .default_text = "48", .min = 1,
          .max = LIMIT_FEATURES, .help = "Width in pixels"},
-        {PARAM(resize_params, height, PARAM_COUNT), .default_text = "32", .min = 1,
+        {PARAM(resize_params, height, PARAM_COUNT), .default_text = "48", .min = 1,
          .max = LIMIT_FEATURES, .help = "Height in pixels"},
         {0},
     },

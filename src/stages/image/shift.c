@@ -12,7 +12,7 @@ typedef struct shift_params {
 static const param_table table = {
     sizeof(shift_params),
     (const param[]){
-        {PARAM(shift_params, pixels, PARAM_COUNT), .default_text = "1", .min = 1, .max = 1000,
+        {PARAM(shift_params, pixels, PARAM_COUNT), .default_text = "2", .min = 1, .max = 1000,
          .help = "How far the copies are moved"},
         {PARAM(shift_params, max_rows, PARAM_COUNT), .default_text = "4000", .min = 1,
          .help = "Add no copies if the training set would grow past this"},
