@@ -72,6 +72,20 @@ static fsp_status store_size(const option_entry *entry, const char *text, image_
     return FSP_OK;
 }
 
+static fsp_status store_rate(const option_entry *entry, const char *text, double *rate)
+{
+    char *end;
+    *rate = strtod(text, &end);
+    end += strspn(end, " ");
+    bool percent = *end == '%';
+    *rate /= percent ? 100 : 1;
+    if (end[percent] || !(*rate > 0 && *rate <= 1))
+        return fail(FSP_ERROR_USAGE,
+                    "--%s takes a share above 0 and up to 100%%, such as 0.01 or 1%%, not '%s'",
+                    entry->name, text);
+    return FSP_OK;
+}
+
 static fsp_status store(const option_entry *entry, const char *text, arguments *parsed)
 {
     void *field = (char *)parsed + entry->field;
@@ -90,6 +104,8 @@ static fsp_status store(const option_entry *entry, const char *text, arguments *
     case VALUE_COUNT:
     case VALUE_SEED:
         return store_number(entry, text, field);
+    case VALUE_RATE:
+        return store_rate(entry, text, field);
     case VALUE_SIZE:
         return store_size(entry, text, field);
     }

@@ -14,6 +14,8 @@ typedef enum option_id {
     OPTION_PER_CLASS,
     OPTION_CONFUSION,
     OPTION_TOP,
+    OPTION_ANNOTATE,
+    OPTION_FALSE_ACCEPT,
     OPTION_INNER_FOLDS,
     OPTION_INNER_REPEATS,
     OPTION_SIZE,
@@ -57,10 +59,11 @@ typedef struct arguments {
     size_t repeats, top, threads;
     const char *format, *group, *group_pattern;
     size_t shuffles;
+    double false_accept;
     bool per_class, confusion;
     fsp_search_options search;
     image_size size, shape;
-    const char *report;
+    const char *report, *annotate;
     uint64_t seed;
     bool json, quiet, help;
 } arguments;
@@ -70,6 +73,7 @@ typedef enum value_kind {
     VALUE_TEXT,  /* const char * */
     VALUE_LIST,  /* text_list: the option may repeat */
     VALUE_COUNT, /* size_t */
+    VALUE_RATE,  /* double */
     VALUE_SEED,  /* uint64_t */
     VALUE_SIZE   /* image_size */
 } value_kind;

@@ -93,26 +93,50 @@ fsp_status session_fit(session *work)
 {
     TRY(session_load_training(work));
     double began = clock_seconds();
-    TRY(fsp_fit(work->context, work->specs[0], work->data, &work->given.search, &work->model));
+    const arguments *given = &work->given;
+    fsp_face_options options = {given->false_accept, given->search};
+    if (given->false_accept > 0 || (!given->pipelines.count && fsp_data_table(work->data).width))
+        TRY(fsp_faces_fit(work->context, work->specs[0], work->data, &options, &work->model));
+    else
+        TRY(fsp_fit(work->context, work->specs[0], work->data, &given->search, &work->model));
     work->fit_seconds = clock_seconds() - began;
     return FSP_OK;
 }
 
-fsp_status session_load_probes(session *work)
+fsp_status session_load_inputs(session *work, const fsp_model *model, size_t first)
 {
     const text_list *paths = &work->given.operands;
     fsp_load_options options = load_options(&work->given);
-    TRY(fsp_model_load(work->context, paths->items[0], &work->model));
-    TRY(fsp_data_load_probes(work->context, work->model, paths->items + 1, paths->count - 1,
+    TRY(fsp_data_load_probes(work->context, model, paths->items + first, paths->count - first,
                              &options, &work->data));
     session_note(work, fsp_data_summary(work->data));
     return FSP_OK;
 }
 
+fsp_status session_load_probes(session *work)
+{
+    TRY(fsp_model_load(work->context, work->given.operands.items[0], &work->model));
+    return session_load_inputs(work, work->model, 1);
+}
+
+fsp_status session_update(session *work, fsp_model_change change)
+{
+    const char *const *operands = work->given.operands.items;
+    TRY(fsp_model_update(work->context, operands[0], change, work));
+    result_set(work->result, "model", result_name(operands[0]));
+    result_set(work->result, "name", result_name(operands[1]));
+    return FSP_OK;
+}
+
 fsp_status session_query(session *work, model_query *query)
 {
+    return session_query_model(work, work->model, query);
+}
+
+fsp_status session_query_model(session *work, const fsp_model *model, model_query *query)
+{
     char *text;
-    TRY(query(work->context, work->model, &text));
+    TRY(query(work->context, model, &text));
     work->result = result_from_text(text);
     return FSP_OK;
 }

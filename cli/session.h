@@ -28,14 +28,20 @@ void session_note(const session *work, const char *text);
 FSP_MUST_USE fsp_status session_load(session *work, const char *path, fsp_data **data);
 /* Sets the specs, then the data from the first operand. Without -p the data picks the pipeline. */
 FSP_MUST_USE fsp_status session_load_training(session *work);
-/* Does that, and sets the model and fit_seconds. */
+/* Does that, and sets the model and fit_seconds. Images without -p give a face model. */
 FSP_MUST_USE fsp_status session_fit(session *work);
 /* Sets the model from the first operand and the data from the others. */
 FSP_MUST_USE fsp_status session_load_probes(session *work);
+/* Sets the data from the operands, from `first` on. */
+FSP_MUST_USE fsp_status session_load_inputs(session *work, const fsp_model *model, size_t first);
+/* For the operands MODEL NAME. `change` gets the session and sets its result, which gains both. */
+FSP_MUST_USE fsp_status session_update(session *work, fsp_model_change change);
 
 typedef fsp_status model_query(fsp_context *, const fsp_model *, char **json);
 /* Sets the result to the library's answer about the model. */
 FSP_MUST_USE fsp_status session_query(session *work, model_query *query);
+FSP_MUST_USE fsp_status session_query_model(session *work, const fsp_model *model,
+                                            model_query *query);
 /* Prints the result as JSON, or through `in_words`. */
 fsp_status session_print(const session *work, void (*in_words)(const json_t *result));
 

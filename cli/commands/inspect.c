@@ -24,6 +24,9 @@ static void print_arrays(const json_t *model)
     FOR_EACH_AT (stage, model, "stages")
         FOR_EACH_AT (array, stage, "arrays")
             add_array(&grid, stage, array);
+    stage = json_object_get(model, "gallery");
+    FOR_EACH_AT (array, stage, "arrays")
+        add_array(&grid, stage, array);
     putchar('\n');
     table_finish(&grid);
 }

@@ -1,13 +1,6 @@
-#include "session.h"
-#include "table.h"
+#include "prediction_view.h"
 
 #include <stdlib.h>
-#include <unistd.h>
-
-static const char *class_name(const fsp_model *model, int32_t label)
-{
-    return label < 0 ? NULL : fsp_model_class_name(model, (size_t)label);
-}
 
 /* Takes the likeliest classes out of a row of scores. Those without any support are left out. */
 static json_t *take_top(const fsp_model *model, double *scores, size_t count)
@@ -28,50 +21,18 @@ static json_t *take_top(const fsp_model *model, double *scores, size_t count)
 
 static json_t *describe(const session *work, const fsp_prediction *found, double *scores)
 {
-    const fsp_model *model = work->model;
-    fsp_table input = fsp_data_table(work->data);
-    json_t *list = json_array();
-    for (size_t i = 0; i < input.rows; i++) {
-        json_t *one =
-            json_pack("{so ss? ss sf}", "input", result_name(input.row_names[i]), "label",
-                      class_name(model, found[i].label), "nearest",
-                      class_name(model, found[i].nearest), "confidence", found[i].confidence);
-        result_append(list, one);
-        if (scores)
+    json_t *result = prediction_view_json(work, found), *one;
+    size_t classes = fsp_model_classes(work->model);
+    FOR_EACH_AT (one, result, "predictions")
+        if (scores && found[one_index].nearest >= 0)
             result_set(one, "top",
-                       take_top(model, scores + i * fsp_model_classes(model), work->given.top));
-    }
-    return allocated(json_pack("{so}", "predictions", list));
-}
-
-static void add_runners_up(table *grid, const json_t *top)
-{
-    char *text;
-    size_t length;
-    FILE *joined = allocated(open_memstream(&text, &length));
-    for (size_t rank = 1; rank < json_array_size(top); rank++)
-        fprintf(joined, "%s%s %.3f", rank > 1 ? ", " : "",
-                text_at(json_array_get(top, rank), "label"),
-                number_at(json_array_get(top, rank), "confidence"));
-    fclose(joined);
-    table_cell(grid, "%s", (char *)allocated(text));
-    free(text);
+                       take_top(work->model, scores + one_index * classes, work->given.top));
+    return result;
 }
 
 static void in_words(const json_t *result)
 {
-    const json_t *one = json_array_get(json_object_get(result, "predictions"), 0);
-    bool ranked = json_object_get(one, "top");
-    table grid = {.layout = ranked ? "llrl" : "llr", .tabs = !isatty(STDOUT_FILENO)};
-    FOR_EACH_AT (one, result, "predictions") {
-        table_cell(&grid, "%s", text_at(one, "input"));
-        table_cell(&grid, "%s",
-                   json_is_null(json_object_get(one, "label")) ? "unknown" : text_at(one, "label"));
-        table_cell(&grid, "%.3f", number_at(one, "confidence"));
-        if (ranked)
-            add_runners_up(&grid, json_object_get(one, "top"));
-    }
-    table_finish(&grid);
+    prediction_view_lines(result, prediction_view_answer);
 }
 
 static fsp_status run(session *work)
@@ -94,7 +55,8 @@ const command predict_command = {
     .synopsis = "MODEL INPUT...",
     .summary = "Name the class of each image or row",
     .details = "INPUT is images, folders of images or one table. Each line has the input, its\n"
-               "class and a confidence from 0 to 1; in a pipe or file, tabs separate them.",
+               "class and a confidence from 0 to 1; in a pipe or file, tabs separate them.\n"
+               "A face model answers unknown for strangers, and gives each detected face a line.",
     .examples = "  facespace predict people.fsp new.jpg\n"
                 "  facespace predict people.fsp inbox/ --top 3 --json\n"
                 "  facespace predict genes.fsp patients.csv | cut -f2",

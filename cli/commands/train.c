@@ -30,13 +30,14 @@ const command train_command = {
     .synopsis = "DATA -o MODEL [-p PIPELINE]",
     .summary = "Fit a pipeline to labelled data and save the model",
     .details = "DATA is a folder with a subfolder of images per class, or a table (.csv, .mat).\n"
-               "Without -p, images and tables each get a default pipeline.",
+               "Without -p, images and tables each get a default pipeline, and images give a face\n"
+               "model, which answers unknown for strangers. --false-accept makes one with -p too.",
     .examples = "  facespace train photos/ -o people.fsp\n"
                 "  facespace train photos/ -o people.fsp --size 32x32 -p 'unit | lddr | knn'\n"
                 "  facespace train genes.csv --label tumour -o genes.fsp",
     .fewest_operands = 1,
     .most_operands = 1,
-    .takes = COMMON_OPTIONS | WITH(REPORT) | FIT_OPTIONS | WITH(OUTPUT),
+    .takes = COMMON_OPTIONS | WITH(REPORT) | FIT_OPTIONS | WITH(OUTPUT) | WITH(FALSE_ACCEPT),
     .needs = WITH(OUTPUT),
     .once = WITH(PIPELINE),
     .run = run,
