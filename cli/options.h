@@ -20,6 +20,8 @@ typedef enum option_id {
     OPTION_INNER_REPEATS,
     OPTION_SIZE,
     OPTION_SHAPE,
+    OPTION_DETECT,
+    OPTION_CROPS,
     OPTION_EXCLUDE,
     OPTION_LABEL,
     OPTION_LABEL_PATTERN,
@@ -38,7 +40,7 @@ typedef enum option_id {
 #define OPTION_BIT(id) (UINT64_C(1) << (id))
 #define WITH(name) OPTION_BIT(OPTION_##name)
 #define COMMON_OPTIONS (WITH(JSON) | WITH(SEED) | WITH(THREADS) | WITH(QUIET) | WITH(HELP))
-#define INPUT_OPTIONS (WITH(SHAPE) | WITH(EXCLUDE) | WITH(LABEL) | WITH(GROUP))
+#define INPUT_OPTIONS (WITH(SHAPE) | WITH(DETECT) | WITH(EXCLUDE) | WITH(LABEL) | WITH(GROUP))
 #define FIT_OPTIONS                                                                                \
     (INPUT_OPTIONS | WITH(SIZE) | WITH(PIPELINE) | WITH(INNER_FOLDS) | WITH(INNER_REPEATS) |       \
      WITH(GROUP_PATTERN) | WITH(LABEL_PATTERN))
@@ -63,7 +65,7 @@ typedef struct arguments {
     bool per_class, confusion;
     fsp_search_options search;
     image_size size, shape;
-    const char *report, *annotate;
+    const char *report, *annotate, *detect, *crops;
     uint64_t seed;
     bool json, quiet, help;
 } arguments;

@@ -7,6 +7,7 @@
 #include <libgen.h>
 #include <limits.h>
 #include <stdlib.h>
+#include <strings.h>
 
 static void print_warning(void *user, const char *message)
 {
@@ -64,9 +65,23 @@ static fsp_load_options load_options(const arguments *given)
     };
 }
 
-fsp_status session_load(session *work, const char *path, fsp_data **data)
+/* Leaves `detect` as it is without --detect. */
+static fsp_status choose_detection(const arguments *given, fsp_detection *detect)
+{
+    static const char *const names[] = {
+        [FSP_DETECT_AUTO] = "auto", [FSP_DETECT_ALWAYS] = "always", [FSP_DETECT_NEVER] = "never"};
+    if (!given->detect)
+        return FSP_OK;
+    for (*detect = FSP_DETECT_AUTO; *detect <= FSP_DETECT_NEVER; ++*detect)
+        if (strcasecmp(given->detect, names[*detect]) == 0)
+            return FSP_OK;
+    return fail(FSP_ERROR_USAGE, "--detect takes auto, always or never, not '%s'", given->detect);
+}
+
+fsp_status session_load(session *work, const char *path, fsp_detection detect, fsp_data **data)
 {
     fsp_load_options options = load_options(&work->given);
+    options.detect = detect;
     TRY(fsp_data_load(work->context, path, &options, data));
     session_note(work, fsp_data_summary(*data));
     return FSP_OK;
@@ -85,7 +100,9 @@ fsp_status session_load_training(session *work)
     const text_list *pipelines = &work->given.pipelines;
     for (size_t i = 0; i < pipelines->count; i++)
         TRY(add_spec(work, pipelines->items[i]));
-    TRY(session_load(work, work->given.operands.items[0], &work->data));
+    fsp_detection detect = pipelines->count ? FSP_DETECT_DEFAULT : FSP_DETECT_AUTO;
+    TRY(choose_detection(&work->given, &detect));
+    TRY(session_load(work, work->given.operands.items[0], detect, &work->data));
     return pipelines->count ? FSP_OK : add_spec(work, fsp_default_pipeline(work->data));
 }
 
@@ -107,6 +124,7 @@ fsp_status session_load_inputs(session *work, const fsp_model *model, size_t fir
 {
     const text_list *paths = &work->given.operands;
     fsp_load_options options = load_options(&work->given);
+    TRY(choose_detection(&work->given, &options.detect));
     TRY(fsp_data_load_probes(work->context, model, paths->items + first, paths->count - first,
                              &options, &work->data));
     session_note(work, fsp_data_summary(work->data));

@@ -25,7 +25,8 @@ void session_close(session *work);
 /* A remark on standard error, unless --quiet. */
 void session_note(const session *work, const char *text);
 
-FSP_MUST_USE fsp_status session_load(session *work, const char *path, fsp_data **data);
+FSP_MUST_USE fsp_status session_load(session *work, const char *path, fsp_detection detect,
+                                     fsp_data **data);
 /* Sets the specs, then the data from the first operand. Without -p the data picks the pipeline. */
 FSP_MUST_USE fsp_status session_load_training(session *work);
 /* Does that, and sets the model and fit_seconds. Images without -p give a face model. */

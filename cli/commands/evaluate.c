@@ -32,8 +32,9 @@ static fsp_status run(session *work)
     if (table_chosen_format() == FORMAT_CSV && given->per_class && given->confusion)
         return fail(FSP_ERROR_USAGE, "CSV holds one table; give --per-class or --confusion");
     TRY(session_load_training(work));
+    fsp_detection alike = fsp_data_face(work->data, 0).width ? FSP_DETECT_ALWAYS : FSP_DETECT_NEVER;
     if (given->test)
-        TRY(session_load(work, given->test, &work->test));
+        TRY(session_load(work, given->test, alike, &work->test));
 
     fsp_evaluate_options options = {.split = given->split,
                                     .repeats = given->repeats,

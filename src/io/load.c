@@ -1,6 +1,7 @@
 /* Decides whether a path is a folder, an image or a table, and hands it to that reader. */
+#include "io/load.h"
+
 #include "base/text.h"
-#include "io/folders/folders.h"
 #include "io/pattern.h"
 #include "io/tables/labels.h"
 #include "io/tables/table.h"
@@ -35,7 +36,7 @@ static fsp_status finish(fsp_run *run, fsp_status status, const char *path, fsp_
 }
 
 static fsp_status read_labelled(fsp_run *run, const char *path, const fsp_load_options *options,
-                                input_kind kind, fsp_data *data)
+                                input_kind kind, photo_reader read, fsp_data *data)
 {
     if (kind == INPUT_FOLDER && options->group)
         return run_fail(
@@ -46,7 +47,7 @@ static fsp_status read_labelled(fsp_run *run, const char *path, const fsp_load_o
             run, FSP_ERROR_USAGE,
             "--label-pattern reads the names of image files; for a table, give --label");
     if (kind == INPUT_FOLDER)
-        return folder_load(run, path, options, data);
+        return folder_load(run, path, options, read, data);
     if (kind == INPUT_TABLE)
         return run_locate(run, table_load(run, path, options, NULL, data), path);
     return run_fail(run, FSP_ERROR_DATA,
@@ -88,8 +89,8 @@ static fsp_status summarise_groups(fsp_run *run, fsp_data *data)
     return FSP_OK;
 }
 
-static fsp_status load_labelled(fsp_run *run, const char *path, const fsp_load_options *options,
-                                fsp_data **data)
+static fsp_status load_grouped(fsp_run *run, const char *path, const fsp_load_options *options,
+                               photo_reader read, fsp_data **data)
 {
     FSP_TRY(data_create(run, data));
     if (options->group && options->group_pattern)
@@ -99,18 +100,18 @@ static fsp_status load_labelled(fsp_run *run, const char *path, const fsp_load_o
         FSP_TRY(pattern_compile(run, "--group-pattern", options->group_pattern, &pattern));
     input_kind kind;
     FSP_TRY(kind_of(run, path, &kind));
-    FSP_TRY(read_labelled(run, path, options, kind, *data));
+    FSP_TRY(read_labelled(run, path, options, kind, read, *data));
     const char *folder = kind == INPUT_FOLDER ? path : NULL;
     if (pattern.compiled)
         FSP_TRY(run_locate(run, group_by_names(run, &pattern, folder, *data), path));
     return (*data)->groups ? summarise_groups(run, *data) : FSP_OK;
 }
 
-fsp_status fsp_data_load(fsp_context *context, const char *path, const fsp_load_options *options,
-                         fsp_data **data)
+fsp_status load_labelled(fsp_context *context, const char *path, const fsp_load_options *options,
+                         photo_reader read, fsp_data **data)
 {
     fsp_run run = run_begin(context, "reading");
-    fsp_status status = load_labelled(&run, path, options ? options : &default_options, data);
+    fsp_status status = load_grouped(&run, path, options ? options : &default_options, read, data);
     return finish(&run, status, path, data);
 }
 
@@ -120,10 +121,9 @@ static fsp_status list_probe(fsp_run *run, const fsp_model *model, const char *p
     input_kind kind;
     FSP_TRY(kind_of(run, path, &kind));
     if (kind == INPUT_TABLE)
-        return run_fail(run, FSP_ERROR_DATA,
-                        "%s: this is not an image; give images and folders, or one table alone",
-                        path);
-    if (!model->input.width)
+        return run_fail(run, FSP_ERROR_DATA, "%s: this is not an image; give images and folders%s",
+                        path, model ? ", or one table alone" : "");
+    if (model && !model->input.width)
         return run_fail(run, FSP_ERROR_DATA,
                         "%s: the model was trained on a table of %zu columns, not on images; give "
                         "it a table, or train it with --shape if the rows are images",
@@ -134,29 +134,29 @@ static fsp_status list_probe(fsp_run *run, const fsp_model *model, const char *p
 }
 
 static fsp_status load_probes(fsp_run *run, const fsp_model *model, const char *const *paths,
-                              size_t count, const fsp_load_options *options, fsp_data **data)
+                              size_t count, const fsp_load_options *options, photo_reader read,
+                              fsp_data **data)
 {
     FSP_TRY(data_create(run, data));
     if (count == 0)
         return run_fail(run, FSP_ERROR_USAGE, "no input; give images, folders or a table");
     input_kind kind;
     FSP_TRY(kind_of(run, paths[0], &kind));
-    if (count == 1 && kind == INPUT_TABLE)
+    if (model && count == 1 && kind == INPUT_TABLE)
         return run_locate(run, table_load(run, paths[0], options, model, *data), paths[0]);
 
     file_listing listing = {.options = options};
     for (size_t i = 0; i < count; i++)
         FSP_TRY(list_probe(run, model, paths[i], &listing));
-    image_size size = {model->input.width, model->input.height};
-    return listing_load(run, &listing, paths[0], size, *data);
+    return listing_load(run, &listing, paths[0], model, read, *data);
 }
 
-fsp_status fsp_data_load_probes(fsp_context *context, const fsp_model *model,
-                                const char *const *paths, size_t count,
-                                const fsp_load_options *options, fsp_data **data)
+fsp_status load_unlabelled(fsp_context *context, const fsp_model *model, const char *const *paths,
+                           size_t count, const fsp_load_options *options, photo_reader read,
+                           fsp_data **data)
 {
     fsp_run run = run_begin(context, "reading");
     fsp_status status =
-        load_probes(&run, model, paths, count, options ? options : &default_options, data);
+        load_probes(&run, model, paths, count, options ? options : &default_options, read, data);
     return finish(&run, status, count ? paths[0] : "", data);
 }

@@ -22,6 +22,7 @@ static fsp_status describe_skipped(fsp_run *run, const file_listing *listing, co
         [SKIPPED_NOT_IMAGE] = {"file that is not an image", "files that are not images"},
         [SKIPPED_UNLABELLED] = {"image outside the subfolders", "images outside the subfolders"},
         [SKIPPED_LINK] = {"link that leads back or nowhere", "links that lead back or nowhere"},
+        [SKIPPED_FACELESS] = {"photo without a face", "photos without a face"},
     };
     for (size_t reason = 0; reason < SKIP_REASONS; reason++) {
         size_t count = listing->skipped[reason];
@@ -40,12 +41,13 @@ static fsp_status summarise(fsp_run *run, const file_listing *listing, fsp_data 
         resized += listing->files[i].size.width != data->width ||
                    listing->files[i].size.height != data->height;
     text_builder text = text_in(&data->memory);
-    FSP_TRY(text_append(run, &text, "Read %zu image%s", data->rows, plural(data->rows)));
+    FSP_TRY(text_append(run, &text, "Read %zu image%s", listing->count, plural(listing->count)));
     if (data->labels && !listing->labelled_by_names)
         FSP_TRY(
             text_append(run, &text, " from %zu subfolder%s", data->classes, plural(data->classes)));
-    FSP_TRY(text_append(run, &text, " at %zux%zu", data->width, data->height));
-    if (resized)
+    if (data->labels || !data->framing.detected)
+        FSP_TRY(text_append(run, &text, " at %zux%zu", data->width, data->height));
+    if (resized && !data->framing.detected)
         FSP_TRY(text_append(run, &text, " (%zu resized)", resized));
     if (listing->labelled_by_names)
         FSP_TRY(text_append(run, &text,
@@ -54,6 +56,8 @@ static fsp_status summarise(fsp_run *run, const file_listing *listing, fsp_data 
                             basename(listing->files[0].path)));
     FSP_TRY(describe_skipped(run, listing, ".\nSkipped ", &text));
     FSP_TRY(text_append(run, &text, "."));
+    if (data->summary && *data->summary)
+        FSP_TRY(text_append(run, &text, "\n%s", data->summary));
     data->summary = text.characters;
     return FSP_OK;
 }
@@ -70,11 +74,11 @@ static fsp_status find_images(fsp_run *run, file_listing *listing, const char *s
                     skipped.characters, remedy);
 }
 
-fsp_status listing_load(fsp_run *run, file_listing *listing, const char *source, image_size size,
-                        fsp_data *data)
+fsp_status listing_load(fsp_run *run, file_listing *listing, const char *source,
+                        const fsp_model *model, photo_reader read, fsp_data *data)
 {
     FSP_TRY(find_images(run, listing, source, ""));
-    FSP_TRY(image_rows_read(run, listing, size, data));
+    FSP_TRY(read(run, model, listing, data));
     return summarise(run, listing, data);
 }
 
@@ -155,16 +159,14 @@ static fsp_status check_wanted_size(fsp_run *run, image_size size)
 }
 
 fsp_status folder_load(fsp_run *run, const char *path, const fsp_load_options *options,
-                       fsp_data *data)
+                       photo_reader read, fsp_data *data)
 {
     image_size size = {options->width, options->height};
     FSP_TRY(run_locate(run, check_wanted_size(run, size), path));
     file_listing listing = {.options = options};
     FSP_TRY(listing_add_folder(run, &listing, path));
     FSP_TRY(find_labelled_images(run, &listing, path));
-    if (!size.width)
-        FSP_TRY(listing_usual_size(run, &listing, &size));
-    FSP_TRY(image_rows_read(run, &listing, size, data));
+    FSP_TRY(read(run, NULL, &listing, data));
     FSP_TRY(label_rows(run, &listing, data));
     return summarise(run, &listing, data);
 }

@@ -62,17 +62,21 @@ static image_size most_common(image_size *sizes, size_t count)
     return sizes[tied / 2];
 }
 
-fsp_status listing_usual_size(fsp_run *run, const file_listing *listing, image_size *size)
+fsp_status listing_common_size(fsp_run *run, const file_listing *listing, image_size *size)
 {
     image_size *sizes;
     TRY_SCRATCH(run, sizes, listing->count);
     for (size_t i = 0; i < listing->count; i++)
         sizes[i] = listing->files[i].size;
-    image_size common = most_common(sizes, listing->count);
-    double scale = fmin(1, sqrt(USUAL_AREA_LIMIT / (double)area_of(common)));
-    *size = (image_size){max_size(1, (size_t)lround(scale * (double)common.width)),
-                         max_size(1, (size_t)lround(scale * (double)common.height))};
+    *size = most_common(sizes, listing->count);
     return FSP_OK;
+}
+
+image_size usual_row_size(image_size common)
+{
+    double scale = fmin(1, sqrt(USUAL_AREA_LIMIT / (double)area_of(common)));
+    return (image_size){max_size(1, (size_t)lround(scale * (double)common.width)),
+                        max_size(1, (size_t)lround(scale * (double)common.height))};
 }
 
 /* Paths go into JSON, and labels into model files. */
@@ -156,8 +160,8 @@ static size_t files_per_task(const file_listing *listing)
     return max_size(1, min_size(64, PIXELS_PER_TASK * listing->count / pixels));
 }
 
-fsp_status image_rows_read(fsp_run *run, const file_listing *listing, image_size size,
-                           fsp_data *data)
+fsp_status image_rows_make(fsp_run *run, const file_listing *listing, image_size size,
+                           fsp_data *data, uint8_t **pixels)
 {
     data->rows = listing->count;
     data->features = area_of(size);
@@ -165,9 +169,14 @@ fsp_status image_rows_read(fsp_run *run, const file_listing *listing, image_size
     data->height = size.height;
     FSP_TRY(data_check_size(run, data->rows, data->features));
     FSP_TRY(name_rows(run, listing, data));
+    return data_add_bytes(run, data, pixels);
+}
 
+fsp_status image_rows_read(fsp_run *run, const file_listing *listing, image_size size,
+                           fsp_data *data)
+{
     decoding job = {.listing = listing, .size = size, .files_per_task = files_per_task(listing)};
-    FSP_TRY(data_add_bytes(run, data, &job.rows));
+    FSP_TRY(image_rows_make(run, listing, size, data, &job.rows));
     size_t tasks = (listing->count + job.files_per_task - 1) / job.files_per_task;
     return parallel_tasks(run, tasks, decode_task, &job);
 }

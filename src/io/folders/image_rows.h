@@ -7,10 +7,16 @@
 /* Reads each file's header, and drops from the listing those that are not images. */
 FSP_MUST_USE fsp_status listing_keep_images(fsp_run *run, file_listing *listing);
 
-/* The most common size of measured images, shrunk to the area of 256x256 if it is larger. */
-FSP_MUST_USE fsp_status listing_usual_size(fsp_run *run, const file_listing *listing,
-                                           image_size *size);
+/* The most common size of measured images. */
+FSP_MUST_USE fsp_status listing_common_size(fsp_run *run, const file_listing *listing,
+                                            image_size *size);
+/* That size, shrunk to the area of 256x256 if it is larger. */
+image_size usual_row_size(image_size common);
 
-/* Gives `data` a row of this size for each measured image, named by its path. */
+/* Gives `data` a row of this size for each file, named by its path, with pixels yet to be set. */
+FSP_MUST_USE fsp_status image_rows_make(fsp_run *run, const file_listing *listing, image_size size,
+                                        fsp_data *data, uint8_t **pixels);
+
+/* Does that, and reads each measured image into its row. */
 FSP_MUST_USE fsp_status image_rows_read(fsp_run *run, const file_listing *listing, image_size size,
                                         fsp_data *data);

@@ -21,6 +21,7 @@ typedef enum skip_reason {
     SKIPPED_NOT_IMAGE,
     SKIPPED_UNLABELLED,
     SKIPPED_LINK,
+    SKIPPED_FACELESS,
     SKIP_REASONS
 } skip_reason;
 

@@ -1,0 +1,142 @@
+/* A face is nearly its own mirror image. Of the axes near a box's middle, alignment takes the one
+ * that maximises the correlation of g(p) with g(mirror of p), where g is the slope of the log
+ * intensity along the axis, clipped softly. That slope shows brows, eyes and mouth, and light from
+ * one side changes it little. */
+#include "face/align.h"
+
+#include "data/resize.h"
+
+#include <math.h>
+
+region region_within(region outer, double right, double down, double width, double height)
+{
+    double x = right * outer.width, y = down * outer.height;
+    double cosine = cos(outer.angle), sine = sin(outer.angle);
+    return (region){outer.x + cosine * x - sine * y, outer.y + sine * x + cosine * y,
+                    width * outer.width, height * outer.height, outer.angle};
+}
+
+static double clamp(double value, double highest)
+{
+    return value < 0 ? 0 : value > highest ? highest : value;
+}
+
+static double interpolate(const grey_image *image, double x, double y)
+{
+    size_t width = image->size.width, height = image->size.height;
+    x = clamp(x - 0.5, (double)width - 1);
+    y = clamp(y - 0.5, (double)height - 1);
+    size_t left = (size_t)(int)x, top = (size_t)(int)y, right = min_size(left + 1, width - 1);
+    const uint8_t *above = image->pixels + top * width;
+    const uint8_t *below = image->pixels + min_size(top + 1, height - 1) * width;
+    x -= (int)x;
+    double upper = above[left] + x * (above[right] - above[left]);
+    double lower = below[left] + x * (below[right] - below[left]);
+    return upper + (y - (int)y) * (lower - upper);
+}
+
+static size_t whole_pixels(double length)
+{
+    return max_size(1, (size_t)lround(length));
+}
+
+/* Turns at the photo's resolution, which leaves the filtering to the resizer. */
+fsp_status region_cut(fsp_run *run, const grey_image *photo, region area, image_size size,
+                      uint8_t *pixels)
+{
+    size_t width = whole_pixels(area.width), height = whole_pixels(area.height);
+    uint8_t *turned;
+    TRY_SCRATCH(run, turned, width * height);
+    double step = area.width / (double)width;
+    double step_x = step * cos(area.angle), step_y = step * sin(area.angle);
+    for (size_t y = 0; y < height; y++) {
+        region start = region_within(area, 0.5 / (double)width - 0.5,
+                                     ((double)y + 0.5) / (double)height - 0.5, 0, 0);
+        for (int x = 0; x < (int)width; x++)
+            turned[y * width + (size_t)x] =
+                (uint8_t)(0.5 + interpolate(photo, start.x + x * step_x, start.y + x * step_y));
+    }
+    const resizer *how;
+    FSP_TRY(resizer_make(run, &run->scratch, width, height, size.width, size.height, &how));
+    return resize_bytes(run, how, turned, pixels);
+}
+
+fsp_status region_search(fsp_run *run, const cascade *model, const grey_image *photo, region area,
+                         double scale, const detect_settings *settings, region **found,
+                         size_t *count)
+{
+    image_size size = {whole_pixels(scale * area.width), whole_pixels(scale * area.height)};
+    uint8_t *view;
+    TRY_SCRATCH(run, view, size.width * size.height);
+    FSP_TRY(region_cut(run, photo, area, size, view));
+    face_box *boxes;
+    FSP_TRY(cascade_detect(run, model, view, size.width, size.height, settings, &boxes, count));
+    TRY_SCRATCH(run, *found, *count);
+    double width = (double)size.width, height = (double)size.height;
+    for (size_t i = 0; i < *count; i++) {
+        face_box box = boxes[i];
+        (*found)[i] = region_within(area, (box.x + box.width / 2) / width - 0.5,
+                                    (box.y + box.height / 2) / height - 0.5, box.width / width,
+                                    box.height / height);
+    }
+    return FSP_OK;
+}
+
+/* In a patch of PATCH pixels the box spans BOX, and the compared points lie within the reaches. */
+enum { PATCH = 56, BOX = 40, REACH_ACROSS = 14, REACH_ALONG = 15 };
+
+static double slope(const grey_image *patch, double x, double y, double along_x, double along_y)
+{
+    const double dark = 16, soft = 0.08;
+    double after = interpolate(patch, x + along_x, y + along_y);
+    double before = interpolate(patch, x - along_x, y - along_y);
+    double change = (after - before) / (after + before + dark);
+    return change / (fabs(change) + soft);
+}
+
+static double symmetry(const grey_image *patch, double shift, double angle)
+{
+    double cosine = cos(angle), sine = sin(angle), product = 0, energy = 1e-9;
+    for (int along = -REACH_ALONG; along <= REACH_ALONG; along++) {
+        double x = PATCH / 2.0 + shift - sine * along, y = PATCH / 2.0 + cosine * along;
+        for (int across = 2; across <= REACH_ACROSS; across += 2) {
+            double left = slope(patch, x - cosine * across, y - sine * across, -sine, cosine);
+            double right = slope(patch, x + cosine * across, y + sine * across, -sine, cosine);
+            product += left * right;
+            energy += left * left + right * right;
+        }
+    }
+    return product / energy;
+}
+
+typedef struct axis {
+    double shift, angle, score;
+} axis;
+
+/* The best of a grid about `centre`, whose unit is a pixel of shift and 0.06 radians. */
+static axis best_axis(const grey_image *patch, axis centre, double step, int shifts, int turns)
+{
+    axis best = centre;
+    for (int i = -shifts; i <= shifts; i++)
+        for (int j = -turns; j <= turns; j++) {
+            axis one = {centre.shift + step * i, centre.angle + 0.06 * step * j, 0};
+            one.score = symmetry(patch, one.shift, one.angle);
+            if (one.score > best.score)
+                best = one;
+        }
+    return best;
+}
+
+fsp_status align_face(fsp_run *run, const grey_image *photo, region *face)
+{
+    uint8_t pixels[PATCH * PATCH];
+    grey_image patch = {{PATCH, PATCH}, pixels};
+    double margin = (double)PATCH / BOX;
+    FSP_TRY(region_cut(run, photo, region_within(*face, 0, 0, margin, margin), patch.size, pixels));
+    axis best = best_axis(&patch, (axis){0}, 1, 2, 5);
+    best = best_axis(&patch, best, 0.5, 1, 1);
+    best = best_axis(&patch, best, 0.25, 1, 1);
+    *face = region_within(*face, best.shift / BOX, 0, 1, 1);
+    face->angle += best.angle;
+    return FSP_OK;
+}

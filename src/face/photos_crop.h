@@ -1,0 +1,29 @@
+/* Turns each photo into any number of crops, and those into rows. */
+#pragma once
+
+#include "face/framing.h"
+
+typedef struct photo_crops {
+    size_t count; /* at least 1: a photo without a face has a row with a problem */
+    fsp_face *faces;
+    uint8_t *pixels;
+    arena memory;
+} photo_crops;
+
+typedef struct cropping {
+    const file_listing *listing;
+    const cascade *finder; /* may be NULL unless the framing is detected */
+    face_framing framing;
+    image_size size;
+    bool search_all;     /* even photos that have the size of the training crops */
+    photo_crops *photos; /* the result, in scratch: one per file */
+} cropping;
+
+FSP_MUST_USE fsp_status photos_crop(fsp_run *run, cropping *job);
+/* Gives `data` a row for each crop. */
+FSP_MUST_USE fsp_status photos_gather(fsp_run *run, const cropping *job, fsp_data *data);
+
+/* Whether a photo can be taken unseen for a crop like the training ones. */
+bool photo_is_usual(const cropping *job, image_size size);
+/* "blank image", or NULL. */
+const char *blank_problem(const uint8_t *pixels, size_t count);

@@ -1,0 +1,139 @@
+#include "face/framing.h"
+#include "io/images/png_encode.h"
+#include "support/support.h"
+
+#include <math.h>
+
+static grey_image cut(grey_image photo, region area, size_t width, size_t height)
+{
+    uint8_t *pixels = test_zeros(width * height, 1);
+    assert_ok(region_cut(test_run(), &photo, area, (image_size){width, height}, pixels));
+    return (grey_image){{width, height}, pixels};
+}
+
+static grey_image portrait(const char *name)
+{
+    grey_image photo;
+    const char *path = data_path(test_format("yalefaces/%s.normal", name));
+    assert_ok(image_read(test_run(), path, (image_size){0}, &photo));
+    return photo;
+}
+
+static grey_image blank(size_t width, size_t height)
+{
+    return (grey_image){{width, height}, test_zeros(width * height, 1)};
+}
+
+static grey_image side_by_side(grey_image left, grey_image right)
+{
+    size_t width = left.size.width, height = left.size.height;
+    uint8_t *pixels = test_zeros(2 * width * height, 1);
+    for (size_t y = 0; y < 2 * height; y++)
+        memcpy(pixels + y * width, (y % 2 ? right : left).pixels + y / 2 * width, width);
+    return (grey_image){{2 * width, height}, pixels};
+}
+
+static const char *saved(const char *name, grey_image image)
+{
+    const uint8_t *file;
+    size_t size;
+    assert_ok(png_encode(test_run(), &(raster){image.size, false, image.pixels}, &file, &size));
+    return temporary_file(name, file, size);
+}
+
+static fsp_data *detected(const char *path)
+{
+    fsp_data *faces;
+    assert_ok(fsp_faces_detect(test_context(), &path, 1, NULL, &faces));
+    return keep_data(faces);
+}
+
+static region only_face(grey_image image)
+{
+    const cascade *finder;
+    assert_ok(finder_load(test_run(), &finder));
+    listed_file file = {.path = saved("face.png", image), .size = image.size};
+    searched_photo photo;
+    assert_ok(photo_search(test_run(), finder, &file, &photo));
+    assert_int_equal(photo.count, 1);
+    return photo.faces[0];
+}
+
+TEST(a_cut_turns_and_repeats_the_edge)
+{
+    grey_image photo = {{3, 2}, (uint8_t[]){10, 20, 30, 40, 50, 60}};
+    assert_memory_equal(cut(photo, (region){1.5, 1, 2, 3, M_PI / 2}, 2, 3).pixels,
+                        ((uint8_t[]){30, 60, 20, 50, 10, 40}), 6);
+    assert_memory_equal(cut(photo, (region){1.5, 0.5, 5, 1, 0}, 5, 1).pixels,
+                        ((uint8_t[]){10, 10, 20, 30, 30}), 5);
+}
+
+TEST(a_cut_does_not_alias)
+{
+    uint8_t stripes[60 * 60];
+    for (size_t i = 0; i < sizeof stripes; i++)
+        stripes[i] = i % 2 ? 200 : 0;
+    grey_image photo = {{60, 60}, stripes};
+    grey_image small = cut(photo, region_of(photo.size), 12, 12);
+    for (size_t x = 2; x < 10; x++)
+        assert_near(small.pixels[x], 100, 3);
+}
+
+TEST(alignment_follows_a_tilt)
+{
+    grey_image photo = portrait("subject03");
+    region upright = only_face(photo);
+    for (int degrees = -30; degrees <= 30; degrees += 20) {
+        region turned = {upright.x, upright.y, 320, 320, degrees * M_PI / 180};
+        region face = only_face(cut(photo, turned, 320, 320));
+        assert_near(face.angle, upright.angle - turned.angle, 0.05);
+        assert_near(hypot(face.x - 160, face.y - 160), 0, 8);
+    }
+}
+
+TEST(boxes_are_in_the_full_photo)
+{
+    grey_image photo = portrait("subject05");
+    region face = only_face(photo);
+    fsp_face box = fsp_data_face(
+        detected(saved("large.png", cut(photo, region_of(photo.size), 1920, 1458))), 0);
+    assert_near(box.x + box.width / 2.0, 6 * face.x, 40);
+    assert_near(box.y + box.height / 2.0, 6 * face.y, 40);
+    assert_near(box.width, 6 * face.width, 90);
+}
+
+TEST(each_face_is_a_row_and_none_is_a_problem)
+{
+    grey_image pair = side_by_side(portrait("subject01"), portrait("subject02"));
+    fsp_data *faces = detected(saved("pair.png", pair));
+    assert_int_equal(faces->rows, 2);
+    assert_true((faces->faces[0].x < 320) != (faces->faces[1].x < 320));
+    assert_string_equal(detected(saved("blank.png", blank(99, 80)))->faces->problem, "blank image");
+    const char *hair = saved("hair.png", cut(pair, (region){170, 30, 120, 60, 0}, 120, 60));
+    assert_string_equal(detected(hair)->faces->problem, "no face found");
+}
+
+TEST(training_keeps_one_face_for_each_photo)
+{
+    grey_image ann = portrait("subject01"), bob = portrait("subject02");
+    saved("people/ann/1.png", side_by_side(ann, ann));
+    saved("people/bob/1.png", blank(320, 243));
+    saved("people/bob/2.png", bob);
+    fsp_load_options options = {.detect = FSP_DETECT_AUTO};
+    fsp_data *data;
+    assert_ok(fsp_data_load(test_context(), temporary_path("people"), &options, &data));
+    assert_true(keep_data(data)->framing.detected);
+    assert_int_equal(data->rows, 2);
+    assert_int_equal(data->labels[1], 1);
+    assert_contains(data->row_names[1], "bob/2.png");
+    assert_contains(test_warnings(), "ann/1.png: 2 faces found");
+    assert_contains(test_warnings(), "bob/1.png: blank image");
+    saved("people/cy/1.png", blank(320, 243));
+    assert_fails(fsp_data_load(test_context(), temporary_path("people"), &options, &data),
+                 FSP_ERROR_DATA, "photo of 'cy'");
+}
+
+RUN_TESTS(TEST_CASE(a_cut_turns_and_repeats_the_edge), TEST_CASE(a_cut_does_not_alias),
+          TEST_CASE(alignment_follows_a_tilt), TEST_CASE(boxes_are_in_the_full_photo),
+          TEST_CASE(each_face_is_a_row_and_none_is_a_problem),
+          TEST_CASE(training_keeps_one_face_for_each_photo))
