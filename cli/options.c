@@ -14,6 +14,8 @@ const option_entry option_table[OPTION_COUNT] = {
     [OPTION_TEST] = {"test", "DATA", "test on this data instead of splitting", INTO(TEXT, test)},
     [OPTION_SHUFFLES] = {"shuffles", "N", "as a control, rerun N times with shuffled labels",
                          INTO(COUNT, shuffles), .lowest = 1},
+    [OPTION_STRANGERS] = {"strangers", "N", "also measure face models that lack N people",
+                          INTO(COUNT, strangers), .lowest = 1},
     [OPTION_PER_CLASS] = {"per-class", NULL, "show each class's recall and precision",
                           INTO(NONE, per_class)},
     [OPTION_CONFUSION] = {"confusion", NULL, "show which class was taken for which",

@@ -11,6 +11,7 @@ typedef enum option_id {
     OPTION_REPEATS,
     OPTION_TEST,
     OPTION_SHUFFLES,
+    OPTION_STRANGERS,
     OPTION_PER_CLASS,
     OPTION_CONFUSION,
     OPTION_TOP,
@@ -60,7 +61,7 @@ typedef struct arguments {
     const char *output, *split, *test, *label, *label_pattern;
     size_t repeats, top, threads;
     const char *format, *group, *group_pattern;
-    size_t shuffles;
+    size_t shuffles, strangers;
     double false_accept;
     bool per_class, confusion;
     fsp_search_options search;

@@ -11,13 +11,16 @@ static void print_protocol(const json_t *result)
     table_gap();
 }
 
-/* A CSV file is one table, so there a table of classes takes the place of the results. */
+/* A CSV file is one table, so there a table of classes or strangers takes the place of the results.
+ */
 static void in_words(const json_t *result, const arguments *given)
 {
     bool csv = table_chosen_format() == FORMAT_CSV;
     print_protocol(result);
-    if (!csv || !(given->per_class || given->confusion))
+    if (!csv || !(given->per_class || given->confusion || given->strangers))
         evaluation_view_results(result);
+    if (given->strangers)
+        evaluation_view_strangers(result);
     if (!csv)
         evaluation_view_chosen(result);
     if (given->per_class)
@@ -29,8 +32,10 @@ static void in_words(const json_t *result, const arguments *given)
 static fsp_status run(session *work)
 {
     const arguments *given = &work->given;
-    if (table_chosen_format() == FORMAT_CSV && given->per_class && given->confusion)
-        return fail(FSP_ERROR_USAGE, "CSV holds one table; give --per-class or --confusion");
+    if (table_chosen_format() == FORMAT_CSV &&
+        given->per_class + given->confusion + (given->strangers > 0) > 1)
+        return fail(FSP_ERROR_USAGE,
+                    "CSV holds one table; give --per-class or --confusion or --strangers");
     TRY(session_load_training(work));
     fsp_detection alike = fsp_data_face(work->data, 0).width ? FSP_DETECT_ALWAYS : FSP_DETECT_NEVER;
     if (given->test)
@@ -40,6 +45,8 @@ static fsp_status run(session *work)
                                     .repeats = given->repeats,
                                     .test = work->test,
                                     .shuffles = given->shuffles,
+                                    .strangers = given->strangers,
+                                    .false_accept = given->false_accept,
                                     .search = given->search};
     char *text;
     TRY(fsp_evaluate(work->context, (const fsp_spec *const *)work->specs, work->spec_count,
@@ -61,6 +68,7 @@ const command evaluate_command = {
                "  holdout:N    tests on N samples, or on that share of them if N < 1\n"
                "  kfold:K      tests each sample once, in K trials",
     .examples = "  facespace evaluate photos/\n"
+                "  facespace evaluate photos/ --strangers 10 --false-accept 0.05\n"
                 "  facespace evaluate faces.mat --split per-class:30 --repeats 20 \\\n"
                 "      -p 'unit | knn(k=1)' -p 'unit | lddr(mu={0.05,0.1,0.2}) | knn(k=1)'\n"
                 "  facespace evaluate visits.csv --group patient --shuffles 5 --format latex\n"
@@ -68,6 +76,7 @@ const command evaluate_command = {
     .fewest_operands = 1,
     .most_operands = 1,
     .takes = COMMON_OPTIONS | WITH(REPORT) | FIT_OPTIONS | WITH(SPLIT) | WITH(REPEATS) |
-             WITH(TEST) | WITH(FORMAT) | WITH(SHUFFLES) | WITH(PER_CLASS) | WITH(CONFUSION),
+             WITH(TEST) | WITH(FORMAT) | WITH(SHUFFLES) | WITH(PER_CLASS) | WITH(CONFUSION) |
+             WITH(STRANGERS) | WITH(FALSE_ACCEPT),
     .run = run,
 };

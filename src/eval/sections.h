@@ -1,9 +1,11 @@
 /* The parts of an evaluation's document. Each adds its keys to the object that it is given. */
 #pragma once
 
+#include "data/metrics.h"
 #include "eval/trials.h"
 
 /* {mean, std, ci95, trials} of a value per trial; NULL without memory. */
+json_t *estimate_as_json(estimate summary, const double *values, size_t count);
 json_t *estimate_over_trials(const evaluation *job, const double *values);
 
 /* "chosen", "candidates" and "best_on_test" */

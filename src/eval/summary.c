@@ -13,7 +13,7 @@ static double balanced_accuracy_of(const outcome *result)
     return result->balanced_accuracy;
 }
 
-static json_t *estimate_as_json(estimate summary, const double *values, size_t count)
+json_t *estimate_as_json(estimate summary, const double *values, size_t count)
 {
     return json_pack("{sf sf sf so}", "mean", summary.mean, "std", summary.std, "ci95",
                      summary.ci95, "trials", document_reals(values, count));
@@ -123,22 +123,4 @@ fsp_status evaluation_describe(fsp_run *run, const evaluation *job, json_t **doc
                          document_names(tested->class_names, tested->classes)));
     FSP_TRY(document_set(run, *document, "seed", json_integer((json_int_t)run->seed)));
     return describe_comparisons(run, job, *document);
-}
-
-static fsp_status evaluate(fsp_run *run, const fsp_spec *const *specs, size_t count,
-                           const fsp_data *data, const fsp_evaluate_options *options, char **json)
-{
-    evaluation *job;
-    json_t *document;
-    FSP_TRY(evaluation_plan(run, specs, count, data, options, &job));
-    FSP_TRY(evaluation_run(run, job));
-    FSP_TRY(evaluation_describe(run, job, &document));
-    return document_text(run, document, json);
-}
-
-fsp_status fsp_evaluate(fsp_context *context, const fsp_spec *const *specs, size_t count,
-                        const fsp_data *data, const fsp_evaluate_options *options, char **json)
-{
-    fsp_run run = run_begin(context, "evaluating");
-    return run_end(&run, evaluate(&run, specs, count, data, options, json));
 }

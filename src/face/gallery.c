@@ -8,7 +8,6 @@
 
 #include <string.h>
 
-#define DEFAULT_FALSE_ACCEPT 0.01
 /* No classifier can be fitted to one person, so this holds its place until there are two. */
 #define LONE_PIPELINE "unit"
 

@@ -4,6 +4,8 @@
 
 #include "pipeline/model.h"
 
+#define DEFAULT_FALSE_ACCEPT 0.01
+
 /* Fills an empty model, as fsp_faces_fit does. Classes without rows keep their labels. */
 FSP_MUST_USE fsp_status gallery_fit(fsp_run *run, const fsp_spec *spec, const fsp_data *data,
                                     const fsp_face_options *options, fsp_model *model);

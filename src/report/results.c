@@ -71,7 +71,7 @@ static void write_finding(page *out, const json_t *document, const ranked *order
                  number_at(document, "test_samples"));
 }
 
-static void write_interval(page *out, interval value)
+void write_interval(page *out, interval value)
 {
     page_cell(out, "%.2f ± %.2f", value.mean, value.ci95);
 }
@@ -180,6 +180,7 @@ fsp_status evaluation_sections(fsp_run *run, page *out, const json_t *document, 
 {
     write_finding(out, document, order);
     FSP_TRY(write_results(run, out, document, order));
+    FSP_TRY(stranger_section(run, out, document, order));
     write_differences(out, document, order);
     write_control(out, document, order);
     return write_searches(run, out, document, order);

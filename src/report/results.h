@@ -15,9 +15,15 @@ void sort_ranked(ranked *items, size_t count);
 /* A document's results, most accurate first, in scratch. */
 FSP_MUST_USE fsp_status rank_results(fsp_run *run, const json_t *document, ranked **order);
 
+/* A table's cell. */
+void write_interval(page *out, interval value);
+
 /* Of fsp_evaluate: the finding, the results, their differences, controls and searches. */
 FSP_MUST_USE fsp_status evaluation_sections(fsp_run *run, page *out, const json_t *document,
                                             const ranked *order);
+/* Nothing, unless the evaluation had strangers. */
+FSP_MUST_USE fsp_status stranger_section(fsp_run *run, page *out, const json_t *document,
+                                         const ranked *order);
 /* Of fsp_reproduce: the tables and searches. */
 FSP_MUST_USE fsp_status reproduction_sections(fsp_run *run, page *out, const json_t *document,
                                               const json_t *best_cell);

@@ -1,0 +1,28 @@
+/* The public evaluation, which stands here because it may fit face models. */
+#include "face/open_set.h"
+
+static fsp_status evaluate(fsp_run *run, const fsp_spec *const *specs, size_t count,
+                           const fsp_data *data, const fsp_evaluate_options *options, char **json)
+{
+    evaluation *job;
+    json_t *document;
+    FSP_TRY(evaluation_plan(run, specs, count, data, options, &job));
+    FSP_TRY(open_set_check(run, job));
+    progress_scope outer = progress_enter(run, job->options.strangers ? 0.4 : 1);
+    FSP_TRY(evaluation_run(run, job));
+    FSP_TRY(progress_leave(run, outer));
+    FSP_TRY(evaluation_describe(run, job, &document));
+    if (job->options.strangers) {
+        outer = progress_enter(run, 0.6);
+        FSP_TRY(open_set_evaluate(run, job, document));
+        FSP_TRY(progress_leave(run, outer));
+    }
+    return document_text(run, document, json);
+}
+
+fsp_status fsp_evaluate(fsp_context *context, const fsp_spec *const *specs, size_t count,
+                        const fsp_data *data, const fsp_evaluate_options *options, char **json)
+{
+    fsp_run run = run_begin(context, "evaluating");
+    return run_end(&run, evaluate(&run, specs, count, data, options, json));
+}

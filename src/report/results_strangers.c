@@ -1,0 +1,52 @@
+/* How face models did on known people and on strangers. */
+#include "base/text.h"
+#include "report/results.h"
+
+static fsp_status read_curve(fsp_run *run, const json_t *open_set, chart_series *series)
+{
+    size_t count = length_at(open_set, "curve");
+    double *x, *y;
+    TRY_SCRATCH(run, x, count);
+    TRY_SCRATCH(run, y, count);
+    for (size_t i = 0; i < count; i++) {
+        x[i] = 100 * number_at(item_at(open_set, "curve", i), "false_accepts");
+        y[i] = 100 * number_at(item_at(open_set, "curve", i), "identified");
+    }
+    *series = (chart_series){.count = count, .x = x, .y = y};
+    return FSP_OK;
+}
+
+fsp_status stranger_section(fsp_run *run, page *out, const json_t *document, const ranked *order)
+{
+    const json_t *asked = json_object_get(document, "strangers");
+    if (!asked)
+        return FSP_OK;
+    page_heading(out, "Strangers");
+    page_paragraph(out,
+                   "In each trial, %zu of the %zu people were left out of training. A threshold, "
+                   "set on the training samples alone, was to name at most %g%% of their samples.",
+                   count_at(asked, "people"), count_at(document, "classes"),
+                   100 * number_at(asked, "false_accept"));
+    page_table(out, "rcrr", "No.|Pipeline|Known, named rightly (%)|Strangers named (%)");
+    size_t count = length_at(document, "results");
+    chart_series *curves;
+    TRY_SCRATCH(run, curves, count);
+    for (size_t i = 0; i < count; i++) {
+        const json_t *result = item_at(document, "results", order[i].index);
+        const json_t *open_set = json_object_get(result, "open_set");
+        page_cell(out, "%zu", order[i].index + 1);
+        page_cell(out, "%s", text_at(result, "pipeline"));
+        write_interval(out, interval_at(open_set, "identified"));
+        write_interval(out, interval_at(open_set, "false_accepts"));
+        FSP_TRY(read_curve(run, open_set, &curves[i]));
+        TRY_POINTER(curves[i].name, text_format(run, &run->scratch, "%zu. %s", order[i].index + 1,
+                                                text_at(result, "pipeline")));
+    }
+    page_table_end(out);
+    chart how = {.caption =
+                     "What other thresholds would have given on the test samples of all trials.",
+                 .x = {"Strangers named (%)", .log = true},
+                 .y = {"Known, named rightly (%)", .percent = true}};
+    chart_lines(out, &how, curves, min_size(count, CHART_COLOURS));
+    return FSP_OK;
+}
