@@ -127,7 +127,7 @@ static axis best_axis(const grey_image *patch, axis centre, double step, int shi
     return best;
 }
 
-fsp_status align_face(fsp_run *run, const grey_image *photo, region *face)
+static fsp_status turn_to_axis(fsp_run *run, const grey_image *photo, region *face)
 {
     uint8_t pixels[PATCH * PATCH];
     grey_image patch = {{PATCH, PATCH}, pixels};
@@ -138,5 +138,33 @@ fsp_status align_face(fsp_run *run, const grey_image *photo, region *face)
     best = best_axis(&patch, best, 0.25, 1, 1);
     *face = region_within(*face, best.shift / BOX, 0, 1, 1);
     face->angle += best.angle;
+    return FSP_OK;
+}
+
+/* The photo's edge and a tilt both bias the first box. A closer look, upright and with room all
+ * round, gives the same box for a face however its photo frames it. */
+static fsp_status measure_again(fsp_run *run, const cascade *finder, const grey_image *photo,
+                                region *face)
+{
+    detect_settings settings = {.smallest = 0.75 * BOX, .scale_step = 1.04};
+    region *found;
+    size_t count;
+    FSP_TRY(region_search(run, finder, photo, region_within(*face, 0, 0, 1.8, 1.8),
+                          BOX / face->width, &settings, &found, &count));
+    for (size_t i = 0; i < count; i++)
+        if (hypot(found[i].x - face->x, found[i].y - face->y) < 0.2 * face->width) {
+            *face = found[i];
+            break;
+        }
+    return FSP_OK;
+}
+
+fsp_status align_face(fsp_run *run, const cascade *finder, const grey_image *photo, region *face)
+{
+    arena mark = run->scratch;
+    FSP_TRY(turn_to_axis(run, photo, face));
+    FSP_TRY(measure_again(run, finder, photo, face));
+    FSP_TRY(turn_to_axis(run, photo, face));
+    arena_rewind(&run->scratch, mark);
     return FSP_OK;
 }

@@ -30,5 +30,6 @@ FSP_MUST_USE fsp_status region_search(fsp_run *run, const cascade *model, const 
                                       region area, double scale, const detect_settings *settings,
                                       region **found, size_t *count);
 
-/* Moves and turns a detector's box so that the face stands upright in its middle. */
-FSP_MUST_USE fsp_status align_face(fsp_run *run, const grey_image *photo, region *face);
+/* Moves, scales and turns a detector's box so that the face stands upright in its middle. */
+FSP_MUST_USE fsp_status align_face(fsp_run *run, const cascade *finder, const grey_image *photo,
+                                   region *face);

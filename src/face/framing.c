@@ -10,7 +10,7 @@ enum { KEPT_SIDE = 1600, SEARCHED_SIDE = 960, LEAST_SIDE = 64 };
 enum { SMALLEST_FACE = 24, SAMPLE = 9 };
 
 /* A face whose box covers less of the photo than this is not a crop. */
-static const double crop_share = 0.42;
+static const double crop_share = 0.47;
 
 fsp_status finder_load(fsp_run *run, const cascade **finder)
 {
@@ -70,7 +70,7 @@ fsp_status photo_search(fsp_run *run, const cascade *finder, const listed_file *
                               &photo->count));
     }
     for (size_t i = 0; i < photo->count; i++)
-        FSP_TRY(align_face(run, &photo->image, &photo->faces[i]));
+        FSP_TRY(align_face(run, finder, &photo->image, &photo->faces[i]));
     return FSP_OK;
 }
 

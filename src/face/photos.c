@@ -122,6 +122,9 @@ static fsp_status read_faces(fsp_run *run, cropping job, fsp_data *data)
     size_t found = 0;
     for (size_t row = 0; row < data->rows; row++)
         found += data->faces[row].width > 0;
+    if (found && !job.framing.detected)
+        run_warn(run, "the model was trained on crops, and some photos are framed otherwise; their "
+                      "faces are cut out to match, but known people may come out as unknown");
     if (found || job.framing.detected)
         TRY_POINTER(data->summary, text_format(run, &data->memory, "Found %zu face%s.", found,
                                                found == 1 ? "" : "s"));

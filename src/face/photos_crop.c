@@ -6,6 +6,8 @@
 #include <math.h>
 #include <string.h>
 
+static const char mismatch[] = "framed unlike the training crops; crop it like them";
+
 const char *blank_problem(const uint8_t *pixels, size_t count)
 {
     uint8_t darkest = UINT8_MAX, lightest = 0;
@@ -70,14 +72,27 @@ static fsp_face box_of(region face, image_size searched, image_size full)
                       (int32_t)fmax(1, bottom - top), NULL};
 }
 
+/* Ignores the region's tilt. */
+static double share_inside(region area, image_size size)
+{
+    double width =
+        fmin(area.x + area.width / 2, (double)size.width) - fmax(area.x - area.width / 2, 0);
+    double height =
+        fmin(area.y + area.height / 2, (double)size.height) - fmax(area.y - area.height / 2, 0);
+    return width * height / (area.width * area.height);
+}
+
 static fsp_status take_faces(fsp_run *run, const cropping *job, const listed_file *file,
                              const searched_photo *photo, photo_crops *crops)
 {
     FSP_TRY(make_room(run, job, photo->count, crops));
     for (size_t i = 0; i < photo->count; i++) {
         crops->faces[i] = box_of(photo->faces[i], photo->image.size, file->size);
-        FSP_TRY(region_cut(run, &photo->image, framing_around(&job->framing, photo->faces[i]),
-                           job->size, crops->pixels + i * job->size.width * job->size.height));
+        region area = framing_around(&job->framing, photo->faces[i]);
+        if (!job->framing.detected && share_inside(area, photo->image.size) < 0.7)
+            crops->faces[i].problem = mismatch;
+        FSP_TRY(region_cut(run, &photo->image, area, job->size,
+                           crops->pixels + i * job->size.width * job->size.height));
     }
     return FSP_OK;
 }
@@ -91,7 +106,7 @@ static bool is_framed_alike(const face_framing *framing, image_size size,
     if (!photo->count)
         return true;
     double share = photo->faces[0].width / (double)photo->image.size.width;
-    return framing->width > 0 ? is_near(share, framing->width, 1.2) : share > 0.65;
+    return framing->width > 0 ? is_near(share, framing->width, 1.35) : share > 0.65;
 }
 
 static fsp_status crop_photo(fsp_run *run, const cropping *job, const listed_file *file,
@@ -107,9 +122,7 @@ static fsp_status crop_photo(fsp_run *run, const cropping *job, const listed_fil
         return take_whole(run, job, file, NULL, crops);
     if (photo.count && (framing->detected || framing->width > 0))
         return take_faces(run, job, file, &photo, crops);
-    const char *problem =
-        framing->detected ? "no face found" : "framed unlike the training crops; crop it like them";
-    return take_whole(run, job, file, problem, crops);
+    return take_whole(run, job, file, framing->detected ? "no face found" : mismatch, crops);
 }
 
 static fsp_status crop_task(fsp_run *run, void *shared, size_t index)
