@@ -217,10 +217,9 @@ fsp_status model_load(fsp_run *run, const char *path, fsp_model **result)
     FSP_TRY(read_chain(run, reader, "", manifest, model->input, model->classes, &model->memory,
                        &model->fitted));
     const json_t *gallery = json_object_get(manifest, "gallery");
-    if (gallery)
-        FSP_TRY(archive_blame(run, read_gallery(run, reader, gallery, model)));
-    if (!json_object_get(gallery, "pipeline"))
+    if (!gallery)
         return FSP_OK;
+    FSP_TRY(archive_blame(run, read_gallery(run, reader, gallery, model)));
     return read_chain(run, reader, "gallery/", gallery, model->input, model->classes,
                       &model->memory, &model->descriptor);
 }

@@ -82,9 +82,7 @@ static fsp_status write_gallery(fsp_run *run, archive_writer *writer, const fsp_
     json_t *gallery = json_pack("{ss ss?}", "recipe", model->recipe, "note", model->gallery.note);
     FSP_TRY(document_set(run, manifest, "gallery", gallery));
     FSP_TRY(write_state(run, writer, "gallery", &model->gallery, gallery));
-    return model->descriptor.length
-               ? write_chain(run, writer, "gallery/", &model->descriptor, gallery)
-               : FSP_OK;
+    return write_chain(run, writer, "gallery/", &model->descriptor, gallery);
 }
 
 /* Faces can be rebuilt from a model of images, and a face model holds them as they are. */
