@@ -100,7 +100,8 @@ fsp_status session_load_training(session *work)
     const text_list *pipelines = &work->given.pipelines;
     for (size_t i = 0; i < pipelines->count; i++)
         TRY(add_spec(work, pipelines->items[i]));
-    fsp_detection detect = pipelines->count ? FSP_DETECT_DEFAULT : FSP_DETECT_AUTO;
+    bool for_faces = !pipelines->count || work->given.false_accept > 0;
+    fsp_detection detect = for_faces ? FSP_DETECT_AUTO : FSP_DETECT_DEFAULT;
     TRY(choose_detection(&work->given, &detect));
     TRY(session_load(work, work->given.operands.items[0], detect, &work->data));
     return pipelines->count ? FSP_OK : add_spec(work, fsp_default_pipeline(work->data));

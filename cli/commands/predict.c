@@ -1,6 +1,11 @@
+#include "destination.h"
 #include "prediction_view.h"
 
+#include <errno.h>
+#include <limits.h>
 #include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
 
 /* Takes the likeliest classes out of a row of scores. Those without any support are left out. */
 static json_t *take_top(const fsp_model *model, double *scores, size_t count)
@@ -35,8 +40,58 @@ static void in_words(const json_t *result)
     prediction_view_lines(result, prediction_view_answer);
 }
 
+static fsp_status annotate_photo(session *work, size_t first, size_t end, const char *path)
+{
+    const json_t *predictions = json_object_get(work->result, "predictions");
+    const char **captions = allocated(calloc(end - first, sizeof *captions));
+    for (size_t row = first; row < end; row++)
+        captions[row - first] = prediction_view_answer(json_array_get(predictions, row));
+    fsp_status status = fsp_faces_annotate(work->context, work->data, first, end - first, captions, path);
+    free(captions);
+    return status;
+}
+
+/* The folder is a new one, so no picture replaces a photo. Numbers keep photos of one name apart. */
+static fsp_status annotate_into_folder(session *work, const char *folder)
+{
+    if (mkdir(folder, 0777) != 0)
+        return fail(FSP_ERROR_FILE, "cannot create the folder %s: %s", folder, strerror(errno));
+    fsp_table input = fsp_data_table(work->data);
+    for (size_t first = 0, end, number = 1; first < input.rows; first = end, number++) {
+        end = prediction_view_photo_end(work->data, first);
+        const char *name = basename(input.row_names[first]);
+        char path[PATH_MAX];
+        snprintf(path, sizeof path, "%s/%04zu_%.*s.png", folder, number, (int)strcspn(name, "."), name);
+        TRY(annotate_photo(work, first, end, path));
+    }
+    return FSP_OK;
+}
+
+static fsp_status annotate(session *work, const char *path)
+{
+    size_t rows = fsp_data_table(work->data).rows;
+    if (!has_ending(path, ".png"))
+        return annotate_into_folder(work, path);
+    if (prediction_view_photo_end(work->data, 0) < rows)
+        return fail(FSP_ERROR_USAGE, "%s can show one photo; for several, name a new folder", path);
+    return annotate_photo(work, 0, rows, path);
+}
+
+static fsp_status check_annotation(const char *path, const text_list *inputs)
+{
+    struct stat existing;
+    if (has_ending(path, ".png"))
+        return destination_check(path, false, inputs);
+    if (lstat(path, &existing) == 0)
+        return fail(FSP_ERROR_USAGE, "%s exists; --annotate takes a .png or a new folder", path);
+    return FSP_OK;
+}
+
 static fsp_status run(session *work)
 {
+    const char *picture = work->given.annotate;
+    if (picture)
+        TRY(check_annotation(picture, &work->given.operands));
     TRY(session_load_probes(work));
     size_t rows = fsp_data_table(work->data).rows, classes = fsp_model_classes(work->model);
     fsp_prediction *found = allocated(calloc(rows, sizeof *found));
@@ -47,7 +102,10 @@ static fsp_status run(session *work)
         work->result = describe(work, found, scores);
     free(scores);
     free(found);
-    return status == FSP_OK ? session_print(work, in_words) : status;
+    TRY(status);
+    if (picture)
+        TRY(annotate(work, picture));
+    return session_print(work, in_words);
 }
 
 const command predict_command = {
@@ -58,10 +116,11 @@ const command predict_command = {
                "class and a confidence from 0 to 1; in a pipe or file, tabs separate them.\n"
                "A face model answers unknown for strangers, and gives each detected face a line.",
     .examples = "  facespace predict people.fsp new.jpg\n"
+                "  facespace predict people.fsp team.jpg --annotate named.png\n"
                 "  facespace predict people.fsp inbox/ --top 3 --json\n"
                 "  facespace predict genes.fsp patients.csv | cut -f2",
     .fewest_operands = 2,
     .most_operands = ANY_NUMBER,
-    .takes = COMMON_OPTIONS | INPUT_OPTIONS | WITH(TOP),
+    .takes = COMMON_OPTIONS | INPUT_OPTIONS | WITH(TOP) | WITH(ANNOTATE),
     .run = run,
 };

@@ -30,8 +30,8 @@ const command train_command = {
     .synopsis = "DATA -o MODEL [-p PIPELINE]",
     .summary = "Fit a pipeline to labelled data and save the model",
     .details = "DATA is a folder with a subfolder of images per class, or a table (.csv, .mat).\n"
-               "Without -p, images and tables each get a default pipeline, and images give a face\n"
-               "model, which answers unknown for strangers. --false-accept makes one with -p too.",
+               "Without -p, images and tables each get a default pipeline. Images then give a\n"
+               "face model, which answers unknown for strangers; so does --false-accept.",
     .examples = "  facespace train photos/ -o people.fsp\n"
                 "  facespace train photos/ -o people.fsp --size 32x32 -p 'unit | lddr | knn'\n"
                 "  facespace train genes.csv --label tumour -o genes.fsp",

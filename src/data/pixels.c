@@ -2,14 +2,17 @@
 
 #include <math.h>
 
+/* A row that would round to black is not taken for levels. */
 static bool holds_levels(const double *row, size_t count, double white)
 {
+    bool lit = false;
     for (size_t j = 0; j < count; j++) {
         double level = row[j] * UINT8_MAX / white;
         if (row[j] < 0 || row[j] > white || fabs(level - rint(level)) > 0.02)
             return false;
+        lit = lit || level > 1.5;
     }
-    return true;
+    return lit;
 }
 
 static void scale_row(const double *row, size_t count, uint8_t *pixels)

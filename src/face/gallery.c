@@ -112,6 +112,7 @@ fsp_status gallery_fit(fsp_run *run, const fsp_spec *spec, const fsp_data *data,
     arena mark = run->scratch;
     fsp_data crops;
     FSP_TRY(make_crops(run, data, &crops));
+    FSP_TRY(gallery_locate_faces(run, &crops));
     FSP_TRY(store(run, &crops, given.search, &model->gallery));
     TRY_POINTER(model->recipe, text_format(run, &model->memory, "%s",
                                            spec ? spec->text : fsp_default_pipeline(&crops)));

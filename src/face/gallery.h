@@ -13,6 +13,8 @@ FSP_MUST_USE fsp_status gallery_fit(fsp_run *run, const fsp_spec *spec, const fs
 FSP_MUST_USE fsp_status gallery_refit(fsp_run *run, const fsp_model *old, const fsp_data *crops,
                                       fsp_model *model);
 FSP_MUST_USE fsp_status gallery_validate(fsp_run *run, const fsp_model *model);
+/* Measures the face's box in the framing anew, from the crops alone. */
+FSP_MUST_USE fsp_status gallery_locate_faces(fsp_run *run, fsp_data *crops);
 /* A view. */
 fsp_data gallery_crops(const fsp_model *model);
 

@@ -32,7 +32,7 @@ json 'all(.predictions[]; .label == .nearest and .confidence > 0 and .confidence
 printf 'noise,signal,drift\n3,21,5\n3,1,5\n' >new.csv
 exits 0 predict table.fsp new.csv --json
 json '[.predictions[].label] == ["high", "low"]'
-exits 0 predict faces.fsp faces --top 3 --json
+exits 0 predict small.fsp faces --top 3 --json
 json 'all(.predictions[]; .top[0] == {"label": .nearest, confidence} and (.top | length) <= 3 and
     [.top[].confidence] == ([.top[].confidence] | sort | reverse))'
 

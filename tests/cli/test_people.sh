@@ -28,6 +28,20 @@ exits 1 verify all.fsp ada "${ada[0]}" "${bob[0]}"
 exits 1 verify all.fsp ada "${bob[0]}" --json
 json '.verified == false and .predictions[0].nearest == "bob"'
 
+exits 0 predict all.fsp "${ada[0]}" --annotate one.png
+holds one.png PNG
+exits 0 predict all.fsp faces/ada faces/bob --annotate pictures
+[[ $(find pictures -name '*.png' | wc -l) == 6 ]] || fail "a photo has no picture"
+refuses 2 "new folder" predict all.fsp faces --annotate pictures
+refuses 2 "one photo" predict all.fsp faces --annotate one.png
+refuses 2 "also an input" predict all.fsp one.png --annotate one.png
+
+{ printf 'P5 92 112 255\n' && head -c $((92 * 112)) /dev/zero; } >blank.pgm
+exits 0 predict all.fsp blank.pgm --top 2 --json
+json '.predictions[0] | .label == null and .nearest == null and .problem == "blank image"'
+exits 1 verify all.fsp ada blank.pgm
+refuses 1 "blank.pgm: blank image" enroll all.fsp eve "${ada[0]}" blank.pgm
+
 # A refusal leaves the file as it was.
 cp all.fsp before.fsp
 refuses 2 "nobody called 'eve'" forget all.fsp eve

@@ -1,0 +1,63 @@
+/* Where the face lies in a gallery's crops. The loader measures this on the photos, but a face model
+ * may hold only what follows from its crops, or a forgotten person would leave a trace in it. */
+#include "base/parallel.h"
+#include "face/framing.h"
+#include "face/gallery.h"
+
+enum { SAMPLE = 9, SEARCHED_SIDE = 96 };
+
+typedef struct survey {
+    const cascade *finder;
+    const fsp_data *crops;
+    size_t count;
+    image_size size;      /* in the proportions of the photos */
+    region found[SAMPLE]; /* zero where there is no face */
+} survey;
+
+static fsp_status survey_crop(fsp_run *run, void *shared, size_t index)
+{
+    survey *job = shared;
+    const fsp_data *crops = job->crops;
+    size_t row = index * crops->rows / job->count, count;
+    grey_image crop = {{crops->width, crops->height}, crops->bytes + row * crops->features};
+    uint8_t *pixels;
+    TRY_SCRATCH(run, pixels, job->size.width * job->size.height);
+    FSP_TRY(region_cut(run, &crop, region_of(crop.size), job->size, pixels));
+    grey_image photo = {job->size, pixels};
+    /* The cascade needs room around a face. */
+    region area = region_within(region_of(job->size), 0, 0, 1.5, 1.5), *faces;
+    detect_settings settings = {.smallest = 0.5 * (double)min_size(job->size.width, job->size.height), .least_votes = 3};
+    FSP_TRY(region_search(run, job->finder, &photo, area, 1, &settings, &faces, &count));
+    if (count == 0)
+        return FSP_OK;
+    job->found[index] = faces[0];
+    return align_face(run, job->finder, &photo, &job->found[index]);
+}
+
+fsp_status gallery_locate_faces(fsp_run *run, fsp_data *crops)
+{
+    face_framing *framing = &crops->framing;
+    framing->x = framing->y = framing->width = framing->height = 0;
+    survey job = {.crops = crops, .count = min_size(SAMPLE, crops->rows)};
+    if (framing->detected || framing->photo_width < 1)
+        return FSP_OK;
+    /* Crops are usable without the cascade files. */
+    fsp_status status = finder_load(run, &job.finder);
+    if (status != FSP_OK)
+        return status == FSP_ERROR_MEMORY || status == FSP_CANCELLED ? status : FSP_OK;
+    image_size photo = {(size_t)framing->photo_width, (size_t)framing->photo_height};
+    job.size = size_within(photo, SEARCHED_SIDE, SEARCHED_SIDE);
+    FSP_TRY(parallel_tasks(run, job.count, survey_crop, &job));
+
+    double faces = 0;
+    for (size_t i = 0; i < job.count; i++)
+        faces += job.found[i].width > 0;
+    double across = faces * (double)job.size.width, down = faces * (double)job.size.height;
+    for (const region *face = job.found; faces > 0 && face < job.found + job.count; face++) {
+        framing->x += (face->x - face->width / 2) / across;
+        framing->y += (face->y - face->height / 2) / down;
+        framing->width += face->width / across;
+        framing->height += face->height / down;
+    }
+    return FSP_OK;
+}
