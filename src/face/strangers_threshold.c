@@ -1,0 +1,193 @@
+/* Each trial treats one gallery photo as a stranger, and finds its best match among the other
+ * people. The threshold lies t deviations above the mean of those matches, with t Student's
+ * quantile for the wanted rate. A few people say little about 1%, so it is blended with a prior,
+ * whose weight falls with the number of pairs of people.
+ *
+ * Where discounting the nuisances clearly lets more of the gallery's own photos pass, the model
+ * does that. Its trials learn the nuisances without the person on trial. */
+#include "face/strangers.h"
+
+#include "base/parallel.h"
+#include "base/random.h"
+#include "data/metrics.h"
+#include "face/strangers_people.h"
+
+/* A stranger's best match among n photos, as lines in log n. Measured on the cropped Extended Yale
+ * B faces lit from within 25 degrees of the camera: equal pose and light make strangers most alike.
+ */
+#define PRIOR_MEAN 0.516
+#define PRIOR_MEAN_SLOPE 0.03
+#define PRIOR_DEVIATION 0.062
+#define PRIOR_DEVIATION_SLOPE (-0.007)
+#define PRIOR_LEAST_DEVIATION 0.03
+#define PRIOR_PAIRS 8.0 /* of people, whose trials weigh as much as the prior */
+
+#define CLEAR_GAIN 0.05 /* in the share of photos that pass */
+#define HIGHEST_THRESHOLD 0.99
+
+enum { MOST_TRIALS = 400, LEAST_PEOPLE_TO_DISCOUNT = 8, NORMAL_FREEDOM = 1000 };
+
+typedef struct trials {
+    const lineup *known;
+    size_t count, fold;
+    bool discounted;
+    double as_stranger[MOST_TRIALS], as_self[MOST_TRIALS];
+} trials;
+
+static double best_of_others(const trials *job, const portrait *probe, size_t self)
+{
+    const lineup *known = job->known;
+    leaders likest = {0};
+    for (size_t p = 0; p < known->people; p++) {
+        if (p == self)
+            continue;
+        double likeness = -1;
+        for (size_t i = known->first[p]; i < known->first[p + 1]; i++)
+            likeness =
+                fmax(likeness, portrait_likeness(probe, &known->portraits[i], job->discounted));
+        leaders_offer(&likest, p, likeness);
+    }
+    double best = -1;
+    for (size_t i = 0; i < likest.count; i++)
+        best = fmax(best, lineup_match(known, likest.items[i], probe, job->discounted));
+    return best;
+}
+
+static fsp_status run_trials(fsp_run *run, void *shared, size_t begin, size_t end)
+{
+    trials *job = shared;
+    const lineup *known = job->known;
+    for (size_t t = begin, person = 0; t < end; t++) {
+        /* A random photo from each stretch, as an even step could meet the same pose each time. */
+        size_t photos = known->first[known->people], from = t * photos / job->count;
+        size_t photo = from + seed_mix(0, t) % ((t + 1) * photos / job->count - from);
+        while (known->first[person + 1] <= photo)
+            person++;
+        if (job->discounted && person % NUISANCE_FOLDS != job->fold)
+            continue;
+        const portrait *probe = &known->portraits[photo];
+        job->as_stranger[t] = best_of_others(job, probe, person);
+        job->as_self[t] = lineup_match(known, person, probe, job->discounted);
+    }
+    return run_poll(run);
+}
+
+static fsp_status try_everyone(fsp_run *run, trials *job)
+{
+    const size_t grain = 8;
+    return parallel_for(run, job->count, grain, run_trials, job);
+}
+
+static fsp_status try_discounted(fsp_run *run, trials *job, float *table)
+{
+    const lineup *known = job->known;
+    job->discounted = true;
+    for (job->fold = 0; job->fold < NUISANCE_FOLDS; job->fold++) {
+        FSP_TRY(nuisance_fit(run, known, job->fold, table));
+        FSP_TRY(nuisance_measure(run, table, known->portraits, known->first[known->people]));
+        FSP_TRY(try_everyone(run, job));
+    }
+    return FSP_OK;
+}
+
+/* How many deviations above the mean leave `rate` beyond. */
+static double deviations_for(double rate, size_t freedom)
+{
+    return copysign(student_critical(2 * fmin(rate, 1 - rate), freedom), 0.5 - rate);
+}
+
+static double prior_threshold(double photos, double rate)
+{
+    double deviation = PRIOR_DEVIATION + PRIOR_DEVIATION_SLOPE * log(photos);
+    return PRIOR_MEAN + PRIOR_MEAN_SLOPE * log(photos) +
+           deviations_for(rate, NORMAL_FREEDOM) * fmax(deviation, PRIOR_LEAST_DEVIATION);
+}
+
+/* One person under two names gives matches far above all others, which say nothing of strangers.
+ * They are found from the lower half of the matches, which they leave alone. */
+static estimate estimate_strangers(const trials *job)
+{
+    const double deviations = 5, one_deviation_below = 0.16;
+    double median = 1, low = 1, kept[MOST_TRIALS];
+    for (size_t t = 0; t < job->count; t++) {
+        size_t rank = 0;
+        for (size_t other = 0; other < job->count; other++)
+            rank += job->as_stranger[other] <= job->as_stranger[t];
+        if (2 * rank >= job->count)
+            median = fmin(median, job->as_stranger[t]);
+        if ((double)rank >= one_deviation_below * (double)job->count)
+            low = fmin(low, job->as_stranger[t]);
+    }
+    double fence = median + deviations * fmax(median - low, PRIOR_LEAST_DEVIATION);
+    size_t count = 0;
+    for (size_t t = 0; t < job->count; t++)
+        if (job->as_stranger[t] <= fence)
+            kept[count++] = job->as_stranger[t];
+    return estimate_mean(kept, count);
+}
+
+static double threshold_from(const trials *job, size_t people, double rate)
+{
+    double photos = (double)job->known->first[job->known->people], count = (double)people;
+    double prior = prior_threshold(photos, rate);
+    if (people < 2)
+        return prior;
+    estimate strangers = estimate_strangers(job);
+    /* A real stranger meets one more person than a trial does. */
+    double one_more = prior - prior_threshold(photos * (count - 1) / count, rate);
+    double measured = strangers.mean + deviations_for(rate, 2 * people) * strangers.std + one_more;
+    double pairs = count * (count - 1) / 2;
+    return job->discounted ? measured
+                           : (pairs * measured + PRIOR_PAIRS * prior) / (pairs + PRIOR_PAIRS);
+}
+
+/* Of the trials, the share whose person has other photos and is yet turned away. */
+static double share_refused(const trials *job, double threshold)
+{
+    size_t refused = 0;
+    for (size_t t = 0; t < job->count; t++)
+        refused += job->as_self[t] > -1 && job->as_self[t] <= threshold;
+    return (double)refused / (double)job->count;
+}
+
+static fsp_status find_threshold(fsp_run *run, const fsp_data *crops, double rate, fsp_model *model,
+                                 double *threshold)
+{
+    lineup known;
+    size_t *sizes, people;
+    FSP_TRY(data_class_sizes(run, crops, &sizes, &people));
+    FSP_TRY(lineup_draw(run, &model->descriptor, crops, NULL, &known));
+    trials job = {.known = &known, .count = min_size(crops->rows, MOST_TRIALS)};
+    FSP_TRY(try_everyone(run, &job));
+    *threshold = threshold_from(&job, people, rate);
+    double refused = share_refused(&job, *threshold);
+    if (people < LEAST_PEOPLE_TO_DISCOUNT || refused <= CLEAR_GAIN)
+        return FSP_OK;
+
+    float *table;
+    TRY_SCRATCH(run, table, (size_t)NUISANCE_ROWS * SKETCH_SIZE);
+    FSP_TRY(try_discounted(run, &job, table));
+    double discounted = threshold_from(&job, people, rate);
+    if (share_refused(&job, discounted) >= refused - CLEAR_GAIN)
+        return FSP_OK;
+    *threshold = discounted;
+    state_array stored = {"nuisances", ARRAY_FLOATS, 2, NUISANCE_ROWS, SKETCH_SIZE, NULL};
+    FSP_TRY(state_add(run, &model->gallery, &stored));
+    return nuisance_fit(run, &known, NO_FOLD, stored.values);
+}
+
+fsp_status strangers_calibrate(fsp_run *run, const fsp_data *crops, double false_accept,
+                               fsp_model *model)
+{
+    arena mark = run->scratch;
+    fsp_data sample = data_slice(crops, 0, 1); /* the descriptor learns nothing but the form */
+    FSP_TRY(chain_create(run, &model->memory, PORTRAIT_PIPELINE, &model->descriptor));
+    FSP_TRY(chain_fit(run, &sample, &model->descriptor));
+    double threshold = -1;
+    if (false_accept < 1)
+        FSP_TRY(find_threshold(run, crops, false_accept, model, &threshold));
+    arena_rewind(&run->scratch, mark);
+    FSP_TRY(state_add_diagnostic(run, &model->gallery, "threshold",
+                                 fmin(threshold, HIGHEST_THRESHOLD)));
+    return state_add_diagnostic(run, &model->gallery, "false_accept", false_accept);
+}
