@@ -4,6 +4,7 @@
 #include "data/resize.h"
 
 #include <math.h>
+#include <stdlib.h>
 
 /* Longer sides, in pixels: of a photo that crops are cut from, and of one that is searched. */
 enum { KEPT_SIDE = 1600, SEARCHED_SIDE = 960, LEAST_SIDE = 64 };
@@ -52,6 +53,12 @@ static const struct view {
     {1.3, -0.4, 0.1, 6},
 };
 
+static int wider_first(const void *left, const void *right)
+{
+    const region *a = left, *b = right;
+    return (a->width < b->width) - (a->width > b->width);
+}
+
 fsp_status photo_search(fsp_run *run, const cascade *finder, const listed_file *file,
                         searched_photo *photo)
 {
@@ -71,6 +78,8 @@ fsp_status photo_search(fsp_run *run, const cascade *finder, const listed_file *
     }
     for (size_t i = 0; i < photo->count; i++)
         FSP_TRY(align_face(run, finder, &photo->image, &photo->faces[i]));
+    if (photo->count > 1)
+        qsort(photo->faces, photo->count, sizeof *photo->faces, wider_first);
     return FSP_OK;
 }
 
