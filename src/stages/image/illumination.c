@@ -35,11 +35,14 @@ typedef struct relighting {
 static void divide_by_mean(const double *pixels, size_t count, float *relative)
 {
     double sum = 0;
+#pragma omp simd reduction(+ : sum)
     for (size_t j = 0; j < count; j++)
         sum += pixels[j] > 0 ? pixels[j] : 0;
     double factor = sum > 0 ? (double)count / sum : 0;
-    for (size_t j = 0; j < count; j++)
-        relative[j] = pixels[j] > 0 ? (float)(pixels[j] * factor) : 0;
+    for (size_t j = 0; j < count; j++) {
+        float share = (float)(pixels[j] * factor);
+        relative[j] = share > 0 ? share : 0;
+    }
 }
 
 /* Divides by a power mean of the sizes, each capped. */

@@ -79,6 +79,7 @@ static void split_gradient(const describing *job, const double *image, size_t y,
 static float sum_of(const float *values, size_t count)
 {
     float sum = 0;
+#pragma omp simd reduction(+ : sum)
     for (size_t j = 0; j < count; j++)
         sum += values[j];
     return sum;
