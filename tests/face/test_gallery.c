@@ -127,7 +127,12 @@ TEST(one_photo_of_one_person_is_enough)
     const fsp_model *model = reloaded(fit_with(NULL, faces("a", 0, 1), NULL));
     assert_int_equal(predicted(model, faces("a", 0, 1))->label, 0);
     assert_near(*class_scores(model, faces("b", 0, 1)), 1, 0);
-    assert_true(count_named(model, faces("bcdefghijk", 0, 1)) <= 2);
+    fsp_data *upside_down = faces("a", 0, 1);
+    uint8_t *pixels = test_zeros(SIZE, 1);
+    for (size_t i = 0; i < SIZE; i++)
+        pixels[i] = upside_down->bytes[SIZE - 1 - i];
+    upside_down->bytes = pixels;
+    assert_int_equal(count_named(model, upside_down), 0);
     assert_near(accuracy_on(with(model, "b", faces("b", 0, 1)), faces("ab", 0, 1)), 1, 0);
     fsp_model *result;
     assert_fails(fsp_faces_forget(test_context(), model, "a", &result), FSP_ERROR_USAGE,
