@@ -46,12 +46,14 @@ static fsp_status annotate_photo(session *work, size_t first, size_t end, const 
     const char **captions = allocated(calloc(end - first, sizeof *captions));
     for (size_t row = first; row < end; row++)
         captions[row - first] = prediction_view_answer(json_array_get(predictions, row));
-    fsp_status status = fsp_faces_annotate(work->context, work->data, first, end - first, captions, path);
+    fsp_status status =
+        fsp_faces_annotate(work->context, work->data, first, end - first, captions, path);
     free(captions);
     return status;
 }
 
-/* The folder is a new one, so no picture replaces a photo. Numbers keep photos of one name apart. */
+/* The folder is a new one, so no picture replaces a photo. Numbers keep photos of one name apart.
+ */
 static fsp_status annotate_into_folder(session *work, const char *folder)
 {
     if (mkdir(folder, 0777) != 0)
@@ -61,7 +63,8 @@ static fsp_status annotate_into_folder(session *work, const char *folder)
         end = prediction_view_photo_end(work->data, first);
         const char *name = basename(input.row_names[first]);
         char path[PATH_MAX];
-        snprintf(path, sizeof path, "%s/%04zu_%.*s.png", folder, number, (int)strcspn(name, "."), name);
+        snprintf(path, sizeof path, "%s/%04zu_%.*s.png", folder, number, (int)strcspn(name, "."),
+                 name);
         TRY(annotate_photo(work, first, end, path));
     }
     return FSP_OK;

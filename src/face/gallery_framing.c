@@ -1,5 +1,6 @@
-/* Where the face lies in a gallery's crops. The loader measures this on the photos, but a face model
- * may hold only what follows from its crops, or a forgotten person would leave a trace in it. */
+/* Where the face lies in a gallery's crops. The loader measures this on the photos, but a face
+ * model may hold only what follows from its crops, or a forgotten person would leave a trace in it.
+ */
 #include "base/parallel.h"
 #include "face/framing.h"
 #include "face/gallery.h"
@@ -26,7 +27,8 @@ static fsp_status survey_crop(fsp_run *run, void *shared, size_t index)
     grey_image photo = {job->size, pixels};
     /* The cascade needs room around a face. */
     region area = region_within(region_of(job->size), 0, 0, 1.5, 1.5), *faces;
-    detect_settings settings = {.smallest = 0.5 * (double)min_size(job->size.width, job->size.height), .least_votes = 3};
+    detect_settings settings = {
+        .smallest = 0.5 * (double)min_size(job->size.width, job->size.height), .least_votes = 3};
     FSP_TRY(region_search(run, job->finder, &photo, area, 1, &settings, &faces, &count));
     if (count == 0)
         return FSP_OK;

@@ -10,7 +10,7 @@
     {                                                                                              \
         .name = #version, .blend = &blend_##version, .vector = &vector_##version,                  \
         .gini = &gini_##version, .panel = &panel_##version, .coarse = &coarse_##version,           \
-        .counting = &counting_##version, .windows = &windows_##version,                                                           \
+        .counting = &counting_##version, .windows = &windows_##version,                            \
     }
 
 const kernel_table *kernels_portable(void)

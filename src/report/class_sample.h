@@ -8,7 +8,7 @@ typedef struct class_sample {
     fsp_data data; /* class after class */
     size_t classes;
     chart_series series[CHART_COLOURS]; /* named and counted */
-    const char *scope; /* a sentence for the caption, if anything is left out */
+    const char *scope;                  /* a sentence for the caption, if anything is left out */
 } class_sample;
 
 /* Evenly spaced rows of the `most` largest classes, in scratch. Unlabelled data is one class. */

@@ -11,7 +11,7 @@ typedef struct page {
     FILE *stream;
     size_t figures;
     const char *section; /* a heading that is written if anything follows it */
-    const char *layout; /* of the open table */
+    const char *layout;  /* of the open table */
     size_t cells;
     locale_t locale; /* the caller's; numbers are written in the C locale while a page is open */
 } page;

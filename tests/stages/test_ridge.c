@@ -16,7 +16,8 @@ static void assert_optimal(const fsp_data *data)
         scatter += centred.values[j] * centred.values[j];
     assert_ok(class_targets(run, data, &errors));
     matrix_multiply(run, 1, centred, transposed(weights), -1, errors);
-    matrix_multiply(run, 1, transposed(errors), centred, 0.2 * scatter / (double)data->rows, weights);
+    matrix_multiply(run, 1, transposed(errors), centred, 0.2 * scatter / (double)data->rows,
+                    weights);
     for (size_t j = 0; j < weights.rows * weights.columns; j++)
         assert_near(weights.values[j], 0, 1e-9);
 }

@@ -14,6 +14,6 @@ fsp_status png_encode(fsp_run *run, const raster *image, const uint8_t **file, s
     if (!png_image_write_to_memory(&png, bytes, &size, 0, image->pixels, 0, NULL))
         return run_fail(run, FSP_ERROR_MEMORY, "cannot make a PNG image: %s", png.message);
     *file = bytes;
-*file_size = size;
+    *file_size = size;
     return FSP_OK;
 }

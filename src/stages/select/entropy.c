@@ -70,7 +70,8 @@ static fsp_status fill_rows(fsp_run *run, void *shared, size_t begin, size_t end
         for (size_t block = 0, first = 0; block < blocks->count; block++, first += BLOCK_COLUMNS)
             for (size_t row = top; row < min_size(top + ROWS_AT_ONCE, end); row++)
                 copy_codes(data->bytes + blocks->source_rows[row] * data->features, work->features,
-                           first, min_size(BLOCK_COLUMNS, data->features - first), codes_at(blocks, block, row));
+                           first, min_size(BLOCK_COLUMNS, data->features - first),
+                           codes_at(blocks, block, row));
     return run_poll(run);
 }
 
@@ -86,7 +87,8 @@ static fsp_status find_levels(fsp_run *run, void *shared, size_t begin, size_t e
 {
     code_blocks *blocks = shared;
     for (size_t block = begin; block < end; block++)
-        blocks->levels[block] = levels_among(codes_at(blocks, block, 0), blocks->source->rows * BLOCK_COLUMNS);
+        blocks->levels[block] =
+            levels_among(codes_at(blocks, block, 0), blocks->source->rows * BLOCK_COLUMNS);
     return run_poll(run);
 }
 
