@@ -225,7 +225,8 @@ static const char *gif_file(grey_image image, bool interlaced)
     gif->SWidth = width;
     gif->SHeight = height;
     gif->SColorResolution = 8;
-    gif->SColorMap = GifMakeMapObject(256, NULL);
+    GifColorType greys[256];
+    gif->SColorMap = &(ColorMapObject){.ColorCount = 256, .BitsPerPixel = 8, .Colors = greys};
     for (int i = 0; i < 256; i++)
         memset(&gif->SColorMap->Colors[i], 255 - i, sizeof(GifColorType));
     uint8_t *indices = repeated(image, 1, 0), comment[] = "a face";
