@@ -1,5 +1,5 @@
 /* Each trial treats one gallery photo as a stranger, and finds its best match among the other
- * people. The threshold lies t deviations above the mean of those matches, with t Student's
+ * people. The threshold lies t deviations above the median of those matches, with t Student's
  * quantile for the wanted rate. A few people say little about 1%, so it is blended with a prior,
  * whose weight falls with the number of pairs of people.
  *
@@ -22,7 +22,8 @@
 #define PRIOR_LEAST_DEVIATION 0.03
 #define PRIOR_PAIRS 8.0 /* of people, whose trials weigh as much as the prior */
 
-#define CLEAR_GAIN 0.05 /* in the share of photos that pass */
+#define CLEAR_GAIN 0.08 /* in the share of photos that pass */
+#define FENCE 0.2       /* above the median, about five deviations */
 #define HIGHEST_THRESHOLD 0.99
 
 enum { MOST_TRIALS = 400, LEAST_PEOPLE_TO_DISCOUNT = 8, NORMAL_FREEDOM = 1000 };
@@ -103,27 +104,32 @@ static double prior_threshold(double photos, double rate)
            deviations_for(rate, NORMAL_FREEDOM) * fmax(deviation, PRIOR_LEAST_DEVIATION);
 }
 
-/* One person under two names gives matches far above all others, which say nothing of strangers.
- * They are found from the lower half of the matches, which they leave alone. */
-static estimate estimate_strangers(const trials *job)
+static double median_of(const double *values, size_t count)
 {
-    const double deviations = 5, one_deviation_below = 0.16;
-    double median = 1, low = 1, kept[MOST_TRIALS];
-    for (size_t t = 0; t < job->count; t++) {
+    double median = INFINITY;
+    for (size_t i = 0; i < count; i++) {
         size_t rank = 0;
-        for (size_t other = 0; other < job->count; other++)
-            rank += job->as_stranger[other] <= job->as_stranger[t];
-        if (2 * rank >= job->count)
-            median = fmin(median, job->as_stranger[t]);
-        if ((double)rank >= one_deviation_below * (double)job->count)
-            low = fmin(low, job->as_stranger[t]);
+        for (size_t j = 0; j < count; j++)
+            rank += values[j] <= values[i];
+        if (2 * rank >= count)
+            median = fmin(median, values[i]);
     }
-    double fence = median + deviations * fmax(median - low, PRIOR_LEAST_DEVIATION);
-    size_t count = 0;
-    for (size_t t = 0; t < job->count; t++)
-        if (job->as_stranger[t] <= fence)
-            kept[count++] = job->as_stranger[t];
-    return estimate_mean(kept, count);
+    return median;
+}
+
+/* Only the upper half counts, as odd photos stretch the lower. Matches past a fence come from one
+ * person under two names, and say nothing of strangers. */
+static double upper_deviation(const double *values, size_t count, double median)
+{
+    double squares = 0, used = 0;
+    for (size_t i = 0; i < count; i++) {
+        double excess = values[i] - median;
+        if (excess > 0 && excess < FENCE) {
+            squares += excess * excess;
+            used++;
+        }
+    }
+    return used > 0 ? sqrt(squares / used) : PRIOR_LEAST_DEVIATION;
 }
 
 static double threshold_from(const trials *job, size_t people, double rate)
@@ -132,10 +138,11 @@ static double threshold_from(const trials *job, size_t people, double rate)
     double prior = prior_threshold(photos, rate);
     if (people < 2)
         return prior;
-    estimate strangers = estimate_strangers(job);
+    double median = median_of(job->as_stranger, job->count);
+    double deviation = upper_deviation(job->as_stranger, job->count, median);
     /* A real stranger meets one more person than a trial does. */
     double one_more = prior - prior_threshold(photos * (count - 1) / count, rate);
-    double measured = strangers.mean + deviations_for(rate, 2 * people) * strangers.std + one_more;
+    double measured = median + deviations_for(rate, 2 * people) * deviation + one_more;
     double pairs = count * (count - 1) / 2;
     return job->discounted ? measured
                            : (pairs * measured + PRIOR_PAIRS * prior) / (pairs + PRIOR_PAIRS);

@@ -1,0 +1,239 @@
+#include "face/gallery.h"
+#include "face/strangers.h"
+#include "face/strangers_people.h"
+#include "linalg/linalg.h"
+#include "support/support.h"
+#include "synthetic_faces.h"
+
+enum { SIDE = 48, PIXELS = SIDE * SIDE, STRANGERS = 200, FIRST_STRANGER = 1000 };
+
+static uint8_t *drawn(size_t first_person, size_t people, size_t first_photo, size_t photos)
+{
+    uint8_t *pixels = test_zeros(people * photos, PIXELS);
+    for (size_t i = 0; i < people * photos; i++)
+        synthetic_face(first_person + i % people, first_photo + i / people, SIDE, SIDE, 1,
+                       pixels + i * PIXELS);
+    return pixels;
+}
+
+/* Row i has label i % people. */
+static fsp_data *crops_of(const uint8_t *pixels, size_t people, size_t photos)
+{
+    int32_t *labels = test_zeros(people * photos, sizeof *labels);
+    for (size_t i = 0; i < people * photos; i++)
+        labels[i] = (int32_t)(i % people);
+    return table_data((fsp_table){.rows = people * photos,
+                                  .features = PIXELS,
+                                  .bytes = pixels,
+                                  .labels = labels,
+                                  .classes = people,
+                                  .width = SIDE,
+                                  .height = SIDE});
+}
+
+static fsp_data *faces(size_t people, size_t photos)
+{
+    return crops_of(drawn(0, people, 0, photos), people, photos);
+}
+
+static fsp_model *model_of(const fsp_data *crops, double false_accept)
+{
+    fsp_model *model;
+    fsp_face_options options = {.false_accept = false_accept};
+    assert_ok(fsp_faces_fit(test_context(), NULL, crops, &options, &model));
+    return keep_model(model);
+}
+
+static double share_named(const fsp_model *model, const uint8_t *pixels, size_t count)
+{
+    const fsp_prediction *predictions = predicted(model, crops_of(pixels, count, 1));
+    size_t named = 0;
+    for (size_t i = 0; i < count; i++)
+        named += predictions[i].label >= 0;
+    return (double)named / (double)count;
+}
+
+static double threshold_of(const fsp_model *model)
+{
+    return *(const double *)state_values(&model->gallery, "threshold");
+}
+
+static lineup lineup_of(const fsp_data *crops)
+{
+    lineup known;
+    assert_ok(
+        lineup_draw(test_run(), &fitted(PORTRAIT_PIPELINE, crops)->fitted, crops, NULL, &known));
+    return known;
+}
+
+/* ---- The match, by its definition ---- */
+
+static int on_grid(int cell)
+{
+    return cell < 0 ? 0 : cell >= GRID_CELLS ? GRID_CELLS - 1 : cell;
+}
+
+static double detail(const double *descriptor, int x, int y, int k)
+{
+    if (x != on_grid(x) || y != on_grid(y))
+        return 0;
+    double value = descriptor[(y * GRID_CELLS + x) * DIRECTIONS + k];
+    for (int tap = 0; tap < 25; tap++)
+        value -= descriptor[(on_grid(y + tap / 5 - 2) * GRID_CELLS + on_grid(x + tap % 5 - 2)) *
+                                DIRECTIONS +
+                            k] /
+                 25;
+    return value;
+}
+
+static double searched(const double *sought, const double *face)
+{
+    double sum = 0;
+    for (int patch = 0; patch < 9; patch++) {
+        double best = -1;
+        for (int shift = 0; shift < 25; shift++) {
+            double ab = 0, aa = 0, bb = 0;
+            for (int j = 0; j < 128; j++) {
+                int x = patch % 3 * 8 + j / 8 % 4 * 2, y = patch / 3 * 8 + j / 32 * 2;
+                double a = detail(sought, x, y, j % 8);
+                double b = detail(face, x + shift % 5 - 2, y + shift / 5 - 2, j % 8);
+                ab += a * b;
+                aa += a * a;
+                bb += b * b;
+            }
+            best = fmax(best, ab / sqrt(aa * bb));
+        }
+        sum += best;
+    }
+    return sum / 9;
+}
+
+TEST(the_match_follows_its_definition)
+{
+    /* Rows 2 and 3 become the mirror images of rows 0 and 1. */
+    uint8_t *pixels = drawn(0, 4, 0, 1);
+    for (size_t j = 0; j < (size_t)2 * PIXELS; j++)
+        pixels[(size_t)2 * PIXELS + j] = pixels[j + SIDE - 1 - 2 * (j % SIDE)];
+    const fsp_data *crops = crops_of(pixels, 4, 1);
+    const double *values = transformed(fitted(PORTRAIT_PIPELINE, crops), crops)->reals, *rows[4];
+    for (size_t i = 0; i < 4; i++)
+        rows[i] = values + i * GRID_SIZE;
+    lineup known = lineup_of(crops);
+    for (size_t i = 1; i < 4; i++) {
+        double forth = fmax(searched(rows[0], rows[i]), searched(rows[2], rows[i]));
+        double back = fmax(searched(rows[i], rows[0]), searched(rows[(i + 2) % 4], rows[0]));
+        assert_near(lineup_match(&known, i, known.portraits, false), (forth + back) / 2, 2e-3);
+    }
+    assert_near(lineup_match(&known, 2, known.portraits, false), 1, 2e-3);
+    assert_near(lineup_match(&known, 0, known.portraits, false), -1, 0);
+}
+
+/* The sketches less the mean of their block of `block` rows. */
+static matrix centred_sketches(const lineup *known, size_t block)
+{
+    size_t rows = known->first[known->people];
+    matrix result = matrix_of(test_zeros(rows * SKETCH_SIZE, sizeof(double)), rows, SKETCH_SIZE);
+    for (size_t i = 0; i < rows; i++)
+        for (size_t other = i / block * block; other < (i / block + 1) * block; other++)
+            for (size_t j = 0; j < SKETCH_SIZE; j++)
+                matrix_row(result, i)[j] += (known->portraits[i].plain.values[j] -
+                                             known->portraits[other].plain.values[j]) /
+                                            (double)block;
+    return result;
+}
+
+TEST(discounting_whitens_by_the_variation_within_people)
+{
+    enum { PEOPLE = 4, PHOTOS = 3, ROWS = PEOPLE * PHOTOS };
+    fsp_run *run = test_run();
+    lineup known = lineup_of(faces(PEOPLE, PHOTOS));
+    float *table = test_zeros((size_t)NUISANCE_ROWS * SKETCH_SIZE, sizeof *table);
+    assert_ok(nuisance_fit(run, &known, NO_FOLD, table));
+    assert_ok(nuisance_measure(run, table, known.portraits, ROWS));
+
+    matrix scatter, products, solved = centred_sketches(&known, ROWS);
+    assert_ok(matrix_new(run, SKETCH_SIZE, SKETCH_SIZE, &scatter));
+    assert_ok(matrix_new(run, ROWS, ROWS, &products));
+    matrix_gram(run, transposed(centred_sketches(&known, PHOTOS)), 0, scatter);
+    double trace = 0;
+    for (size_t j = 0; j < SKETCH_SIZE; j++)
+        trace += matrix_row(scatter, j)[j];
+    for (size_t j = 0; j < SKETCH_SIZE; j++)
+        matrix_row(scatter, j)[j] += 0.3 * trace / ROWS;
+    assert_true(cholesky_factor(run, scatter));
+    cholesky_solve_rows(run, scatter, solved);
+    matrix_multiply(run, 1, solved, transposed(centred_sketches(&known, ROWS)), 0, products);
+
+    known.portraits[0].mirrored = known.portraits[0].plain;
+    for (size_t i = 1; i < ROWS; i++)
+        assert_near(portrait_likeness(known.portraits, known.portraits + i, true),
+                    products.values[i] / sqrt(products.values[0] * matrix_row(products, i)[i]),
+                    1e-3);
+}
+
+/* ---- The threshold ---- */
+
+TEST(strangers_pass_at_about_the_rate_asked_for)
+{
+    const fsp_data *crops = faces(24, 4);
+    const uint8_t *strangers = drawn(FIRST_STRANGER, STRANGERS, 0, 1);
+    const fsp_model *strict = model_of(crops, 0.01);
+    assert_true(share_named(strict, strangers, STRANGERS) <= 0.04);
+    assert_true(share_named(strict, drawn(0, 24, 4, 2), 48) >= 0.7);
+    assert_near(share_named(model_of(crops, 0.3), strangers, STRANGERS), 0.3, 0.15);
+    assert_near(share_named(model_of(crops, 1), strangers, STRANGERS), 1, 0);
+}
+
+TEST(own_photos_pass_and_blanks_and_noise_do_not)
+{
+    enum { IMAGES = 8 };
+    uint8_t *junk = test_zeros(IMAGES, PIXELS);
+    random_stream stream = {1};
+    for (size_t j = 0; j < (size_t)IMAGES * PIXELS; j++)
+        junk[j] = (uint8_t)(j / PIXELS < 3 ? j / PIXELS * 127 : random_bits(&stream));
+    const size_t sizes[][2] = {{1, 1}, {2, 1}, {2, 5}, {12, 1}, {12, 3}};
+    for (size_t i = 0; i < COUNT_OF(sizes); i++) {
+        const fsp_model *model = model_of(faces(sizes[i][0], sizes[i][1]), 0.01);
+        assert_near(share_named(model, drawn(0, 1, 0, 1), 1), 1, 0);
+        assert_near(share_named(model, junk, IMAGES), 0, 0);
+    }
+}
+
+TEST(one_person_under_two_names_does_not_lock_everyone_out)
+{
+    uint8_t *pixels = drawn(0, 7, 0, 2);
+    double before = threshold_of(model_of(crops_of(pixels, 7, 2), 0.01));
+    memcpy(pixels + PIXELS, pixels, PIXELS);
+    assert_near(threshold_of(model_of(crops_of(pixels, 7, 2), 0.01)), before, 0.03);
+}
+
+TEST(a_margin_is_for_the_claimed_person)
+{
+    const fsp_model *model = model_of(faces(3, 2), 0.01);
+    fsp_data crops = gallery_crops(model), probes = data_slice(&crops, 0, 3);
+    double margins[3];
+    assert_ok(strangers_judge(test_run(), model, &probes, (int32_t[]){0, 0, -1}, margins));
+    assert_near(margins[0], 1 - threshold_of(model), 2e-3);
+    assert_true(margins[1] < 0 && margins[2] < margins[1]);
+    assert_near(strangers_confidence(0), 0.5, 0);
+    assert_true(strangers_confidence(margins[0]) > 0.99 && strangers_confidence(margins[1]) < 0.5);
+}
+
+TEST(arrays_and_descriptors_of_the_wrong_size_are_refused)
+{
+    fsp_model *model = model_of(faces(2, 2), 0.01);
+    assert_ok(strangers_validate(test_run(), model));
+    state_array nuisances = {"nuisances", ARRAY_FLOATS, 2, 2, SKETCH_SIZE, NULL};
+    assert_ok(state_add(test_run(), &model->gallery, &nuisances));
+    assert_fails(strangers_validate(test_run(), model), FSP_ERROR_DATA, "nuisances");
+    model->descriptor.length--;
+    assert_fails(strangers_validate(test_run(), model), FSP_ERROR_DATA, "wrong size");
+}
+
+RUN_TESTS(TEST_CASE(the_match_follows_its_definition),
+          TEST_CASE(discounting_whitens_by_the_variation_within_people),
+          TEST_CASE(strangers_pass_at_about_the_rate_asked_for),
+          TEST_CASE(own_photos_pass_and_blanks_and_noise_do_not),
+          TEST_CASE(one_person_under_two_names_does_not_lock_everyone_out),
+          TEST_CASE(a_margin_is_for_the_claimed_person),
+          TEST_CASE(arrays_and_descriptors_of_the_wrong_size_are_refused))
