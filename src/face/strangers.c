@@ -1,5 +1,5 @@
 /* Judges probes against the claimed people alone, whose portraits are drawn afresh from the stored
- * crops: they take eight times the room. */
+ * crops: they take ten times the room. */
 #include "face/strangers.h"
 
 #include "base/parallel.h"
@@ -17,6 +17,9 @@ fsp_status strangers_validate(fsp_run *run, const fsp_model *model)
     if (state_find(&model->gallery, "nuisances"))
         FSP_TRY(state_expect(run, &model->gallery, "nuisances", ARRAY_FLOATS, NUISANCE_ROWS,
                              SKETCH_SIZE, NULL));
+    const state_array *cohort = state_find(&model->gallery, "cohort");
+    if (cohort)
+        FSP_TRY(state_expect_indices(run, &model->gallery, "cohort", min_size(cohort->rows, MOST_COHORT), gallery_crops(model).rows, NULL));
     FSP_TRY(state_expect(run, &model->gallery, "threshold", ARRAY_REALS, 1, 1, NULL));
     return state_expect(run, &model->gallery, "false_accept", ARRAY_REALS, 1, 1, NULL);
 }
@@ -41,9 +44,10 @@ static fsp_status judge_rows(fsp_run *run, void *shared, size_t begin, size_t en
     if (job->nuisances)
         FSP_TRY(nuisance_measure(run, job->nuisances, faces, probes.rows));
     for (size_t i = begin; i < end; i++) {
-        double match = job->claimed[i] < 0 ? -1
-                                           : lineup_match(&job->known, (size_t)job->claimed[i],
-                                                          &faces[i - begin], job->nuisances);
+        portrait *face = &faces[i - begin];
+        size_t person = (size_t)job->claimed[i];
+        cohort_measure(&job->known, face);
+        double match = job->claimed[i] < 0 ? -1 : lineup_match(&job->known, person, face, person, job->nuisances);
         job->margins[i] = match - job->threshold;
     }
     return run_poll(run);
@@ -58,6 +62,9 @@ static fsp_status draw_claimed(fsp_run *run, const fsp_model *model, judging *jo
         if (job->claimed[i] >= 0)
             wanted[job->claimed[i]] = true;
     FSP_TRY(lineup_draw(run, job->descriptor, &crops, wanted, &job->known));
+    const state_array *cohort = state_find(&model->gallery, "cohort");
+    if (cohort)
+        FSP_TRY(lineup_add_cohort(run, job->descriptor, &crops, cohort->values, cohort->rows, &job->known));
     if (!job->nuisances)
         return FSP_OK;
     return nuisance_measure(run, job->nuisances, job->known.portraits,

@@ -1,21 +1,18 @@
 /* A portrait is a dense SIFT descriptor less its local mean, which takes away much of the lighting
- * and of what all faces share. It is cut into 3 x 3 patches. Each patch of one face looks for its
+ * and of what all faces share. It is cut into 4 x 4 patches. Each patch of one face looks for its
  * best cosine near its place in the other, which forgives small turns of the head. The match is the
  * mean over the patches, mirrored if that is better, and averaged over both directions. */
 #include "face/strangers_match.h"
 
 #include "base/parallel.h"
+#include "kernels/kernels.h"
 
 #include <string.h>
 
 enum {
-    WINDOW = 2 * GRID_REACH + 1,
+    WINDOW = 5, /* of the local mean, in cells */
     LINE_SIZE = GRID_CELLS * DIRECTIONS,
-    PATCH_CELLS = GRID_CELLS / 2 / PATCHES_ACROSS,
-    PATCH_LINE = PATCH_CELLS * DIRECTIONS,
-    PATCH_SIZE = PATCH_CELLS * PATCH_LINE,
-    PATCH_STRIDE = 2 * GRID_PADDED * DIRECTIONS,
-    UNSHIFTED = PATCH_SHIFTS / 2,
+    PATCH_SIZE = PATCH_CELLS * PATCH_CELLS * DIRECTIONS,
     GRID_UNIT = 2048, /* with PATCH_LENGTH, keeps every sum within 32 bits */
 };
 
@@ -24,15 +21,11 @@ enum {
 /* Cells on the border stand in for those beyond it. */
 static size_t neighbour(size_t cell, size_t tap)
 {
-    return min_size(max_size(cell + tap, GRID_REACH) - GRID_REACH, GRID_CELLS - 1);
+    return min_size(max_size(cell + tap, WINDOW / 2) - WINDOW / 2, GRID_CELLS - 1);
 }
 
-static int16_t *cell_at(portrait *face, size_t x, size_t y)
-{
-    return &face->grid[y + GRID_REACH][(x + GRID_REACH) % 2][(x + GRID_REACH) / 2 * DIRECTIONS];
-}
-
-static void subtract_local_mean(const double *descriptor, portrait *face)
+/* Also gives the squared length of each cell, laid out like the grid. */
+static void subtract_local_mean(const double *descriptor, portrait *face, int32_t (*energies)[PATCH_GRID_WIDTH])
 {
     int16_t cells[GRID_SIZE];
     for (size_t j = 0; j < GRID_SIZE; j++) {
@@ -52,50 +45,63 @@ static void subtract_local_mean(const double *descriptor, portrait *face)
 #pragma omp simd
                 for (size_t k = 0; k < DIRECTIONS; k++)
                     sums[k] += columns[neighbour(x, tap) * DIRECTIONS + k];
-            int16_t *cell = cell_at(face, x, y);
-#pragma omp simd
-            for (size_t k = 0; k < DIRECTIONS; k++)
+            int16_t cell[DIRECTIONS];
+            int32_t energy = 0;
+#pragma omp simd reduction(+ : energy)
+            for (size_t k = 0; k < DIRECTIONS; k++) {
                 cell[k] = (int16_t)(cells[y * LINE_SIZE + x * DIRECTIONS + k] -
                                     sums[k] / (WINDOW * WINDOW));
+                energy += cell[k] * cell[k];
+            }
+            energies[y + GRID_MARGIN][x + GRID_MARGIN] = energy;
+            int16_t *place = face->grid + (y + GRID_MARGIN) * PATCH_GRID_LINE + 2 * (x + GRID_MARGIN);
+            for (size_t pair = 0; pair < PATCH_PAIRS; pair++)
+                memcpy(place + pair * PATCH_PLANE, cell + 2 * pair, 2 * sizeof *cell);
         }
     }
 }
 
-/* The patch's first line; the others follow at PATCH_STRIDE. */
-static const int16_t *patch_at(const portrait *face, size_t patch, size_t shift)
+static size_t patch_top(size_t patch)
 {
-    size_t y = patch / PATCHES_ACROSS * 2 * PATCH_CELLS + shift / WINDOW;
-    size_t x = patch % PATCHES_ACROSS * 2 * PATCH_CELLS + shift % WINDOW;
-    return (const int16_t *)face->grid + (2 * y + x % 2) * (PATCH_STRIDE / 4) + x / 2 * DIRECTIONS;
+    return patch / PATCHES_ACROSS * 2 * PATCH_CELLS;
 }
 
-static inline int32_t patch_dot(const int16_t *a, size_t a_stride, const int16_t *b)
+static size_t patch_left(size_t patch)
 {
-    int32_t sum = 0;
-    for (size_t line = 0; line < PATCH_CELLS; line++)
-        for (size_t j = 0; j < PATCH_LINE; j++)
-            sum += a[line * a_stride + j] * b[line * PATCH_STRIDE + j];
-    return sum;
+    return patch % PATCHES_ACROSS * 2 * PATCH_CELLS;
 }
 
-static void measure_patches(portrait *face)
+static const int16_t *patch_corner(const portrait *face, size_t patch)
+{
+    return face->grid + patch_top(patch) * PATCH_GRID_LINE + 2 * patch_left(patch);
+}
+
+static void measure_patches(int32_t (*energies)[PATCH_GRID_WIDTH], portrait *face)
 {
     for (size_t patch = 0; patch < PATCHES; patch++)
-        for (size_t shift = 0; shift < PATCH_SHIFTS; shift++) {
-            const int16_t *values = patch_at(face, patch, shift);
-            int32_t energy = patch_dot(values, PATCH_STRIDE, values);
-            face->inverse_lengths[patch][shift] = energy ? 1 / sqrtf((float)energy) : 0;
+        for (size_t down = 0; down < PATCH_SHIFTS; down++) {
+            float *lanes = face->inverse_lengths[patch] + down * PATCH_LANES;
+#pragma omp simd
+            for (size_t across = 0; across < PATCH_LANES; across++) {
+                int32_t energy = 1; /* a flat patch is all zeros, so any length will do */
+                for (size_t y = 0; y < PATCH_CELLS; y++)
+                    for (size_t x = 0; x < PATCH_CELLS; x++)
+                        energy += energies[patch_top(patch) + down + 2 * y][patch_left(patch) + across + 2 * x];
+                lanes[across] = 1 / sqrtf((float)energy);
+            }
+            lanes[PATCH_SHIFTS] = 0;
         }
 }
 
-static void copy_patch(const portrait *face, size_t patch, size_t shift, int16_t *copy)
+static void copy_patch(const portrait *face, size_t patch, size_t across, int16_t *copy)
 {
-    const int16_t *values = patch_at(face, patch, shift);
-    float factor = PATCH_LENGTH * face->inverse_lengths[patch][shift];
-    for (size_t line = 0; line < PATCH_CELLS; line++)
-        for (size_t j = 0; j < PATCH_LINE; j++)
-            copy[line * PATCH_LINE + j] =
-                (int16_t)(factor * (float)values[line * PATCH_STRIDE + j]);
+    const size_t down = GRID_MARGIN;
+    const int16_t *values = patch_corner(face, patch) + down * PATCH_GRID_LINE + 2 * across;
+    float factor = PATCH_LENGTH * face->inverse_lengths[patch][down * PATCH_LANES + across];
+    for (size_t pair = 0; pair < PATCH_SIZE / 2; pair++)
+        memcpy(copy + 2 * pair, values + patch_offset(pair), 2 * sizeof *copy);
+    for (size_t j = 0; j < PATCH_SIZE; j++)
+        copy[j] = (int16_t)(factor * (float)copy[j]);
 }
 
 /* A mirror reverses the cells of a line, and turns the angle a into pi - a. */
@@ -112,11 +118,11 @@ static void mirror_patch(const int16_t *source, int16_t *target)
 static void draw_sketches(portrait *face)
 {
     for (size_t patch = 0; patch < PATCHES; patch++) {
-        copy_patch(face, patch, UNSHIFTED, face->plain.values + patch * PATCH_SIZE);
+        copy_patch(face, patch, GRID_MARGIN, face->plain.values + patch * PATCH_SIZE);
         /* The mirror image's even cells are this one's odd cells. */
         int16_t odd[PATCH_SIZE];
         size_t opposite = patch + PATCHES_ACROSS - 1 - 2 * (patch % PATCHES_ACROSS);
-        copy_patch(face, opposite, UNSHIFTED + 1, odd);
+        copy_patch(face, opposite, GRID_MARGIN + 1, odd);
         mirror_patch(odd, face->mirrored.values + patch * PATCH_SIZE);
     }
 }
@@ -135,8 +141,9 @@ static fsp_status draw_rows(fsp_run *run, void *shared, size_t begin, size_t end
     TRY_SCRATCH(run, buffer, GRID_SIZE);
     FSP_TRY(chain_apply(run, job->descriptor, job->descriptor->length, &crops, NULL, &described));
     for (size_t i = begin; i < end; i++) {
-        subtract_local_mean(data_row(&described, i - begin, buffer), &job->portraits[i]);
-        measure_patches(&job->portraits[i]);
+        int32_t energies[GRID_LINES][PATCH_GRID_WIDTH] = {0};
+        subtract_local_mean(data_row(&described, i - begin, buffer), &job->portraits[i], energies);
+        measure_patches(energies, &job->portraits[i]);
         draw_sketches(&job->portraits[i]);
     }
     return FSP_OK;
@@ -177,20 +184,12 @@ double portrait_likeness(const portrait *probe, const portrait *known, bool disc
 static float search_patches(const sketch *sought, const portrait *face)
 {
     float sum = 0;
-    for (size_t patch = 0; patch < PATCHES; patch++) {
-        float best = -PATCH_LENGTH;
-        for (size_t shift = 0; shift < PATCH_SHIFTS; shift++) {
-            float found = (float)patch_dot(sought->values + patch * PATCH_SIZE, PATCH_LINE,
-                                           patch_at(face, patch, shift)) *
-                          face->inverse_lengths[patch][shift];
-            best = found > best ? found : best;
-        }
-        sum += best;
-    }
+    for (size_t patch = 0; patch < PATCHES; patch++)
+        sum += kernels()->patch->search(sought->values + patch * PATCH_SIZE, patch_corner(face, patch), face->inverse_lengths[patch]);
     return sum / PATCHES / PATCH_LENGTH;
 }
 
-static double search_either_way(const portrait *sought, const portrait *face)
+double portrait_search(const portrait *sought, const portrait *face)
 {
     return fmaxf(search_patches(&sought->plain, face), search_patches(&sought->mirrored, face));
 }
@@ -204,7 +203,7 @@ double portrait_match(const portrait *probe, const portrait *person, size_t coun
     double best = -1;
     for (size_t i = 0; i < likest.count; i++) {
         const portrait *known = &person[likest.items[i]];
-        best = fmax(best, (search_either_way(probe, known) + search_either_way(known, probe)) / 2);
+        best = fmax(best, (portrait_search(probe, known) + portrait_search(known, probe)) / 2);
     }
     return discounted && likest.count ? (best + likest.scores[0]) / 2 : best;
 }

@@ -1,4 +1,7 @@
-/* Nuisances are the main directions v in which a sketch differs from its person's mean, such as
+/* Some faces resemble everyone. So a match is lowered by how well the probe and the person match a
+ * cohort, which is one photo each of a few other people.
+ *
+ * Nuisances are the main directions v in which a sketch differs from its person's mean, such as
  * those of lighting. With e a direction's eigenvalue and r a ridge, u = sqrt(e / (e + r)) v, and
  * with m the mean sketch, the discounted product of two sketches is
  *   (a - m) . (b - m) - sum over u of (u . (a - m)) (u . (b - m)),
@@ -8,6 +11,8 @@
 #include "base/parallel.h"
 #include "linalg/linalg.h"
 
+#define COHORT_WEIGHT 0.6
+#define USUAL_MATCH 0.5 /* keeps a corrected match on the scale of a plain one */
 #define RIDGE 0.3 /* of the mean eigenvalue */
 
 enum { MOST_RESIDUALS = 200 };
@@ -17,7 +22,7 @@ fsp_status lineup_draw(fsp_run *run, const chain *descriptor, const fsp_data *cr
 {
     size_t *sizes, *order, present;
     FSP_TRY(data_class_sizes(run, crops, &sizes, &present));
-    made->people = crops->classes;
+    *made = (lineup){.people = crops->classes};
     TRY_SCRATCH_ZEROS(run, made->first, made->people + 1);
     for (size_t p = 0; p < made->people; p++)
         made->first[p + 1] = made->first[p] + (!wanted || wanted[p] ? sizes[p] : 0);
@@ -32,6 +37,57 @@ fsp_status lineup_draw(fsp_run *run, const chain *descriptor, const fsp_data *cr
     FSP_TRY(data_take_rows(run, crops, order, count, &ordered));
     TRY_SCRATCH(run, made->portraits, count);
     return portraits_draw(run, descriptor, &ordered, made->portraits);
+}
+
+void cohort_measure(const lineup *known, portrait *face)
+{
+    for (size_t k = 0; k < known->cohort_size; k++)
+        face->cohort_matches[k] = (float)portrait_search(face, &known->cohort[k]);
+}
+
+static fsp_status measure_lineup(fsp_run *run, void *shared, size_t begin, size_t end)
+{
+    const lineup *known = shared;
+    for (size_t i = begin; i < end; i++)
+        cohort_measure(known, &known->portraits[i]);
+    return run_poll(run);
+}
+
+fsp_status lineup_add_cohort(fsp_run *run, const chain *descriptor, const fsp_data *crops,
+                             const int32_t *rows, size_t count, lineup *known)
+{
+    const size_t grain = 16;
+    size_t wide_rows[MOST_COHORT];
+    for (size_t k = 0; k < count; k++)
+        wide_rows[k] = (size_t)rows[k];
+    fsp_data members;
+    FSP_TRY(data_take_rows(run, crops, wide_rows, count, &members));
+    TRY_SCRATCH(run, known->cohort, count);
+    FSP_TRY(portraits_draw(run, descriptor, &members, known->cohort));
+    known->cohort_size = count;
+    known->cohort_people = members.labels;
+    return parallel_for(run, known->first[known->people], grain, measure_lineup, known);
+}
+
+double lineup_match(const lineup *known, size_t person, const portrait *probe, size_t absent,
+                    bool discounted)
+{
+    const portrait *own = known->portraits + known->first[person];
+    size_t photos = lineup_photos(known, person), members = 0;
+    double match = portrait_match(probe, own, photos, discounted), excess = 0;
+    for (size_t k = 0; k < known->cohort_size; k++) {
+        size_t member = (size_t)known->cohort_people[k];
+        if (member == person || member == absent)
+            continue;
+        members++;
+        excess += probe->cohort_matches[k] - 2 * USUAL_MATCH;
+        for (size_t i = 0; i < photos; i++)
+            excess += own[i].cohort_matches[k] / (double)photos;
+    }
+    if (members == 0 || match == -1)
+        return match;
+    /* The search is only half of a discounted match. */
+    return match - (discounted ? COHORT_WEIGHT / 2 : COHORT_WEIGHT) * excess / (double)members;
 }
 
 static void add_sketches(const portrait *portraits, size_t count, double weight, double *sum)

@@ -7,6 +7,9 @@ typedef struct lineup {
     size_t people;
     size_t *first; /* person p has the portraits from first[p] to before first[p + 1] */
     portrait *portraits;
+    size_t cohort_size;
+    const int32_t *cohort_people;
+    portrait *cohort;
 } lineup;
 
 /* In scratch. If `wanted` is not NULL, only the people that it marks get portraits. */
@@ -18,12 +21,12 @@ static inline size_t lineup_photos(const lineup *known, size_t person)
     return known->first[person + 1] - known->first[person];
 }
 
-static inline double lineup_match(const lineup *known, size_t person, const portrait *probe,
-                                  bool discounted)
-{
-    return portrait_match(probe, known->portraits + known->first[person],
-                          lineup_photos(known, person), discounted);
-}
+/* Gives the lineup a cohort of these rows of the crops, and measures its portraits against it. */
+FSP_MUST_USE fsp_status lineup_add_cohort(fsp_run *run, const chain *descriptor, const fsp_data *crops, const int32_t *rows, size_t count, lineup *known);
+void cohort_measure(const lineup *known, portrait *face);
+
+/* The match with a person, corrected by the cohort. That leaves out the person and `absent`. */
+double lineup_match(const lineup *known, size_t person, const portrait *probe, size_t absent, bool discounted);
 
 /* A nuisance table has rows of SKETCH_SIZE: the mean sketch, then a row for each direction. */
 enum { NUISANCE_ROWS = 1 + MOST_NUISANCES, NUISANCE_FOLDS = 5, NO_FOLD = NUISANCE_FOLDS };

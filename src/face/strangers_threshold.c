@@ -3,8 +3,9 @@
  * quantile for the wanted rate. A few people say little about 1%, so it is blended with a prior,
  * whose weight falls with the number of pairs of people.
  *
- * Where discounting the nuisances clearly lets more of the gallery's own photos pass, the model
- * does that. Its trials learn the nuisances without the person on trial. */
+ * From eight people on, the prior gives way to a cohort. Then, where discounting the nuisances
+ * clearly lets more of the gallery's own photos pass, the model does that. Its trials learn the
+ * nuisances without the person on trial. */
 #include "face/strangers.h"
 
 #include "base/parallel.h"
@@ -15,18 +16,18 @@
 /* A stranger's best match among n photos, as lines in log n. Measured on the cropped Extended Yale
  * B faces lit from within 25 degrees of the camera: equal pose and light make strangers most alike.
  */
-#define PRIOR_MEAN 0.516
-#define PRIOR_MEAN_SLOPE 0.03
-#define PRIOR_DEVIATION 0.062
-#define PRIOR_DEVIATION_SLOPE (-0.007)
-#define PRIOR_LEAST_DEVIATION 0.03
+#define PRIOR_MEAN 0.566
+#define PRIOR_MEAN_SLOPE 0.023
+#define PRIOR_DEVIATION 0.048
+#define PRIOR_DEVIATION_SLOPE (-0.0053)
+#define PRIOR_LEAST_DEVIATION 0.025
 #define PRIOR_PAIRS 8.0 /* of people, whose trials weigh as much as the prior */
 
 #define CLEAR_GAIN 0.08 /* in the share of photos that pass */
-#define FENCE 0.2       /* above the median, about five deviations */
+#define FENCE 0.4       /* of the way from the median to a perfect match */
 #define HIGHEST_THRESHOLD 0.99
 
-enum { MOST_TRIALS = 400, LEAST_PEOPLE_TO_DISCOUNT = 8, NORMAL_FREEDOM = 1000 };
+enum { MOST_TRIALS = 400, ENOUGH_PEOPLE = 8, NORMAL_FREEDOM = 1000 };
 
 typedef struct trials {
     const lineup *known;
@@ -50,7 +51,7 @@ static double best_of_others(const trials *job, const portrait *probe, size_t se
     }
     double best = -1;
     for (size_t i = 0; i < likest.count; i++)
-        best = fmax(best, lineup_match(known, likest.items[i], probe, job->discounted));
+        best = fmax(best, lineup_match(known, likest.items[i], probe, self, job->discounted));
     return best;
 }
 
@@ -68,7 +69,7 @@ static fsp_status run_trials(fsp_run *run, void *shared, size_t begin, size_t en
             continue;
         const portrait *probe = &known->portraits[photo];
         job->as_stranger[t] = best_of_others(job, probe, person);
-        job->as_self[t] = lineup_match(known, person, probe, job->discounted);
+        job->as_self[t] = lineup_match(known, person, probe, person, job->discounted);
     }
     return run_poll(run);
 }
@@ -118,18 +119,19 @@ static double median_of(const double *values, size_t count)
 }
 
 /* Only the upper half counts, as odd photos stretch the lower. Matches past a fence come from one
- * person under two names, and say nothing of strangers. */
+ * person under two names, and say nothing of strangers. The fourth moment, which is 3 for a
+ * standard normal, lets a heavy tail widen the estimate. */
 static double upper_deviation(const double *values, size_t count, double median)
 {
-    double squares = 0, used = 0;
+    double powers = 0, used = 0;
     for (size_t i = 0; i < count; i++) {
         double excess = values[i] - median;
-        if (excess > 0 && excess < FENCE) {
-            squares += excess * excess;
+        if (excess > 0 && excess < FENCE * (1 - median)) {
+            powers += pow(excess, 4);
             used++;
         }
     }
-    return used > 0 ? sqrt(squares / used) : PRIOR_LEAST_DEVIATION;
+    return used > 0 ? pow(powers / used / 3, 0.25) : PRIOR_LEAST_DEVIATION;
 }
 
 static double threshold_from(const trials *job, size_t people, double rate)
@@ -142,10 +144,14 @@ static double threshold_from(const trials *job, size_t people, double rate)
     double deviation = upper_deviation(job->as_stranger, job->count, median);
     /* A real stranger meets one more person than a trial does. */
     double one_more = prior - prior_threshold(photos * (count - 1) / count, rate);
-    double measured = median + deviations_for(rate, 2 * people) * deviation + one_more;
     double pairs = count * (count - 1) / 2;
-    return job->discounted ? measured
-                           : (pairs * measured + PRIOR_PAIRS * prior) / (pairs + PRIOR_PAIRS);
+    double measured =
+        median + deviations_for(rate, max_size(people, ENOUGH_PEOPLE)) * deviation + one_more;
+    if (people >= ENOUGH_PEOPLE)
+        return measured;
+    /* The prior must not hold the threshold down among faces that are plainly more alike. */
+    return fmax((pairs * measured + PRIOR_PAIRS * prior) / (pairs + PRIOR_PAIRS),
+                median + deviations_for(rate, NORMAL_FREEDOM) * deviation);
 }
 
 /* Of the trials, the share whose person has other photos and is yet turned away. */
@@ -157,6 +163,23 @@ static double share_refused(const trials *job, double threshold)
     return (double)refused / (double)job->count;
 }
 
+/* The first photo of people spread evenly over the gallery. */
+static fsp_status choose_cohort(fsp_run *run, const fsp_data *crops, size_t people,
+                                fsp_model *model, lineup *known)
+{
+    size_t count = min_size(people, MOST_COHORT), met = 0, taken = 0;
+    int32_t *rows;
+    bool *seen;
+    FSP_TRY(state_add_integers(run, &model->gallery, "cohort", count, &rows));
+    TRY_SCRATCH_ZEROS(run, seen, crops->classes);
+    for (size_t i = 0; taken < count; i++) {
+        if (!seen[crops->labels[i]] && met++ == taken * people / count)
+            rows[taken++] = (int32_t)i;
+        seen[crops->labels[i]] = true;
+    }
+    return lineup_add_cohort(run, &model->descriptor, crops, rows, count, known);
+}
+
 static fsp_status find_threshold(fsp_run *run, const fsp_data *crops, double rate, fsp_model *model,
                                  double *threshold)
 {
@@ -164,11 +187,13 @@ static fsp_status find_threshold(fsp_run *run, const fsp_data *crops, double rat
     size_t *sizes, people;
     FSP_TRY(data_class_sizes(run, crops, &sizes, &people));
     FSP_TRY(lineup_draw(run, &model->descriptor, crops, NULL, &known));
+    if (people >= ENOUGH_PEOPLE)
+        FSP_TRY(choose_cohort(run, crops, people, model, &known));
     trials job = {.known = &known, .count = min_size(crops->rows, MOST_TRIALS)};
     FSP_TRY(try_everyone(run, &job));
     *threshold = threshold_from(&job, people, rate);
     double refused = share_refused(&job, *threshold);
-    if (people < LEAST_PEOPLE_TO_DISCOUNT || refused <= CLEAR_GAIN)
+    if (people < ENOUGH_PEOPLE || refused <= CLEAR_GAIN)
         return FSP_OK;
 
     float *table;

@@ -8,6 +8,7 @@
 #include "kernels/counting.h"
 #include "kernels/gini.h"
 #include "kernels/panel.h"
+#include "kernels/patch.h"
 #include "kernels/vector.h"
 #include "kernels/windows.h"
 
@@ -19,6 +20,7 @@ typedef struct kernel_table {
     const counting_kernels *counting;
     const gini_kernels *gini;
     const panel_kernels *panel;
+    const patch_kernels *patch;
     const window_kernels *windows;
 } kernel_table;
 

@@ -1,6 +1,7 @@
 #include "face/gallery.h"
 #include "face/strangers.h"
 #include "face/strangers_people.h"
+#include "kernels/kernels.h"
 #include "linalg/linalg.h"
 #include "support/support.h"
 #include "synthetic_faces.h"
@@ -89,14 +90,14 @@ static double detail(const double *descriptor, int x, int y, int k)
 static double searched(const double *sought, const double *face)
 {
     double sum = 0;
-    for (int patch = 0; patch < 9; patch++) {
-        double best = -1;
-        for (int shift = 0; shift < 25; shift++) {
+    for (int patch = 0; patch < 16; patch++) {
+        double best = 0;
+        for (int shift = 0; shift < 49; shift++) {
             double ab = 0, aa = 0, bb = 0;
-            for (int j = 0; j < 128; j++) {
-                int x = patch % 3 * 8 + j / 8 % 4 * 2, y = patch / 3 * 8 + j / 32 * 2;
+            for (int j = 0; j < 72; j++) {
+                int x = patch % 4 * 6 + j / 8 % 3 * 2, y = patch / 4 * 6 + j / 24 * 2;
                 double a = detail(sought, x, y, j % 8);
-                double b = detail(face, x + shift % 5 - 2, y + shift / 5 - 2, j % 8);
+                double b = detail(face, x + shift % 7 - 3, y + shift / 7 - 3, j % 8);
                 ab += a * b;
                 aa += a * a;
                 bb += b * b;
@@ -105,7 +106,7 @@ static double searched(const double *sought, const double *face)
         }
         sum += best;
     }
-    return sum / 9;
+    return sum / 16;
 }
 
 TEST(the_match_follows_its_definition)
@@ -122,10 +123,35 @@ TEST(the_match_follows_its_definition)
     for (size_t i = 1; i < 4; i++) {
         double forth = fmax(searched(rows[0], rows[i]), searched(rows[2], rows[i]));
         double back = fmax(searched(rows[i], rows[0]), searched(rows[(i + 2) % 4], rows[0]));
-        assert_near(lineup_match(&known, i, known.portraits, false), (forth + back) / 2, 2e-3);
+        assert_near(lineup_match(&known, i, known.portraits, 0, false), (forth + back) / 2, 2e-3);
     }
-    assert_near(lineup_match(&known, 2, known.portraits, false), 1, 2e-3);
-    assert_near(lineup_match(&known, 0, known.portraits, false), -1, 0);
+    assert_near(lineup_match(&known, 2, known.portraits, 0, false), 1, 2e-3);
+    assert_near(lineup_match(&known, 0, known.portraits, 0, false), -1, 0);
+}
+
+TEST(the_kernels_agree)
+{
+    if (!kernels_avx2())
+        skip();
+    const portrait *two = lineup_of(faces(2, 1)).portraits;
+    for (size_t patch = 0; patch < PATCHES; patch++) {
+        const int16_t *sought = two[0].plain.values + patch * SKETCH_SIZE / PATCHES;
+        const int16_t *grid = two[1].grid + patch * PATCH_GRID_LINE;
+        const float *weights = two[1].inverse_lengths[patch];
+        assert_near(kernels_avx2()->patch->search(sought, grid, weights), kernels_portable()->patch->search(sought, grid, weights), 0);
+    }
+}
+
+TEST(a_cohort_lowers_the_matches_of_common_faces)
+{
+    const fsp_data *crops = faces(5, 1);
+    lineup known = lineup_of(crops);
+    const portrait *all = known.portraits;
+    double plain = lineup_match(&known, 1, all, 0, false), common = 0;
+    assert_ok(lineup_add_cohort(test_run(), &fitted(PORTRAIT_PIPELINE, crops)->fitted, crops, (int32_t[]){0, 1, 2, 4}, 4, &known));
+    for (size_t other = 2; other <= 4; other += 2)
+        common += (portrait_search(all, all + other) + portrait_search(all + 1, all + other)) / 2;
+    assert_near(lineup_match(&known, 1, all, 0, false), plain - 0.6 * (common - 1), 1e-6);
 }
 
 /* The sketches less the mean of their block of `block` rows. */
@@ -231,7 +257,7 @@ TEST(arrays_and_descriptors_of_the_wrong_size_are_refused)
 }
 
 RUN_TESTS(TEST_CASE(the_match_follows_its_definition),
-          TEST_CASE(discounting_whitens_by_the_variation_within_people),
+TEST_CASE(the_kernels_agree), TEST_CASE(a_cohort_lowers_the_matches_of_common_faces),          TEST_CASE(discounting_whitens_by_the_variation_within_people),
           TEST_CASE(strangers_pass_at_about_the_rate_asked_for),
           TEST_CASE(own_photos_pass_and_blanks_and_noise_do_not),
           TEST_CASE(one_person_under_two_names_does_not_lock_everyone_out),
