@@ -1,11 +1,11 @@
 /* Each trial treats one gallery photo as a stranger, and finds its best match among the other
  * people. The threshold lies t deviations above the median of those matches, with t Student's
- * quantile for the wanted rate. A few people say little about 1%, so it is blended with a prior,
- * whose weight falls with the number of pairs of people.
+ * quantile for the wanted rate and a degree of freedom per person. A few people say little about
+ * 1%, so it is blended with a prior, whose weight falls with the number of pairs of people.
  *
- * From eight people on, the prior gives way to a cohort. Then, where discounting the nuisances
- * clearly lets more of the gallery's own photos pass, the model does that. Its trials learn the
- * nuisances without the person on trial. */
+ * With enough people the prior is dropped, and matches are corrected by a cohort. If discounting
+ * the nuisances then clearly lets more of the gallery's own photos pass, the model does that too.
+ * Its trials learn the nuisances without the person on trial. */
 #include "face/strangers.h"
 
 #include "base/parallel.h"

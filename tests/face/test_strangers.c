@@ -201,7 +201,7 @@ TEST(discounting_whitens_by_the_variation_within_people)
 
 /* ---- The threshold ---- */
 
-TEST(strangers_pass_at_about_the_rate_asked_for)
+TEST(the_rate_asked_for_bounds_the_strangers_who_pass)
 {
     const fsp_data *crops = faces(24, 4);
     const uint8_t *strangers = drawn(FIRST_STRANGER, STRANGERS, 0, 1);
@@ -210,7 +210,8 @@ TEST(strangers_pass_at_about_the_rate_asked_for)
     /* Drawn people include near twins, who raise the threshold for everyone. */
     assert_true(share_named(strict, drawn(0, 24, 4, 2), 48) >= 0.4);
     const fsp_model *lenient = model_of(crops, 0.3);
-    assert_near(share_named(lenient, strangers, STRANGERS), 0.3, 0.2);
+    double passing = share_named(lenient, strangers, STRANGERS);
+    assert_true(passing > 0.04 && passing < 0.35);
     assert_true(share_named(lenient, drawn(0, 24, 4, 2), 48) >= 0.85);
     assert_near(share_named(model_of(crops, 1), strangers, STRANGERS), 1, 0);
 }
@@ -264,7 +265,7 @@ TEST(arrays_and_descriptors_of_the_wrong_size_are_refused)
 RUN_TESTS(TEST_CASE(the_match_follows_its_definition), TEST_CASE(the_kernels_agree),
           TEST_CASE(a_cohort_lowers_the_matches_of_common_faces),
           TEST_CASE(discounting_whitens_by_the_variation_within_people),
-          TEST_CASE(strangers_pass_at_about_the_rate_asked_for),
+          TEST_CASE(the_rate_asked_for_bounds_the_strangers_who_pass),
           TEST_CASE(own_photos_pass_and_blanks_and_noise_do_not),
           TEST_CASE(one_person_under_two_names_does_not_lock_everyone_out),
           TEST_CASE(a_margin_is_for_the_claimed_person),
