@@ -14,7 +14,7 @@ json '.samples == 200 and .classes == 40'
 exits 0 predict half.fsp "$faces"/s*/{6..10}.pgm --json
 json '.predictions | length == 200 and
     (map(select(.nearest == (.input | split("/")[-2]))) | length) >= 190'
-json '.predictions | (map(select(.label == (.input | split("/")[-2]))) | length) >= 160'
+json '.predictions | (map(select(.label == (.input | split("/")[-2]))) | length) >= 180'
 
 # Two people in one photo, one above the other.
 {
