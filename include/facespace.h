@@ -107,6 +107,8 @@ typedef struct fsp_load_options {
     const char *group_pattern;
     const char *label_pattern; /* likewise, for labels from the names of image files */
     fsp_detection detect;
+    const char *labels;  /* the path of a file that holds a table's labels */
+    const char *samples; /* "rows" or "columns" of delimited text; NULL to find out */
 } fsp_load_options;
 
 /* Reads labelled data: a folder with a subfolder of images per class, or a table. */
