@@ -4,10 +4,13 @@
 
 #include <gif_lib.h>
 #include <png.h>
+#include <stb/stb_image_write.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <tiffio.h>
 #include <turbojpeg.h>
 #include <unistd.h>
+#include <webp/encode.h>
 
 enum { WIDTH = 45, HEIGHT = 52, EXIF_SIZE = 32, EXIF_PREFIX = 6 };
 
@@ -252,6 +255,143 @@ TEST(gif_plain_interlaced_and_cut_short)
     }
 }
 
+static void overwrite(const char *path, long offset, const void *bytes, size_t count)
+{
+    FILE *file = fopen(path, "r+b");
+    fseek(file, offset, SEEK_SET);
+    fwrite(bytes, 1, count, file);
+    fclose(file);
+}
+
+static const char *bmp_file(grey_image image)
+{
+    const char *path = temporary_path("image");
+    assert_true(
+        stbi_write_bmp(path, image.size.width, image.size.height, 3, repeated(image, 3, 0)));
+    return path;
+}
+
+TEST(bmp_whole_cut_short_and_too_large)
+{
+    enum { WIDTH_AT = 18, HEIGHT_AT = 22, COMPRESSION_AT = 30 };
+    assert_reads_as(bmp_file(face(WIDTH, HEIGHT)), face(WIDTH, HEIGHT), 0);
+    assert_refused_at_any_length(bmp_file(face(12, 12)));
+    const char *path = bmp_file(IMAGE_OF(1, 2, 10, 20));
+    overwrite(path, HEIGHT_AT, "\xFE\xFF\xFF\xFF", 4);
+    assert_reads_as(path, IMAGE_OF(1, 2, 20, 10), 0);
+    overwrite(path, WIDTH_AT, "\0\x50\0\0\0\x50\0\0", 8);
+    assert_fails(try_read(path), FSP_ERROR_DATA, "past the limit");
+    overwrite(path, COMPRESSION_AT, "\1", 1);
+    assert_fails(try_read(path), FSP_ERROR_DATA, "run-length BMP images are not supported");
+}
+
+typedef struct tiff_form {
+    int colours, alpha, depth, compression, tile;
+    uint32_t tag, value; /* one more field, if any */
+} tiff_form;
+
+static void write_tiles(TIFF *tiff, image_size size, size_t side, size_t bytes,
+                        const uint8_t *samples)
+{
+    TIFFSetField(tiff, TIFFTAG_TILEWIDTH, (uint32_t)side);
+    TIFFSetField(tiff, TIFFTAG_TILELENGTH, (uint32_t)side);
+    for (size_t top = 0; top < size.height; top += side)
+        for (size_t left = 0; left < size.width; left += side) {
+            uint8_t *tile = test_zeros(side * side, bytes);
+            for (size_t y = top; y < min_size(top + side, size.height); y++)
+                memcpy(tile + (y - top) * side * bytes, samples + (y * size.width + left) * bytes,
+                       min_size(side, size.width - left) * bytes);
+            assert_true(TIFFWriteTile(tiff, tile, left, top, 0, 0) > 0);
+        }
+}
+
+/* Any alpha is 0. */
+static const char *tiff_file(grey_image image, tiff_form form)
+{
+    const char *path = temporary_path("image");
+    TIFF *tiff = TIFFOpen(path, "w");
+    TIFFSetField(tiff, TIFFTAG_IMAGEWIDTH, (uint32_t)image.size.width);
+    TIFFSetField(tiff, TIFFTAG_IMAGELENGTH, (uint32_t)image.size.height);
+    TIFFSetField(tiff, TIFFTAG_SAMPLESPERPIXEL, form.colours + form.alpha);
+    TIFFSetField(tiff, TIFFTAG_BITSPERSAMPLE, form.depth);
+    TIFFSetField(tiff, TIFFTAG_PLANARCONFIG, PLANARCONFIG_CONTIG);
+    TIFFSetField(tiff, TIFFTAG_PHOTOMETRIC,
+                 form.colours == 3 ? PHOTOMETRIC_RGB : PHOTOMETRIC_MINISBLACK);
+    TIFFSetField(tiff, TIFFTAG_COMPRESSION, form.compression);
+    if (form.alpha)
+        TIFFSetField(tiff, TIFFTAG_EXTRASAMPLES, 1, &(uint16_t){EXTRASAMPLE_UNASSALPHA});
+    if (form.tag)
+        TIFFSetField(tiff, form.tag, form.value);
+    size_t copies = form.colours * form.depth / 8, spare = form.alpha * form.depth / 8;
+    uint8_t *samples = repeated(image, copies, spare);
+    if (form.tile)
+        write_tiles(tiff, image.size, form.tile, copies + spare, samples);
+    else
+        assert_true(TIFFWriteEncodedStrip(tiff, 0, samples, TIFFStripSize(tiff)) > 0);
+    TIFFClose(tiff);
+    return path;
+}
+
+static tiff_form grey_tiff(int compression, uint32_t tag, uint32_t value)
+{
+    return (tiff_form){1, 0, 8, compression, 0, tag, value};
+}
+
+TEST(tiff_in_every_form)
+{
+    grey_image image = face(WIDTH, HEIGHT);
+    for (int bits = 0; bits < 32; bits++) {
+        tiff_form form = {.colours = bits & 1 ? 3 : 1,
+                          .alpha = (bits & 2) != 0,
+                          .depth = bits & 4 ? 16 : 8,
+                          .compression = bits & 8 ? COMPRESSION_LZW : COMPRESSION_NONE,
+                          .tile = bits & 16};
+        assert_reads_as(tiff_file(image, form), image, 0);
+    }
+    assert_reads_as(tiff_file(image, grey_tiff(COMPRESSION_JPEG, TIFFTAG_JPEGQUALITY, 100)), image,
+                    2);
+}
+
+TEST(tiff_orientation_is_applied)
+{
+    grey_image image = face(WIDTH, HEIGHT);
+    for (int tag = 1; tag <= 8; tag++) {
+        grey_image upright =
+            decoded(png_file(image.size, (png_form){.depth = 8, .orientation = tag}, image.pixels));
+        tiff_form form = grey_tiff(COMPRESSION_NONE, TIFFTAG_ORIENTATION, tag);
+        assert_reads_as(tiff_file(image, form), upright, 0);
+        form.tile = 16;
+        assert_reads_as(tiff_file(image, form), upright, 0);
+    }
+}
+
+TEST(bad_tiff_is_refused)
+{
+    grey_image image = face(WIDTH, HEIGHT);
+    const char *path =
+        tiff_file(image, grey_tiff(COMPRESSION_NONE, TIFFTAG_SAMPLEFORMAT, SAMPLEFORMAT_INT));
+    assert_fails(try_read(path), FSP_ERROR_DATA, "signed and floating-point TIFF");
+    path =
+        tiff_file(image, grey_tiff(COMPRESSION_NONE, TIFFTAG_SUBFILETYPE, FILETYPE_REDUCEDIMAGE));
+    assert_fails(try_read(path), FSP_ERROR_DATA, "camera raw");
+    path = tiff_file(image, grey_tiff(COMPRESSION_JPEG, TIFFTAG_JPEGQUALITY, 100));
+    overwrite(path, 200, "\xFF\xD9", 2);
+    assert_fails(try_read(path), FSP_ERROR_DATA, "the TIFF image is damaged");
+    assert_int_equal(truncate(path, 300), 0);
+    assert_fails(try_read(path), FSP_ERROR_DATA, "the TIFF image is damaged");
+}
+
+TEST(webp_whole_and_cut_short)
+{
+    grey_image image = face(WIDTH, HEIGHT);
+    uint8_t *bytes;
+    size_t size = WebPEncodeLosslessRGB(repeated(image, 3, 0), WIDTH, HEIGHT, 3 * WIDTH, &bytes);
+    const char *path = temporary_file("image", bytes, size);
+    WebPFree(bytes);
+    assert_reads_as(path, image, 0);
+    assert_refused_at_any_length(path);
+}
+
 TEST(truncated_files_are_refused)
 {
     grey_image image = face(12, 12);
@@ -266,9 +406,8 @@ TEST(truncated_files_are_refused)
 TEST(bad_files_name_their_cause)
 {
     assert_fails(try_read(FILE_OF("")), FSP_ERROR_DATA, "empty");
-    assert_fails(try_read(FILE_OF("P1\tP2\n1\t2\n")), FSP_ERROR_DATA,
-                 "not a PNM, PNG, JPEG or GIF");
-    assert_fails(try_read(FILE_OF("MM\0*")), FSP_ERROR_DATA, "TIFF images are not supported");
+    assert_fails(try_read(FILE_OF("P1\tP2\n1\t2\n")), FSP_ERROR_DATA, "the file is not a PNM");
+    assert_fails(try_read(FILE_OF("\xFF\n")), FSP_ERROR_DATA, "JPEG XL images are not supported");
     assert_fails(try_read(FILE_OF("P5 0 4 255\n")), FSP_ERROR_DATA, "no pixels");
     assert_fails(try_read(FILE_OF("P5 1 1 0\na")), FSP_ERROR_DATA, "maximum value");
     assert_fails(try_read(FILE_OF("P2 1 1 9\n10")), FSP_ERROR_DATA, "above its maximum");
@@ -279,17 +418,17 @@ TEST(bad_files_name_their_cause)
 
     grey_image image = face(WIDTH, HEIGHT);
     const char *path = png_file(image.size, (png_form){.depth = 8}, image.pixels);
-    FILE *file = fopen(path, "r+b");
-    fseek(file, 200, SEEK_SET);
-    fputs("overwritten", file);
-    fclose(file);
+    overwrite(path, 200, "overwritten", 11);
     assert_fails(try_read(path), FSP_ERROR_DATA, "the PNG image is damaged");
 }
 
 static bool is_supported_case(const char *name)
 {
-    return strstr(name, ".pgm") || strstr(name, ".ppm") || strstr(name, ".png") ||
-           strstr(name, ".jpg") || strstr(name, ".gif") || strstr(name, ".happy");
+#ifndef FSP_HAVE_HEIF
+    if (strstr(name, ".heic"))
+        return false;
+#endif
+    return strcmp(name, "rle8.bmp") != 0;
 }
 
 TEST(one_face_saved_in_many_ways)
@@ -316,4 +455,7 @@ RUN_TESTS(TEST_CASE(pnm_in_every_form), TEST_CASE(png_in_every_form),
           TEST_CASE(jpeg_in_grey_colour_and_inks), TEST_CASE(exif_orientation_is_applied),
           TEST_CASE(a_large_jpeg_is_reduced_to_no_less_than_twice_the_wanted_size),
           TEST_CASE(gif_plain_interlaced_and_cut_short), TEST_CASE(truncated_files_are_refused),
-          TEST_CASE(bad_files_name_their_cause), TEST_CASE(one_face_saved_in_many_ways))
+          TEST_CASE(bmp_whole_cut_short_and_too_large), TEST_CASE(tiff_in_every_form),
+          TEST_CASE(tiff_orientation_is_applied), TEST_CASE(bad_tiff_is_refused),
+          TEST_CASE(webp_whole_and_cut_short), TEST_CASE(bad_files_name_their_cause),
+          TEST_CASE(one_face_saved_in_many_ways))

@@ -1,4 +1,4 @@
-#include "io/images/format.h"
+#include "io/images/codecs.h"
 
 #include <string.h>
 #include <strings.h>
@@ -8,26 +8,15 @@ bool has_bytes(byte_span file, size_t offset, const char *bytes, size_t count)
     return offset + count <= file.size && memcmp(file.bytes + offset, bytes, count) == 0;
 }
 
-/* Text may begin with "BM" too, but has no small binary header length. */
-static bool is_bmp(byte_span start)
+fsp_status grey_from_rgb(fsp_run *run, const uint8_t *samples, image_size size, size_t stride,
+                         grey_image *image)
 {
-    return HAS_BYTES(start, 0, "BM") && HAS_BYTES(start, 15, "\0\0\0");
-}
-
-static bool is_tiff(byte_span start)
-{
-    return HAS_BYTES(start, 0, "II*\0") || HAS_BYTES(start, 0, "MM\0*");
-}
-
-static bool is_webp(byte_span start)
-{
-    return HAS_BYTES(start, 0, "RIFF") && HAS_BYTES(start, 8, "WEBP");
-}
-
-static bool is_heif(byte_span start)
-{
-    return HAS_BYTES(start, 4, "ftyphei") || HAS_BYTES(start, 4, "ftypmif1") ||
-           HAS_BYTES(start, 4, "ftypavif");
+    uint8_t *pixels;
+    TRY_SCRATCH(run, pixels, size.width * size.height);
+    for (size_t y = 0; y < size.height; y++)
+        samples_to_grey(samples + y * stride, 3, size.width, pixels + y * size.width, 1);
+    *image = (grey_image){size, pixels};
+    return FSP_OK;
 }
 
 static bool is_jpeg_2000(byte_span start)
@@ -45,10 +34,10 @@ static const image_format *const formats[] = {
     &png_format,
     &jpeg_format,
     &gif_format,
-    &(const image_format){.name = "BMP", .matches = is_bmp},
-    &(const image_format){.name = "TIFF", .matches = is_tiff},
-    &(const image_format){.name = "WebP", .matches = is_webp},
-    &(const image_format){.name = "HEIC or AVIF", .matches = is_heif},
+    &bmp_format,
+    &tiff_format,
+    &webp_format,
+    &heif_format,
     &(const image_format){.name = "JPEG 2000", .matches = is_jpeg_2000},
     &(const image_format){.name = "JPEG XL", .matches = is_jpeg_xl},
 };
