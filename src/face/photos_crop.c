@@ -8,16 +8,6 @@
 
 static const char mismatch[] = "framed unlike the training crops; crop it like them";
 
-const char *blank_problem(const uint8_t *pixels, size_t count)
-{
-    uint8_t darkest = UINT8_MAX, lightest = 0;
-    for (size_t i = 0; i < count; i++) {
-        darkest = pixels[i] < darkest ? pixels[i] : darkest;
-        lightest = pixels[i] > lightest ? pixels[i] : lightest;
-    }
-    return lightest - darkest <= 2 ? "blank image" : NULL;
-}
-
 static bool is_near(double a, double b, double factor)
 {
     return a <= factor * b && b <= factor * a;

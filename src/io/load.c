@@ -38,7 +38,10 @@ static fsp_status finish(fsp_run *run, fsp_status status, const char *path, fsp_
 static fsp_status read_labelled(fsp_run *run, const char *path, const fsp_load_options *options,
                                 input_kind kind, photo_reader read, fsp_data *data)
 {
-    if (kind == INPUT_FOLDER && options->group)
+    path_list list = {0};
+    if (kind == INPUT_TABLE)
+        FSP_TRY(path_list_recognise(run, path, &list));
+    if ((kind == INPUT_FOLDER || list.first_line) && options->group)
         return run_fail(
             run, FSP_ERROR_USAGE,
             "--group names a column of a table; for a folder of images, give --group-pattern");
@@ -48,6 +51,8 @@ static fsp_status read_labelled(fsp_run *run, const char *path, const fsp_load_o
             "--label-pattern reads the names of image files; for a table, give --label");
     if (kind == INPUT_FOLDER)
         return folder_load(run, path, options, read, data);
+    if (list.first_line)
+        return path_list_load(run, &list, options, read, data);
     if (kind == INPUT_TABLE)
         return run_locate(run, table_load(run, path, options, NULL, data), path);
     return run_fail(run, FSP_ERROR_DATA,

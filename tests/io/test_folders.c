@@ -74,7 +74,10 @@ TEST(a_subfolder_is_a_class)
     assert_string_equal(data->class_names[0], "s2");
     assert_string_equal(data->class_names[2], "Zoë K");
     assert_string_equal(data->row_names[0], first);
-    assert_string_equal(data->summary, "Read 5 images from 3 subfolders at 4x3.");
+    assert_string_equal(
+        data->summary,
+        test_format("Read 5 images from 3 subfolders at 4x3.\nBlank (5): %s, %s, %s and more.",
+                    first, data->row_names[1], data->row_names[2]));
 }
 
 TEST(what_is_skipped_is_counted)
@@ -239,6 +242,61 @@ TEST(probes_come_in_argument_order_at_the_model_size)
                  FSP_ERROR_DATA, "trained on a table of 6 columns");
 }
 
+TEST(a_list_gives_paths_and_labels)
+{
+    put_image("set/x/1.pgm", 2, 2, 'a');
+    put_image("set/x/2,b.pgm", 2, 2, 'b');
+    const char *absolute = put_image("3.pgm", 2, 2, 'c');
+    const char *lists[] = {test_format("x/1.pgm;ann\n%s;bo\nx/2,b.pgm;ann", absolute),
+                           "\xEF\xBB\xBFMy photos\r\nwho,file\r\nbo,../3.pgm\r\n\r\nann, "
+                           "x/1.pgm\r\nann,\"x/2,b.pgm\"\r\n"};
+    for (size_t i = 0; i < COUNT_OF(lists); i++) {
+        const fsp_data *data = loaded(put_text("set/list.csv", lists[i]), NULL);
+        assert_string_equal(shades(data), "abc");
+        assert_memory_equal(data->labels, ((int32_t[]){0, 0, 1}), 3 * sizeof(int32_t));
+        assert_string_equal(data->class_names[1], "bo");
+    }
+    put_text("set/list.csv", "x/1.pgm;0\n\nx/9.pgm;1\n");
+    assert_fails(try_load("set/list.csv", NULL), FSP_ERROR_FILE,
+                 test_format("line 3: %s: cannot read", temporary_path("set/x/9.pgm")));
+    put_text("set/list.csv", "x/1.pgm;0\nx/1.pgm;\n");
+    assert_fails(try_load("set/list.csv", NULL), FSP_ERROR_DATA, "line 2: expected a path");
+    const char *table = put_text("table.csv", "id,size,label\n1.pgm,3,a\n2.pgm,4,b\n");
+    assert_int_equal(loaded(table, NULL)->features, 1);
+}
+
+TEST(copies_and_outliers_are_named)
+{
+    const char *first = put_text("set/a/1.pgm", "P5 2 1 255\naz");
+    put_text("set/b/1.pgm", "P5 2 1 255\nza");
+    assert_string_equal(loaded(temporary_path("set"), NULL)->summary,
+                        "Read 2 images from 2 subfolders at 2x1.");
+    const char *same = put_text("set/a/2.pgm", "P5 2 1 255\naz");
+    const char *other = put_text("set/b/2.pgm", "P5 2 1 255\naz");
+    const char *odd = put_image("set/b/3.pgm", 5, 5, 'a');
+    const char *summary = loaded(temporary_path("set"), NULL)->summary;
+    assert_contains(summary, test_format("another label (1): %s = %s.", other, first));
+    assert_contains(summary, test_format("same label (1): %s = %s.", same, first));
+    assert_contains(summary, test_format("than most (1): %s.\nBlank (1): %s.", odd, odd));
+}
+
+TEST(a_wrapping_folder_is_entered)
+{
+    put_image("zip/set/a/1.pgm", 2, 2, 'a');
+    put_image("zip/set/b/trip/1.pgm", 2, 2, 'b');
+    put_text("zip/set/README", "words");
+    const fsp_data *data = loaded(temporary_path("zip"), NULL);
+    assert_int_equal(data->classes, 2);
+    assert_string_equal(data->class_names[1], "b");
+    assert_contains(data->summary, "zip/set/ at 2x2");
+    unlink(put_image("zip/other/1.pgm", 2, 2, 'c'));
+    fsp_load_options options = {.exclude = (const char *[]){"other"}, .exclude_count = 1};
+    assert_string_equal(loaded(temporary_path("zip"), &options)->class_names[0], "set");
+    assert_int_equal(rmdir(temporary_path("zip/other")), 0);
+    put_image("zip/set/own.pgm", 2, 2, 'c');
+    assert_string_equal(loaded(temporary_path("zip"), NULL)->class_names[0], "set");
+}
+
 TEST(any_allocation_may_fail)
 {
     put_image("set/a/1.pgm", 4, 4, 'a');
@@ -278,4 +336,6 @@ RUN_TESTS(TEST_CASE(names_sort_as_people_expect), TEST_CASE(a_subfolder_is_a_cla
           TEST_CASE(plain_file_names_are_labels), TEST_CASE(other_file_names_need_a_pattern),
           TEST_CASE(other_paths_are_explained),
           TEST_CASE(probes_come_in_argument_order_at_the_model_size),
-          TEST_CASE(any_allocation_may_fail), TEST_CASE(public_sets_load_as_distributed))
+          TEST_CASE(a_list_gives_paths_and_labels), TEST_CASE(copies_and_outliers_are_named),
+          TEST_CASE(a_wrapping_folder_is_entered), TEST_CASE(any_allocation_may_fail),
+          TEST_CASE(public_sets_load_as_distributed))

@@ -4,6 +4,7 @@
 #include "base/text.h"
 #include "io/folders/image_rows.h"
 #include "io/folders/name_labels.h"
+#include "io/folders/oddities.h"
 
 #include <string.h>
 
@@ -42,9 +43,13 @@ static fsp_status summarise(fsp_run *run, const file_listing *listing, fsp_data 
                    listing->files[i].size.height != data->height;
     text_builder text = text_in(&data->memory);
     FSP_TRY(text_append(run, &text, "Read %zu image%s", listing->count, plural(listing->count)));
-    if (data->labels && !listing->labelled_by_names)
+    if (listing->labelled_by_list)
+        FSP_TRY(text_append(run, &text, " with %zu label%s", data->classes, plural(data->classes)));
+    else if (data->labels && !listing->labelled_by_names)
         FSP_TRY(
             text_append(run, &text, " from %zu subfolder%s", data->classes, plural(data->classes)));
+    if (listing->entered)
+        FSP_TRY(text_append(run, &text, " of %s", listing->entered));
     if (data->labels || !data->framing.detected)
         FSP_TRY(text_append(run, &text, " at %zux%zu", data->width, data->height));
     if (resized && !data->framing.detected)
@@ -58,6 +63,8 @@ static fsp_status summarise(fsp_run *run, const file_listing *listing, fsp_data 
     FSP_TRY(text_append(run, &text, "."));
     if (data->summary && *data->summary)
         FSP_TRY(text_append(run, &text, "\n%s", data->summary));
+    if (data->labels)
+        FSP_TRY(oddities_describe(run, listing, data, &text));
     data->summary = text.characters;
     return FSP_OK;
 }
@@ -116,6 +123,36 @@ static void warn_of_gaps(fsp_run *run, const file_listing *listing, const char *
     }
 }
 
+/* The length of the path, with its final slash, of the deepest folder that holds every file. */
+static size_t shared_folder(const file_listing *listing)
+{
+    const char *first = listing->files[0].path, *last = listing->files[listing->count - 1].path;
+    size_t length = 0;
+    for (size_t i = 0; first[i] && first[i] == last[i]; i++)
+        if (first[i] == '/')
+            length = i + 1;
+    return length;
+}
+
+/* Archives often unpack into a folder of their own. One with images directly in it is a person. */
+static fsp_status enter_wrapped_folder(fsp_run *run, file_listing *listing)
+{
+    listed_file *files = listing->files;
+    size_t length = shared_folder(listing);
+    for (size_t i = 0; i < listing->count; i++)
+        if (!strchr(files[i].path + length, '/'))
+            return FSP_OK;
+    for (size_t i = 0; i < listing->count; i++) {
+        const char *below = files[i].path + length;
+        TRY_POINTER(files[i].label,
+                    text_format(run, &run->scratch, "%.*s", (int)strcspn(below, "/"), below));
+    }
+    listing_gather_labels(listing);
+    TRY_POINTER(listing->entered,
+                text_format(run, &run->scratch, "%.*s", (int)length, files[0].path));
+    return FSP_OK;
+}
+
 static fsp_status find_labelled_images(fsp_run *run, file_listing *listing, const char *path)
 {
     bool flat = true;
@@ -130,7 +167,7 @@ static fsp_status find_labelled_images(fsp_run *run, file_listing *listing, cons
     FSP_TRY(find_images(run, listing, path,
                         "; put each person's images in a subfolder, or give --label-pattern"));
     warn_of_gaps(run, listing, unlabelled);
-    return FSP_OK;
+    return listing->top_folders == 1 && !unlabelled ? enter_wrapped_folder(run, listing) : FSP_OK;
 }
 
 static fsp_status label_rows(fsp_run *run, const file_listing *listing, fsp_data *data)
@@ -158,15 +195,31 @@ static fsp_status check_wanted_size(fsp_run *run, image_size size)
     return FSP_OK;
 }
 
+static fsp_status read_labelled_rows(fsp_run *run, const char *path, file_listing *listing,
+                                     photo_reader read, fsp_data *data)
+{
+    image_size size = {listing->options->width, listing->options->height};
+    FSP_TRY(run_locate(run, check_wanted_size(run, size), path));
+    FSP_TRY(read(run, NULL, listing, data));
+    FSP_TRY(label_rows(run, listing, data));
+    return summarise(run, listing, data);
+}
+
 fsp_status folder_load(fsp_run *run, const char *path, const fsp_load_options *options,
                        photo_reader read, fsp_data *data)
 {
-    image_size size = {options->width, options->height};
-    FSP_TRY(run_locate(run, check_wanted_size(run, size), path));
     file_listing listing = {.options = options};
     FSP_TRY(listing_add_folder(run, &listing, path));
     FSP_TRY(find_labelled_images(run, &listing, path));
-    FSP_TRY(read(run, NULL, &listing, data));
-    FSP_TRY(label_rows(run, &listing, data));
-    return summarise(run, &listing, data);
+    return read_labelled_rows(run, path, &listing, read, data);
+}
+
+fsp_status path_list_load(fsp_run *run, const path_list *list, const fsp_load_options *options,
+                          photo_reader read, fsp_data *data)
+{
+    file_listing listing = {.options = options, .labelled_by_list = true};
+    FSP_TRY(run_locate(run, path_list_read(run, list, &listing), list->path));
+    FSP_TRY(find_images(run, &listing, list->path, ""));
+    listing_gather_labels(&listing);
+    return read_labelled_rows(run, list->path, &listing, read, data);
 }

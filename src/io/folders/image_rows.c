@@ -180,3 +180,13 @@ fsp_status image_rows_read(fsp_run *run, const file_listing *listing, image_size
     size_t tasks = (listing->count + job.files_per_task - 1) / job.files_per_task;
     return parallel_tasks(run, tasks, decode_task, &job);
 }
+
+const char *blank_problem(const uint8_t *pixels, size_t count)
+{
+    uint8_t darkest = UINT8_MAX, lightest = 0;
+    for (size_t i = 0; i < count; i++) {
+        darkest = pixels[i] < darkest ? pixels[i] : darkest;
+        lightest = pixels[i] > lightest ? pixels[i] : lightest;
+    }
+    return lightest - darkest <= 2 ? "blank image" : NULL;
+}

@@ -20,3 +20,6 @@ FSP_MUST_USE fsp_status image_rows_make(fsp_run *run, const file_listing *listin
 /* Does that, and reads each measured image into its row. */
 FSP_MUST_USE fsp_status image_rows_read(fsp_run *run, const file_listing *listing, image_size size,
                                         fsp_data *data);
+
+/* "blank image", or NULL. */
+const char *blank_problem(const uint8_t *pixels, size_t count);

@@ -69,11 +69,17 @@ static fsp_status append(fsp_run *run, file_listing *listing, const char *path, 
     return FSP_OK;
 }
 
+fsp_status listing_add_named(fsp_run *run, file_listing *listing, const char *path,
+                             const char *relative, const char *label)
+{
+    return is_excluded(listing->options, path, basename(path), relative)
+               ? skip(listing, SKIPPED_EXCLUDED)
+               : append(run, listing, path, label);
+}
+
 fsp_status listing_add_file(fsp_run *run, file_listing *listing, const char *path)
 {
-    return is_excluded(listing->options, path, basename(path), path)
-               ? skip(listing, SKIPPED_EXCLUDED)
-               : append(run, listing, path, NULL);
+    return listing_add_named(run, listing, path, path, NULL);
 }
 
 static fsp_status locate_folder(fsp_run *run, const char *path, folder *found)
@@ -129,6 +135,12 @@ static fsp_status enter(fsp_run *run, file_listing *listing, const folder *paren
     return walk(run, listing, &inner);
 }
 
+static bool is_folder(const char *path)
+{
+    struct stat facts;
+    return stat(path, &facts) == 0 && S_ISDIR(facts.st_mode);
+}
+
 static fsp_status visit(fsp_run *run, file_listing *listing, const folder *here,
                         const struct dirent *entry)
 {
@@ -136,6 +148,7 @@ static fsp_status visit(fsp_run *run, file_listing *listing, const folder *here,
         return skip(listing, SKIPPED_HIDDEN);
     const char *path;
     TRY_POINTER(path, text_format(run, &run->scratch, "%s%s", here->path, entry->d_name));
+    listing->top_folders += !here->parent && is_folder(path);
     if (is_excluded(listing->options, path, entry->d_name, path + strlen(root_of(here)->path)))
         return skip(listing, SKIPPED_EXCLUDED);
 

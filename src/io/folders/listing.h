@@ -32,11 +32,16 @@ typedef struct file_listing {
     size_t count, capacity;
     size_t skipped[SKIP_REASONS];
     const listed_subfolder *subfolders; /* last first */
-    bool labelled_by_names;
+    size_t top_folders;                 /* directly in a listed one, be they excluded or not */
+    const char *entered; /* the inner folder whose subfolders gave the labels, or NULL */
+    bool labelled_by_names, labelled_by_list;
 } file_listing;
 
 /* Adds the file at `path`, unless a glob excludes it. */
 FSP_MUST_USE fsp_status listing_add_file(fsp_run *run, file_listing *listing, const char *path);
+/* Likewise with a label. Globs also see `relative`. */
+FSP_MUST_USE fsp_status listing_add_named(fsp_run *run, file_listing *listing, const char *path,
+                                          const char *relative, const char *label);
 /* Adds the files at every depth. Those under one subfolder are consecutive and share one `label`
  * pointer. Messages start with a path. */
 FSP_MUST_USE fsp_status listing_add_folder(fsp_run *run, file_listing *listing, const char *path);

@@ -52,7 +52,7 @@ static int compare_files(const void *left, const void *right)
     return order ? order : natural_compare(a->path, b->path);
 }
 
-static void gather_labels(file_listing *listing)
+void listing_gather_labels(file_listing *listing)
 {
     listed_file *files = listing->files;
     qsort(files, listing->count, sizeof *files, compare_files);
@@ -94,7 +94,7 @@ fsp_status listing_label_by_names(fsp_run *run, file_listing *listing)
 {
     bool by_pattern = listing->options->label_pattern;
     FSP_TRY((by_pattern ? label_by_pattern : label_by_habit)(run, listing));
-    gather_labels(listing);
+    listing_gather_labels(listing);
     listing->labelled_by_names = true;
     if (by_pattern || labels_are_plain(listing))
         return FSP_OK;
