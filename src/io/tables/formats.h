@@ -17,7 +17,12 @@ typedef struct table_request {
  * says where they came from. */
 bool mat_recognises(const table_request *request);
 FSP_MUST_USE fsp_status mat_read(fsp_run *run, const table_request *request, fsp_data *data);
+bool numpy_recognises(const table_request *request);
+FSP_MUST_USE fsp_status numpy_read(fsp_run *run, const table_request *request, fsp_data *data);
+bool libsvm_recognises(const table_request *request);
+FSP_MUST_USE fsp_status libsvm_read(fsp_run *run, const table_request *request, fsp_data *data);
 FSP_MUST_USE fsp_status csv_read(fsp_run *run, const table_request *request, fsp_data *data);
 
+bool starts_with(const table_request *request, const char *signature);
 /* Whether every value is a whole number from 0 to 255. */
 bool fit_in_bytes(const double *values, size_t count);

@@ -4,6 +4,7 @@
 #include "base/text.h"
 #include "data/resize.h"
 #include "io/tables/formats.h"
+#include "io/tables/gzip.h"
 
 #include <errno.h>
 #include <stdio.h>
@@ -17,6 +18,12 @@ bool fit_in_bytes(const double *values, size_t count)
         if (!(values[i] >= 0 && values[i] <= UINT8_MAX) || values[i] != (uint8_t)values[i])
             return false;
     return true;
+}
+
+bool starts_with(const table_request *request, const char *signature)
+{
+    size_t length = strlen(signature);
+    return request->size >= length && memcmp(request->content, signature, length) == 0;
 }
 
 static void close_file(void *file)
@@ -48,6 +55,25 @@ static fsp_status map_file(fsp_run *run, table_request *request)
     if (request->content == MAP_FAILED)
         return run_fail(run, FSP_ERROR_FILE, "%s", strerror(errno));
     return arena_adopt(run, &run->scratch, request, unmap);
+}
+
+static fsp_status open_table(fsp_run *run, table_request *request)
+{
+    arena mark = run->scratch;
+    FSP_TRY(map_file(run, request));
+    if (!starts_with(request, "\x1F\x8B"))
+        return FSP_OK;
+    arena_rewind(&run->scratch, mark);
+    FSP_TRY(gzip_unpack(run, request->path, LIMIT_UNPACKED_BYTES, &request->path));
+    return map_file(run, request);
+}
+
+static fsp_status read_other_than_mat(fsp_run *run, const table_request *request, fsp_data *data)
+{
+    if (numpy_recognises(request))
+        return numpy_read(run, request, data);
+    return libsvm_recognises(request) ? libsvm_read(run, request, data)
+                                      : csv_read(run, request, data);
 }
 
 /* Moves the values of `changed`, a reshaped copy, into the data. */
@@ -101,6 +127,21 @@ static fsp_status shape_images(fsp_run *run, data_form shape, bool column_major,
     return column_major ? transpose_images(run, data) : FSP_OK;
 }
 
+/* A stack has a shape of its own, which only a model of plain rows has no use for. */
+static fsp_status shape_stack(fsp_run *run, data_form shape, bool shaped_by_model,
+                              bool column_major, fsp_data *data)
+{
+    if (shaped_by_model && !shape.width) {
+        data->width = data->height = 0;
+        return FSP_OK;
+    }
+    if (!shaped_by_model && shape.width &&
+        (shape.width != data->width || shape.height != data->height))
+        return run_fail(run, FSP_ERROR_DATA, "the file's images are %zux%zu; leave out --shape",
+                        data->width, data->height);
+    return column_major ? transpose_images(run, data) : FSP_OK;
+}
+
 static fsp_status name_rows_by_number(fsp_run *run, fsp_data *data)
 {
     const size_t room = sizeof "row 4294967295";
@@ -144,11 +185,13 @@ static fsp_status load(fsp_run *run, table_request *request, const fsp_load_opti
         shape = model->input;
     request->features = shape.features;
 
-    FSP_TRY(map_file(run, request));
+    FSP_TRY(open_table(run, request));
     bool is_mat = mat_recognises(request);
-    FSP_TRY(is_mat ? mat_read(run, request, data) : csv_read(run, request, data));
+    FSP_TRY(is_mat ? mat_read(run, request, data) : read_other_than_mat(run, request, data));
 
-    if (shape.width)
+    if (data->width)
+        FSP_TRY(shape_stack(run, shape, shaped_by_model, is_mat, data));
+    else if (shape.width)
         FSP_TRY(shape_images(run, shape, is_mat || (shaped_by_model && model->column_major), data));
     if (!model && options->width)
         FSP_TRY(resize_images(run, options->width, options->height, data));

@@ -1,0 +1,181 @@
+/* LIBSVM text: a line is a label and index:value pairs. One pass measures, a second fills in. */
+#include "base/limits.h"
+#include "base/text.h"
+#include "io/tables/cell.h"
+#include "io/tables/formats.h"
+#include "io/tables/labels.h"
+
+#include <ctype.h>
+#include <math.h>
+
+typedef struct scanner {
+    const char *next, *end;
+    size_t line;
+} scanner;
+
+typedef struct extent {
+    size_t rows, labelled, lowest, highest;
+} extent;
+
+static scanner scan(const table_request *request)
+{
+    size_t mark = starts_with(request, "\xEF\xBB\xBF") ? 3 : 0;
+    return (scanner){request->content + mark, request->content + request->size, 1};
+}
+
+static bool ends_line(char letter)
+{
+    return letter == '\n' || letter == '\r';
+}
+
+/* False at the end of the line or at a comment. */
+static bool next_word(scanner *text, cell *word)
+{
+    while (text->next < text->end && (*text->next == ' ' || *text->next == '\t'))
+        text->next++;
+    const char *start = text->next;
+    while (text->next < text->end && *text->next != ' ' && *text->next != '\t' &&
+           *text->next != '#' && !ends_line(*text->next))
+        text->next++;
+    *word = (cell){start, (size_t)(text->next - start)};
+    return word->length > 0;
+}
+
+/* Once a line's words are used up, goes to the next line that has any, and takes its first. */
+static bool next_row(scanner *text, cell *word)
+{
+    while (!next_word(text, word)) {
+        while (text->next < text->end && !ends_line(*text->next))
+            text->next++;
+        if (text->next == text->end)
+            return false;
+        char ending = *text->next++;
+        text->line += ending == '\n' || text->next == text->end || *text->next != '\n';
+    }
+    return true;
+}
+
+static bool read_number(cell word, double *value)
+{
+    return !memchr(word.text, ',', word.length) && is_number(cell_read(word, value)) &&
+           isfinite(*value);
+}
+
+/* Leaves the value in `word`. An index past the limit stays past it. */
+static bool take_index(cell *word, size_t *index)
+{
+    size_t digits = 0;
+    for (*index = 0; digits < word->length && isdigit((unsigned char)word->text[digits]); digits++)
+        *index = min_size(*index * 10 + (size_t)(word->text[digits] - '0'), LIMIT_FEATURES + 1);
+    if (!digits || digits == word->length || word->text[digits] != ':')
+        return false;
+    *word = (cell){word->text + digits + 1, word->length - digits - 1};
+    return true;
+}
+
+static bool is_label(cell word)
+{
+    double value;
+    return read_number(word, &value);
+}
+
+bool libsvm_recognises(const table_request *request)
+{
+    scanner text = scan(request);
+    size_t index;
+    for (cell word; next_row(&text, &word);)
+        if (!is_label(word) || next_word(&text, &word))
+            return take_index(&word, &index) && is_label(word);
+    return false;
+}
+
+static fsp_status refuse(fsp_run *run, const scanner *text, cell word, const char *cause)
+{
+    return run_fail(run, FSP_ERROR_DATA, "line %zu: '%s' %s", text->line,
+                    cell_excerpt(word).characters, cause);
+}
+
+static fsp_status measure(fsp_run *run, scanner text, extent *found)
+{
+    *found = (extent){.lowest = 1};
+    for (cell word; next_row(&text, &word); found->rows++) {
+        bool labelled = is_label(word);
+        found->labelled += labelled;
+        size_t index, least = 0;
+        for (bool more = !labelled || next_word(&text, &word); more;
+             more = next_word(&text, &word)) {
+            if (!take_index(&(cell){word.text, word.length}, &index))
+                return refuse(run, &text, word, "is no index:value pair of LIBSVM text");
+            if (index < least)
+                return refuse(run, &text, word, "is out of order; indices must rise along a line");
+            least = index + 1;
+            found->lowest = min_size(found->lowest, index);
+            found->highest = max_size(found->highest, index);
+        }
+    }
+    return FSP_OK;
+}
+
+static fsp_status fill(fsp_run *run, scanner text, size_t base, const char **labels, fsp_data *data)
+{
+    double *values;
+    FSP_TRY(data_add_reals(run, data, &values));
+    memset(values, 0, data->rows * data->features * sizeof *values);
+    for (cell word; next_row(&text, &word); values += data->features, labels++) {
+        bool labelled = is_label(word);
+        if (labelled)
+            TRY_POINTER(*labels,
+                        text_format(run, &run->scratch, "%.*s", (int)word.length, word.text));
+        for (bool more = !labelled || next_word(&text, &word); more;
+             more = next_word(&text, &word)) {
+            cell value = word;
+            size_t index;
+            if (!take_index(&value, &index) || index < base || index - base >= data->features)
+                return refuse(run, &text, word, "has an index outside the expected features");
+            if (!read_number(value, &values[index - base]))
+                return refuse(run, &text, word, "has no finite value with a decimal point");
+        }
+    }
+    return FSP_OK;
+}
+
+/* Features are named by their indices, so that a model knows where its probes' indices start. */
+static fsp_status name_features(fsp_run *run, size_t base, fsp_data *data)
+{
+    const char **names;
+    TRY_ALLOC(run, &data->memory, names, data->features);
+    for (size_t j = 0; j < data->features; j++)
+        TRY_POINTER(names[j], text_format(run, &data->memory, "%zu", base + j));
+    data->feature_names = names;
+    return FSP_OK;
+}
+
+static size_t first_index(const fsp_model *model, size_t lowest)
+{
+    const char *name = model && model->feature_names ? model->feature_names[0] : "";
+    if (strcmp(name, "0") == 0)
+        return 0;
+    return strcmp(name, "1") == 0 ? 1 : lowest;
+}
+
+fsp_status libsvm_read(fsp_run *run, const table_request *request, fsp_data *data)
+{
+    if (!request->model && (request->label || request->group))
+        return run_fail(run, FSP_ERROR_USAGE, "LIBSVM text has no columns for --label or --group");
+    extent found;
+    FSP_TRY(measure(run, scan(request), &found));
+    if (found.labelled != found.rows && (found.labelled || !request->model))
+        return run_fail(run, FSP_ERROR_DATA, "only %zu of the %zu rows start with a label",
+                        found.labelled, found.rows);
+    size_t base = first_index(request->model, found.lowest);
+    data->rows = found.rows;
+    data->features = request->features ? request->features : found.highest + 1 - base;
+    FSP_TRY(data_check_size(run, data->rows, data->features));
+    const char **labels;
+    TRY_SCRATCH(run, labels, data->rows);
+    FSP_TRY(fill(run, scan(request), base, labels, data));
+    data->summary = base ? "LIBSVM text with indices from 1" : "LIBSVM text with indices from 0";
+    if (!request->model)
+        FSP_TRY(name_features(run, base, data));
+    return found.labelled ? labels_assign(run, labels, data) : FSP_OK;
+}

@@ -1,0 +1,176 @@
+/* Every way of reading a matrix as samples, with a list of the same length as their labels, gets a
+ * rank; the best must be the only one of its rank. */
+#include "io/tables/variables.h"
+
+#include "base/text.h"
+#include "io/tables/labels.h"
+#include "io/tables/mat_variable.h"
+
+#include <strings.h>
+
+enum { MOST_LISTED = 12 };
+
+typedef struct reading {
+    matvar_t *values, *labels;
+    bool samples_in_columns;
+} reading;
+
+typedef struct flat_view {
+    matvar_t matrix;
+    size_t dims[2];
+} flat_view;
+
+/* A stack of images as a matrix, which lives in `view`; anything else as it is. */
+static matvar_t *flatten(const variable_set *file, matvar_t *variable, flat_view *view)
+{
+    if (variable->rank != 3)
+        return variable;
+    *view = (flat_view){*variable, {variable->dims[0], variable->dims[2]}};
+    size_t *pixels = &view->dims[!file->stacks_end_in_samples];
+    if (__builtin_mul_overflow(*pixels, variable->dims[1], pixels))
+        return variable;
+    view->matrix.rank = 2;
+    view->matrix.dims = view->dims;
+    return &view->matrix;
+}
+
+/* 0 if the reading is impossible. Each consideration outweighs all that follow it. */
+static unsigned rank_of(const table_request *request, const variable_set *file, reading way)
+{
+    static const char *const usual[] = {"x", "fea", "features", "data", NULL};
+    flat_view view;
+    const matvar_t *matrix = flatten(file, way.values, &view);
+    bool stacked = way.values->rank == 3;
+    if (!mat_holds_numbers(matrix) ||
+        (stacked && way.samples_in_columns != file->stacks_end_in_samples))
+        return 0;
+    size_t rows = matrix->dims[way.samples_in_columns];
+    size_t features = matrix->dims[!way.samples_in_columns];
+    if (way.labels ? way.labels == way.values || mat_label_count(way.labels) != rows
+                   : !request->model)
+        return 0;
+    if (request->label && way.labels && strcasecmp(way.labels->name, request->label) != 0)
+        return 0;
+    bool named = name_among(way.values->name, usual);
+    if (!request->model && (rows == 1 || (features == 1 && !named)))
+        return 0;
+    const bool merits[] = {
+        features == request->features,
+        way.labels && names_labels(way.labels->name),
+        way.labels && rows > 1,
+        features > 1,
+        named,
+        stacked || !way.samples_in_columns || rows != features,
+        !stacked,
+    };
+    unsigned rank = 1;
+    for (size_t i = 0; i < COUNT_OF(merits); i++)
+        rank = 2 * rank + merits[i];
+    return rank;
+}
+
+static fsp_status refuse_variables(fsp_run *run, const variable_set *file, const char *cause,
+                                   const char *remedy)
+{
+    text_builder list = text_in(&run->scratch);
+    for (size_t i = 0; i < min_size(file->count, MOST_LISTED); i++) {
+        const matvar_t *variable = file->variables[i];
+        FSP_TRY(text_append(run, &list, "%s'%s' (%zux%zu%s)", i ? ", " : "", variable->name,
+                            variable->dims[0], variable->dims[1],
+                            variable->rank > 2 ? "x..." : ""));
+    }
+    return run_fail(run, FSP_ERROR_DATA, "%s: the file holds %s%s; %s", cause,
+                    file->count ? list.characters : "no arrays",
+                    file->count > MOST_LISTED ? " and more" : "", remedy);
+}
+
+/* Leaves `best` as it is if no reading is possible. */
+static fsp_status choose(fsp_run *run, const table_request *request, const variable_set *file,
+                         reading *best)
+{
+    unsigned best_rank = 0;
+    bool rival_labels = false, rival_values = false;
+    for (size_t v = 0; v < file->count; v++)
+        for (size_t k = 0; k < 2 * (file->count + 1); k++) {
+            reading way = {file->variables[v], k < 2 ? NULL : file->variables[k / 2 - 1], k % 2};
+            unsigned rank = rank_of(request, file, way);
+            if (rank > best_rank) {
+                *best = way;
+                best_rank = rank;
+                rival_labels = rival_values = false;
+            } else if (rank && rank == best_rank) {
+                rival_labels |= way.labels != best->labels;
+                rival_values |= way.values != best->values;
+            }
+        }
+    if (rival_labels)
+        return refuse_variables(run, file, "several variables could be the labels",
+                                "name one with --label");
+    if (rival_values)
+        return refuse_variables(run, file, "several matrices could be the samples",
+                                "save the one to use under the name X");
+    return FSP_OK;
+}
+
+/* Takes the groups out of the file's list, so that they can be neither samples nor labels. */
+static fsp_status set_groups_aside(fsp_run *run, const table_request *request, variable_set *file,
+                                   matvar_t **groups)
+{
+    for (size_t i = 0; i < file->count; i++)
+        if (strcasecmp(file->variables[i]->name, request->group) == 0) {
+            *groups = file->variables[i];
+            file->variables[i] = file->variables[--file->count];
+            return FSP_OK;
+        }
+    return request->model ? FSP_OK
+                          : refuse_variables(run, file, "--group names no variable",
+                                             "name the one that has a group per sample");
+}
+
+static fsp_status read_samples(fsp_run *run, const variable_set *file, reading way, fsp_data *data)
+{
+    flat_view view;
+    matvar_t *matrix = flatten(file, way.values, &view);
+    data->rows = matrix->dims[way.samples_in_columns];
+    data->features = matrix->dims[!way.samples_in_columns];
+    FSP_TRY(data_check_size(run, data->rows, data->features));
+    FSP_TRY(file->read_contents(run, file->source, way.values));
+    if (way.values->rank == 3) {
+        data->height = way.values->dims[!way.samples_in_columns];
+        data->width = data->features / data->height;
+    }
+    return mat_take_values(run, flatten(file, way.values, &view), way.samples_in_columns, data);
+}
+
+fsp_status variables_read(fsp_run *run, const table_request *request, variable_set *file,
+                          fsp_data *data)
+{
+    reading way = {0};
+    matvar_t *groups = NULL;
+    if (request->group)
+        FSP_TRY(set_groups_aside(run, request, file, &groups));
+    FSP_TRY(choose(run, request, file, &way));
+    if (!way.values)
+        return refuse_variables(run, file,
+                                request->label ? "--label names no list of labels for a matrix"
+                                               : "found no matrix with a list of its labels",
+                                "it needs a numeric matrix and a vector with a label per sample");
+    FSP_TRY(read_samples(run, file, way, data));
+
+    const char *lines = way.samples_in_columns ? "columns" : "rows";
+    text_builder summary = text_in(&data->memory);
+    FSP_TRY(text_append(run, &summary, "samples from the %s of '%s'",
+                        data->width ? "images" : lines, way.values->name));
+    if (way.labels) {
+        FSP_TRY(file->read_contents(run, file->source, way.labels));
+        FSP_TRY(mat_take_labels(run, way.labels, data));
+        FSP_TRY(text_append(run, &summary, ", labels from '%s'", way.labels->name));
+    }
+    if (groups && !request->model) {
+        FSP_TRY(file->read_contents(run, file->source, groups));
+        FSP_TRY(mat_take_groups(run, groups, data));
+        FSP_TRY(text_append(run, &summary, ", groups from '%s'", groups->name));
+    }
+    data->summary = summary.characters;
+    return FSP_OK;
+}

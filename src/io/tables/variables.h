@@ -1,0 +1,21 @@
+/* Files of named arrays: which array holds the samples, and which the labels. Whatever the format,
+ * an array is described as a MATLAB variable, with its first index varying fastest. */
+#pragma once
+
+#include "io/tables/formats.h"
+
+#include <matio.h>
+
+enum { MOST_VARIABLES = 4096 };
+
+typedef struct variable_set {
+    matvar_t **variables;
+    size_t count;
+    bool stacks_end_in_samples; /* a stack of images is h x w x n, not n x h x w */
+    void *source;
+    fsp_status (*read_contents)(fsp_run *run, void *source, matvar_t *variable);
+} variable_set;
+
+/* A stack also gives the data its width and height; the pixels keep their order. */
+FSP_MUST_USE fsp_status variables_read(fsp_run *run, const table_request *request,
+                                       variable_set *file, fsp_data *data);
