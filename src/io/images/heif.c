@@ -10,27 +10,58 @@ static bool matches(byte_span start)
 
 #ifdef FSP_HAVE_HEIF
 
+#include <dlfcn.h>
 #include <libheif/heif.h>
 #include <pthread.h>
 
-static void start_library(void)
+/* Loaded at first use: linking libheif and its video codecs adds 4 ms to every start. */
+#define HEIF_FUNCTIONS(EACH)                                                                       \
+    EACH(init);                                                                                    \
+    EACH(context_alloc);                                                                           \
+    EACH(context_free);                                                                            \
+    EACH(context_get_primary_image_handle);                                                        \
+    EACH(context_read_from_memory_without_copy);                                                   \
+    EACH(decode_image);                                                                            \
+    EACH(image_get_height);                                                                        \
+    EACH(image_get_plane_readonly);                                                                \
+    EACH(image_get_width);                                                                         \
+    EACH(image_handle_get_height);                                                                 \
+    EACH(image_handle_get_width);                                                                  \
+    EACH(image_handle_release);                                                                    \
+    EACH(image_release)
+#define DECLARE(name) __typeof__ (&heif_##name)(name)
+#define FIND(name)                                                                                 \
+    heif.name = dlsym(library, "heif_" #name);                                                     \
+    missing |= !heif.name
+
+static struct {
+    bool loaded;
+    HEIF_FUNCTIONS(DECLARE);
+} heif;
+
+static void load_library(void)
 {
-    heif_init(NULL);
+    void *library = dlopen("libheif.so.1", RTLD_LAZY);
+    if (!library)
+        return;
+    bool missing = false;
+    HEIF_FUNCTIONS(FIND);
+    heif.loaded = !missing && heif.init(NULL).code == heif_error_Ok;
 }
 
 static void release_context(void *context)
 {
-    heif_context_free(context);
+    heif.context_free(context);
 }
 
 static void release_handle(void *handle)
 {
-    heif_image_handle_release(handle);
+    heif.image_handle_release(handle);
 }
 
 static void release_picture(void *picture)
 {
-    heif_image_release(picture);
+    heif.image_release(picture);
 }
 
 static fsp_status checked(fsp_run *run, struct heif_error error)
@@ -46,12 +77,16 @@ static fsp_status checked(fsp_run *run, struct heif_error error)
 static fsp_status open_primary(fsp_run *run, byte_span file, struct heif_image_handle **handle)
 {
     static pthread_once_t started = PTHREAD_ONCE_INIT;
-    pthread_once(&started, start_library);
-    struct heif_context *context = heif_context_alloc();
+    pthread_once(&started, load_library);
+    if (!heif.loaded)
+        return run_fail(
+            run, FSP_ERROR_DATA,
+            "HEIC and AVIF images need libheif; install it, or convert the image to PNG");
+    struct heif_context *context = heif.context_alloc();
     FSP_TRY(arena_adopt(run, &run->scratch, context, release_context));
     FSP_TRY(checked(
-        run, heif_context_read_from_memory_without_copy(context, file.bytes, file.size, NULL)));
-    FSP_TRY(checked(run, heif_context_get_primary_image_handle(context, handle)));
+        run, heif.context_read_from_memory_without_copy(context, file.bytes, file.size, NULL)));
+    FSP_TRY(checked(run, heif.context_get_primary_image_handle(context, handle)));
     return arena_adopt(run, &run->scratch, *handle, release_handle);
 }
 
@@ -59,8 +94,8 @@ static fsp_status measure(fsp_run *run, byte_span file, image_header *header)
 {
     struct heif_image_handle *handle;
     FSP_TRY(open_primary(run, file, &handle));
-    header->size = (image_size){(size_t)heif_image_handle_get_width(handle),
-                                (size_t)heif_image_handle_get_height(handle)};
+    header->size = (image_size){(size_t)heif.image_handle_get_width(handle),
+                                (size_t)heif.image_handle_get_height(handle)};
     return FSP_OK;
 }
 
@@ -70,16 +105,16 @@ static fsp_status decode(fsp_run *run, byte_span file, image_size wanted, grey_i
     struct heif_image_handle *handle;
     struct heif_image *picture;
     FSP_TRY(open_primary(run, file, &handle));
-    FSP_TRY(checked(run, heif_decode_image(handle, &picture, heif_colorspace_RGB,
+    FSP_TRY(checked(run, heif.decode_image(handle, &picture, heif_colorspace_RGB,
                                            heif_chroma_interleaved_RGB, NULL)));
     FSP_TRY(arena_adopt(run, &run->scratch, picture, release_picture));
     const enum heif_channel channel = heif_channel_interleaved;
     int stride;
-    const uint8_t *samples = heif_image_get_plane_readonly(picture, channel, &stride);
+    const uint8_t *samples = heif.image_get_plane_readonly(picture, channel, &stride);
     if (!samples)
         return image_damaged(run, &heif_format, "it has no pixels");
-    image_size size = {(size_t)heif_image_get_width(picture, channel),
-                       (size_t)heif_image_get_height(picture, channel)};
+    image_size size = {(size_t)heif.image_get_width(picture, channel),
+                       (size_t)heif.image_get_height(picture, channel)};
     return grey_from_rgb(run, samples, size, (size_t)stride, image);
 }
 
