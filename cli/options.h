@@ -25,6 +25,8 @@ typedef enum option_id {
     OPTION_CROPS,
     OPTION_EXCLUDE,
     OPTION_LABEL,
+    OPTION_LABELS,
+    OPTION_SAMPLES,
     OPTION_LABEL_PATTERN,
     OPTION_GROUP,
     OPTION_GROUP_PATTERN,
@@ -41,7 +43,9 @@ typedef enum option_id {
 #define OPTION_BIT(id) (UINT64_C(1) << (id))
 #define WITH(name) OPTION_BIT(OPTION_##name)
 #define COMMON_OPTIONS (WITH(JSON) | WITH(SEED) | WITH(THREADS) | WITH(QUIET) | WITH(HELP))
-#define INPUT_OPTIONS (WITH(SHAPE) | WITH(DETECT) | WITH(EXCLUDE) | WITH(LABEL) | WITH(GROUP))
+#define INPUT_OPTIONS                                                                              \
+    (WITH(SHAPE) | WITH(DETECT) | WITH(EXCLUDE) | WITH(LABEL) | WITH(LABELS) | WITH(SAMPLES) |     \
+     WITH(GROUP))
 #define FIT_OPTIONS                                                                                \
     (INPUT_OPTIONS | WITH(SIZE) | WITH(PIPELINE) | WITH(INNER_FOLDS) | WITH(INNER_REPEATS) |       \
      WITH(GROUP_PATTERN) | WITH(LABEL_PATTERN))
@@ -58,7 +62,7 @@ typedef struct image_size {
 /* What was not given is zero, which the library takes for its default. */
 typedef struct arguments {
     text_list operands, pipelines, exclude;
-    const char *output, *split, *test, *label, *label_pattern;
+    const char *output, *split, *test, *label, *labels, *samples, *label_pattern;
     size_t repeats, top, threads;
     const char *format, *group, *group_pattern;
     size_t shuffles, strangers;

@@ -59,6 +59,8 @@ static fsp_load_options load_options(const arguments *given)
         .exclude = given->exclude.items,
         .exclude_count = given->exclude.count,
         .label = given->label,
+        .labels = given->labels,
+        .samples = given->samples,
         .label_pattern = given->label_pattern,
         .group = given->group,
         .group_pattern = given->group_pattern,
@@ -82,6 +84,9 @@ fsp_status session_load(session *work, const char *path, fsp_detection detect, f
 {
     fsp_load_options options = load_options(&work->given);
     options.detect = detect;
+    if (options.labels && work->given.test)
+        return fail(FSP_ERROR_USAGE,
+                    "--labels serves one table; with --test, put each table's labels into it");
     TRY(fsp_data_load(work->context, path, &options, data));
     session_note(work, fsp_data_summary(*data));
     return FSP_OK;

@@ -45,6 +45,9 @@ static fsp_status read_labelled(fsp_run *run, const char *path, const fsp_load_o
         return run_fail(
             run, FSP_ERROR_USAGE,
             "--group names a column of a table; for a folder of images, give --group-pattern");
+    if (kind == INPUT_FOLDER && (options->labels || options->samples))
+        return run_fail(run, FSP_ERROR_USAGE,
+                        "--labels and --samples are for tables, not for a folder of images");
     if (kind == INPUT_TABLE && options->label_pattern)
         return run_fail(
             run, FSP_ERROR_USAGE,

@@ -11,9 +11,11 @@ enum { MOST_LISTED = 5, REPEATS_EXPECTED = 3 };
 column_title csv_column_title(const csv_layout *layout, size_t column)
 {
     column_title title;
+    bool turned = layout->turned_lines && column;
     const char *name = layout->names ? layout->names[column] : "";
-    snprintf(title.characters, sizeof title.characters, "column %zu%s%s%s", column + 1,
-             *name ? " ('" : "", cell_excerpt(cell_of(name)).characters, *name ? "')" : "");
+    snprintf(title.characters, sizeof title.characters, "%s %zu%s%s%s", turned ? "line" : "column",
+             turned ? layout->turned_lines[column - 1].line : column + 1, *name ? " ('" : "",
+             cell_excerpt(cell_of(name)).characters, *name ? "')" : "");
     return title;
 }
 
@@ -61,37 +63,53 @@ static fsp_status list_columns(fsp_run *run, const csv_layout *layout, const csv
                                : FSP_OK;
 }
 
+fsp_status csv_summarise_head(fsp_run *run, const csv_layout *layout, text_builder *text)
+{
+    if (!layout->names)
+        FSP_TRY(text_append(run, text, "; no header"));
+    if (layout->title_lines)
+        FSP_TRY(text_append(run, text, "; skipped %zu line%s above the table", layout->title_lines,
+                            layout->title_lines == 1 ? "" : "s"));
+    return FSP_OK;
+}
+
 static fsp_status summarise(fsp_run *run, const csv_layout *layout, const csv_columns *columns,
-                            fsp_data *data)
+                            const char *unlabelled, fsp_data *data)
 {
     text_builder text = text_in(&data->memory);
-    FSP_TRY(text_append(run, &text, "%s%s", data->labels ? "labels from " : "no labels",
+    FSP_TRY(text_append(run, &text, "%s%s", data->labels ? "labels from " : unlabelled,
                         data->labels ? csv_column_title(layout, columns->label).characters : ""));
     FSP_TRY(list_columns(run, layout, columns, ROLE_GROUP, "; groups from ", &text));
     FSP_TRY(list_columns(run, layout, columns, ROLE_ID, "; set aside as ids: ", &text));
     FSP_TRY(list_columns(run, layout, columns, ROLE_IGNORED, "; not used: ", &text));
-    if (!layout->names)
-        FSP_TRY(text_append(run, &text, "; no header"));
-    if (layout->title_lines)
-        FSP_TRY(text_append(run, &text, "; skipped %zu line%s above the table", layout->title_lines,
-                            layout->title_lines == 1 ? "" : "s"));
+    FSP_TRY(csv_summarise_head(run, layout, &text));
     data->summary = text.characters;
     return FSP_OK;
+}
+
+fsp_status csv_read_body(fsp_run *run, const table_request *request, const csv_layout *layout,
+                         const csv_columns *columns, fsp_data *data)
+{
+    const char **labels;
+    FSP_TRY(csv_read_rows(run, layout, columns, request->model != NULL, data, &labels));
+    if (layout->names)
+        FSP_TRY(name_features(run, layout, columns, data));
+    return labels ? labels_assign(run, labels, data) : FSP_OK;
 }
 
 fsp_status csv_read(fsp_run *run, const table_request *request, fsp_data *data)
 {
     csv_layout layout;
     csv_columns columns;
-    const char **labels;
+    bool turned;
     FSP_TRY(csv_find_layout(run, request, &layout));
+    FSP_TRY(csv_find_orientation(run, request, &layout, &turned));
+    if (turned)
+        return csv_read_turned(run, request, &layout, data);
     FSP_TRY(csv_assign_roles(run, request, &layout, &columns));
-    FSP_TRY(csv_read_rows(run, &layout, &columns, request->model != NULL, data, &labels));
-    if (layout.names)
-        FSP_TRY(name_features(run, &layout, &columns, data));
-    if (labels)
-        FSP_TRY(labels_assign(run, labels, data));
-    if (layout.doubtful_start && !request->model)
+    FSP_TRY(csv_read_body(run, request, &layout, &columns, data));
+    if (layout.doubtful_start && data->labels && !request->model)
         FSP_TRY(check_first_row(run, &layout, data));
-    return summarise(run, &layout, &columns, data);
+    return summarise(run, &layout, &columns,
+                     request->labels ? "samples from the rows" : "no labels", data);
 }

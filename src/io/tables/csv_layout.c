@@ -23,7 +23,7 @@ typedef struct head {
     csv_line typical; /* the medians over the lines that have numbers */
 } head;
 
-static fsp_status describe_line(fsp_run *run, splitter *split, record source, csv_line *line)
+fsp_status csv_describe_line(fsp_run *run, splitter *split, record source, csv_line *line)
 {
     cell *cells;
     size_t count;
@@ -53,7 +53,7 @@ static fsp_status choose_separator(fsp_run *run, record_cursor start, char *best
         for (size_t i = 0; i < ENOUGH_LINES && records_next(&cursor, &source); i++) {
             csv_line line;
             source.length = min_size(source.length, TRIED_BYTES);
-            FSP_TRY(describe_line(run, split, source, &line));
+            FSP_TRY(csv_describe_line(run, split, source, &line));
             numbers += line.numbers;
         }
         if (numbers > most) {
@@ -92,7 +92,7 @@ static fsp_status read_head(fsp_run *run, record_cursor cursor, char separator, 
         splitter *split; /* one each, since it holds the cells */
         csv_line *line = &top->lines[top->count++];
         FSP_TRY(splitter_create(run, separator, &split));
-        FSP_TRY(describe_line(run, split, source, line));
+        FSP_TRY(csv_describe_line(run, split, source, line));
         filled[numeric] = line->filled;
         numbers[numeric] = line->numbers;
         extents[numeric] = line->extent;

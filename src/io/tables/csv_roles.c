@@ -207,13 +207,29 @@ static fsp_status guess_label(fsp_run *run, casting *cast, column_role open)
         return run_fail(run, FSP_ERROR_DATA,
                         "cannot tell which column holds the labels: none is called label, class "
                         "or target, or holds text that repeats; give its name or number with "
-                        "--label (the last is %s)",
+                        "--label (the last is %s), or give --labels FILE",
                         csv_column_title(layout, layout->columns - 1).characters);
     return FSP_OK;
 }
 
+/* Labels from a file replace the table's own, which would give them away as a feature. */
+static void set_labels_aside(casting *cast, column_role open)
+{
+    const char *given = cast->request->label;
+    for (size_t j = 0; j < cast->layout->columns; j++) {
+        const char *name = name_of(cast->layout, j);
+        if (cast->roles[j] == open && ((names_labels(name) && claim_to_labels(cast, j)) ||
+                                       (given && strcasecmp(name, given) == 0)))
+            cast->roles[j] = ROLE_IGNORED;
+    }
+}
+
 static fsp_status cast_label(fsp_run *run, casting *cast, column_role open)
 {
+    if (cast->request->labels) {
+        set_labels_aside(cast, open);
+        return FSP_OK;
+    }
     const char *given = cast->request->label;
     FSP_TRY(given ? find_given(run, cast, "--label", given, &cast->label)
                   : guess_label(run, cast, open));

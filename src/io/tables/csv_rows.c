@@ -40,6 +40,9 @@ typedef struct reading {
 
 static fsp_status refuse_cell(fsp_run *run, const reading *job, place at, const char *fault)
 {
+    if (job->layout->turned_lines)
+        return run_fail(run, FSP_ERROR_DATA, "%s, sample %zu: %s",
+                        csv_column_title(job->layout, at.column).characters, at.row + 1, fault);
     return run_fail(run, FSP_ERROR_DATA, "row %zu (line %zu), %s: %s", at.row + 1, at.line,
                     csv_column_title(job->layout, at.column).characters, fault);
 }
@@ -242,6 +245,10 @@ static fsp_status check_decimal_marks(fsp_run *run, const reading *job)
     place point = sure_point.line ? sure_point : first_example(job, CELL_POINT_OR_THOUSANDS);
     place comma = sure_comma.line ? sure_comma : first_example(job, CELL_COMMA_OR_THOUSANDS);
     bool semicolons = job->layout->separator == ';';
+    if (point.line && comma.line && job->layout->turned_lines)
+        return refuse_cell(run, job, comma,
+                           "this number has a comma, and others have a point; save the table with "
+                           "one decimal mark and no thousands separator");
     if (point.line && comma.line)
         return run_fail(
             run, FSP_ERROR_DATA,

@@ -2,6 +2,7 @@
  * from the first rows, and then every row is read and held to them. */
 #pragma once
 
+#include "base/text.h"
 #include "io/tables/formats.h"
 #include "io/tables/records.h"
 
@@ -28,6 +29,8 @@ typedef struct csv_layout {
     record_cursor body;     /* at the first row */
     const csv_line *sample; /* the first rows */
     size_t sampled;
+    const record
+        *turned_lines; /* if the text was turned, the line that became each column from 1 */
 } csv_layout;
 
 typedef enum column_role {
@@ -56,6 +59,36 @@ FSP_MUST_USE fsp_status csv_read_rows(fsp_run *run, const csv_layout *layout,
                                       const csv_columns *columns, bool labels_optional,
                                       fsp_data *data, const char ***labels);
 
+/* The same, and the data gets its labels and feature names. */
+FSP_MUST_USE fsp_status csv_read_body(fsp_run *run, const table_request *request,
+                                      const csv_layout *layout, const csv_columns *columns,
+                                      fsp_data *data);
+
+/* The column that in a gene table names the features, with the lines that it names. */
+typedef struct csv_margin {
+    size_t column, count;
+    record *lines;
+    const char **names;
+} csv_margin;
+
+FSP_MUST_USE fsp_status csv_list_lines(fsp_run *run, const csv_layout *layout, size_t column,
+                                       csv_margin *margin);
+size_t csv_first_column(const csv_layout *layout);
+/* Whether a header calls its column of features so. */
+bool csv_heads_names(const char *corner);
+bool csv_holds_names(const csv_layout *layout, size_t column);
+bool csv_holds_text(const csv_layout *layout, size_t column);
+bool csv_names_label_row(const table_request *request, const char *name);
+/* `turned` says that the samples are the columns. */
+FSP_MUST_USE fsp_status csv_find_orientation(fsp_run *run, const table_request *request,
+                                             const csv_layout *layout, bool *turned);
+FSP_MUST_USE fsp_status csv_read_turned(fsp_run *run, const table_request *request,
+                                        const csv_layout *layout, fsp_data *data);
+
+FSP_MUST_USE fsp_status csv_describe_line(fsp_run *run, splitter *split, record source,
+                                          csv_line *line);
+FSP_MUST_USE fsp_status csv_summarise_head(fsp_run *run, const csv_layout *layout,
+                                           text_builder *text);
 FSP_MUST_USE fsp_status csv_refuse_quotes(fsp_run *run, size_t line);
 
 /* "column 3 ('width')", for messages. */

@@ -3,14 +3,18 @@
 
 #include "pipeline/model.h"
 
+typedef struct label_file label_file;
+
 typedef struct table_request {
     const char *path;
     const char *content; /* the whole file */
     size_t size;
-    const char *label;      /* the user's choice, or NULL */
-    const char *group;      /* likewise; never a feature, and read only from training data */
-    const fsp_model *model; /* NULL for training data */
-    size_t features;        /* how many a row should have, or 0 if that is not known */
+    const char *label;        /* the user's choice, or NULL */
+    const char *group;        /* likewise; never a feature, and read only from training data */
+    const fsp_model *model;   /* NULL for training data */
+    size_t features;          /* how many a row should have, or 0 if that is not known */
+    const label_file *labels; /* if given, the table needs none, and its own are no feature */
+    const char *samples;      /* the user's "rows" or "columns", or NULL */
 } table_request;
 
 /* A reader gives the data its sizes, values, labels and the names that the file has. Its summary

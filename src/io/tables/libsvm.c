@@ -164,7 +164,7 @@ fsp_status libsvm_read(fsp_run *run, const table_request *request, fsp_data *dat
         return run_fail(run, FSP_ERROR_USAGE, "LIBSVM text has no columns for --label or --group");
     extent found;
     FSP_TRY(measure(run, scan(request), &found));
-    if (found.labelled != found.rows && (found.labelled || !request->model))
+    if (found.labelled != found.rows && (found.labelled || !(request->model || request->labels)))
         return run_fail(run, FSP_ERROR_DATA, "only %zu of the %zu rows start with a label",
                         found.labelled, found.rows);
     size_t base = first_index(request->model, found.lowest);

@@ -167,7 +167,7 @@ static void close_archive(void *zip)
 static fsp_status check_skipped(fsp_run *run, const table_request *request, const variable_set *set,
                                 const char *skipped)
 {
-    bool named = request->label || request->model;
+    bool named = request->label || request->labels || request->model;
     for (size_t i = 0; i < set->count; i++)
         named |= names_labels(set->variables[i]->name);
     if (skipped && !named)

@@ -5,6 +5,7 @@
 #include "data/resize.h"
 #include "io/tables/formats.h"
 #include "io/tables/gzip.h"
+#include "io/tables/label_file.h"
 
 #include <errno.h>
 #include <stdio.h>
@@ -173,6 +174,15 @@ static fsp_status summarise(fsp_run *run, fsp_data *data)
     return FSP_OK;
 }
 
+static fsp_status read_labels(fsp_run *run, const char *path, table_request *request)
+{
+    table_request *source; /* the mapping's release needs it */
+    TRY_SCRATCH(run, source, 1);
+    *source = (table_request){.path = path, .label = request->label};
+    FSP_TRY(map_file(run, source));
+    return label_file_read(run, source, &request->labels);
+}
+
 static fsp_status load(fsp_run *run, table_request *request, const fsp_load_options *options,
                        fsp_data *data)
 {
@@ -184,10 +194,17 @@ static fsp_status load(fsp_run *run, table_request *request, const fsp_load_opti
     if (shaped_by_model)
         shape = model->input;
     request->features = shape.features;
+    request->samples = options->samples;
+    if (options->labels)
+        FSP_TRY(run_locate(run, read_labels(run, options->labels, request), options->labels));
 
     FSP_TRY(open_table(run, request));
     bool is_mat = mat_recognises(request);
+    if (request->samples && (is_mat || numpy_recognises(request) || libsvm_recognises(request)))
+        return run_fail(run, FSP_ERROR_USAGE, "--samples is for CSV and TSV files; leave it out");
     FSP_TRY(is_mat ? mat_read(run, request, data) : read_other_than_mat(run, request, data));
+    if (request->labels)
+        FSP_TRY(label_file_apply(run, request->labels, data));
 
     if (data->width)
         FSP_TRY(shape_stack(run, shape, shaped_by_model, is_mat, data));

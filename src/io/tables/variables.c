@@ -3,6 +3,7 @@
 #include "io/tables/variables.h"
 
 #include "base/text.h"
+#include "io/tables/label_file.h"
 #include "io/tables/labels.h"
 #include "io/tables/mat_variable.h"
 
@@ -46,8 +47,10 @@ static unsigned rank_of(const table_request *request, const variable_set *file, 
         return 0;
     size_t rows = matrix->dims[way.samples_in_columns];
     size_t features = matrix->dims[!way.samples_in_columns];
+    if (request->labels && way.labels)
+        return 0;
     if (way.labels ? way.labels == way.values || mat_label_count(way.labels) != rows
-                   : !request->model)
+                   : !request->model && !request->labels)
         return 0;
     if (request->label && way.labels && strcasecmp(way.labels->name, request->label) != 0)
         return 0;
@@ -56,6 +59,7 @@ static unsigned rank_of(const table_request *request, const variable_set *file, 
         return 0;
     const bool merits[] = {
         features == request->features,
+        request->labels && label_file_fits(request->labels, rows),
         way.labels && names_labels(way.labels->name),
         way.labels && rows > 1,
         features > 1,

@@ -1,0 +1,175 @@
+/* Decides whether the samples are the rows or, as in gene tables, the columns. */
+#include "base/text.h"
+#include "data/conform.h"
+#include "io/tables/csv_steps.h"
+#include "io/tables/label_file.h"
+#include "io/tables/labels.h"
+
+#include <strings.h>
+
+bool csv_holds_text(const csv_layout *layout, size_t column)
+{
+    size_t texts = 0, numbers = 0;
+    double value;
+    for (size_t i = 0; i < layout->sampled; i++) {
+        cell_kind kind = cell_read(cell_at(&layout->sample[i], column), &value);
+        texts += kind == CELL_TEXT;
+        numbers += is_number(kind);
+    }
+    return texts > numbers;
+}
+
+bool csv_names_label_row(const table_request *request, const char *name)
+{
+    /* Y is also a chromosome and a gene. */
+    return request->label ? strcasecmp(name, request->label) == 0
+                          : names_labels(name) && strcasecmp(name, "y") != 0;
+}
+
+bool csv_heads_names(const char *corner)
+{
+    static const char *const usual[] = {"",       "gene", "genes",   "geneid", "symbol", "probe",
+                                        "entrez", "name", "feature", "sample", NULL};
+    return name_among(corner, usual) || names_ids(corner);
+}
+
+size_t csv_first_column(const csv_layout *layout)
+{
+    size_t column = 0;
+    while (column + 1 < layout->columns && !cell_at(layout->sample, column).length &&
+           !cell_at(&layout->sample[layout->sampled - 1], column).length)
+        column++;
+    return column;
+}
+
+bool csv_holds_names(const csv_layout *layout, size_t column)
+{
+    return csv_holds_text(layout, column) ||
+           (layout->names && csv_heads_names(layout->names[column]));
+}
+
+fsp_status csv_list_lines(fsp_run *run, const csv_layout *layout, size_t column, csv_margin *margin)
+{
+    *margin = (csv_margin){.column = column};
+    record source;
+    for (record_cursor cursor = layout->body; records_next(&cursor, &source);)
+        FSP_TRY(data_check_size(run, ++margin->count, 1));
+    splitter *split;
+    FSP_TRY(splitter_create(run, layout->separator, &split));
+    TRY_SCRATCH(run, margin->lines, margin->count);
+    TRY_SCRATCH(run, margin->names, margin->count);
+    record_cursor cursor = layout->body;
+    for (size_t i = 0; records_next(&cursor, &source); i++) {
+        cell name = cell_of("");
+        margin->lines[i] = source;
+        FSP_TRY(splitter_start(run, split, source));
+        for (size_t j = 0; j <= margin->column; j++)
+            FSP_TRY(splitter_take(run, split, &name));
+        TRY_POINTER(margin->names[i],
+                    text_format(run, &run->scratch, "%.*s", (int)name.length, name.text));
+    }
+    return FSP_OK;
+}
+
+/* Whether most of the wanted names stand in the header, and whether they do in the margin. */
+static fsp_status locate(fsp_run *run, const char *const *wanted, size_t count,
+                         const csv_layout *layout, const csv_margin *margin, bool sides[2])
+{
+    for (size_t side = 0; side < 2; side++) {
+        const char *const *names = side ? margin->names : layout->names;
+        int32_t *found = NULL;
+        size_t hits = 0;
+        if (names)
+            FSP_TRY(match_names(run, wanted, count, names, side ? margin->count : layout->columns,
+                                &found));
+        for (size_t i = 0; found && i < count; i++)
+            hits += found[i] >= 0;
+        sides[side] = 2 * hits > count;
+    }
+    return FSP_OK;
+}
+
+static fsp_status refuse(fsp_run *run, const char *cause)
+{
+    return run_fail(run, FSP_ERROR_DATA, "%s; give --samples rows or --samples columns", cause);
+}
+
+static bool header_repeats(const csv_layout *layout, size_t column)
+{
+    for (size_t j = column + 1; j < layout->columns; j++)
+        if (*layout->names[j] && strcmp(layout->names[j], layout->names[column]) == 0)
+            return true;
+    return false;
+}
+
+static fsp_status decide_by_label_row(fsp_run *run, const table_request *request,
+                                      const csv_layout *layout, const csv_margin *margin,
+                                      bool *turned)
+{
+    /* Where the first name recurs, the margin lists classes, and one may be called 'target'. */
+    for (size_t i = 1; i < margin->count; i++)
+        if (strcmp(margin->names[i], margin->names[0]) == 0)
+            return FSP_OK;
+    size_t rows = 0;
+    bool column = false;
+    for (size_t i = 0; i < margin->count; i++)
+        rows += csv_names_label_row(request, margin->names[i]);
+    for (size_t j = 0; layout->names && j < layout->columns; j++)
+        column |= csv_names_label_row(request, layout->names[j]);
+    bool corner = column && csv_names_label_row(request, layout->names[margin->column]);
+    if (corner) {
+        *turned =
+            csv_holds_text(layout, margin->column) && header_repeats(layout, margin->column + 1);
+        return FSP_OK;
+    }
+    bool rival = column;
+    for (size_t j = margin->column + 1; rows == 1 && j < layout->columns; j++)
+        rival |= csv_holds_text(layout, j);
+    if (rows == 1 && rival)
+        return refuse(run, "both a row and a column could hold the labels");
+    *turned = rows == 1;
+    return FSP_OK;
+}
+
+static fsp_status decide(fsp_run *run, const table_request *request, const csv_layout *layout,
+                         const csv_margin *margin, bool *turned)
+{
+    const fsp_model *model = request->model;
+    const label_file *file = request->labels;
+    bool sides[2];
+    if (model && model->feature_names) {
+        FSP_TRY(locate(run, model->feature_names, model->input.features, layout, margin, sides));
+        *turned = sides[1];
+    } else if (file && file->names) {
+        FSP_TRY(locate(run, file->names, file->count, layout, margin, sides));
+        *turned = sides[0];
+    } else if (file) {
+        bool fits_both = label_file_fits(file, margin->count) &&
+                         label_file_fits(file, layout->columns - margin->column - 1);
+        return fits_both && csv_holds_text(layout, margin->column)
+                   ? refuse(run, "there are as many labels as rows and as columns")
+                   : FSP_OK;
+    } else
+        return decide_by_label_row(run, request, layout, margin, turned);
+    return sides[0] && sides[1] ? refuse(run, "the header and the first column have the same names")
+                                : FSP_OK;
+}
+
+fsp_status csv_find_orientation(fsp_run *run, const table_request *request,
+                                const csv_layout *layout, bool *turned)
+{
+    const char *given = request->samples;
+    *turned = given && strcasecmp(given, "columns") == 0;
+    if (given && !*turned && strcasecmp(given, "rows") != 0)
+        return run_fail(run, FSP_ERROR_USAGE, "--samples takes rows or columns, not '%s'", given);
+    size_t first = csv_first_column(layout);
+    if (given || first + 1 == layout->columns ||
+        !(request->labels || csv_holds_names(layout, first)))
+        return FSP_OK;
+    arena mark = run->scratch;
+    csv_margin margin;
+    FSP_TRY(csv_list_lines(run, layout, first, &margin));
+    FSP_TRY(decide(run, request, layout, &margin, turned));
+    arena_rewind(&run->scratch, mark);
+    return FSP_OK;
+}
