@@ -40,8 +40,30 @@ static void in_words(const json_t *result)
     prediction_view_lines(result, prediction_view_answer);
 }
 
+static bool is_unreadable(const fsp_data *data, size_t row)
+{
+    const char *problem = fsp_data_face(data, row).problem;
+    return problem && strcmp(problem, "unreadable image") == 0;
+}
+
+static fsp_status check_all_read(const fsp_data *data)
+{
+    fsp_table input = fsp_data_table(data);
+    size_t count = 0, first = 0;
+    for (size_t row = 0; row < input.rows; row++)
+        if (is_unreadable(data, row) && count++ == 0)
+            first = row;
+    if (count == 0)
+        return FSP_OK;
+    fflush(stdout);
+    return fail(FSP_ERROR_DATA, "could not read %zu image%s: %s%s", count, count == 1 ? "" : "s",
+                input.row_names[first], count == 1 ? "" : " and more");
+}
+
 static fsp_status annotate_photo(session *work, size_t first, size_t end, const char *path)
 {
+    if (is_unreadable(work->data, first))
+        return FSP_OK;
     const json_t *predictions = json_object_get(work->result, "predictions");
     const char **captions = allocated(calloc(end - first, sizeof *captions));
     for (size_t row = first; row < end; row++)
@@ -108,7 +130,8 @@ static fsp_status run(session *work)
     TRY(status);
     if (picture)
         TRY(annotate(work, picture));
-    return session_print(work, in_words);
+    TRY(session_print(work, in_words));
+    return check_all_read(work->data);
 }
 
 const command predict_command = {

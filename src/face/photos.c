@@ -92,12 +92,16 @@ static fsp_status read_training(fsp_run *run, const fsp_model *model, file_listi
     return photos_gather(run, &job, data);
 }
 
-static fsp_status mark_blanks(fsp_run *run, fsp_data *data)
+static fsp_status mark_problems(fsp_run *run, const file_listing *listing, bool is_face_model,
+                                fsp_data *data)
 {
     fsp_face *faces;
     TRY_ZEROS(run, &data->memory, faces, data->rows);
     for (size_t row = 0; row < data->rows; row++)
-        faces[row].problem = blank_problem(data->bytes + row * data->features, data->features);
+        if (listing->files[row].unreadable)
+            faces[row].problem = UNREADABLE_IMAGE;
+        else if (is_face_model)
+            faces[row].problem = blank_problem(data->bytes + row * data->features, data->features);
     data->faces = faces;
     return FSP_OK;
 }
@@ -105,7 +109,7 @@ static fsp_status mark_blanks(fsp_run *run, fsp_data *data)
 static bool all_are_usual(const cropping *job)
 {
     for (size_t i = 0; i < job->listing->count; i++)
-        if (!photo_is_usual(job, job->listing->files[i].size))
+        if (!job->listing->files[i].unreadable && !photo_is_usual(job, job->listing->files[i].size))
             return false;
     return true;
 }
@@ -148,7 +152,7 @@ static fsp_status read_probes(fsp_run *run, const fsp_model *model, file_listing
     if (may_search && detect != FSP_DETECT_NEVER && !all_are_usual(&job))
         return read_faces(run, job, data);
     FSP_TRY(image_rows_read(run, listing, job.size, data));
-    return is_face_model ? mark_blanks(run, data) : FSP_OK;
+    return mark_problems(run, listing, is_face_model, data);
 }
 
 static fsp_status read_all_faces(fsp_run *run, const fsp_model *model, file_listing *listing,

@@ -119,7 +119,14 @@ static fsp_status crop_task(fsp_run *run, void *shared, size_t index)
 {
     const cropping *job = shared;
     const listed_file *file = &job->listing->files[index];
-    return run_locate(run, crop_photo(run, job, file, &job->photos[index]), file->path);
+    photo_crops *crops = &job->photos[index];
+    if (!file->unreadable)
+        FSP_TRY(listing_settle(run, job->listing, index, crop_photo(run, job, file, crops)));
+    if (file->unreadable) {
+        FSP_TRY(make_room(run, job, 1, crops));
+        crops->faces->problem = UNREADABLE_IMAGE;
+    }
+    return FSP_OK;
 }
 
 fsp_status photos_crop(fsp_run *run, cropping *job)

@@ -153,7 +153,8 @@ static fsp_status load_probes(fsp_run *run, const fsp_model *model, const char *
     if (model && count == 1 && kind == INPUT_TABLE)
         return run_locate(run, table_load(run, paths[0], options, model, *data), paths[0]);
 
-    file_listing listing = {.options = options};
+    file_listing listing = {.options = options,
+                            .tolerant = model && (count > 1 || kind == INPUT_FOLDER)};
     for (size_t i = 0; i < count; i++)
         FSP_TRY(list_probe(run, model, paths[i], &listing));
     return listing_load(run, &listing, paths[0], model, read, *data);

@@ -108,6 +108,18 @@ static fsp_status reduce(fsp_run *run, const fsp_model *model, const fsp_data *d
     return data_gather_columns(run, &input, columns, result);
 }
 
+/* Such a row is a placeholder, and features have no way to say so. */
+static fsp_status refuse_unreadable(fsp_run *run, const fsp_data *data)
+{
+    for (size_t row = 0; data->faces && row < data->rows; row++) {
+        const char *problem = data->faces[row].problem;
+        if (problem && strcmp(problem, "unreadable image") == 0)
+            return run_fail(run, FSP_ERROR_DATA, "%s: %s; repair or exclude it",
+                            data->row_names[row], problem);
+    }
+    return FSP_OK;
+}
+
 typedef fsp_status (*derivation)(fsp_run *, const fsp_model *, const fsp_data *, fsp_data *);
 
 static fsp_status derive(fsp_context *context, derivation fill, const fsp_model *model,
@@ -115,6 +127,8 @@ static fsp_status derive(fsp_context *context, derivation fill, const fsp_model 
 {
     fsp_run run = run_begin(context, "transforming");
     fsp_status status = data_create(&run, result);
+    if (status == FSP_OK)
+        status = refuse_unreadable(&run, data);
     if (status == FSP_OK)
         status = fill(&run, model, data, *result);
     return run_end(&run, data_finish(&run, status, result));

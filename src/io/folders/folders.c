@@ -37,12 +37,16 @@ static fsp_status describe_skipped(fsp_run *run, const file_listing *listing, co
 
 static fsp_status summarise(fsp_run *run, const file_listing *listing, fsp_data *data)
 {
-    size_t resized = 0;
+    size_t resized = 0, unreadable = 0;
     for (size_t i = 0; i < listing->count; i++)
-        resized += listing->files[i].size.width != data->width ||
-                   listing->files[i].size.height != data->height;
+        if (listing->files[i].unreadable)
+            unreadable++;
+        else
+            resized += listing->files[i].size.width != data->width ||
+                       listing->files[i].size.height != data->height;
     text_builder text = text_in(&data->memory);
-    FSP_TRY(text_append(run, &text, "Read %zu image%s", listing->count, plural(listing->count)));
+    FSP_TRY(text_append(run, &text, "Read %zu image%s", listing->count - unreadable,
+                        plural(listing->count - unreadable)));
     if (listing->labelled_by_list)
         FSP_TRY(text_append(run, &text, " with %zu label%s", data->classes, plural(data->classes)));
     else if (data->labels && !listing->labelled_by_names)

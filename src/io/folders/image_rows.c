@@ -11,20 +11,32 @@
 
 enum { USUAL_AREA_LIMIT = 256 * 256, PIXELS_PER_TASK = 1 << 20, HEADERS_PER_PIECE = 16 };
 
+fsp_status listing_settle(fsp_run *run, const file_listing *listing, size_t index,
+                          fsp_status status)
+{
+    listed_file *file = &listing->files[index];
+    if (!listing->tolerant || (status != FSP_ERROR_DATA && status != FSP_ERROR_FILE))
+        return run_locate(run, status, file->path);
+    run_warn(run, "%s: %s", file->path, run->message);
+    file->unreadable = true;
+    return FSP_OK;
+}
+
 static fsp_status measure_range(fsp_run *run, void *shared, size_t begin, size_t end)
 {
-    listed_file *files = shared;
+    const file_listing *listing = shared;
+    listed_file *files = listing->files;
     for (size_t i = begin; i < end; i++)
-        FSP_TRY(run_locate(run, image_measure(run, files[i].path, &files[i].size), files[i].path));
+        FSP_TRY(listing_settle(run, listing, i, image_measure(run, files[i].path, &files[i].size)));
     return run_poll(run);
 }
 
 fsp_status listing_keep_images(fsp_run *run, file_listing *listing)
 {
-    FSP_TRY(parallel_for(run, listing->count, HEADERS_PER_PIECE, measure_range, listing->files));
+    FSP_TRY(parallel_for(run, listing->count, HEADERS_PER_PIECE, measure_range, listing));
     size_t kept = 0;
     for (size_t i = 0; i < listing->count; i++)
-        if (listing->files[i].size.width)
+        if (listing->files[i].size.width || listing->files[i].unreadable)
             listing->files[kept++] = listing->files[i];
     listing->skipped[SKIPPED_NOT_IMAGE] += listing->count - kept;
     listing->count = kept;
@@ -146,7 +158,10 @@ static fsp_status decode_task(fsp_run *run, void *shared, size_t task)
     for (size_t i = begin; i < end && status == FSP_OK; i++) {
         const char *path = job->listing->files[i].path;
         uint8_t *row = job->rows + i * area_of(job->size);
-        status = run_locate(run, read_row(run, &reader, path, row), path);
+        if (!job->listing->files[i].unreadable)
+            status = listing_settle(run, job->listing, i, read_row(run, &reader, path, row));
+        if (job->listing->files[i].unreadable)
+            memset(row, 0, area_of(job->size));
     }
     arena_free(&reader.memory);
     return status;

@@ -4,6 +4,10 @@
 #include "data/data.h"
 #include "io/folders/listing.h"
 
+/* Passes on the status of reading a file, with its path; a tolerant listing marks it and warns. */
+FSP_MUST_USE fsp_status listing_settle(fsp_run *run, const file_listing *listing, size_t index,
+                                       fsp_status status);
+
 /* Reads each file's header, and drops from the listing those that are not images. */
 FSP_MUST_USE fsp_status listing_keep_images(fsp_run *run, file_listing *listing);
 

@@ -7,6 +7,7 @@ typedef struct listed_file {
     const char *path;
     const char *label; /* the subfolder that it is under; NULL directly in the folder */
     image_size size;   /* once measured */
+    bool unreadable;
 } listed_file;
 
 /* A folder directly in a listed one, be it empty or not. */
@@ -34,6 +35,7 @@ typedef struct file_listing {
     const listed_subfolder *subfolders; /* last first */
     size_t top_folders;                 /* directly in a listed one, be they excluded or not */
     const char *entered; /* the inner folder whose subfolders gave the labels, or NULL */
+    bool tolerant;       /* an image that cannot be read gets a row with a problem */
     bool labelled_by_names, labelled_by_list;
 } file_listing;
 
