@@ -18,7 +18,7 @@ typedef struct error_tally {
     const fsp_data *data;
     class_counts *classes;
     row_errors *rows;
-    uint64_t *pairs; /* of each mistake: truth x classes + prediction */
+    uint64_t *pairs; /* of each mistake: the truth in the high half, the prediction in the low */
     size_t mistakes;
 } error_tally;
 
@@ -34,7 +34,7 @@ static void add_prediction(error_tally *tally, size_t row, fsp_prediction predic
         tally->classes[truth].right++;
         return;
     }
-    tally->pairs[tally->mistakes++] = (uint64_t)truth * tally->data->classes + prediction.nearest;
+    tally->pairs[tally->mistakes++] = (uint64_t)truth << 32 | (uint32_t)prediction.nearest;
     if (errors->wrong++ == 0 || prediction.confidence > errors->surest.confidence)
         errors->surest = prediction;
 }
@@ -82,7 +82,7 @@ static fsp_status list_confusion(fsp_run *run, const error_tally *tally, json_t 
         uint64_t pair = tally->pairs[first];
         while (end < tally->mistakes && tally->pairs[end] == pair)
             end++;
-        FSP_TRY(add_cell(run, cells, pair / classes, pair % classes, end - first));
+        FSP_TRY(add_cell(run, cells, pair >> 32, (uint32_t)pair, end - first));
     }
     return FSP_OK;
 }

@@ -19,7 +19,9 @@ fsp_status strangers_validate(fsp_run *run, const fsp_model *model)
                              SKETCH_SIZE, NULL));
     const state_array *cohort = state_find(&model->gallery, "cohort");
     if (cohort)
-        FSP_TRY(state_expect_indices(run, &model->gallery, "cohort", min_size(cohort->rows, MOST_COHORT), gallery_crops(model).rows, NULL));
+        FSP_TRY(state_expect_indices(run, &model->gallery, "cohort",
+                                     min_size(cohort->rows, MOST_COHORT), gallery_crops(model).rows,
+                                     NULL));
     FSP_TRY(state_expect(run, &model->gallery, "threshold", ARRAY_REALS, 1, 1, NULL));
     return state_expect(run, &model->gallery, "false_accept", ARRAY_REALS, 1, 1, NULL);
 }
@@ -47,7 +49,9 @@ static fsp_status judge_rows(fsp_run *run, void *shared, size_t begin, size_t en
         portrait *face = &faces[i - begin];
         size_t person = (size_t)job->claimed[i];
         cohort_measure(&job->known, face);
-        double match = job->claimed[i] < 0 ? -1 : lineup_match(&job->known, person, face, person, job->nuisances);
+        double match = job->claimed[i] < 0
+                           ? -1
+                           : lineup_match(&job->known, person, face, person, job->nuisances);
         job->margins[i] = match - job->threshold;
     }
     return run_poll(run);
@@ -64,7 +68,8 @@ static fsp_status draw_claimed(fsp_run *run, const fsp_model *model, judging *jo
     FSP_TRY(lineup_draw(run, job->descriptor, &crops, wanted, &job->known));
     const state_array *cohort = state_find(&model->gallery, "cohort");
     if (cohort)
-        FSP_TRY(lineup_add_cohort(run, job->descriptor, &crops, cohort->values, cohort->rows, &job->known));
+        FSP_TRY(lineup_add_cohort(run, job->descriptor, &crops, cohort->values, cohort->rows,
+                                  &job->known));
     if (!job->nuisances)
         return FSP_OK;
     return nuisance_measure(run, job->nuisances, job->known.portraits,

@@ -25,7 +25,8 @@ static size_t neighbour(size_t cell, size_t tap)
 }
 
 /* Also gives the squared length of each cell, laid out like the grid. */
-static void subtract_local_mean(const double *descriptor, portrait *face, int32_t (*energies)[PATCH_GRID_WIDTH])
+static void subtract_local_mean(const double *descriptor, portrait *face,
+                                int32_t (*energies)[PATCH_GRID_WIDTH])
 {
     int16_t cells[GRID_SIZE];
     for (size_t j = 0; j < GRID_SIZE; j++) {
@@ -54,7 +55,8 @@ static void subtract_local_mean(const double *descriptor, portrait *face, int32_
                 energy += cell[k] * cell[k];
             }
             energies[y + GRID_MARGIN][x + GRID_MARGIN] = energy;
-            int16_t *place = face->grid + (y + GRID_MARGIN) * PATCH_GRID_LINE + 2 * (x + GRID_MARGIN);
+            int16_t *place =
+                face->grid + (y + GRID_MARGIN) * PATCH_GRID_LINE + 2 * (x + GRID_MARGIN);
             for (size_t pair = 0; pair < PATCH_PAIRS; pair++)
                 memcpy(place + pair * PATCH_PLANE, cell + 2 * pair, 2 * sizeof *cell);
         }
@@ -86,7 +88,8 @@ static void measure_patches(int32_t (*energies)[PATCH_GRID_WIDTH], portrait *fac
                 int32_t energy = 1; /* a flat patch is all zeros, so any length will do */
                 for (size_t y = 0; y < PATCH_CELLS; y++)
                     for (size_t x = 0; x < PATCH_CELLS; x++)
-                        energy += energies[patch_top(patch) + down + 2 * y][patch_left(patch) + across + 2 * x];
+                        energy += energies[patch_top(patch) + down + 2 * y]
+                                          [patch_left(patch) + across + 2 * x];
                 lanes[across] = 1 / sqrtf((float)energy);
             }
             lanes[PATCH_SHIFTS] = 0;
@@ -185,7 +188,8 @@ static float search_patches(const sketch *sought, const portrait *face)
 {
     float sum = 0;
     for (size_t patch = 0; patch < PATCHES; patch++)
-        sum += kernels()->patch->search(sought->values + patch * PATCH_SIZE, patch_corner(face, patch), face->inverse_lengths[patch]);
+        sum += kernels()->patch->search(sought->values + patch * PATCH_SIZE,
+                                        patch_corner(face, patch), face->inverse_lengths[patch]);
     return sum / PATCHES / PATCH_LENGTH;
 }
 

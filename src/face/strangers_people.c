@@ -13,7 +13,7 @@
 
 #define COHORT_WEIGHT 0.6
 #define USUAL_MATCH 0.5 /* keeps a corrected match on the scale of a plain one */
-#define RIDGE 0.3 /* of the mean eigenvalue */
+#define RIDGE 0.3       /* of the mean eigenvalue */
 
 enum { MOST_RESIDUALS = 200 };
 

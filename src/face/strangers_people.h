@@ -22,11 +22,14 @@ static inline size_t lineup_photos(const lineup *known, size_t person)
 }
 
 /* Gives the lineup a cohort of these rows of the crops, and measures its portraits against it. */
-FSP_MUST_USE fsp_status lineup_add_cohort(fsp_run *run, const chain *descriptor, const fsp_data *crops, const int32_t *rows, size_t count, lineup *known);
+FSP_MUST_USE fsp_status lineup_add_cohort(fsp_run *run, const chain *descriptor,
+                                          const fsp_data *crops, const int32_t *rows, size_t count,
+                                          lineup *known);
 void cohort_measure(const lineup *known, portrait *face);
 
 /* The match with a person, corrected by the cohort. That leaves out the person and `absent`. */
-double lineup_match(const lineup *known, size_t person, const portrait *probe, size_t absent, bool discounted);
+double lineup_match(const lineup *known, size_t person, const portrait *probe, size_t absent,
+                    bool discounted);
 
 /* A nuisance table has rows of SKETCH_SIZE: the mean sketch, then a row for each direction. */
 enum { NUISANCE_ROWS = 1 + MOST_NUISANCES, NUISANCE_FOLDS = 5, NO_FOLD = NUISANCE_FOLDS };

@@ -71,8 +71,9 @@ static fsp_status check_format(fsp_run *run, const image_file *file)
     if (file->content.size == 0)
         return run_fail(run, FSP_ERROR_DATA, "the file is empty; replace or remove it");
     if (!file->format)
-        return run_fail(run, FSP_ERROR_DATA,
-                        "the file is not a PNM, PNG, JPEG or GIF image; replace or remove it");
+        return run_fail(
+            run, FSP_ERROR_DATA,
+            "the file is not a PNM, PNG, JPEG or other known image; replace or remove it");
     if (!file->format->decode)
         return run_fail(run, FSP_ERROR_DATA,
                         "%s images are not supported; convert it to PNG or JPEG, or leave it out "
