@@ -29,8 +29,7 @@ const command train_command = {
     .name = "train",
     .synopsis = "DATA -o MODEL [-p PIPELINE]",
     .summary = "Fit a pipeline to labelled data and save the model",
-    .details = "DATA is a folder with a subfolder of images per class, or a table (CSV, MATLAB, "
-               "NumPy, LIBSVM).\n"
+    .details = "DATA is a folder with a subfolder of images per class, or a table.\n"
                "Without -p, images and tables each get a default pipeline. Images then give a\n"
                "face model, which answers unknown for strangers; so does --false-accept.",
     .examples = "  facespace train photos/ -o people.fsp\n"
