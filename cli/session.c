@@ -84,6 +84,9 @@ fsp_status session_load(session *work, const char *path, fsp_detection detect, f
 {
     fsp_load_options options = load_options(&work->given);
     options.detect = detect;
+    options.missing = work->spec_count > 0;
+    for (size_t i = 0; i < work->spec_count; i++)
+        options.missing &= fsp_spec_takes_missing(work->specs[i]);
     if (options.labels && work->given.test)
         return fail(FSP_ERROR_USAGE,
                     "--labels serves one table; with --test, put each table's labels into it");

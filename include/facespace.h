@@ -77,9 +77,11 @@ typedef struct fsp_table {
     size_t width, height;  /* set if each row is an image, stored line by line */
     const double *weights; /* one per row, for the stages that take sample weights */
     const int32_t *groups; /* from 0 to rows - 1; a group stays on one side of every split */
+    bool missing;          /* NaN marks a missing value, for a pipeline that starts with impute */
 } fsp_table;
 
-/* Borrows the table's arrays, which must outlive the data. Refuses NaN and infinity. */
+/* Borrows the table's arrays, which must outlive the data. Refuses infinity, and NaN unless
+ * `missing` is set. */
 FSP_API FSP_MUST_USE fsp_status fsp_data_new(fsp_context *context, const fsp_table *table,
                                              fsp_data **data);
 /* A view that is valid as long as the data. */
@@ -109,6 +111,7 @@ typedef struct fsp_load_options {
     fsp_detection detect;
     const char *labels;  /* the path of a file that holds a table's labels */
     const char *samples; /* "rows" or "columns" of delimited text; NULL to find out */
+    bool missing; /* accept missing values; probes also do if their model starts with impute */
 } fsp_load_options;
 
 /* Reads labelled data: a folder with a subfolder of images per class, or a table. */
@@ -133,6 +136,8 @@ FSP_API FSP_MUST_USE fsp_status fsp_spec_parse(fsp_context *context, const char 
                                                fsp_spec **spec);
 /* The pipeline to use when the user names none: one for images, another for tables. */
 FSP_API const char *fsp_default_pipeline(const fsp_data *data);
+/* Whether every candidate starts with impute, and so takes data with missing values. */
+FSP_API bool fsp_spec_takes_missing(const fsp_spec *spec);
 FSP_API void fsp_spec_free(fsp_spec *spec);
 /* {"stages": [{name, role, summary, parameters: [{name, type, default, min, max, above_min,
  * choices, excludes, help}]}]} */

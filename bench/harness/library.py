@@ -29,6 +29,7 @@ class Table(ctypes.Structure):
         ("height", c_size_t),
         ("weights", c_void_p),
         ("groups", c_void_p),
+        ("missing", ctypes.c_bool),
     )
 
 

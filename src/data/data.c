@@ -12,6 +12,7 @@ fsp_data data_reshaped(const fsp_data *source, data_form form)
         .width = form.width,
         .height = form.height,
         .levels = form.levels,
+        .missing = source->missing,
         .labels = source->labels,
         .classes = source->classes,
         .weights = source->weights,

@@ -3,6 +3,8 @@
 
 #include "base/run.h"
 
+#define MISSING_REMEDY "fill it in, or train with a pipeline that starts with impute"
+
 /* What a stage must know about its input's columns. */
 typedef struct data_form {
     size_t features;
@@ -24,9 +26,10 @@ struct fsp_data {
     size_t width, height, levels; /* as in data_form */
 
     /* One of the two. Bytes hold codes, pixels and other small whole numbers; a stage with no use
-     * for that reads through data_row or data_reals. Values are always finite. */
+     * for that reads through data_row or data_reals. Values are finite, but see `missing`. */
     const double *reals;
     const uint8_t *bytes;
+    bool missing; /* reals may be NaN; only a stage that fills them in is given such data */
 
     const int32_t *labels; /* NULL if unlabelled */
     size_t classes;        /* in a fold, some may have no rows */

@@ -30,12 +30,22 @@ static fsp_status check_values(fsp_run *run, void *shared, size_t begin, size_t 
     if (outliers == 0)
         return FSP_OK;
     size_t bad = begin;
-    while (fabs(values[bad]) <= largest_value)
+    while (bad < end && (isnan(values[bad]) ? data->missing : fabs(values[bad]) <= largest_value))
         bad++;
+    if (bad == end)
+        return FSP_OK;
     return run_fail(
         run, FSP_ERROR_DATA, "row %zu, column %zu is %s; values must be numbers of size at most %g",
         bad / data->features + 1, bad % data->features + 1,
         isnan(values[bad]) ? "NaN" : real_format(values[bad]).characters, largest_value);
+}
+
+static bool holds_nan(const fsp_data *data)
+{
+    for (size_t i = 0; data->reals && i < data->rows * data->features; i++)
+        if (isnan(data->reals[i]))
+            return true;
+    return false;
 }
 
 static fsp_status check_row(fsp_run *run, const fsp_data *data, size_t row)
@@ -81,6 +91,7 @@ static fsp_status check(fsp_run *run, fsp_data *data)
         FSP_TRY(check_row(run, data, row));
     if (data->reals)
         FSP_TRY(parallel_for(run, data->rows * data->features, grain_for(1), check_values, data));
+    data->missing = data->missing && holds_nan(data);
     if (!data->labels)
         data->classes = 0;
     return data->labels && !data->class_names ? name_classes_by_number(run, data) : FSP_OK;
@@ -111,7 +122,7 @@ fsp_status data_finish(fsp_run *run, fsp_status status, fsp_data **data)
     .bytes = (from)->bytes, .labels = (from)->labels, .classes = (from)->classes,                  \
     .class_names = (from)->class_names, .feature_names = (from)->feature_names,                    \
     .row_names = (from)->row_names, .width = (from)->width, .height = (from)->height,              \
-    .weights = (from)->weights, .groups = (from)->groups
+    .weights = (from)->weights, .groups = (from)->groups, .missing = (from)->missing
 
 fsp_status fsp_data_new(fsp_context *context, const fsp_table *table, fsp_data **data)
 {

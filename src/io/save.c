@@ -6,6 +6,7 @@
 #include "data/npy.h"
 
 #include <csv.h>
+#include <math.h>
 #include <string.h>
 #include <strings.h>
 
@@ -97,7 +98,7 @@ static fsp_status format_rows(fsp_run *run, void *shared, size_t begin, size_t e
             bool small = *value >= 0 && *value <= UINT8_MAX && *value == (uint8_t)*value;
             real_text text = small ? job->small_numbers[(uint8_t)*value] : real_format(*value);
             *next++ = ',';
-            next = stpcpy(next, text.characters);
+            next = stpcpy(next, isnan(*value) ? "NA" : text.characters);
         }
     }
     return FSP_OK;

@@ -84,6 +84,7 @@ static fsp_status transform(fsp_run *run, const fsp_model *model, const fsp_data
 {
     size_t links = chain_transforms(&model->fitted);
     take_rows_of(data, form_after(model, links), result);
+    result->missing = false;
     FSP_TRY(output_names(run, &result->memory, model, links, &result->feature_names));
     double *values;
     FSP_TRY(data_add_reals(run, result, &values));

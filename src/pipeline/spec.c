@@ -49,6 +49,14 @@ fsp_status fsp_spec_parse(fsp_context *context, const char *text, fsp_spec **spe
     return run_end(&run, status);
 }
 
+bool fsp_spec_takes_missing(const fsp_spec *spec)
+{
+    for (size_t i = 0; i < spec->slots[0].count; i++)
+        if (!spec->slots[0].steps[i].stage->fills_missing)
+            return false;
+    return true;
+}
+
 void fsp_spec_free(fsp_spec *spec)
 {
     if (spec)

@@ -76,6 +76,14 @@ fsp_status step_validate(fsp_run *run, const step *which, fsp_state *state)
     return run_locate(run, validate(run, which, state), which->stage->name);
 }
 
+static fsp_status check_complete(fsp_run *run, const fsp_stage *stage, const fsp_data *data)
+{
+    if (data->missing && !stage->fills_missing)
+        return run_fail(run, FSP_ERROR_DATA,
+                        "the data has missing values; start the pipeline with impute");
+    return FSP_OK;
+}
+
 static fsp_status check_training_data(fsp_run *run, const fsp_stage *stage, const fsp_data *train)
 {
     if (train->weights && !stage->takes_weights && (stage->fit || stage->fit_many))
@@ -106,6 +114,7 @@ static fsp_status fit(fsp_run *run, const step *const *steps, size_t count, cons
     for (size_t i = 0; i < count; i++)
         step_prepare(data_form_of(train), train->classes, &states[i]);
     FSP_TRY(check_form(run, stage, states));
+    FSP_TRY(check_complete(run, stage, train));
     FSP_TRY(check_training_data(run, stage, train));
 
     uint64_t seed = run->seed;
@@ -144,6 +153,9 @@ static fsp_status apply(fsp_run *run, const step *const *steps, const fsp_state 
                         size_t count, const fsp_data *input, fsp_data *outputs)
 {
     const fsp_stage *stage = steps[0]->stage;
+    FSP_TRY(check_complete(run, stage, input));
+    for (size_t i = 0; i < count; i++)
+        outputs[i].missing = false;
     if (stage->add_rows) {
         for (size_t i = 0; i < count; i++)
             FSP_TRY(data_copy_values(run, input, &outputs[i]));

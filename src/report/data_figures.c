@@ -68,6 +68,8 @@ static fsp_status feature_figures(fsp_run *run, page *out, const fsp_data *train
 
 fsp_status data_figures(fsp_run *run, page *out, const fsp_data *train)
 {
+    if (train->missing)
+        return FSP_OK;
     if (train->width) {
         double *mean;
         FSP_TRY(column_means(run, train, &mean));

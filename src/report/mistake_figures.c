@@ -26,7 +26,7 @@ static mistake read_mistake(const json_t *entry)
 /* False too if the row belongs to another data set, such as a separate test set. */
 static bool has_image(const fsp_data *data, const mistake *wrong)
 {
-    return data && data->width && data->labels && wrong->row < data->rows &&
+    return data && data->width && !data->missing && data->labels && wrong->row < data->rows &&
            strcmp(data->class_names[data->labels[wrong->row]], wrong->truth) == 0 &&
            (!data->row_names || strcmp(data->row_names[wrong->row], wrong->name) == 0);
 }

@@ -20,7 +20,7 @@ static const double *stored_mean_image(const fsp_model *model)
 
 static fsp_status find_mean_image(fsp_run *run, page *out, stage_view *view)
 {
-    if (view->train) {
+    if (view->train && !view->train->missing) {
         double *mean;
         FSP_TRY(column_means(run, view->train, &mean));
         view->mean_image = mean;

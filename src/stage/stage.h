@@ -23,6 +23,7 @@ typedef struct fsp_stage {
     stage_role role;
     unsigned needs;
     bool keeps_columns; /* output column j stands for input column j */
+    bool fills_missing; /* any other stage is refused data with missing values */
     bool takes_weights; /* any other stage that fits warns that it ignores sample weights */
     /* Written with sub-pipelines in brackets. The driver fits them first, into state->members. */
     bool takes_members;

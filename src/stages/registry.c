@@ -7,6 +7,7 @@
 #define STAGES(X) \
     /* prepare */ \
     X(concat) \
+    X(impute) \
     X(unit) \
     X(standardize) \
     X(discretize) \

@@ -28,7 +28,7 @@ typedef struct chunk {
 typedef struct reading {
     const csv_layout *layout;
     const csv_columns *columns;
-    bool labels_optional;
+    bool labels_optional, values_optional;
     size_t *streaks; /* how many columns in a row, from each on, are features */
     chunk *chunks;
     size_t chunk_count, rows;
@@ -50,7 +50,7 @@ static fsp_status refuse_cell(fsp_run *run, const reading *job, place at, const 
 static fsp_status refuse_value(fsp_run *run, const reading *job, place at, cell source,
                                cell_kind kind)
 {
-    const char *fault = "the value is missing; fill it in or remove the row";
+    const char *fault = "the value is missing; " MISSING_REMEDY;
     if (kind != CELL_MISSING)
         TRY_POINTER(fault, text_format(run, &run->scratch,
                                        "'%s' is not a %snumber; write a plain number, or remove "
@@ -126,6 +126,10 @@ static fsp_status read_value(fsp_run *run, const reading *job, chunk *part, plac
                              double *value)
 {
     cell_kind kind = cell_read(source, value);
+    if (kind == CELL_MISSING && job->values_optional) {
+        *value = NAN;
+        return FSP_OK;
+    }
     if (!is_number(kind) || isinf(*value))
         return refuse_value(run, job, at, source, kind);
     if (!part->examples[kind].line)
@@ -281,7 +285,10 @@ static fsp_status read_values(fsp_run *run, reading *job, fsp_data *data)
 fsp_status csv_read_rows(fsp_run *run, const csv_layout *layout, const csv_columns *columns,
                          bool labels_optional, fsp_data *data, const char ***labels)
 {
-    reading job = {.layout = layout, .columns = columns, .labels_optional = labels_optional};
+    reading job = {.layout = layout,
+                   .columns = columns,
+                   .labels_optional = labels_optional,
+                   .values_optional = data->missing};
     FSP_TRY(find_chunks(run, &job));
     TRY_SCRATCH_ZEROS(run, job.streaks, layout->columns + 1);
     for (size_t j = layout->columns; j-- > 0;)

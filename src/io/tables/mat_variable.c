@@ -95,6 +95,7 @@ typedef struct transfer {
     size_t row_step, column_step; /* in the target, for a step in the variable */
     double *reals;
     uint8_t *bytes;
+    bool missing; /* NaN is allowed */
 } transfer;
 
 static fsp_status put(fsp_run *run, const transfer *job, size_t row, size_t column, double value)
@@ -104,11 +105,13 @@ static fsp_status put(fsp_run *run, const transfer *job, size_t row, size_t colu
         job->bytes[place] = (uint8_t)value;
     else if (isfinite(value))
         job->reals[place] = value;
+    else if (isnan(value) && job->missing)
+        job->reals[place] = NAN;
     else
-        return run_fail(run, FSP_ERROR_DATA,
-                        "row %zu, column %zu of '%s' is %s; fill it in or remove the sample",
-                        row + 1, column + 1, job->variable->name,
-                        isnan(value) ? "missing (NaN)" : "infinite");
+        return run_fail(run, FSP_ERROR_DATA, "row %zu, column %zu of '%s' is %s", row + 1,
+                        column + 1, job->variable->name,
+                        isnan(value) ? "missing (NaN); " MISSING_REMEDY
+                                     : "infinite; correct it or remove the sample");
     return FSP_OK;
 }
 
@@ -154,6 +157,7 @@ fsp_status mat_take_values(fsp_run *run, const matvar_t *variable, bool samples_
         return damaged(run);
     transfer job = {
         .variable = variable,
+        .missing = data->missing,
         .source = {variable->data_type, sparse ? sparse->data : variable->data},
         .row_step = samples_in_columns ? 1 : data->features,
         .column_step = samples_in_columns ? data->features : 1,
