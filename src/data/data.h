@@ -29,7 +29,6 @@ struct fsp_data {
      * for that reads through data_row or data_reals. Values are finite, but see `missing`. */
     const double *reals;
     const uint8_t *bytes;
-    bool missing; /* reals may be NaN; only a stage that fills them in is given such data */
 
     const int32_t *labels; /* NULL if unlabelled */
     size_t classes;        /* in a fold, some may have no rows */
@@ -42,6 +41,7 @@ struct fsp_data {
     const fsp_face *faces; /* optional, one per row */
     face_framing framing;
     bool column_major; /* the file held each image by columns, and the loader transposed it */
+    bool missing;      /* reals may be NaN; only a stage that fills them in is given such data */
 
     double *destination; /* optional: borrowed room that data_add_reals gives out */
     arena memory;        /* whatever of the above is not borrowed */
