@@ -289,6 +289,9 @@ typedef fsp_status (*fsp_model_change)(fsp_context *context, const fsp_model *mo
 FSP_API FSP_MUST_USE fsp_status fsp_model_update(fsp_context *context, const char *path,
                                                  fsp_model_change change, void *user);
 
+/* The problem of a probe whose file could not be decoded. */
+#define FSP_UNREADABLE_IMAGE "unreadable image"
+
 /* Where a row came from. */
 typedef struct fsp_face {
     int32_t x, y, width, height; /* its box in the upright photo; all 0 without detection */

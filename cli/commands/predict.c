@@ -43,7 +43,7 @@ static void in_words(const json_t *result)
 static bool is_unreadable(const fsp_data *data, size_t row)
 {
     const char *problem = fsp_data_face(data, row).problem;
-    return problem && strcmp(problem, "unreadable image") == 0;
+    return problem && strcmp(problem, FSP_UNREADABLE_IMAGE) == 0;
 }
 
 static fsp_status check_all_read(const fsp_data *data)

@@ -99,7 +99,7 @@ static fsp_status mark_problems(fsp_run *run, const file_listing *listing, bool 
     TRY_ZEROS(run, &data->memory, faces, data->rows);
     for (size_t row = 0; row < data->rows; row++)
         if (listing->files[row].unreadable)
-            faces[row].problem = UNREADABLE_IMAGE;
+            faces[row].problem = FSP_UNREADABLE_IMAGE;
         else if (is_face_model)
             faces[row].problem = blank_problem(data->bytes + row * data->features, data->features);
     data->faces = faces;

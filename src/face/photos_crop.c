@@ -124,7 +124,7 @@ static fsp_status crop_task(fsp_run *run, void *shared, size_t index)
         FSP_TRY(listing_settle(run, job->listing, index, crop_photo(run, job, file, crops)));
     if (file->unreadable) {
         FSP_TRY(make_room(run, job, 1, crops));
-        crops->faces->problem = UNREADABLE_IMAGE;
+        crops->faces->problem = FSP_UNREADABLE_IMAGE;
     }
     return FSP_OK;
 }

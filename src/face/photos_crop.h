@@ -25,5 +25,3 @@ FSP_MUST_USE fsp_status photos_gather(fsp_run *run, const cropping *job, fsp_dat
 
 /* Whether a photo can be taken unseen for a crop like the training ones. */
 bool photo_is_usual(const cropping *job, image_size size);
-
-#define UNREADABLE_IMAGE "unreadable image"

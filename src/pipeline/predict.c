@@ -114,7 +114,7 @@ static fsp_status refuse_unreadable(fsp_run *run, const fsp_data *data)
 {
     for (size_t row = 0; data->faces && row < data->rows; row++) {
         const char *problem = data->faces[row].problem;
-        if (problem && strcmp(problem, "unreadable image") == 0)
+        if (problem && strcmp(problem, FSP_UNREADABLE_IMAGE) == 0)
             return run_fail(run, FSP_ERROR_DATA, "%s: %s; repair or exclude it",
                             data->row_names[row], problem);
     }
