@@ -12,6 +12,8 @@ const option_entry option_table[OPTION_COUNT] = {
     [OPTION_REPEATS] = {"repeats", "R", "draw the split R times (default 1)", INTO(COUNT, repeats),
                         .lowest = 1},
     [OPTION_TEST] = {"test", "DATA", "test on this data instead of splitting", INTO(TEXT, test)},
+    [OPTION_TEST_LABELS] = {"test-labels", "FILE", "as --labels, for the table of --test",
+                            INTO(TEXT, test_labels)},
     [OPTION_SHUFFLES] = {"shuffles", "N", "as a control, rerun N times with shuffled labels",
                          INTO(COUNT, shuffles), .lowest = 1},
     [OPTION_STRANGERS] = {"strangers", "N", "also measure face models that lack N people",

@@ -10,6 +10,7 @@ typedef enum option_id {
     OPTION_SPLIT,
     OPTION_REPEATS,
     OPTION_TEST,
+    OPTION_TEST_LABELS,
     OPTION_SHUFFLES,
     OPTION_STRANGERS,
     OPTION_PER_CLASS,
@@ -62,7 +63,7 @@ typedef struct image_size {
 /* What was not given is zero, which the library takes for its default. */
 typedef struct arguments {
     text_list operands, pipelines, exclude;
-    const char *output, *split, *test, *label, *labels, *samples, *label_pattern;
+    const char *output, *split, *test, *test_labels, *label, *labels, *samples, *label_pattern;
     size_t repeats, top, threads;
     const char *format, *group, *group_pattern;
     size_t shuffles, strangers;

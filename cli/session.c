@@ -80,19 +80,27 @@ static fsp_status choose_detection(const arguments *given, fsp_detection *detect
     return fail(FSP_ERROR_USAGE, "--detect takes auto, always or never, not '%s'", given->detect);
 }
 
-fsp_status session_load(session *work, const char *path, fsp_detection detect, fsp_data **data)
+static fsp_status load_labelled(session *work, const char *path, const char *labels,
+                                fsp_detection detect, fsp_data **data)
 {
     fsp_load_options options = load_options(&work->given);
+    options.labels = labels;
     options.detect = detect;
-    options.missing = work->spec_count > 0;
-    for (size_t i = 0; i < work->spec_count; i++)
-        options.missing &= fsp_spec_takes_missing(work->specs[i]);
-    if (options.labels && work->given.test)
-        return fail(FSP_ERROR_USAGE,
-                    "--labels serves one table; with --test, put each table's labels into it");
+    options.missing = work->takes_missing;
     TRY(fsp_data_load(work->context, path, &options, data));
     session_note(work, fsp_data_summary(*data));
     return FSP_OK;
+}
+
+fsp_status session_load(session *work, const char *path, fsp_detection detect, fsp_data **data)
+{
+    return load_labelled(work, path, work->given.labels, detect, data);
+}
+
+fsp_status session_load_test(session *work)
+{
+    fsp_detection alike = fsp_data_face(work->data, 0).width ? FSP_DETECT_ALWAYS : FSP_DETECT_NEVER;
+    return load_labelled(work, work->given.test, work->given.test_labels, alike, &work->test);
 }
 
 static fsp_status add_spec(session *work, const char *text)
@@ -106,8 +114,11 @@ static fsp_status add_spec(session *work, const char *text)
 fsp_status session_load_training(session *work)
 {
     const text_list *pipelines = &work->given.pipelines;
-    for (size_t i = 0; i < pipelines->count; i++)
+    work->takes_missing = pipelines->count > 0;
+    for (size_t i = 0; i < pipelines->count; i++) {
         TRY(add_spec(work, pipelines->items[i]));
+        work->takes_missing &= fsp_spec_takes_missing(work->specs[i]);
+    }
     bool for_faces = !pipelines->count || work->given.false_accept > 0;
     fsp_detection detect = for_faces ? FSP_DETECT_AUTO : FSP_DETECT_DEFAULT;
     TRY(choose_detection(&work->given, &detect));

@@ -12,6 +12,7 @@ struct session {
     fsp_context *context;
     fsp_spec **specs;
     size_t spec_count;
+    bool takes_missing; /* whether labelled data may have missing values */
     fsp_data *data, *test, *transformed;
     fsp_model *model;
     double fit_seconds;
@@ -27,6 +28,8 @@ void session_note(const session *work, const char *text);
 
 FSP_MUST_USE fsp_status session_load(session *work, const char *path, fsp_detection detect,
                                      fsp_data **data);
+/* Sets the test data from --test, read as the data was. */
+FSP_MUST_USE fsp_status session_load_test(session *work);
 /* Sets the specs, then the data from the first operand. Without -p the data picks the pipeline. */
 FSP_MUST_USE fsp_status session_load_training(session *work);
 /* Does that, and sets the model and fit_seconds. Images without -p give a face model. */

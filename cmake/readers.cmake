@@ -4,7 +4,7 @@
 pkg_check_modules(IMAGES REQUIRED IMPORTED_TARGET libpng libturbojpeg libexif libgif
                   libtiff-4>=4.5 libwebp libwebpdemux stb expat nettle)
 pkg_check_modules(HEIF libheif>=1.13)
-pkg_check_modules(TABLES REQUIRED IMPORTED_TARGET matio zlib)
+pkg_check_modules(TABLES REQUIRED IMPORTED_TARGET matio zlib libutf8proc)
 find_library(CSV_LIBRARY csv REQUIRED)
 
 add_library(facespace_readers INTERFACE)

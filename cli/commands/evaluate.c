@@ -36,10 +36,11 @@ static fsp_status run(session *work)
         given->per_class + given->confusion + (given->strangers > 0) > 1)
         return fail(FSP_ERROR_USAGE,
                     "CSV holds one table; give --per-class or --confusion or --strangers");
+    if (given->test_labels && !given->test)
+        return fail(FSP_ERROR_USAGE, "--test-labels needs a table to label; give --test");
     TRY(session_load_training(work));
-    fsp_detection alike = fsp_data_face(work->data, 0).width ? FSP_DETECT_ALWAYS : FSP_DETECT_NEVER;
     if (given->test)
-        TRY(session_load(work, given->test, alike, &work->test));
+        TRY(session_load_test(work));
 
     fsp_evaluate_options options = {.split = given->split,
                                     .repeats = given->repeats,
@@ -76,7 +77,7 @@ const command evaluate_command = {
     .fewest_operands = 1,
     .most_operands = 1,
     .takes = COMMON_OPTIONS | WITH(REPORT) | FIT_OPTIONS | WITH(SPLIT) | WITH(REPEATS) |
-             WITH(TEST) | WITH(FORMAT) | WITH(SHUFFLES) | WITH(PER_CLASS) | WITH(CONFUSION) |
-             WITH(STRANGERS) | WITH(FALSE_ACCEPT),
+             WITH(TEST) | WITH(TEST_LABELS) | WITH(FORMAT) | WITH(SHUFFLES) | WITH(PER_CLASS) |
+             WITH(CONFUSION) | WITH(STRANGERS) | WITH(FALSE_ACCEPT),
     .run = run,
 };

@@ -137,6 +137,7 @@ static fsp_status reproduce(session *work, const fsp_experiment *experiment)
         return fail(FSP_ERROR_USAGE, "the data is missing: facespace reproduce %s DATA",
                     given->operands.items[0]);
     take_data_options(given, fsp_experiment_load_options(experiment));
+    work->takes_missing = true; /* a cell that does not start with impute refuses them itself */
     TRY(session_load(work, given->operands.items[1], FSP_DETECT_DEFAULT, &work->data));
 
     fsp_reproduce_options options = {.repeats = given->repeats, .search = given->search};

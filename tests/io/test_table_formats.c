@@ -1,5 +1,5 @@
 #include "data/npy.h"
-#include "io/tables/gzip.h"
+#include "io/tables/source.h"
 #include "tables.h"
 
 #include <matio.h>
@@ -38,7 +38,7 @@ TEST(gzip_is_unpacked_whole_and_within_a_limit)
     gzputs(file, clean);
     gzclose(file);
     assert_is_the_sample(path);
-    assert_fails(run_end(test_run(), gzip_unpack(test_run(), path, 10, &unpacked)), FSP_ERROR_DATA,
+    assert_fails(run_end(test_run(), source_copy(test_run(), path, 10, &unpacked)), FSP_ERROR_DATA,
                  "limit of 10 bytes");
     assert_cuts_are_refused(path, 2, "truncated");
 }

@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "io/tables/labels.h"
 
+#include <math.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -51,6 +52,30 @@ static fsp_status check_first_row(fsp_run *run, const csv_layout *layout, const 
     return FSP_OK;
 }
 
+static double first_value(const fsp_data *data, size_t row)
+{
+    return data->reals ? data->reals[row * data->features] : data->bytes[row * data->features];
+}
+
+/* A spreadsheet's last row may add up the others, and would pass for a sample. */
+static fsp_status check_last_row(fsp_run *run, const fsp_data *data)
+{
+    static const char *const usual[] = {"total", "totals", "total:", "grand total", "sum", NULL};
+    size_t last = data->rows - 1;
+    bool called_so = (data->row_names && name_among(data->row_names[last], usual)) ||
+                     (data->labels && name_among(data->class_names[data->labels[last]], usual));
+    if (!called_so || last < 2)
+        return FSP_OK;
+    double sum = 0;
+    for (size_t i = 0; i < last; i++)
+        sum += isnan(first_value(data, i)) ? 0 : first_value(data, i);
+    if (fabs(first_value(data, last) - sum) <= 0.01 * fabs(sum)) /* cells may be shown rounded */
+        return run_fail(run, FSP_ERROR_DATA,
+                        "sample %zu, the last, holds the totals of the others; remove it",
+                        data->rows);
+    return FSP_OK;
+}
+
 static fsp_status list_columns(fsp_run *run, const csv_layout *layout, const csv_columns *columns,
                                column_role role, const char *heading, text_builder *text)
 {
@@ -94,7 +119,9 @@ fsp_status csv_read_body(fsp_run *run, const table_request *request, const csv_l
     FSP_TRY(csv_read_rows(run, layout, columns, request->model != NULL, data, &labels));
     if (layout->names)
         FSP_TRY(name_features(run, layout, columns, data));
-    return labels ? labels_assign(run, labels, data) : FSP_OK;
+    if (labels)
+        FSP_TRY(labels_assign(run, labels, data));
+    return check_last_row(run, data);
 }
 
 fsp_status csv_read(fsp_run *run, const table_request *request, fsp_data *data)

@@ -40,11 +40,20 @@ fsp_status csv_describe_line(fsp_run *run, splitter *split, record source, csv_l
     return FSP_OK;
 }
 
-/* The separator that brings out the most numbers. */
+static bool has_separator(record source)
+{
+    for (const char *separator = SEPARATORS; *separator; separator++)
+        if (memchr(source.text, *separator, source.length))
+            return true;
+    return false;
+}
+
+/* The separator that brings out the most numbers. Spaces also stand inside cells, so they count
+ * only on lines that have no other. */
 static fsp_status choose_separator(fsp_run *run, record_cursor start, char *best)
 {
     size_t most = 0;
-    for (const char *separator = SEPARATORS; *separator; separator++) {
+    for (const char *separator = SEPARATORS " "; *separator; separator++) {
         splitter *split;
         FSP_TRY(splitter_create(run, *separator, &split));
         record_cursor cursor = start;
@@ -54,7 +63,7 @@ static fsp_status choose_separator(fsp_run *run, record_cursor start, char *best
             csv_line line;
             source.length = min_size(source.length, TRIED_BYTES);
             FSP_TRY(csv_describe_line(run, split, source, &line));
-            numbers += line.numbers;
+            numbers += *separator == ' ' && has_separator(source) ? 0 : line.numbers;
         }
         if (numbers > most) {
             most = numbers;
@@ -65,7 +74,7 @@ static fsp_status choose_separator(fsp_run *run, record_cursor start, char *best
         return run_fail(
             run, FSP_ERROR_DATA,
             "found no rows of numbers; a table needs some, with cells separated by commas, "
-            "semicolons or tabs");
+            "semicolons, tabs or spaces");
     return FSP_OK;
 }
 
@@ -226,18 +235,21 @@ static fsp_status name_columns(fsp_run *run, const head *top, const csv_line *he
 {
     /* R's write.table leaves out the cell above the row names. */
     size_t shift = header->extent + 1 == top->typical.extent && header->count == header->extent;
-    layout->columns = max_size(layout->columns, header->extent + shift);
+    /* NumPy's savetxt starts with "# ", which is a cell of its own between spaces. */
+    size_t hash = header->extent > top->typical.extent && layout->separator == ' ' &&
+                  cells_equal(header->cells[0], cell_of("#"));
+    layout->columns = max_size(layout->columns, header->extent + shift - hash);
     const char **names;
     char *next;
     TRY_SCRATCH(run, names, layout->columns);
     TRY_SCRATCH_ZEROS(run, next, header->source.length + layout->columns);
     for (size_t j = 0; j < layout->columns; j++) {
-        cell name = j < shift ? (cell){"", 0} : cell_at(header, j - shift);
+        cell name = j < shift ? (cell){"", 0} : cell_at(header, j + hash - shift);
         names[j] = memcpy(next, name.text, name.length);
         next += name.length + 1;
         FSP_TRY(check_encoding(run, names[j], "the name of column", j + 1));
     }
-    if (strncmp(names[0], "# ", 2) == 0) /* NumPy's savetxt */
+    if (strncmp(names[0], "# ", 2) == 0)
         names[0] += 2;
     layout->names = names;
     return FSP_OK;

@@ -1,9 +1,9 @@
 /* Decides whether the samples are the rows or, as in gene tables, the columns. */
 #include "base/text.h"
-#include "data/conform.h"
 #include "io/tables/csv_steps.h"
 #include "io/tables/label_file.h"
 #include "io/tables/labels.h"
+#include "io/tables/spellings.h"
 
 #include <strings.h>
 
@@ -80,8 +80,8 @@ static fsp_status locate(fsp_run *run, const char *const *wanted, size_t count,
         int32_t *found = NULL;
         size_t hits = 0;
         if (names)
-            FSP_TRY(match_names(run, wanted, count, names, side ? margin->count : layout->columns,
-                                &found));
+            FSP_TRY(spellings_match(run, wanted, count, names,
+                                    side ? margin->count : layout->columns, &found));
         for (size_t i = 0; found && i < count; i++)
             hits += found[i] >= 0;
         sides[side] = 2 * hits > count;

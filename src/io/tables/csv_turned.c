@@ -1,9 +1,9 @@
 /* Reads a table whose samples are columns. Its text is turned, cell by cell, so that the values go
  * through the same reader and checks as any others. */
 #include "base/text.h"
-#include "data/conform.h"
 #include "io/tables/csv_steps.h"
 #include "io/tables/labels.h"
+#include "io/tables/spellings.h"
 
 #include <strings.h>
 
@@ -154,8 +154,8 @@ static fsp_status keep_models_features(fsp_run *run, const fsp_model *model,
                                        const csv_layout *turned, csv_columns *columns)
 {
     int32_t *found;
-    FSP_TRY(match_names(run, model->feature_names, model->input.features, turned->names + 1,
-                        turned->columns - 1, &found));
+    FSP_TRY(spellings_match(run, model->feature_names, model->input.features, turned->names + 1,
+                            turned->columns - 1, &found));
     for (size_t j = 0; j < turned->columns; j++)
         if (columns->roles[j] == ROLE_FEATURE)
             columns->roles[j] = ROLE_IGNORED;

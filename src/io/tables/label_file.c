@@ -1,9 +1,9 @@
 #include "io/tables/label_file.h"
 
 #include "base/text.h"
-#include "data/conform.h"
 #include "io/tables/csv_steps.h"
 #include "io/tables/labels.h"
+#include "io/tables/spellings.h"
 
 #include <strings.h>
 
@@ -70,12 +70,19 @@ static fsp_status choose_column(fsp_run *run, const csv_line *header, const char
     return FSP_OK;
 }
 
+/* Whether the line is a header such as label,id. */
+static bool heads_labels_first(const csv_line *line, size_t first)
+{
+    return names_labels(cell_excerpt(cell_at(line, first)).characters) &&
+           csv_heads_names(cell_excerpt(cell_at(line, first + 1)).characters) && line->filled == 2;
+}
+
 static const char *text_of(fsp_run *run, cell source)
 {
     return text_format(run, &run->scratch, "%.*s", (int)source.length, source.text);
 }
 
-static fsp_status add_line(fsp_run *run, const csv_line *line, size_t first, size_t column,
+static fsp_status add_line(fsp_run *run, const csv_line *line, size_t names, size_t column,
                            label_file *file)
 {
     double value;
@@ -84,7 +91,7 @@ static fsp_status add_line(fsp_run *run, const csv_line *line, size_t first, siz
         return run_fail(run, FSP_ERROR_DATA, "line %zu has no label; fill it in",
                         line->source.line);
     if (file->names)
-        TRY_POINTER(file->names[file->count], text_of(run, cell_at(line, first)));
+        TRY_POINTER(file->names[file->count], text_of(run, cell_at(line, names)));
     TRY_POINTER(file->labels[file->count], text_of(run, label));
     file->count++;
     return FSP_OK;
@@ -105,17 +112,21 @@ fsp_status label_file_read(fsp_run *run, const table_request *source, const labe
     if (first < last)
         TRY_SCRATCH(run, file->names, lines);
 
-    size_t column = last;
+    size_t names = first, column = last;
     bool undecided = first < last && last - first > 1;
     for (record next; records_next(&cursor, &next);) {
         csv_line line;
         FSP_TRY(next_line(run, split, next, &line));
         if (file->names && !file->count && line.filled == 1 && line.extent == first + 1)
             continue; /* a title */
+        if (!file->count && last == first + 1 && heads_labels_first(&line, first)) {
+            column = first;
+            names = last;
+        }
         if (undecided)
             FSP_TRY(choose_column(run, &line, source->label, last, &column));
         else
-            FSP_TRY(add_line(run, &line, first, column, file));
+            FSP_TRY(add_line(run, &line, names, column, file));
         undecided = false;
     }
     if (!file->count)
@@ -144,10 +155,30 @@ bool label_file_fits(const label_file *file, size_t samples)
     return file->count == samples || (file->count == samples + 1 && may_have_header(file));
 }
 
+/* The header, and any title above one that has a usual name. */
+static size_t lines_above_labels(const label_file *file, size_t samples)
+{
+    size_t spare = file->count - min_size(samples, file->count);
+    if (spare && names_labels(file->labels[spare - 1]) && !recurs(file, spare - 1))
+        return spare;
+    return may_have_header(file) && (spare || names_labels(file->labels[0]));
+}
+
+/* A list of the samples would give each a class of its own. */
+static fsp_status refuse_bare_names(fsp_run *run, const char *const *labels, const fsp_data *data)
+{
+    int32_t *found;
+    FSP_TRY(spellings_match(run, labels, data->rows, data->row_names, data->rows, &found));
+    for (size_t i = 0; i < data->rows; i++)
+        if (found[i] < 0)
+            return FSP_OK;
+    return run_fail(run, FSP_ERROR_DATA,
+                    "it lists only the samples' names; put each one's label after it");
+}
+
 static fsp_status assign_in_order(fsp_run *run, const label_file *file, fsp_data *data)
 {
-    bool header =
-        may_have_header(file) && (file->count > data->rows || names_labels(file->labels[0]));
+    size_t header = lines_above_labels(file, data->rows);
     if (file->count - header != data->rows)
         return run_fail(run, FSP_ERROR_DATA,
                         "%zu labels for %zu samples; give each sample one, or add --samples "
@@ -159,6 +190,8 @@ static fsp_status assign_in_order(fsp_run *run, const label_file *file, fsp_data
                         "with the line 'label'",
                         file->labels[0]);
     const char *const *labels = file->labels + header;
+    if (data->row_names && data->rows > 2)
+        FSP_TRY(refuse_bare_names(run, labels, data));
     size_t word = strcspn(labels[0], " ");
     for (size_t i = 0; data->row_names && labels[0][word] && i < data->rows; i++)
         if (cells_equal((cell){labels[0], word}, cell_of(data->row_names[i])))
@@ -178,7 +211,7 @@ static fsp_status assign_by_name(fsp_run *run, const label_file *file, fsp_data 
     int32_t *found;
     const char **labels;
     bool *used;
-    FSP_TRY(match_names(run, data->row_names, data->rows, file->names, file->count, &found));
+    FSP_TRY(spellings_match(run, data->row_names, data->rows, file->names, file->count, &found));
     TRY_SCRATCH(run, labels, data->rows);
     TRY_SCRATCH_ZEROS(run, used, file->count);
     for (size_t i = 0; i < data->rows; i++) {

@@ -3,6 +3,8 @@
 #include "base/document.h"
 #include "base/random.h"
 #include "base/text.h"
+#include "io/tables/cell.h"
+#include "io/tables/spellings.h"
 
 #include <ctype.h>
 #include <float.h>
@@ -49,7 +51,9 @@ fsp_status check_encoding(fsp_run *run, const char *text, const char *what, size
     bool valid = checked != NULL;
     json_decref(checked);
     if (!valid)
-        return run_fail(run, FSP_ERROR_DATA, "%s %zu is not UTF-8 text; save the file as UTF-8",
+        return run_fail(run, FSP_ERROR_DATA,
+                        "%s %zu is not UTF-8 text, and the file does not say what it is; save it "
+                        "as UTF-8 (in Excel, 'CSV UTF-8')",
                         what, number);
     return FSP_OK;
 }
@@ -61,8 +65,10 @@ typedef struct wording {
 
 /* One way in which a label is written. */
 typedef struct spelling {
-    const char *text;
-    double value; /* infinite for a word */
+    const char *written, *text; /* as in the file, and in the form to compare */
+    double value;               /* infinite for a word */
+    cell stem;                  /* what is left of it whatever the slips of typing */
+    bool brief; /* case does tell short labels apart: letters, and genotypes such as Aa */
     size_t first_row;
 } spelling;
 
@@ -84,9 +90,44 @@ static int compare_naturally(const void *left, const void *right)
     return (a->value > b->value) - (a->value < b->value);
 }
 
-static int compare_caselessly(const void *left, const void *right)
+/* Of a class's spellings, the plainest comes first, and names it. */
+static int compare_for_naming(const void *left, const void *right)
 {
-    return strcasecmp(((const spelling *)left)->text, ((const spelling *)right)->text);
+    const spelling *a = left, *b = right;
+    int order = compare_naturally(a, b);
+    return order ? order : strcmp(a->written, b->written);
+}
+
+static int compare_stems(const void *left, const void *right)
+{
+    const spelling *a = left, *b = right;
+    int order = strncasecmp(a->stem.text, b->stem.text, min_size(a->stem.length, b->stem.length));
+    order = order ? order : (a->stem.length > b->stem.length) - (a->stem.length < b->stem.length);
+    return order || !a->brief || !b->brief ? order
+                                           : strncmp(a->stem.text, b->stem.text, a->stem.length);
+}
+
+static cell without_full_stop(const char *text)
+{
+    size_t length = strlen(text);
+    return (cell){text, length - (length > 1 && text[length - 1] == '.')};
+}
+
+static fsp_status spell(fsp_run *run, const char *written, size_t row, spelling *result)
+{
+    *result = (spelling){.written = written, .first_row = row};
+    FSP_TRY(spelling_in_form(run, written, FORM_COMPARED, &result->text));
+    result->value = value_of(result->text);
+    result->stem = without_full_stop(result->text);
+    size_t letters = 0;
+    for (size_t i = 0; i < result->stem.length; i++)
+        letters += (result->text[i] & 0xC0) != 0x80;
+    result->brief = letters <= 2;
+    const char *caseless = result->text;
+    if (!result->brief)
+        FSP_TRY(spelling_in_form(run, written, FORM_CASELESS, &caseless));
+    result->stem = without_full_stop(caseless);
+    return FSP_OK;
 }
 
 /* Lists the distinct texts, and points each row at the first row that has its text. */
@@ -103,31 +144,31 @@ static fsp_status find_spellings(fsp_run *run, const wording *words, const char 
         while (seen[slot] && strcmp(texts[seen[slot] - 1], texts[i]) != 0)
             slot = (slot + 1) % slots;
         if (!seen[slot]) {
-            if (!*texts[i])
+            FSP_TRY(check_encoding(run, texts[i], words->of_row, i + 1));
+            FSP_TRY(spell(run, texts[i], i, &spellings[*count]));
+            if (!*spellings[(*count)++].text)
                 return run_fail(run, FSP_ERROR_DATA,
                                 "row %zu has no %s; fill it in or remove the row", i + 1,
                                 words->noun);
-            FSP_TRY(check_encoding(run, texts[i], words->of_row, i + 1));
             seen[slot] = (int32_t)i + 1;
-            spellings[(*count)++] = (spelling){texts[i], value_of(texts[i]), i};
         }
         first_rows[i] = seen[slot] - 1;
     }
     return FSP_OK;
 }
 
-/* Case does tell short labels apart: letters, and genotypes such as Aa. */
-static fsp_status refuse_slips_of_case(fsp_run *run, const wording *words, spelling *spellings,
-                                       size_t count)
+static fsp_status refuse_slips(fsp_run *run, const wording *words, spelling *spellings,
+                               size_t count)
 {
-    qsort(spellings, count, sizeof *spellings, compare_caselessly);
+    qsort(spellings, count, sizeof *spellings, compare_stems);
     for (const spelling *b = spellings + 1, *a = spellings; b < spellings + count; a++, b++)
-        if (isinf(a->value) && strlen(a->text) > 2 && compare_caselessly(a, b) == 0)
-            return run_fail(run, FSP_ERROR_DATA,
-                            "the %ss '%s' (row %zu) and '%s' (row %zu) differ only in letter "
-                            "case; spell them alike, or rename one if they are two %s",
-                            words->noun, a->text, a->first_row + 1, b->text, b->first_row + 1,
-                            words->sets);
+        if (compare_stems(a, b) == 0 && compare_naturally(a, b) != 0)
+            return run_fail(
+                run, FSP_ERROR_DATA,
+                "the %ss '%s' (row %zu) and '%s' (row %zu) differ only in letter "
+                "case or a full stop; spell them alike, or rename one if they are two %s",
+                words->noun, a->written, a->first_row + 1, b->written, b->first_row + 1,
+                words->sets);
     return FSP_OK;
 }
 
@@ -141,8 +182,8 @@ static fsp_status assign(fsp_run *run, const wording *words, const char *const *
     TRY_SCRATCH(run, first_rows, data->rows);
     TRY_SCRATCH(run, spellings, data->rows);
     FSP_TRY(find_spellings(run, words, texts, data->rows, first_rows, spellings, &count));
-    FSP_TRY(refuse_slips_of_case(run, words, spellings, count));
-    qsort(spellings, count, sizeof *spellings, compare_naturally);
+    FSP_TRY(refuse_slips(run, words, spellings, count));
+    qsort(spellings, count, sizeof *spellings, compare_for_naming);
 
     const char **names;
     TRY_ALLOC(run, &data->memory, names, count);
@@ -150,9 +191,10 @@ static fsp_status assign(fsp_run *run, const wording *words, const char *const *
     for (const spelling *next = spellings; next < spellings + count; next++) {
         if (next == spellings || compare_naturally(next - 1, next) != 0) {
             real_text number = real_format(next->value);
-            TRY_POINTER(names[classes],
-                        text_format(run, &data->memory, "%s",
-                                    isinf(next->value) ? next->text : number.characters));
+            const char *word;
+            FSP_TRY(spelling_in_form(run, next->written, FORM_SHOWN, &word));
+            TRY_POINTER(names[classes], text_format(run, &data->memory, "%s",
+                                                    isinf(next->value) ? word : number.characters));
             classes++;
         }
         labels[next->first_row] = (int32_t)classes - 1;

@@ -4,14 +4,12 @@
 #include "base/text.h"
 #include "data/resize.h"
 #include "io/tables/formats.h"
-#include "io/tables/gzip.h"
 #include "io/tables/label_file.h"
+#include "io/tables/source.h"
+#include "io/tables/spellings.h"
 
-#include <errno.h>
 #include <stdio.h>
 #include <string.h>
-#include <sys/mman.h>
-#include <sys/stat.h>
 
 bool fit_in_bytes(const double *values, size_t count)
 {
@@ -25,48 +23,6 @@ bool starts_with(const table_request *request, const char *signature)
 {
     size_t length = strlen(signature);
     return request->size >= length && memcmp(request->content, signature, length) == 0;
-}
-
-static void close_file(void *file)
-{
-    fclose(file);
-}
-
-static void unmap(void *mapped)
-{
-    const table_request *request = mapped;
-    munmap((void *)request->content, request->size);
-}
-
-static fsp_status map_file(fsp_run *run, table_request *request)
-{
-    struct stat facts;
-    if (stat(request->path, &facts) != 0)
-        return run_fail(run, FSP_ERROR_FILE, "%s", strerror(errno));
-    if (!S_ISREG(facts.st_mode))
-        return run_fail(run, FSP_ERROR_FILE, "a table must be a regular file; save it as one");
-    if (facts.st_size == 0)
-        return run_fail(run, FSP_ERROR_DATA, "the file is empty");
-    FILE *file = fopen(request->path, "rbe");
-    if (!file)
-        return run_fail(run, FSP_ERROR_FILE, "%s", strerror(errno));
-    FSP_TRY(arena_adopt(run, &run->scratch, file, close_file));
-    request->size = (size_t)facts.st_size;
-    request->content = mmap(NULL, request->size, PROT_READ, MAP_PRIVATE, fileno(file), 0);
-    if (request->content == MAP_FAILED)
-        return run_fail(run, FSP_ERROR_FILE, "%s", strerror(errno));
-    return arena_adopt(run, &run->scratch, request, unmap);
-}
-
-static fsp_status open_table(fsp_run *run, table_request *request)
-{
-    arena mark = run->scratch;
-    FSP_TRY(map_file(run, request));
-    if (!starts_with(request, "\x1F\x8B"))
-        return FSP_OK;
-    arena_rewind(&run->scratch, mark);
-    FSP_TRY(gzip_unpack(run, request->path, LIMIT_UNPACKED_BYTES, &request->path));
-    return map_file(run, request);
 }
 
 static fsp_status read_other_than_mat(fsp_run *run, const table_request *request, fsp_data *data)
@@ -176,11 +132,18 @@ static fsp_status summarise(fsp_run *run, fsp_data *data)
 
 static fsp_status read_labels(fsp_run *run, const char *path, table_request *request)
 {
-    table_request *source; /* the mapping's release needs it */
-    TRY_SCRATCH(run, source, 1);
-    *source = (table_request){.path = path, .label = request->label};
-    FSP_TRY(map_file(run, source));
-    return label_file_read(run, source, &request->labels);
+    table_request source = {.path = path, .label = request->label};
+    FSP_TRY(source_open(run, &source));
+    source.path = path; /* for messages */
+    return label_file_read(run, &source, &request->labels);
+}
+
+static fsp_status spell_as_model(fsp_run *run, const fsp_model *model, fsp_data *data)
+{
+    FSP_TRY(spellings_adopt(run, model->feature_names, model->input.features, &data->memory,
+                            &data->feature_names, data->features));
+    return spellings_adopt(run, model->class_names, model->classes, &data->memory,
+                           &data->class_names, data->classes);
 }
 
 static fsp_status load(fsp_run *run, table_request *request, const fsp_load_options *options,
@@ -200,13 +163,15 @@ static fsp_status load(fsp_run *run, table_request *request, const fsp_load_opti
     if (options->labels)
         FSP_TRY(run_locate(run, read_labels(run, options->labels, request), options->labels));
 
-    FSP_TRY(open_table(run, request));
+    FSP_TRY(source_open(run, request));
     bool is_mat = mat_recognises(request);
     if (request->samples && (is_mat || numpy_recognises(request) || libsvm_recognises(request)))
         return run_fail(run, FSP_ERROR_USAGE, "--samples is for CSV and TSV files; leave it out");
     FSP_TRY(is_mat ? mat_read(run, request, data) : read_other_than_mat(run, request, data));
     if (request->labels)
         FSP_TRY(label_file_apply(run, request->labels, data));
+    if (model)
+        FSP_TRY(spell_as_model(run, model, data));
 
     if (data->width)
         FSP_TRY(shape_stack(run, shape, shaped_by_model, is_mat, data));

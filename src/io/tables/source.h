@@ -1,0 +1,15 @@
+/* A table's bytes, be they in a file, a pipe or a gzip file. */
+#pragma once
+
+#include "io/tables/formats.h"
+
+#define LIMIT_UNPACKED_BYTES 8000000000U
+
+/* Gives the request its content and size, and a path that can be opened again, for as long as
+ * scratch lasts. */
+FSP_MUST_USE fsp_status source_open(fsp_run *run, table_request *request);
+
+/* Copies a stream, unpacked if it is gzip, into a nameless temporary file, which `copy` opens for
+ * as long as scratch lasts. */
+FSP_MUST_USE fsp_status source_copy(fsp_run *run, const char *path, size_t limit,
+                                    const char **copy);
