@@ -5,6 +5,7 @@ project(facespace VERSION 0.1.0 LANGUAGES C
 option(FACESPACE_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(FACESPACE_WERROR "Treat compiler warnings as errors" OFF)
 option(FACESPACE_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+option(FACESPACE_FUZZ "Build the fuzzers, with clang and both sanitizers" OFF)
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
@@ -20,7 +21,7 @@ add_compile_definitions(_GNU_SOURCE)
 add_compile_options(-ffp-contract=off -fno-math-errno
                     -Wall -Wextra -Wshadow -Wvla -Wformat=2 -Wstrict-prototypes -Wmissing-prototypes
                     $<$<BOOL:${FACESPACE_WERROR}>:-Werror>)
-if(FACESPACE_SANITIZE)
+if(FACESPACE_SANITIZE OR FACESPACE_FUZZ)
   add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all -g -O2)
   add_link_options(-fsanitize=address,undefined)
 endif()
@@ -30,4 +31,5 @@ include(cmake/library.cmake)
 include(cmake/programs.cmake OPTIONAL)
 if(FACESPACE_TESTS)
   include(cmake/tests.cmake)
+  include(cmake/fuzz.cmake)
 endif()

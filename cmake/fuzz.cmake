@@ -1,0 +1,19 @@
+# Every tests/fuzz/fuzz_*.c is a libFuzzer target. Without FACESPACE_FUZZ they are only compiled.
+
+file(GLOB fuzz_sources CONFIGURE_DEPENDS tests/fuzz/fuzz_*.c)
+add_library(fuzz_support OBJECT tests/fuzz/support.c tests/fuzz/pack.c tests/fuzz/mutate.c)
+target_include_directories(fuzz_support PUBLIC src tests)
+target_link_libraries(fuzz_support PUBLIC facespace_static facespace_dependencies)
+
+if(NOT FACESPACE_FUZZ)
+  target_sources(fuzz_support PRIVATE ${fuzz_sources})
+  return()
+endif()
+
+target_compile_options(facespace_objects PRIVATE -fsanitize=fuzzer-no-link -O1)
+foreach(source ${fuzz_sources})
+  get_filename_component(name ${source} NAME_WE)
+  add_executable(${name} ${source})
+  target_link_libraries(${name} PRIVATE fuzz_support)
+  target_link_options(${name} PRIVATE -fsanitize=fuzzer -Wl,--wrap=posix_memalign)
+endforeach()

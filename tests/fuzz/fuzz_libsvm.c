@@ -1,0 +1,11 @@
+#include "fuzz/support.h"
+
+fsp_status fuzz_one(fsp_run *run, byte_span input)
+{
+    static const fsp_load_options options[] = {
+        {0}, {.missing = true}, {.shape_width = 2, .shape_height = 2}};
+    table_request request = {.content = (const char *)input.bytes, .size = input.size};
+    if (!input.size || !libsvm_recognises(&request))
+        return FSP_OK;
+    return fuzz_table(run, input, libsvm_read, &options[input.size % COUNT_OF(options)]);
+}

@@ -1,0 +1,16 @@
+#include "fuzz/support.h"
+
+fsp_status fuzz_one(fsp_run *run, byte_span input)
+{
+    if (!input.size)
+        return FSP_OK;
+    size_t variant = input.size % 7;
+    fsp_load_options options = {.missing = variant == 1,
+                                .label = variant == 2 ? "kind" : NULL,
+                                .group = variant == 3 ? "site" : NULL,
+                                .labels = variant == 4 ? fuzz_file(input) : NULL,
+                                .samples = variant == 5   ? "rows"
+                                           : variant == 6 ? "columns"
+                                                          : NULL};
+    return fuzz_table(run, input, csv_read, &options);
+}
