@@ -27,5 +27,5 @@ json '.cells[0].result.accuracy.mean == 1'
 sed -i s/impute/unit/ mine.json
 refuses 1 "with impute" reproduce mine.json gaps.csv --labels labels.txt
 
-refuses 1 "zero bytes" evaluate /dev/zero
+refuses 1 "save the table as CSV" evaluate /dev/zero
 refuses 1 "line 1 is past the limit of 10000000 columns" evaluate <(tr '\0' , </dev/zero)

@@ -81,14 +81,19 @@ static fsp_status check_lines(fsp_run *run, tally *seen, const char *chunk, size
     return FSP_OK;
 }
 
+static bool is_utf16(const table_request *request)
+{
+    return starts_with(request, "\xFF\xFE") || starts_with(request, "\xFE\xFF");
+}
+
 static fsp_status check_chunk(fsp_run *run, tally *seen, const char *chunk, size_t length,
                               size_t limit)
 {
     if (!seen->bytes) {
-        size_t zeros = count_of('\0', chunk, length);
-        if (zeros == length)
-            return run_fail(run, FSP_ERROR_DATA, "it starts with nothing but zero bytes");
-        seen->text = !zeros;
+        table_request start = {.path = "", .content = chunk, .size = length};
+        seen->text = !mat_recognises(&start) && !numpy_recognises(&start);
+        if (seen->text && !is_utf16(&start)) /* refuses what is of no format at all */
+            FSP_TRY(records_begin(run, chunk, length, &(record_cursor){0}));
     }
     seen->bytes += length;
     if (seen->bytes > limit)
@@ -203,6 +208,5 @@ static fsp_status convert_utf16(fsp_run *run, table_request *request)
 fsp_status source_open(fsp_run *run, table_request *request)
 {
     FSP_TRY(map_unpacked(run, request));
-    bool utf16 = starts_with(request, "\xFF\xFE") || starts_with(request, "\xFE\xFF");
-    return utf16 ? convert_utf16(run, request) : FSP_OK;
+    return is_utf16(request) ? convert_utf16(run, request) : FSP_OK;
 }
