@@ -92,13 +92,67 @@ static fsp_status order_by_name(fsp_run *run, const fsp_data *input, const char 
     return data_gather_columns(run, input, columns, result);
 }
 
+const char *const first_index_names[2] = {"0", "1"};
+
+static bool named_by_indices(const char *const *names, size_t count)
+{
+    if (!names || (strcmp(names[0], "0") != 0 && strcmp(names[0], "1") != 0))
+        return false;
+    return strtoull(names[count - 1], NULL, 10) == count - (*names[0] == '0');
+}
+
+fsp_status find_first_index(fsp_run *run, const char *const *feature_names, size_t features,
+                            size_t lowest, size_t highest, size_t *first)
+{
+    bool named = named_by_indices(feature_names, features);
+    *first = named ? *feature_names[0] == '1' : lowest > 0;
+    if (!named && lowest > 0 && highest < features)
+        return run_fail(run, FSP_ERROR_DATA,
+                        "the indices could count from 0 or from 1, as neither 0 nor %zu occurs; "
+                        "add 0:0 before the pairs of one line, or %zu:0 after them",
+                        features, features);
+    return FSP_OK;
+}
+
+static bool came_as_pairs(const fsp_data *data)
+{
+    const char *name = data->reals && data->feature_names ? data->feature_names[0] : NULL;
+    return name == first_index_names[0] || name == first_index_names[1];
+}
+
+/* Indices that a training file of pairs never mentions are left out. */
+static fsp_status pad_pairs(fsp_run *run, const fsp_data *input, const char *const *names,
+                            fsp_data *result)
+{
+    size_t lowest = input->feature_names[0] == first_index_names[1], first;
+    size_t end = lowest + input->features;
+    FSP_TRY(find_first_index(run, names, result->features, lowest, end - 1, &first));
+    if (lowest < first && end <= result->features)
+        return run_fail(run, FSP_ERROR_DATA,
+                        "its indices count from 0, but the training data's from 1; write both "
+                        "alike or, if both count from 0, add 0:0 to a line of the training data");
+    size_t start = max_size(lowest, first);
+    size_t count = min_size(end, first + result->features) - start;
+    double *values;
+    FSP_TRY(data_add_reals(run, result, &values));
+    memset(values, 0, result->rows * result->features * sizeof *values);
+    for (size_t i = 0; i < result->rows; i++)
+        memcpy(values + i * result->features + (start - first),
+               input->reals + i * input->features + (start - lowest), count * sizeof *values);
+    return FSP_OK;
+}
+
 static fsp_status fill(fsp_run *run, const fsp_data *input, const char *const *names,
                        fsp_data *result)
 {
     if (input->width && result->width &&
         (input->width != result->width || input->height != result->height))
         return resize_rows(run, input, result);
-    if (names && input->feature_names && !same_names(input, names, result->features))
+    bool renamed = names && input->feature_names && !same_names(input, names, result->features);
+    if (came_as_pairs(input) && (names ? renamed && named_by_indices(names, result->features)
+                                       : input->features < result->features))
+        return pad_pairs(run, input, names, result);
+    if (renamed)
         return order_by_name(run, input, names, result);
     if (input->features != result->features)
         return run_fail(run, FSP_ERROR_DATA,

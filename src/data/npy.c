@@ -12,6 +12,7 @@
 
 static const char signature[] = "\x93NUMPY";
 enum { VERSION_AT = 6, LENGTH_AT = 8, SHORT_PREFIX_SIZE = 10, ALIGNMENT = 64, LONGEST = 1 << 17 };
+enum { LONGEST_TEXT = 65536 };
 
 static char order_mark(bool swapped)
 {
@@ -78,13 +79,24 @@ static fsp_status parse_type(fsp_run *run, const char *type, npy_header *header)
 {
     if (!*type)
         return malformed(run);
-    if (!strchr("<>|=", type[0]) || !type[1] || !strchr("fiub", type[1]) || !type[2] ||
-        !strchr(type[1] == 'f' ? "248" : "1248", type[2]) || isdigit((unsigned char)type[3]))
+    if (type[1] == 'O')
+        return run_fail(run, FSP_ERROR_DATA,
+                        "the array holds pickled objects, not plain numbers or text; convert it "
+                        "with astype(float) or astype(str)");
+    const char *kind = strchr("<>|=", type[0]) ? type + 1 : "";
+    size_t size = *kind && isdigit((unsigned char)kind[1]) ? strtoull(kind + 1, NULL, 10) : 0;
+    bool is_text = (*kind == 'S' || *kind == 'U') && size;
+    bool is_number = size && strchr("fiub", *kind) &&
+                     (size == 2 || size == 4 || size == 8 || (size == 1 && *kind != 'f'));
+    if (!is_text && !is_number)
         return run_fail(run, FSP_ERROR_DATA,
                         "the array does not hold plain numbers; convert it with astype(float)");
-    header->kind = type[1];
-    header->item_size = (size_t)(type[2] - '0');
-    header->swapped = header->item_size > 1 && type[0] == order_mark(true);
+    if (size > LONGEST_TEXT)
+        return run_fail(run, FSP_ERROR_DATA, "its strings are past the limit of %d characters",
+                        LONGEST_TEXT);
+    header->kind = *kind;
+    header->item_size = *kind == 'U' ? size * sizeof(uint32_t) : size;
+    header->swapped = *kind != 'S' && header->item_size > 1 && type[0] == order_mark(true);
     return FSP_OK;
 }
 

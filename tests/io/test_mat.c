@@ -99,6 +99,82 @@ TEST(text_labels)
     assert_string_equal(data->class_names[1], "Zoë");
 }
 
+static void assert_pair_is_read(enum mat_ft version, bool compressed, matvar_t *values,
+                                matvar_t *labels)
+{
+    const char *path = save(version, compressed, (matvar_t *[]){values, labels, NULL});
+    assert_is_the_sample(loaded(path, DEFAULTS, NULL));
+}
+
+TEST(every_form_in_versions_5_and_7_3)
+{
+    mat_sparse_t sparse = {
+        6, (uint32_t[]){0, 1, 2, 0, 1, 2}, 6, (uint32_t[]){0, 3, 6}, 3, 6, (void *)by_columns};
+    for (int form = 0; form < 4; form++) {
+        enum mat_ft version = form < 2 ? MAT_FT_MAT5 : MAT_FT_MAT73;
+        bool packed = form % 2;
+        assert_pair_is_read(version, packed, reals("a", 2, 3, by_rows), reals("b", 1, 3, numbers));
+        assert_pair_is_read(version, packed, array("a", MAT_C_SPARSE, MAT_T_DOUBLE, 3, 2, &sparse),
+                            LABELS);
+        assert_pair_is_read(version, packed, SAMPLES,
+                            array("who", MAT_C_CHAR, MAT_T_UINT16, 3, 3, u"sss1210 0"));
+        matvar_t *cells[3];
+        for (size_t i = 0; i < 3; i++)
+            cells[i] = array(NULL, MAT_C_CHAR, MAT_T_UINT16, 1, 3, i == 1 ? u"Ann" : u"Zoë");
+        assert_pair_is_read(version, packed, SAMPLES,
+                            array("who", MAT_C_CELL, MAT_T_CELL, 3, 1, cells));
+        assert_pair_is_read(version, packed,
+                            Mat_VarCreate("faces", MAT_C_DOUBLE, MAT_T_DOUBLE, 3,
+                                          (size_t[]){2, 1, 3}, (void *)by_rows, 0),
+                            LABELS);
+    }
+}
+
+/* Replaces every occurrence in a small file. */
+static const char *patched(const char *path, const void *old, const void *new, size_t length)
+{
+    char content[16384];
+    FILE *file = fopen(path, "rb");
+    size_t size = fread(content, 1, sizeof content, file), count = 0;
+    fclose(file);
+    for (char *place; (place = memmem(content, size, old, length)); count++)
+        memcpy(place, new, length);
+    assert_true(count && size < sizeof content);
+    return temporary_file("patched.mat", content, size);
+}
+
+TEST(version_7_3_without_known_classes)
+{
+    const char *path = save(MAT_FT_MAT73, false, (matvar_t *[]){SAMPLES, LABELS, NULL});
+    assert_is_the_sample(loaded(patched(path, "double", "doubl", 6), DEFAULTS, NULL));
+}
+
+TEST(declared_sizes_past_a_limit_are_refused)
+{
+    mat_sparse_t sparse = {1, (uint32_t[]){0}, 1, (uint32_t[]){0, 1, 1}, 3, 1, (double[]){7}};
+    matvar_t *matrices[] = {SAMPLES, array("X", MAT_C_SPARSE, MAT_T_DOUBLE, 3, 2, &sparse)};
+    for (size_t i = 0; i < COUNT_OF(matrices); i++) {
+        const char *path = save(MAT_FT_MAT5, false, (matvar_t *[]){matrices[i], LABELS, NULL});
+        path = patched(path, (int32_t[]){3, 2}, (int32_t[]){3, INT32_MAX}, 2 * sizeof(int32_t));
+        assert_refused(path, DEFAULTS, "past the limit");
+    }
+}
+
+TEST(variables_that_cannot_be_read_are_named)
+{
+    const char *fields[] = {"a", NULL};
+    matvar_t *structs[2];
+    for (size_t i = 0; i < COUNT_OF(structs); i++) {
+        structs[i] = Mat_VarCreateStruct("data", 2, (size_t[]){1, 1}, fields, 1);
+        Mat_VarSetStructFieldByName(structs[i], "a", 0, SAMPLES);
+    }
+    assert_refused(SAVED(structs[0]), DEFAULTS, "'data': it is a struct");
+    assert_is_the_sample(loaded(SAVED(structs[1], SAMPLES, LABELS), DEFAULTS, NULL));
+    mat_sparse_t sparse = {1, (uint32_t[]){0}, 1, (uint32_t[]){0, 1, 1}, 3, 1, (double[]){7}};
+    matvar_t *old[] = {array("X", MAT_C_SPARSE, MAT_T_DOUBLE, 3, 2, &sparse), LABELS, NULL};
+    assert_refused(save(MAT_FT_MAT4, false, old), DEFAULTS, "sparse matrix of version 4");
+}
+
 TEST(doubt_and_missing_values_are_refused)
 {
     const char *path = SAVED(SAMPLES, reals("age", 3, 1, by_rows), reals("who", 3, 1, numbers));
@@ -165,6 +241,9 @@ TEST(public_data_sets)
         assert_int_equal(data->features, sets[i].features);
         assert_int_equal(data->classes, sets[i].classes);
     }
+    fsp_load_options faces = {.shape_width = 32, .shape_height = 32};
+    assert_same_samples(loaded(data_path("YaleB_32x32_columns.mat"), faces, NULL),
+                        loaded(data_path("YaleB_32x32.mat"), faces, NULL));
     assert_same_samples(loaded(data_path("YaleB_32x32_columns.mat"), DEFAULTS, NULL),
                         loaded(data_path("YaleB_32x32.mat"), DEFAULTS, NULL));
 }
@@ -173,4 +252,6 @@ RUN_TESTS(TEST_CASE(any_names_classes_and_orientation),
           TEST_CASE(groups_are_neither_labels_nor_samples), TEST_CASE(sparse_values),
           TEST_CASE(text_labels), TEST_CASE(doubt_and_missing_values_are_refused),
           TEST_CASE(a_file_cut_anywhere_is_refused), TEST_CASE(images_are_stored_by_columns),
-          TEST_CASE(public_data_sets))
+          TEST_CASE(every_form_in_versions_5_and_7_3), TEST_CASE(version_7_3_without_known_classes),
+          TEST_CASE(declared_sizes_past_a_limit_are_refused),
+          TEST_CASE(variables_that_cannot_be_read_are_named), TEST_CASE(public_data_sets))

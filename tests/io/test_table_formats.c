@@ -1,4 +1,6 @@
+#include "data/conform.h"
 #include "data/npy.h"
+#include "io/tables/numpy.h"
 #include "io/tables/source.h"
 #include "tables.h"
 
@@ -76,6 +78,92 @@ TEST(numpy_arrays_of_any_type_and_order)
     assert_cuts_are_refused(path, 4, "truncated");
 }
 
+typedef struct raw_array {
+    const char *name, *type, *shape;
+    const void *values;
+    size_t size;
+} raw_array;
+
+static const raw_array samples = {"X.npy", "|u1", "3, 2", "\1\2\3\0\5\6", 6};
+static const raw_array classes = {"y.npy", "|u1", "3,", "\7\10\7", 3};
+static const raw_array words = {"y.npy", "<U3", "3,", U"ZoëBo\0Zoë", 36};
+
+static table_request npy_of(raw_array array)
+{
+    enum { HEADER = 128 };
+    char *bytes = test_zeros(HEADER + array.size, 1);
+    sprintf(bytes, "\x93NUMPY\1%cv%c{'descr': '%s', 'fortran_order': False, 'shape': (%s)}", 0, 0,
+            array.type, array.shape);
+    if (array.size)
+        memcpy(bytes + HEADER, array.values, array.size);
+    return (table_request){.content = bytes, .size = HEADER + array.size};
+}
+
+static const char *npz_of(const raw_array *arrays)
+{
+    const char *path = temporary_path("arrays");
+    zip_t *zip = zip_open(path, ZIP_CREATE | ZIP_TRUNCATE, NULL);
+    for (; arrays->name; arrays++) {
+        table_request npy = npy_of(*arrays);
+        zip_source_t *source = zip_source_buffer(zip, npy.content, npy.size, 0);
+        assert_true(zip_file_add(zip, arrays->name, source, 0) >= 0);
+    }
+    assert_int_equal(zip_close(zip), 0);
+    return path;
+}
+
+#define NPZ(...) npz_of((raw_array[]){__VA_ARGS__, {0}})
+#define HOLLOW(name, type, shape) ((raw_array){name, type, shape, NULL, 0})
+
+TEST(numpy_labels_may_be_text_or_long_numbers)
+{
+    const struct {
+        raw_array labels;
+        const char *first, *second;
+    } cases[] = {
+        {words, "Zoë", "Bo"},
+        {{"who.npy", "|S4", "1, 3", "ZoëBo\0\0Zoë", 12}, "Zoë", "Bo"},
+        {{"y.npy", ">U1", "3, 1", "\0\0\0a\0\0\0b\0\0\0a", 12}, "a", "b"},
+        {{"y.npy", "<i8", "3,", (int64_t[]){1LL << 60, (1LL << 60) + 1, 0}, 24},
+         "1152921504606846976",
+         "1152921504606846977"},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        fsp_data *data = loaded(NPZ(samples, cases[i].labels), DEFAULTS, NULL);
+        assert_string_equal(label_at(data, 0), cases[i].first);
+        assert_string_equal(label_at(data, 1), cases[i].second);
+
+        table_request lone = npy_of(cases[i].labels);
+        const label_file *file;
+        assert_ok(numpy_read_labels(test_run(), &lone, &file));
+        assert_int_equal(file->count, 3);
+        assert_string_equal(file->labels[1], cases[i].second);
+    }
+}
+
+TEST(numpy_arrays_that_cannot_be_read_are_named)
+{
+    raw_array other = samples;
+    other.name = "other.npy";
+    assert_refused(NPZ(samples, HOLLOW("y.npy", "|O", "3,")), DEFAULTS, "astype(str)");
+    assert_refused(NPZ(HOLLOW("X.npy", "|O", "3, 2"), other, classes), DEFAULTS,
+                   "'X': the array holds pickled");
+    assert_is_the_sample(NPZ(samples, classes, HOLLOW("notes.npy", "|O", "")));
+    assert_refused(NPZ(HOLLOW("data.npy", "<f8", "0,"), HOLLOW("shape.npy", "<i8", "2,"),
+                       HOLLOW("format.npy", "|S3", "")),
+                   DEFAULTS, "scipy.sparse.save_npz");
+}
+
+TEST(declared_sizes_past_a_limit_are_refused)
+{
+    assert_refused(NPZ(HOLLOW("X.npy", "<f8", "3, 10000001"), classes), DEFAULTS, "limit");
+    assert_refused(NPZ(HOLLOW("X.npy", "<f8", "3, 4000000000"), classes), DEFAULTS, "limit");
+    assert_refused(NPZ(samples, HOLLOW("y.npy", "<U999999999", "3,")), DEFAULTS, "limit");
+    table_request lone = npy_of(HOLLOW("", "<f8", "100000, 100000"));
+    assert_refused(temporary_file("lone", lone.content, lone.size), DEFAULTS, "limit");
+    assert_refused(text_file("7 1:1\n8 10000001:1\n"), DEFAULTS, "line 2: the index");
+}
+
 static void assert_is_the_stack(const char *path)
 {
     fsp_data *data = loaded(path, DEFAULTS, NULL);
@@ -91,6 +179,8 @@ TEST(stacks_of_images_stand_upright)
         archive((npy_header){'u', 1, false, false, 3, {3, 2, 4}}, "abcdefghijklmnopqrstuvwx"));
     assert_is_the_stack(
         archive((npy_header){'u', 1, false, true, 3, {3, 2, 4}}, "aiqemubjrfnvcksgowdlthpx"));
+    assert_is_the_stack(
+        archive((npy_header){'u', 1, false, false, 4, {3, 2, 4, 1}}, "abcdefghijklmnopqrstuvwx"));
 
     const char *path = temporary_path("stack.mat");
     mat_t *file = Mat_CreateVer(path, NULL, MAT_FT_MAT5);
@@ -112,6 +202,8 @@ TEST(libsvm_text_from_either_index)
     assert_is_the_sample(text_file("7 0:1 1:2\n8 0:3\n7 0:5 1:6\n"));
     assert_refused(text_file("7 1:1\n8 2:1 2:3\n"), DEFAULTS, "line 2: '2:3' is out of order");
     assert_refused(text_file("7 1:1\n8 2:nan\n"), DEFAULTS, "finite");
+    assert_refused(text_file("7 qid:1 1:1\n"), DEFAULTS, "query id");
+    assert_refused(text_file("7,8 1:1\n"), DEFAULTS, "list of labels");
     assert_refused(text_file("7 1:1\n2:1\n"), DEFAULTS, "start with a label");
     assert_refused(text_file("7 1:1\n8 99999999999999999999:1\n"), DEFAULTS, "limit");
 }
@@ -125,6 +217,47 @@ TEST(libsvm_probes_follow_the_model)
     assert_fails(try_load(text_file("3:4\n"), DEFAULTS, model, &probes), FSP_ERROR_DATA, "outside");
 }
 
-RUN_TESTS(TEST_CASE(gzip_is_unpacked_whole_and_within_a_limit),
+TEST(libsvm_probes_of_another_model_must_show_where_they_start)
+{
+    fsp_model *model = fitted("knn", loaded(text_file(clean), DEFAULTS, NULL));
+    fsp_data *probes;
+    assert_fails(try_load(text_file("1:4\n"), DEFAULTS, model, &probes), FSP_ERROR_DATA,
+                 "from 0 or from 1");
+    assert_near(loaded(text_file("0:0 1:4\n"), DEFAULTS, model)->reals[1], 4, 0);
+    assert_near(loaded(text_file("1:4 2:0\n"), DEFAULTS, model)->reals[0], 4, 0);
+}
+
+static fsp_status conform_texts(const char *training, const char *test, fsp_data *result)
+{
+    fsp_data *train = loaded(text_file(training), DEFAULTS, NULL);
+    return conform_columns(test_run(), loaded(text_file(test), DEFAULTS, NULL), data_form_of(train),
+                           train->feature_names, result);
+}
+
+TEST(a_libsvm_test_set_is_padded)
+{
+    const char *const cases[][2] = {{"7 1:1 3:1\n", "7 2:4\n8 1:5\n"},
+                                    {"7 0:1 2:1\n", "7 1:4\n8 0:5\n"},
+                                    {"7 1:1 3:1\n", "7 2:4 9:1\n8 1:5\n"},
+                                    {"1,2,3,a\n4,5,7,a\n", "7 1:4\n8 0:5\n"}};
+    fsp_data test;
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        assert_ok(conform_texts(cases[i][0], cases[i][1], &test));
+        assert_memory_equal(test.reals, ((double[]){0, 4, 0, 5, 0, 0}), 6 * sizeof(double));
+    }
+    assert_ok(conform_texts("7 0:1 2:1\n", "7 1:4\n", &test));
+    assert_memory_equal(test.reals, ((double[]){0, 4, 0}), 3 * sizeof(double));
+    assert_fails(conform_texts("7 1:1 3:1\n", "7 0:4\n", &test), FSP_ERROR_DATA, "count from 0");
+    assert_fails(conform_texts(cases[3][0], "7 1:4\n", &test), FSP_ERROR_DATA, "from 0 or from 1");
+    assert_fails(conform_texts("7 1:1 3:1\n", "1,2,label\n4,5,a\n6,8,a\n", &test), FSP_ERROR_DATA,
+                 "no column '3'");
+}
+
+RUN_TESTS(TEST_CASE(numpy_labels_may_be_text_or_long_numbers),
+          TEST_CASE(numpy_arrays_that_cannot_be_read_are_named),
+          TEST_CASE(declared_sizes_past_a_limit_are_refused),
+          TEST_CASE(libsvm_probes_of_another_model_must_show_where_they_start),
+          TEST_CASE(a_libsvm_test_set_is_padded),
+          TEST_CASE(gzip_is_unpacked_whole_and_within_a_limit),
           TEST_CASE(numpy_arrays_of_any_type_and_order), TEST_CASE(stacks_of_images_stand_upright),
           TEST_CASE(libsvm_text_from_either_index), TEST_CASE(libsvm_probes_follow_the_model))

@@ -1,12 +1,14 @@
 /* LIBSVM text: a line is a label and index:value pairs. One pass measures, a second fills in. */
 #include "base/limits.h"
 #include "base/text.h"
+#include "data/conform.h"
 #include "io/tables/cell.h"
 #include "io/tables/formats.h"
 #include "io/tables/labels.h"
 
 #include <ctype.h>
 #include <math.h>
+#include <stdio.h>
 
 typedef struct scanner {
     const char *next, *end;
@@ -73,19 +75,37 @@ static bool take_index(cell *word, size_t *index)
     return true;
 }
 
+static bool is_query(cell word)
+{
+    return word.length > 4 && memcmp(word.text, "qid:", 4) == 0;
+}
+
 static bool is_label(cell word)
 {
     double value;
     return read_number(word, &value);
 }
 
+static bool is_label_list(cell word)
+{
+    size_t length = 0;
+    while (length < word.length &&
+           (isdigit((unsigned char)word.text[length]) || word.text[length] == ','))
+        length++;
+    return length == word.length;
+}
+
+/* Also with what is refused later, so that the message can name it. */
 bool libsvm_recognises(const table_request *request)
 {
     scanner text = scan(request);
     size_t index;
-    for (cell word; next_row(&text, &word);)
-        if (!is_label(word) || next_word(&text, &word))
-            return take_index(&word, &index) && is_label(word);
+    for (cell word; next_row(&text, &word);) {
+        bool labelled = is_label(word);
+        if ((labelled || is_label_list(word)) && !next_word(&text, &word) && labelled)
+            continue;
+        return is_query(word) || (take_index(&word, &index) && is_label(word));
+    }
     return false;
 }
 
@@ -93,6 +113,15 @@ static fsp_status refuse(fsp_run *run, const scanner *text, cell word, const cha
 {
     return run_fail(run, FSP_ERROR_DATA, "line %zu: '%s' %s", text->line,
                     cell_excerpt(word).characters, cause);
+}
+
+static const char *why_no_pair(cell word)
+{
+    if (is_query(word))
+        return "is a query id, which is not read; remove these";
+    if (is_label_list(word) && memchr(word.text, ',', word.length))
+        return "is a list of labels; give each line one";
+    return "is no index:value pair of LIBSVM text";
 }
 
 static fsp_status measure(fsp_run *run, scanner text, extent *found)
@@ -105,7 +134,11 @@ static fsp_status measure(fsp_run *run, scanner text, extent *found)
         for (bool more = !labelled || next_word(&text, &word); more;
              more = next_word(&text, &word)) {
             if (!take_index(&(cell){word.text, word.length}, &index))
-                return refuse(run, &text, word, "is no index:value pair of LIBSVM text");
+                return refuse(run, &text, word, why_no_pair(word));
+            if (index > LIMIT_FEATURES)
+                return run_fail(run, FSP_ERROR_DATA,
+                                "line %zu: the index of '%s' is past the limit of %u features",
+                                text.line, cell_excerpt(word).characters, LIMIT_FEATURES);
             if (index < least)
                 return refuse(run, &text, word, "is out of order; indices must rise along a line");
             least = index + 1;
@@ -142,20 +175,18 @@ static fsp_status fill(fsp_run *run, scanner text, size_t base, const char **lab
 /* Features are named by their indices, so that a model knows where its probes' indices start. */
 static fsp_status name_features(fsp_run *run, size_t base, fsp_data *data)
 {
+    const size_t room = sizeof "10000000";
     const char **names;
+    char *text;
     TRY_ALLOC(run, &data->memory, names, data->features);
-    for (size_t j = 0; j < data->features; j++)
-        TRY_POINTER(names[j], text_format(run, &data->memory, "%zu", base + j));
+    TRY_ALLOC(run, &data->memory, text, data->features * room);
+    names[0] = first_index_names[base];
+    for (size_t j = 1; j < data->features; j++) {
+        names[j] = text;
+        text += sprintf(text, "%zu", base + j) + 1;
+    }
     data->feature_names = names;
     return FSP_OK;
-}
-
-static size_t first_index(const fsp_model *model, size_t lowest)
-{
-    const char *name = model && model->feature_names ? model->feature_names[0] : "";
-    if (strcmp(name, "0") == 0)
-        return 0;
-    return strcmp(name, "1") == 0 ? 1 : lowest;
 }
 
 fsp_status libsvm_read(fsp_run *run, const table_request *request, fsp_data *data)
@@ -167,7 +198,10 @@ fsp_status libsvm_read(fsp_run *run, const table_request *request, fsp_data *dat
     if (found.labelled != found.rows && (found.labelled || !(request->model || request->labels)))
         return run_fail(run, FSP_ERROR_DATA, "only %zu of the %zu rows start with a label",
                         found.labelled, found.rows);
-    size_t base = first_index(request->model, found.lowest);
+    size_t base = found.lowest;
+    if (request->model)
+        FSP_TRY(find_first_index(run, request->model->feature_names, request->features,
+                                 found.lowest, found.highest, &base));
     data->rows = found.rows;
     data->features = request->features ? request->features : found.highest + 1 - base;
     FSP_TRY(data_check_size(run, data->rows, data->features));

@@ -36,7 +36,8 @@ static fsp_status check_complaints(fsp_run *run, bool failed)
 {
     if (failed || *complaint)
         return run_fail(run, FSP_ERROR_DATA,
-                        "the file is damaged or no MATLAB file (%s); save it again with save -v7",
+                        "the file is damaged or no MATLAB file (%s); save it again with save -v7 "
+                        "or scipy.io.savemat",
                         *complaint ? complaint : "it cannot be decoded");
     return FSP_OK;
 }
@@ -69,6 +70,61 @@ static void free_variable(void *variable)
     Mat_VarFree(variable);
 }
 
+/* NULL if it can be read. */
+static const char *why_unread(const matvar_t *variable, enum mat_ft version)
+{
+    if (variable->class_type == MAT_C_STRUCT)
+        return "it is a struct; save its fields as variables, with save -struct";
+    if (variable->class_type == MAT_C_EMPTY || variable->class_type == MAT_C_OBJECT ||
+        variable->class_type == MAT_C_OPAQUE)
+        return "its class is unknown; convert a table with table2array and text with cellstr, and "
+               "save with save -v7 or scipy.io.savemat";
+    if (variable->isComplex)
+        return "its numbers are complex; save their real part or their size";
+    /* libmatio learns the size of these only by reading them. */
+    if (variable->class_type == MAT_C_SPARSE && version == MAT_FT_MAT4)
+        return "it is a sparse matrix of version 4; save it again with save -v7";
+    return NULL;
+}
+
+static fsp_status set_unread_aside(fsp_run *run, enum mat_ft version, variable_set *file)
+{
+    size_t count = file->count;
+    TRY_SCRATCH(run, file->unread, count);
+    file->count = 0;
+    for (size_t i = 0; i < count; i++) {
+        matvar_t *variable = file->variables[i];
+        const char *cause = why_unread(variable, version);
+        if (cause)
+            file->unread[file->unread_count++] = (unread_variable){variable->name, cause, false};
+        else
+            file->variables[file->count++] = variable;
+    }
+    return FSP_OK;
+}
+
+/* libmatio does not know the classes in a version 7.3 file that h5py wrote, and takes its text for
+ * uint16. HDF5 converts any numbers to doubles. MATLAB's objects lack a class too, but are vectors.
+ */
+static void supply_classes(const variable_set *file)
+{
+    bool unknown = false;
+    for (size_t i = 0; i < file->count; i++) {
+        const matvar_t *variable = file->variables[i];
+        unknown |=
+            variable->class_type == MAT_C_EMPTY && variable->dims[0] > 1 && variable->dims[1] > 1;
+    }
+    for (size_t i = 0; unknown && i < file->count; i++) {
+        matvar_t *variable = file->variables[i];
+        if (variable->class_type == MAT_C_UINT16)
+            variable->class_type = MAT_C_CHAR;
+        if (variable->class_type == MAT_C_EMPTY) {
+            variable->class_type = MAT_C_DOUBLE;
+            variable->data_type = MAT_T_DOUBLE;
+        }
+    }
+}
+
 static fsp_status open_mat(fsp_run *run, const table_request *request, variable_set *file)
 {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
@@ -78,7 +134,8 @@ static fsp_status open_mat(fsp_run *run, const table_request *request, variable_
     if (!file->source)
         return check_complaints(run, true);
     FSP_TRY(arena_adopt(run, &run->scratch, file->source, close_mat));
-    if (Mat_GetVersion(file->source) == MAT_FT_MAT5)
+    enum mat_ft version = Mat_GetVersion(file->source);
+    if (version == MAT_FT_MAT5)
         FSP_TRY(check_length(run, request));
 
     TRY_SCRATCH(run, file->variables, MOST_VARIABLES);
@@ -92,6 +149,9 @@ static fsp_status open_mat(fsp_run *run, const table_request *request, variable_
             file->variables[file->count++] = next;
         }
     }
+    if (version == MAT_FT_MAT73)
+        supply_classes(file);
+    FSP_TRY(set_unread_aside(run, version, file));
     return check_complaints(run, false);
 }
 

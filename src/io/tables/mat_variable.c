@@ -6,7 +6,9 @@
 #include "io/tables/labels.h"
 
 #include <iconv.h>
+#include <inttypes.h>
 #include <math.h>
+#include <stdio.h>
 #include <string.h>
 
 enum { BLOCK = 64 };
@@ -180,8 +182,15 @@ static fsp_status texts_of_numbers(fsp_run *run, const matvar_t *variable, const
     TRY_SCRATCH(run, written, list.rows);
     for (size_t i = 0; i < list.rows; i++) {
         double widened;
-        written[i] = real_format(*data_row(&list, i, &widened));
-        texts[i] = written[i].characters;
+        char *text = written[i].characters;
+        /* Long ids that differ can be the same double. */
+        if (is_dense(variable) && variable->data_type == MAT_T_INT64)
+            sprintf(text, "%" PRId64, ((const int64_t *)variable->data)[i]);
+        else if (is_dense(variable) && variable->data_type == MAT_T_UINT64)
+            sprintf(text, "%" PRIu64, ((const uint64_t *)variable->data)[i]);
+        else
+            written[i] = real_format(*data_row(&list, i, &widened));
+        texts[i] = text;
     }
     return FSP_OK;
 }
@@ -197,9 +206,9 @@ static fsp_status characters_of(fsp_run *run, const matvar_t *variable, char **c
         memcpy(*characters, variable->data, size);
         return FSP_OK;
     }
-    iconv_t converter = iconv_open("UTF-8", "UTF-16");
+    iconv_t converter = iconv_open("UTF-8", variable->data_size == 4 ? "UTF-32" : "UTF-16");
     if ((intptr_t)converter == -1)
-        return run_fail(run, FSP_ERROR_MEMORY, "the system cannot convert UTF-16 text");
+        return run_fail(run, FSP_ERROR_MEMORY, "the system cannot convert Unicode text");
     char *source = variable->data, *target = *characters;
     size_t room = 2 * size;
     iconv(converter, &source, &size, &target, &room);
@@ -216,24 +225,27 @@ static fsp_status texts_of_characters(fsp_run *run, const matvar_t *variable, co
     if (variable->dims[1] > variable->nbytes / rows)
         return damaged(run);
     TRY_SCRATCH_ZEROS(run, strings, rows * room);
+    size_t *lengths;
+    TRY_SCRATCH_ZEROS(run, lengths, rows);
     for (size_t i = 0; *next; i = (i + 1) % rows) {
         size_t length = 1;
         while ((next[length] & 0xC0) == 0x80)
             length++;
-        char *string = strings + i * room;
-        strncat(string, next, min_size(length, room - 1 - strlen(string)));
+        size_t kept = min_size(length, room - 1 - lengths[i]);
+        memcpy(strings + i * room + lengths[i], next, kept);
+        lengths[i] += kept;
         next += length;
     }
     for (size_t i = 0; i < rows; i++) {
         char *string = strings + i * room;
-        for (size_t length = strlen(string); length && string[length - 1] == ' '; length--)
+        for (size_t length = lengths[i]; length && string[length - 1] == ' '; length--)
             string[length - 1] = '\0';
         texts[i] = string;
     }
     return FSP_OK;
 }
 
-static fsp_status texts_of(fsp_run *run, const matvar_t *variable, const char **texts)
+fsp_status mat_take_texts(fsp_run *run, const matvar_t *variable, const char **texts)
 {
     if (variable->class_type == MAT_C_CHAR)
         return texts_of_characters(run, variable, texts);
@@ -244,7 +256,7 @@ static fsp_status texts_of(fsp_run *run, const matvar_t *variable, const char **
         if (mat_label_count(cell) != 1)
             return run_fail(run, FSP_ERROR_DATA, "cell %zu of '%s' must hold one string or number",
                             i + 1, variable->name);
-        FSP_TRY(texts_of(run, cell, texts + i));
+        FSP_TRY(mat_take_texts(run, cell, texts + i));
     }
     return FSP_OK;
 }
@@ -253,7 +265,7 @@ fsp_status mat_take_labels(fsp_run *run, const matvar_t *variable, fsp_data *dat
 {
     const char **texts;
     TRY_SCRATCH(run, texts, data->rows);
-    FSP_TRY(texts_of(run, variable, texts));
+    FSP_TRY(mat_take_texts(run, variable, texts));
     return labels_assign(run, texts, data);
 }
 
@@ -264,6 +276,6 @@ fsp_status mat_take_groups(fsp_run *run, const matvar_t *variable, fsp_data *dat
                         variable->name, data->rows);
     const char **texts;
     TRY_SCRATCH(run, texts, data->rows);
-    FSP_TRY(texts_of(run, variable, texts));
+    FSP_TRY(mat_take_texts(run, variable, texts));
     return groups_assign(run, texts, data);
 }

@@ -1,11 +1,15 @@
 /* NumPy's .npy files, and .npz archives of them on libzip. */
+#include "io/tables/numpy.h"
+
 #include "base/text.h"
 #include "data/npy.h"
 #include "io/tables/labels.h"
+#include "io/tables/mat_variable.h"
 #include "io/tables/variables.h"
 
 #include <math.h>
 #include <string.h>
+#include <strings.h>
 #include <zip.h>
 
 enum { LONGEST_HEADER = 4096 };
@@ -109,15 +113,49 @@ static void reorder(const numpy_array *array, const char *source, char *target)
         }
 }
 
+static bool holds_text(const npy_header *header)
+{
+    return header->kind == 'S' || header->kind == 'U';
+}
+
+/* A list of strings becomes a cell array. */
+static fsp_status read_strings(fsp_run *run, numpy_array *array, const char *source)
+{
+    size_t count = npy_count(&array->header), size = array->header.item_size, *dims;
+    npy_header letter = array->header;
+    letter.item_size = letter.kind == 'U' ? sizeof(uint32_t) : 1;
+    matvar_t *strings, **cells;
+    char *text;
+    TRY_COPY(run, &run->scratch, dims, ((size_t[]){1, size / letter.item_size}), 2);
+    TRY_SCRATCH(run, strings, count);
+    TRY_SCRATCH(run, cells, count);
+    TRY_SCRATCH(run, text, count * size);
+    for (size_t place = 0; place < count * size; place += letter.item_size)
+        copy_item(&letter, source + place, text + place);
+    for (size_t i = 0; i < count; i++) {
+        strings[i] = (matvar_t){.rank = 2,
+                                .dims = dims,
+                                .class_type = MAT_C_CHAR,
+                                .data_size = (int)letter.item_size,
+                                .nbytes = size,
+                                .data = text + i * size};
+        cells[i] = &strings[i];
+    }
+    array->variable.data = (void *)cells;
+    return FSP_OK;
+}
+
 static fsp_status read_contents(fsp_run *run, void *file, matvar_t *variable)
 {
-    const numpy_array *array = (const numpy_array *)variable;
+    numpy_array *array = (numpy_array *)variable;
     size_t count = npy_count(&array->header);
     size_t needed = array->header_size + count * array->header.item_size, size = needed;
     const char *bytes;
     FSP_TRY(fetch(run, file, array->index, &size, &bytes));
     if (size < needed)
         return damaged(run);
+    if (holds_text(&array->header))
+        return read_strings(run, array, bytes + array->header_size);
     char *values;
     variable->nbytes = count * Mat_SizeOf(variable->data_type);
     TRY_SCRATCH(run, values, variable->nbytes);
@@ -132,14 +170,16 @@ static enum matio_types type_of(const npy_header *header)
         {MAT_T_UINT8, MAT_T_UINT16, MAT_T_UINT32, MAT_T_UINT64},
         {MAT_T_INT8, MAT_T_INT16, MAT_T_INT32, MAT_T_INT64},
     };
+    if (holds_text(header))
+        return MAT_T_CELL;
     if (header->kind == 'f')
         return header->item_size == sizeof(double) ? MAT_T_DOUBLE : MAT_T_SINGLE;
     return types[header->kind == 'i'][__builtin_ctzl(header->item_size)];
 }
 
 /* Adds an array, described by the header in `bytes`, to the set. */
-static fsp_status describe(fsp_run *run, const char *name, size_t index, const char *bytes,
-                           size_t size, variable_set *set)
+static fsp_status describe(fsp_run *run, char *name, size_t index, const char *bytes, size_t size,
+                           variable_set *set)
 {
     numpy_array *array;
     TRY_SCRATCH_ZEROS(run, array, 1);
@@ -148,12 +188,13 @@ static fsp_status describe(fsp_run *run, const char *name, size_t index, const c
     for (size_t i = 0; i < NPY_MOST_DIMENSIONS; i++)
         array->dims[i] = i < array->header.dimensions ? array->header.shape[i] : 1;
     array->index = index;
-    array->variable = (matvar_t){.rank = (int)max_size(array->header.dimensions, 2),
-                                 .dims = array->dims,
-                                 .class_type = MAT_C_DOUBLE,
-                                 .data_type = type_of(&array->header)};
-    TRY_POINTER(array->variable.name,
-                text_format(run, &run->scratch, "%.*s", (int)(strrchr(name, '.') - name), name));
+    bool one_channel = array->header.dimensions == 4 && array->dims[3] == 1;
+    array->variable =
+        (matvar_t){.name = name,
+                   .rank = (int)max_size(array->header.dimensions - one_channel, 2),
+                   .dims = array->dims,
+                   .class_type = holds_text(&array->header) ? MAT_C_CELL : MAT_C_DOUBLE,
+                   .data_type = type_of(&array->header)};
     set->variables[set->count++] = &array->variable;
     return FSP_OK;
 }
@@ -163,19 +204,39 @@ static void close_archive(void *zip)
     zip_discard(zip);
 }
 
-/* An array that cannot be read may be the labels, unless another is named as such. */
-static fsp_status check_skipped(fsp_run *run, const table_request *request, const variable_set *set,
-                                const char *skipped)
+/* Text beside a model's input is more often names than labels. */
+static bool is_wanted(const table_request *request, const matvar_t *variable)
 {
-    bool named = request->label || request->labels || request->model;
-    for (size_t i = 0; i < set->count; i++)
-        named |= names_labels(set->variables[i]->name);
-    if (skipped && !named)
+    return variable->class_type != MAT_C_CELL || !request->model || names_labels(variable->name) ||
+           (request->label && strcasecmp(variable->name, request->label) == 0);
+}
+
+static fsp_status add_entry(fsp_run *run, const numpy_file *file, size_t index, variable_set *set)
+{
+    const char *entry = zip_get_name(file->zip, index, 0), *bytes;
+    const char *ending = entry ? strrchr(entry, '.') : NULL;
+    if (!ending || strcmp(ending, ".npy") != 0)
         return run_fail(run, FSP_ERROR_DATA,
-                        "'%s' is no array of plain numbers within the limits; save labels as "
-                        "numbers, or name other labels with --label",
-                        skipped);
+                        "this zip archive is no .npz file; unpack it or, if it is a "
+                        "spreadsheet, save it as CSV");
+    char *name;
+    size_t size = LONGEST_HEADER;
+    TRY_POINTER(name, text_format(run, &run->scratch, "%.*s", (int)(ending - entry), entry));
+    FSP_TRY(fetch(run, file, index, &size, &bytes));
+    fsp_status status = describe(run, name, index, bytes, size, set);
+    if (status == FSP_OK && !is_wanted(file->request, set->variables[set->count - 1]))
+        set->count--;
+    if (status != FSP_ERROR_DATA)
+        return status;
+    unread_variable *unread = &set->unread[set->unread_count++];
+    *unread = (unread_variable){.name = name, .may_be_labels = true};
+    TRY_POINTER(unread->cause, text_format(run, &run->scratch, "%s", run->message));
     return FSP_OK;
+}
+
+static bool has_entry(zip_t *zip, const char *name)
+{
+    return zip_name_locate(zip, name, 0) >= 0;
 }
 
 static fsp_status list_archive(fsp_run *run, numpy_file *file, variable_set *set)
@@ -188,32 +249,42 @@ static fsp_status list_archive(fsp_run *run, numpy_file *file, variable_set *set
     if (count > MOST_VARIABLES)
         return run_fail(run, FSP_ERROR_DATA, "the file is past the limit of %d arrays",
                         MOST_VARIABLES);
-    const char *skipped = NULL;
-    for (size_t i = 0; i < count; i++) {
-        const char *name = zip_get_name(file->zip, i, 0), *bytes;
-        const char *ending = name ? strrchr(name, '.') : NULL;
-        if (!ending || strcmp(ending, ".npy") != 0)
-            return run_fail(run, FSP_ERROR_DATA,
-                            "this zip archive is no .npz file; unpack it or, if it is a "
-                            "spreadsheet, save it as CSV");
-        size_t size = LONGEST_HEADER;
-        FSP_TRY(fetch(run, file, i, &size, &bytes));
-        fsp_status status = describe(run, name, i, bytes, size, set);
-        if (status == FSP_ERROR_DATA)
-            skipped = name;
-        else
-            FSP_TRY(status);
-    }
-    return check_skipped(run, file->request, set, skipped);
+    if (has_entry(file->zip, "format.npy") && has_entry(file->zip, "shape.npy") &&
+        has_entry(file->zip, "data.npy"))
+        return run_fail(run, FSP_ERROR_DATA,
+                        "this is a sparse matrix from scipy.sparse.save_npz; save it with "
+                        "scipy.io.savemat, or its toarray() with numpy.savez");
+    TRY_SCRATCH(run, set->unread, count);
+    for (size_t i = 0; i < count; i++)
+        FSP_TRY(add_entry(run, file, i, set));
+    return FSP_OK;
 }
 
 fsp_status numpy_read(fsp_run *run, const table_request *request, fsp_data *data)
 {
     numpy_file file = {.request = request};
     variable_set set = {.source = &file, .read_contents = read_contents};
+    char name[] = "array";
     TRY_SCRATCH(run, set.variables, MOST_VARIABLES);
-    FSP_TRY(is_archive(request)
-                ? list_archive(run, &file, &set)
-                : describe(run, "array.npy", 0, request->content, request->size, &set));
+    FSP_TRY(is_archive(request) ? list_archive(run, &file, &set)
+                                : describe(run, name, 0, request->content, request->size, &set));
     return variables_read(run, request, &set, data);
+}
+
+fsp_status numpy_read_labels(fsp_run *run, const table_request *source, const label_file **result)
+{
+    matvar_t *list;
+    char name[] = "array";
+    FSP_TRY(
+        describe(run, name, 0, source->content, source->size, &(variable_set){.variables = &list}));
+    label_file *file;
+    TRY_SCRATCH(run, file, 1);
+    *file = (label_file){.path = source->path, .count = mat_label_count(list)};
+    if (!file->count)
+        return run_fail(run, FSP_ERROR_DATA, "the array is no vector with a label per sample");
+    FSP_TRY(data_check_size(run, file->count, 1));
+    FSP_TRY(read_contents(run, &(numpy_file){.request = source}, list));
+    TRY_SCRATCH(run, file->labels, file->count);
+    *result = file;
+    return mat_take_texts(run, list, file->labels);
 }

@@ -21,6 +21,12 @@ typedef struct flat_view {
     size_t dims[2];
 } flat_view;
 
+static bool names_samples(const char *name)
+{
+    static const char *const usual[] = {"x", "fea", "features", "data", NULL};
+    return name_among(name, usual);
+}
+
 /* A stack of images as a matrix, which lives in `view`; anything else as it is. */
 static matvar_t *flatten(const variable_set *file, matvar_t *variable, flat_view *view)
 {
@@ -38,7 +44,6 @@ static matvar_t *flatten(const variable_set *file, matvar_t *variable, flat_view
 /* 0 if the reading is impossible. Each consideration outweighs all that follow it. */
 static unsigned rank_of(const table_request *request, const variable_set *file, reading way)
 {
-    static const char *const usual[] = {"x", "fea", "features", "data", NULL};
     flat_view view;
     const matvar_t *matrix = flatten(file, way.values, &view);
     bool stacked = way.values->rank == 3;
@@ -54,7 +59,7 @@ static unsigned rank_of(const table_request *request, const variable_set *file, 
         return 0;
     if (request->label && way.labels && strcasecmp(way.labels->name, request->label) != 0)
         return 0;
-    bool named = name_among(way.values->name, usual);
+    bool named = names_samples(way.values->name);
     if (!request->model && (rows == 1 || (features == 1 && !named)))
         return 0;
     const bool merits[] = {
@@ -79,9 +84,10 @@ static fsp_status refuse_variables(fsp_run *run, const variable_set *file, const
     text_builder list = text_in(&run->scratch);
     for (size_t i = 0; i < min_size(file->count, MOST_LISTED); i++) {
         const matvar_t *variable = file->variables[i];
-        FSP_TRY(text_append(run, &list, "%s'%s' (%zux%zu%s)", i ? ", " : "", variable->name,
-                            variable->dims[0], variable->dims[1],
-                            variable->rank > 2 ? "x..." : ""));
+        FSP_TRY(text_append(run, &list, "%s'%s' ", i ? ", " : "", variable->name));
+        for (int d = 0; d < variable->rank; d++)
+            FSP_TRY(text_append(run, &list, "%c%zu", d ? 'x' : '(', variable->dims[d]));
+        FSP_TRY(text_append(run, &list, ")"));
     }
     return run_fail(run, FSP_ERROR_DATA, "%s: the file holds %s%s; %s", cause,
                     file->count ? list.characters : "no arrays",
@@ -114,6 +120,41 @@ static fsp_status choose(fsp_run *run, const table_request *request, const varia
         return refuse_variables(run, file, "several matrices could be the samples",
                                 "save the one to use under the name X");
     return FSP_OK;
+}
+
+/* Refuses if a variable that cannot be read has a better claim than those that were chosen. */
+static fsp_status check_unread(fsp_run *run, const table_request *request, const variable_set *file,
+                               reading way)
+{
+    bool samples_sure = way.values && names_samples(way.values->name);
+    bool labels_sure = request->label || request->labels || request->model ||
+                       (way.labels && names_labels(way.labels->name));
+    const unread_variable *blamed = !way.values && file->unread_count ? file->unread : NULL;
+    for (size_t i = 0; i < file->unread_count; i++) {
+        const unread_variable *next = &file->unread[i];
+        if ((!samples_sure && names_samples(next->name)) ||
+            (!labels_sure && (names_labels(next->name) || (way.values && next->may_be_labels))))
+            blamed = next;
+    }
+    return blamed
+               ? run_fail(run, FSP_ERROR_DATA, "cannot read '%s': %s", blamed->name, blamed->cause)
+               : FSP_OK;
+}
+
+static fsp_status refuse_unmatched(fsp_run *run, const table_request *request,
+                                   const variable_set *file)
+{
+    const char *remedy = "it needs a numeric matrix and a vector with a label per sample, or "
+                         "--labels FILE";
+    for (size_t i = 0; i < file->count; i++)
+        if (file->variables[i]->rank > 2)
+            remedy = file->stacks_end_in_samples
+                         ? "n grey images must be h x w x n, with a vector of n labels"
+                         : "n grey images must be n x h x w, with a vector of n labels";
+    return refuse_variables(run, file,
+                            request->label ? "--label names no list of labels for a matrix"
+                                           : "found no matrix with a list of its labels",
+                            remedy);
 }
 
 /* Takes the groups out of the file's list, so that they can be neither samples nor labels. */
@@ -154,11 +195,9 @@ fsp_status variables_read(fsp_run *run, const table_request *request, variable_s
     if (request->group)
         FSP_TRY(set_groups_aside(run, request, file, &groups));
     FSP_TRY(choose(run, request, file, &way));
+    FSP_TRY(check_unread(run, request, file, way));
     if (!way.values)
-        return refuse_variables(run, file,
-                                request->label ? "--label names no list of labels for a matrix"
-                                               : "found no matrix with a list of its labels",
-                                "it needs a numeric matrix and a vector with a label per sample");
+        return refuse_unmatched(run, request, file);
     FSP_TRY(read_samples(run, file, way, data));
 
     const char *lines = way.samples_in_columns ? "columns" : "rows";

@@ -8,9 +8,17 @@
 
 enum { MOST_VARIABLES = 4096 };
 
+typedef struct unread_variable {
+    const char *name;
+    const char *cause;  /* and its remedy */
+    bool may_be_labels; /* whatever its name */
+} unread_variable;
+
 typedef struct variable_set {
     matvar_t **variables;
     size_t count;
+    unread_variable *unread;
+    size_t unread_count;
     bool stacks_end_in_samples; /* a stack of images is h x w x n, not n x h x w */
     void *source;
     fsp_status (*read_contents)(fsp_run *run, void *source, matvar_t *variable);
