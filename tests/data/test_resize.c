@@ -102,10 +102,11 @@ TEST(the_kernels_agree_exactly)
     const blend_kernels *versions[] = {kernels_portable()->blend, kernels_avx2()->blend};
     for (size_t width = 1; width <= WIDEST; width++) {
         int16_t lines[2][WIDEST + STRIDE] = {0};
-        uint8_t pixels[2][WIDEST] = {0};
+        uint8_t pixels[2][2 * WIDEST] = {0};
         for (size_t v = 0; v < 2; v++) {
             versions[v]->down(source, width, weights, TAPS, lines[v]);
             versions[v]->across(lines[v], first, weights, STRIDE, width, pixels[v]);
+            versions[v]->across(lines[v], first, weights, BLEND_GROUP, width, pixels[v] + WIDEST);
         }
         assert_memory_equal(lines[0], lines[1], sizeof lines[0]);
         assert_memory_equal(pixels[0], pixels[1], sizeof pixels[0]);

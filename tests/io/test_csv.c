@@ -179,6 +179,11 @@ TEST(numbers_equal_those_of_strtod)
         double value;
         assert_true(is_number(cell_read((cell){text, (size_t)length}, &value)));
         assert_near(value, strtod(text, NULL), 0);
+        double in_row;
+        const char *next = text;
+        text[length] = ';';
+        assert_int_equal(cells_read_numbers(&next, text + length + 1, ';', ~0U, &in_row, 1), 1);
+        assert_memory_equal(&in_row, &value, sizeof value);
     }
 }
 

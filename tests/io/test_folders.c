@@ -280,6 +280,14 @@ TEST(copies_and_outliers_are_named)
     assert_contains(summary, test_format("than most (1): %s.\nBlank (1): %s.", odd, odd));
 }
 
+TEST(images_that_differ_in_one_corner_are_no_copies)
+{
+    put_text("set/a/1.pgm", test_format("P5 40 40 255\na%01599d", 0));
+    put_text("set/b/1.pgm", test_format("P5 40 40 255\nb%01599d", 0));
+    assert_string_equal(loaded(temporary_path("set"), NULL)->summary,
+                        "Read 2 images from 2 subfolders at 40x40.");
+}
+
 TEST(a_wrapping_folder_is_entered)
 {
     put_image("zip/set/a/1.pgm", 2, 2, 'a');
@@ -337,5 +345,6 @@ RUN_TESTS(TEST_CASE(names_sort_as_people_expect), TEST_CASE(a_subfolder_is_a_cla
           TEST_CASE(other_paths_are_explained),
           TEST_CASE(probes_come_in_argument_order_at_the_model_size),
           TEST_CASE(a_list_gives_paths_and_labels), TEST_CASE(copies_and_outliers_are_named),
+          TEST_CASE(images_that_differ_in_one_corner_are_no_copies),
           TEST_CASE(a_wrapping_folder_is_entered), TEST_CASE(any_allocation_may_fail),
           TEST_CASE(public_sets_load_as_distributed))

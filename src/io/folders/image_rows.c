@@ -202,6 +202,8 @@ const char *blank_problem(const uint8_t *pixels, size_t count)
     for (size_t i = 0; i < count; i++) {
         darkest = pixels[i] < darkest ? pixels[i] : darkest;
         lightest = pixels[i] > lightest ? pixels[i] : lightest;
+        if (lightest - darkest > 2)
+            return NULL;
     }
-    return lightest - darkest <= 2 ? "blank image" : NULL;
+    return "blank image";
 }

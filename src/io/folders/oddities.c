@@ -3,7 +3,9 @@
 #include "data/duplicates.h"
 #include "io/folders/image_rows.h"
 
-enum { MOST_NAMED = 3 };
+#include <string.h>
+
+enum { MOST_NAMED = 3, GLIMPSE = 256 };
 
 typedef struct finding {
     size_t count, rows[MOST_NAMED];
@@ -32,12 +34,31 @@ static fsp_status describe(fsp_run *run, const fsp_data *data, const char *title
     return text_append(run, text, "%s", found->count > MOST_NAMED ? " and more." : ".");
 }
 
+/* Where the middles of all images differ, as they mostly do, the rest need not be read. */
+static fsp_status find_copies(fsp_run *run, const fsp_data *data, size_t **originals)
+{
+    fsp_data middles = {.rows = data->rows, .features = min_size(data->features, GLIMPSE)};
+    const uint8_t *source = data->bytes + (data->features - middles.features) / 2;
+    uint8_t *bytes;
+    TRY_SCRATCH(run, bytes, middles.rows * middles.features);
+    for (size_t row = 0; row < data->rows; row++)
+        memcpy(bytes + row * middles.features, source + row * data->features, middles.features);
+    middles.bytes = bytes;
+    FSP_TRY(find_originals(run, &middles, originals));
+    for (size_t row = 0; row < data->rows; row++)
+        if ((*originals)[row] != row &&
+            memcmp(data->bytes + row * data->features,
+                   data->bytes + (*originals)[row] * data->features, data->features) != 0)
+            return find_originals(run, data, originals);
+    return FSP_OK;
+}
+
 fsp_status oddities_describe(fsp_run *run, const file_listing *listing, const fsp_data *data,
                              text_builder *text)
 {
     size_t *originals;
     image_size common;
-    FSP_TRY(find_originals(run, data, &originals));
+    FSP_TRY(find_copies(run, data, &originals));
     FSP_TRY(listing_common_size(run, listing, &common));
     finding across = {.originals = originals}, within = across, sized = {0}, blank = {0};
     for (size_t row = 0; row < data->rows; row++) {

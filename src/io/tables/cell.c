@@ -101,21 +101,32 @@ INLINED bool take_sign(const char **next, const char *end)
     return first == '-';
 }
 
-static int leading_zeros(const char *digits, const char *end)
+static int leading_zeros(cell number)
 {
+    const char *digits = number.text, *end = digits + number.length;
+    take_sign(&digits, end);
     int zeros = 0;
     for (; digits < end && (*digits == '0' || *digits == '.' || *digits == ','); digits++)
         zeros += *digits == '0';
     return zeros;
 }
 
-/* Reads the number at `*place` and moves past it; CELL_TEXT if there is none. */
-INLINED cell_kind take_number(const char **place, const char *end, bool commas, double *value)
+/* A number as far as its exponent. */
+typedef struct decimal {
+    const char *start, *next;
+    uint64_t mantissa;
+    ptrdiff_t digits, fraction;
+    double sign;
+    cell_kind kind;
+} decimal;
+
+INLINED decimal take_decimal(const char *start, const char *end, bool commas)
 {
-    const char *start = *place, *next = start;
-    bool negative = take_sign(&next, end);
+    const char *next = start;
+    static const double signs[] = {1, -1};
+    double sign = signs[take_sign(&next, end)];
     const char *first = next;
-    uint64_t mantissa = 0, exponent = 0;
+    uint64_t mantissa = 0;
     ptrdiff_t whole = take_digits(&next, end, &mantissa), fraction = 0;
     cell_kind kind = CELL_WHOLE;
     if (next < end && (*next == '.' || (commas && *next == ','))) {
@@ -124,50 +135,79 @@ INLINED cell_kind take_number(const char **place, const char *end, bool commas, 
         if (fraction == 3 && whole >= 1 && whole <= 3)
             kind += (*first != '0') * (CELL_POINT_OR_THOUSANDS - CELL_POINT);
     }
-    ptrdiff_t digits = whole + fraction, scale = -fraction;
-    if (next < end && (*next == 'e' || *next == 'E')) {
-        next++;
-        bool downward = take_sign(&next, end);
-        ptrdiff_t length = take_digits(&next, end, &exponent);
-        if (length == 0 || length > 4)
-            return CELL_TEXT;
-        scale += downward ? -(int)exponent : (int)exponent;
-        if (kind >= CELL_POINT_OR_THOUSANDS)
-            kind -= CELL_POINT_OR_THOUSANDS - CELL_POINT;
-    }
-    if (digits == 0 || next - start > LONGEST_NUMBER)
-        return CELL_TEXT;
+    return (decimal){start, next, mantissa, whole + fraction, fraction, sign, kind};
+}
 
-    bool exact = digits <= EXACT_DIGITS || digits - leading_zeros(first, next) <= EXACT_DIGITS;
-    if (exact && scale_exactly(mantissa, digits, (int)scale, value))
-        *value *= 1 - 2 * negative;
-    else
-        *value = parse_slowly((cell){start, (size_t)(next - start)});
-    *place = next;
-    return kind;
+/* Moves past the exponent and gives the value. The kind becomes CELL_TEXT if it is no number. */
+INLINED double finish_number(decimal *number, const char *end)
+{
+    ptrdiff_t digits = number->digits, scale = -number->fraction;
+    bool malformed = digits == 0;
+    if (number->next < end && (*number->next == 'e' || *number->next == 'E')) {
+        number->next++;
+        uint64_t exponent = 0;
+        bool downward = take_sign(&number->next, end);
+        ptrdiff_t length = take_digits(&number->next, end, &exponent);
+        malformed |= length == 0 || length > 4;
+        scale += downward ? -(uint16_t)exponent : (uint16_t)exponent;
+        if (number->kind >= CELL_POINT_OR_THOUSANDS)
+            number->kind -= CELL_POINT_OR_THOUSANDS - CELL_POINT;
+    }
+    cell source = {number->start, (size_t)(number->next - number->start)};
+    if (malformed || source.length > LONGEST_NUMBER) {
+        number->kind = CELL_TEXT;
+        return 0;
+    }
+    double size;
+    bool exact = digits <= EXACT_DIGITS || digits - leading_zeros(source) <= EXACT_DIGITS;
+    return exact && scale_exactly(number->mantissa, digits, (int)scale, &size)
+               ? size * number->sign
+               : parse_slowly(source);
 }
 
 cell_kind cell_read(cell source, double *value)
 {
-    const char *next = source.text, *end = next + source.length;
-    cell_kind kind = take_number(&next, end, true, value);
-    return is_number(kind) && next == end ? kind : kind_of_text(source);
+    const char *end = source.text + source.length;
+    decimal number = take_decimal(source.text, end, true);
+    *value = finish_number(&number, end);
+    return is_number(number.kind) && number.next == end ? number.kind : kind_of_text(source);
+}
+
+/* Numbers of up to 15 digits that end at a separator. The loop calls nothing, and so stays in
+ * registers. */
+__attribute__((noinline)) static size_t read_short_numbers(const char **next, const char *end,
+                                                           char separator, unsigned kinds,
+                                                           double *values, size_t most)
+{
+    const char *start = *next;
+    double *value = values;
+    for (; value < values + most; value++) {
+        decimal number = take_decimal(start, end, separator != ',');
+        if (number.next == end || *number.next != separator || number.digits == 0 ||
+            number.digits > DBL_DIG || !(kinds >> number.kind & 1))
+            break;
+        *value = (double)(int64_t)number.mantissa * number.sign / powers[number.fraction];
+        start = number.next + 1;
+    }
+    *next = start;
+    return (size_t)(value - values);
 }
 
 size_t cells_read_numbers(const char **next, const char *end, char separator, unsigned kinds,
                           double *values, size_t most)
 {
+    if (!*next || most == 0)
+        return 0;
+    size_t count = read_short_numbers(next, end, separator, kinds, values, most);
     const char *start = *next;
-    size_t count = 0;
     for (; start && count < most; count++) {
-        const char *stop = start;
-        double value;
-        cell_kind kind = take_number(&stop, end, separator != ',', &value);
-        if (!is_number(kind) || !(kinds >> kind & 1) || isinf(value) ||
-            (stop < end && *stop != separator))
+        decimal number = take_decimal(start, end, separator != ',');
+        double value = finish_number(&number, end);
+        if (!is_number(number.kind) || !(kinds >> number.kind & 1) || isinf(value) ||
+            (number.next < end && *number.next != separator))
             break;
         values[count] = value;
-        start = stop < end ? stop + 1 : NULL;
+        start = number.next < end ? number.next + 1 : NULL;
     }
     *next = start;
     return count;

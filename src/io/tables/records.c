@@ -35,7 +35,10 @@ static bool is_space(char c)
 
 static bool is_separator(char c)
 {
-    return c && strchr(SEPARATORS, c);
+    bool found = false;
+    for (size_t i = 0; i < sizeof SEPARATORS - 1; i++)
+        found |= c == SEPARATORS[i];
+    return found;
 }
 
 static const char *find(const char *from, const char *end, char sought)
