@@ -80,6 +80,7 @@ class Case:
     peers: Sequence[Contender]
     checks: Sequence[Check]
     cap_in_our_times: float | None = None  # stops every peer, where the checks need none
+    tenth: Contender | None = None  # ours on a tenth of the input, to check how its cost grows
 
 
 def family_cases(family: str) -> dict[str, Case]:

@@ -33,10 +33,28 @@ class Table(ctypes.Structure):
     )
 
 
+class LoadOptions(ctypes.Structure):
+    _fields_ = (
+        ("size", c_size_t * 2),
+        ("shape", c_size_t * 2),
+        ("exclude", ctypes.POINTER(c_char_p)),
+        ("exclude_count", c_size_t),
+        ("label", c_char_p),
+        ("group", c_char_p),
+        ("group_pattern", c_char_p),
+        ("label_pattern", c_char_p),
+        ("detect", ctypes.c_int),
+        ("labels", c_char_p),
+        ("samples", c_char_p),
+        ("missing", ctypes.c_bool),
+    )
+
+
 @functools.cache
 def library() -> ctypes.CDLL:
     loaded = ctypes.CDLL(str(BUILD / "libfacespace.so"))
     loaded.fsp_context_new.restype = c_void_p
+    loaded.fsp_data_table.restype = Table
     for name in ("context_message", "version", "blas_description", "simd_level"):
         getattr(loaded, f"fsp_{name}").restype = c_char_p
     return loaded
@@ -68,6 +86,31 @@ class Data(c_void_p):
 
     def __del__(self) -> None:
         library().fsp_data_free(self)
+
+
+class Loaded(c_void_p):
+    """A labelled table or folder of images."""
+
+    def __init__(self, path: str, size: tuple[int, int], exclude: list[str]) -> None:
+        globs = (c_char_p * len(exclude))(*(glob.encode() for glob in exclude))
+        options = LoadOptions(size=size, exclude=globs, exclude_count=len(exclude))
+        call("fsp_data_load", path.encode(), byref(options), byref(self))
+
+    def __del__(self) -> None:
+        library().fsp_data_free(self)
+
+    def arrays(self) -> Arrays:
+        """Views, which last as long as the data."""
+
+        def view(address: int, kind: Any, *shape: int) -> Array:
+            return np.ctypeslib.as_array(ctypes.cast(address, ctypes.POINTER(kind)), shape)
+
+        table = library().fsp_data_table(self)
+        kind = ctypes.c_double if table.reals else ctypes.c_uint8
+        return {
+            "x": view(table.reals or table.bytes, kind, table.rows, table.features),
+            "labels": view(table.labels, ctypes.c_int32, table.rows),
+        }
 
 
 class Model(c_void_p):

@@ -12,6 +12,7 @@ from .case import Arrays, Case, Check, Contender, Cost, Failed, Job, Session
 SHORTEST_CAP = 10.0
 CAP_IN_OUR_TIMES = 100
 BISECTIONS = 3
+MOST_GROWTH = 12
 
 
 @dataclass(frozen=True)
@@ -21,6 +22,7 @@ class Entry:
     name: str
     cost: Cost | None
     cap: float | None = None
+    remark: str = ""
 
     @property
     def seconds(self) -> float:
@@ -116,6 +118,18 @@ def session_of(contender: Contender, family: str, case: Case, data: Arrays) -> I
             raise Failed(f"{contender.name}: {failure}") from None
 
 
+def growth(session: Session, whole: Cost) -> str:
+    """From a tenth of the input, which the session has, to the whole."""
+    first = session.run(0, None)
+    assert first
+    tenth = best_of_repeats(session, 0, first)
+    time, memory = whole.seconds / tenth.seconds, whole.peak_bytes / tenth.peak_bytes
+    remark = f"{time:.1f}× the time and {memory:.1f}× the memory"
+    if max(time, memory) > MOST_GROWTH:
+        raise Failed(f"the whole takes {remark}, above {MOST_GROWTH}×")
+    return remark
+
+
 def race(family: str, case: Case, patient: bool) -> Iterator[Entry]:
     """facespace first, then each peer."""
     data = case.data()
@@ -124,7 +138,12 @@ def race(family: str, case: Case, patient: bool) -> Iterator[Entry]:
         assert first
         judge = Judge(case.checks, data, session.result())
         judge.require(judge.ours)
-        ours = Entry(case.ours.name, best_of_repeats(session, 0, first))
+        whole = best_of_repeats(session, 0, first)
+    remark = ""
+    if case.tenth:
+        with session_of(case.tenth, family, case, data) as session:
+            remark = growth(session, whole)
+    ours = Entry(case.ours.name, whole, remark=remark)
     yield ours
 
     entries: list[Entry] = []

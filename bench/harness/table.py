@@ -42,7 +42,7 @@ def row(name: str, ours: Entry, peers: Sequence[Entry]) -> str:
         rest = "; ".join(f"{peer.name} {time_text(peer)}" for peer in others)
         cells += [best.name, time_text(best), memory_text(best), f"**{ratio}**", rest]
     else:
-        cells += [""] * 5
+        cells += ["", "", "", "", ours.remark]
     return f"| {' | '.join(cells)} |"
 
 

@@ -16,7 +16,8 @@ def serve(family: str, case_name: str, name: str) -> None:
     answers = os.fdopen(os.dup(1), "w")
     os.dup2(2, 1)
     case = family_cases(family)[case_name]
-    contender = next(each for each in (case.ours, *case.peers) if each.name == name)
+    contenders = (case.ours, case.tenth, *case.peers)
+    contender = next(each for each in contenders if each and each.name == name)
     assert isinstance(contender, PythonCall)
     data = dict(np.load("data.npz"))
 
