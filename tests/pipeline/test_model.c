@@ -4,6 +4,8 @@
 #include "data/split.h"
 #include "stage/selection.h"
 
+#include <float.h>
+
 TEST(the_search_matches_plain_cross_validation)
 {
     fsp_data *data = blob_data(90, 12, 3, 0.4, 1);
@@ -146,7 +148,23 @@ TEST(rows_past_the_first_batch_land_in_their_places)
     assert_near(accuracy_on(model, table_data(table)), 1, 0);
 }
 
-RUN_TESTS(TEST_CASE(scores_rank_by_size_and_then_by_index),
+/* The scale makes the values infinite, and `unit` then makes them NaN. */
+TEST(values_that_overflow_on_the_way_get_an_unsure_answer)
+{
+    static const char *const classifiers[] = {"knn", "knn(k=3)", "knn(metric=cosine)"};
+    for (size_t i = 0; i < 2 * COUNT_OF(classifiers); i++) {
+        const fsp_data *data = blob_data(i % 2 ? 2100 : 200, 2, 2, 1, 1); /* with a tree or none */
+        fsp_model *model = fitted(test_format("standardize | unit | %s", classifiers[i / 2]), data);
+        double *scale = fitted_array(model, 0, "scale")->values;
+        scale[0] = scale[1] = DBL_MAX;
+        const double *scores = class_scores(model, blob_data(8, 2, 2, 1e6, 2));
+        for (size_t j = 0; j < 16; j++)
+            assert_near(scores[j], 0.5, 0.2);
+    }
+}
+
+RUN_TESTS(TEST_CASE(values_that_overflow_on_the_way_get_an_unsure_answer),
+          TEST_CASE(scores_rank_by_size_and_then_by_index),
           TEST_CASE(the_last_link_writes_at_the_destination),
           TEST_CASE(rows_past_the_first_batch_land_in_their_places),
           TEST_CASE(the_search_matches_plain_cross_validation),

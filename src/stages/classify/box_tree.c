@@ -184,7 +184,8 @@ typedef struct descent {
 } descent;
 
 /* The squared distance beyond which a row of this class changes nothing, widened so that rounding
- * hides no row. */
+ * hides no row. Only what is certainly beyond is passed over: a probe that has overflowed into NaN
+ * must still get its neighbours. */
 static double reach(const descent *walk, int32_t label)
 {
     const neighbour_query *query = walk->query;
@@ -224,7 +225,7 @@ static void search_leaf(descent *walk, size_t begin, size_t end, int32_t label)
         }
     double limit = reach(walk, label);
     for (size_t i = 0; i < end - begin; i++)
-        if (rough[i] <= limit) {
+        if (!(rough[i] > limit)) {
             point member = {data_row(known, (size_t)rows[i], walk->buffer), 0};
             shortlist_offer(&walk->list, (size_t)rows[i],
                             squared_separation(walk->probe, member, known->features));
@@ -245,7 +246,7 @@ static void descend(descent *walk, size_t begin, size_t end, size_t box)
     double gaps[] = {squared_gap(walk->probe.values, halves, features),
                      squared_gap(walk->probe.values, halves + 2 * features, features)};
     for (size_t turn = 0, half = gaps[1] < gaps[0]; turn < 2; turn++, half = 1 - half)
-        if (gaps[half] == 0 || gaps[half] <= reach(walk, tree->labels[first + half]))
+        if (gaps[half] == 0 || !(gaps[half] > reach(walk, tree->labels[first + half])))
             descend(walk, bounds[half], bounds[half + 1], first + half);
 }
 
