@@ -68,7 +68,7 @@ done
 printf '%s\n' "${stage_words[@]}" "${numbers[@]}" ' | ' .. | dictionary spec
 # Enough rows for knn to build its tree.
 seq 1024 | awk '{ print $1 % 31 "," $1 % 2 }' >long.csv
-facespace train long.csv -q --label 2 -p 'standardize | knn' -o model >/dev/null
+facespace train long.csv -q --label 2 -p 'standardize | unit | knn' -o model >/dev/null
 entries model 99999 >../model/long
 extremes=('\xff\xff\xff\xff\xff\xff\xef\x7f' '\xff\xff\x7f\x7f' '\xe0\x7f' '\xe0\xff')
 printf '%s\n' "${stage_words[@]}" "${numbers[@]}" "${array_words[@]}" "${extremes[@]}" null | dictionary model
@@ -83,6 +83,9 @@ facespace transform model three -q -o faces.csv >/dev/null
 facespace transform model three -q -o faces.npy >/dev/null
 cp faces.csv ../table
 printf '%s\n' id,a,b,site,kind s1,1,2.5,x,cat 's2,3,-4e1,y,"dog"' s3,5,6,x,cat s4,7,8,z,dog >../table/plain
+for blank in {1..6}; do # the size of an input picks its options
+    { cat ../table/plain && head -c "$blank" /dev/zero | tr '\0' '\n'; } >"../table/plain$blank"
+done
 { printf '\xef\xbb\xbfTitle\r\n\r\n' && sed 'y/,./;,/; s/$/\r/' ../table/plain; } >../table/spreadsheet
 printf '%s\n' 'gene s1 s2 s3' 'kind a b a' 'g1 1 2 3' 'g2 4 NA 6' | tr ' ' '\t' >../table/genes
 printf '%s\n' 1,2,3,0 4,5,6,1 7,8,9,0 >../table/bare

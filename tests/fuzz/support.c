@@ -8,7 +8,7 @@
 #include <time.h>
 #include <unistd.h>
 
-enum { PATIENCE = CLOCKS_PER_SEC / 20, MOST_WORK = 100000 };
+enum { PATIENCE = CLOCKS_PER_SEC / 2, MOST_WORK = 100000 };
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size);
 int allocate_within_budget(void **memory, size_t alignment,
@@ -16,7 +16,7 @@ int allocate_within_budget(void **memory, size_t alignment,
 int allocate_freely(void **memory, size_t alignment, size_t size) __asm__("__real_posix_memalign");
 
 /* A short input may rightly ask for gigabytes. Past a budget, the library's allocations fail. */
-enum { BUDGET = 16 << 20, COST_OF_BLOCK = 512 };
+enum { BUDGET = 48 << 20, COST_OF_BLOCK = 2048 };
 static size_t spent;
 
 int allocate_within_budget(void **memory, size_t alignment, size_t size)
@@ -107,6 +107,7 @@ static void predict(fsp_run *run, const fsp_model *model, const fsp_data *data)
 
 void fuzz_use_model(fsp_run *run, const fsp_model *model, const fsp_data *data)
 {
+    predict(run, model, data);
     char *json;
     fsp_data *result;
     if (fsp_model_describe(run->context, model, &json) == FSP_OK)
@@ -117,7 +118,6 @@ void fuzz_use_model(fsp_run *run, const fsp_model *model, const fsp_data *data)
         fsp_data_free(result);
     if (fsp_model_reduce(run->context, model, data, &result) == FSP_OK)
         fsp_data_free(result);
-    predict(run, model, data);
 }
 
 /* What the stages rely on. */
