@@ -50,3 +50,8 @@ write_table() {
         echo "$((i * 7 % 11)),$((i % 2 * 20 + i % 3)),$((i / 2)),${names[i % 2]}"
     done
 }
+
+# bytes HEX...
+bytes() {
+    printf %b "$(sed -E 's/ *(..)/\\x\1/g' <<<"$*")"
+}

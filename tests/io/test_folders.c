@@ -305,6 +305,49 @@ TEST(a_wrapping_folder_is_entered)
     assert_string_equal(loaded(temporary_path("zip"), NULL)->class_names[0], "set");
 }
 
+TEST(one_person_s_albums_are_not_taken_for_people)
+{
+    static const char *const albums[][2] = {
+        {"2019", "2020"}, {"2021-07-04 Rome", "Paris"}, {"Holidays", "lab"}, {"day1", "day2"}};
+    for (size_t i = 0; i < COUNT_OF(albums); i++) {
+        const char *top = test_format("top%zu", i);
+        put_image(test_format("%s/ada/%s/1.pgm", top, albums[i][0]), 2, 2, 'a');
+        put_image(test_format("%s/ada/%s/1.pgm", top, albums[i][1]), 2, 2, 'b');
+        assert_fails(try_load(top, NULL), FSP_ERROR_DATA, "one person's albums");
+        assert_int_equal(loaded(temporary_path(test_format("%s/ada", top)), NULL)->classes, 2);
+        put_image(test_format("%s/ada/own.pgm", top), 2, 2, 'c');
+        assert_int_equal(loaded(temporary_path(top), NULL)->classes, 1);
+    }
+    put_image("zip/team/Homer/1.pgm", 2, 2, 'a');
+    put_image("zip/team/120194/1.pgm", 2, 2, 'b');
+    assert_int_equal(loaded(temporary_path("zip"), NULL)->classes, 2);
+    assert_contains(test_warnings(), "such as '120194', are taken for people");
+}
+
+TEST(the_sides_of_a_split_are_not_taken_for_people)
+{
+    put_image("zip/set/Train/ada/1.pgm", 2, 2, 'a');
+    put_image("zip/set/Train/bob/1.pgm", 2, 2, 'b');
+    put_image("zip/set/val/ada/1.pgm", 2, 2, 'c');
+    assert_fails(try_load("zip/set", NULL), FSP_ERROR_DATA, "parts of a split");
+    assert_fails(try_load("zip", NULL), FSP_ERROR_DATA, "parts of a split");
+    put_image("zip/set/bus/1.pgm", 2, 2, 'd');
+    assert_int_equal(loaded(temporary_path("zip/set"), NULL)->classes, 3);
+}
+
+TEST(folders_that_systems_hide_are_skipped)
+{
+    put_image("zip/set/a/1.pgm", 2, 2, 'a');
+    put_image("zip/set/a/@eaDir/1.pgm/thumbnail.pgm", 2, 2, 'x');
+    put_image("zip/set/b/1.pgm", 2, 2, 'b');
+    put_image("zip/set/$Recycle.Bin/1.pgm", 2, 2, 'x');
+    put_text("zip/__MACOSX/set/a/._1.pgm", "attributes");
+    const fsp_data *data = loaded(temporary_path("zip"), NULL);
+    assert_string_equal(shades(data), "ab");
+    assert_int_equal(data->classes, 2);
+    assert_contains(data->summary, "3 hidden");
+}
+
 TEST(any_allocation_may_fail)
 {
     put_image("set/a/1.pgm", 4, 4, 'a');
@@ -327,6 +370,7 @@ TEST(public_sets_load_as_distributed)
 {
     assert_contains(loaded(data_path("att_faces"), NULL)->summary,
                     "Read 400 images from 40 subfolders at 92x112.");
+    assert_int_equal(loaded(data_path("yalefaces"), NULL)->classes, 15);
     const char *globs[] = {"*Ambient*", "*.bad"};
     fsp_load_options options = {.width = 32, .height = 32, .exclude = globs, .exclude_count = 2};
     const fsp_data *data = loaded(data_path("CroppedYale"), &options);
@@ -346,5 +390,8 @@ RUN_TESTS(TEST_CASE(names_sort_as_people_expect), TEST_CASE(a_subfolder_is_a_cla
           TEST_CASE(probes_come_in_argument_order_at_the_model_size),
           TEST_CASE(a_list_gives_paths_and_labels), TEST_CASE(copies_and_outliers_are_named),
           TEST_CASE(images_that_differ_in_one_corner_are_no_copies),
-          TEST_CASE(a_wrapping_folder_is_entered), TEST_CASE(any_allocation_may_fail),
+          TEST_CASE(a_wrapping_folder_is_entered),
+          TEST_CASE(one_person_s_albums_are_not_taken_for_people),
+          TEST_CASE(the_sides_of_a_split_are_not_taken_for_people),
+          TEST_CASE(folders_that_systems_hide_are_skipped), TEST_CASE(any_allocation_may_fail),
           TEST_CASE(public_sets_load_as_distributed))

@@ -3,6 +3,7 @@
 #include "base/limits.h"
 #include "base/text.h"
 #include "io/folders/image_rows.h"
+#include "io/folders/layout.h"
 #include "io/folders/name_labels.h"
 #include "io/folders/oddities.h"
 
@@ -171,7 +172,9 @@ static fsp_status find_labelled_images(fsp_run *run, file_listing *listing, cons
     FSP_TRY(find_images(run, listing, path,
                         "; put each person's images in a subfolder, or give --label-pattern"));
     warn_of_gaps(run, listing, unlabelled);
-    return listing->top_folders == 1 && !unlabelled ? enter_wrapped_folder(run, listing) : FSP_OK;
+    if (listing->top_folders == 1 && !unlabelled)
+        FSP_TRY(enter_wrapped_folder(run, listing));
+    return layout_check(run, listing, path);
 }
 
 static fsp_status label_rows(fsp_run *run, const file_listing *listing, fsp_data *data)

@@ -141,10 +141,17 @@ static bool is_folder(const char *path)
     return stat(path, &facts) == 0 && S_ISDIR(facts.st_mode);
 }
 
+/* macOS, Windows and Synology hide these from their users, and keep copies of photos in them. */
+static bool is_hidden(const char *name)
+{
+    return *name == '.' || strcmp(name, "__MACOSX") == 0 || strcmp(name, "@eaDir") == 0 ||
+           strcasecmp(name, "$RECYCLE.BIN") == 0 || strcmp(name, "System Volume Information") == 0;
+}
+
 static fsp_status visit(fsp_run *run, file_listing *listing, const folder *here,
                         const struct dirent *entry)
 {
-    if (entry->d_name[0] == '.')
+    if (is_hidden(entry->d_name))
         return skip(listing, SKIPPED_HIDDEN);
     const char *path;
     TRY_POINTER(path, text_format(run, &run->scratch, "%s%s", here->path, entry->d_name));
