@@ -5,6 +5,7 @@
 #include "data/resize.h"
 #include "io/tables/formats.h"
 #include "io/tables/label_file.h"
+#include "io/tables/numpy.h"
 #include "io/tables/source.h"
 #include "io/tables/spellings.h"
 
@@ -135,7 +136,8 @@ static fsp_status read_labels(fsp_run *run, const char *path, table_request *req
     table_request source = {.path = path, .label = request->label};
     FSP_TRY(source_open(run, &source));
     source.path = path; /* for messages */
-    return label_file_read(run, &source, &request->labels);
+    return numpy_recognises(&source) ? numpy_read_labels(run, &source, &request->labels)
+                                     : label_file_read(run, &source, &request->labels);
 }
 
 static fsp_status spell_as_model(fsp_run *run, const fsp_model *model, fsp_data *data)
