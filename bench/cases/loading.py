@@ -186,6 +186,7 @@ def growth_case(
 
 CASES = [
     images_case(32, 32),
+    images_case(68, 77),
     images_case(84, 96),
     csv_case(2000, 10500),
     csv_case(2400000, 8),

@@ -261,6 +261,10 @@ TEST(a_list_gives_paths_and_labels)
                  test_format("line 3: %s: cannot read", temporary_path("set/x/9.pgm")));
     put_text("set/list.csv", "x/1.pgm;0\nx/1.pgm;\n");
     assert_fails(try_load("set/list.csv", NULL), FSP_ERROR_DATA, "line 2: expected a path");
+    put_text("set/list.csv", "x/1.pgm;Zo\xC3\xAB\nx/2,b.pgm;Zoe\xCC\x88\n");
+    assert_int_equal(loaded(temporary_path("set/list.csv"), NULL)->classes, 1);
+    put_text("set/list.csv", "x/1.pgm;Ada\nx/2,b.pgm;ada\n");
+    assert_fails(try_load("set/list.csv", NULL), FSP_ERROR_DATA, "'Ada'");
     const char *table = put_text("table.csv", "id,size,label\n1.pgm,3,a\n2.pgm,4,b\n");
     assert_int_equal(loaded(table, NULL)->features, 1);
 }

@@ -6,6 +6,7 @@
 #include "io/folders/layout.h"
 #include "io/folders/name_labels.h"
 #include "io/folders/oddities.h"
+#include "io/tables/labels.h"
 
 #include <string.h>
 
@@ -177,8 +178,20 @@ static fsp_status find_labelled_images(fsp_run *run, file_listing *listing, cons
     return layout_check(run, listing, path);
 }
 
+/* People type these, so they are read as a table's labels are. */
+static fsp_status label_listed_rows(fsp_run *run, const file_listing *listing, fsp_data *data)
+{
+    const char **texts;
+    TRY_SCRATCH(run, texts, listing->count);
+    for (size_t i = 0; i < listing->count; i++)
+        texts[i] = listing->files[i].label;
+    return labels_assign(run, texts, data);
+}
+
 static fsp_status label_rows(fsp_run *run, const file_listing *listing, fsp_data *data)
 {
+    if (listing->labelled_by_list)
+        return label_listed_rows(run, listing, data);
     int32_t *labels;
     const char **names;
     TRY_ALLOC(run, &data->memory, labels, listing->count);
