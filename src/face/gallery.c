@@ -41,6 +41,8 @@ static fsp_status make_crops(fsp_run *run, const fsp_data *data, fsp_data *crops
     if (data->weights)
         run_warn(run, "a face model ignores sample weights");
     crops->weights = NULL;
+    /* The face's box would be a trace of people who are forgotten later. */
+    crops->framing.x = crops->framing.y = crops->framing.width = crops->framing.height = 0;
     crops->column_major = data->column_major;
     return FSP_OK;
 }
@@ -112,7 +114,6 @@ fsp_status gallery_fit(fsp_run *run, const fsp_spec *spec, const fsp_data *data,
     arena mark = run->scratch;
     fsp_data crops;
     FSP_TRY(make_crops(run, data, &crops));
-    FSP_TRY(gallery_locate_faces(run, &crops));
     FSP_TRY(store(run, &crops, given.search, &model->gallery));
     TRY_POINTER(model->recipe, text_format(run, &model->memory, "%s",
                                            spec ? spec->text : fsp_default_pipeline(&crops)));

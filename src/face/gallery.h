@@ -2,6 +2,7 @@
  * arrays are "crops", "labels" and, if the data had any, "groups". */
 #pragma once
 
+#include "face/detector.h"
 #include "pipeline/model.h"
 
 #define DEFAULT_FALSE_ACCEPT 0.01
@@ -13,8 +14,9 @@ FSP_MUST_USE fsp_status gallery_fit(fsp_run *run, const fsp_spec *spec, const fs
 FSP_MUST_USE fsp_status gallery_refit(fsp_run *run, const fsp_model *old, const fsp_data *crops,
                                       fsp_model *model);
 FSP_MUST_USE fsp_status gallery_validate(fsp_run *run, const fsp_model *model);
-/* Measures the face's box in the framing anew, from the crops alone. */
-FSP_MUST_USE fsp_status gallery_locate_faces(fsp_run *run, fsp_data *crops);
+/* Gives a copy of the model's framing the face's box that it lacks, if there is a finder. */
+FSP_MUST_USE fsp_status gallery_locate_faces(fsp_run *run, const cascade *finder,
+                                             const fsp_model *model, face_framing *framing);
 /* A view. */
 fsp_data gallery_crops(const fsp_model *model);
 

@@ -1,5 +1,6 @@
 /* Where the face lies in a gallery's crops. The loader measures this on the photos, but a face
  * model may hold only what follows from its crops, or a forgotten person would leave a trace in it.
+ * So it holds no box, and the few probes that need one have it measured here.
  */
 #include "base/parallel.h"
 #include "face/framing.h"
@@ -36,17 +37,13 @@ static fsp_status survey_crop(fsp_run *run, void *shared, size_t index)
     return align_face(run, job->finder, &photo, &job->found[index]);
 }
 
-fsp_status gallery_locate_faces(fsp_run *run, fsp_data *crops)
+fsp_status gallery_locate_faces(fsp_run *run, const cascade *finder, const fsp_model *model,
+                                face_framing *framing)
 {
-    face_framing *framing = &crops->framing;
-    framing->x = framing->y = framing->width = framing->height = 0;
-    survey job = {.crops = crops, .count = min_size(SAMPLE, crops->rows)};
-    if (framing->detected || framing->photo_width < 1)
+    if (!finder || framing->detected || framing->width > 0 || model->framing.photo_width < 1)
         return FSP_OK;
-    /* Crops are usable without the cascade files. */
-    fsp_status status = finder_load(run, &job.finder);
-    if (status != FSP_OK)
-        return status == FSP_ERROR_MEMORY || status == FSP_CANCELLED ? status : FSP_OK;
+    fsp_data crops = gallery_crops(model);
+    survey job = {finder, &crops, .count = min_size(SAMPLE, crops.rows)};
     image_size photo = {(size_t)framing->photo_width, (size_t)framing->photo_height};
     job.size = size_within(photo, SEARCHED_SIDE, SEARCHED_SIDE);
     FSP_TRY(parallel_tasks(run, job.count, survey_crop, &job));

@@ -1,5 +1,6 @@
 /* The public loaders, which decide how photos become rows: whole, or as crops of their faces. */
 #include "base/text.h"
+#include "face/gallery.h"
 #include "face/photos_crop.h"
 #include "io/folders/image_rows.h"
 #include "io/load.h"
@@ -114,12 +115,14 @@ static bool all_are_usual(const cropping *job)
     return true;
 }
 
-static fsp_status read_faces(fsp_run *run, cropping job, fsp_data *data)
+static fsp_status read_faces(fsp_run *run, const fsp_model *model, cropping job, fsp_data *data)
 {
     if (job.framing.detected || job.search_all)
         FSP_TRY(finder_load(run, &job.finder));
     else
         job.finder = optional_finder(run);
+    if (model && model->gallery.array_count > 0)
+        FSP_TRY(gallery_locate_faces(run, job.finder, model, &job.framing));
     FSP_TRY(photos_crop(run, &job));
     FSP_TRY(photos_gather(run, &job, data));
     data->framing = job.framing;
@@ -150,7 +153,7 @@ static fsp_status read_probes(fsp_run *run, const fsp_model *model, file_listing
     bool is_face_model = model->gallery.array_count > 0;
     bool may_search = is_face_model || job.framing.detected || job.search_all;
     if (may_search && detect != FSP_DETECT_NEVER && !all_are_usual(&job))
-        return read_faces(run, job, data);
+        return read_faces(run, model, job, data);
     FSP_TRY(image_rows_read(run, listing, job.size, data));
     return mark_problems(run, listing, is_face_model, data);
 }
@@ -158,11 +161,10 @@ static fsp_status read_probes(fsp_run *run, const fsp_model *model, file_listing
 static fsp_status read_all_faces(fsp_run *run, const fsp_model *model, file_listing *listing,
                                  fsp_data *data)
 {
-    (void)model;
     /* These crops are for people to see too, so they keep their proportions. */
     image_size size = {SHOWN_WIDTH, (size_t)(SHOWN_WIDTH * CROP_TALLNESS)};
     cropping job = {.listing = listing, .framing.detected = true, .size = size};
-    return read_faces(run, job, data);
+    return read_faces(run, model, job, data);
 }
 
 fsp_status fsp_data_load(fsp_context *context, const char *path, const fsp_load_options *options,

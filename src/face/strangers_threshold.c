@@ -1,7 +1,12 @@
 /* Each trial treats one gallery photo as a stranger, and finds its best match among the other
  * people. The threshold lies t deviations above the median of those matches, with t Student's
- * quantile for the wanted rate and a degree of freedom per person. A few people say little about
- * 1%, so it is blended with a prior, whose weight falls with the number of pairs of people.
+ * bound for one more draw, at the wanted rate and with a degree of freedom per person. A few trials
+ * often miss the tail, so their deviation is pooled with a usual one.
+ *
+ * A few people say little about 1%, so the threshold is blended with a prior, whose weight falls
+ * with the number of pairs of people. The prior rises for crops with little detail, such as plain
+ * backdrops or smooth drawings. They match strangers well, and give themselves away by matching
+ * their own tilted copies well too.
  *
  * With enough people the prior is dropped, and matches are corrected by a cohort. If discounting
  * the nuisances then clearly lets more of the gallery's own photos pass, the model does that too.
@@ -11,6 +16,7 @@
 #include "base/parallel.h"
 #include "base/random.h"
 #include "data/metrics.h"
+#include "face/align.h"
 #include "face/strangers_people.h"
 
 /* A stranger's best match among n photos, as lines in log n. Measured on the cropped Extended Yale
@@ -21,18 +27,26 @@
 #define PRIOR_DEVIATION 0.048
 #define PRIOR_DEVIATION_SLOPE (-0.0053)
 #define PRIOR_LEAST_DEVIATION 0.025
-#define PRIOR_PAIRS 8.0 /* of people, whose trials weigh as much as the prior */
+
+/* Fitted to galleries of ORL, Yale and drawn faces. */
+#define PRIOR_PAIRS 6.0 /* of people, whose trials weigh as much as the prior */
+#define USUAL_DEVIATION 0.031
+#define USUAL_TRIALS 16.0 /* which weigh as much as the usual deviation */
+#define TILT 0.45         /* radians, more than the search for patches forgives */
+#define USUAL_TILTED_MATCH 0.523
+#define TILTED_SLOPE 1.25
 
 #define CLEAR_GAIN 0.08 /* in the share of photos that pass */
 #define FENCE 0.4       /* of the way from the median to a perfect match */
 #define HIGHEST_THRESHOLD 0.99
 
-enum { MOST_TRIALS = 400, ENOUGH_PEOPLE = 8, NORMAL_FREEDOM = 1000 };
+enum { MOST_TRIALS = 400, MOST_TILTED = 16, ENOUGH_PEOPLE = 8, NORMAL_FREEDOM = 1000 };
 
 typedef struct trials {
     const lineup *known;
     size_t count, fold;
     bool discounted;
+    double prior_rise;
     double as_stranger[MOST_TRIALS], as_self[MOST_TRIALS];
 } trials;
 
@@ -105,6 +119,38 @@ static double prior_threshold(double photos, double rate)
            deviations_for(rate, NORMAL_FREEDOM) * fmax(deviation, PRIOR_LEAST_DEVIATION);
 }
 
+/* Compares a sample of the crops with their copies tilted either way. */
+static fsp_status measure_prior_rise(fsp_run *run, const chain *descriptor, const fsp_data *crops,
+                                     double *rise)
+{
+    const double angles[] = {0, TILT, -TILT};
+    size_t count = min_size(crops->rows, MOST_TILTED);
+    fsp_data views = {.rows = COUNT_OF(angles),
+                      .features = crops->features,
+                      .width = crops->width,
+                      .height = crops->height};
+    uint8_t *pixels;
+    portrait *faces;
+    TRY_SCRATCH(run, pixels, views.rows * views.features);
+    TRY_SCRATCH(run, faces, views.rows);
+    views.bytes = pixels;
+    double match = 0;
+    for (size_t i = 0; i < count; i++) {
+        grey_image crop = {{crops->width, crops->height},
+                           crops->bytes + i * crops->rows / count * crops->features};
+        region area = region_of(crop.size);
+        for (size_t k = 0; k < views.rows; k++) {
+            area.angle = angles[k];
+            FSP_TRY(region_cut(run, &crop, area, crop.size, pixels + k * views.features));
+        }
+        FSP_TRY(portraits_draw(run, descriptor, &views, faces));
+        for (size_t k = 1; k < views.rows; k++)
+            match += portrait_match(faces, faces + k, 1, false) / 2 / (double)count;
+    }
+    *rise = TILTED_SLOPE * fmax(0, match - USUAL_TILTED_MATCH);
+    return FSP_OK;
+}
+
 static double median_of(const double *values, size_t count)
 {
     double median = INFINITY;
@@ -131,22 +177,25 @@ static double upper_deviation(const double *values, size_t count, double median)
             used++;
         }
     }
-    return used > 0 ? pow(powers / used / 3, 0.25) : PRIOR_LEAST_DEVIATION;
+    double variance = used > 0 ? sqrt(powers / used / 3) : pow(PRIOR_LEAST_DEVIATION, 2);
+    return sqrt(((double)count * variance + USUAL_TRIALS * pow(USUAL_DEVIATION, 2)) /
+                ((double)count + USUAL_TRIALS));
 }
 
 static double threshold_from(const trials *job, size_t people, double rate)
 {
     double photos = (double)job->known->first[job->known->people], count = (double)people;
-    double prior = prior_threshold(photos, rate);
+    double prior = prior_threshold(photos, rate) + job->prior_rise;
     if (people < 2)
         return prior;
     double median = median_of(job->as_stranger, job->count);
     double deviation = upper_deviation(job->as_stranger, job->count, median);
     /* A real stranger meets one more person than a trial does. */
-    double one_more = prior - prior_threshold(photos * (count - 1) / count, rate);
+    double one_more =
+        prior_threshold(photos, rate) - prior_threshold(photos * (count - 1) / count, rate);
     double pairs = count * (count - 1) / 2;
-    double measured =
-        median + deviations_for(rate, max_size(people, ENOUGH_PEOPLE)) * deviation + one_more;
+    double bound = deviations_for(rate, max_size(people, ENOUGH_PEOPLE)) * sqrt(1 + 1 / count);
+    double measured = median + bound * deviation + one_more;
     if (people >= ENOUGH_PEOPLE)
         return measured;
     /* The prior must not hold the threshold down among faces that are plainly more alike. */
@@ -187,9 +236,11 @@ static fsp_status find_threshold(fsp_run *run, const fsp_data *crops, double rat
     size_t *sizes, people;
     FSP_TRY(data_class_sizes(run, crops, &sizes, &people));
     FSP_TRY(lineup_draw(run, &model->descriptor, crops, NULL, &known));
+    trials job = {.known = &known, .count = min_size(crops->rows, MOST_TRIALS)};
     if (people >= ENOUGH_PEOPLE)
         FSP_TRY(choose_cohort(run, crops, people, model, &known));
-    trials job = {.known = &known, .count = min_size(crops->rows, MOST_TRIALS)};
+    else
+        FSP_TRY(measure_prior_rise(run, &model->descriptor, crops, &job.prior_rise));
     FSP_TRY(try_everyone(run, &job));
     *threshold = threshold_from(&job, people, rate);
     double refused = share_refused(&job, *threshold);
