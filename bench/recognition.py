@@ -17,7 +17,13 @@ SPLITS, PEER_PROBES, DRAWS = 20, 100, 10
 PEERS = ("Eigen", "Fisher", "LBPH")
 PER_PERSON = {"att_faces": (2, 5), "CroppedYale": (2, 10), "yalefaces": (3,)}
 # People in the gallery: the least share named rightly, and the most of strangers named.
-GALLERIES = {1: (0.8, 0.03), 2: (0.8, 0.03), 5: (0.8, 0.03), 20: (0.9, 0.02)}
+GALLERIES = {1: (0.8, 0.02), 2: (0.8, 0.02), 5: (0.9, 0.02), 20: (0.95, 0.02)}
+# Other sets: their people, the draws of each gallery, and the choice of detection.
+OTHER_SETS = (
+    ("yalefaces", 15, 30, "auto"),
+    ("yalefaces", 15, 30, "never"),
+    ("CroppedYale", 38, 6, "auto"),
+)
 CASCADE = "/usr/share/opencv4/haarcascades/haarcascade_frontalface_alt2.xml"
 
 
@@ -99,7 +105,22 @@ def check_strangers() -> bool:
     return passed
 
 
+def check_other_sets() -> bool:
+    print("| Set | Detection | People known | Named rightly | Strangers named |")
+    print("|---|---|--:|--:|--:|")
+    passed = True
+    for name, people, draws, detect in OTHER_SETS:
+        command = ["evaluate", data_path(name), "--detect", detect, *NOT_FACES]
+        command += ["--split", "per-class:5", "--repeats", draws]
+        for size in (size for size in (1, 2, 5, 10, 20) if size < people):
+            rates = facespace(*command, "--strangers", people - size)["results"][0]["open_set"]
+            right, named = rates["identified"]["mean"], rates["false_accepts"]["mean"]
+            print(f"| {name} | {detect} | {size} | {right:.1%} | {named:.1%} |", flush=True)
+            passed &= named <= 0.02
+    return passed
+
+
 if __name__ == "__main__":
-    parts = {"errors": compare_errors, "strangers": check_strangers}
+    parts = {"errors": compare_errors, "strangers": check_strangers, "sets": check_other_sets}
     missed = [name for name in sys.argv[1:] or parts if not parts[name]()]
     sys.exit(f"Short of the goal: {', '.join(missed)}" if missed else 0)

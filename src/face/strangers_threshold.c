@@ -34,13 +34,14 @@
 #define USUAL_TRIALS 16.0 /* which weigh as much as the usual deviation */
 #define TILT 0.45         /* radians, more than the search for patches forgives */
 #define USUAL_TILTED_MATCH 0.523
-#define TILTED_SLOPE 1.25
+#define TILTED_SLOPE 1.35
 
 #define CLEAR_GAIN 0.08 /* in the share of photos that pass */
 #define FENCE 0.4       /* of the way from the median to a perfect match */
 #define HIGHEST_THRESHOLD 0.99
 
-enum { MOST_TRIALS = 400, MOST_TILTED = 16, ENOUGH_PEOPLE = 8, NORMAL_FREEDOM = 1000 };
+enum { MOST_TRIALS = 400, MOST_TILTED = 16, ENOUGH_PEOPLE = 8 };
+enum { LEAST_FREEDOM = 6, NORMAL_FREEDOM = 1000 };
 
 typedef struct trials {
     const lineup *known;
@@ -194,7 +195,7 @@ static double threshold_from(const trials *job, size_t people, double rate)
     double one_more =
         prior_threshold(photos, rate) - prior_threshold(photos * (count - 1) / count, rate);
     double pairs = count * (count - 1) / 2;
-    double bound = deviations_for(rate, max_size(people, ENOUGH_PEOPLE)) * sqrt(1 + 1 / count);
+    double bound = deviations_for(rate, max_size(people, LEAST_FREEDOM)) * sqrt(1 + 1 / count);
     double measured = median + bound * deviation + one_more;
     if (people >= ENOUGH_PEOPLE)
         return measured;

@@ -127,6 +127,7 @@ TEST(one_photo_of_one_person_is_enough)
     const fsp_model *model = reloaded(fit_with(NULL, faces("a", 0, 1), NULL));
     assert_int_equal(predicted(model, faces("a", 0, 1))->label, 0);
     assert_near(*class_scores(model, faces("b", 0, 1)), 1, 0);
+    assert_true(count_named(model, faces("bcdefghijk", 0, 1)) <= 2);
     fsp_data *upside_down = faces("a", 0, 1);
     uint8_t *pixels = test_zeros(SIZE, 1);
     for (size_t i = 0; i < SIZE; i++)

@@ -206,7 +206,7 @@ TEST(the_rate_asked_for_bounds_the_strangers_who_pass)
     const fsp_data *crops = faces(24, 4);
     const uint8_t *strangers = drawn(FIRST_STRANGER, STRANGERS, 0, 1);
     const fsp_model *strict = model_of(crops, 0.01);
-    assert_true(share_named(strict, strangers, STRANGERS) <= 0.04);
+    assert_true(share_named(strict, strangers, STRANGERS) <= 0.02);
     /* Drawn people include near twins, who raise the threshold for everyone. */
     assert_true(share_named(strict, drawn(0, 24, 4, 2), 48) >= 0.4);
     const fsp_model *lenient = model_of(crops, 0.3);
@@ -214,6 +214,65 @@ TEST(the_rate_asked_for_bounds_the_strangers_who_pass)
     assert_true(passing > 0.04 && passing < 0.35);
     assert_true(share_named(lenient, drawn(0, 24, 4, 2), 48) >= 0.85);
     assert_near(share_named(model_of(crops, 1), strangers, STRANGERS), 1, 0);
+}
+
+TEST(the_rate_holds_for_a_few_drawn_people)
+{
+    enum { DRAWS = 6, PHOTOS = 4, PROBES = 60 };
+    const uint8_t *strangers = drawn(FIRST_STRANGER, PROBES, 0, 1);
+    for (size_t people = 1; people <= 2; people++) {
+        double passing = 0, named = 0;
+        for (size_t first = 100; first < 100 + DRAWS * people; first += people) {
+            const fsp_model *model =
+                model_of(crops_of(drawn(first, people, 0, PHOTOS), people, PHOTOS), 0.01);
+            passing += share_named(model, strangers, PROBES) / DRAWS;
+            named += share_named(model, drawn(first, people, PHOTOS, 4), 4 * people) / DRAWS;
+        }
+        assert_true(passing <= 0.02 && named >= 0.4);
+    }
+}
+
+static bool is_known(const fsp_data *data, size_t row, size_t first, size_t people)
+{
+    return ((size_t)data->labels[row] + data->classes - first) % data->classes < people;
+}
+
+/* Each person in turn starts a gallery of `people`. Even rows train, and odd rows are probes. */
+static void check_galleries(const fsp_data *data, size_t people)
+{
+    double tried[2] = {0}, named[2] = {0}; /* of strangers, and of known people */
+    size_t *rows = test_zeros(data->rows, sizeof *rows);
+    fsp_data probes, gallery;
+    for (size_t i = 0; i < data->rows / 2; i++)
+        rows[i] = 2 * i + 1;
+    assert_ok(data_take_rows(test_run(), data, rows, data->rows / 2, &probes));
+    for (size_t first = 0; first < data->classes; first++) {
+        size_t count = 0;
+        for (size_t i = 0; i < data->rows; i += 2)
+            if (is_known(data, i, first, people))
+                rows[count++] = i;
+        assert_ok(data_take_rows(test_run(), data, rows, count, &gallery));
+        const fsp_prediction *found = predicted(model_of(&gallery, 0.01), &probes);
+        for (size_t i = 0; i < probes.rows; i++) {
+            bool known = is_known(&probes, i, first, people);
+            tried[known]++;
+            named[known] += known ? found[i].label == probes.labels[i] : found[i].label >= 0;
+        }
+    }
+    assert_true(named[0] <= 0.02 * tried[0]);
+    assert_true(named[1] >= 0.65 * tried[1]);
+}
+
+TEST(the_rate_holds_for_a_few_people_of_yalefaces)
+{
+    const fsp_detection ways[] = {FSP_DETECT_NEVER, FSP_DETECT_ALWAYS};
+    for (size_t i = 0; i < COUNT_OF(ways); i++) {
+        fsp_load_options options = {.width = SIDE, .height = SIDE, .detect = ways[i]};
+        fsp_data *data;
+        assert_ok(fsp_data_load(test_context(), data_path("yalefaces"), &options, &data));
+        check_galleries(keep_data(data), 1);
+        check_galleries(data, 5);
+    }
 }
 
 TEST(own_photos_pass_and_blanks_and_noise_do_not)
@@ -266,6 +325,8 @@ RUN_TESTS(TEST_CASE(the_match_follows_its_definition), TEST_CASE(the_kernels_agr
           TEST_CASE(a_cohort_lowers_the_matches_of_common_faces),
           TEST_CASE(discounting_whitens_by_the_variation_within_people),
           TEST_CASE(the_rate_asked_for_bounds_the_strangers_who_pass),
+          TEST_CASE(the_rate_holds_for_a_few_drawn_people),
+          TEST_CASE(the_rate_holds_for_a_few_people_of_yalefaces),
           TEST_CASE(own_photos_pass_and_blanks_and_noise_do_not),
           TEST_CASE(one_person_under_two_names_does_not_lock_everyone_out),
           TEST_CASE(a_margin_is_for_the_claimed_person),
