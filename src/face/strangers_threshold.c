@@ -35,6 +35,7 @@
 #define TILT 0.45         /* radians, more than the search for patches forgives */
 #define USUAL_TILTED_MATCH 0.523
 #define TILTED_SLOPE 1.35
+#define MOST_RISE 0.13 /* from three people on, whose trials show the rest */
 
 #define CLEAR_GAIN 0.08 /* in the share of photos that pass */
 #define FENCE 0.4       /* of the way from the median to a perfect match */
@@ -186,7 +187,8 @@ static double upper_deviation(const double *values, size_t count, double median)
 static double threshold_from(const trials *job, size_t people, double rate)
 {
     double photos = (double)job->known->first[job->known->people], count = (double)people;
-    double prior = prior_threshold(photos, rate) + job->prior_rise;
+    double rise = people > 2 ? fmin(job->prior_rise, MOST_RISE) : job->prior_rise;
+    double prior = prior_threshold(photos, rate) + rise;
     if (people < 2)
         return prior;
     double median = median_of(job->as_stranger, job->count);
