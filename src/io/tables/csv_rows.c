@@ -9,7 +9,7 @@
 #include <stdatomic.h>
 #include <string.h>
 
-enum { CHUNK_BYTES = 1 << 18 };
+enum { CHUNK_BYTES = 1 << 18, KNOWN_CATEGORIES = 64 };
 
 typedef struct place {
     size_t row, line, column; /* rows and columns from 0, lines from 1 */
@@ -22,6 +22,7 @@ typedef struct chunk {
     unsigned kinds;             /* a bit for each kind that has an example */
     char *texts;                /* free room for labels, groups and ids */
     size_t room;
+    cell known[KNOWN_CATEGORIES]; /* recent labels and groups, which later rows share */
     arena memory;
 } chunk;
 
@@ -83,6 +84,13 @@ static fsp_status keep_text(fsp_run *run, chunk *part, cell source, char **kept)
 /* A label or a group; NULL if it is missing. */
 static fsp_status read_category(fsp_run *run, chunk *part, cell source, const char **category)
 {
+    size_t slot = 0;
+    for (size_t i = 0; i < source.length; i++)
+        slot = 11 * slot + (unsigned char)source.text[i];
+    cell *known = &part->known[slot % KNOWN_CATEGORIES];
+    *category = known->text;
+    if (known->text && cells_equal(*known, source))
+        return FSP_OK;
     double value;
     cell_kind kind = cell_read(source, &value);
     char *text = NULL;
@@ -91,6 +99,7 @@ static fsp_status read_category(fsp_run *run, chunk *part, cell source, const ch
     char *comma = text && is_number(kind) ? strchr(text, ',') : NULL;
     if (comma)
         *comma = '.';
+    *known = (cell){text, source.length};
     *category = text;
     return FSP_OK;
 }

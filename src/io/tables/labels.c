@@ -13,6 +13,8 @@
 #include <string.h>
 #include <strings.h>
 
+enum { RECENT_TEXTS = 1024 };
+
 bool name_among(const char *name, const char *const *list)
 {
     for (; *list; list++)
@@ -139,7 +141,14 @@ static fsp_status find_spellings(fsp_run *run, const wording *words, const char 
     int32_t *seen; /* rows, from 1 */
     TRY_SCRATCH_ZEROS(run, seen, slots);
     *count = 0;
+    size_t recent[RECENT_TEXTS] = {0}; /* rows that share a text's memory need no hashing */
     for (size_t i = 0; i < rows; i++) {
+        size_t *twin = &recent[(uintptr_t)texts[i] % RECENT_TEXTS];
+        if (i && texts[*twin] == texts[i]) {
+            first_rows[i] = first_rows[*twin];
+            continue;
+        }
+        *twin = i;
         size_t slot = hash_bytes(texts[i], strlen(texts[i])) % slots;
         while (seen[slot] && strcmp(texts[seen[slot] - 1], texts[i]) != 0)
             slot = (slot + 1) % slots;
