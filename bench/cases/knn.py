@@ -1,5 +1,7 @@
 """Predicting by the nearest neighbour, against each of scikit-learn's algorithms."""
 
+from functools import partial
+
 from harness.case import Case
 from harness.checks import SAME_LABELS
 from harness.datasets import COMMON
@@ -11,7 +13,7 @@ from sklearn.neighbors import KNeighborsClassifier
 PEERS = [
     scikit_predict(
         f"scikit-learn {algorithm}{' threaded' if jobs else ''}",
-        KNeighborsClassifier(1, algorithm=algorithm, n_jobs=jobs),
+        partial(KNeighborsClassifier, 1, algorithm=algorithm, n_jobs=jobs),
     )
     for algorithm, jobs in [("brute", None), ("kd_tree", None), ("kd_tree", -1), ("ball_tree", -1)]
 ]

@@ -1,5 +1,6 @@
 """scikit-learn's estimators as contenders."""
 
+import importlib
 from collections.abc import Callable
 from typing import Any
 
@@ -24,11 +25,17 @@ def scikit_fit(
     return PythonCall(name, prepare)
 
 
-def scikit_predict(name: str, estimator: Any) -> PythonCall:
+def intelex(path: str, **settings: Any) -> Any:
+    """Such as intelex("svm.SVC", C=1). Call it in the worker: importing it starts threads."""
+    module, name = path.split(".")
+    return getattr(importlib.import_module(f"sklearnex.{module}"), name)(**settings)
+
+
+def scikit_predict(name: str, make: Callable[[], Any]) -> PythonCall:
     """Times the prediction of data["probes"]. The result is "labels"."""
 
     def prepare(data: Arrays) -> Task:
-        estimator.fit(data["x"], data["y"])
+        estimator = make().fit(data["x"], data["y"])
         return Task(lambda: estimator.predict(data["probes"]), lambda labels: {"labels": labels})
 
     return PythonCall(name, prepare)

@@ -4,6 +4,7 @@
 #include "stages/classify/naive_bayes.h"
 
 #include "base/parallel.h"
+#include "stage/softmax.h"
 
 #include <string.h>
 
@@ -66,18 +67,10 @@ typedef struct scoring {
 static void to_posteriors(const scoring *job, double *scores)
 {
     size_t classes = job->state->classes;
-    double best = -INFINITY, total = 0;
-    for (size_t c = 0; c < classes; c++) {
-        double score = scores[c] + job->offsets[c];
-        scores[c] = isfinite(score) ? score : -INFINITY;
-        best = scores[c] > best ? scores[c] : best;
-    }
-    for (size_t c = 0; c < classes; c++) {
-        scores[c] = isfinite(best) ? exp(scores[c] - best) : job->priors[c];
-        total += scores[c];
-    }
     for (size_t c = 0; c < classes; c++)
-        scores[c] /= total;
+        scores[c] += job->offsets[c];
+    if (!isfinite(softmax(scores, classes)))
+        memcpy(scores, job->priors, classes * sizeof *scores);
 }
 
 static fsp_status score_rows(fsp_run *run, void *shared, size_t begin, size_t end)
