@@ -32,6 +32,15 @@ fsp_status experiment_spec(fsp_run *run, const char *pipeline, const json_t *set
     return FSP_OK;
 }
 
+static bool only_some_columns_have_pipelines(const json_t *file)
+{
+    const json_t *columns = json_object_get(file, "columns");
+    size_t count = 0;
+    for (size_t i = 0; i < json_array_size(columns); i++)
+        count += experiment_text(json_array_get(columns, i), "pipeline") != NULL;
+    return count > 0 && count < json_array_size(columns);
+}
+
 fsp_status experiment_cell(fsp_run *run, const json_t *file, size_t row, size_t column,
                            const json_t *settings, const fsp_spec **spec)
 {
@@ -43,6 +52,12 @@ fsp_status experiment_cell(fsp_run *run, const json_t *file, size_t row, size_t 
     *spec = NULL;
     if (!text)
         return FSP_OK;
+    if (only_some_columns_have_pipelines(file)) {
+        const fsp_spec *alone;
+        FSP_TRY(experiment_spec(run, text, settings, &alone));
+        if (spec_classifies(alone) == (ending != NULL))
+            return FSP_OK;
+    }
     if (ending)
         TRY_POINTER(text, text_format(run, &run->scratch, "%s | %s", text, ending));
     return experiment_spec(run, text, settings, spec);

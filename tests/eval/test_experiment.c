@@ -61,6 +61,19 @@ TEST(cells_are_evaluations_of_their_row_and_column)
     assert_contains(test_warnings(), "made for 91 samples");
 }
 
+TEST(whole_pipelines_take_the_columns_that_have_none)
+{
+    const fsp_data *data = blob_data(90, 8, 3, 0.5, 1);
+    json_t *result = reproduced(
+        "{'title': 't', 'split': 'holdout:30', 'repeats': 3,"
+        " 'columns': [{'name': 'a', 'pipeline': 'knn'}, {'name': 'b'}],"
+        " 'rows': [{'name': 'x', 'pipeline': 'pca | tree'}, {'name': 'y', 'pipeline': 'lda'}]}",
+        data);
+    assert_int_equal(json_array_size(json_object_get(result, "cells")), 2);
+    assert_as_evaluated(item(result, "cells", 0), "lda | knn", "holdout:30", data);
+    assert_as_evaluated(item(result, "cells", 1), "pca | tree", "holdout:30", data);
+}
+
 TEST(a_search_fixes_its_parameter_for_the_table)
 {
     const fsp_data *data = blob_data(200, 12, 10, 1.5, 2);
@@ -121,5 +134,6 @@ TEST(built_in_experiments_open)
 }
 
 RUN_TESTS(TEST_CASE(cells_are_evaluations_of_their_row_and_column),
+          TEST_CASE(whole_pipelines_take_the_columns_that_have_none),
           TEST_CASE(a_search_fixes_its_parameter_for_the_table),
           TEST_CASE(mistakes_in_a_file_are_named), TEST_CASE(built_in_experiments_open))
