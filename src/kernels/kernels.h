@@ -7,6 +7,7 @@
 #include "kernels/coarse.h"
 #include "kernels/counting.h"
 #include "kernels/gini.h"
+#include "kernels/neural.h"
 #include "kernels/panel.h"
 #include "kernels/patch.h"
 #include "kernels/vector.h"
@@ -19,6 +20,7 @@ typedef struct kernel_table {
     const coarse_kernels *coarse;
     const counting_kernels *counting;
     const gini_kernels *gini;
+    const neural_kernels *neural;
     const panel_kernels *panel;
     const patch_kernels *patch;
     const window_kernels *windows;

@@ -42,6 +42,7 @@
     X(naive_bayes) \
     X(tree) \
     X(adaboost) \
+    X(mlp) \
     X(knn)
 /* clang-format on */
 

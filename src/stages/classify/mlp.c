@@ -1,0 +1,183 @@
+/* A multi-layer perceptron on inputs (x - mean) scale. The state holds those two, and the
+ * network's "parameters". */
+#include "base/limits.h"
+#include "base/parallel.h"
+#include "data/class_moments.h"
+#include "kernels/kernels.h"
+#include "stage/stage.h"
+#include "stages/classify/mlp_train.h"
+
+#include <float.h>
+
+static const param entries[] = {
+    {PARAM(mlp_params, hidden, PARAM_COUNT), .default_text = "100", .min = 1, .max = 1e4,
+     .help = "Units in each hidden layer"},
+    {PARAM(mlp_params, layers, PARAM_COUNT), .default_text = "1", .min = 1,
+     .max = MLP_MOST_LAYERS - 1, .help = "Hidden layers"},
+    {PARAM(mlp_params, alpha, PARAM_REAL), .default_text = "1e-4", .max = 1e6,
+     .help = "Strength of the L2 penalty"},
+    {PARAM(mlp_params, learning_rate, PARAM_REAL), .default_text = "0.001", .above_min = true,
+     .max = 1, .help = "Adam's step size"},
+    {PARAM(mlp_params, batch, PARAM_COUNT), .min = 1,
+     .help = "Most samples in a step; without it, an eighth of them, from 16 to 200"},
+    {PARAM(mlp_params, epochs, PARAM_COUNT), .default_text = "200", .min = 1, .max = 1e6,
+     .help = "Most passes over the samples"},
+    {PARAM(mlp_params, validation, PARAM_REAL), .default_text = "0.1", .max = 0.5,
+     .help = "Share held out to stop early, if that gives 30 samples; 0 for none"},
+    {PARAM(mlp_params, patience, PARAM_COUNT), .default_text = "10", .min = 1,
+     .help = "Stop after this many epochs without a lower loss"},
+    {0},
+};
+
+static mlp_network shape_of(const mlp_params *settings, const fsp_state *state)
+{
+    return mlp_shape(state->input.features, settings->hidden, settings->layers, state->classes);
+}
+
+/* Each feature's largest distance from its mean. */
+static fsp_status find_reaches(fsp_run *run, const fsp_data *train, const double *mean,
+                               double **reaches)
+{
+    double *buffer, *reach;
+    TRY_SCRATCH(run, buffer, train->features);
+    TRY_SCRATCH_ZEROS(run, reach, train->features);
+    for (size_t i = 0; i < train->rows; i++) {
+        const double *row = data_row(train, i, buffer);
+#pragma omp simd
+        for (size_t j = 0; j < train->features; j++) {
+            double distance = fabs(row[j] - mean[j]);
+            reach[j] = distance > reach[j] ? distance : reach[j];
+        }
+    }
+    *reaches = reach;
+    return FSP_OK;
+}
+
+/* A feature's unit is its standard deviation, widened up to 8 times so that its values lie within
+ * 4 units. Otherwise a rare word or flag would outweigh all else in the rows that have it. */
+static fsp_status fit_scaling(fsp_run *run, const fsp_data *train, fsp_state *state)
+{
+    fsp_data unlabelled = *train;
+    unlabelled.labels = NULL;
+    class_moments moments;
+    double *mean, *scale, *reach;
+    FSP_TRY(class_moments_of(run, &unlabelled, &moments));
+    FSP_TRY(find_reaches(run, train, moments.means.values, &reach));
+    FSP_TRY(state_add_reals(run, state, "mean", train->features, &mean));
+    FSP_TRY(state_add_reals(run, state, "scale", train->features, &scale));
+    for (size_t j = 0; j < train->features; j++) {
+        mean[j] = moments.means.values[j];
+        double deviation = sqrt(moments.within[j]);
+        double unit = fmin(fmax(deviation, reach[j] / 4), 8 * deviation);
+        scale[j] = deviation > 2 * DBL_EPSILON * fabs(mean[j]) ? 1 / unit : 0;
+    }
+    return FSP_OK;
+}
+
+typedef struct row_job {
+    const fsp_data *data;
+    const fsp_state *state;
+    mlp_network network;
+    float_matrix inputs; /* when fitting */
+    double *scores;      /* when predicting */
+} row_job;
+
+/* Fills `result` with the scaled values from one row and column on. */
+static void scale_block(const row_job *job, size_t row, size_t column, double *buffer,
+                        float_matrix result)
+{
+    const fsp_data *data = job->data;
+    const double *mean = state_values(job->state, "mean");
+    const double *scale = state_values(job->state, "scale");
+    for (size_t i = 0; i < result.rows; i++) {
+        size_t start = (row + i) * data->features + column;
+        for (size_t j = 0; !data->reals && j < result.columns; j++)
+            buffer[j] = data->bytes[start + j];
+        kernels()->neural->scale(data->reals ? data->reals + start : buffer, mean + column,
+                                 scale + column, result.columns, floats_row(result, i));
+    }
+}
+
+static fsp_status scale_rows(fsp_run *run, void *shared, size_t begin, size_t end)
+{
+    const row_job *job = shared;
+    double *buffer;
+    TRY_SCRATCH(run, buffer, job->data->features);
+    scale_block(job, begin, 0, buffer, floats_rows(job->inputs, begin, end - begin));
+    return FSP_OK;
+}
+
+static fsp_status fit(fsp_run *run, const void *params, const fsp_data *train, fsp_state *state)
+{
+    row_job job = {.data = train, .state = state, .network = shape_of(params, state)};
+    state_array parameters = {
+        "parameters", ARRAY_FLOATS, 1, job.network.starts[job.network.layers], 1, NULL};
+    if (parameters.rows > LIMIT_VALUES)
+        return run_fail(run, FSP_ERROR_USAGE,
+                        "the network would have %zu parameters; lower hidden or select features",
+                        parameters.rows);
+    FSP_TRY(fit_scaling(run, train, state));
+    FSP_TRY(state_add(run, state, &parameters));
+    job.network.parameters = parameters.values;
+    FSP_TRY(floats_new(run, train->rows, train->features, &job.inputs));
+    FSP_TRY(parallel_for(run, train->rows, 8 * grain_for(train->features), scale_rows, &job));
+    return mlp_train(run, params, train, job.inputs, &job.network, state);
+}
+
+static fsp_status validate(fsp_run *run, const void *params, fsp_state *state)
+{
+    mlp_network network = shape_of(params, state);
+    FSP_TRY(state_expect(run, state, "mean", ARRAY_REALS, state->input.features, 1, NULL));
+    FSP_TRY(state_expect(run, state, "scale", ARRAY_REALS, state->input.features, 1, NULL));
+    return state_expect(run, state, "parameters", ARRAY_FLOATS, network.starts[network.layers], 1,
+                        NULL);
+}
+
+enum { TILE_ROWS = 120, TILE_COLUMNS = 256 }; /* stays in the cache from scaling to product */
+
+static fsp_status score_rows(fsp_run *run, void *shared, size_t begin, size_t end)
+{
+    const row_job *job = shared;
+    const mlp_network *network = &job->network;
+    size_t count = end - begin, features = job->data->features;
+    float_matrix outputs[MLP_MOST_LAYERS], block;
+    double buffer[TILE_COLUMNS];
+    FSP_TRY(mlp_outputs_new(run, network, count, outputs));
+    FSP_TRY(floats_new(run, count, min_size(TILE_COLUMNS, features), &block));
+    for (size_t first = 0; first < features; first += TILE_COLUMNS) {
+        block.columns = min_size(TILE_COLUMNS, features - first);
+        scale_block(job, begin, first, buffer, block);
+        floats_multiply(run, 1, block, floats_rows(mlp_weights(network, 0), first, block.columns),
+                        first ? 1 : 0, outputs[0]);
+    }
+    mlp_forward(run, network, outputs, 0, count);
+    for (size_t i = 0; i < count; i++)
+        mlp_scores(outputs[network->layers - 1], i,
+                   job->scores + (begin + i) * job->state->classes);
+    return run_poll(run);
+}
+
+static fsp_status apply(fsp_run *run, const void *params, const fsp_state *state,
+                        const fsp_data *input, fsp_data *output)
+{
+    row_job job = {.data = input, .state = state, .network = shape_of(params, state)};
+    job.network.parameters = (float *)state_values(state, "parameters");
+    FSP_TRY(data_add_reals(run, output, &job.scores));
+    /* An even number of like blocks, which threads can share equally. */
+    size_t blocks = 2 * (input->rows / TILE_ROWS / 2 + 1);
+    size_t grain = max_size((input->rows + blocks - 1) / blocks,
+                            grain_for(job.network.starts[job.network.layers] / 16));
+    return parallel_for(run, input->rows, max_size(grain, 12), score_rows, &job);
+}
+
+const fsp_stage mlp_stage = {
+    .name = "mlp",
+    .summary = "A small neural network, trained by Adam with early stopping",
+    .role = STAGE_CLASSIFY,
+    .needs = FSP_NEEDS_LABELS,
+    .takes_weights = true,
+    .params = &(const param_table){sizeof(mlp_params), entries},
+    .fit = fit,
+    .validate = validate,
+    .apply = apply,
+};
