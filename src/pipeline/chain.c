@@ -1,5 +1,6 @@
 #include "pipeline/chain.h"
 
+#include "data/duplicates.h"
 #include "pipeline/step.h"
 
 static void release_state(void *state)
@@ -41,8 +42,21 @@ static fsp_status advance(fsp_run *run, const chain_link *link, fsp_data *data, 
     return status;
 }
 
+/* A stage that cross-validates must not test on copies of its training rows, and they can only be
+ * told from chance matches before other stages have narrowed the data. */
+static fsp_status group_copies(fsp_run *run, const chain *links, fsp_data *data)
+{
+    fsp_data given = *data;
+    size_t copies;
+    for (size_t i = 0; i < links->length; i++)
+        if (links->links[i].step->tries_members)
+            return group_duplicates(run, &given, data, &copies);
+    return FSP_OK;
+}
+
 static fsp_status fit_links(fsp_run *run, fsp_data *data, chain *links, arena *held)
 {
+    FSP_TRY(group_copies(run, links, data));
     for (size_t i = 0; i < links->length; i++) {
         chain_link *link = &links->links[i];
         progress_scope outer = progress_enter(run, 1 / (double)links->length);

@@ -14,6 +14,20 @@ static fsp_status describe_array(fsp_run *run, const state_array *array, json_t 
                                      array_type_name(array->type), "shape", shape));
 }
 
+static fsp_status describe_chain(fsp_run *run, const chain *links, json_t *holder);
+
+static fsp_status describe_members(fsp_run *run, const stage_members *members, json_t *stage)
+{
+    json_t *list;
+    FSP_TRY(document_add_list(run, stage, "members", &list));
+    for (size_t i = 0; i < members->count; i++) {
+        json_t *member = json_pack("{ss}", "pipeline", members->chains[i].text);
+        FSP_TRY(document_append(run, list, member));
+        FSP_TRY(describe_chain(run, &members->chains[i], member));
+    }
+    return FSP_OK;
+}
+
 static fsp_status describe_link(fsp_run *run, const chain_link *link, json_t *stages)
 {
     const fsp_state *state = &link->state;
@@ -24,6 +38,15 @@ static fsp_status describe_link(fsp_run *run, const chain_link *link, json_t *st
     FSP_TRY(document_append(run, stages, stage));
     for (size_t i = 0; i < state->array_count; i++)
         FSP_TRY(describe_array(run, &state->arrays[i], stage));
+    return state->members.count ? describe_members(run, &state->members, stage) : FSP_OK;
+}
+
+static fsp_status describe_chain(fsp_run *run, const chain *links, json_t *holder)
+{
+    json_t *stages;
+    FSP_TRY(document_add_list(run, holder, "stages", &stages));
+    for (size_t i = 0; i < links->length; i++)
+        FSP_TRY(describe_link(run, &links->links[i], stages));
     return FSP_OK;
 }
 
@@ -75,11 +98,8 @@ static fsp_status describe(fsp_run *run, const fsp_model *model, char **json)
                   (json_int_t)model->samples, "features", (json_int_t)input.features, "classes",
                   (json_int_t)model->classes, "class_names",
                   document_names(model->class_names, model->classes), "image", image);
-    json_t *stages;
     FSP_TRY(document_own(run, document));
-    FSP_TRY(document_add_list(run, document, "stages", &stages));
-    for (size_t i = 0; i < model->fitted.length; i++)
-        FSP_TRY(describe_link(run, &model->fitted.links[i], stages));
+    FSP_TRY(describe_chain(run, &model->fitted, document));
     FSP_TRY(model_list_framing(run, model, document));
     FSP_TRY(describe_gallery(run, model, document));
     FSP_TRY(model->searched ? model_list_search(run, model, document)

@@ -138,6 +138,9 @@ static fsp_status parse_member(parser *p, stage_call *call)
     if (!call->stage->takes_members)
         return run_fail(p->run, FSP_ERROR_USAGE, "%s takes no pipelines in brackets",
                         call->stage->name);
+    if (call->stage->tries_member && call->members.count)
+        return run_fail(p->run, FSP_ERROR_USAGE, "%s takes one pipeline in brackets",
+                        call->stage->name);
     if (++p->depth > LIMIT_NESTING || call->members.count == LIMIT_STAGES)
         return run_fail(p->run, FSP_ERROR_USAGE,
                         "brackets may nest %u deep, and a stage may have %u", LIMIT_NESTING,
@@ -146,6 +149,10 @@ static fsp_status parse_member(parser *p, stage_call *call)
     FSP_TRY(parse_pipeline(p, &member));
     p->depth--;
     FSP_TRY(scan_expect(&p->in, "]", "'|' or ']'"));
+    if ((call->stage->needs & FSP_NEEDS_CLASSIFIERS) && !spec_classifies(&member))
+        return run_fail(p->run, FSP_ERROR_USAGE,
+                        "a pipeline in %s must end with a classifier, such as '| knn'",
+                        call->stage->name);
     return list_add(p, &call->members, &member, sizeof member);
 }
 
@@ -194,6 +201,9 @@ static fsp_status write_members(parser *p, const stage_call *call, size_t combin
     for (size_t i = made->member_count; i-- > 0; combination /= specs[i].candidates) {
         recipe steps;
         FSP_TRY(spec_recipe(p->run, &specs[i], combination % specs[i].candidates, &steps));
+        for (size_t position = 0; position < steps.length; position++)
+            made->tries_members |= steps.steps[position]->tries_members;
+        made->takes_missing &= steps.steps[0]->takes_missing;
         FSP_TRY(recipe_text(p->run, p->owner, steps, false, &full[i]));
         FSP_TRY(recipe_text(p->run, &p->run->scratch, steps, true, &brief[i]));
     }
@@ -212,7 +222,10 @@ static fsp_status make_step(parser *p, const stage_call *call, const char *const
     void *values;
     TRY_POINTER(values, arena_zeros(p->run, p->owner, 1, params_size(stage)));
     FSP_TRY(params_read(p->run, stage->params, texts, values));
-    *made = (step){.stage = stage, .params = values};
+    *made = (step){.stage = stage,
+                   .params = values,
+                   .tries_members = stage->tries_member,
+                   .takes_missing = stage->fills_missing};
 
     arena mark = p->run->scratch;
     text_builder all = text_in(&p->run->scratch), given = all;
@@ -287,8 +300,9 @@ static fsp_status parse_stage(parser *p, list *steps)
     FSP_TRY(parse_arguments(p, &call));
     p->in.place = start;
     if (call.stage->takes_members && call.members.count == 0)
-        return run_fail(p->run, FSP_ERROR_USAGE, "%s needs pipelines in brackets: %s([...], [...])",
-                        call.stage->name, call.stage->name);
+        return run_fail(p->run, FSP_ERROR_USAGE, "%s needs pipelines in brackets: %s(%s)",
+                        call.stage->name, call.stage->name,
+                        call.stage->tries_member ? "[...]" : "[...], [...]");
     const char *texts[MOST_PARAMS] = {0};
     return expand(p, &call, 0, texts, steps);
 }

@@ -52,7 +52,7 @@ fsp_status fsp_spec_parse(fsp_context *context, const char *text, fsp_spec **spe
 bool fsp_spec_takes_missing(const fsp_spec *spec)
 {
     for (size_t i = 0; i < spec->slots[0].count; i++)
-        if (!spec->slots[0].steps[i].stage->fills_missing)
+        if (!spec->slots[0].steps[i].takes_missing)
             return false;
     return true;
 }

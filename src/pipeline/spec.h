@@ -12,6 +12,8 @@ typedef struct step {
     const char *brief;          /* with only the parameters that the user gave */
     const char *const *members; /* the texts of its sub-pipelines, which have no candidates left */
     size_t member_count;
+    bool tries_members; /* its stage does, or one within its brackets */
+    bool takes_missing; /* it fills missing values in, or leaves that to members that all do */
 } step;
 
 typedef struct spec_slot {

@@ -10,6 +10,7 @@ typedef enum stage_role { STAGE_PREPARE, STAGE_PROJECT, STAGE_SELECT, STAGE_CLAS
 enum stage_needs {
     FSP_NEEDS_LABELS = 1, /* and at least two classes among them */
     FSP_NEEDS_IMAGES = 2,
+    FSP_NEEDS_CLASSIFIERS = 4, /* at the end of each sub-pipeline */
 };
 
 /* One of several settings of a stage that work on the same data. */
@@ -27,6 +28,8 @@ typedef struct fsp_stage {
     bool takes_weights; /* any other stage that fits warns that it ignores sample weights */
     /* Written with sub-pipelines in brackets. The driver fits them first, into state->members. */
     bool takes_members;
+    /* With that: it takes just one, which is not fitted or stored but lent as state->runner. */
+    bool tries_member;
     const param_table *params;
 
     /* At most one of the two. fit_many shares work among candidates; a lone fit has count 1. */

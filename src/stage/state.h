@@ -26,6 +26,14 @@ typedef struct stage_members {
     data_form *outputs;
 } stage_members;
 
+/* Tries a stage's sub-pipeline: fits it to `train`, gives a prediction for each row of `test`, and
+ * forgets it. Several threads may call it at once. */
+typedef struct stage_runner {
+    const struct fsp_spec *member;
+    fsp_status (*predict)(fsp_run *run, const struct stage_runner *runner, const fsp_data *train,
+                          const fsp_data *test, fsp_prediction *predictions);
+} stage_runner;
+
 typedef struct fsp_state {
     data_form input; /* set by the driver */
     size_t classes;  /* set by the driver */
@@ -36,7 +44,8 @@ typedef struct fsp_state {
     state_array arrays[MOST_ARRAYS];
     size_t array_count;
     stage_members members;
-    const char *note; /* something that the user should know about this fit, or NULL */
+    const stage_runner *runner; /* during the fit of a stage that tries its member */
+    const char *note;           /* something that the user should know about this fit, or NULL */
     arena memory;
 } fsp_state;
 

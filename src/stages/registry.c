@@ -43,7 +43,8 @@
     X(tree) \
     X(adaboost) \
     X(mlp) \
-    X(knn)
+    X(knn) \
+    X(vote)
 /* clang-format on */
 
 #define DECLARE(name) extern const fsp_stage name##_stage;

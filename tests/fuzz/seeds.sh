@@ -41,11 +41,14 @@ mkdir -p three && cp -r "${people[@]:0:3}" three
 
 pipelines=('concat([pca(components=2) | unit], [resize(width=2, height=2)]) | knn(k={1..3:2})'
     '{pca(components={1,2}), lda} | knn(metric={euclidean,cosine})'
-    'discretize | jmi(k=3) | naive_bayes')
+    'discretize | jmi(k=3) | naive_bayes'
+    'vote([impute | knn], [fisher_score(k=2) | naive_bayes], rule={majority,confidence})')
 for stage in "${stages[@]}"; do
-    if [[ $stage == *classif* ]]; then
+    if [[ $stage =~ ^(concat|vote|wrapper)\  ]]; then
+        continue # written with their brackets above
+    elif [[ $stage == *classif* ]]; then
         pipelines+=("${stage% *}")
-    elif [[ $stage != concat* ]]; then
+    else
         pipelines+=("${stage% *} | knn")
     fi
 done

@@ -18,24 +18,35 @@ static void add_number(settings *all, const char *base, const param *entry, doub
         add_setting(all, base, entry, real_format(value).characters);
 }
 
+/* The least that a stage can be written with. Two folds keep a search short. */
+static const char *arguments_of(const fsp_stage *stage)
+{
+    if (stage->tries_member)
+        return "([knn], folds=2)";
+    if (stage->needs & FSP_NEEDS_CLASSIFIERS)
+        return "([unit | knn], [standardize | naive_bayes])";
+    return stage->takes_members ? "([unit], [standardize | pca])" : "";
+}
+
 settings settings_of(const fsp_stage *stage)
 {
     static const char *const flags[] = {"false", "true", NULL};
     settings all = {.count = 1};
-    snprintf(all.texts[0], SETTING_SIZE, "%s%s", stage->name,
-             stage->takes_members ? "([unit], [standardize | pca])" : "");
+    char base[SETTING_SIZE];
+    snprintf(base, sizeof base, "%s%s", stage->name, arguments_of(stage));
+    memcpy(all.texts[0], base, sizeof base);
     for (size_t i = 0; i < params_count(stage->params); i++) {
         const param *entry = &stage->params->entries[i];
         const char *const *word = entry->type == PARAM_FLAG ? flags : entry->choices;
         for (; word && *word; word++)
             if (!entry->default_text || strcmp(*word, entry->default_text) != 0)
-                add_setting(&all, stage->name, entry, *word);
+                add_setting(&all, base, entry, *word);
         if (word || entry->default_text)
             continue;
         double step_up = entry->type == PARAM_COUNT ? 1
                          : entry->max               ? (entry->max - entry->min) / 2
                                                     : 0.5;
-        add_number(&all, stage->name, entry, entry->min + step_up);
+        add_number(&all, base, entry, entry->min + step_up);
     }
     return all;
 }
@@ -43,6 +54,12 @@ settings settings_of(const fsp_stage *stage)
 const step *step_of(const char *text)
 {
     return spec_of(text)->slots[0].steps;
+}
+
+static bool gives(const char *text, const param *entry)
+{
+    return strstr(text, test_format("(%s=", entry->name)) ||
+           strstr(text, test_format(" %s=", entry->name));
 }
 
 settings settings_near(const fsp_stage *stage, const char *text)
@@ -53,9 +70,10 @@ settings settings_near(const fsp_stage *stage, const char *text)
         const param *entry = &stage->params->entries[i];
         double value = param_number(entry, values);
         if (entry->type == PARAM_FLAG || entry->type == PARAM_CHOICE ||
-            (entry->exclusive && value == 0) || strcmp(entry->name, "tol") == 0)
+            (entry->exclusive && value == 0) || strcmp(entry->name, "tol") == 0 ||
+            gives(all.texts[0], entry))
             continue;
-        const char *base = strstr(text, test_format("(%s=", entry->name)) ? stage->name : text;
+        const char *base = gives(text, entry) ? all.texts[0] : text;
         add_number(&all, base, entry, entry->type == PARAM_COUNT ? value + 2 : value / 2);
         add_number(&all, base, entry, entry->type == PARAM_COUNT ? value + 1 : value * 2 + 0.01);
     }
@@ -66,7 +84,7 @@ fsp_data *stage_data(const fsp_stage *stage, size_t rows, size_t side, size_t cl
                      uint64_t seed)
 {
     bool images = stage->needs & FSP_NEEDS_IMAGES;
-    side = images ? max_size(side, 16) : side;
+    side = images ? max_size(side, 16) : stage->tries_member ? 2 : side;
     fsp_data *data = blob_data(rows, side * side, classes, 1, seed);
     double *values = (double *)data->reals;
     for (size_t i = 0; i < rows * data->features; i++)

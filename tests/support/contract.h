@@ -18,7 +18,8 @@ settings settings_near(const fsp_stage *stage, const char *text);
 const step *step_of(const char *text);
 
 /* Overlapping classes of whole numbers from 0 to 255, as reals, side x side of them in a row. For
- * a stage that needs images the rows are images, of at least 16x16. */
+ * a stage that needs images the rows are images, of at least 16x16. One that tries subsets of the
+ * features gets four of them. */
 fsp_data *stage_data(const fsp_stage *stage, size_t rows, size_t side, size_t classes,
                      uint64_t seed);
 fsp_data *usual_data(const fsp_stage *stage, uint64_t seed);
