@@ -40,6 +40,7 @@
     X(cife) \
     /* classify */ \
     X(naive_bayes) \
+    X(logistic) \
     X(tree) \
     X(adaboost) \
     X(mlp) \

@@ -1,0 +1,47 @@
+/* Products with the centred training rows X, which are held sparsely if that pays. The other factor
+ * has a column per margin. Results are in scratch. */
+#pragma once
+
+#include "data/data.h"
+#include "linalg/linalg.h"
+
+/* Entries are differences from their column's usual value, so that word counts stay sparse after
+ * they have been standardised. */
+typedef struct sparse_rows {
+    size_t *begins, *ends;
+    uint32_t *columns;
+    double *values; /* NULL if the data is not sparse */
+    double *mean;   /* of the differences */
+    size_t count;
+} sparse_rows;
+
+typedef struct centred_rows {
+    const fsp_data *data;
+    double *mean;
+    sparse_rows sparse;
+    matrix held; /* without values, dense rows are centred anew for each product */
+} centred_rows;
+
+/* Leaves rows->sparse without values if too many differ from the usual ones. */
+FSP_MUST_USE fsp_status rows_try_sparse(fsp_run *run, const fsp_data *data, centred_rows *rows);
+FSP_MUST_USE fsp_status rows_dense(fsp_run *run, const fsp_data *data, centred_rows *rows);
+
+/* result = X weights */
+FSP_MUST_USE fsp_status rows_times(fsp_run *run, const centred_rows *rows, matrix weights,
+                                   matrix result);
+/* result = X' factors */
+FSP_MUST_USE fsp_status rows_combine(fsp_run *run, const centred_rows *rows, matrix factors,
+                                     matrix result);
+/* The diagonal of X' D X, for a diagonal D. */
+FSP_MUST_USE fsp_status rows_squares(fsp_run *run, const centred_rows *rows, const double *diagonal,
+                                     double *result);
+/* The lower triangle of [X 1]' D [X 1], for dense rows. */
+FSP_MUST_USE fsp_status rows_scatter(fsp_run *run, const centred_rows *rows, const double *diagonal,
+                                     matrix result);
+
+static inline void add_multiple(double factor, const double *restrict source, size_t count,
+                                double *restrict sum)
+{
+    for (size_t i = 0; i < count; i++)
+        sum[i] += factor * source[i];
+}
