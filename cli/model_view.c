@@ -48,6 +48,21 @@ void model_view_gallery(const json_t *model)
         print_line("Note: %s", text_at(gallery, "note"));
 }
 
+static void show_important(const json_t *stage)
+{
+    if (!json_array_size(json_object_get(stage, "important")))
+        return;
+    table grid = {.layout = "rl"};
+    table_header(&grid, "importance|feature");
+    json_t *feature;
+    FOR_EACH_AT (feature, stage, "important") {
+        table_cell(&grid, "%.2f%%", 100 * number_at(feature, "score"));
+        table_cell(&grid, "%s", text_at(feature, "name"));
+    }
+    putchar('\n');
+    table_finish(&grid);
+}
+
 void model_view_stages(const json_t *model)
 {
     const json_t *image = json_object_get(model, "image");
@@ -73,6 +88,8 @@ void model_view_stages(const json_t *model)
     }
     putchar('\n');
     table_finish(&grid);
+    FOR_EACH_AT (stage, model, "stages")
+        show_important(stage);
 }
 
 /* Of equals the first listed wins, as in the search itself. */

@@ -38,6 +38,32 @@ static inline int32_t count_rows(const uint8_t *codes, const gini_row *rows, siz
     return total;
 }
 
+/* Adds one class, given its weight on each side. */
+static inline void add_to_cut(cut_sums *sums, size_t v, wholes left, wholes right)
+{
+    reals below = __builtin_convertvector(left, reals);
+    reals above = __builtin_convertvector(right, reals);
+    sums->left_squares[v] += below * below;
+    sums->right_squares[v] += above * above;
+    sums->left[v] += left;
+}
+
+static inline void score_cuts(const cut_sums *sums, size_t cuts, int32_t total, float *scores)
+{
+    reals best[VECTORS] = {0};
+    for (size_t cut = 0; cut < cuts; cut++) {
+        for (size_t v = 0; v < VECTORS; v++) {
+            wholes weight = sums[cut].left[v];
+            reals left = __builtin_convertvector(weight, reals) + FLT_MIN;
+            reals right = __builtin_convertvector(total - weight, reals) + FLT_MIN;
+            reals score = sums[cut].left_squares[v] / left + sums[cut].right_squares[v] / right;
+            wholes better = (score > best[v]) & (weight > 0) & (weight < total);
+            best[v] = (reals)(((wholes)score & better) | ((wholes)best[v] & ~better));
+        }
+    }
+    memcpy(scores, best, sizeof best);
+}
+
 /* Empties the levels that it reads: all but the last. */
 static inline void add_class(histogram *counts, int32_t total, size_t cuts, cut_sums *sums)
 {
@@ -46,11 +72,7 @@ static inline void add_class(histogram *counts, int32_t total, size_t cuts, cut_
         for (size_t v = 0; v < VECTORS; v++) {
             left[v] += counts->levels[cut][v];
             counts->levels[cut][v] = (wholes){0};
-            reals below = __builtin_convertvector(left[v], reals);
-            reals above = __builtin_convertvector(total - left[v], reals);
-            sums[cut].left_squares[v] += below * below;
-            sums[cut].right_squares[v] += above * above;
-            sums[cut].left[v] += left[v];
+            add_to_cut(&sums[cut], v, left[v], total - left[v]);
         }
     }
 }
@@ -69,16 +91,37 @@ static inline void best_scores(const uint8_t *codes, size_t levels, const gini_r
         add_class(&counts, weight, cuts, sums);
         total += weight;
     }
-    reals best[VECTORS] = {0};
-    for (size_t cut = 0; cut < cuts; cut++) {
-        for (size_t v = 0; v < VECTORS; v++) {
-            wholes weight = sums[cut].left[v];
-            reals left = __builtin_convertvector(weight, reals) + FLT_MIN;
-            reals right = __builtin_convertvector(total - weight, reals) + FLT_MIN;
-            reals score = sums[cut].left_squares[v] / left + sums[cut].right_squares[v] / right;
-            wholes better = (score > best[v]) & (weight > 0) & (weight < total);
-            best[v] = (reals)(((wholes)score & better) | ((wholes)best[v] & ~better));
+    score_cuts(sums, cuts, total, scores);
+}
+
+/* There is a cut after each row's own value, so nothing is sorted. */
+static inline void best_scores_of_few(const int32_t *ranks, const gini_row *rows,
+                                      const uint32_t *starts, size_t classes, float *scores)
+{
+    wholes values[GINI_FEW_ROWS][VECTORS], weights[GINI_FEW_ROWS];
+    cut_sums sums[GINI_FEW_ROWS];
+    size_t count = starts[classes] - starts[0];
+    memcpy(values, ranks, count * sizeof *values);
+    memset(sums, 0, count * sizeof *sums);
+    int32_t total = 0;
+    for (size_t c = 0; c < classes; c++) {
+        size_t begin = starts[c] - starts[0], end = starts[c + 1] - starts[0];
+        int32_t weight = 0;
+        for (size_t i = begin; i < end; i++) {
+            weights[i] = (wholes){0} + rows[starts[0] + i].weight;
+            weight += rows[starts[0] + i].weight;
         }
+        for (size_t cut = 0; cut < count; cut++) {
+            wholes right[VECTORS] = {0};
+            for (size_t i = begin; i < end; i++)
+#pragma GCC unroll 4
+                for (size_t v = 0; v < VECTORS; v++)
+                    right[v] += weights[i] & (values[i][v] > values[cut][v]);
+#pragma GCC unroll 4
+            for (size_t v = 0; v < VECTORS; v++)
+                add_to_cut(&sums[cut], v, weight - right[v], right[v]);
+        }
+        total += weight;
     }
-    memcpy(scores, best, sizeof best);
+    score_cuts(sums, count, total, scores);
 }

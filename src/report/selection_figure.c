@@ -1,16 +1,22 @@
-/* The features that a selector or a sparse projection keeps. */
+/* The features that a selector or a sparse projection keeps, and those that a classifier finds
+ * important. */
 #include "pipeline/origin.h"
 #include "report/chart.h"
 #include "report/stage_figures.h"
+#include "stage/selection.h"
 
 #include <float.h>
 
 enum { MOST_BARS = 20 };
 
-static column_origin origin_at_rank(const stage_view *view, size_t rank)
+static column_origin origin_of_ranked(const stage_view *view, ranked_feature feature)
 {
-    const int32_t *indices = state_values(&view->link->state, "indices");
-    return origin_of(&view->model->fitted, view->position, (size_t)indices[rank]);
+    return origin_of(&view->model->fitted, view->position, (size_t)feature.index);
+}
+
+static bool are_pixels(const stage_view *view, ranked_feature any)
+{
+    return view->model->input.width && !origin_of_ranked(view, any).maker;
 }
 
 /* Paints the marked pixels over a paler copy of the backdrop: red for 255, yellower below. */
@@ -29,51 +35,88 @@ static fsp_status overlay(fsp_run *run, const raster *backdrop, const raster *ma
     return FSP_OK;
 }
 
-static fsp_status draw_pixels(fsp_run *run, page *out, const stage_view *view, size_t kept)
+/* `strengths` are from 0, for a pixel that is not marked, to 1. */
+static fsp_status draw_marks(fsp_run *run, page *out, const stage_view *view,
+                             const double *strengths, size_t marked, const char *caption)
 {
     data_form form = view->model->input;
-    double *strengths;
+    double *blank;
     raster backdrop, marks;
-    TRY_SCRATCH_ZEROS(run, strengths, form.features);
-    FSP_TRY(picture_stretch(run, view->mean_image ? view->mean_image : strengths, form, &backdrop));
-    for (size_t rank = 0; rank < kept; rank++)
-        strengths[origin_at_rank(view, rank).column] = 1 - 0.9 * (double)rank / (double)kept;
+    picture shown = {0};
+    TRY_SCRATCH_ZEROS(run, blank, form.features);
+    FSP_TRY(picture_stretch(run, view->mean_image ? view->mean_image : blank, form, &backdrop));
     FSP_TRY(picture_shade(run, strengths, form, (grey_range){0, 1}, &marks));
-
-    picture selected = {0};
-    const char *caption;
-    FSP_TRY(overlay(run, &backdrop, &marks, &selected.image));
-    TRY_TEXT(run, selected.label, "%zu of %zu", kept, form.features);
-    TRY_TEXT(run, caption, "%s: the pixels that %s keeps%s, from red (ranked first) to yellow.",
-             view->name, view->link->step->stage->name,
-             view->mean_image ? ", over the mean image" : "");
-    return picture_grid(run, out, &selected, 1, caption);
+    FSP_TRY(overlay(run, &backdrop, &marks, &shown.image));
+    TRY_TEXT(run, shown.label, "%zu of %zu", marked, form.features);
+    return picture_grid(run, out, &shown, 1, caption);
 }
 
-static fsp_status draw_scores(fsp_run *run, page *out, const stage_view *view, size_t kept)
+static fsp_status draw_pixels(fsp_run *run, page *out, const stage_view *view,
+                              const ranked_feature *ranking, size_t count, const char *which)
 {
-    const double *scores = state_values(&view->link->state, "scores");
-    size_t count = min_size(kept, MOST_BARS);
+    double *strengths;
+    const char *caption;
+    TRY_SCRATCH_ZEROS(run, strengths, view->model->input.features);
+    for (size_t rank = 0; rank < count; rank++)
+        strengths[origin_of_ranked(view, ranking[rank]).column] =
+            1 - 0.9 * (double)rank / (double)count;
+    TRY_TEXT(run, caption, "%s: the pixels that %s %s%s, from red (ranked first) to yellow.",
+             view->name, view->link->step->stage->name, which,
+             view->mean_image ? ", over the mean image" : "");
+    return draw_marks(run, out, view, strengths, count, caption);
+}
+
+static fsp_status draw_ranking(fsp_run *run, page *out, const stage_view *view,
+                               const ranked_feature *ranking, size_t count, const char *measure,
+                               const char *which)
+{
+    if (are_pixels(view, ranking[0]))
+        return draw_pixels(run, out, view, ranking, count, which);
+    size_t bars = min_size(count, MOST_BARS);
     chart_row rows[MOST_BARS] = {0};
-    for (size_t rank = 0; rank < count; rank++) {
-        TRY_POINTER(rows[rank].name,
-                    origin_name(run, &run->scratch, view->model, origin_at_rank(view, rank)));
-        rows[rank].value = scores[rank] < DBL_MAX ? scores[rank] : INFINITY;
+    for (size_t rank = 0; rank < bars; rank++) {
+        TRY_POINTER(rows[rank].name, origin_name(run, &run->scratch, view->model,
+                                                 origin_of_ranked(view, ranking[rank])));
+        rows[rank].value = ranking[rank].score < DBL_MAX ? ranking[rank].score : INFINITY;
     }
-    bool selects = view->link->step->stage->role == STAGE_SELECT;
-    chart how = {.x = {selects ? "Score" : "Norm of the feature's weights", .zero = true}};
-    TRY_TEXT(run, how.caption, "%s: the first %zu of the %zu features that %s keeps.", view->name,
-             count, kept, view->link->step->stage->name);
-    chart_bars(out, &how, rows, count);
+    chart how = {.x = {measure, .zero = true}};
+    TRY_TEXT(run, how.caption, "%s: the first %zu of the %zu features that %s %s.", view->name,
+             bars, count, view->link->step->stage->name, which);
+    chart_bars(out, &how, rows, bars);
     return FSP_OK;
 }
 
 fsp_status selection_figure(fsp_run *run, page *out, const stage_view *view)
 {
     const state_array *indices = state_find(&view->link->state, "indices");
-    if (!indices || view->link->step->stage->role == STAGE_PREPARE)
+    stage_role role = view->link->step->stage->role;
+    if (!indices || role == STAGE_PREPARE)
         return FSP_OK;
-    if (view->model->input.width && !origin_at_rank(view, 0).maker)
-        return draw_pixels(run, out, view, indices->rows);
-    return draw_scores(run, out, view, indices->rows);
+    const double *scores = state_values(&view->link->state, "scores");
+    ranked_feature *ranking;
+    TRY_SCRATCH(run, ranking, indices->rows);
+    for (size_t rank = 0; rank < indices->rows; rank++)
+        ranking[rank] = (ranked_feature){((const int32_t *)indices->values)[rank], scores[rank]};
+    return draw_ranking(run, out, view, ranking, indices->rows,
+                        role == STAGE_SELECT ? "Score" : "Norm of the feature's weights", "keeps");
+}
+
+fsp_status importance_figure(fsp_run *run, page *out, const stage_view *view)
+{
+    size_t features = view->link->state.input.features, used = 0;
+    const double *importances = reals_named(&view->link->state, "importances", features, 1);
+    if (!importances)
+        return FSP_OK;
+    ranked_feature *ranking;
+    FSP_TRY(rank_by_score(run, importances, features, &ranking));
+    while (used < features && ranking[used].score > 0)
+        used++;
+    if (used == 0)
+        return FSP_OK;
+    const char *measure = "Importance: share of the impurity removed";
+    if (!are_pixels(view, ranking[0]))
+        return draw_ranking(run, out, view, ranking, used, measure, "uses");
+    /* Nearly every pixel is used somewhere, and marking them all would hide the face. */
+    size_t marked = min_size(used, view->model->input.features / 10 + 1);
+    return draw_pixels(run, out, view, ranking, marked, "finds most important");
 }

@@ -43,6 +43,7 @@
     X(logistic) \
     X(tree) \
     X(adaboost) \
+    X(forest) \
     X(mlp) \
     X(knn) \
     X(vote)

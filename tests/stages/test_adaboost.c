@@ -1,6 +1,6 @@
 #include "trees.h"
 
-static int32_t label_from(forest trees, size_t tree, const fsp_data *data, size_t row)
+static int32_t label_from(stored_trees trees, size_t tree, const fsp_data *data, size_t row)
 {
     int32_t node = trees.roots[tree];
     while (trees.features[node] != TREE_LEAF)
@@ -25,7 +25,7 @@ TEST(votes_and_weights_follow_samme)
         weights[i] = 1 + sin((double)i) / 2;
     const fsp_data *data = weighted_data(blob_data(ROWS, 4, CLASSES, 1, 1), weights);
     fsp_model *model = fitted("adaboost(rounds=8, max_depth=2)", data);
-    forest trees = fitted_forest(model);
+    stored_trees trees = fitted_trees(model);
     assert_int_equal(trees.trees, ROUNDS);
     const double *votes = fitted_array(model, 0, "votes")->values;
     for (size_t round = 0; round < ROUNDS; round++) {

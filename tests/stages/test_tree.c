@@ -54,7 +54,7 @@ static double least_impurity(const fsp_data *data, const row_set *set, size_t mi
 
 typedef struct audit {
     const fsp_data *data;
-    forest tree;
+    stored_trees tree;
     const double *scores;
     tree_limits limits;
 } audit;
@@ -83,7 +83,8 @@ static void check_node(const audit *job, int32_t node, const row_set *set, size_
 
 TEST(every_split_is_the_best_and_leaves_give_their_shares)
 {
-    const tree_limits limits[] = {{2, 1, 99, 0}, {12, 1, 99, 0}, {2, 5, 99, 0}, {2, 1, 3, 0}};
+    const tree_limits limits[] = {
+        {2, 1, 99, 0, 0}, {12, 1, 99, 0, 0}, {2, 5, 99, 0, 0}, {2, 1, 3, 0, 0}};
     random_stream stream = {1};
     for (size_t trial = 0; trial < 2 * COUNT_OF(limits); trial++) {
         double weights[ROWS];
@@ -94,7 +95,7 @@ TEST(every_split_is_the_best_and_leaves_give_their_shares)
         fsp_model *model = fitted(test_format("tree(min_split=%zu, min_leaf=%zu, max_depth=%zu)",
                                               limit.min_split, limit.min_leaf, limit.max_depth),
                                   data);
-        audit job = {data, fitted_forest(model), class_scores(model, data), limit};
+        audit job = {data, fitted_trees(model), class_scores(model, data), limit};
         row_set all = side_of(data, weights, 0, INFINITY, true);
         check_node(&job, 0, &all, 0);
     }
@@ -121,7 +122,7 @@ TEST(weights_act_as_repeated_rows)
 }
 
 /* Entry k is the least impurity of any subtree with k leaves. */
-static double *impurity_by_leaves(const fsp_data *data, forest tree, int32_t node,
+static double *impurity_by_leaves(const fsp_data *data, stored_trees tree, int32_t node,
                                   const row_set *set)
 {
     double *least = test_zeros(ROWS + 1, sizeof *least), *below[2];
@@ -147,7 +148,7 @@ TEST(pruning_minimises_impurity_plus_the_cost_of_leaves)
     for (size_t i = 0; i < ROWS; i++)
         ones[i] = 1;
     row_set all = side_of(data, ones, 0, INFINITY, true);
-    const double *least = impurity_by_leaves(data, fitted_forest(fitted("tree", data)), 0, &all);
+    const double *least = impurity_by_leaves(data, fitted_trees(fitted("tree", data)), 0, &all);
     const double costs[] = {0.0031, 0.0071, 0.013, 0.031, 0.9};
     for (size_t i = 0; i < COUNT_OF(costs); i++) {
         size_t best = 1;
@@ -156,7 +157,7 @@ TEST(pruning_minimises_impurity_plus_the_cost_of_leaves)
                 best = k;
         fsp_model *model = fitted(test_format("tree(prune=%g)", costs[i]), data);
         assert_near(fitted_number(model, 0, "leaves"), (double)best, 0);
-        assert_near(impurity_by_leaves(data, fitted_forest(model), 0, &all)[best], least[best],
+        assert_near(impurity_by_leaves(data, fitted_trees(model), 0, &all)[best], least[best],
                     1e-9);
     }
 }
@@ -174,7 +175,8 @@ TEST(a_tie_goes_to_the_widest_margin)
     const fsp_data *data = real_data(4, 2, values, (int32_t[]){0, 1, 0, 1});
     for (uint64_t seed = 0; seed < 8; seed++) {
         fsp_context_set_seed(test_context(), seed);
-        forest tree = fitted_forest(fitted("tree", weighted_data(data, (double[]){1, 1, 0, 0})));
+        stored_trees tree =
+            fitted_trees(fitted("tree", weighted_data(data, (double[]){1, 1, 0, 0})));
         assert_int_equal(tree.features[0], 1);
         assert_near(tree.thresholds[0], 4.5, 0);
     }

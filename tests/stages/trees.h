@@ -1,19 +1,19 @@
 /* What the tests of the tree learners share. */
 #pragma once
 
-#include "stages/classify/trees/forest.h"
+#include "stages/classify/trees/stored.h"
 #include "support/support.h"
 
-static inline forest fitted_forest(const fsp_model *model)
+static inline stored_trees fitted_trees(const fsp_model *model)
 {
     fsp_state state = {.array_count = 5};
     const char *names[] = {"roots", "features", "thresholds", "children", "labels"};
     for (size_t i = 0; i < state.array_count; i++)
         state.arrays[i] = *fitted_array(model, 0, names[i]);
-    return forest_of(&state);
+    return trees_of(&state);
 }
 
-static inline int32_t child_for(forest trees, int32_t node, const fsp_data *data, size_t row)
+static inline int32_t child_for(stored_trees trees, int32_t node, const fsp_data *data, size_t row)
 {
     double value = value_at(data, row, (size_t)trees.features[node]);
     return value <= trees.thresholds[node] ? trees.children[node] : trees.children[node] + 1;
@@ -43,7 +43,7 @@ static inline fsp_data *xor_data(size_t rows, double noise, uint64_t seed)
 
 static inline void assert_same_trees(const fsp_model *first, const fsp_model *second)
 {
-    forest a = fitted_forest(first), b = fitted_forest(second);
+    stored_trees a = fitted_trees(first), b = fitted_trees(second);
     assert_int_equal(a.nodes, b.nodes);
     assert_memory_equal(a.features, b.features, a.nodes * sizeof *a.features);
     assert_memory_equal(a.thresholds, b.thresholds, a.nodes * sizeof *a.thresholds);

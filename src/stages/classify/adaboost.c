@@ -7,7 +7,7 @@
  * that of an error of half a sample. A tree no better than chance also ends it, and is kept only if
  * there is no other. */
 #include "base/random.h"
-#include "stages/classify/trees/forest.h"
+#include "stages/classify/trees/stored.h"
 
 #include <string.h>
 
@@ -33,6 +33,7 @@ static const param_table parameters = {
 
 typedef struct boosting {
     tree_grower grower;
+    growth *room;
     tree_limits limits;
     double rows, classes; /* that have weight */
     bool *wrong;          /* by row, in the latest round */
@@ -81,7 +82,7 @@ static fsp_status boost_once(fsp_run *run, boosting *job, arena *keeper, const c
 {
     grown_tree *tree = &job->trees[job->count];
     double right, wrong, *vote = &job->votes[job->count];
-    FSP_TRY(grow_tree(run, &job->grower, job->limits, seed_mix(run->seed, job->count), tree));
+    FSP_TRY(grow_tree(run, job->room, job->limits, seed_mix(run->seed, job->count), tree));
     mark_errors(job, tree, &right, &wrong);
     TRY_COPY(run, keeper, tree->nodes, tree->nodes, tree->count);
     tree->rows = NULL;
@@ -125,7 +126,8 @@ static fsp_status fit(fsp_run *run, const void *values, const fsp_data *train, f
 {
     const adaboost_params *params = values;
     boosting job = {.limits = params->limits};
-    FSP_TRY(grower_make(run, train, true, &job.grower));
+    FSP_TRY(grower_make(run, train, FOR_TREES_IN_TURN, &job.grower));
+    FSP_TRY(growth_make(run, &job.grower, &job.room));
     FSP_TRY(count_weighted(run, &job));
     if (job.limits.min_split == 0)
         job.limits.min_split = min_size(USUAL_MIN_SPLIT, (size_t)job.rows / 4);
@@ -138,7 +140,7 @@ static fsp_status fit(fsp_run *run, const void *values, const fsp_data *train, f
         FSP_TRY(state_note(run, state, "stopped early, as a tree %s", ending));
 
     double *votes;
-    FSP_TRY(forest_store(run, job.trees, job.count, state));
+    FSP_TRY(trees_store(run, job.trees, job.count, state));
     FSP_TRY(state_add_reals(run, state, "votes", job.count, &votes));
     memcpy(votes, job.votes, job.count * sizeof *votes);
     return state_add_diagnostic(run, state, "trees", (double)job.count);
@@ -147,12 +149,12 @@ static fsp_status fit(fsp_run *run, const void *values, const fsp_data *train, f
 static fsp_status validate(fsp_run *run, const void *params, fsp_state *state)
 {
     (void)params;
-    FSP_TRY(forest_validate(run, state));
-    return forest_expect_votes(run, state, "votes", forest_of(state).trees);
+    FSP_TRY(trees_validate(run, state));
+    return trees_expect_votes(run, state, "votes", trees_of(state).trees);
 }
 
 typedef struct committee {
-    forest trees;
+    stored_trees trees;
     const double *votes;
 } committee;
 
@@ -166,8 +168,8 @@ static fsp_status apply(fsp_run *run, const void *params, const fsp_state *state
                         const fsp_data *input, fsp_data *output)
 {
     (void)params;
-    committee members = {forest_of(state), state_values(state, "votes")};
-    return forest_apply(run, &members.trees, vote_for_label, &members, input, output);
+    committee members = {trees_of(state), state_values(state, "votes")};
+    return trees_apply(run, &members.trees, vote_for_label, &members, input, output);
 }
 
 const fsp_stage adaboost_stage = {

@@ -6,6 +6,8 @@
  * Pruning keeps the smallest subtree that minimises impurity / total weight + prune x leaves. */
 #include "stages/classify/trees/grower.h"
 
+#include "stages/classify/trees/drawn.h"
+
 enum { WEIGHT_BITS = 30 };
 
 typedef struct class_tally {
@@ -14,15 +16,18 @@ typedef struct class_tally {
     uint32_t number; /* in the level */
 } class_tally;
 
-typedef struct growth {
+struct growth {
     const tree_grower *grower;
     tree_limits limits;
     grown_tree *tree;
     tree_level level;
     class_tally *classes; /* zero between nodes */
     int32_t *present;     /* the classes of the node in hand */
-    uint32_t *spare;
-} growth;
+    uint32_t *spare, *rows;
+    tree_node *nodes;
+    open_node *other_nodes; /* levels take turns with two arrays */
+    drawn_search *drawn;    /* NULL if nodes try every feature */
+};
 
 /* The power of two that brings `value` just below 2^bits. */
 static int shift_for(double value, int bits)
@@ -32,21 +37,22 @@ static int shift_for(double value, int bits)
     return bits - exponent;
 }
 
-fsp_status grower_make(fsp_run *run, const fsp_data *data, bool many, tree_grower *grower)
+fsp_status grower_make(fsp_run *run, const fsp_data *data, grower_use use, tree_grower *grower)
 {
     double largest = data->weights ? 0 : 1;
     for (size_t row = 0; data->weights && row < data->rows; row++)
         largest = fmax(largest, data->weights[row]);
     if (largest == 0)
         return run_fail(run, FSP_ERROR_DATA, "every sample has weight 0; give some a larger one");
-    grower->data = data;
+    *grower = (tree_grower){.data = data, .use = use};
     TRY_SCRATCH(run, grower->weights, data->rows);
     for (size_t row = 0; row < data->rows; row++)
         grower->weights[row] = data->weights ? ldexp(data->weights[row], shift_for(largest, 1)) : 1;
     FSP_TRY(rank_features(run, data, &grower->ranked));
-    FSP_TRY(code_features(run, data, &grower->ranked, &grower->coded));
+    if (use != FOR_DRAWN_FEATURES)
+        FSP_TRY(code_features(run, data, &grower->ranked, &grower->coded));
     grower->lists = grower->ranked.order;
-    if (many && !grower->coded.codes)
+    if (use == FOR_TREES_IN_TURN && !grower->coded.codes)
         TRY_SCRATCH(run, grower->lists, data->features * data->rows);
     return FSP_OK;
 }
@@ -85,9 +91,11 @@ static void open_for_splitting(growth *job, size_t index, size_t class_count)
     open.first_tally = (uint32_t)level->tally_count;
     open.classes = (uint32_t)class_count;
     int shift = shift_for(node->weight, WEIGHT_BITS);
+    /* In two factors, as one could overflow. */
+    double scale = ldexp(1, shift / 2), rest = ldexp(1, shift - shift / 2);
     for (size_t i = open.begin; i < open.end; i++) {
         uint32_t row = job->tree->rows[i];
-        uint32_t weight = (uint32_t)(ldexp(job->grower->weights[row], shift) + 0.5);
+        uint32_t weight = (uint32_t)(job->grower->weights[row] * scale * rest + 0.5);
         level->weighted[row].weight = weight ? weight : 1;
         job->classes[labels[row]].rounded += level->weighted[row].weight;
     }
@@ -161,18 +169,15 @@ static void add_root(growth *job)
 static fsp_status grow_levels(fsp_run *run, growth *job)
 {
     tree_level *level = &job->level;
-    open_node *other;
-    TRY_SCRATCH(run, level->nodes, level->rows / 2 + 1);
-    TRY_SCRATCH(run, other, level->rows / 2 + 1);
     add_root(job);
     double done = 0;
     for (size_t depth = 0; level->node_count > 0; depth++) {
-        FSP_TRY(find_splits(run, level));
+        FSP_TRY(job->drawn ? find_drawn_splits(run, job->drawn, level) : find_splits(run, level));
         open_node *searched = level->nodes;
         size_t count = level->node_count, open_rows = 0;
         level->source = level->lists;
-        level->nodes = other;
-        other = searched;
+        level->nodes = job->other_nodes;
+        job->other_nodes = searched;
         level->node_count = level->parent_count = level->tally_count = 0;
         for (size_t i = 0; i < count; i++) {
             open_rows += searched[i].end - searched[i].begin;
@@ -220,31 +225,47 @@ static void compact(grown_tree *tree)
     }
 }
 
-fsp_status grow_tree(fsp_run *run, const tree_grower *grower, tree_limits limits, uint64_t seed,
-                     grown_tree *tree)
+fsp_status growth_make(fsp_run *run, const tree_grower *grower, growth **made)
 {
     size_t rows = grower->data->rows;
-    *tree = (grown_tree){0};
-    TRY_SCRATCH(run, tree->nodes, 2 * rows);
-    TRY_SCRATCH(run, tree->rows, rows);
+    growth *job;
+    TRY_SCRATCH_ZEROS(run, job, 1);
+    TRY_SCRATCH(run, job->nodes, 2 * rows);
+    TRY_SCRATCH(run, job->rows, rows);
+    job->grower = grower;
+    job->level = (tree_level){.rows = rows,
+                              .features = grower->data->features,
+                              .ranks = grower->ranked.ranks,
+                              .coded = grower->coded,
+                              .members = job->rows,
+                              .lists = grower->lists};
+    TRY_SCRATCH(run, job->level.nodes, rows / 2 + 1);
+    TRY_SCRATCH(run, job->other_nodes, rows / 2 + 1);
+    TRY_SCRATCH(run, job->level.parents, rows / 2 + 1);
+    TRY_SCRATCH(run, job->level.goes_left, rows);
+    TRY_SCRATCH(run, job->level.weighted, rows);
+    TRY_SCRATCH_ZEROS(run, job->classes, grower->data->classes);
+    TRY_SCRATCH(run, job->present, grower->data->classes);
+    TRY_SCRATCH(run, job->spare, rows);
+    *made = job;
+    return grower->use == FOR_DRAWN_FEATURES
+               ? drawn_search_make(run, &job->level, grower->ranked.order, &job->drawn)
+               : FSP_OK;
+}
+
+fsp_status grow_tree(fsp_run *run, growth *job, tree_limits limits, uint64_t seed, grown_tree *tree)
+{
+    *tree = (grown_tree){.nodes = job->nodes, .rows = job->rows};
+    job->tree = tree;
+    job->limits = limits;
+    job->level.min_leaf = limits.min_leaf;
+    job->level.seed = seed;
+    job->level.source = job->grower->ranked.order;
+    job->level.parent_count = 0;
+    if (job->drawn)
+        drawn_search_begin(job->drawn, limits.features, seed);
     arena mark = run->scratch;
-    growth job = {.grower = grower, .limits = limits, .tree = tree};
-    job.level = (tree_level){.rows = rows,
-                             .features = grower->data->features,
-                             .min_leaf = limits.min_leaf,
-                             .seed = seed,
-                             .ranks = grower->ranked.ranks,
-                             .coded = grower->coded,
-                             .members = tree->rows,
-                             .source = grower->ranked.order,
-                             .lists = grower->lists};
-    TRY_SCRATCH(run, job.level.parents, rows / 2 + 1);
-    TRY_SCRATCH(run, job.level.goes_left, rows);
-    TRY_SCRATCH(run, job.level.weighted, rows);
-    TRY_SCRATCH_ZEROS(run, job.classes, grower->data->classes);
-    TRY_SCRATCH(run, job.present, grower->data->classes);
-    TRY_SCRATCH(run, job.spare, rows);
-    FSP_TRY(grow_levels(run, &job));
+    FSP_TRY(grow_levels(run, job));
     if (limits.prune > 0)
         FSP_TRY(prune(run, tree, limits.prune));
     compact(tree);

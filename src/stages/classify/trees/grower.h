@@ -9,6 +9,7 @@ typedef struct tree_limits {
     size_t min_split, min_leaf;
     size_t max_depth; /* 0 for none */
     double prune;
+    size_t features; /* that a node draws, if the grower is for that */
 } tree_limits;
 
 /* The entries for all but min_split, whose default is the learner's own. */
@@ -40,18 +41,32 @@ typedef struct grown_tree {
     uint32_t *rows;
 } grown_tree;
 
+/* With the bytes that each takes for a value; where the first two can use codes, it is 9. */
+typedef enum grower_use {
+    FOR_ONE_TREE,      /* 8 */
+    FOR_TREES_IN_TURN, /* 12 */
+    FOR_DRAWN_FEATURES /* 8; trees may grow side by side */
+} grower_use;
+
 typedef struct tree_grower {
     const fsp_data *data;
+    grower_use use;
     feature_ranks ranked;
     feature_codes coded;
     uint32_t *lists;
-    double
-        *weights; /* the data's, scaled so that the largest is near 1; the caller may alter them */
+    /* The data's, scaled so that the largest is near 1. The caller may alter or replace them. */
+    double *weights;
 } tree_grower;
 
-/* In scratch: 9 bytes a value for codes; else 8 for one tree, and 12 if `many` will be grown. */
-FSP_MUST_USE fsp_status grower_make(fsp_run *run, const fsp_data *data, bool many,
+/* The room in which one tree after another grows. */
+typedef struct growth growth;
+
+/* Both in scratch. */
+FSP_MUST_USE fsp_status grower_make(fsp_run *run, const fsp_data *data, grower_use use,
                                     tree_grower *grower);
-/* In scratch. O(features x rows x depth) time. The seed settles ties. */
-FSP_MUST_USE fsp_status grow_tree(fsp_run *run, const tree_grower *grower, tree_limits limits,
-                                  uint64_t seed, grown_tree *tree);
+FSP_MUST_USE fsp_status growth_make(fsp_run *run, const tree_grower *grower, growth **made);
+
+/* The tree lasts until the next. O(features tried x rows x depth) time. The seed draws features and
+ * settles ties. */
+FSP_MUST_USE fsp_status grow_tree(fsp_run *run, growth *job, tree_limits limits, uint64_t seed,
+                                  grown_tree *tree);

@@ -10,7 +10,7 @@
  * score in single precision, and only a feature that may reach the record is sorted and scanned.
  *
  * A tie goes to the widest margin, measured in ranks among all training rows, then to a lot that
- * the seed draws for the node and feature, then to the lowest threshold. */
+ * the seed draws for the node and feature, then to the first threshold scanned. */
 #include "stages/classify/trees/splits.h"
 
 #include "base/parallel.h"
@@ -129,22 +129,25 @@ static void consider(const tree_level *level, const open_node *node, size_t feat
                      const uint32_t *rows, left_side left, split *best)
 {
     const uint32_t *ranks = level->ranks + feature * level->rows;
-    uint32_t margin = ranks[rows[1]] - ranks[rows[0]];
+    bool falling = ranks[rows[1]] < ranks[rows[0]];
+    uint32_t low = rows[falling], high = rows[!falling], margin = ranks[high] - ranks[low];
     if (margin == 0)
         return;
     uint64_t lot = seed_mix(level->seed, node->index * level->features + feature);
-    split found = {score_of(left, node), lot, margin, (uint32_t)feature, rows[0], rows[1]};
+    split found = {score_of(left, node), lot, margin, (uint32_t)feature, low, high};
     if (beats(&found, best))
         *best = found;
 }
 
-/* `record` is a score that some thread has found for the node; it only spares work. */
-static void scan(const tree_level *level, const open_node *node, size_t feature,
-                 const uint32_t *list, int64_t *tallies, _Atomic double *record, split *best)
+void scan_rows(const tree_level *level, const open_node *node, sorted_rows sorted, int64_t *tallies,
+               _Atomic double *record, split *best)
 {
     const weighted_row *weighted = level->weighted;
-    const uint32_t *ranks = level->ranks + feature * level->rows;
-    const uint32_t *at = list + node->begin, *end = list + node->end - level->min_leaf;
+    const uint32_t *ranks = level->ranks + sorted.feature * level->rows, *at = sorted.rows;
+    const uint32_t *end =
+        at + min_size(sorted.count - 1, node->end - node->begin - level->min_leaf);
+    if (sorted.count <= level->min_leaf)
+        return;
     double bar = atomic_load_explicit(record, memory_order_relaxed);
     left_side left = {.rest = node->squares};
     for (size_t i = 1; i < level->min_leaf; i++)
@@ -158,9 +161,9 @@ static void scan(const tree_level *level, const open_node *node, size_t feature,
         const uint32_t *stop = at + min_size(walk, (size_t)(end - at));
         for (; (at = advance(at, stop, weighted, tallies, (double)node->weight, bar, &left)) < stop;
              at++) {
-            if (ranks[at[0]] == ranks[list[node->end - 1]])
+            if (ranks[at[0]] == ranks[sorted.rows[sorted.count - 1]])
                 return;
-            consider(level, node, feature, at, left, best);
+            consider(level, node, sorted.feature, at, left, best);
             if (best->score > bar)
                 atomic_store_explicit(record, bar = best->score, memory_order_relaxed);
         }
@@ -190,20 +193,21 @@ static fsp_status search_lists(fsp_run *run, void *shared, size_t begin, size_t 
             divide_rows(level->source + j * level->rows, level->parents[i], level->goes_left, spare,
                         level->lists + j * level->rows);
         memset(tallies, 0, level->tally_count * sizeof *tallies);
-        for (size_t i = 0; i < level->node_count; i++)
-            scan(level, &level->nodes[i], j, level->lists + j * level->rows, tallies,
-                 &search->records[i], &bests[i]);
+        for (size_t i = 0; i < level->node_count; i++) {
+            const open_node *node = &level->nodes[i];
+            sorted_rows sorted = {j, level->lists + j * level->rows + node->begin,
+                                  node->end - node->begin};
+            scan_rows(level, node, sorted, tallies, &search->records[i], &bests[i]);
+        }
     }
     return run_poll(run);
 }
 
-static fsp_status group_by_tally(fsp_run *run, split_search *search)
+void group_by_tally(const tree_level *level, gini_row *grouped, uint32_t *starts)
 {
-    const tree_level *level = search->level;
     const open_node *end = level->nodes + level->node_count;
-    TRY_SCRATCH(run, search->grouped, level->rows);
-    TRY_SCRATCH_ZEROS(run, search->starts, level->tally_count + 2);
-    uint32_t *places = search->starts + 1;
+    memset(starts, 0, (level->tally_count + 2) * sizeof *starts);
+    uint32_t *places = starts + 1;
     for (const open_node *node = level->nodes; node < end; node++)
         for (size_t i = node->begin; i < node->end; i++)
             places[level->weighted[level->members[i]].tally + 1]++;
@@ -212,11 +216,9 @@ static fsp_status group_by_tally(fsp_run *run, split_search *search)
     for (const open_node *node = level->nodes; node < end; node++) {
         for (size_t i = node->begin; i < node->end; i++) {
             weighted_row row = level->weighted[level->members[i]];
-            search->grouped[places[row.tally]++] =
-                (gini_row){level->members[i], (int32_t)row.weight};
+            grouped[places[row.tally]++] = (gini_row){level->members[i], (int32_t)row.weight};
         }
     }
-    return FSP_OK;
 }
 
 /* One node, and the block of features that begins at `first`. */
@@ -235,10 +237,10 @@ static void search_block(const split_search *search, size_t index, size_t first,
     for (size_t j = 0; j < min_size(GINI_BLOCK, level->features - first); j++) {
         if (scores[j] * slack <= atomic_load_explicit(record, memory_order_relaxed))
             continue;
-        sort_by_code(codes + j, search->grouped + *starts, node->end - node->begin,
-                     list + node->begin);
+        sorted_rows sorted = {first + j, list, node->end - node->begin};
+        sort_by_code(codes + j, search->grouped + *starts, sorted.count, list);
         memset(tallies + node->first_tally, 0, node->classes * sizeof *tallies);
-        scan(level, node, first + j, list, tallies, record, best);
+        scan_rows(level, node, sorted, tallies, record, best);
     }
 }
 
@@ -270,8 +272,11 @@ fsp_status find_splits(fsp_run *run, tree_level *level)
     arena mark = run->scratch;
     TRY_SCRATCH_ZEROS(run, search.bests, pieces * level->node_count);
     TRY_SCRATCH_ZEROS(run, search.records, level->node_count);
-    if (level->coded.codes)
-        FSP_TRY(group_by_tally(run, &search));
+    if (level->coded.codes) {
+        TRY_SCRATCH(run, search.grouped, level->rows);
+        TRY_SCRATCH(run, search.starts, level->tally_count + 2);
+        group_by_tally(level, search.grouped, search.starts);
+    }
     FSP_TRY(parallel_for(run, level->features, grain,
                          level->coded.codes ? search_codes : search_lists, &search));
     for (size_t i = 0; i < pieces * level->node_count; i++) {

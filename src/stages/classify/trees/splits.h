@@ -55,5 +55,21 @@ typedef struct tree_level {
 uint32_t divide_rows(const uint32_t *source, row_span span, const uint8_t *goes_left,
                      uint32_t *spare, uint32_t *target);
 
+/* A node's rows in rising or falling order of one feature. Those that share the last value may be
+ * left out but for one, which any row with that value can stand in for. */
+typedef struct sorted_rows {
+    size_t feature;
+    const uint32_t *rows;
+    size_t count;
+} sorted_rows;
+
+/* Improves `best` if the feature can. The node's `tallies` must be zero. `record` is a score that
+ * some thread has found for the node; it only spares work. */
+void scan_rows(const tree_level *level, const open_node *node, sorted_rows sorted, int64_t *tallies,
+               _Atomic double *record, split *best);
+
+/* Lists the rows of the level's nodes by tally. `starts` has room for two more than the tallies. */
+void group_by_tally(const tree_level *level, gini_row *grouped, uint32_t *starts);
+
 /* Sets each node's `best`. Uses scratch. */
 FSP_MUST_USE fsp_status find_splits(fsp_run *run, tree_level *level);
