@@ -11,7 +11,7 @@
         .name = #version, .blend = &blend_##version, .vector = &vector_##version,                  \
         .gini = &gini_##version, .panel = &panel_##version, .patch = &patch_##version,             \
         .coarse = &coarse_##version, .counting = &counting_##version,                              \
-        .windows = &windows_##version, .neural = &neural_##version,                                \
+        .windows = &windows_##version, .neural = &neural_##version, .dual = &dual_##version,       \
     }
 
 const kernel_table *kernels_portable(void)

@@ -6,6 +6,7 @@
 #include "kernels/blend.h"
 #include "kernels/coarse.h"
 #include "kernels/counting.h"
+#include "kernels/dual.h"
 #include "kernels/gini.h"
 #include "kernels/neural.h"
 #include "kernels/panel.h"
@@ -19,6 +20,7 @@ typedef struct kernel_table {
     const vector_kernels *vector;
     const coarse_kernels *coarse;
     const counting_kernels *counting;
+    const dual_kernels *dual;
     const gini_kernels *gini;
     const neural_kernels *neural;
     const panel_kernels *panel;

@@ -41,6 +41,7 @@
     /* classify */ \
     X(naive_bayes) \
     X(logistic) \
+    X(svm) \
     X(tree) \
     X(adaboost) \
     X(forest) \
