@@ -33,4 +33,4 @@ static void adam(adam_arrays arrays, size_t begin, size_t end, float penalty, fl
     }
 }
 
-const neural_kernels neural_portable = {scale_values, adam};
+const neural_kernels neural_portable = {NULL, scale_values, adam};

@@ -1,6 +1,7 @@
-/* The element-wise loops of a neural network. The versions give the same bits. */
+/* The loops of a neural network. */
 #pragma once
 
+#include <stdbool.h>
 #include <stddef.h>
 
 #define ADAM_MEAN_DECAY 0.9F
@@ -17,7 +18,21 @@ typedef struct adam_arrays {
     float *mean, *square; /* running means of the gradient and of its square */
 } adam_arrays;
 
+enum { NARROWEST_PRODUCT = 8 };
+
+/* C = A B, or C += A B. Entry (i, k) of A is a[i * row_step + k * inner_step]. */
+typedef struct float_product {
+    const float *a, *b;
+    float *c;
+    size_t rows, inner, columns; /* none is 0, and columns is at least the narrowest */
+    size_t row_step, inner_step, b_stride, c_stride;
+    bool adds;
+} float_product;
+
 typedef struct neural_kernels {
+    /* Reads A in place, where BLAS would spend a quarter of its time packing it. NULL in the
+     * portable version, which could not beat BLAS. */
+    void (*multiply)(float_product product);
     /* result = (values - mean) scale, within the largest input */
     void (*scale)(const double *values, const double *mean, const double *scale, size_t count,
                   float *result);

@@ -2,6 +2,81 @@
 
 #include <immintrin.h>
 
+/* A strip is up to 3 vectors of B's columns, and a tile is as many rows of it as have 12 sums. A
+ * last row or vector that would stick out is moved back to overlap the one before. */
+enum { LANES = 8, WIDEST = 3, TALLEST = 6, DEPTH = 256 };
+
+static size_t at_most(size_t value, size_t bound)
+{
+    return value < bound ? value : bound;
+}
+
+static inline __attribute__((always_inline)) void multiply_tile(const float_product *p,
+                                                                const __m256 *strip,
+                                                                const size_t *columns, size_t top,
+                                                                size_t height, size_t width)
+{
+    const float *a[TALLEST];
+    float *c[TALLEST];
+    __m256 sums[TALLEST][WIDEST];
+#pragma GCC unroll 6
+    for (size_t i = 0; i < height; i++) {
+        a[i] = p->a + at_most(top + i, p->rows - 1) * p->row_step;
+        c[i] = p->c + at_most(top + i, p->rows - 1) * p->c_stride;
+#pragma GCC unroll 3
+        for (size_t j = 0; j < width; j++)
+            sums[i][j] = p->adds ? _mm256_loadu_ps(c[i] + columns[j]) : _mm256_setzero_ps();
+    }
+#pragma GCC unroll 2
+    for (size_t k = 0; k < p->inner; k++) {
+#pragma GCC unroll 6
+        for (size_t i = 0; i < height; i++) {
+            __m256 entry = _mm256_set1_ps(a[i][k * p->inner_step]);
+#pragma GCC unroll 3
+            for (size_t j = 0; j < width; j++)
+                sums[i][j] = _mm256_fmadd_ps(entry, strip[k * width + j], sums[i][j]);
+        }
+    }
+#pragma GCC unroll 6
+    for (size_t i = 0; i < height; i++) {
+#pragma GCC unroll 3
+        for (size_t j = 0; j < width; j++)
+            _mm256_storeu_ps(c[i] + columns[j], sums[i][j]);
+    }
+}
+
+static inline __attribute__((always_inline)) void
+multiply_strip(const float_product *p, size_t first_vector, size_t height, size_t width)
+{
+    __m256 strip[DEPTH * WIDEST];
+    size_t columns[WIDEST];
+    for (size_t j = 0; j < width; j++)
+        columns[j] = at_most((first_vector + j) * LANES, p->columns - LANES);
+    for (size_t k = 0; k < p->inner; k++)
+        for (size_t j = 0; j < width; j++)
+            strip[k * width + j] = _mm256_loadu_ps(p->b + k * p->b_stride + columns[j]);
+    for (size_t top = 0; top < p->rows; top += height)
+        multiply_tile(p, strip, columns, top, height, width);
+}
+
+/* Vectors that overlap must share a strip, or their common columns would be added twice. */
+static void multiply(float_product product)
+{
+    size_t vectors = (product.columns + LANES - 1) / LANES;
+    for (size_t k = 0; k < product.inner; k += DEPTH) {
+        float_product part = product;
+        part.a += k * product.inner_step;
+        part.b += k * product.b_stride;
+        part.inner = at_most(product.inner - k, DEPTH);
+        part.adds = product.adds || k > 0;
+        size_t done = 0;
+        for (; vectors - done == 3 || vectors - done > 4; done += 3)
+            multiply_strip(&part, done, 4, 3);
+        for (; done < vectors; done += 2)
+            multiply_strip(&part, done, 6, 2);
+    }
+}
+
 static void scale_values(const double *values, const double *mean, const double *scale,
                          size_t count, float *result)
 {
@@ -40,4 +115,4 @@ static void adam(adam_arrays arrays, size_t begin, size_t end, float penalty, fl
     neural_portable.adam(arrays, i, end, penalty, rate);
 }
 
-const neural_kernels neural_avx2 = {scale_values, adam};
+const neural_kernels neural_avx2 = {multiply, scale_values, adam};

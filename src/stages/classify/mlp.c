@@ -147,8 +147,8 @@ static fsp_status score_rows(fsp_run *run, void *shared, size_t begin, size_t en
     for (size_t first = 0; first < features; first += TILE_COLUMNS) {
         block.columns = min_size(TILE_COLUMNS, features - first);
         scale_block(job, begin, first, buffer, block);
-        floats_multiply(run, 1, block, floats_rows(mlp_weights(network, 0), first, block.columns),
-                        first ? 1 : 0, outputs[0]);
+        mlp_multiply(run, block, floats_rows(mlp_weights(network, 0), first, block.columns),
+                     first > 0, outputs[0]);
     }
     mlp_forward(run, network, outputs, 0, count);
     for (size_t i = 0; i < count; i++)

@@ -78,6 +78,17 @@ static void add_floats(const float *values, size_t count, float *sums)
         sums[i] += values[i];
 }
 
+/* The rows lie at random in memory, where the processor cannot foresee them. */
+static void gather(float_matrix source, const size_t *rows, float_matrix result)
+{
+    const size_t ahead = 4, line = 16;
+    for (size_t i = 0; i < result.rows; i++) {
+        for (size_t j = 0; i + ahead < result.rows && j < result.columns; j += line)
+            __builtin_prefetch(floats_row(source, rows[i + ahead]) + j);
+        memcpy(floats_row(result, i), floats_row(source, rows[i]), result.columns * sizeof(float));
+    }
+}
+
 static fsp_status multiply_slabs(fsp_run *run, void *shared, size_t begin, size_t end)
 {
     const batch_job *job = shared;
@@ -85,13 +96,10 @@ static fsp_status multiply_slabs(fsp_run *run, void *shared, size_t begin, size_
     for (size_t s = begin; s < end; s++) {
         mlp_slab slab = trainer->slabs[s];
         float_matrix inputs = slab_inputs(job, slab);
-        for (size_t i = 0; i < job->count; i++)
-            memcpy(floats_row(inputs, i),
-                   floats_row(trainer->samples.inputs, job->rows[i]) + slab.first,
-                   slab.count * sizeof(float));
-        floats_multiply(run, 1, inputs,
-                        floats_rows(mlp_weights(trainer->network, 0), slab.first, slab.count), 0,
-                        floats_rows(trainer->sums, s * job->count, job->count));
+        gather(floats_columns(trainer->samples.inputs, slab.first, slab.count), job->rows, inputs);
+        mlp_multiply(run, inputs,
+                     floats_rows(mlp_weights(trainer->network, 0), slab.first, slab.count), false,
+                     floats_rows(trainer->sums, s * job->count, job->count));
     }
     return FSP_OK;
 }
@@ -147,8 +155,8 @@ static fsp_status step_slabs(fsp_run *run, void *shared, size_t begin, size_t en
         mlp_slab slab = trainer->slabs[s];
         float_matrix errors = floats_rows(trainer->errors[slab.layer], 0, job->count);
         size_t start = trainer->network->starts[slab.layer] + slab.first * errors.columns;
-        floats_multiply(run, 1, floats_transposed(slab_inputs(job, slab)), errors, 0,
-                        floats_of(trainer->adam.gradient + start, slab.count, errors.columns));
+        mlp_multiply(run, floats_transposed(slab_inputs(job, slab)), errors, false,
+                     floats_of(trainer->adam.gradient + start, slab.count, errors.columns));
         kernels()->neural->adam(trainer->adam, start, start + slab.count * errors.columns,
                                 job->penalty, job->rate);
         if (slab.first == 0)

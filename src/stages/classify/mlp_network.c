@@ -1,5 +1,6 @@
 #include "stages/classify/mlp_network.h"
 
+#include "kernels/kernels.h"
 #include "stage/softmax.h"
 
 #include <math.h>
@@ -13,6 +14,25 @@ mlp_network mlp_shape(size_t features, size_t hidden, size_t hidden_layers, size
         network.starts[layer + 1] = network.starts[layer] + (network.widths[layer] + 1) * units;
     }
     return network;
+}
+
+void mlp_multiply(fsp_run *run, float_matrix a, float_matrix b, bool adds, float_matrix result)
+{
+    if (!kernels()->neural->multiply || result.columns < NARROWEST_PRODUCT) {
+        floats_multiply(run, 1, a, b, adds ? 1 : 0, result);
+        return;
+    }
+    kernels()->neural->multiply((float_product){.a = a.values,
+                                                .b = b.values,
+                                                .c = result.values,
+                                                .rows = result.rows,
+                                                .inner = b.rows,
+                                                .columns = result.columns,
+                                                .row_step = a.transposed ? 1 : a.stride,
+                                                .inner_step = a.transposed ? a.stride : 1,
+                                                .b_stride = b.stride,
+                                                .c_stride = result.stride,
+                                                .adds = adds});
 }
 
 fsp_status mlp_outputs_new(fsp_run *run, const mlp_network *network, size_t rows,
@@ -41,8 +61,8 @@ void mlp_forward(fsp_run *run, const mlp_network *network, const float_matrix *o
     for (size_t layer = 0; layer < network->layers; layer++) {
         float_matrix sums = floats_rows(outputs[layer], first, count);
         if (layer > 0)
-            floats_multiply(run, 1, floats_rows(outputs[layer - 1], first, count),
-                            mlp_weights(network, layer), 0, sums);
+            mlp_multiply(run, floats_rows(outputs[layer - 1], first, count),
+                         mlp_weights(network, layer), false, sums);
         activate(sums, mlp_biases(network, layer), layer + 1 < network->layers ? 0 : -INFINITY);
     }
 }
