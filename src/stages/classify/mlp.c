@@ -34,42 +34,19 @@ static mlp_network shape_of(const mlp_params *settings, const fsp_state *state)
     return mlp_shape(state->input.features, settings->hidden, settings->layers, state->classes);
 }
 
-/* Each feature's largest distance from its mean. */
-static fsp_status find_reaches(fsp_run *run, const fsp_data *train, const double *mean,
-                               double **reaches)
-{
-    double *buffer, *reach;
-    TRY_SCRATCH(run, buffer, train->features);
-    TRY_SCRATCH_ZEROS(run, reach, train->features);
-    for (size_t i = 0; i < train->rows; i++) {
-        const double *row = data_row(train, i, buffer);
-#pragma omp simd
-        for (size_t j = 0; j < train->features; j++) {
-            double distance = fabs(row[j] - mean[j]);
-            reach[j] = distance > reach[j] ? distance : reach[j];
-        }
-    }
-    *reaches = reach;
-    return FSP_OK;
-}
-
-/* A feature's unit is its standard deviation, widened up to 8 times so that its values lie within
- * 4 units. Otherwise a rare word or flag would outweigh all else in the rows that have it. */
 static fsp_status fit_scaling(fsp_run *run, const fsp_data *train, fsp_state *state)
 {
     fsp_data unlabelled = *train;
     unlabelled.labels = NULL;
     class_moments moments;
-    double *mean, *scale, *reach;
+    double *mean, *scale;
     FSP_TRY(class_moments_of(run, &unlabelled, &moments));
-    FSP_TRY(find_reaches(run, train, moments.means.values, &reach));
     FSP_TRY(state_add_reals(run, state, "mean", train->features, &mean));
     FSP_TRY(state_add_reals(run, state, "scale", train->features, &scale));
     for (size_t j = 0; j < train->features; j++) {
         mean[j] = moments.means.values[j];
         double deviation = sqrt(moments.within[j]);
-        double unit = fmin(fmax(deviation, reach[j] / 4), 8 * deviation);
-        scale[j] = deviation > 2 * DBL_EPSILON * fabs(mean[j]) ? 1 / unit : 0;
+        scale[j] = deviation > 2 * DBL_EPSILON * fabs(mean[j]) ? 1 / deviation : 0;
     }
     return FSP_OK;
 }
