@@ -1,13 +1,12 @@
-/* A multi-layer perceptron on inputs (x - mean) scale. The state holds those two, and the
- * network's "parameters". */
+/* A multi-layer perceptron on standardized inputs. The state holds the "mean" and "scale" of
+ * standardize, and the network's "parameters". */
 #include "base/limits.h"
 #include "base/parallel.h"
-#include "data/class_moments.h"
 #include "kernels/kernels.h"
 #include "stage/stage.h"
 #include "stages/classify/mlp_train.h"
 
-#include <float.h>
+extern const fsp_stage standardize_stage;
 
 static const param entries[] = {
     {PARAM(mlp_params, hidden, PARAM_COUNT), .default_text = "100", .min = 1, .max = 1e4,
@@ -32,23 +31,6 @@ static const param entries[] = {
 static mlp_network shape_of(const mlp_params *settings, const fsp_state *state)
 {
     return mlp_shape(state->input.features, settings->hidden, settings->layers, state->classes);
-}
-
-static fsp_status fit_scaling(fsp_run *run, const fsp_data *train, fsp_state *state)
-{
-    fsp_data unlabelled = *train;
-    unlabelled.labels = NULL;
-    class_moments moments;
-    double *mean, *scale;
-    FSP_TRY(class_moments_of(run, &unlabelled, &moments));
-    FSP_TRY(state_add_reals(run, state, "mean", train->features, &mean));
-    FSP_TRY(state_add_reals(run, state, "scale", train->features, &scale));
-    for (size_t j = 0; j < train->features; j++) {
-        mean[j] = moments.means.values[j];
-        double deviation = sqrt(moments.within[j]);
-        scale[j] = deviation > 2 * DBL_EPSILON * fabs(mean[j]) ? 1 / deviation : 0;
-    }
-    return FSP_OK;
 }
 
 typedef struct row_job {
@@ -93,7 +75,7 @@ static fsp_status fit(fsp_run *run, const void *params, const fsp_data *train, f
         return run_fail(run, FSP_ERROR_USAGE,
                         "the network would have %zu parameters; lower hidden or select features",
                         parameters.rows);
-    FSP_TRY(fit_scaling(run, train, state));
+    FSP_TRY(standardize_stage.fit(run, NULL, train, state));
     FSP_TRY(state_add(run, state, &parameters));
     job.network.parameters = parameters.values;
     FSP_TRY(floats_new(run, train->rows, train->features, &job.inputs));
@@ -104,13 +86,12 @@ static fsp_status fit(fsp_run *run, const void *params, const fsp_data *train, f
 static fsp_status validate(fsp_run *run, const void *params, fsp_state *state)
 {
     mlp_network network = shape_of(params, state);
-    FSP_TRY(state_expect(run, state, "mean", ARRAY_REALS, state->input.features, 1, NULL));
-    FSP_TRY(state_expect(run, state, "scale", ARRAY_REALS, state->input.features, 1, NULL));
+    FSP_TRY(standardize_stage.validate(run, NULL, state));
     return state_expect(run, state, "parameters", ARRAY_FLOATS, network.starts[network.layers], 1,
                         NULL);
 }
 
-enum { TILE_ROWS = 120, TILE_COLUMNS = 256 }; /* stays in the cache from scaling to product */
+enum { TILE_ROWS = 120, TILE_COLUMNS = 1024 }; /* stays in the cache from scaling to product */
 
 static fsp_status score_rows(fsp_run *run, void *shared, size_t begin, size_t end)
 {

@@ -93,13 +93,15 @@ static fsp_status divide_rows(fsp_run *run, const fsp_data *train, const double 
     return FSP_OK;
 }
 
-/* Uniform, as Glorot and Bengio (2010) advise. A class without rows gets a bias that makes its
- * score, and so its gradient, exactly 0. */
+/* Uniform, as Glorot and Bengio (2010) advise, but smaller in the first layer: training leaves it
+ * random in directions that no training row has, which on wide data is noise in every prediction.
+ * A class without rows gets a bias that makes its score, and so its gradient, exactly 0. */
 static void initialise(training *job)
 {
     const mlp_network *network = job->trainer.network;
     for (size_t layer = 0; layer < network->layers; layer++) {
         double bound = sqrt(6 / (double)(network->widths[layer] + network->widths[layer + 1]));
+        bound /= layer == 0 ? 4 : 1;
         for (size_t i = network->starts[layer]; i < network->starts[layer + 1]; i++)
             network->parameters[i] = (float)(bound * (2 * random_uniform(&job->random) - 1));
     }
