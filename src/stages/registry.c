@@ -38,6 +38,7 @@
     X(disr) \
     X(icap) \
     X(cife) \
+    X(wrapper) \
     /* classify */ \
     X(naive_bayes) \
     X(logistic) \

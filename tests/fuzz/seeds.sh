@@ -42,6 +42,7 @@ mkdir -p three && cp -r "${people[@]:0:3}" three
 pipelines=('concat([pca(components=2) | unit], [resize(width=2, height=2)]) | knn(k={1..3:2})'
     '{pca(components={1,2}), lda} | knn(metric={euclidean,cosine})'
     'discretize | jmi(k=3) | naive_bayes'
+    'fisher_score(k=3) | wrapper([knn], search={forward,genetic}, folds=2, budget=6) | knn'
     'vote([impute | knn], [fisher_score(k=2) | naive_bayes], rule={majority,confidence})')
 for stage in "${stages[@]}"; do
     if [[ $stage =~ ^(concat|vote|wrapper)\  ]]; then
