@@ -30,6 +30,7 @@ typedef struct training {
     size_t *classes;              /* the present ones */
     int32_t *labels;              /* indices into those */
     double *intercepts;           /* the best without any weights */
+    double cost, single_below;    /* see space_factored */
     weight_space quick, thorough; /* made only if needed */
 } training;
 
@@ -61,14 +62,22 @@ static fsp_status find_classes(fsp_run *run, training *job)
     return FSP_OK;
 }
 
-static double largest_cost(const stage_candidate *candidates, size_t count, const fsp_data *data)
+/* Products in single precision move the objective by a share of about 1e-14 cost scatter. They
+ * gain nothing with one margin. */
+static void find_limits(const stage_candidate *candidates, size_t count, training *job)
 {
-    double c = 0, weight = data->weights ? 0 : 1;
-    for (size_t i = 0; i < count; i++)
-        c = fmax(c, ((const logistic_params *)candidates[i].params)->c);
+    const fsp_data *data = job->data;
+    double c = 0, tol = 1, weight = data->weights ? 0 : 1;
+    for (size_t i = 0; i < count; i++) {
+        const logistic_params *params = candidates[i].params;
+        c = fmax(c, params->c);
+        tol = fmin(tol, params->tol);
+    }
     for (size_t i = 0; data->weights && i < data->rows; i++)
         weight = fmax(weight, data->weights[i]);
-    return c * weight;
+    job->cost = c * weight;
+    bool single = job->columns > 1 && tol >= 1e-6 && fabs(log10(job->cost)) < 8;
+    job->single_below = single ? 1e12 * tol / job->cost : 0;
 }
 
 /* Sets the iterations that a diagonal Hessian gets: about as many as cost what a factored one
@@ -92,7 +101,7 @@ static fsp_status prepare_quick(fsp_run *run, training *job, size_t *budget)
         return FSP_OK;
     *budget = worth;
     if (!rows.sparse.values)
-        FSP_TRY(rows_dense(run, data, &rows));
+        FSP_TRY(rows_dense(run, data, job->single_below, &rows));
     return space_diagonal(run, rows, job->columns, &job->quick);
 }
 
@@ -144,14 +153,15 @@ static fsp_status fit_many(fsp_run *run, const stage_candidate *candidates, size
     training job = {.data = train};
     size_t budget;
     FSP_TRY(find_classes(run, &job));
+    find_limits(candidates, count, &job);
     FSP_TRY(prepare_quick(run, &job, &budget));
     for (size_t i = 0; i < count; i++) {
         if (budget)
             FSP_TRY(attempt(run, &job, &job.quick, budget, &candidates[i]));
         if (!state_find(candidates[i].state, "components")) {
             if (!job.thorough.size)
-                FSP_TRY(space_factored(run, train, job.columns,
-                                       largest_cost(candidates, count, train), &job.thorough));
+                FSP_TRY(space_factored(run, train, job.columns, job.cost, job.single_below,
+                                       &job.thorough));
             FSP_TRY(attempt(run, &job, &job.thorough, SIZE_MAX, &candidates[i]));
         }
         FSP_TRY(run_progress(run, (double)(i + 1) / (double)count));

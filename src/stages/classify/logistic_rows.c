@@ -9,13 +9,69 @@
 
 enum { MOST_HELD = 1 << 25, BLOCK_VALUES = 1 << 17, MOST_PARTS = 16, PART_VALUES = 1 << 21 };
 
-fsp_status rows_dense(fsp_run *run, const fsp_data *data, centred_rows *rows)
+/* Subnormal numbers would slow the product down. */
+static void round_values(const double *values, size_t count, float *result)
+{
+    const float negligible = 1e-25F;
+    for (size_t i = 0; i < count; i++)
+        result[i] = ((float)values[i] + negligible) - negligible;
+}
+
+fsp_status rounded_copy(fsp_run *run, matrix source, float_matrix *result)
+{
+    FSP_TRY(floats_new(run, source.rows, source.columns, result));
+    round_values(source.values, source.rows * source.columns, result->values);
+    return FSP_OK;
+}
+
+fsp_status rounded_multiply(fsp_run *run, float_matrix a, matrix b, bool keep, matrix result)
+{
+    float_matrix factor, product;
+    FSP_TRY(rounded_copy(run, b, &factor));
+    FSP_TRY(floats_new(run, result.rows, result.columns, &product));
+    floats_multiply(run, 1, a, factor, 0, product);
+    for (size_t i = 0; i < result.rows * result.columns; i++)
+        result.values[i] = (keep ? result.values[i] : 0) + product.values[i];
+    return FSP_OK;
+}
+
+static fsp_status round_rows(fsp_run *run, void *shared, size_t begin, size_t end)
+{
+    const centred_rows *rows = shared;
+    double *centred;
+    TRY_SCRATCH(run, centred, rows->data->features);
+    for (size_t i = begin; i < end; i++) {
+        centre_row(rows->data, i, rows->mean, centred);
+        round_values(centred, rows->data->features, floats_row(rows->rounded, i));
+    }
+    return FSP_OK;
+}
+
+static fsp_status find_scatter(fsp_run *run, const centred_rows *rows, double *scatter)
+{
+    const fsp_data *data = rows->data;
+    double *buffer;
+    TRY_SCRATCH(run, buffer, data->features);
+    *scatter = 0;
+    for (size_t i = 0; i < data->rows; i++)
+        *scatter += kernels()->vector->squared_distance(data_row(data, i, buffer), rows->mean,
+                                                        data->features);
+    return FSP_OK;
+}
+
+fsp_status rows_dense(fsp_run *run, const fsp_data *data, double single_below, centred_rows *rows)
 {
     *rows = (centred_rows){.data = data};
     FSP_TRY(column_means(run, data, &rows->mean));
     if (data->rows * data->features > MOST_HELD)
         return FSP_OK;
-    return centred_matrix(run, data, rows->mean, &rows->held);
+    double scatter = INFINITY;
+    if (single_below > 0)
+        FSP_TRY(find_scatter(run, rows, &scatter));
+    if (scatter >= single_below)
+        return centred_matrix(run, data, rows->mean, &rows->held);
+    FSP_TRY(floats_new(run, data->rows, data->features, &rows->rounded));
+    return parallel_for(run, data->rows, grain_for(data->features), round_rows, rows);
 }
 
 typedef struct product product;
@@ -50,7 +106,7 @@ static fsp_status run_part(fsp_run *run, void *shared, size_t begin, size_t end)
     if (job->sums && begin > 0)
         sum.values = job->sums + (begin / job->grain - 1) * sum.rows * sum.columns;
     size_t block =
-        max_size(BLOCK_VALUES / job->rows->data->features, min_size(256, 8 * sum.columns));
+        max_size(BLOCK_VALUES / job->rows->data->features, min_size(512, 16 * sum.columns));
     for (size_t first = begin; first < end; first += block) {
         arena mark = run->scratch;
         FSP_TRY(job->step(run, job, first, min_size(block, end - first), sum));
@@ -88,6 +144,9 @@ static fsp_status sum_over_rows(fsp_run *run, product job)
 static fsp_status dense_times(fsp_run *run, const product *job, size_t first, size_t count,
                               matrix result)
 {
+    if (job->rows->rounded.values)
+        return rounded_multiply(run, floats_rows(job->rows->rounded, first, count), job->factor,
+                                false, matrix_rows(result, first, count));
     matrix block;
     FSP_TRY(dense_block(run, job->rows, first, count, &block));
     if (result.columns > 1)
@@ -148,6 +207,10 @@ fsp_status rows_times(fsp_run *run, const centred_rows *rows, matrix weights, ma
 static fsp_status dense_combine(fsp_run *run, const product *job, size_t first, size_t count,
                                 matrix sum)
 {
+    if (job->rows->rounded.values)
+        return rounded_multiply(run,
+                                floats_transposed(floats_rows(job->rows->rounded, first, count)),
+                                matrix_rows(job->factor, first, count), true, sum);
     matrix block;
     FSP_TRY(dense_block(run, job->rows, first, count, &block));
     if (sum.columns > 1)

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "data/data.h"
+#include "linalg/floats.h"
 #include "linalg/linalg.h"
 
 /* Entries are differences from their column's usual value, so that word counts stay sparse after
@@ -19,12 +20,22 @@ typedef struct centred_rows {
     const fsp_data *data;
     double *mean;
     sparse_rows sparse;
-    matrix held; /* without values, dense rows are centred anew for each product */
+    matrix held;          /* without values, dense rows are centred anew for each product */
+    float_matrix rounded; /* if it has values, products use it */
 } centred_rows;
 
 /* Leaves rows->sparse without values if too many differ from the usual ones. */
 FSP_MUST_USE fsp_status rows_try_sparse(fsp_run *run, const fsp_data *data, centred_rows *rows);
-FSP_MUST_USE fsp_status rows_dense(fsp_run *run, const fsp_data *data, centred_rows *rows);
+/* Products with several columns are in single precision if the sum of X's squares is less than
+ * `single_below`. */
+FSP_MUST_USE fsp_status rows_dense(fsp_run *run, const fsp_data *data, double single_below,
+                                   centred_rows *rows);
+
+/* In scratch. */
+FSP_MUST_USE fsp_status rounded_copy(fsp_run *run, matrix source, float_matrix *result);
+/* result = A B + keep result, with the product in single precision. */
+FSP_MUST_USE fsp_status rounded_multiply(fsp_run *run, float_matrix a, matrix b, bool keep,
+                                         matrix result);
 
 /* result = X weights */
 FSP_MUST_USE fsp_status rows_times(fsp_run *run, const centred_rows *rows, matrix weights,

@@ -135,13 +135,17 @@ static fsp_status take_step(fsp_run *run, solver *s, double step)
     return FSP_OK;
 }
 
-/* What the last fifth of the iterations gained stands for what is left to gain: it is more, once
- * the error falls by a steady factor and has lost two digits. */
+/* The gains of the last two windows of iterations are continued as a geometric series. */
 static bool has_settled(const double *objectives, size_t steps, double tolerance)
 {
-    size_t window = max_size(2, steps / 5);
-    return steps >= window &&
-           objectives[steps - window] - objectives[steps] <= tolerance * objectives[steps];
+    const double caution = 3, slowest = 0.9;
+    size_t window = steps < 8 ? 1 : max_size(2, steps / 6);
+    if (steps < 3)
+        return false;
+    double earlier = objectives[steps - 2 * window] - objectives[steps - window];
+    double later = objectives[steps - window] - objectives[steps];
+    double ratio = later < slowest * earlier ? later / earlier : slowest;
+    return later * fmax(caution * ratio / (1 - ratio), 0.5) <= tolerance * objectives[steps];
 }
 
 static fsp_status iterate(fsp_run *run, solver *s, const logistic_problem *problem, bool *converged)
@@ -156,7 +160,7 @@ static fsp_status iterate(fsp_run *run, solver *s, const logistic_problem *probl
         if (s->steps == renewal) {
             FSP_TRY(space_set_curvatures(run, s->space, s->loss.curvatures));
             s->scale = 1;
-            renewal = max_size(3, 3 * renewal);
+            renewal = max_size(5, 5 * renewal);
         }
         double step;
         choose_direction(run, s);

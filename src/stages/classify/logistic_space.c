@@ -9,6 +9,7 @@ fsp_status space_diagonal(fsp_run *run, centred_rows rows, size_t columns, weigh
 {
     *space = (weight_space){
         .kind = SPACE_DIAGONAL, .rows = rows, .size = rows.data->features, .columns = columns};
+    TRY_SCRATCH(run, space->centre, space->size);
     TRY_SCRATCH(run, space->diagonal, space->size + 1);
     return FSP_OK;
 }
@@ -20,12 +21,13 @@ static fsp_status space_of_span(fsp_run *run, data_span span, size_t columns, we
                             .span = span,
                             .size = span.data->rows,
                             .columns = columns};
+    TRY_SCRATCH(run, space->centre, space->size);
     TRY_SCRATCH(run, space->diagonal, space->size + 1);
     return matrix_new(run, space->size, space->size, &space->factor);
 }
 
 fsp_status space_factored(fsp_run *run, const fsp_data *data, size_t columns, double cost,
-                          weight_space *space)
+                          double single_below, weight_space *space)
 {
     bool wide = data->rows < data->features;
     if (wide) {
@@ -37,7 +39,7 @@ fsp_status space_factored(fsp_run *run, const fsp_data *data, size_t columns, do
             return space_of_span(run, span, columns, space);
     }
     centred_rows rows;
-    FSP_TRY(rows_dense(run, data, &rows));
+    FSP_TRY(rows_dense(run, data, single_below, &rows));
     FSP_TRY(space_diagonal(run, rows, columns, space));
     if (data->features > LARGEST_FACTOR)
         return FSP_OK;
@@ -58,7 +60,8 @@ static size_t coefficients_start(const weight_space *space)
 
 size_t space_point_length(const weight_space *space)
 {
-    return coefficients_start(space) + space_gradient_length(space);
+    return space_gradient_length(space) +
+           (space->kind == SPACE_SPAN) * space->size * space->columns;
 }
 
 static matrix coordinates(const weight_space *space, const double *values)
@@ -99,19 +102,27 @@ fsp_status space_gradient(fsp_run *run, const weight_space *space, const double 
     return FSP_OK;
 }
 
-static fsp_status too_large(fsp_run *run)
-{
-    return run_fail(run, FSP_ERROR_DATA, "the values are too large; put standardize before it");
-}
-
+/* With fewer rows than features most of the Hessian's eigenvalues are equal, which is worth more
+ * than a level diagonal: then only the features that stand out are scaled. */
 static fsp_status invert_diagonal(fsp_run *run, weight_space *space, const double *curvatures)
 {
+    const double standing_out = 30;
+    const double correlation = 10; /* by how much the diagonal understates the steep directions */
     FSP_TRY(rows_squares(run, &space->rows, curvatures, space->diagonal));
+    FSP_TRY(rows_combine(run, &space->rows, matrix_of(curvatures, space->rows.data->rows, 1),
+                         matrix_of(space->centre, space->size, 1)));
+    double logarithms = 0;
     for (size_t j = 0; j < space->size; j++) {
-        if (!isfinite(space->diagonal[j]))
-            return too_large(run);
-        space->diagonal[j] = 1 / (1 + space->diagonal[j]);
+        double sum = space->centre[j];
+        space->centre[j] = sum * space->diagonal[space->size];
+        space->diagonal[j] = fabs(space->diagonal[j] - sum * space->centre[j]);
+        logarithms += log(1 + space->diagonal[j]);
     }
+
+    double typical = exp(logarithms / (double)space->size);
+    double level = space->rows.data->rows < space->size ? standing_out : 0;
+    for (size_t j = 0; j < space->size; j++)
+        space->diagonal[j] = (1 + level) / correlation / (1 + space->diagonal[j] + level * typical);
     return FSP_OK;
 }
 
@@ -128,12 +139,16 @@ static fsp_status factor_hessian(fsp_run *run, weight_space *space, const double
         if (in_span) {
             memcpy(row, matrix_row(space->span.gram, i), (i + 1) * sizeof *row);
             space->diagonal[i] = 1 / curvatures[i];
+            space->centre[i] = 1;
         }
         row[i] = row[i] * above_rounding + (in_span ? space->diagonal[i] : i < space->size);
-        if (!isfinite(row[i]))
-            return too_large(run);
     }
-    return cholesky_factor(run, factor) ? FSP_OK : too_large(run);
+    if (!cholesky_factor(run, factor))
+        return run_fail(run, FSP_ERROR_NUMERIC,
+                        "the Hessian is singular; put standardize before it");
+    if (in_span)
+        cholesky_solve(run, factor, matrix_of(space->centre, space->size, 1));
+    return FSP_OK;
 }
 
 fsp_status space_set_curvatures(fsp_run *run, weight_space *space, const double *curvatures)
@@ -146,32 +161,52 @@ fsp_status space_set_curvatures(fsp_run *run, weight_space *space, const double 
                                          : factor_hessian(run, space, curvatures);
 }
 
-static void scale_rows(const weight_space *space, const double *gradient, double *result)
+/* The intercepts are eliminated exactly, which centres the rows where the curvature is. */
+static void solve_diagonal(const weight_space *space, const double *gradient, double *direction)
+{
+    size_t columns = space->columns, last = space->size * columns;
+    for (size_t c = 0; c < columns; c++) {
+        double pull = gradient[last + c], shift = 0;
+        for (size_t j = 0; j < space->size; j++) {
+            double solved =
+                (gradient[j * columns + c] - pull * space->centre[j]) * space->diagonal[j];
+            direction[j * columns + c] = solved;
+            shift += solved * space->centre[j];
+        }
+        direction[last + c] = pull * space->diagonal[space->size] - shift;
+    }
+}
+
+/* The intercepts' equations come down to this: the coefficients of each margin sum to 0. */
+static void solve_in_span(fsp_run *run, const weight_space *space, const double *gradient,
+                          double *direction)
 {
     size_t columns = space->columns;
-    if (columns == 1)
-        for (size_t j = 0; j <= space->size; j++)
-            result[j] = gradient[j] * space->diagonal[j];
-    else
-        for (size_t j = 0; j <= space->size; j++)
-            for (size_t c = 0; c < columns; c++)
-                result[j * columns + c] = gradient[j * columns + c] * space->diagonal[j];
+    matrix solved = coordinates(space, direction + coefficients_start(space));
+    double *intercepts = direction + space->size * columns, total = 0;
+    for (size_t i = 0; i < space->size; i++)
+        for (size_t c = 0; c < columns; c++)
+            matrix_row(solved, i)[c] = gradient[i * columns + c] * space->diagonal[i];
+    cholesky_solve(run, space->factor, solved);
+    for (size_t i = 0; i < space->size; i++)
+        total += space->centre[i];
+    memset(intercepts, 0, columns * sizeof *intercepts);
+    for (size_t i = 0; i < space->size; i++)
+        add_multiple(1 / total, matrix_row(solved, i), columns, intercepts);
+    for (size_t i = 0; i < space->size; i++)
+        add_multiple(-space->centre[i], intercepts, columns, matrix_row(solved, i));
+    matrix_multiply(run, 1, space->span.gram, solved, 0, coordinates(space, direction));
 }
 
 void space_solve(fsp_run *run, const weight_space *space, const double *gradient, double *direction)
 {
-    double *solved = direction + coefficients_start(space);
-    if (space->kind == SPACE_FEATURES)
-        memcpy(solved, gradient, space_gradient_length(space) * sizeof *solved);
-    else
-        scale_rows(space, gradient, solved);
-    if (space->kind != SPACE_DIAGONAL)
-        cholesky_solve(run, space->factor, matrix_of(solved, space->factor.rows, space->columns));
-    if (space->kind == SPACE_SPAN) {
-        size_t count = space->size * space->columns;
-        matrix_multiply(run, 1, space->span.gram, coordinates(space, solved), 0,
-                        coordinates(space, direction));
-        memcpy(direction + count, solved + count, space->columns * sizeof *solved);
+    if (space->kind == SPACE_DIAGONAL) {
+        solve_diagonal(space, gradient, direction);
+    } else if (space->kind == SPACE_SPAN) {
+        solve_in_span(run, space, gradient, direction);
+    } else {
+        memcpy(direction, gradient, space_gradient_length(space) * sizeof *direction);
+        cholesky_solve(run, space->factor, matrix_of(direction, space->size + 1, space->columns));
     }
 }
 

@@ -20,18 +20,23 @@ typedef struct weight_space {
     space_kind kind;
     centred_rows rows; /* only its data and mean, in the span */
     data_span span;
+
     size_t size, columns; /* coordinates and margins */
     matrix factor;        /* of the Hessian */
     double *diagonal;     /* inverted: the Hessian's, or D in the span; then the intercepts' */
+    /* For eliminating the intercepts. With a diagonal Hessian, the mean of the rows weighted by D;
+     * in the span, inverse(inverse(D) + X X') 1. */
+    double *centre;
 } weight_space;
 
 enum { LARGEST_FACTOR = 6000 };
 
 FSP_MUST_USE fsp_status space_diagonal(fsp_run *run, centred_rows rows, size_t columns,
                                        weight_space *space);
-/* The smaller of the features and the span. `cost` is the largest weight of a row's loss. */
+/* The smaller of the features and the span. `cost` is the largest weight of a row's loss, and
+ * `single_below` is as for rows_dense. */
 FSP_MUST_USE fsp_status space_factored(fsp_run *run, const fsp_data *data, size_t columns,
-                                       double cost, weight_space *space);
+                                       double cost, double single_below, weight_space *space);
 
 size_t space_gradient_length(const weight_space *space);
 size_t space_point_length(const weight_space *space);

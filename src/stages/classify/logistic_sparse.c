@@ -11,6 +11,7 @@ enum {
     SPARSE_SHARE = 10, /* at most one sampled value in so many is unusual */
     ROOM_SHARE = 5,    /* and there is room for one in so many */
     CHUNK = 8,
+    AHEAD = 256,
 };
 
 static const double *sampled_row(const fsp_data *data, size_t sample, double *buffer)
@@ -67,6 +68,7 @@ static size_t pack_row(const packing *job, const double *row, size_t place)
     size_t features = job->data->features;
     const double *usual = job->usual;
     for (size_t first = 0; first < features; first += CHUNK) {
+        __builtin_prefetch(row + first + AHEAD);
         if (first + CHUNK <= features && same_bits(row + first, usual + first))
             continue;
         for (size_t j = first; j < min_size(first + CHUNK, features); j++) {
