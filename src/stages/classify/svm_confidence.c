@@ -119,7 +119,7 @@ fsp_status svm_left_out_margins(fsp_run *run, svm_kernel kernel, const svm_probl
     FSP_TRY(find_hull(run, kernel, problem, &shape));
     arena mark = run->scratch;
     for (size_t next = 0; next < variables.count;) {
-        size_t batch[BATCH], places[BATCH], count = 0;
+        size_t batch[BATCH] = {0}, places[BATCH] = {0}, count = 0;
         for (; next < variables.count && count < BATCH; next++) {
             size_t i = variables.rows[next];
             margins[next] = 1 + svm_label(problem, i) * (bias - problem->residuals[i]);
@@ -127,7 +127,7 @@ fsp_status svm_left_out_margins(fsp_run *run, svm_kernel kernel, const svm_probl
             places[count] = next;
             count += problem->coefficients[i] != 0;
         }
-        double spans[BATCH];
+        double spans[BATCH] = {0};
         FSP_TRY(bound_spans(run, kernel, problem, (row_list){batch, count}, spans));
         if (count && shape.list.count)
             FSP_TRY(shorten_spans(run, kernel, problem, &shape, (row_list){batch, count}, spans));

@@ -7,7 +7,7 @@
 
 #include <string.h>
 
-enum { MOST_PROBES = 128, VECTORS_AT_ONCE = 512 };
+enum { MOST_PROBES = 256, VECTORS_AT_ONCE = 512 };
 
 static fsp_status expect_ascending(fsp_run *run, const state_array *array, int32_t least_step)
 {
@@ -161,5 +161,6 @@ fsp_status svm_apply(fsp_run *run, const void *params, const fsp_state *state,
                    state_find(state, "classes")->rows, NULL};
     FSP_TRY(data_add_reals(run, output, &job.scores));
     size_t affordable = ((size_t)1 << 22) / (job.classes * job.classes + input->features);
-    return parallel_for(run, input->rows, min_size(affordable, MOST_PROBES), score_rows, &job);
+    size_t grain = min_size(MOST_PROBES, max_size(MOST_PROBES / 4, (input->rows + 1) / 2));
+    return parallel_for(run, input->rows, min_size(affordable, grain), score_rows, &job);
 }

@@ -14,6 +14,7 @@ enum { FRACTION = 6, STEPS_PER_VARIABLE = 20, ROUNDS_PER_PART = 24 };
 
 typedef struct solver {
     svm_kernel kernel;
+    double tolerance; /* of the whole problem */
     size_t small, iterations, most_iterations;
 } solver;
 
@@ -97,8 +98,9 @@ static double smaller(double a, double b)
 }
 
 static fsp_status solve_small(fsp_run *run, solver *work, const svm_problem *problem,
-                              double tolerance, size_t most_steps)
+                              double tolerance, bool whole)
 {
+    size_t most_steps = whole ? work->most_iterations : STEPS_PER_VARIABLE * problem->count;
     const dual_kernels *loops = kernels()->dual;
     dual_variables all;
     matrix values;
@@ -110,7 +112,9 @@ static fsp_status solve_small(fsp_run *run, solver *work, const svm_problem *pro
         const double *row = matrix_row(values, i);
         double lowest;
         size_t j = loops->partner(&all, i, row, &lowest);
-        if (!(all.residuals[i] - all.rise_bar[i] - lowest > tolerance))
+        /* The first steps cost little beside the kernel values, so they aim higher. */
+        double aim = !whole && steps < 2 * problem->count ? work->tolerance / 2 : tolerance;
+        if (!(all.residuals[i] - all.rise_bar[i] - lowest > aim))
             break;
         double curvature = all.diagonal[i] + all.diagonal[j] - 2 * row[j];
         double step = (all.residuals[i] - all.residuals[j]) /
@@ -240,8 +244,7 @@ static fsp_status improve(fsp_run *run, solver *work, const svm_problem *problem
                           bool whole)
 {
     if (problem->count <= work->small)
-        return solve_small(run, work, problem, tolerance,
-                           whole ? work->most_iterations : STEPS_PER_VARIABLE * problem->count);
+        return solve_small(run, work, problem, tolerance, whole);
     working_set set = {0};
     size_t share = problem->count / FRACTION;
     TRY_SCRATCH(run, set.members, max_size(share, LARGEST_SMALL));
@@ -279,7 +282,7 @@ static double bias_of(const svm_problem *problem)
 fsp_status svm_solve(fsp_run *run, svm_kernel kernel, double tolerance, const svm_problem *problem,
                      svm_outcome *outcome)
 {
-    solver work = {kernel, SMALL, 0, 10000000 + 1000 * problem->count};
+    solver work = {kernel, tolerance, SMALL, 0, 10000000 + 1000 * problem->count};
     for (size_t i = 0; i < problem->count; i++) {
         problem->coefficients[i] = 0;
         problem->residuals[i] = svm_label(problem, i);
