@@ -1,0 +1,101 @@
+"""Logistic regression at c = 1, to within 1e-4 of the least objective, and its predictions."""
+
+import contextlib
+import tempfile
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+import numpy as np
+from harness.calls import PythonCall, Task
+from harness.case import Array, Arrays, Case, Check
+from harness.classifiers import AS_ACCURATE, DATA, standardized
+from harness.library import Data, Model, facespace_fit, facespace_predict, parse
+from harness.scikit import intelex, scikit_predict
+from scipy.sparse import csr_matrix
+from scipy.special import entr, log_softmax
+from sklearn.linear_model import LogisticRegression
+
+GAP = 1e-4
+TOLERANCES = [10.0**-power for power in range(4, 13)]
+
+
+def read_model(model: Model) -> Arrays:
+    weights, offsets, mean = (model.array("logistic", a) for a in ("components", "offsets", "mean"))
+    return {"weights": weights, "intercepts": offsets - weights @ mean}
+
+
+def log_scores(x: Array, fit: Arrays) -> Array:
+    margins = x @ fit["weights"].T + fit["intercepts"]
+    if margins.shape[1] == 1:
+        margins = np.hstack([np.zeros_like(margins), margins])
+    return np.asarray(log_softmax(margins, axis=1))
+
+
+def with_bound(load: Callable[[], Arrays]) -> Arrays:
+    """Adds the dual objective at a precise fit's scores: a lower bound on the objective."""
+    data = load()
+    x, y = data["x"], data["y"]
+    with tempfile.TemporaryDirectory() as folder, contextlib.chdir(folder):
+        fit = read_model(Model(parse("logistic(tol=1e-11)"), Data(x, y)))
+    scores = np.exp(log_scores(x, fit))
+    residuals = scores - np.eye(scores.shape[1])[y]
+    assert np.abs(residuals.sum(axis=0)).max() < 1e-3, "the dual point is not feasible"
+    weights = (x - x.mean(axis=0)).T @ (residuals[:, 1:] if scores.shape[1] == 2 else residuals)
+    return data | {"bound": np.array(entr(scores).sum() - np.sum(weights**2) / 2)}
+
+
+def excess(data: Arrays, ours: Arrays, theirs: Arrays) -> float:
+    loss = -log_scores(data["x"], theirs)[np.arange(len(data["y"])), data["y"]].sum()
+    return float((loss + np.sum(theirs["weights"] ** 2) / 2) / data["bound"] - 1)
+
+
+def peer(name: str, make: Callable[..., Any], form: Callable[[Array], Any]) -> PythonCall:
+    def prepare(data: Arrays) -> Task:
+        estimator, x = make(tol=float(data["tolerance"]), max_iter=10**5), form(data["x"])
+        return Task(
+            lambda: estimator.fit(x, data["y"]),
+            lambda fitted: {"weights": fitted.coef_, "intercepts": fitted.intercept_},
+        )
+
+    return PythonCall(name, prepare, tolerances=TOLERANCES)
+
+
+INTELEX = partial(intelex, "linear_model.LogisticRegression")
+
+
+def fit_case(name: str, load: Callable[[], Arrays], sparse: bool = False) -> Case:
+    """sag and saga are far slower here, and liblinear penalises the intercept."""
+    solvers = ["newton-cg", "lbfgs"] + ["newton-cholesky"] * name.startswith("generated")
+    form, remark = (csr_matrix, " on CSR") if sparse else (np.asarray, "")
+    peers = [
+        peer(f"scikit-learn {solver}{remark}", partial(LogisticRegression, solver=solver), form)
+        for solver in solvers
+    ]
+    return Case(
+        f"Logistic fit, {name}",
+        partial(with_bound, load),
+        facespace_fit(f"logistic(tol={GAP})", read_model),
+        [*peers, peer("scikit-learn-intelex", INTELEX, np.asarray)],
+        [Check("relative excess of the objective", GAP, excess)],
+    )
+
+
+def predict_case(name: str, load: Callable[[], Arrays]) -> Case:
+    return Case(
+        f"Logistic prediction, {name}",
+        load,
+        facespace_predict("logistic"),
+        [
+            scikit_predict("scikit-learn", LogisticRegression),
+            scikit_predict("scikit-learn-intelex", INTELEX),
+        ],
+        [AS_ACCURATE],
+    )
+
+
+CASES = [
+    *(fit_case(name, standardized(load)) for name, load in DATA.items()),
+    *(fit_case(f"{name} as counts", DATA[name], True) for name in DATA if "BASEHOCK" in name),
+    *(predict_case(name, standardized(load)) for name, load in DATA.items()),
+]
