@@ -48,6 +48,11 @@ static inline void add_to_cut(cut_sums *sums, size_t v, wholes left, wholes righ
     sums->left[v] += left;
 }
 
+static inline reals blend(wholes mask, reals chosen, reals other)
+{
+    return (reals)(((wholes)chosen & mask) | ((wholes)other & ~mask));
+}
+
 static inline void score_cuts(const cut_sums *sums, size_t cuts, int32_t total, float *scores)
 {
     reals best[VECTORS] = {0};
@@ -58,13 +63,13 @@ static inline void score_cuts(const cut_sums *sums, size_t cuts, int32_t total, 
             reals right = __builtin_convertvector(total - weight, reals) + FLT_MIN;
             reals score = sums[cut].left_squares[v] / left + sums[cut].right_squares[v] / right;
             wholes better = (score > best[v]) & (weight > 0) & (weight < total);
-            best[v] = (reals)(((wholes)score & better) | ((wholes)best[v] & ~better));
+            best[v] = blend(better, score, best[v]);
         }
     }
     memcpy(scores, best, sizeof best);
 }
 
-/* Empties the levels that it reads: all but the last. */
+/* Empties the levels that it reads. */
 static inline void add_class(histogram *counts, int32_t total, size_t cuts, cut_sums *sums)
 {
     wholes left[VECTORS] = {0};
@@ -77,13 +82,12 @@ static inline void add_class(histogram *counts, int32_t total, size_t cuts, cut_
     }
 }
 
-static inline void best_scores(const uint8_t *codes, size_t levels, const gini_row *rows,
-                               const uint32_t *starts, size_t classes, float *scores)
+/* Returns the weight of the node. */
+static inline int32_t sum_cuts(const uint8_t *codes, size_t cuts, const gini_row *rows,
+                               const uint32_t *starts, size_t classes, cut_sums *sums)
 {
     histogram counts;
-    cut_sums sums[GINI_LEVELS];
-    size_t cuts = levels - 1;
-    memset(&counts, 0, levels * sizeof *counts.levels);
+    memset(&counts, 0, (cuts + (cuts < GINI_LEVELS)) * sizeof *counts.levels);
     memset(sums, 0, cuts * sizeof *sums);
     int32_t total = 0;
     for (size_t c = 0; c < classes; c++) {
@@ -91,7 +95,38 @@ static inline void best_scores(const uint8_t *codes, size_t levels, const gini_r
         add_class(&counts, weight, cuts, sums);
         total += weight;
     }
-    score_cuts(sums, cuts, total, scores);
+    return total;
+}
+
+static inline void best_scores(const uint8_t *codes, size_t levels, const gini_row *rows,
+                               const uint32_t *starts, size_t classes, float *scores)
+{
+    cut_sums sums[GINI_LEVELS];
+    score_cuts(sums, levels - 1, sum_cuts(codes, levels - 1, rows, starts, classes, sums), scores);
+}
+
+/* A side's impurity, its weight less its part of the score, never falls as it gains rows. So a
+ * split within a level is at least as impure as the levels below and above it. */
+static inline void bound_scores(const uint8_t *codes, const gini_row *rows, const uint32_t *starts,
+                                size_t classes, float *scores)
+{
+    cut_sums sums[GINI_LEVELS];
+    int32_t total = sum_cuts(codes, GINI_LEVELS, rows, starts, classes, sums);
+    reals best[VECTORS] = {0};
+    for (size_t v = 0; v < VECTORS; v++) {
+        wholes below = {0};
+        reals score_below = {0};
+        for (const cut_sums *cut = sums; cut < sums + GINI_LEVELS; cut++) {
+            reals left = __builtin_convertvector(cut->left[v], reals) + FLT_MIN;
+            reals right = __builtin_convertvector(total - cut->left[v], reals) + FLT_MIN;
+            reals within = __builtin_convertvector(cut->left[v] - below, reals);
+            reals bound = score_below + within + cut->right_squares[v] / right;
+            best[v] = blend(bound > best[v], bound, best[v]);
+            below = cut->left[v];
+            score_below = cut->left_squares[v] / left;
+        }
+    }
+    memcpy(scores, best, sizeof best);
 }
 
 /* There is a cut after each row's own value, so nothing is sorted. */

@@ -128,6 +128,21 @@ TEST(names_stay_text)
     assert_null(strstr(text, "<u>"));
 }
 
+TEST(importances_are_shown_by_name)
+{
+    fsp_data *data = blob_data(40, 3, 2, 0, 1);
+    data->feature_names = (const char *const[]){"noise", "flat", "signal"};
+    for (size_t i = 0; i < data->rows; i++) {
+        ((double *)data->reals)[3 * i + 1] = 1;
+        ((double *)data->reals)[3 * i + 2] = data->labels[i];
+    }
+    const char *text = figures_of("standardize | forest", data, false);
+    assert_contains(text, "2 features that forest uses");
+    assert_contains(text, "signal");
+    assert_contains(strstr(text, "signal"), "noise");
+    assert_contains(figures_of("forest", images(30, 5, 4), false), "finds most important");
+}
+
 static const char *mistake_page(const fsp_data *data, int row)
 {
     json_t *result = json_pack("{s:s, s:[{s:i, s:s, s:s}]}", "pipeline", "knn", "mistakes", "row",
@@ -150,4 +165,5 @@ RUN_TESTS(TEST_CASE(traced_weights_give_the_models_outputs),
           TEST_CASE(all_components_rebuild_the_image), TEST_CASE(the_selected_pixel_is_painted),
           TEST_CASE(a_model_alone_shows_what_its_arrays_allow),
           TEST_CASE(large_data_gives_a_small_page), TEST_CASE(names_stay_text),
+          TEST_CASE(importances_are_shown_by_name),
           TEST_CASE(mistakes_are_pictures_only_if_the_data_holds_them))

@@ -1,11 +1,12 @@
-/* No lists are kept from level to level. A node puts its rows in falling order of a drawn feature
- * in the cheapest of three ways:
+/* No lists are kept from level to level. A node puts its rows in order of a drawn feature in the
+ * cheaper of two ways. It sorts them by their ranks, or it picks them from the order of all rows.
+ * Picking goes from the top and stops at the feature's lowest value, so a sparse feature costs only
+ * its other values.
  *
- * - It picks them from the order of all rows, if it has a good part of those. The rows with the
- *   feature's lowest value are never visited, so a sparse feature costs only its other values.
- * - It sorts them by the digits of their ranks.
- * - If it has few rows, a kernel scores a block of features without sorting. Only a feature that
- *   beats the best so far by more than single precision's rounding is then sorted. */
+ * Most dense features are never put in order. A kernel gives each of a block its best score, if the
+ * node has few rows, or else a bound on it from a coarse histogram. They are then tried from the
+ * most promising down, until none can beat the best. In a node of few rows, scores within single
+ * precision's rounding count as equal. */
 #include "stages/classify/trees/drawn.h"
 
 #include "base/random.h"
@@ -15,7 +16,7 @@
 #include <math.h>
 #include <string.h>
 
-enum { PICKS_PER_SORTED_ROW = 6, MOST_DIGIT_BITS = 11, ROWS_BY_INSERTION = 24 };
+enum { PICKS_PER_SORTED_ROW = 6, MOST_DIGIT_BITS = 11, ROWS_BY_INSERTION = 24, BATCH = 8 };
 
 struct drawn_search {
     const tree_level *level;
@@ -30,9 +31,9 @@ struct drawn_search {
     gini_row *grouped; /* the level's rows by tally */
     uint32_t *starts;  /* of each tally in `grouped` */
     int64_t *tallies;
-    uint8_t *inside;        /* by row: whether the node in hand has it */
-    uint64_t *keys, *spare; /* a rank, then its row */
-    uint32_t *list;
+    uint8_t *inside; /* by row: whether the node in hand has it */
+    uint32_t *list, *spare;
+    uint8_t *codes; /* rows x GINI_BLOCK */
 };
 
 typedef struct node_search {
@@ -56,7 +57,7 @@ fsp_status drawn_search_make(fsp_run *run, const tree_level *level, const uint32
     TRY_SCRATCH(run, search->starts, rows + 2);
     TRY_SCRATCH(run, search->tallies, rows);
     TRY_SCRATCH_ZEROS(run, search->inside, rows);
-    TRY_SCRATCH(run, search->keys, rows);
+    TRY_SCRATCH_ZEROS(run, search->codes, rows * GINI_BLOCK);
     TRY_SCRATCH(run, search->spare, rows);
     TRY_SCRATCH(run, search->list, rows + 1);
     /* The rank of the lowest value is its last position. */
@@ -88,20 +89,29 @@ static sorted_rows pick_rows(const drawn_search *search, const node_search *job,
     const uint32_t *order = search->order + feature * rows;
     const uint8_t *inside = search->inside;
     uint32_t *list = search->list;
-#pragma GCC unroll 4
-    for (size_t i = rows; i > lowest; i--) {
-        uint32_t row = list[count] = order[i - 1];
-        count += inside[row];
+    /* In batches, for the reason that sort_by_digit has. */
+    for (; rows >= lowest + BATCH; rows -= BATCH) {
+        uint32_t batch[BATCH], found[BATCH];
+        for (size_t k = 0; k < BATCH; k++)
+            found[k] = inside[batch[k] = order[rows - 1 - k]];
+        for (size_t k = 0; k < BATCH; count += found[k++])
+            list[count] = batch[k];
+    }
+    for (; rows > lowest; rows--) {
+        list[count] = order[rows - 1];
+        count += inside[order[rows - 1]];
     }
     list[count] = order[lowest - 1];
     return (sorted_rows){feature, list, count + (count < job->size)};
 }
 
-static void sort_by_insertion(uint64_t *keys, size_t count)
+static void sort_by_insertion(const uint32_t *ranks, const gini_row *rows, size_t count,
+                              uint32_t *sorted)
 {
-    for (size_t i = 1; i < count; i++) {
+    uint64_t keys[ROWS_BY_INSERTION];
+    for (size_t i = 0; i < count; i++) {
         /* The larger of two is carried along, which needs no branch. */
-        uint64_t carried = keys[i];
+        uint64_t carried = (uint64_t)ranks[rows[i].row] << 32 | rows[i].row;
         for (size_t k = 0; k < i; k++) {
             uint64_t held = keys[k];
             keys[k] = held < carried ? held : carried;
@@ -109,43 +119,36 @@ static void sort_by_insertion(uint64_t *keys, size_t count)
         }
         keys[i] = carried;
     }
+    for (size_t i = 0; i < count; i++)
+        sorted[i] = (uint32_t)keys[i];
 }
 
-/* Returns whichever of the two arrays ends up with the keys. */
-static const uint64_t *sort_by_digits(uint64_t *keys, uint64_t *spare, size_t count, int rank_bits)
+static void sort_by_digits(const drawn_search *search, const uint32_t *ranks, const uint32_t *from,
+                           size_t count)
 {
     int widest = (int)min_size(MOST_DIGIT_BITS, (size_t)ilogb((double)count) + 2);
-    int passes = (rank_bits - 1) / widest + 1, bits = (rank_bits - 1) / passes + 1;
-    uint32_t places[1 << MOST_DIGIT_BITS], mask = (1U << bits) - 1;
-    for (int shift = 32; shift < 32 + rank_bits; shift += bits) {
-        memset(places, 0, (mask + 1) * sizeof *places);
+    int passes = (search->rank_bits - 1) / widest + 1, bits = (search->rank_bits - 1) / passes + 1;
+    uint32_t ends[1 << MOST_DIGIT_BITS], digits = 1U << bits;
+    for (int shift = 0; passes-- > 0; shift += bits) {
+        uint32_t *to = passes % 2 ? search->spare : search->list;
         for (size_t i = 0; i < count; i++)
-            places[keys[i] >> shift & mask]++;
-        for (uint32_t digit = 0, below = 0; digit <= mask; digit++)
-            places[digit] = below += places[digit];
-        for (size_t i = count; i-- > 0;)
-            spare[--places[keys[i] >> shift & mask]] = keys[i];
-        uint64_t *sorted = spare;
-        spare = keys;
-        keys = sorted;
+            to[i] = ranks[from[i]] >> shift & (digits - 1);
+        memset(ends, 0, digits * sizeof *ends);
+        for (size_t i = 0; i < count; i++)
+            ends[to[i]]++;
+        sort_by_digit(ranks, from, count, shift, digits, ends, to);
+        from = to;
     }
-    return keys;
 }
 
 static sorted_rows sort_rows(const drawn_search *search, const node_search *job, size_t feature)
 {
     const uint32_t *ranks = search->level->ranks + feature * search->level->rows;
-    size_t size = job->size;
-    for (size_t i = 0; i < size; i++)
-        search->keys[i] = (uint64_t)ranks[job->rows[i].row] << 32 | job->rows[i].row;
-    const uint64_t *sorted = search->keys;
-    if (size <= ROWS_BY_INSERTION)
-        sort_by_insertion(search->keys, size);
+    if (job->size <= ROWS_BY_INSERTION)
+        sort_by_insertion(ranks, job->rows, job->size, search->list);
     else
-        sorted = sort_by_digits(search->keys, search->spare, size, search->rank_bits);
-    for (size_t i = 0; i < size; i++)
-        search->list[i] = (uint32_t)sorted[size - 1 - i];
-    return (sorted_rows){feature, search->list, size};
+        sort_by_digits(search, ranks, search->level->members + job->node->begin, job->size);
+    return (sorted_rows){feature, search->list, job->size};
 }
 
 static void try_feature(const drawn_search *search, node_search *job, size_t feature)
@@ -161,27 +164,53 @@ static void try_feature(const drawn_search *search, node_search *job, size_t fea
     scan_rows(search->level, job->node, sorted, search->tallies, &job->record, &job->node->best);
 }
 
-/* The kernel knows nothing of min_leaf, so the feature that it scores highest may not be the best.
- */
-static void try_block(const drawn_search *search, node_search *job, const uint32_t *features,
-                      size_t count)
+static void score_block(const drawn_search *search, const node_search *job,
+                        const uint32_t *features, size_t count, float *scores)
 {
     int32_t ranks[GINI_FEW_ROWS][GINI_BLOCK];
-    float scores[GINI_BLOCK];
     memset(ranks, 0, job->size * sizeof *ranks);
     for (size_t j = 0; j < count; j++) {
         const uint32_t *column = search->level->ranks + features[j] * search->level->rows;
         for (size_t i = 0; i < job->size; i++)
             ranks[i][j] = (int32_t)column[job->rows[i].row];
     }
-    const open_node *node = job->node;
-    kernels()->gini->best_scores_of_few(*ranks, search->grouped, search->starts + node->first_tally,
-                                        node->classes, scores);
-    for (double slack = 1 + (node->classes + 8.0) * FLT_EPSILON;;) {
+    kernels()->gini->best_scores_of_few(*ranks, search->grouped,
+                                        search->starts + job->node->first_tally, job->node->classes,
+                                        scores);
+}
+
+/* The levels of the histograms are equal parts of all the training rows. */
+static void bound_block(const drawn_search *search, const node_search *job,
+                        const uint32_t *features, size_t count, float *scores)
+{
+    const uint32_t *members = search->level->members + job->node->begin;
+    uint64_t scale = ((uint64_t)GINI_LEVELS << 32) / (2 * search->level->rows);
+    for (size_t j = 0, size = job->size; j < count; j++) {
+        const uint32_t *column = search->level->ranks + features[j] * search->level->rows;
+        uint8_t *codes = search->codes + j;
+#pragma GCC unroll 4
+        for (size_t i = 0; i < size; i++) {
+            size_t row = members[i];
+            codes[row * GINI_BLOCK] = (uint8_t)((column[row] * scale >> 32) * GINI_STEP);
+        }
+    }
+    kernels()->gini->bound_scores(search->codes, search->grouped,
+                                  search->starts + job->node->first_tally, job->node->classes,
+                                  scores);
+}
+
+static void try_block(const drawn_search *search, node_search *job, const uint32_t *features,
+                      size_t count)
+{
+    float scores[GINI_BLOCK];
+    bool few = job->size <= GINI_FEW_ROWS;
+    (few ? score_block : bound_block)(search, job, features, count, scores);
+    double rounding = (job->node->classes + 8.0) * FLT_EPSILON;
+    for (double slack = few ? 1 + rounding : 1 - rounding;;) {
         size_t top = 0;
         for (size_t j = 1; j < count; j++)
             top = scores[j] > scores[top] ? j : top;
-        if (scores[top] <= node->best.score * slack)
+        if (scores[top] <= job->node->best.score * slack)
             return;
         try_feature(search, job, features[top]);
         scores[top] = 0;
@@ -194,7 +223,7 @@ static void search_node(drawn_search *search, node_search *job)
     size_t drawn = 0, waiting = 0;
     while (drawn < search->tried) {
         uint32_t feature = draw(search, drawn++);
-        if (job->size <= GINI_FEW_ROWS && search->above_lowest[feature] > 2 * job->size)
+        if (search->above_lowest[feature] > job->size)
             block[waiting++] = feature;
         else
             try_feature(search, job, feature);

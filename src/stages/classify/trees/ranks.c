@@ -26,10 +26,9 @@ static int compare_rows(const void *a, const void *b, void *column)
     return (first > second) - (first < second);
 }
 
-/* One stable pass, by the digit of the key at `shift`. `ends` comes with the count of each digit.
- * Rows go in batches, so that reads seldom wait for a write whose address is not yet known. */
-static void sort_by_digit(const uint32_t *keys, const uint32_t *from, size_t count, int shift,
-                          uint32_t digits, uint32_t *ends, uint32_t *to)
+/* Rows go in batches, so that reads seldom wait for a write whose address is not yet known. */
+void sort_by_digit(const uint32_t *keys, const uint32_t *from, size_t count, int shift,
+                   uint32_t digits, uint32_t *ends, uint32_t *to)
 {
     for (uint32_t digit = 0, below = 0; digit < digits; digit++)
         ends[digit] = below += ends[digit];
@@ -118,7 +117,8 @@ static void insertion_sort(const double *values, uint32_t *rows, size_t count)
 
 /* A rank is the first position of its value plus the last. Masks stand in for branches, which
  * would be mispredicted at every change of value. */
-static void write_ranks(column_sort sort, const uint32_t *order, uint32_t count, uint32_t *ranks)
+static void write_ranks(column_sort sort, const uint32_t *order, uint32_t count, uint32_t below,
+                        uint32_t *ranks)
 {
     uint32_t *first = sort.spare, start = 0, last = count - 1;
     first[0] = 0;
@@ -127,9 +127,45 @@ static void write_ranks(column_sort sort, const uint32_t *order, uint32_t count,
         first[i] = start += (i - start) & rises;
     }
     for (uint32_t i = count; i-- > 0;) {
-        ranks[order[i]] = first[i] + last;
+        ranks[order[i]] = 2 * below + first[i] + last;
         last += (i - 1 - last) & -(uint32_t)(first[i] == i);
     }
+}
+
+/* Lists the rows, those with the lowest value first if the column looks sparse, and returns how
+ * many of those need no sorting. At least one row is left to sort. */
+static uint32_t set_lowest_aside(column_sort sort, uint32_t *order, uint32_t count)
+{
+    for (uint32_t row = 0; row < count; row++)
+        order[row] = row;
+    if (sort.values[0] != sort.values[count / 2] && sort.values[0] != sort.values[count - 1])
+        return 0;
+    double usual = sort.values[0];
+    uint32_t others = 0;
+    for (uint32_t row = 0; row < count; row++) {
+        if (sort.values[row] < usual)
+            return 0;
+        if (sort.values[row] > usual)
+            sort.spare[others++] = row;
+    }
+    if (others == 0)
+        return 0;
+    for (uint32_t k = 0; k < others; k++)
+        for (uint32_t row = sort.spare[k] + 1, end = k + 1 < others ? sort.spare[k + 1] : count;
+             row < end; row++)
+            order[row - k - 1] = row;
+    memcpy(order + count - others, sort.spare, others * sizeof *order);
+    return count - others;
+}
+
+static void rank_column(column_sort sort, uint32_t count, uint32_t *order, uint32_t *ranks)
+{
+    uint32_t lowest = set_lowest_aside(sort, order, count);
+    for (uint32_t row = 0; lowest > 0 && row < count; row++)
+        ranks[row] = lowest - 1;
+    sort_roughly(sort, order + lowest, count - lowest, MOST_PASSES);
+    insertion_sort(sort.values, order + lowest, count - lowest);
+    write_ranks(sort, order + lowest, count - lowest, lowest, ranks);
 }
 
 static void read_columns(const fsp_data *data, size_t first, size_t count, double *columns)
@@ -164,12 +200,8 @@ static fsp_status rank_range(fsp_run *run, void *shared, size_t begin, size_t en
         if (held == 0)
             read_columns(job->data, j, min_size(COLUMNS_AT_ONCE, end - j), columns);
         sort.values = columns + held * rows;
-        uint32_t *order = job->ranked->order + j * rows;
-        for (uint32_t row = 0; row < rows; row++)
-            order[row] = row;
-        sort_roughly(sort, order, rows, MOST_PASSES);
-        insertion_sort(sort.values, order, rows);
-        write_ranks(sort, order, (uint32_t)rows, job->ranked->ranks + j * rows);
+        rank_column(sort, (uint32_t)rows, job->ranked->order + j * rows,
+                    job->ranked->ranks + j * rows);
     }
     return run_poll(run);
 }

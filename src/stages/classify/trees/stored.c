@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-enum { WALKERS = 128, MOST_ROWS_AT_ONCE = 1024, FEWEST_PIECES = 16 };
+enum { WALKERS = 128, STEPS = 4, MOST_ROWS_AT_ONCE = 1024, FEWEST_PIECES = 16 };
 
 static const double largest_vote = 1e6; /* a logarithm of odds stays far below */
 
@@ -80,31 +80,43 @@ fsp_status trees_expect_votes(fsp_run *run, const fsp_state *state, const char *
     return FSP_OK;
 }
 
-/* Rows go down the tree side by side, so that none waits for another's memory or branches. */
+/* Rows go down the tree side by side and without branches, so that none waits for another. */
+static void step_down(const ballot *job, const uint32_t *rows, int32_t *nodes, size_t count)
+{
+    const stored_trees trees = job->trees;
+    for (size_t k = 0; k < count; k++) {
+        int32_t node = nodes[k], feature = trees.features[node], moves = -(feature != TREE_LEAF);
+        double value = value_at(job->input, rows[k], (size_t)(feature & moves));
+        nodes[k] += (trees.children[node] + (value > trees.thresholds[node]) - node) & moves;
+    }
+}
+
 static void vote_of_tree(const ballot *job, size_t tree, size_t first, size_t count, double *scores)
 {
-    const stored_trees *trees = &job->trees;
-    const bool *abstains = job->abstains ? job->abstains + tree * job->input->rows + first : NULL;
-    int32_t nodes[WALKERS], root = trees->roots[tree];
-    uint32_t voters[WALKERS], walking[WALKERS];
-    size_t voter_count = 0;
-    for (uint32_t i = 0; i < count; i++) {
-        nodes[i] = root;
-        voters[voter_count] = walking[voter_count] = i;
-        voter_count += !(abstains && abstains[i]);
+    const bool *abstains = job->abstains ? job->abstains + tree * job->input->rows : NULL;
+    int32_t nodes[WALKERS], root = job->trees.roots[tree];
+    uint32_t rows[WALKERS];
+    size_t walking = 0;
+    for (size_t row = first; row < first + count; row++) {
+        nodes[walking] = root;
+        rows[walking] = (uint32_t)row;
+        walking += !(abstains && abstains[row]);
     }
-    for (size_t left = trees->features[root] == TREE_LEAF ? 0 : voter_count; left > 0;) {
+    while (walking > 0) {
+        for (size_t step = 0; step < STEPS; step++)
+            step_down(job, rows, nodes, walking);
         size_t kept = 0;
-        for (size_t k = 0; k < left; k++) {
-            uint32_t i = walking[kept] = walking[k];
-            double value = value_at(job->input, first + i, (size_t)trees->features[nodes[i]]);
-            nodes[i] = trees->children[nodes[i]] + (value > trees->thresholds[nodes[i]]);
-            kept += trees->features[nodes[i]] != TREE_LEAF;
+        for (size_t k = 0; k < walking; k++) {
+            if (job->trees.features[nodes[k]] == TREE_LEAF) {
+                job->vote(job->user, tree, (size_t)nodes[k],
+                          scores + (rows[k] - first) * job->classes);
+            } else {
+                nodes[kept] = nodes[k];
+                rows[kept++] = rows[k];
+            }
         }
-        left = kept;
+        walking = kept;
     }
-    for (size_t k = 0; k < voter_count; k++)
-        job->vote(job->user, tree, (size_t)nodes[voters[k]], scores + voters[k] * job->classes);
 }
 
 void count_votes(const ballot *job, size_t begin, size_t end, double *scores)
