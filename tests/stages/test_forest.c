@@ -263,10 +263,33 @@ TEST(both_kernels_give_the_same_bits)
     assert_memory_equal(portable, vector, sizeof vector);
 }
 
+/* Zeros but for a few values of either sign, in columns that begin with a zero or not. */
+TEST(sparse_columns_are_ranked_by_the_definition)
+{
+    enum { COUNT = 40, COLUMNS = 60 };
+    random_stream stream = {1};
+    double *values = test_zeros(COUNT * COLUMNS, sizeof *values);
+    for (size_t i = 0; i < COUNT * COLUMNS; i++)
+        if (random_below(&stream, 8) == 0)
+            values[i] = (double)random_below(&stream, 4) - (double)(i % 2);
+    feature_ranks ranked;
+    assert_ok(rank_features(test_run(), real_data(COUNT, COLUMNS, values, NULL), &ranked));
+    for (size_t i = 0; i < COUNT * COLUMNS; i++) {
+        size_t column = i / COUNT, place = i % COUNT, row = ranked.order[i], below = 0, up_to = 0;
+        for (size_t other = 0; other < COUNT; other++) {
+            below += values[other * COLUMNS + column] < values[row * COLUMNS + column];
+            up_to += values[other * COLUMNS + column] <= values[row * COLUMNS + column];
+        }
+        assert_in_range(place, below, up_to - 1);
+        assert_int_equal(ranked.ranks[column * COUNT + row], below + up_to - 1);
+    }
+}
+
 RUN_TESTS(TEST_CASE(splits_shares_and_importances_follow_their_definitions),
           TEST_CASE(a_node_draws_the_square_root_of_the_features),
           TEST_CASE(scores_and_out_of_bag_accuracy_count_the_right_trees),
           TEST_CASE(copies_do_not_leak_into_the_out_of_bag_accuracy),
           TEST_CASE(one_group_leaves_nothing_out_of_the_bag),
           TEST_CASE(is_the_same_on_any_number_of_threads),
+          TEST_CASE(sparse_columns_are_ranked_by_the_definition),
           TEST_CASE(both_kernels_give_the_same_bits))
