@@ -148,10 +148,11 @@ static inline void best_scores_of_few(const int32_t *ranks, const gini_row *rows
         }
         for (size_t cut = 0; cut < count; cut++) {
             wholes right[VECTORS] = {0};
-            for (size_t i = begin; i < end; i++)
+            for (size_t i = begin; i < end; i++) {
 #pragma GCC unroll 4
                 for (size_t v = 0; v < VECTORS; v++)
                     right[v] += weights[i] & (values[i][v] > values[cut][v]);
+            }
 #pragma GCC unroll 4
             for (size_t v = 0; v < VECTORS; v++)
                 add_to_cut(&sums[cut], v, weight - right[v], right[v]);

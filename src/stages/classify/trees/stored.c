@@ -94,8 +94,8 @@ static void step_down(const ballot *job, const uint32_t *rows, int32_t *nodes, s
 static void vote_of_tree(const ballot *job, size_t tree, size_t first, size_t count, double *scores)
 {
     const bool *abstains = job->abstains ? job->abstains + tree * job->input->rows : NULL;
-    int32_t nodes[WALKERS], root = job->trees.roots[tree];
-    uint32_t rows[WALKERS];
+    int32_t nodes[WALKERS] = {0}, root = job->trees.roots[tree];
+    uint32_t rows[WALKERS] = {0};
     size_t walking = 0;
     for (size_t row = first; row < first + count; row++) {
         nodes[walking] = root;
