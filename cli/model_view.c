@@ -6,8 +6,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* Any number beyond a stage's sizes is a diagnostic of its own. */
-static void add_diagnostics(table *grid, json_t *stage)
+/* Any number beyond a stage's sizes is a diagnostic of its own. A note includes those of the
+ * stage's members. */
+static void add_diagnostics(table *grid, json_t *stage, bool with_note)
 {
     char *text = NULL;
     size_t size;
@@ -21,10 +22,28 @@ static void add_diagnostics(table *grid, json_t *stage)
         fprintf(stream, "%s%s %.*g", separator, key, digits, json_number_value(value));
         separator = ", ";
     }
-    if (*text_at(stage, "note"))
+    if (with_note && *text_at(stage, "note"))
         fprintf(stream, "%s%s", *separator ? "; " : "", text_at(stage, "note"));
     table_cell(grid, "%s", (const char *)allocated(fclose(stream) == 0 ? text : NULL));
     free(text);
+}
+
+/* The stages of a sub-pipeline follow their owner, after the sub-pipeline's number. */
+static void add_stages(table *grid, const json_t *pipeline, const char *place)
+{
+    json_t *stage;
+    FOR_EACH_AT (stage, pipeline, "stages") {
+        table_cell(grid, "%s%s", place, text_at(stage, "name"));
+        table_cell(grid, "%zu", count_at(stage, "inputs"));
+        table_cell(grid, "%zu", count_at(stage, "outputs"));
+        add_diagnostics(grid, stage, !*place);
+        const json_t *members = json_object_get(stage, "members");
+        for (size_t i = 0; i < json_array_size(members); i++) {
+            char inner[64];
+            snprintf(inner, sizeof inner, "%s[%zu] ", place, i + 1);
+            add_stages(grid, json_array_get(members, i), inner);
+        }
+    }
 }
 
 void model_view_gallery(const json_t *model)
@@ -79,15 +98,10 @@ void model_view_stages(const json_t *model)
 
     table grid = {.layout = "lrrl"};
     table_header(&grid, "stage|inputs|outputs|details");
-    json_t *stage;
-    FOR_EACH_AT (stage, model, "stages") {
-        table_cell(&grid, "%s", text_at(stage, "name"));
-        table_cell(&grid, "%zu", count_at(stage, "inputs"));
-        table_cell(&grid, "%zu", count_at(stage, "outputs"));
-        add_diagnostics(&grid, stage);
-    }
+    add_stages(&grid, model, "");
     putchar('\n');
     table_finish(&grid);
+    json_t *stage;
     FOR_EACH_AT (stage, model, "stages")
         show_important(stage);
 }

@@ -30,3 +30,9 @@ write_table a b >whole.csv
 exits 0 train whole.csv -o plain.fsp
 refuses 1 "starts with impute" predict plain.fsp gaps.csv
 refuses 1 "starts with impute" predict plain.fsp kept.npy
+
+exits 0 train gaps.csv -p 'concat([impute], [impute(strategy=mean) | pca]) | knn' -o joined.fsp
+holds out "[2] pca"
+exits 0 predict joined.fsp gaps.csv
+exits 0 train whole.csv -p 'concat([impute], [pca]) | knn' -o partly.fsp
+refuses 1 "starts with impute" predict partly.fsp gaps.csv

@@ -160,8 +160,8 @@ static fsp_status load(fsp_run *run, table_request *request, const fsp_load_opti
         shape = model->input;
     request->features = shape.features;
     request->samples = options->samples;
-    data->missing = options->missing || (model && model->fitted.length &&
-                                         model->fitted.links[0].step->stage->fills_missing);
+    data->missing = options->missing ||
+                    (model && model->fitted.length && model->fitted.links[0].step->takes_missing);
     if (options->labels)
         FSP_TRY(run_locate(run, read_labels(run, options->labels, request), options->labels));
 

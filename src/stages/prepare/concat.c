@@ -36,6 +36,7 @@ const fsp_stage concat_stage = {
     .name = "concat",
     .summary = "Join the features of pipelines in brackets: concat([sift], [lbp])",
     .role = STAGE_PREPARE,
+    .fills_missing = true, /* each member does, or refuses them itself */
     .takes_members = true,
     .validate = validate,
     .apply = apply,
