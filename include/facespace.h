@@ -181,7 +181,8 @@ FSP_API FSP_MUST_USE fsp_status fsp_model_reduce(fsp_context *context, const fsp
                                                  const fsp_data *data, fsp_data **result);
 
 /* {pipeline, samples, features, classes, class_names, image: {width, height} or null,
- *  stages: [{name, text, inputs, outputs, note, arrays: [{name, type, shape}], diagnostics...}],
+ *  stages: [{name, text, inputs, outputs, note, arrays: [{name, type, shape}], diagnostics...,
+ *            members: [{pipeline, stages}], important: [{index, name, score}]}],
  *  search: [{pipeline, accuracy, ci95, dimension}] or null} */
 FSP_API FSP_MUST_USE fsp_status fsp_model_describe(fsp_context *context, const fsp_model *model,
                                                    char **json);

@@ -10,7 +10,7 @@ from sklearn.ensemble import RandomForestClassifier
 
 PEERS = {
     "scikit-learn": partial(RandomForestClassifier, n_jobs=-1, random_state=0),
-    "intelex": partial(intelex, "ensemble.RandomForestClassifier", n_jobs=-1, random_state=0),
+    "scikit-learn-intelex": partial(intelex, "ensemble.RandomForestClassifier", n_jobs=-1, random_state=0),
 }
 CASES = [
     Case(

@@ -78,6 +78,7 @@ def fit_case(name: str, load: Callable[[], Arrays], sparse: bool = False) -> Cas
         facespace_fit(f"logistic(tol={GAP})", read_model),
         [*peers, peer("scikit-learn-intelex", INTELEX, np.asarray)],
         [Check("relative excess of the objective", GAP, excess)],
+        cap_in_our_times=6,
     )
 
 

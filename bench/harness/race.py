@@ -9,7 +9,7 @@ from pathlib import Path
 
 from .case import Arrays, Case, Check, Contender, Cost, Failed, Job, Session
 
-SHORTEST_CAP = 10.0
+SHORTEST_CAP = 2.0
 CAP_IN_OUR_TIMES = 100
 BISECTIONS = 3
 MOST_GROWTH = 12
@@ -48,9 +48,9 @@ class Judge:
 
 
 def best_of_repeats(session: Session, tolerance: float, first: Cost) -> Cost:
-    """At least three runs within ten seconds, and up to 300 within one. The first warms up."""
+    """At least three runs within three seconds, and up to 300 within 0.4 s. The first warms up."""
     costs, spent = [first], first.seconds
-    while len(costs) < 300 and spent < (10 if len(costs) < 3 else 1):
+    while len(costs) < 300 and spent < (3 if len(costs) < 3 else 0.4):
         cost = session.run(tolerance, None)
         assert cost
         costs.append(cost)
@@ -98,12 +98,11 @@ def measure_tuned(
 
 
 def cap_for(case: Case, peer: Contender, ours: Entry, earlier: Sequence[Entry]) -> float | None:
-    if case.cap_in_our_times:
-        return case.cap_in_our_times * ours.seconds
     finished = [entry.seconds for entry in earlier if entry.cost]
-    if not finished and not peer.tolerances:
+    if not finished and not peer.tolerances and not case.cap_in_our_times:
         return None  # its result is what ours is checked against
-    return max(SHORTEST_CAP, min([CAP_IN_OUR_TIMES * ours.seconds, *finished]))
+    longest = (case.cap_in_our_times or CAP_IN_OUR_TIMES) * ours.seconds
+    return max(SHORTEST_CAP, min([longest, *finished]))
 
 
 @contextmanager

@@ -1,6 +1,9 @@
 /* A model as JSON. */
 #include "base/document.h"
 #include "pipeline/origin.h"
+#include "stage/selection.h"
+
+enum { MOST_IMPORTANT = 10 };
 
 static fsp_status describe_array(fsp_run *run, const state_array *array, json_t *stage)
 {
@@ -87,6 +90,33 @@ static fsp_status describe_gallery(fsp_run *run, const fsp_model *model, json_t 
     return FSP_OK;
 }
 
+static fsp_status list_feature(fsp_run *run, const fsp_model *model, size_t link,
+                               ranked_feature feature, json_t *list)
+{
+    column_origin origin = origin_of(&model->fitted, link, (size_t)feature.index);
+    const char *name;
+    TRY_POINTER(name, origin_name(run, &run->scratch, model, origin));
+    return document_append(run, list,
+                           json_pack("{sI ss sf}", "index", (json_int_t)origin_index(model, origin),
+                                     "name", name, "score", feature.score));
+}
+
+/* Adds to the last stage the features that it finds most important, if it measures that. */
+static fsp_status list_important(fsp_run *run, const fsp_model *model, json_t *stages)
+{
+    size_t link = model->fitted.length - 1, features = form_after(model, link).features;
+    const state_array *found = state_find(&model->fitted.links[link].state, "importances");
+    if (!found || found->type != ARRAY_REALS || found->rows * found->columns != features)
+        return FSP_OK;
+    ranked_feature *ranking;
+    json_t *list;
+    FSP_TRY(rank_by_score(run, found->values, features, &ranking));
+    FSP_TRY(document_add_list(run, json_array_get(stages, link), "important", &list));
+    for (size_t i = 0; i < min_size(features, MOST_IMPORTANT) && ranking[i].score > 0; i++)
+        FSP_TRY(list_feature(run, model, link, ranking[i], list));
+    return FSP_OK;
+}
+
 static fsp_status describe(fsp_run *run, const fsp_model *model, char **json)
 {
     data_form input = model->input;
@@ -100,6 +130,7 @@ static fsp_status describe(fsp_run *run, const fsp_model *model, char **json)
                   document_names(model->class_names, model->classes), "image", image);
     FSP_TRY(document_own(run, document));
     FSP_TRY(describe_chain(run, &model->fitted, document));
+    FSP_TRY(list_important(run, model, json_object_get(document, "stages")));
     FSP_TRY(model_list_framing(run, model, document));
     FSP_TRY(describe_gallery(run, model, document));
     FSP_TRY(model->searched ? model_list_search(run, model, document)
@@ -119,14 +150,8 @@ static fsp_status list_features(fsp_run *run, const fsp_model *model, size_t lin
     const state_array *indices = state_find(state, "indices");
     const double *scores = state_values(state, "scores");
     for (size_t rank = 0; rank < indices->rows; rank++) {
-        size_t column = (size_t)((const int32_t *)indices->values)[rank];
-        column_origin origin = origin_of(&model->fitted, link, column);
-        const char *name;
-        TRY_POINTER(name, origin_name(run, &run->scratch, model, origin));
-        FSP_TRY(document_append(run, list,
-                                json_pack("{sI ss sf}", "index",
-                                          (json_int_t)origin_index(model, origin), "name", name,
-                                          "score", scores[rank])));
+        ranked_feature feature = {((const int32_t *)indices->values)[rank], scores[rank]};
+        FSP_TRY(list_feature(run, model, link, feature, list));
     }
     return FSP_OK;
 }

@@ -72,3 +72,9 @@ holds out ",100,'-signal"
 refuses 2 "text, markdown, csv or latex" evaluate table.csv --format html
 refuses 2 "not both" evaluate table.csv --format csv --json
 refuses 2 "CSV holds one table" evaluate table.csv --format csv --per-class --confusion
+
+exits 0 train table.csv -p 'fisher_score(k=2) | forest' -o forest.fsp
+exits 0 inspect forest.fsp --json
+json '.stages[1].important[0] | .name == "signal" and .index == 1'
+exits 0 inspect forest.fsp
+grep -q '%  signal$' out || fail "no importances"
