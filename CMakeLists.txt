@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.21)
-project(facespace VERSION 0.1.0 LANGUAGES C
+project(facespace VERSION 0.2.0 LANGUAGES C
         DESCRIPTION "Face recognition and supervised dimensionality reduction")
 
 option(FACESPACE_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
