@@ -1,3 +1,4 @@
+#include "completion.h"
 #include "help.h"
 #include "session.h"
 #include "signals.h"
@@ -50,6 +51,8 @@ static fsp_status dispatch(int count, char **words)
         help_version();
         return FSP_OK;
     }
+    if (strcmp(words[0], "--complete") == 0)
+        return completion_print(count - 1, words + 1);
     bool help = is_one_of(words[0], "--help", "-h") || strcmp(words[0], "help") == 0;
     if (help && count == 1) {
         help_overview();

@@ -1,14 +1,17 @@
 # libfacespace, compiled once and linked as both a shared and a static library.
 
 find_package(OpenMP REQUIRED)
-pkg_check_modules(CORE REQUIRED IMPORTED_TARGET openblas lapacke jansson libzip)
+pkg_check_modules(FACESPACE_CORE REQUIRED IMPORTED_TARGET openblas lapacke jansson libzip)
 include(cmake/readers.cmake)
 
 add_library(facespace_dependencies INTERFACE)
 target_link_libraries(facespace_dependencies INTERFACE
-                      PkgConfig::CORE facespace_readers OpenMP::OpenMP_C m)
+                      PkgConfig::FACESPACE_CORE facespace_readers OpenMP::OpenMP_C m)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/*.c)
+if(NOT FACESPACE_CODECS)
+  list(FILTER sources EXCLUDE REGEX "/src/io/images/(bmp|exif|gif|jpeg|png|tiff|webp)\\.c$")
+endif()
 set(avx2_sources ${sources})
 list(FILTER avx2_sources INCLUDE REGEX "_avx2\\.c$")
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
@@ -24,12 +27,30 @@ target_include_directories(facespace_objects PRIVATE include src)
 target_compile_definitions(facespace_objects PRIVATE FSP_VERSION="${PROJECT_VERSION}")
 target_link_libraries(facespace_objects PRIVATE facespace_dependencies)
 
-foreach(kind shared static)
-  string(TOUPPER ${kind} KIND)
-  add_library(facespace_${kind} ${KIND} $<TARGET_OBJECTS:facespace_objects>)
-  set_target_properties(facespace_${kind} PROPERTIES OUTPUT_NAME facespace)
-  target_include_directories(facespace_${kind} PUBLIC include)
-  target_link_libraries(facespace_${kind} PRIVATE facespace_dependencies)
-endforeach()
-set_target_properties(facespace_shared PROPERTIES
+# For the command, the tests and the Python module. Its internal names are global.
+add_library(facespace_static STATIC EXCLUDE_FROM_ALL $<TARGET_OBJECTS:facespace_objects>)
+set_target_properties(facespace_static PROPERTIES OUTPUT_NAME facespace_internal)
+
+add_library(facespace_shared SHARED $<TARGET_OBJECTS:facespace_objects>)
+set_target_properties(facespace_shared PROPERTIES OUTPUT_NAME facespace EXPORT_NAME facespace
                       VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
+target_link_options(facespace_shared PRIVATE
+                    "LINKER:--version-script=${PROJECT_SOURCE_DIR}/packaging/exports.map")
+add_library(facespace::facespace ALIAS facespace_shared)
+
+# The static library for users is one object, in which every name but the public ones is local.
+# That takes machine code, which link-time optimisation would put off.
+set_target_properties(facespace_objects PROPERTIES INTERPROCEDURAL_OPTIMIZATION OFF)
+add_custom_command(OUTPUT facespace.o
+  COMMAND ${CMAKE_LINKER} -r -d -o facespace.o $<TARGET_OBJECTS:facespace_objects>
+  COMMAND ${CMAKE_OBJCOPY} --wildcard --keep-global-symbol=fsp_* facespace.o
+  DEPENDS facespace_objects $<TARGET_OBJECTS:facespace_objects> COMMAND_EXPAND_LISTS VERBATIM)
+add_library(facespace_archive STATIC ${PROJECT_BINARY_DIR}/facespace.o)
+set_target_properties(facespace_archive PROPERTIES OUTPUT_NAME facespace EXPORT_NAME static
+                      LINKER_LANGUAGE C EXCLUDE_FROM_ALL $<NOT:$<BOOL:${FACESPACE_INSTALL}>>)
+add_library(facespace::static ALIAS facespace_archive)
+
+foreach(library facespace_static facespace_shared facespace_archive)
+  target_include_directories(${library} PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
+  target_link_libraries(${library} PRIVATE $<BUILD_INTERFACE:facespace_dependencies>)
+endforeach()

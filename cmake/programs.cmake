@@ -1,9 +1,12 @@
-# The command, the example and the program that draws synthetic faces.
+# The command, the example, and the programs that print the man page and draw synthetic faces.
 
 file(GLOB_RECURSE command_sources CONFIGURE_DEPENDS cli/*.c)
-add_executable(facespace ${command_sources})
-target_include_directories(facespace PRIVATE cli)
-target_link_libraries(facespace PRIVATE facespace_static)
+list(FILTER command_sources EXCLUDE REGEX "/cli/main\\.c$")
+add_library(facespace_commands OBJECT ${command_sources})
+target_include_directories(facespace_commands PUBLIC cli include)
+target_link_libraries(facespace_commands PRIVATE facespace_dependencies)
+add_executable(facespace cli/main.c)
+target_link_libraries(facespace PRIVATE facespace_commands facespace_static)
 
 # The shared HDF5 behind libmatio loads some thirty network libraries, which doubles the time that
 # the command takes to start. Debian also has these as archives.
@@ -18,6 +21,10 @@ if(FACESPACE_QUICK_START AND MATIO_ARCHIVE AND HDF5_ARCHIVE AND LAPACKE_ARCHIVE 
   target_link_options(facespace PRIVATE -Wl,--as-needed)
 endif()
 target_link_libraries(facespace PRIVATE facespace_dependencies)
+
+add_executable(facespace_man_page EXCLUDE_FROM_ALL tools/man_page.c)
+target_link_libraries(facespace_man_page PRIVATE
+                      facespace_commands facespace_static facespace_dependencies)
 
 add_executable(classify_example examples/classify.c)
 target_link_libraries(classify_example PRIVATE facespace_shared)

@@ -1,17 +1,28 @@
-# The libraries that src/io reads users' files with, expat for face cascades, and nettle for the
-# base64 of a report's images.
+# The libraries that src/io reads users' files with, expat for face cascades, nettle for the base64
+# of a report's images, and stb for BMP and for the lettering of annotated photos.
 
-pkg_check_modules(IMAGES REQUIRED IMPORTED_TARGET libpng libturbojpeg libexif libgif
-                  libtiff-4>=4.5 libwebp libwebpdemux stb expat nettle)
-pkg_check_modules(HEIF libheif>=1.13)
-pkg_check_modules(TABLES REQUIRED IMPORTED_TARGET matio zlib libutf8proc)
-find_library(CSV_LIBRARY csv REQUIRED)
+pkg_check_modules(FACESPACE_READERS REQUIRED IMPORTED_TARGET matio zlib libutf8proc expat nettle)
+find_library(FACESPACE_CSV_LIBRARY csv REQUIRED)
+find_path(FACESPACE_STB_HEADERS stb/stb_easy_font.h REQUIRED)
 
 add_library(facespace_readers INTERFACE)
-target_link_libraries(facespace_readers INTERFACE PkgConfig::IMAGES PkgConfig::TABLES ${CSV_LIBRARY})
-if(HEIF_FOUND)
+target_include_directories(facespace_readers SYSTEM INTERFACE ${FACESPACE_STB_HEADERS})
+target_link_libraries(facespace_readers INTERFACE
+                      PkgConfig::FACESPACE_READERS ${FACESPACE_CSV_LIBRARY})
+if(NOT FACESPACE_CODECS)
+  set_property(SOURCE src/io/images/formats.c src/io/images/image.c src/io/images/png_encode.c
+               APPEND PROPERTY COMPILE_DEFINITIONS FSP_WITHOUT_CODECS)
+  return()
+endif()
+
+pkg_check_modules(FACESPACE_IMAGES REQUIRED IMPORTED_TARGET libpng libturbojpeg libexif libgif
+                  libtiff-4>=4.5 libwebp libwebpdemux stb)
+target_link_libraries(facespace_readers INTERFACE PkgConfig::FACESPACE_IMAGES)
+pkg_check_modules(FACESPACE_HEIF libheif>=1.13)
+if(FACESPACE_HEIF_FOUND)
   target_link_libraries(facespace_readers INTERFACE ${CMAKE_DL_LIBS})
-  set_property(SOURCE src/io/images/heif.c PROPERTY INCLUDE_DIRECTORIES ${HEIF_INCLUDE_DIRS})
+  set_property(SOURCE src/io/images/heif.c
+               PROPERTY INCLUDE_DIRECTORIES ${FACESPACE_HEIF_INCLUDE_DIRS})
   set_property(SOURCE src/io/images/heif.c tests/io/test_images.c
                APPEND PROPERTY COMPILE_DEFINITIONS FSP_HAVE_HEIF)
 endif()

@@ -1,22 +1,17 @@
 /* BMP, on stb_image. Transparency is ignored. */
 #include "io/images/codecs.h"
+#include "io/images/signatures.h"
 
 #include <stb/stb_image.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum { HEADER_LENGTH_AT = 14, COMPRESSION_AT = 30, CHANNELS = 3 };
-
-/* Text may begin with "BM" too, but has no small binary header length. */
-static bool matches(byte_span start)
-{
-    return HAS_BYTES(start, 0, "BM") && HAS_BYTES(start, HEADER_LENGTH_AT + 1, "\0\0\0");
-}
+enum { COMPRESSION_AT = 30, CHANNELS = 3 };
 
 static fsp_status measure(fsp_run *run, byte_span file, image_header *header)
 {
     /* stb misreads the palettes of OS/2. */
-    if (HAS_BYTES(file, HEADER_LENGTH_AT, "\f"))
+    if (HAS_BYTES(file, BMP_HEADER_LENGTH_AT, "\f"))
         return image_unsupported(run, "OS/2 BMP");
     if (HAS_BYTES(file, COMPRESSION_AT, "\1") || HAS_BYTES(file, COMPRESSION_AT, "\2"))
         return image_unsupported(run, "run-length BMP");
@@ -77,4 +72,4 @@ static fsp_status decode(fsp_run *run, byte_span file, image_size wanted, grey_i
     return grey_from_rgb(run, samples, header.size, CHANNELS * header.size.width, image);
 }
 
-const image_format bmp_format = {"BMP", matches, measure, decode, .short_header = true};
+const image_format bmp_format = {"BMP", is_bmp, measure, decode, .short_header = true};

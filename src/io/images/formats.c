@@ -1,4 +1,5 @@
 #include "io/images/codecs.h"
+#include "io/images/signatures.h"
 
 #include <string.h>
 #include <strings.h>
@@ -28,6 +29,15 @@ static bool is_jpeg_xl(byte_span start)
 {
     return HAS_BYTES(start, 0, "\0\0\0\fJXL ") || HAS_BYTES(start, 0, "\xFF\n");
 }
+
+#ifdef FSP_WITHOUT_CODECS
+const image_format png_format = {.name = "PNG", .matches = is_png};
+const image_format jpeg_format = {.name = "JPEG", .matches = is_jpeg};
+const image_format gif_format = {.name = "GIF", .matches = is_gif};
+const image_format bmp_format = {.name = "BMP", .matches = is_bmp};
+const image_format tiff_format = {.name = "TIFF", .matches = is_tiff};
+const image_format webp_format = {.name = "WebP", .matches = is_webp};
+#endif
 
 static const image_format *const formats[] = {
     &pnm_format,

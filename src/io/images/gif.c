@@ -1,13 +1,9 @@
 /* GIF, on giflib. The image is a file's first frame; transparency is ignored. */
 #include "io/images/format.h"
+#include "io/images/signatures.h"
 
 #include <gif_lib.h>
 #include <string.h>
-
-static bool matches(byte_span start)
-{
-    return HAS_BYTES(start, 0, "GIF87a") || HAS_BYTES(start, 0, "GIF89a");
-}
 
 static int supply_bytes(GifFileType *gif, GifByteType *bytes, int wanted)
 {
@@ -118,4 +114,4 @@ static fsp_status decode(fsp_run *run, byte_span file, image_size wanted, grey_i
     return FSP_OK;
 }
 
-const image_format gif_format = {"GIF", matches, measure, decode, .short_header = false};
+const image_format gif_format = {"GIF", is_gif, measure, decode, .short_header = false};

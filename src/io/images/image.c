@@ -74,11 +74,19 @@ static fsp_status check_format(fsp_run *run, const image_file *file)
         return run_fail(
             run, FSP_ERROR_DATA,
             "the file is not a PNM, PNG, JPEG or other known image; replace or remove it");
+#ifdef FSP_WITHOUT_CODECS
+    if (!file->format->decode)
+        return run_fail(run, FSP_ERROR_DATA,
+                        "this build has no image codecs; convert the %s image to PGM, or build "
+                        "facespace with FACESPACE_CODECS=ON",
+                        file->format->name);
+#else
     if (!file->format->decode)
         return run_fail(run, FSP_ERROR_DATA,
                         "%s images are not supported; convert it to PNG or JPEG, or leave it out "
                         "with --exclude",
                         file->format->name);
+#endif
     return FSP_OK;
 }
 

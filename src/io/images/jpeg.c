@@ -1,14 +1,10 @@
 /* JPEG, on TurboJPEG. Its warnings are errors here: they mean that it made pixels up. */
 #include "io/images/orientation.h"
+#include "io/images/signatures.h"
 
 #include <turbojpeg.h>
 
 enum { START_OF_SCAN = 0xDA, EXIF_MARKER = 0xE1, ADOBE_MARKER = 0xEE };
-
-static bool matches(byte_span start)
-{
-    return HAS_BYTES(start, 0, "\xFF\xD8\xFF");
-}
 
 /* The content of the first segment with this marker that begins with `title`; else empty. */
 static byte_span find_segment(byte_span file, uint8_t marker, const char *title, size_t title_size)
@@ -104,4 +100,4 @@ static fsp_status decode(fsp_run *run, byte_span file, image_size wanted, grey_i
     return FSP_OK;
 }
 
-const image_format jpeg_format = {"JPEG", matches, measure, decode, .short_header = false};
+const image_format jpeg_format = {"JPEG", is_jpeg, measure, decode, .short_header = false};

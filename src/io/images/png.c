@@ -1,15 +1,11 @@
 /* PNG, on libpng. Samples are taken as stored: gamma, colour profiles and alpha are ignored. */
 #include "io/images/orientation.h"
+#include "io/images/signatures.h"
 
 #include <png.h>
 #include <string.h>
 
 enum { SIGNATURE_SIZE = 8, CHUNK_FRAME = 12, FIRST_CHUNK_DATA = 16 };
-
-static bool matches(byte_span start)
-{
-    return HAS_BYTES(start, 0, "\x89PNG");
-}
 
 /* Walks the chunks, because libpng reaches an EXIF block behind the pixels only by decoding them.
  */
@@ -130,4 +126,4 @@ static fsp_status decode(fsp_run *run, byte_span file, image_size wanted, grey_i
     return read_pixels(run, reader, image);
 }
 
-const image_format png_format = {"PNG", matches, measure, decode, .short_header = false};
+const image_format png_format = {"PNG", is_png, measure, decode, .short_header = false};

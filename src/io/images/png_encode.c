@@ -1,5 +1,17 @@
 #include "io/images/png_encode.h"
 
+#ifdef FSP_WITHOUT_CODECS
+
+fsp_status png_encode(fsp_run *run, const raster *image, const uint8_t **file, size_t *file_size)
+{
+    (void)image, (void)file, (void)file_size;
+    return run_fail(run, FSP_ERROR_USAGE,
+                    "this build has no image codecs, so it cannot write pictures; build facespace "
+                    "with FACESPACE_CODECS=ON");
+}
+
+#else
+
 #include <png.h>
 
 fsp_status png_encode(fsp_run *run, const raster *image, const uint8_t **file, size_t *file_size)
@@ -17,3 +29,5 @@ fsp_status png_encode(fsp_run *run, const raster *image, const uint8_t **file, s
     *file_size = size;
     return FSP_OK;
 }
+
+#endif

@@ -1,6 +1,7 @@
 /* TIFF, on libtiff. The image is a file's first page; transparency is ignored. */
 #include "base/limits.h"
 #include "io/images/codecs.h"
+#include "io/images/signatures.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -16,12 +17,6 @@ typedef struct tiff_reader {
     size_t position;
     bool bad_jpeg;
 } tiff_reader;
-
-static bool matches(byte_span start)
-{
-    return HAS_BYTES(start, 0, "II*\0") || HAS_BYTES(start, 0, "MM\0*") ||
-           HAS_BYTES(start, 0, "II+\0") || HAS_BYTES(start, 0, "MM\0+");
-}
 
 static tmsize_t supply_bytes(thandle_t handle, void *bytes, tmsize_t wanted)
 {
@@ -182,4 +177,4 @@ static fsp_status decode(fsp_run *run, byte_span file, image_size wanted, grey_i
     return FSP_OK;
 }
 
-const image_format tiff_format = {"TIFF", matches, measure, decode, .short_header = false};
+const image_format tiff_format = {"TIFF", is_tiff, measure, decode, .short_header = false};

@@ -1,14 +1,10 @@
 /* WebP, on libwebp. The image is a file's first frame; transparency is ignored. */
 #include "io/images/codecs.h"
 #include "io/images/orientation.h"
+#include "io/images/signatures.h"
 
 #include <webp/decode.h>
 #include <webp/demux.h>
-
-static bool matches(byte_span start)
-{
-    return HAS_BYTES(start, 0, "RIFF") && HAS_BYTES(start, 8, "WEBP");
-}
 
 static void release_chunks(void *chunks)
 {
@@ -57,4 +53,4 @@ static fsp_status decode(fsp_run *run, byte_span file, image_size wanted, grey_i
     return grey_from_rgb(run, samples, size, stride, image);
 }
 
-const image_format webp_format = {"WebP", matches, measure, decode, .short_header = false};
+const image_format webp_format = {"WebP", is_webp, measure, decode, .short_header = false};

@@ -1,0 +1,20 @@
+# The package that `cpack` makes.
+
+set(CPACK_GENERATOR DEB)
+set(CPACK_SOURCE_GENERATOR "")
+set(CPACK_STRIP_FILES ON)
+set(CPACK_PACKAGE_CONTACT "The facespace authors")
+set(CPACK_PACKAGE_DESCRIPTION "A command and a C library that train, evaluate and apply face recognisers,
+feature selectors, projections and classifiers, on images and on wide tables.")
+set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+set(CPACK_DEBIAN_PACKAGE_SECTION science)
+set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ON)
+set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS_POLICY ">=")
+# No linker sees these two: the face cascades, and a library that is loaded at first use.
+set(CPACK_DEBIAN_PACKAGE_DEPENDS opencv-data)
+if(FACESPACE_CODECS AND FACESPACE_HEIF_FOUND)
+  set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "libheif1 (>= 1.13)")
+endif()
+set(CPACK_PRE_BUILD_SCRIPTS ${PROJECT_SOURCE_DIR}/packaging/debian_layout.cmake)
+include(CPack)

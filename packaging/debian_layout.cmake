@@ -1,0 +1,8 @@
+# Run by CPack on the staged files: Debian compresses man pages, and under /usr its zsh looks in
+# vendor-completions.
+
+set(share ${CPACK_TEMPORARY_DIRECTORY}${CPACK_PACKAGING_INSTALL_PREFIX}/share)
+file(RENAME ${share}/zsh/site-functions ${share}/zsh/vendor-completions)
+if(EXISTS ${share}/man/man1/facespace.1)
+  execute_process(COMMAND gzip -9n ${share}/man/man1/facespace.1 COMMAND_ERROR_IS_FATAL ANY)
+endif()
