@@ -18,9 +18,21 @@ foreach(source ${programs})
   add_test(NAME ${name} COMMAND ${name})
 endforeach()
 
+# In a cross build, the scripts get a folder of wrappers that start each program in the emulator.
+set(program_folder ${PROJECT_BINARY_DIR})
+if(CMAKE_CROSSCOMPILING_EMULATOR)
+  set(program_folder ${PROJECT_BINARY_DIR}/emulated)
+  list(JOIN CMAKE_CROSSCOMPILING_EMULATOR "' '" emulator)
+  foreach(program facespace draw_faces classify_example)
+    file(GENERATE OUTPUT ${program_folder}/${program}
+         CONTENT "#!/bin/sh\nexec '${emulator}' '$<TARGET_FILE:${program}>' \"$@\"\n"
+         FILE_PERMISSIONS OWNER_READ OWNER_WRITE OWNER_EXECUTE)
+  endforeach()
+endif()
+
 file(GLOB_RECURSE scripts CONFIGURE_DEPENDS tests/test_*.sh)
 foreach(script ${scripts})
   get_filename_component(name ${script} NAME_WE)
-  add_test(NAME ${name} COMMAND bash ${script} ${PROJECT_BINARY_DIR})
+  add_test(NAME ${name} COMMAND bash ${script} ${program_folder})
   set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77)
 endforeach()
