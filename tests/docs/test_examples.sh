@@ -1,0 +1,5 @@
+#!/usr/bin/env bash
+# The manual's shell and C examples run, and print what it shows.
+# A cross build has no compiler for the C examples on the path.
+[[ $1 != */emulated ]] || exit 77
+exec python3 -B "$(dirname "$0")/examples.py" "$1"
