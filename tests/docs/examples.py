@@ -16,6 +16,8 @@ ROOT = Path(__file__).resolve().parents[2]
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 FENCE = re.compile(r"^```(\w*)\n(.*?)^```$", re.M | re.S)
 COMMAND = re.compile(r"^\$ ((?:.*\\\n)*.*)\n((?:(?!\$ ).*\n)*)", re.M)
+OUTPUT = re.compile(r"\s*```text\n(.*?)^```$", re.M | re.S)
+INSTALLS = re.compile(r"\b(sudo|apt|pip)\b|--install")
 NUMBER = re.compile(r"(\d+\.\d+)")
 TIME = re.compile(r"[\d.]+ ?(?:[mµu]?s|min)\b")
 RUNNABLE = ("sh", "console", "c", "python")
@@ -25,6 +27,7 @@ class Block(NamedTuple):
     place: str
     language: str
     code: str
+    output: str | None = None
 
 
 class ExampleError(Exception):
@@ -42,8 +45,12 @@ def blocks(page):
         block = Block(f"{page.name}:{line}", *match.groups())
         if block.language not in (*RUNNABLE, "text", "json", "cmake"):
             raise ExampleError(f"{block.place}: unknown language '{block.language}'")
-        if block.language in RUNNABLE and not block.code.startswith("# Needs "):
-            found.append(block)
+        if block.language not in RUNNABLE or block.code.startswith("# Needs "):
+            continue
+        if INSTALLS.search(block.code):
+            raise ExampleError(f"{block.place} installs something: begin it with '# Needs ...'")
+        output = OUTPUT.match(text, match.end())
+        found.append(block._replace(output=output[1]) if output else block)
     return found
 
 
