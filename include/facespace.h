@@ -171,7 +171,8 @@ typedef struct fsp_prediction {
 FSP_API FSP_MUST_USE fsp_status fsp_model_predict(fsp_context *context, const fsp_model *model,
                                                   const fsp_data *data, fsp_prediction *predictions,
                                                   double *scores);
-/* Applies every stage but the classifier. The result borrows from `data` and `model`. */
+/* Applies every stage but the classifier. The result owns its values, and borrows the rest from
+ * `data` and `model`. */
 FSP_API FSP_MUST_USE fsp_status fsp_model_transform(fsp_context *context, const fsp_model *model,
                                                     const fsp_data *data, fsp_data **result);
 
@@ -190,12 +191,30 @@ FSP_API FSP_MUST_USE fsp_status fsp_model_describe(fsp_context *context, const f
 FSP_API FSP_MUST_USE fsp_status fsp_model_selection(fsp_context *context, const fsp_model *model,
                                                     char **json);
 
+typedef struct fsp_array {
+    const char *name;
+    const char *type;     /* "float64", "float32", "int32" or "uint8" */
+    size_t dimensions;    /* 0 for a diagnostic, 1 for a vector, 2 for a matrix */
+    size_t rows, columns; /* 1 where there is no such dimension */
+    const void *values;   /* row by row */
+    size_t bytes;         /* of all the values */
+} fsp_array;
+
+/* A view, valid as long as the model, of one of the arrays that a stage has learnt. Both count
+ * from 0; past the last stage or array, the name is NULL. */
+FSP_API fsp_array fsp_model_array(const fsp_model *model, size_t stage, size_t index);
+
 /* A model file is a zip of manifest.json and .npy arrays. It is replaced whole or not at all, and
  * validated whole on load. */
 FSP_API FSP_MUST_USE fsp_status fsp_model_save(fsp_context *context, const fsp_model *model,
                                                const char *path);
 FSP_API FSP_MUST_USE fsp_status fsp_model_load(fsp_context *context, const char *path,
                                                fsp_model **model);
+/* The same file in memory. Free the bytes with fsp_text_free. */
+FSP_API FSP_MUST_USE fsp_status fsp_model_to_bytes(fsp_context *context, const fsp_model *model,
+                                                   char **bytes, size_t *size);
+FSP_API FSP_MUST_USE fsp_status fsp_model_from_bytes(fsp_context *context, const char *bytes,
+                                                     size_t size, fsp_model **model);
 
 /* ---- Evaluation ---- */
 

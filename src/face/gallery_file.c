@@ -10,9 +10,9 @@
 #include <time.h>
 #include <unistd.h>
 
-static fsp_status load(fsp_run *run, const char *path, fsp_model **model)
+static fsp_status load(fsp_run *run, model_source source, fsp_model **model)
 {
-    FSP_TRY(model_load(run, path, model));
+    FSP_TRY(model_load(run, source, model));
     if (!(*model)->recipe)
         return FSP_OK;
     return archive_blame(run, run_locate(run, gallery_validate(run, *model), "gallery"));
@@ -22,8 +22,17 @@ fsp_status fsp_model_load(fsp_context *context, const char *path, fsp_model **mo
 {
     fsp_run run = run_begin(context, "loading");
     *model = NULL;
-    fsp_status status = run_locate(&run, load(&run, path, model), path);
+    fsp_status status = run_locate(&run, load(&run, (model_source){.path = path}, model), path);
     return run_end(&run, model_finish(status, model));
+}
+
+fsp_status fsp_model_from_bytes(fsp_context *context, const char *bytes, size_t size,
+                                fsp_model **model)
+{
+    fsp_run run = run_begin(context, "loading");
+    *model = NULL;
+    model_source source = {.bytes = bytes, .size = size};
+    return run_end(&run, model_finish(load(&run, source, model), model));
 }
 
 static bool is_file_at(int descriptor, const char *path)

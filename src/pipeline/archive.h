@@ -5,7 +5,7 @@
 #include "base/limits.h"
 #include "base/output.h"
 #include "base/text.h"
-#include "stage/state.h"
+#include "pipeline/model.h"
 
 #include <jansson.h>
 
@@ -49,7 +49,7 @@ FSP_MUST_USE fsp_status archive_finish(fsp_run *run, archive_writer *writer,
 typedef struct archive_reader archive_reader;
 
 /* Refuses other kinds of file and other versions. Messages do not repeat the path. */
-FSP_MUST_USE fsp_status archive_open(fsp_run *run, const char *path, archive_reader **reader,
+FSP_MUST_USE fsp_status archive_open(fsp_run *run, model_source source, archive_reader **reader,
                                      json_t **manifest);
 /* Adds FOLDER/NAME.npy to the state. The name must outlive the state. */
 FSP_MUST_USE fsp_status archive_read_array(fsp_run *run, archive_reader *reader, const char *folder,

@@ -195,12 +195,12 @@ static fsp_status check_version(fsp_run *run, const json_t *manifest)
     return FSP_OK;
 }
 
+enum { NAME_AT = 30, HEAD_SIZE = NAME_AT + sizeof MANIFEST_NAME - 1 };
+
 /* Whether the file, as far as it goes, starts like a zip whose first entry is the manifest. */
-static bool starts_like_model(FILE *file)
+static bool starts_like_model(const char *head, size_t size)
 {
-    enum { NAME_AT = 30 };
-    char head[NAME_AT + sizeof MANIFEST_NAME - 1];
-    size_t size = fread(head, 1, sizeof head, file);
+    size = min_size(size, HEAD_SIZE);
     return memcmp(head, "PK\3\4", min_size(size, 4)) == 0 &&
            (size <= NAME_AT || memcmp(head + NAME_AT, MANIFEST_NAME, size - NAME_AT) == 0);
 }
@@ -219,7 +219,8 @@ static fsp_status inspect_file(fsp_run *run, const char *path, size_t *size, boo
     if (!file)
         return run_fail(run, FSP_ERROR_FILE, "cannot read the model: %s", strerror(errno));
     *size = (size_t)facts.st_size;
-    *familiar = starts_like_model(file);
+    char head[HEAD_SIZE];
+    *familiar = starts_like_model(head, fread(head, 1, sizeof head, file));
     fclose(file);
     return FSP_OK;
 }
@@ -241,14 +242,34 @@ static void close_zip(void *zip)
     zip_discard(zip);
 }
 
-fsp_status archive_open(fsp_run *run, const char *path, archive_reader **result, json_t **manifest)
+static zip_t *open_bytes(const char *bytes, size_t size, int *code)
+{
+    zip_error_t error;
+    zip_error_init(&error);
+    zip_source_t *source = zip_source_buffer_create(bytes, size, 0, &error);
+    zip_t *zip = source ? zip_open_from_source(source, ZIP_RDONLY, &error) : NULL;
+    if (!zip)
+        zip_source_free(source);
+    *code = zip_error_code_zip(&error);
+    zip_error_fini(&error);
+    return zip;
+}
+
+fsp_status archive_open(fsp_run *run, model_source source, archive_reader **result,
+                        json_t **manifest)
 {
     archive_reader *reader;
     bool familiar;
     int code;
     TRY_SCRATCH(run, reader, 1);
-    FSP_TRY(inspect_file(run, path, &reader->unclaimed, &familiar));
-    reader->zip = zip_open(path, ZIP_RDONLY, &code);
+    if (source.path) {
+        FSP_TRY(inspect_file(run, source.path, &reader->unclaimed, &familiar));
+        reader->zip = zip_open(source.path, ZIP_RDONLY, &code);
+    } else {
+        reader->unclaimed = source.size;
+        familiar = source.size > 0 && starts_like_model(source.bytes, source.size);
+        reader->zip = open_bytes(source.bytes, source.size, &code);
+    }
     if (!reader->zip)
         return open_failure(run, code, familiar);
     FSP_TRY(arena_adopt(run, &run->scratch, reader->zip, close_zip));

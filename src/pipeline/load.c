@@ -204,11 +204,11 @@ static fsp_status read_gallery(fsp_run *run, archive_reader *reader, const json_
     return read_state(run, reader, "gallery", gallery, &model->gallery);
 }
 
-fsp_status model_load(fsp_run *run, const char *path, fsp_model **result)
+fsp_status model_load(fsp_run *run, model_source source, fsp_model **result)
 {
     archive_reader *reader;
     json_t *manifest;
-    FSP_TRY(archive_open(run, path, &reader, &manifest));
+    FSP_TRY(archive_open(run, source, &reader, &manifest));
     FSP_TRY(model_create(run, result));
     fsp_model *model = *result;
     FSP_TRY(archive_blame(run, read_input(run, manifest, model)));

@@ -38,6 +38,20 @@ const char *fsp_model_class_name(const fsp_model *model, size_t label)
     return label < model->classes ? model->class_names[label] : NULL;
 }
 
+fsp_array fsp_model_array(const fsp_model *model, size_t stage, size_t index)
+{
+    if (stage >= model->fitted.length || index >= model->fitted.links[stage].state.array_count)
+        return (fsp_array){0};
+    const state_array *array = &model->fitted.links[stage].state.arrays[index];
+    return (fsp_array){array->name,
+                       array_type_name(array->type),
+                       array->dimensions,
+                       array->rows,
+                       array->columns,
+                       array->values,
+                       array->rows * array->columns * array_element_size(array->type)};
+}
+
 static fsp_status remember_input(fsp_run *run, const fsp_data *data, fsp_model *model)
 {
     model->samples = data->rows;

@@ -39,8 +39,15 @@ FSP_MUST_USE fsp_status model_list_search(fsp_run *run, const fsp_model *model, 
 /* Fills an empty model. */
 FSP_MUST_USE fsp_status model_fit(fsp_run *run, const fsp_spec *spec, const fsp_data *data,
                                   const fsp_search_options *options, fsp_model *model);
+
+/* A model file: at a path or, if that is NULL, in memory. */
+typedef struct model_source {
+    const char *path, *bytes;
+    size_t size;
+} model_source;
+
 /* Makes a model from a file, and checks all of it but what the gallery holds. */
-FSP_MUST_USE fsp_status model_load(fsp_run *run, const char *path, fsp_model **result);
+FSP_MUST_USE fsp_status model_load(fsp_run *run, model_source source, fsp_model **result);
 /* Sets "framing", as both the manifest and a description have it. */
 FSP_MUST_USE fsp_status model_list_framing(fsp_run *run, const fsp_model *model, json_t *document);
 

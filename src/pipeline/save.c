@@ -3,6 +3,8 @@
 #include "pipeline/archive.h"
 #include "pipeline/model.h"
 
+#include <stdlib.h>
+
 static fsp_status write_state(fsp_run *run, archive_writer *writer, const char *folder,
                               const fsp_state *state, json_t *stage)
 {
@@ -93,11 +95,9 @@ static output_access readers_of(const fsp_model *model)
     return model->input.width ? OUTPUT_OWNER_ONLY : OUTPUT_SHARED;
 }
 
-static fsp_status save(fsp_run *run, const fsp_model *model, const char *path)
+static fsp_status write_model(fsp_run *run, const fsp_model *model, output_file *output)
 {
-    output_file *output;
     archive_writer *writer;
-    FSP_TRY(output_open(run, path, readers_of(model), &output));
     FSP_TRY(archive_create(run, output, &writer));
     json_t *manifest = json_pack("{ss si}", "format", MODEL_FORMAT, "version", MODEL_VERSION);
     FSP_TRY(document_own(run, manifest));
@@ -108,7 +108,14 @@ static fsp_status save(fsp_run *run, const fsp_model *model, const char *path)
     if (model->recipe)
         FSP_TRY(write_gallery(run, writer, model, manifest));
     FSP_TRY(archive_finish(run, writer, manifest));
-    FSP_TRY(run_poll(run));
+    return run_poll(run);
+}
+
+static fsp_status save(fsp_run *run, const fsp_model *model, const char *path)
+{
+    output_file *output;
+    FSP_TRY(output_open(run, path, readers_of(model), &output));
+    FSP_TRY(write_model(run, model, output));
     return output_commit(run, output);
 }
 
@@ -116,4 +123,21 @@ fsp_status fsp_model_save(fsp_context *context, const fsp_model *model, const ch
 {
     fsp_run run = run_begin(context, "saving");
     return run_end(&run, save(&run, model, path));
+}
+
+fsp_status fsp_model_to_bytes(fsp_context *context, const fsp_model *model, char **bytes,
+                              size_t *size)
+{
+    fsp_run run = run_begin(context, "saving");
+    *bytes = NULL;
+    output_file output = {.stream = open_memstream(bytes, size), .path = "memory"};
+    fsp_status status = output.stream ? write_model(&run, model, &output) : FSP_ERROR_FILE;
+    arena_free(&run.scratch); /* the writer goes before its stream */
+    if ((output.stream && fclose(output.stream) != 0) || status == FSP_ERROR_FILE)
+        status = run_fail(&run, FSP_ERROR_MEMORY, "out of memory");
+    if (status != FSP_OK) {
+        free(*bytes);
+        *bytes = NULL;
+    }
+    return run_end(&run, status);
 }

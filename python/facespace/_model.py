@@ -1,0 +1,123 @@
+"""Fitted pipelines."""
+
+from __future__ import annotations
+
+import functools
+import itertools
+import json
+import os
+import sys
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from . import _native
+from ._arrays import Array, is_frame, new_data
+from ._data import Dataset, Path
+
+PREDICTION = np.dtype([("label", np.int32), ("nearest", np.int32), ("confidence", np.float64)])
+
+parse = functools.lru_cache(maxsize=256)(_native.parse)
+
+
+class Model:
+    """A fitted pipeline, from `fit` or `Model.load`. Threads may share it.
+
+    Given a DataFrame, its methods match columns by name and return pandas objects with the same
+    index.
+    """
+
+    classes: Array
+    """The labels, in the order of the scores' columns. From a file, they are text."""
+    threads: int
+    """How many threads its methods use; 0 means every core."""
+
+    def __init__(
+        self, handle: _native.Model, classes: Array, takes_missing: bool, threads: int
+    ) -> None:
+        self._handle = handle
+        self._takes_missing = takes_missing
+        self.classes = classes
+        self.threads = threads
+
+    @classmethod
+    def _adopt(cls, handle: _native.Model, threads: int) -> Self:
+        facts = json.loads(_native.describe(handle))
+        classes = np.array(facts["class_names"] or [], str)
+        return cls(handle, classes, parse(facts["pipeline"])[1], threads)
+
+    @classmethod
+    def load(cls, path: Path, *, threads: int = 0) -> Self:
+        """Read a model file, from `save` or from the command."""
+        return cls._adopt(_native.load(os.fsencode(path)), threads)
+
+    def save(self, path: Path) -> None:
+        """Write the model file. An existing one is replaced whole or not at all."""
+        _native.save(self._handle, os.fsencode(path))
+
+    def __getstate__(self) -> dict[str, Any]:
+        return self.__dict__ | {"_handle": _native.to_bytes(self._handle)}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        self.__dict__ = state | {"_handle": _native.from_bytes(state["_handle"])}
+
+    def __repr__(self) -> str:
+        return f"<facespace.Model {self.describe()['pipeline']!r}>"
+
+    def _input(self, X: ArrayLike | Dataset) -> _native.Data:
+        if isinstance(X, Dataset):
+            return X._handle
+        return new_data(X, self.threads, self._takes_missing)
+
+    def predict_codes(self, X: ArrayLike | Dataset) -> NDArray[np.int32]:
+        """Each row's place in `classes`, or -1 where a face model sees a stranger."""
+        found, _ = _native.predict(self.threads, self._handle, self._input(X), False)
+        return np.frombuffer(found, PREDICTION)["label"]
+
+    def predict(self, X: ArrayLike | Dataset) -> Any:
+        """Each row's label, or None where a face model sees a stranger."""
+        codes = self.predict_codes(X)
+        labels = self.classes.take(codes)
+        if codes[codes.argmin()] < 0:
+            labels = labels.astype(object)
+            labels[codes < 0] = None
+        return _like(X, "Series", labels) if is_frame(X) else labels
+
+    def scores(self, X: ArrayLike | Dataset) -> Any:
+        """Rows × classes scores, which sum to 1 in each row."""
+        _, found = _native.predict(self.threads, self._handle, self._input(X), True)
+        scores = np.frombuffer(found).reshape(-1, len(self.classes))
+        return _like(X, "DataFrame", scores, columns=self.classes) if is_frame(X) else scores
+
+    def transform(self, X: ArrayLike | Dataset) -> Any:
+        """Rows × features, after every stage but the classifier."""
+        named = is_frame(X)
+        found, width, names = _native.transform(self.threads, self._handle, self._input(X), named)
+        values = np.frombuffer(found).reshape(-1, width)
+        return _like(X, "DataFrame", values, columns=names) if named else values
+
+    def describe(self) -> dict[str, Any]:
+        """The pipeline, its stages and its candidates, as `inspect --json` has them."""
+        return dict(json.loads(_native.describe(self._handle)))
+
+    def selection(self) -> dict[str, Any]:
+        """The inputs that were kept, best first: {features: [{index, name, score}], notes}."""
+        return dict(json.loads(_native.selection(self._handle)))
+
+    def arrays(self, stage: int) -> dict[str, Array]:
+        """Read-only views of what a stage has learnt. A diagnostic has no dimensions."""
+        place = stage if stage >= 0 else range(len(self.describe()["stages"]))[stage]
+        arrays = {}
+        for index in itertools.count():
+            if (found := _native.array(self._handle, place, index)) is None:
+                break
+            name, values, kind, dimensions, shape = found
+            arrays[name] = np.frombuffer(values, kind).reshape(shape[:dimensions])
+        if not arrays and place > 0 and place >= len(self.describe()["stages"]):
+            raise IndexError(f"the model has no stage {stage}; they count from 0")
+        return arrays
+
+
+def _like(frame: Any, kind: str, values: Array, **names: object) -> Any:
+    return getattr(sys.modules["pandas"], kind)(values, index=frame.index, copy=False, **names)

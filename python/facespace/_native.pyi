@@ -1,0 +1,101 @@
+"""The C extension. Shapes are (height, width), and (0, 0) where there is none."""
+
+from typing import NewType, TypeAlias, TypedDict
+
+from numpy import float64, int32, uint8
+from numpy.typing import NDArray
+
+Spec = NewType("Spec", object)
+Data = NewType("Data", object)
+Model = NewType("Model", object)
+_Memory: TypeAlias = memoryview  # in truth any buffer; it keeps its owner alive
+_Pair: TypeAlias = tuple[int, int]
+_Names: TypeAlias = tuple[str, ...] | None
+_LoadOptions: TypeAlias = tuple[object, ...]  # the members of fsp_load_options, in order
+
+class _Table(TypedDict):
+    values: _Memory
+    type: str
+    rows: int
+    shape: _Pair
+    labels: _Memory | None
+    groups: _Memory | None
+    class_names: list[str] | None
+    feature_names: list[str] | None
+    row_names: list[str] | None
+    summary: str
+
+class FacespaceWarning(UserWarning): ...
+
+version: str
+
+def data_new(
+    threads: int,
+    values: NDArray[float64 | uint8],
+    are_bytes: bool,
+    rows_and_features: _Pair,
+    shape: _Pair,
+    missing: bool,
+    feature_names: _Names,
+    labels: NDArray[int32] | None,
+    class_names: _Names,
+    weights: NDArray[float64] | None,
+    groups: NDArray[int32] | None,
+    /,
+) -> Data: ...
+def data_load(threads: int, path: bytes, options: _LoadOptions, /) -> Data: ...
+def data_load_probes(
+    threads: int, model: Model | None, paths: tuple[bytes, ...], options: _LoadOptions, /
+) -> Data:
+    """Without a model, detects faces."""
+
+def data_table(data: Data, /) -> _Table: ...
+def data_face(data: Data, row: int, /) -> tuple[tuple[int, int, int, int], str | None]:
+    """The box and the problem."""
+
+def default_pipeline(data: Data, /) -> str: ...
+def stages() -> str: ...
+def parse(text: str, /) -> tuple[Spec, bool]:
+    """With whether it takes missing values."""
+
+def fit(threads: int, seed: int, spec: Spec, data: Data, search: _Pair, /) -> Model: ...
+def faces_fit(
+    threads: int, seed: int, spec: Spec | None, data: Data, search: _Pair, false_accept: float, /
+) -> Model: ...
+def faces_change(threads: int, seed: int, model: Model, name: str, photos: Data | None, /) -> Model:
+    """Enrolls or, without photos, forgets."""
+
+def evaluate(
+    threads: int,
+    seed: int,
+    specs: tuple[Spec, ...],
+    data: Data,
+    search: _Pair,
+    test: Data | None,
+    split: str | None,
+    repeats: int,
+    shuffles: int,
+    test_candidates: bool,
+    strangers: int,
+    false_accept: float,
+    /,
+) -> str: ...
+def predict(
+    threads: int, model: Model, data: Data, scored: bool, claim: str | None = None, /
+) -> tuple[bytearray, bytearray]:
+    """An fsp_prediction per row, and the scores. With a claim, verifies it."""
+
+def transform(
+    threads: int, model: Model, data: Data, named: bool, /
+) -> tuple[_Memory, int, list[str] | None]:
+    """The values, and the number and names of their columns."""
+
+def describe(model: Model, /) -> str: ...
+def selection(model: Model, /) -> str: ...
+def array(model: Model, stage: int, index: int, /) -> tuple[str, _Memory, str, int, _Pair] | None:
+    """The name, values, type, dimensions, rows and columns."""
+
+def save(model: Model, path: bytes, /) -> None: ...
+def load(path: bytes, /) -> Model: ...
+def to_bytes(model: Model, /) -> bytes: ...
+def from_bytes(file: bytes, /) -> Model: ...

@@ -1,0 +1,157 @@
+"""Fitting and evaluating pipelines."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Iterable
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from . import _native
+from ._arrays import Array, Shape, classes_of, new_data
+from ._data import Dataset
+from ._model import Model, parse
+
+_NO_CLASSES = np.array([], str)
+
+
+def stages() -> dict[str, Any]:
+    """Every stage: {stages: [{name, role, summary, parameters}]}."""
+    return dict(json.loads(_native.stages()))
+
+
+def at_least(least: int, **counts: int) -> None:
+    for name, count in counts.items():
+        if count < least:
+            raise ValueError(f"{name} must be at least {least}, not {count}")
+
+
+def search_options(folds: int, repeats: int) -> tuple[int, int]:
+    if folds < 2 or repeats < 1:
+        raise ValueError("inner_folds must be at least 2, and inner_repeats at least 1")
+    return folds, repeats
+
+
+def checked_share(false_accept: float) -> float:
+    if not 0 < false_accept <= 1:
+        raise ValueError(f"false_accept must be above 0 and at most 1, not {false_accept}")
+    return false_accept
+
+
+def _training_data(
+    X: ArrayLike | Dataset,
+    y: ArrayLike | None,
+    threads: int,
+    missing: bool,
+    shape: Shape | None = None,
+    feature_names: Iterable[object] | None = None,
+    class_names: Iterable[object] | None = None,
+    weights: ArrayLike | None = None,
+    groups: ArrayLike | None = None,
+) -> tuple[_native.Data, Array]:
+    """The data and its classes."""
+    if isinstance(X, Dataset):
+        if any(one is not None for one in (y, shape, feature_names, class_names, weights, groups)):
+            raise TypeError("a Dataset brings its own labels and names; to give others, pass its X")
+        return X._handle, np.array(X.class_names or [], str)
+    classes, codes = classes_of(y, class_names)
+    data = new_data(X, threads, missing, shape, feature_names, classes, codes, weights, groups)
+    return data, _NO_CLASSES if classes is None else classes
+
+
+def fit(
+    pipeline: str | None,
+    X: ArrayLike | Dataset,
+    y: ArrayLike | None = None,
+    *,
+    class_names: Iterable[object] | None = None,
+    feature_names: Iterable[object] | None = None,
+    sample_weight: ArrayLike | None = None,
+    groups: ArrayLike | None = None,
+    shape: Shape | None = None,
+    seed: int = 0,
+    threads: int = 0,
+    inner_folds: int = 5,
+    inner_repeats: int = 1,
+) -> Model:
+    """Fit a pipeline such as "standardize | lda | knn(k={1,3})".
+
+    Args:
+        pipeline: None means the default for images or for tables.
+        X: Samples × features, images × height × width, a DataFrame or a Dataset. NaN marks a
+            missing value, if the pipeline starts with impute.
+        y: A label of any type per row or, with class_names, its place among those.
+        feature_names: By default a DataFrame's columns.
+        groups: One per row; a group stays on one side of every split.
+        shape: The rows are images of this (height, width).
+        threads: 0 means every core.
+        inner_folds: Of the cross-validation that chooses among candidates in braces.
+        inner_repeats: Likewise.
+    """
+    missing = pipeline is not None and parse(pipeline)[1]
+    data, classes = _training_data(
+        X, y, threads, missing, shape, feature_names, class_names, sample_weight, groups
+    )
+    spec, missing = parse(_native.default_pipeline(data) if pipeline is None else pipeline)
+    handle = _native.fit(threads, seed, spec, data, search_options(inner_folds, inner_repeats))
+    return Model(handle, classes, missing, threads)
+
+
+def evaluate(
+    pipelines: str | Iterable[str] | None,
+    X: ArrayLike | Dataset,
+    y: ArrayLike | None = None,
+    *,
+    split: str | None = None,
+    repeats: int = 1,
+    test: Dataset | tuple[ArrayLike, ArrayLike] | None = None,
+    shuffles: int = 0,
+    test_candidates: bool = False,
+    strangers: int = 0,
+    false_accept: float = 0.01,
+    sample_weight: ArrayLike | None = None,
+    groups: ArrayLike | None = None,
+    shape: Shape | None = None,
+    seed: int = 0,
+    threads: int = 0,
+    inner_folds: int = 5,
+    inner_repeats: int = 1,
+) -> dict[str, Any]:
+    """Refit every pipeline on the same splits, and return what `evaluate --json` prints.
+
+    Args:
+        split: "kfold:K", "holdout:N" or "per-class:N"; by default "kfold:5".
+        test: Instead of a split, train on all of X and test on this Dataset or (X, y).
+        shuffles: As a control, rerun everything this many times with shuffled labels.
+        test_candidates: Also report the optimistic best candidate on the test samples.
+        strangers: Hold this many people out of training, and measure face models.
+        false_accept: With strangers, the share of them that may be named.
+
+    The others are as in `fit`.
+    """
+    at_least(1, repeats=repeats)
+    at_least(0, shuffles=shuffles, strangers=strangers)
+    texts = [pipelines] if isinstance(pipelines, str) else list(pipelines or ())
+    missing = bool(texts) and all(parse(text)[1] for text in texts)
+    data, _ = _training_data(X, y, threads, missing, shape, weights=sample_weight, groups=groups)
+    tested = None
+    if test is not None:
+        rows, labels = (test, None) if isinstance(test, Dataset) else test
+        tested, _ = _training_data(rows, labels, threads, missing, shape)
+    report = _native.evaluate(
+        threads,
+        seed,
+        tuple(parse(text)[0] for text in texts or [_native.default_pipeline(data)]),
+        data,
+        search_options(inner_folds, inner_repeats),
+        tested,
+        split,
+        repeats,
+        shuffles,
+        test_candidates,
+        strangers,
+        checked_share(false_accept) if strangers else 0,
+    )
+    return dict(json.loads(report))

@@ -1,0 +1,144 @@
+/* Data from arrays and from files. */
+#include "functions.h"
+
+static PyObject *new_data(PyObject *arguments, PyObject *kept)
+{
+    library_call call = {0};
+    fsp_table table = {0};
+    PyObject *values, *labels, *class_names, *feature_names, *weights, *groups;
+    int bytes, missing;
+    size_t named;
+    if (!PyArg_ParseTuple(arguments, "iOp(nn)(nn)pOOOOO", &call.threads, &values, &bytes,
+                          &table.rows, &table.features, &table.height, &table.width, &missing,
+                          &feature_names, &labels, &class_names, &weights, &groups) ||
+        !borrow_values(kept, values, bytes ? "B" : "d", table.rows * table.features, "values",
+                       bytes ? (const void **)&table.bytes : (const void **)&table.reals) ||
+        !borrow_values(kept, labels, "i", table.rows, "labels", (const void **)&table.labels) ||
+        !borrow_values(kept, weights, "d", table.rows, "weights", (const void **)&table.weights) ||
+        !borrow_values(kept, groups, "i", table.rows, "groups", (const void **)&table.groups) ||
+        !borrow_texts(kept, class_names, &table.class_names, &table.classes) ||
+        !borrow_texts(kept, feature_names, &table.feature_names, &named))
+        return NULL;
+    if (table.feature_names && named != table.features)
+        return PyErr_Format(PyExc_ValueError, "there are %zu feature names, but %zu are needed",
+                            named, table.features);
+    table.missing = missing;
+    fsp_data *data = NULL;
+    bool succeeded = CALL(&call, fsp_data_new, &table, &data);
+    return wrap_data(succeeded, data, kept);
+}
+
+static bool read_options(PyObject *kept, PyObject *tuple, fsp_load_options *options)
+{
+    PyObject *exclude;
+    int detect, missing;
+    if (!PyArg_Parse(tuple, "((nn)(nn)Ozzzzizzp)", &options->height, &options->width,
+                     &options->shape_height, &options->shape_width, &exclude, &options->label,
+                     &options->group, &options->group_pattern, &options->label_pattern, &detect,
+                     &options->labels, &options->samples, &missing))
+        return false;
+    options->detect = (fsp_detection)detect;
+    options->missing = missing;
+    return borrow_texts(kept, exclude, &options->exclude, &options->exclude_count);
+}
+
+static PyObject *load_labelled(PyObject *arguments, PyObject *kept)
+{
+    library_call call = {0};
+    fsp_load_options options = {0};
+    const char *path;
+    PyObject *given;
+    if (!PyArg_ParseTuple(arguments, "iyO", &call.threads, &path, &given) ||
+        !read_options(kept, given, &options))
+        return NULL;
+    fsp_data *data = NULL;
+    bool succeeded = CALL(&call, fsp_data_load, path, &options, &data);
+    return wrap_data(succeeded, data, NULL);
+}
+
+static PyObject *load_unlabelled(PyObject *arguments, PyObject *kept)
+{
+    library_call call = {0};
+    fsp_load_options options = {0};
+    PyObject *owner, *listed, *given;
+    const fsp_model *model = NULL;
+    const char *const *paths;
+    size_t count;
+    if (!PyArg_ParseTuple(arguments, "iOOO", &call.threads, &owner, &listed, &given) ||
+        (owner != Py_None && !to_model(owner, (void *)&model)) ||
+        !borrow_texts(kept, listed, &paths, &count) || !read_options(kept, given, &options))
+        return NULL;
+    fsp_data *data = NULL;
+    bool succeeded = model ? CALL(&call, fsp_data_load_probes, model, paths, count, &options, &data)
+                           : CALL(&call, fsp_faces_detect, paths, count, &options, &data);
+    return wrap_data(succeeded, data, owner);
+}
+
+static PyObject *with_list(PyObject *(*function)(PyObject *, PyObject *), PyObject *arguments)
+{
+    PyObject *kept = PyList_New(0);
+    PyObject *result = kept ? function(arguments, kept) : NULL;
+    Py_XDECREF(kept);
+    return result;
+}
+
+FUNCTION(data_new)
+{
+    return with_list(new_data, arguments);
+}
+
+FUNCTION(data_load)
+{
+    return with_list(load_labelled, arguments);
+}
+
+FUNCTION(data_load_probes)
+{
+    return with_list(load_unlabelled, arguments);
+}
+
+FUNCTION(data_table)
+{
+    const fsp_data *data;
+    if (!PyArg_ParseTuple(arguments, "O&", to_data, &data))
+        return NULL;
+    PyObject *owner = PyTuple_GetItem(arguments, 0);
+    fsp_table table = fsp_data_table(data);
+    size_t count = table.rows * table.features, codes = table.rows * sizeof(int32_t);
+    return Py_BuildValue(
+        "{sN ss sn s(nn) sN sN sN sN sN sN}", "values",
+        table.reals ? wrap_memory(owner, table.reals, count * sizeof(double), false)
+                    : wrap_memory(owner, table.bytes, count, false),
+        "type", table.reals ? "float64" : "uint8", "rows", table.rows, "shape", table.height,
+        table.width, "labels", wrap_memory(owner, table.labels, codes, false), "groups",
+        wrap_memory(owner, table.groups, codes, false), "class_names",
+        wrap_names(table.class_names, table.classes), "feature_names",
+        wrap_names(table.feature_names, table.features), "row_names",
+        wrap_names(table.row_names, table.rows), "summary", wrap_text(fsp_data_summary(data)));
+}
+
+FUNCTION(data_face)
+{
+    const fsp_data *data;
+    size_t row;
+    if (!PyArg_ParseTuple(arguments, "O&n", to_data, &data, &row))
+        return NULL;
+    fsp_face face = fsp_data_face(data, row);
+    return Py_BuildValue("(iiii)z", face.x, face.y, face.width, face.height, face.problem);
+}
+
+FUNCTION(default_pipeline)
+{
+    const fsp_data *data;
+    if (!PyArg_ParseTuple(arguments, "O&", to_data, &data))
+        return NULL;
+    return wrap_text(fsp_default_pipeline(data));
+}
+
+PyMethodDef data_functions[] = {ENTRY(data_new),
+                                ENTRY(data_load),
+                                ENTRY(data_load_probes),
+                                ENTRY(data_table),
+                                ENTRY(data_face),
+                                ENTRY(default_pipeline),
+                                {0}};

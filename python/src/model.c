@@ -1,0 +1,235 @@
+/* Pipelines, and fitting, evaluating, using and storing models. */
+#include "functions.h"
+
+static PyObject *stages(PyObject *Py_UNUSED(module), PyObject *Py_UNUSED(arguments))
+{
+    library_call call = {0};
+    char *json = NULL;
+    bool succeeded = CALL(&call, fsp_stages_describe, &json);
+    return wrap_json(succeeded, json);
+}
+
+FUNCTION(parse)
+{
+    library_call call = {0};
+    const char *text;
+    if (!PyArg_ParseTuple(arguments, "s", &text))
+        return NULL;
+    fsp_spec *spec = NULL;
+    bool succeeded = CALL(&call, fsp_spec_parse, text, &spec);
+    bool takes_missing = succeeded && fsp_spec_takes_missing(spec);
+    return Py_BuildValue("NN", wrap_spec(succeeded, spec), PyBool_FromLong(takes_missing));
+}
+
+FUNCTION(fit)
+{
+    library_call call = {0};
+    const fsp_spec *spec;
+    const fsp_data *data;
+    fsp_search_options search;
+    if (!PyArg_ParseTuple(arguments, "iKO&O&(nn)", &call.threads, &call.seed, to_spec, &spec,
+                          to_data, &data, &search.folds, &search.repeats))
+        return NULL;
+    fsp_model *model = NULL;
+    bool succeeded = CALL(&call, fsp_fit, spec, data, &search, &model);
+    return wrap_model(succeeded, model);
+}
+
+FUNCTION(faces_fit)
+{
+    library_call call = {0};
+    PyObject *pipeline;
+    const fsp_spec *spec = NULL;
+    const fsp_data *data;
+    fsp_face_options options;
+    if (!PyArg_ParseTuple(arguments, "iKOO&(nn)d", &call.threads, &call.seed, &pipeline, to_data,
+                          &data, &options.search.folds, &options.search.repeats,
+                          &options.false_accept) ||
+        (pipeline != Py_None && !to_spec(pipeline, (void *)&spec)))
+        return NULL;
+    fsp_model *model = NULL;
+    bool succeeded = CALL(&call, fsp_faces_fit, spec, data, &options, &model);
+    return wrap_model(succeeded, model);
+}
+
+FUNCTION(faces_change)
+{
+    library_call call = {0};
+    const fsp_model *model;
+    const char *name;
+    const fsp_data *photos;
+    if (!PyArg_ParseTuple(arguments, "iKO&sO&", &call.threads, &call.seed, to_model, &model, &name,
+                          to_optional_data, &photos))
+        return NULL;
+    fsp_model *result = NULL;
+    bool succeeded = photos ? CALL(&call, fsp_faces_enroll, model, name, photos, &result)
+                            : CALL(&call, fsp_faces_forget, model, name, &result);
+    return wrap_model(succeeded, result);
+}
+
+FUNCTION(evaluate)
+{
+    library_call call = {0};
+    PyObject *pipelines;
+    const fsp_data *data;
+    fsp_evaluate_options options = {0};
+    int test_candidates;
+    if (!PyArg_ParseTuple(arguments, "iKO!O&(nn)O&znnpnd", &call.threads, &call.seed, &PyTuple_Type,
+                          &pipelines, to_data, &data, &options.search.folds,
+                          &options.search.repeats, to_optional_data, &options.test, &options.split,
+                          &options.repeats, &options.shuffles, &test_candidates, &options.strangers,
+                          &options.false_accept))
+        return NULL;
+    options.test_candidates = test_candidates;
+    size_t count = (size_t)PyTuple_Size(pipelines), read = 0;
+    const fsp_spec **specs = (const fsp_spec **)PyMem_Calloc(count, sizeof(void *));
+    if (!specs)
+        return PyErr_NoMemory();
+    while (read < count &&
+           to_spec(PyTuple_GetItem(pipelines, (Py_ssize_t)read), (void *)&specs[read]))
+        read++;
+    char *json = NULL;
+    bool succeeded =
+        read == count && CALL(&call, fsp_evaluate, specs, count, data, &options, &json);
+    PyMem_Free((void *)specs);
+    return wrap_json(succeeded, json);
+}
+
+FUNCTION(predict)
+{
+    library_call call = {0};
+    const fsp_model *model;
+    const fsp_data *data;
+    int scored;
+    const char *claim = NULL;
+    if (!PyArg_ParseTuple(arguments, "iO&O&p|z", &call.threads, to_model, &model, to_data, &data,
+                          &scored, &claim))
+        return NULL;
+    size_t rows = fsp_data_table(data).rows;
+    size_t score_bytes = scored && !claim ? rows * fsp_model_classes(model) * sizeof(double) : 0;
+    PyObject *found =
+        PyByteArray_FromStringAndSize(NULL, (Py_ssize_t)(rows * sizeof(fsp_prediction)));
+    PyObject *scores = found ? PyByteArray_FromStringAndSize(NULL, (Py_ssize_t)score_bytes) : NULL;
+    PyObject *result = Py_BuildValue("NN", found, scores);
+    if (!result)
+        return NULL;
+    fsp_prediction *predictions = (fsp_prediction *)PyByteArray_AsString(found);
+    double *values = score_bytes ? (double *)PyByteArray_AsString(scores) : NULL;
+    if (!(claim ? CALL(&call, fsp_faces_verify, model, claim, data, predictions)
+                : CALL(&call, fsp_model_predict, model, data, predictions, values)))
+        Py_CLEAR(result);
+    return result;
+}
+
+FUNCTION(transform)
+{
+    library_call call = {0};
+    const fsp_model *model;
+    const fsp_data *data;
+    int named;
+    if (!PyArg_ParseTuple(arguments, "iO&O&p", &call.threads, to_model, &model, to_data, &data,
+                          &named))
+        return NULL;
+    fsp_data *output = NULL;
+    bool succeeded = CALL(&call, fsp_model_transform, model, data, &output);
+    PyObject *owner = wrap_data(succeeded, output, NULL); /* only its own values are used later */
+    if (!owner)
+        return NULL;
+    fsp_table table = fsp_data_table(output);
+    PyObject *values =
+        wrap_memory(owner, table.reals, table.rows * table.features * sizeof(double), true);
+    PyObject *result =
+        Py_BuildValue("NnN", values, table.features,
+                      wrap_names(named ? table.feature_names : NULL, table.features));
+    Py_DECREF(owner);
+    return result;
+}
+
+static PyObject *report(PyObject *arguments,
+                        fsp_status (*write)(fsp_context *, const fsp_model *, char **))
+{
+    library_call call = {0};
+    const fsp_model *model;
+    if (!PyArg_ParseTuple(arguments, "O&", to_model, &model))
+        return NULL;
+    char *json = NULL;
+    bool succeeded = CALL(&call, write, model, &json);
+    return wrap_json(succeeded, json);
+}
+
+FUNCTION(describe)
+{
+    return report(arguments, fsp_model_describe);
+}
+
+FUNCTION(selection)
+{
+    return report(arguments, fsp_model_selection);
+}
+
+FUNCTION(array)
+{
+    const fsp_model *model;
+    size_t stage, index;
+    if (!PyArg_ParseTuple(arguments, "O&nn", to_model, &model, &stage, &index))
+        return NULL;
+    fsp_array found = fsp_model_array(model, stage, index);
+    if (!found.name)
+        return Py_NewRef(Py_None);
+    PyObject *values = wrap_memory(PyTuple_GetItem(arguments, 0), found.values, found.bytes, false);
+    return Py_BuildValue("sNsn(nn)", found.name, values, found.type, found.dimensions, found.rows,
+                         found.columns);
+}
+
+FUNCTION(save)
+{
+    library_call call = {0};
+    const fsp_model *model;
+    const char *path;
+    if (!PyArg_ParseTuple(arguments, "O&y", to_model, &model, &path))
+        return NULL;
+    return CALL(&call, fsp_model_save, model, path) ? Py_NewRef(Py_None) : NULL;
+}
+
+FUNCTION(load)
+{
+    library_call call = {0};
+    const char *path;
+    if (!PyArg_ParseTuple(arguments, "y", &path))
+        return NULL;
+    fsp_model *model = NULL;
+    bool succeeded = CALL(&call, fsp_model_load, path, &model);
+    return wrap_model(succeeded, model);
+}
+
+FUNCTION(to_bytes)
+{
+    library_call call = {0};
+    const fsp_model *model;
+    if (!PyArg_ParseTuple(arguments, "O&", to_model, &model))
+        return NULL;
+    char *bytes = NULL;
+    size_t size;
+    bool succeeded = CALL(&call, fsp_model_to_bytes, model, &bytes, &size);
+    PyObject *result = succeeded ? PyBytes_FromStringAndSize(bytes, (Py_ssize_t)size) : NULL;
+    fsp_text_free(bytes);
+    return result;
+}
+
+FUNCTION(from_bytes)
+{
+    library_call call = {0};
+    const char *bytes;
+    size_t size;
+    if (!PyArg_ParseTuple(arguments, "y#", &bytes, &size))
+        return NULL;
+    fsp_model *model = NULL;
+    bool succeeded = CALL(&call, fsp_model_from_bytes, bytes, size, &model);
+    return wrap_model(succeeded, model);
+}
+
+PyMethodDef model_functions[] = {
+    ENTRY(stages),       ENTRY(parse),     ENTRY(fit),        ENTRY(faces_fit),
+    ENTRY(faces_change), ENTRY(evaluate),  ENTRY(predict),    ENTRY(transform),
+    ENTRY(describe),     ENTRY(selection), ENTRY(array),      ENTRY(save),
+    ENTRY(load),         ENTRY(to_bytes),  ENTRY(from_bytes), {0}};

@@ -1,0 +1,185 @@
+#include "objects.h"
+
+static const char spec_name[] = "facespace.spec", model_name[] = "facespace.model",
+                  data_name[] = "facespace.data";
+
+static void release_spec(PyObject *capsule)
+{
+    fsp_spec_free(PyCapsule_GetPointer(capsule, spec_name));
+}
+
+static void release_model(PyObject *capsule)
+{
+    fsp_model_free(PyCapsule_GetPointer(capsule, model_name));
+}
+
+static void release_data(PyObject *capsule)
+{
+    fsp_data_free(PyCapsule_GetPointer(capsule, data_name));
+    Py_DecRef(PyCapsule_GetContext(capsule));
+}
+
+PyObject *wrap_spec(bool succeeded, fsp_spec *spec)
+{
+    PyObject *capsule = succeeded ? PyCapsule_New(spec, spec_name, release_spec) : NULL;
+    if (!capsule)
+        fsp_spec_free(spec);
+    return capsule;
+}
+
+PyObject *wrap_model(bool succeeded, fsp_model *model)
+{
+    PyObject *capsule = succeeded ? PyCapsule_New(model, model_name, release_model) : NULL;
+    if (!capsule)
+        fsp_model_free(model);
+    return capsule;
+}
+
+PyObject *wrap_data(bool succeeded, fsp_data *data, PyObject *borrowed)
+{
+    PyObject *capsule = succeeded ? PyCapsule_New(data, data_name, release_data) : NULL;
+    if (capsule)
+        PyCapsule_SetContext(capsule, Py_XNewRef(borrowed));
+    else
+        fsp_data_free(data);
+    return capsule;
+}
+
+PyObject *wrap_json(bool succeeded, char *json)
+{
+    PyObject *text = succeeded ? wrap_text(json) : NULL;
+    fsp_text_free(json);
+    return text;
+}
+
+int to_spec(PyObject *object, void *spec)
+{
+    return (*(fsp_spec **)spec = PyCapsule_GetPointer(object, spec_name)) != NULL;
+}
+
+int to_model(PyObject *object, void *model)
+{
+    return (*(fsp_model **)model = PyCapsule_GetPointer(object, model_name)) != NULL;
+}
+
+int to_data(PyObject *object, void *data)
+{
+    return (*(fsp_data **)data = PyCapsule_GetPointer(object, data_name)) != NULL;
+}
+
+int to_optional_data(PyObject *object, void *data)
+{
+    *(fsp_data **)data = NULL;
+    return object == Py_None || to_data(object, data);
+}
+
+typedef struct memory_object {
+    PyObject base;
+    PyObject *owner;
+    void *start;
+    Py_ssize_t size;
+    bool writable;
+} memory_object;
+
+static PyTypeObject *memory_type;
+
+static int lend_memory(PyObject *self, Py_buffer *view, int flags)
+{
+    const memory_object *memory = (memory_object *)self;
+    return PyBuffer_FillInfo(view, self, memory->start, memory->size, !memory->writable, flags);
+}
+
+static void release_memory(PyObject *self)
+{
+    Py_DecRef(((memory_object *)self)->owner);
+    PyObject_Free(self);
+    Py_DecRef((PyObject *)memory_type);
+}
+
+bool objects_prepare(void)
+{
+    PyType_Slot slots[] = {{Py_bf_getbuffer, lend_memory}, {Py_tp_dealloc, release_memory}, {0}};
+    PyType_Spec spec = {"facespace._native.Memory", sizeof(memory_object), 0,
+                        Py_TPFLAGS_DEFAULT | Py_TPFLAGS_DISALLOW_INSTANTIATION, slots};
+    memory_type = (PyTypeObject *)PyType_FromSpec(&spec);
+    return memory_type != NULL;
+}
+
+PyObject *wrap_memory(PyObject *owner, const void *memory, size_t size, bool writable)
+{
+    if (!memory)
+        return Py_NewRef(Py_None);
+    memory_object *object = PyObject_New(memory_object, memory_type);
+    if (object)
+        *object = (memory_object){object->base, Py_NewRef(owner), (void *)memory, (Py_ssize_t)size,
+                                  writable};
+    return (PyObject *)object;
+}
+
+PyObject *wrap_text(const char *text)
+{
+    return PyUnicode_DecodeUTF8(text, (Py_ssize_t)strlen(text), "surrogateescape");
+}
+
+PyObject *wrap_names(const char *const *names, size_t count)
+{
+    PyObject *list = names ? PyList_New((Py_ssize_t)count) : Py_NewRef(Py_None);
+    for (size_t i = 0; names && list && i < count; i++) {
+        PyObject *name = wrap_text(names[i]);
+        if (!name || PyList_SetItem(list, (Py_ssize_t)i, name) != 0)
+            Py_CLEAR(list);
+    }
+    return list;
+}
+
+/* Hands a new reference, which may be NULL, over to the list. */
+static bool keep(PyObject *kept, PyObject *object)
+{
+    bool added = object && PyList_Append(kept, object) == 0;
+    Py_XDECREF(object);
+    return added;
+}
+
+bool borrow_values(PyObject *kept, PyObject *object, const char *format, size_t count,
+                   const char *what, const void **values)
+{
+    *values = NULL;
+    if (object == Py_None)
+        return true;
+    PyObject *holder = PyMemoryView_FromObject(object);
+    Py_buffer view;
+    if (!keep(kept, holder) ||
+        PyObject_GetBuffer(holder, &view, PyBUF_C_CONTIGUOUS | PyBUF_FORMAT) != 0)
+        return false;
+    if (strcmp(view.format, format) != 0)
+        PyErr_Format(PyExc_TypeError, "%s must have format '%s'", what, format);
+    else if ((size_t)(view.len / view.itemsize) != count)
+        PyErr_Format(PyExc_ValueError, "there are %zd %s, but %zu are needed",
+                     view.len / view.itemsize, what, count);
+    *values = view.buf;
+    PyBuffer_Release(&view);
+    return !PyErr_Occurred();
+}
+
+bool borrow_texts(PyObject *kept, PyObject *object, const char *const **texts, size_t *count)
+{
+    *texts = NULL;
+    *count = 0;
+    if (object == Py_None)
+        return true;
+    Py_ssize_t size = PyTuple_Size(object);
+    if (size < 0 || !keep(kept, Py_NewRef(object)))
+        return false;
+    PyObject *storage = PyByteArray_FromStringAndSize(NULL, size * (Py_ssize_t)sizeof(char *));
+    if (!keep(kept, storage))
+        return false;
+    const char **pointers = (const char **)PyByteArray_AsString(storage);
+    for (Py_ssize_t i = 0; i < size; i++) {
+        PyObject *text = PyTuple_GetItem(object, i);
+        if (!PyArg_Parse(text, PyBytes_Check(text) ? "y" : "s", &pointers[i]))
+            return false;
+    }
+    *texts = pointers;
+    *count = (size_t)size;
+    return true;
+}
