@@ -41,6 +41,9 @@ add_library(facespace::facespace ALIAS facespace_shared)
 # The static library for users is one object, in which every name but the public ones is local.
 # That takes machine code, which link-time optimisation would put off.
 set_target_properties(facespace_objects PROPERTIES INTERPROCEDURAL_OPTIMIZATION OFF)
+if(CMAKE_C_FLAGS MATCHES -flto)
+  target_compile_options(facespace_objects PRIVATE -fno-lto)
+endif()
 add_custom_command(OUTPUT facespace.o
   COMMAND ${CMAKE_LINKER} -r -d -o facespace.o $<TARGET_OBJECTS:facespace_objects>
   COMMAND ${CMAKE_OBJCOPY} --wildcard --keep-global-symbol=fsp_* facespace.o

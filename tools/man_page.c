@@ -65,7 +65,7 @@ static bool print_stages(void)
 
 int main(void)
 {
-    printf(".TH FACESPACE 1 \"\" \"facespace %s\"\n.nh\n.ad l\n", fsp_version());
+    printf(".TH FACESPACE 1 \"\" \"facespace %s\"\n.nr HY 0\n.nh\n.ad l\n", fsp_version());
     puts(".SH NAME\nfacespace \\- face recognition and supervised dimensionality reduction\n"
          ".SH SYNOPSIS\n.B facespace\nCOMMAND [ARGUMENT]... [OPTION]...\n.br\n"
          ".B facespace\n\\-\\-help | \\-\\-version\n.SH COMMANDS");
