@@ -33,7 +33,7 @@ def numbers(X: Any) -> Array:
         return np.ascontiguousarray(X)
     if X.dtype.kind not in "biufO":
         raise ValueError(f"the values must be real numbers, but their type is {X.dtype}")
-    return np.require(X, _BYTES if X.dtype == _BYTES else _REALS, "CA")
+    return np.require(X, _BYTES if X.dtype == _BYTES else _REALS, ("C", "A"))
 
 
 def _unwrapped(X: Any) -> Array:
@@ -144,7 +144,7 @@ def new_data(
         _texts(feature_names),
         codes,
         _texts(classes),
-        None if weights is None else np.require(_column(weights, "weights"), _REALS, "CA"),
+        None if weights is None else np.require(_column(weights, "weights"), _REALS, ("C", "A")),
         None if groups is None else encode(groups, "groups")[1],
     )
 

@@ -44,8 +44,8 @@ class Dataset:
         self.feature_names = table["feature_names"]
         self.row_names = table["row_names"]
         self.summary = table["summary"]
-        self.y = labels and np.array(self.class_names)[np.frombuffer(labels, np.int32)]
-        self.groups = groups and np.frombuffer(groups, np.int32)
+        self.y = np.array(self.class_names)[np.frombuffer(labels, np.int32)] if labels else None
+        self.groups = np.frombuffer(groups, np.int32) if groups else None
 
     def __len__(self) -> int:
         return len(self.X)

@@ -1,0 +1,169 @@
+"""A face recogniser that knows strangers."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from typing import Self
+
+import numpy as np
+
+from . import _native
+from ._data import Dataset, Detection, Path, load, load_options
+from ._model import PREDICTION, Model, parse
+from ._photos import Photo, Photos, as_files, as_list_file, listed
+from ._training import checked_share
+
+
+@dataclass(frozen=True)
+class Face:
+    """A face in a photo or, with a problem, a photo without a usable one."""
+
+    source: str | int
+    """The photo's path, or an array's place among the photos."""
+    box: tuple[int, int, int, int] | None
+    """x, y, width and height; None if the whole photo is taken for a crop."""
+    problem: str | None
+    """Such as "no face found"."""
+    name: str | None = None
+    """None for a stranger."""
+    confidence: float = 0.0
+    """In the nearest known person, from 0 to 1."""
+
+
+def _read(
+    model: _native.Model | None, photos: list[Photo], detect: Detection | None, threads: int
+) -> tuple[_native.Data, list[Face]]:
+    options = load_options(detect=detect)
+    with as_files(photos) as paths:
+        data = _native.data_load_probes(threads, model, tuple(map(os.fsencode, paths)), options)
+    places = {path: at for at, path in enumerate(paths) if not _is_path(photos[at])}
+    faces = []
+    for row, path in enumerate(_native.data_table(data)["row_names"] or ()):
+        box, problem = _native.data_face(data, row)
+        faces.append(Face(places.get(path, path), box if box[2] else None, problem))
+    return data, faces
+
+
+def _is_path(photo: object) -> bool:
+    return isinstance(photo, str | os.PathLike)
+
+
+class Recogniser:
+    """Names the people that it was trained on, and nobody else. From `train` or `load`.
+
+    A photo is a path, or a uint8 array of height × width (× 3 for RGB). Where several are taken,
+    one will do. `detect` says whether they are searched for faces; by default, as in training.
+    """
+
+    model: Model
+
+    def __init__(self, model: Model) -> None:
+        if model.describe()["gallery"] is None:
+            raise ValueError("this is no face model; use Model, or train one with Recogniser.train")
+        self.model = model
+
+    @classmethod
+    def train(
+        cls,
+        photos: Photos | Dataset,
+        names: Iterable[object] | None = None,
+        *,
+        pipeline: str | None = None,
+        false_accept: float = 0.01,
+        detect: Detection = "auto",
+        seed: int = 0,
+        threads: int = 0,
+    ) -> Self:
+        """Train on a folder with a subfolder per person, a Dataset, or photos and a name for each.
+
+        Args:
+            false_accept: The share of strangers that may be named.
+            detect: Whether the photos are searched for faces; "auto" if they show much more.
+        """
+        spec = None if pipeline is None else parse(pipeline)[0]
+        share = checked_share(false_accept)
+        if names is None and isinstance(photos, Dataset):
+            data = photos
+        elif names is None and isinstance(photos, str | os.PathLike):
+            data = load(photos, detect=detect, threads=threads)
+        elif names is None or isinstance(photos, Dataset):
+            raise TypeError("give photos with names, or a folder or a Dataset without")
+        else:
+            texts = [names] if isinstance(names, str) else list(map(str, names))
+            with as_list_file(listed(photos), texts) as path:
+                data = load(path, detect=detect, threads=threads)
+        handle = _native.faces_fit(threads, seed, spec, data._handle, (0, 0), share)
+        return cls(Model._adopt(handle, threads))
+
+    @classmethod
+    def load(cls, path: Path, *, threads: int = 0) -> Self:
+        """Read a face model, from `save` or from the command."""
+        return cls(Model.load(path, threads=threads))
+
+    def save(self, path: Path) -> None:
+        """Write the model file, which holds the faces and is readable by its owner alone."""
+        self.model.save(path)
+
+    @property
+    def people(self) -> list[str]:
+        return list(self.model.classes.tolist())
+
+    def _judge(
+        self, photos: list[Photo], detect: Detection | None, claim: str | None = None
+    ) -> list[Face]:
+        model = self.model
+        data, faces = _read(model._handle, photos, detect, model.threads)
+        found, _ = _native.predict(model.threads, model._handle, data, False, claim)
+        answers = np.frombuffer(found, PREDICTION).tolist()
+        return [
+            replace(face, name=str(model.classes[label]) if label >= 0 else None, confidence=share)
+            for face, (label, _, share) in zip(faces, answers, strict=True)
+        ]
+
+    def _name_largest(
+        self, photos: list[Photo], detect: Detection | None, claim: str | None = None
+    ) -> list[str | None]:
+        sources: list[str | int] = []
+        for place, photo in enumerate(photos):
+            sources.append(os.fspath(photo) if isinstance(photo, str | os.PathLike) else place)
+            if isinstance(sources[-1], str) and os.path.isdir(sources[-1]):
+                raise ValueError(f"{photo} is a folder; give its photos, or use identify")
+        faces = self._judge(photos, detect, claim) if photos else []
+        faces.sort(key=lambda face: face.box[2] if face.box else 0)
+        largest = {face.source: face for face in faces}
+        for face in largest.values():
+            if face.problem == "unreadable image":
+                raise ValueError(f"{face.source}: {face.problem}")
+        return [largest[source].name for source in sources]
+
+    def predict(self, photos: Photos, *, detect: Detection | None = None) -> list[str | None]:
+        """For each photo, the name of its largest face; None for a stranger or no face."""
+        return self._name_largest(listed(photos), detect)
+
+    def identify(self, photos: Photos, *, detect: Detection | None = None) -> list[Face]:
+        """Every face in the photos or folders, with its box, name and confidence."""
+        return self._judge(listed(photos), detect)
+
+    def verify(self, name: str, photo: Photo, *, detect: Detection | None = None) -> bool:
+        """Whether the photo's largest face is that person's."""
+        return self._name_largest([photo], detect, name)[0] is not None
+
+    @staticmethod
+    def detect(photos: Photos, *, threads: int = 0) -> list[Face]:
+        """Every face in the photos or folders, with its box. It needs no training."""
+        return _read(None, listed(photos), None, threads)[1]
+
+    def enroll(self, name: str, photos: Photos, *, detect: Detection | None = None) -> None:
+        """Add a person, or photos of a known one, and refit."""
+        self._change(name, _read(self.model._handle, listed(photos), detect, self.model.threads)[0])
+
+    def forget(self, name: str) -> None:
+        """Remove a person and all that was derived from their photos."""
+        self._change(name, None)
+
+    def _change(self, name: str, photos: _native.Data | None) -> None:
+        threads = self.model.threads
+        handle = _native.faces_change(threads, 0, self.model._handle, name, photos)
+        self.model = Model._adopt(handle, threads)

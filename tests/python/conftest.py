@@ -1,0 +1,30 @@
+import os
+import subprocess
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+BUILD = Path(os.environ.get("FACESPACE_BUILD", Path(__file__).parents[2] / "build")).resolve()
+
+
+@pytest.fixture
+def blobs():
+    y = np.arange(90) % 3
+    return np.random.default_rng(0).normal(size=(90, 5)) + 8 * np.eye(5)[y], y
+
+
+@pytest.fixture(scope="session")
+def command():
+    def run(*arguments, program="facespace"):
+        words = [BUILD / program, *map(str, arguments)]
+        return subprocess.run(words, check=True, stdout=subprocess.PIPE, text=True).stdout
+
+    return run
+
+
+@pytest.fixture(scope="session")
+def faces(command, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("drawn") / "faces"
+    command(folder, 6, 10, program="draw_faces")
+    return folder
