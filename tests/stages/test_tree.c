@@ -118,7 +118,7 @@ TEST(weights_act_as_repeated_rows)
                       fitted("tree(max_depth=3)", &repeated));
     fsp_model *model;
     assert_fails(try_fit("tree", weighted_data(data, test_zeros(ROWS, sizeof(double))), &model),
-                 FSP_ERROR_DATA, "weight 0");
+                 FSP_ERROR_DATA, "weight zero");
 }
 
 /* Entry k is the least impurity of any subtree with k leaves. */

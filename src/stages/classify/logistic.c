@@ -53,7 +53,7 @@ static fsp_status find_classes(fsp_run *run, training *job)
             job->classes[job->present++] = c;
         }
     if (job->present < 2)
-        return run_fail(run, FSP_ERROR_DATA, "only one class has rows of any weight");
+        return run_fail(run, FSP_ERROR_DATA, "all classes, or all but one, have weight zero");
     for (size_t i = 0; i < data->rows; i++)
         job->labels[i] = places[data->labels[i]];
     job->columns = job->present == 2 ? 1 : job->present;

@@ -67,7 +67,7 @@ static fsp_status relative_weights(fsp_run *run, const fsp_data *train, double *
         counted += (*weights)[i] > 0;
     }
     if (total == 0)
-        return run_fail(run, FSP_ERROR_DATA, "every sample has weight 0");
+        return run_fail(run, FSP_ERROR_DATA, "every sample has weight zero");
     for (size_t i = 0; i < train->rows; i++)
         (*weights)[i] = (*weights)[i] / total * counted;
     return FSP_OK;

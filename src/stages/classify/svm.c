@@ -61,7 +61,7 @@ static fsp_status sort_rows(fsp_run *run, const fsp_data *train, roster *list)
             list->weights[place] = train->weights ? train->weights[i] : 1;
         }
     if (list->classes < 2)
-        return run_fail(run, FSP_ERROR_DATA, "only one class has rows with any weight");
+        return run_fail(run, FSP_ERROR_DATA, "all classes, or all but one, have weight zero");
     if (list->classes > MOST_CLASSES)
         return run_fail(run, FSP_ERROR_DATA,
                         "%zu classes need %zu machines, and its limit is %d classes; use knn",

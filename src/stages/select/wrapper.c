@@ -73,8 +73,18 @@ static fsp_status report(fsp_run *run, const ledger *book, fsp_state *state)
     return FSP_OK;
 }
 
+static bool has_weight(const fsp_data *train)
+{
+    for (size_t row = 0; train->weights && row < train->rows; row++)
+        if (train->weights[row] > 0)
+            return true;
+    return !train->weights;
+}
+
 static fsp_status fit(fsp_run *run, const void *params, const fsp_data *train, fsp_state *state)
 {
+    if (!has_weight(train))
+        return run_fail(run, FSP_ERROR_DATA, "every sample has weight zero");
     const wrapper_params *given = params;
     ledger book = {.data = train,
                    .runner = state->runner,

@@ -43,7 +43,8 @@ fsp_status grower_make(fsp_run *run, const fsp_data *data, grower_use use, tree_
     for (size_t row = 0; data->weights && row < data->rows; row++)
         largest = fmax(largest, data->weights[row]);
     if (largest == 0)
-        return run_fail(run, FSP_ERROR_DATA, "every sample has weight 0; give some a larger one");
+        return run_fail(run, FSP_ERROR_DATA,
+                        "every sample has weight zero; give some a larger one");
     *grower = (tree_grower){.data = data, .use = use};
     TRY_SCRATCH(run, grower->weights, data->rows);
     for (size_t row = 0; row < data->rows; row++)
