@@ -1,7 +1,9 @@
 """Face recognition and supervised dimensionality reduction.
 
-The scikit-learn estimators are in `facespace.estimators`.
+The scikit-learn estimators, such as `facespace.LDDR`, are listed in `facespace.estimators`.
 """
+
+from typing import TYPE_CHECKING
 
 from ._data import Dataset, load
 from ._faces import Face, Recogniser
@@ -21,3 +23,16 @@ __all__ = [
     "stages",
 ]
 __version__ = version
+
+if TYPE_CHECKING:
+    from .estimators import *  # noqa: F403
+else:
+
+    def __getattr__(name: str) -> type:
+        """The estimators, which alone need scikit-learn and its slow import."""
+        if name[:1].isupper():
+            from . import estimators
+
+            if hasattr(estimators, name):
+                return getattr(estimators, name)
+        raise AttributeError(f"module 'facespace' has no attribute {name!r}")

@@ -1,0 +1,119 @@
+"""Estimators for a whole pipeline, given as its text."""
+
+from typing import Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from .._arrays import Array
+from .._training import stages
+from ._base import Classifier, Estimator, Transformer, input_names, starts_with_impute
+from ._inputs import Seed
+
+
+class WholePipeline(Estimator):
+    def __init__(
+        self,
+        pipeline: str,
+        *,
+        shape: tuple[int, int] | None = None,
+        random_state: Seed = 0,
+        n_jobs: int | None = None,
+    ) -> None:
+        self.pipeline = pipeline
+        self.shape = shape
+        self.random_state = random_state
+        self.n_jobs = n_jobs
+
+    def fit(
+        self,
+        X: ArrayLike,
+        y: ArrayLike | None = None,
+        sample_weight: ArrayLike | None = None,
+        groups: ArrayLike | None = None,
+    ) -> Self:
+        """Learn from the rows or images `X` and their classes `y`.
+
+        A stage that cannot use `sample_weight` warns. While candidates in braces are compared,
+        the samples of each of the `groups` stay on one side of every split.
+        """
+        return self._fit(X, y, sample_weight=sample_weight, groups=groups)
+
+    def _text(self) -> str:
+        return self.pipeline
+
+    def _learnt(self) -> dict[str, Array]:
+        return {}
+
+    def _takes_missing(self) -> bool:
+        return starts_with_impute(self.pipeline)
+
+
+class PipelineClassifier(Classifier, WholePipeline):
+    """Classify by a pipeline, such as ``"standardize | lddr | knn(k={1,3})"``.
+
+    Parameters
+    ----------
+    pipeline : str
+        Stages that end with a classifier. Candidates in braces are chosen by cross-validation.
+    shape : (int, int), optional
+        Height and width of the images, if `X` has each in a row.
+    random_state : int, RandomState or None, default=0
+        Seed of every random choice; None draws one from NumPy.
+    n_jobs : int, optional
+        Number of threads; by default one for each core.
+
+    Attributes
+    ----------
+    model_ : Model
+        The fitted pipeline, which can describe itself and save a file for the command.
+    classes_ : ndarray
+        The classes, sorted.
+    """
+
+    _capabilities = ("needs_labels",)
+
+
+class PipelineTransformer(Transformer, WholePipeline):
+    """Transform by a pipeline, such as ``"standardize | jmi(k=50) | lda"``.
+
+    Parameters
+    ----------
+    pipeline : str
+        The stages. A classifier at the end only serves to choose among candidates in braces.
+    shape : (int, int), optional
+        Height and width of the images, if `X` has each in a row.
+    random_state : int, RandomState or None, default=0
+        Seed of every random choice; None draws one from NumPy.
+    n_jobs : int, optional
+        Number of threads; by default one for each core.
+
+    Attributes
+    ----------
+    model_ : Model
+        The fitted pipeline, which can describe itself and save a file for the command.
+    """
+
+    _capabilities = ("takes_labels",)
+
+    def get_feature_names_out(self, input_features: ArrayLike | None = None) -> Array:
+        """The input's names for columns that were only kept or rescaled, and otherwise new ones."""
+        names = input_names(self, input_features)
+        roles = {stage["name"]: stage for stage in stages()["stages"]}
+        for position, fitted in enumerate(self.model_.describe()["stages"]):
+            stage = roles[fitted["name"]]
+            can = stage["capabilities"]
+            if stage["role"] == "select":
+                names = names[self.model_.arrays(position)["indices"]]
+            elif not (stage["role"] == "classify" or can["keeps_columns"] or can["adds_rows"]):
+                names = np.array([f"{stage['name']}{j}" for j in range(fitted["outputs"])], object)
+        return names
+
+
+class Augmented(Classifier):
+    """A stage that adds training samples. A transformer cannot, so it leads a classifier."""
+
+    pipeline: str
+
+    def _text(self) -> str:
+        return f"{super()._text()} | {self.pipeline}"

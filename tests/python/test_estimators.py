@@ -1,0 +1,214 @@
+"""The estimators keep scikit-learn's conventions, and give what the library gives."""
+
+import inspect
+import pickle
+import runpy
+import subprocess
+import sys
+from pathlib import Path
+
+import facespace
+import numpy as np
+import pandas as pd
+import pytest
+from facespace import estimators
+from numpy.testing import assert_allclose, assert_array_equal
+from sklearn import decomposition, feature_selection
+from sklearn.base import clone, is_classifier
+from sklearn.datasets import load_iris
+from sklearn.model_selection import GridSearchCV
+from sklearn.pipeline import Pipeline, make_pipeline
+from sklearn.utils import estimator_checks
+
+GENERATOR = runpy.run_path(str(Path(__file__).parents[2] / "tools/write_estimators.py"))
+IRIS, SPECIES = load_iris(return_X_y=True)
+REQUIRED = {
+    "concat": [["standardize", "pca"]],
+    "wrapper": ["naive_bayes"],
+    "vote": [["naive_bayes", "tree", "knn"]],
+    "mirror": ["knn"],
+    "shift": ["knn"],
+}
+
+
+def of_stages(images):
+    return [
+        getattr(facespace, GENERATOR["class_name"](stage["name"]))(*REQUIRED.get(stage["name"], []))
+        for stage in facespace.stages()["stages"]
+        if stage["capabilities"]["needs_images"] == images
+    ]
+
+
+FOR_TABLES = [
+    *of_stages(images=False),
+    facespace.PipelineClassifier("standardize | logistic"),
+    facespace.PipelineTransformer("standardize | pca"),
+]
+
+AS_REPEATS = "check_sample_weight_equivalence_on_dense_data"
+TIES = "of equally good splits, weighted and repeated rows can lead to different ones"
+IGNORED = "standardize ignores sample weights, and warns of it"
+EXPECTED_FAILURES = {
+    "Tree": {AS_REPEATS: TIES},
+    "AdaBoost": {AS_REPEATS: TIES},
+    "Forest": {AS_REPEATS: "bootstrap samples are drawn by row"},
+    "MLP": {AS_REPEATS: "batches are drawn by row"},
+    "SVM": {AS_REPEATS: "the default gamma and the calibration of the scores count rows"},
+    "Wrapper": {AS_REPEATS: "repeats of a row fall on both sides of the inner splits"},
+    "PipelineClassifier": {AS_REPEATS: IGNORED},
+    "PipelineTransformer": {AS_REPEATS: IGNORED, "check_all_zero_sample_weights_error": IGNORED},
+}
+
+
+def name_of(estimator):
+    return type(estimator).__name__
+
+
+def output(estimator, X):
+    return estimator.predict_proba(X) if is_classifier(estimator) else estimator.transform(X)
+
+
+def test_the_generated_module_is_current():
+    written = GENERATOR["MODULE"].read_text(encoding="utf-8")
+    assert written == GENERATOR["module"](), "run tools/write_estimators.py"
+
+
+@pytest.mark.filterwarnings("ignore")
+@pytest.mark.parametrize("estimator", FOR_TABLES, ids=name_of)
+def test_check_estimator(estimator):
+    expected = EXPECTED_FAILURES.get(name_of(estimator), {})
+    results = estimator_checks.check_estimator(
+        estimator, expected_failed_checks=expected, on_fail=None, on_skip=None
+    )
+    failed = {
+        each["check_name"]: each["exception"] for each in results if each["status"] == "failed"
+    }
+    assert not failed
+    assert {each["check_name"] for each in results if each["status"] == "xfail"} == set(expected)
+    assert len(expected) <= 3
+
+
+@pytest.mark.filterwarnings("ignore")
+@pytest.mark.parametrize("estimator", FOR_TABLES, ids=name_of)
+def test_pandas_names_carry_through(estimator):
+    name = name_of(estimator)
+    estimator_checks.check_dataframe_column_names_consistency(name, estimator)
+    if not is_classifier(estimator):
+        estimator_checks.check_get_feature_names_out_error(name, estimator)
+        estimator_checks.check_transformer_get_feature_names_out_pandas(name, estimator)
+        estimator_checks.check_set_output_transform_pandas(name, estimator)
+
+
+@pytest.mark.parametrize("estimator", FOR_TABLES, ids=name_of)
+def test_in_a_parallel_grid_search(estimator):
+    if is_classifier(estimator):
+        steps = [("scale", facespace.Standardize()), ("tried", estimator)]
+        grid = {"scale": [facespace.Standardize(), "passthrough"]}
+    else:
+        steps, grid = [("tried", estimator), ("knn", facespace.KNN())], {"knn__k": [3, 5]}
+    search = GridSearchCV(Pipeline(steps), grid, cv=3, n_jobs=2, error_score="raise")
+    assert search.fit(IRIS, SPECIES).best_score_ > 0.9
+
+
+@pytest.mark.parametrize("estimator", FOR_TABLES[:-2], ids=name_of)
+def test_defaults_are_the_stage_s_and_only_random_stages_have_a_seed(estimator):
+    fitted = clone(estimator).fit(IRIS, SPECIES)
+    members = ", ".join(f"[{member}]" for member in fitted._members())
+    seed = 0 if "random_state" in fitted.get_params() else 1
+    model = facespace.fit(f"{fitted._stage}({members})", IRIS, SPECIES, seed=seed)
+    assert model.describe()["pipeline"] == fitted.model_.describe()["pipeline"]
+    for name, value in model.arrays(0).items():
+        assert_array_equal(fitted.model_.arrays(0)[name], value)
+    for name in inspect.get_annotations(type(fitted)):
+        assert getattr(fitted, name) is not None
+
+
+@pytest.mark.parametrize("estimator", of_stages(images=True), ids=name_of)
+def test_images_come_stacked_or_in_rows(estimator):
+    labels = np.arange(12) % 3
+    images = np.random.default_rng(0).integers(0, 256, (12, 40, 32), np.uint8)
+    rows = images.reshape(12, -1)
+    stacked = output(clone(estimator).fit(images, labels), images)
+    flat = output(clone(estimator).set_params(shape=(40, 32)).fit(rows, labels), rows)
+    assert_array_equal(stacked, flat)
+    with pytest.raises(ValueError, match="images"):
+        clone(estimator).fit(rows, labels)
+
+
+def test_image_stages_chain():
+    labels = np.arange(12) % 3
+    images = np.random.default_rng(0).integers(0, 256, (12, 40, 32), np.uint8)
+    chain = make_pipeline(
+        facespace.Resize(width=24, height=30), facespace.LBP(grid=2, shape=(30, 24))
+    )
+    whole = facespace.PipelineTransformer("resize(width=24, height=30) | lbp(grid=2)")
+    assert_array_equal(chain.fit_transform(images, labels), whole.fit_transform(images, labels))
+
+
+def test_pca_takes_either_size_and_agrees_with_scikit_learn():
+    ours, theirs = facespace.PCA(components=3).fit(IRIS), decomposition.PCA(3).fit(IRIS)
+    assert_allclose(abs(ours.components_), abs(theirs.components_), atol=1e-9)
+    assert ours.explained_ == pytest.approx(theirs.explained_variance_ratio_.sum())
+    assert "components_" in dir(ours)
+    assert facespace.PCA(variance=0.5).fit_transform(IRIS).shape == (150, 1)
+    with pytest.raises(ValueError, match="variance"):
+        facespace.PCA(components=2, variance=0.5).fit(IRIS)
+
+
+def test_a_selector_ranks_and_keeps_the_columns_in_order():
+    frame = pd.DataFrame(IRIS, columns=list("abcd"))
+    selector = facespace.FisherScore(k=3).fit(frame, SPECIES)
+    best = np.argsort(-feature_selection.f_classif(IRIS, SPECIES)[0])
+    assert_array_equal(selector.indices_, best[:3])
+    assert_array_equal(selector.ranking_, np.argsort(best) + 1)
+    assert list(selector.get_feature_names_out()) == ["a", "c", "d"]
+    assert_array_equal(selector.transform(frame), IRIS[:, selector.get_support()])
+
+
+def test_a_sparse_projection_tells_which_features_it_uses():
+    lddr = facespace.LDDR(features=2).fit(IRIS, SPECIES)
+    assert_array_equal(lddr.get_support(), lddr.components_.any(axis=0))
+    assert lddr.get_support().sum() == 2
+
+
+def test_a_pipeline_names_the_columns_that_it_keeps():
+    frame = pd.DataFrame(IRIS, columns=list("abcd"))
+    kept = facespace.PipelineTransformer("impute | fisher_score(k=3)").set_output(
+        transform="pandas"
+    )
+    pd.testing.assert_frame_equal(kept.fit_transform(frame, SPECIES), frame[["c", "d", "a"]])
+
+
+@pytest.mark.parametrize("classes", [[7, 2, 40], [-1, 5, 1000], ["b", "c", "a"], [2.0, 10.0, 1.0]])
+def test_classes_come_back_as_given(classes):
+    y = np.array(classes)[SPECIES]
+    knn = pickle.loads(pickle.dumps(facespace.KNN().fit(IRIS, y)))
+    assert_array_equal(knn.classes_, sorted(classes))
+    assert_array_equal(knn.predict(IRIS), y)
+
+
+def test_the_model_file_has_the_names(tmp_path):
+    frame, y = pd.DataFrame(IRIS, columns=list("abcd")), np.array(["x", "y", "z"])[SPECIES]
+    fitted = facespace.PipelineClassifier("lda | knn(k={1,3})").fit(frame, y)
+    fitted.model_.save(tmp_path / "model.fsp")
+    loaded = facespace.Model.load(tmp_path / "model.fsp")
+    assert_array_equal(loaded.predict(frame[list("dcba")]), fitted.predict(frame))
+
+
+def test_random_state_sets_the_seed():
+    def thresholds(seed):
+        return facespace.Forest(trees=3, random_state=seed).fit(IRIS, SPECIES).thresholds_.tolist()
+
+    assert thresholds(1) == thresholds(1) != thresholds(2)
+    assert thresholds(None) != thresholds(None)
+
+
+@pytest.mark.parametrize("k", [0, 1.5, "{1,3}", [1, 3], True])
+def test_a_wrong_parameter_is_named(k):
+    with pytest.raises(ValueError, match=r"\bk\b"):
+        estimators.KNN(k=k).fit(IRIS, SPECIES)
+
+
+def test_scikit_learn_is_imported_only_for_an_estimator():
+    code = "import sys, facespace; facespace.stages(); sys.exit('sklearn' in sys.modules)"
+    subprocess.run([sys.executable, "-c", code], check=True)
