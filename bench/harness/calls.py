@@ -56,6 +56,17 @@ def rscript() -> str:
     return path
 
 
+def memory(process: int, field: str) -> int:
+    status = Path(f"/proc/{process}/status").read_text()
+    return 1024 * int(re.findall(rf"{field}:\s*(\d+)", status)[0])
+
+
+def reset_peak_memory(process: int) -> int:
+    """Returns the memory in use."""
+    Path(f"/proc/{process}/clear_refs").write_text("5")
+    return memory(process, "VmRSS")
+
+
 class Worker(ABC):
     def __init__(self, command: list[str], folder: Path) -> None:
         self.command = command
@@ -78,26 +89,18 @@ class Worker(ABC):
             raise Failed(f"its process ended with status {self.process.wait()}")
         return answer
 
-    def memory(self, field: str) -> int:
-        status = Path(f"/proc/{self.process.pid}/status").read_text()
-        return 1024 * int(re.findall(rf"{field}:\s*(\d+)", status)[0])
-
-    def reset_peak_memory(self) -> None:
-        Path(f"/proc/{self.process.pid}/clear_refs").write_text("5")
-
     def run(self, tolerance: float, cap: float | None) -> Cost | None:
         if self.process.returncode is not None:
             self.start()
         if tolerance != self.tolerance:
             self.ask(f"prepare {tolerance}")
             self.tolerance = tolerance
-        self.reset_peak_memory()
-        before = self.memory("VmRSS")
+        before = reset_peak_memory(self.process.pid)
         seconds = self.ask("run", cap)
         if seconds is None:
             self.close()
             return None
-        return Cost(float(seconds), max(0, self.memory("VmHWM") - before))
+        return Cost(float(seconds), max(0, memory(self.process.pid, "VmHWM") - before))
 
     def result(self) -> Arrays:
         self.ask("save")

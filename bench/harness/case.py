@@ -81,6 +81,7 @@ class Case:
     checks: Sequence[Check]
     cap_in_our_times: float | None = None  # stops every peer, where the checks need none
     tenth: Contender | None = None  # ours on a tenth of the input, to check how its cost grows
+    most_ratio: float | None = None  # the row fails if ours takes longer, in its one peer's times
 
 
 def family_cases(family: str) -> dict[str, Case]:

@@ -88,13 +88,8 @@ class Data(c_void_p):
         library().fsp_data_free(self)
 
 
-class Loaded(c_void_p):
-    """A labelled table or folder of images."""
-
-    def __init__(self, path: str, size: tuple[int, int], exclude: list[str]) -> None:
-        globs = (c_char_p * len(exclude))(*(glob.encode() for glob in exclude))
-        options = LoadOptions(size=size, exclude=globs, exclude_count=len(exclude))
-        call("fsp_data_load", path.encode(), byref(options), byref(self))
+class Made(c_void_p):
+    """Data that the library made."""
 
     def __del__(self) -> None:
         library().fsp_data_free(self)
@@ -107,10 +102,19 @@ class Loaded(c_void_p):
 
         table = library().fsp_data_table(self)
         kind = ctypes.c_double if table.reals else ctypes.c_uint8
-        return {
-            "x": view(table.reals or table.bytes, kind, table.rows, table.features),
-            "labels": view(table.labels, ctypes.c_int32, table.rows),
-        }
+        arrays = {"x": view(table.reals or table.bytes, kind, table.rows, table.features)}
+        if table.labels:
+            arrays["labels"] = view(table.labels, ctypes.c_int32, table.rows)
+        return arrays
+
+
+class Loaded(Made):
+    """A labelled table or folder of images."""
+
+    def __init__(self, path: str, size: tuple[int, int], exclude: list[str]) -> None:
+        globs = (c_char_p * len(exclude))(*(glob.encode() for glob in exclude))
+        options = LoadOptions(size=size, exclude=globs, exclude_count=len(exclude))
+        call("fsp_data_load", path.encode(), byref(options), byref(self))
 
 
 class Model(c_void_p):
@@ -133,6 +137,12 @@ class Model(c_void_p):
         predictions = np.empty(len(probes.x), PREDICTION)
         call("fsp_model_predict", self, probes, c_void_p(predictions.ctypes.data), None)
         return predictions
+
+
+class Transformed(Made):
+    def __init__(self, model: Model, data: Data) -> None:
+        self.borrowed = model, data
+        call("fsp_model_transform", model, data, byref(self))
 
 
 def parse(pipeline: str) -> c_void_p:

@@ -1,5 +1,6 @@
 """Times the contenders of one case, one after another, and checks their results."""
 
+import itertools
 import math
 import tempfile
 from collections.abc import Iterator, Sequence
@@ -13,6 +14,7 @@ SHORTEST_CAP = 2.0
 CAP_IN_OUR_TIMES = 100
 BISECTIONS = 3
 MOST_GROWTH = 12
+FEWEST_TURNS, SHORTEST_DUEL, LONGEST_DUEL = 4, 0.15, 5.0
 
 
 @dataclass(frozen=True)
@@ -129,8 +131,36 @@ def growth(session: Session, whole: Cost) -> str:
     return remark
 
 
+def duel(family: str, case: Case, most_ratio: float) -> list[Entry]:
+    """Ours and one peer take turns, so that a busy moment slows both. While ours is too slow they
+    go on, as each best time only comes nearer to the truth."""
+    data, contenders = case.data(), (case.ours, *case.peers)
+    with (
+        session_of(contenders[0], family, case, data) as ours,
+        session_of(contenders[1], family, case, data) as theirs,
+    ):
+        best, spent = [Cost(math.inf, 0)] * 2, 0.0
+        for turn in itertools.count(1):
+            for side, session in enumerate((ours, theirs)):
+                cost = session.run(0, None)
+                assert cost
+                best[side] = min(best[side], cost, key=lambda each: each.seconds)
+                spent += cost.seconds
+            ratio = best[0].seconds / best[1].seconds
+            enough = SHORTEST_DUEL if ratio <= most_ratio else LONGEST_DUEL
+            if turn >= FEWEST_TURNS and spent >= enough:
+                break
+        Judge(case.checks, data, ours.result()).require(theirs.result())
+    if ratio > most_ratio:
+        raise Failed(f"it takes {ratio:.2f}× the time of {contenders[1].name}")
+    return [Entry(each.name, cost) for each, cost in zip(contenders, best, strict=True)]
+
+
 def race(family: str, case: Case, patient: bool) -> Iterator[Entry]:
     """facespace first, then each peer."""
+    if case.most_ratio:
+        yield from duel(family, case, case.most_ratio)
+        return
     data = case.data()
     with session_of(case.ours, family, case, data) as session:
         first = session.run(0, None)
