@@ -10,8 +10,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-import facespace
 import numpy as np
+
+import facespace
 
 MODULE = Path(__file__).resolve().parents[1] / "python/facespace/estimators/_generated.py"
 WIDTH = 96  # of a line in a class, without its indent

@@ -7,11 +7,9 @@ import subprocess
 import sys
 from pathlib import Path
 
-import facespace
 import numpy as np
 import pandas as pd
 import pytest
-from facespace import estimators
 from numpy.testing import assert_allclose, assert_array_equal
 from sklearn import decomposition, feature_selection
 from sklearn.base import clone, is_classifier
@@ -19,6 +17,9 @@ from sklearn.datasets import load_iris
 from sklearn.model_selection import GridSearchCV
 from sklearn.pipeline import Pipeline, make_pipeline
 from sklearn.utils import estimator_checks
+
+import facespace
+from facespace import estimators
 
 GENERATOR = runpy.run_path(str(Path(__file__).parents[2] / "tools/write_estimators.py"))
 IRIS, SPECIES = load_iris(return_X_y=True)
