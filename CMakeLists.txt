@@ -47,3 +47,7 @@ if(FACESPACE_TESTS)
   include(cmake/tests.cmake)
   include(cmake/fuzz.cmake)
 endif()
+
+# Its inner loop is a fifth slower wherever the linker happens to lay it across two cache lines.
+set_source_files_properties(src/data/resize.c PROPERTIES
+                            COMPILE_OPTIONS $<$<C_COMPILER_ID:GNU>:-falign-loops=64>)
