@@ -16,5 +16,11 @@ set(CPACK_DEBIAN_PACKAGE_DEPENDS opencv-data)
 if(FACESPACE_CODECS AND FACESPACE_HEIF_FOUND)
   set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "libheif1 (>= 1.13)")
 endif()
+
+# The licences of the libraries inside the command ask for their notices to go with it.
+get_target_property(command_libraries facespace LINK_LIBRARIES)
+if(MATIO_ARCHIVE IN_LIST command_libraries)
+  set(CPACK_FACESPACE_EMBEDDED libmatio-dev libhdf5-dev liblapacke-dev)
+endif()
 set(CPACK_PRE_BUILD_SCRIPTS ${PROJECT_SOURCE_DIR}/packaging/debian_layout.cmake)
 include(CPack)
