@@ -54,7 +54,10 @@ enum { MOST_SIBLINGS = 256 };
 
 static fsp_status find_siblings(fsp_run *run, const branch *at, size_t first, siblings **result)
 {
-    size_t room = min_size(at->count - first, MOST_SIBLINGS), next = first;
+    /* Settings that share no work go one by one, so that each is timed alone. */
+    const fsp_stage *stage = at->entrants[first].steps.steps[at->position]->stage;
+    bool share = stage->fit_many || stage->apply_many;
+    size_t room = share ? min_size(at->count - first, MOST_SIBLINGS) : 1, next = first;
     siblings *found;
     TRY_SCRATCH_ZEROS(run, found, 1);
     TRY_SCRATCH(run, found->steps, room);
@@ -63,7 +66,7 @@ static fsp_status find_siblings(fsp_run *run, const branch *at, size_t first, si
         const step *candidate = at->entrants[next].steps.steps[at->position];
         if (found->count && strcmp(candidate->text, found->steps[found->count - 1]->text) == 0)
             continue;
-        if (found->count == room || (found->count && candidate->stage != found->steps[0]->stage))
+        if (found->count == room || candidate->stage != stage)
             break;
         found->first[found->count] = next;
         found->steps[found->count++] = candidate;

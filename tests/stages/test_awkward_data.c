@@ -4,7 +4,9 @@
 
 #include <math.h>
 
-static const char *const classifiers[] = {"knn", "naive_bayes", "tree", "adaboost"};
+static const char *const classifiers[] = {
+    "knn", "naive_bayes",        "tree", "adaboost",
+    "svm", "svm(kernel=linear)", "mlp",  "standardize | logistic(c=100)"};
 static const char *const informed[] = {"mi", "jmi", "mrmr", "cmim", "jmim", "disr", "icap", "cife"};
 
 static fsp_data *whole_numbers(size_t rows, size_t side, uint64_t seed)
@@ -30,7 +32,14 @@ static const char *selecting(const fsp_stage *stage, int count)
     bool sparse = strcmp(stage->name, "lddr") == 0;
     if (!sparse && stage->role != STAGE_SELECT)
         return NULL;
-    return test_format("%s(%s=%d)", stage->name, sparse ? "features" : "k", count);
+    return test_format("%s(%s%s=%d)", stage->name, stage->tries_member ? "[knn], " : "",
+                       sparse ? "features" : "k", count);
+}
+
+/* A wrapper may keep fewer than it is allowed. */
+static size_t kept(const fsp_stage *stage, const json_t *ranked, size_t count)
+{
+    return stage->tries_member ? max_size(json_array_size(ranked), 1) : count;
 }
 
 static void assert_invariant(const char *pipeline, size_t rows, size_t side)
@@ -53,6 +62,10 @@ TEST(units_and_origin_change_no_prediction)
                                             "naive_bayes",
                                             "tree",
                                             "adaboost",
+                                            "forest",
+                                            "mlp",
+                                            "standardize | svm",
+                                            "standardize | logistic",
                                             "standardize | knn",
                                             "discretize | naive_bayes",
                                             "pca | knn",
@@ -79,7 +92,7 @@ TEST(units_and_origin_change_no_ranking)
         const json_t *expected = ranking(pipeline, data);
         const json_t *small = ranking(pipeline, moved_data(data, 1e-7, 0));
         const json_t *far = ranking(pipeline, moved_data(data, 1, 1e9));
-        for (size_t rank = 0; rank < 6; rank++)
+        for (size_t rank = 0; rank < kept(*stage, expected, 6); rank++)
             if (pick(small, rank) != pick(expected, rank) ||
                 pick(far, rank) != pick(expected, rank))
                 fail_msg("%s: rank %zu", pipeline, rank);
@@ -93,8 +106,11 @@ TEST(no_selector_takes_a_constant_column_before_noise)
         ((double *)data->reals)[i * data->features] = 0.1;
     for (const fsp_stage *const *stage = stage_registry; *stage; stage++) {
         const char *pipeline = selecting(*stage, 4);
-        for (size_t rank = 0; pipeline && rank < 4; rank++)
-            assert_int_not_equal(pick(ranking(pipeline, data), rank), 0);
+        if (!pipeline)
+            continue;
+        const json_t *ranked = ranking(pipeline, data);
+        for (size_t rank = 0; rank < kept(*stage, ranked, 4); rank++)
+            assert_int_not_equal(pick(ranked, rank), 0);
     }
 }
 
@@ -103,7 +119,7 @@ TEST(five_features_of_three_are_refused_with_both_numbers)
     const fsp_data *data = blob_data(24, 3, 8, 1, 1);
     for (const fsp_stage *const *stage = stage_registry; *stage; stage++) {
         const char *pipeline = selecting(*stage, 5);
-        if (!pipeline)
+        if (!pipeline || (*stage)->tries_member) /* a wrapper's k is only a ceiling */
             continue;
         assert_fails(try_fit(pipeline, data, NULL), FSP_ERROR_DATA, "5");
         assert_contains(fsp_context_message(test_context()), "3");
