@@ -9,7 +9,7 @@
  */
 #include "base/limits.h"
 #include "pipeline/scanner.h"
-#include "pipeline/spec.h"
+#include "pipeline/stage_call.h"
 #include "stages/registry.h"
 
 #include <string.h>
@@ -22,43 +22,10 @@ typedef struct parser {
     size_t depth; /* of brackets */
 } parser;
 
-/* Grows by doubling. */
-typedef struct list {
-    void *items;
-    size_t count;
-} list;
-
-static fsp_status too_many_candidates(fsp_run *run)
-{
-    return run_fail(run, FSP_ERROR_USAGE, "a pipeline may have at most %u candidates",
-                    LIMIT_CANDIDATES);
-}
-
-static fsp_status list_add(parser *p, list *items, const void *item, size_t size)
-{
-    if (items->count == LIMIT_CANDIDATES)
-        return too_many_candidates(p->run);
-    if ((items->count & (items->count - 1)) == 0) {
-        char *larger;
-        TRY_ALLOC(p->run, p->owner, larger, max_size(2 * items->count, 1) * size);
-        items->items = items->count ? memcpy(larger, items->items, items->count * size) : larger;
-    }
-    memcpy((char *)items->items + items->count++ * size, item, size);
-    return FSP_OK;
-}
-
-/* One stage as written: the texts of each parameter's values. */
-typedef struct stage_call {
-    const fsp_stage *stage;
-    list values[MOST_PARAMS];
-    list members;       /* of fsp_spec */
-    void *trial_values; /* somewhere to check each value as it is read */
-} stage_call;
-
 static fsp_status add_value(parser *p, stage_call *call, size_t key, const char *text)
 {
     FSP_TRY(param_read(p->run, &call->stage->params->entries[key], text, call->trial_values));
-    return list_add(p, &call->values[key], &text, sizeof text);
+    return spec_list_add(p->run, p->owner, &call->values[key], &text, sizeof text);
 }
 
 static fsp_status range_number(parser *p, const char *word, double *number)
@@ -153,7 +120,7 @@ static fsp_status parse_member(parser *p, stage_call *call)
         return run_fail(p->run, FSP_ERROR_USAGE,
                         "a pipeline in %s must end with a classifier, such as '| knn'",
                         call->stage->name);
-    return list_add(p, &call->members, &member, sizeof member);
+    return spec_list_add(p->run, p->owner, &call->members, &member, sizeof member);
 }
 
 static fsp_status parse_arguments(parser *p, stage_call *call)
@@ -176,104 +143,6 @@ static fsp_status parse_arguments(parser *p, stage_call *call)
     return scan_expect(&p->in, ")", "',' or ')'");
 }
 
-static size_t params_size(const fsp_stage *stage)
-{
-    return stage->params ? stage->params->size : 0;
-}
-
-static fsp_status name_step(parser *p, const fsp_stage *stage, text_builder arguments,
-                            const char **text)
-{
-    TRY_POINTER(*text, text_format(p->run, p->owner, arguments.length ? "%s(%s)" : "%s%s",
-                                   stage->name, arguments.characters));
-    return FSP_OK;
-}
-
-/* `combination` numbers the choices among the members' candidates; the last varies fastest. */
-static fsp_status write_members(parser *p, const stage_call *call, size_t combination, step *made,
-                                text_builder *all, text_builder *given)
-{
-    const fsp_spec *specs = call->members.items;
-    const char **full, **brief;
-    made->member_count = call->members.count;
-    TRY_ALLOC(p->run, p->owner, full, made->member_count);
-    TRY_SCRATCH(p->run, brief, made->member_count);
-    for (size_t i = made->member_count; i-- > 0; combination /= specs[i].candidates) {
-        recipe steps;
-        FSP_TRY(spec_recipe(p->run, &specs[i], combination % specs[i].candidates, &steps));
-        for (size_t position = 0; position < steps.length; position++)
-            made->tries_members |= steps.steps[position]->tries_members;
-        made->takes_missing &= steps.steps[0]->takes_missing;
-        FSP_TRY(recipe_text(p->run, p->owner, steps, false, &full[i]));
-        FSP_TRY(recipe_text(p->run, &p->run->scratch, steps, true, &brief[i]));
-    }
-    for (size_t i = 0; i < made->member_count; i++) {
-        FSP_TRY(text_append(p->run, all, "%s[%s]", all->length ? ", " : "", full[i]));
-        FSP_TRY(text_append(p->run, given, "%s[%s]", given->length ? ", " : "", brief[i]));
-    }
-    made->members = full;
-    return FSP_OK;
-}
-
-static fsp_status make_step(parser *p, const stage_call *call, const char *const *texts,
-                            size_t combination, step *made)
-{
-    const fsp_stage *stage = call->stage;
-    void *values;
-    TRY_POINTER(values, arena_zeros(p->run, p->owner, 1, params_size(stage)));
-    FSP_TRY(params_read(p->run, stage->params, texts, values));
-    *made = (step){.stage = stage,
-                   .params = values,
-                   .tries_members = stage->tries_member,
-                   .takes_missing = stage->fills_missing};
-
-    arena mark = p->run->scratch;
-    text_builder all = text_in(&p->run->scratch), given = all;
-    FSP_TRY(params_write(p->run, stage->params, values, &all));
-    for (size_t key = 0; key < MOST_PARAMS; key++)
-        if (texts[key])
-            FSP_TRY(text_append(p->run, &given, "%s%s=%s", given.length ? ", " : "",
-                                stage->params->entries[key].name, texts[key]));
-    if (stage->takes_members)
-        FSP_TRY(write_members(p, call, combination, made, &all, &given));
-    FSP_TRY(name_step(p, stage, all, &made->text));
-    FSP_TRY(name_step(p, stage, given, &made->brief));
-    if (p->owner != &p->run->scratch)
-        arena_rewind(&p->run->scratch, mark);
-    return FSP_OK;
-}
-
-static fsp_status expand_members(parser *p, const stage_call *call, const char *const *texts,
-                                 list *steps)
-{
-    size_t combinations = 1;
-    for (size_t i = 0; i < call->members.count; i++) {
-        combinations *= ((const fsp_spec *)call->members.items)[i].candidates;
-        if (combinations > LIMIT_CANDIDATES)
-            return too_many_candidates(p->run);
-    }
-    for (size_t combination = 0; combination < combinations; combination++) {
-        step made;
-        FSP_TRY(make_step(p, call, texts, combination, &made));
-        FSP_TRY(list_add(p, steps, &made, sizeof made));
-    }
-    return FSP_OK;
-}
-
-/* Adds a step for every combination of the values of the parameters from `key` on. */
-static fsp_status expand(parser *p, const stage_call *call, size_t key, const char **texts,
-                         list *steps)
-{
-    if (key == params_count(call->stage->params))
-        return expand_members(p, call, texts, steps);
-    const list *values = &call->values[key];
-    for (size_t i = 0; i < max_size(values->count, 1); i++) {
-        texts[key] = values->count ? ((const char **)values->items)[i] : NULL;
-        FSP_TRY(expand(p, call, key + 1, texts, steps));
-    }
-    return FSP_OK;
-}
-
 static fsp_status unknown_stage(parser *p, const char *name)
 {
     text_builder names = text_in(&p->run->scratch);
@@ -283,7 +152,7 @@ static fsp_status unknown_stage(parser *p, const char *name)
                     names.characters);
 }
 
-static fsp_status parse_stage(parser *p, list *steps)
+static fsp_status parse_stage(parser *p, spec_list *steps)
 {
     const char *name;
     FSP_TRY(scan_word(&p->in, "a stage", &name));
@@ -296,20 +165,19 @@ static fsp_status parse_stage(parser *p, list *steps)
         return run_fail(p->run, FSP_ERROR_USAGE,
                         "candidates must be all classifiers, or none of them");
     TRY_POINTER(call.trial_values,
-                arena_zeros(p->run, &p->run->scratch, 1, params_size(call.stage)));
+                arena_zeros(p->run, &p->run->scratch, 1, stage_params_size(call.stage)));
     FSP_TRY(parse_arguments(p, &call));
     p->in.place = start;
     if (call.stage->takes_members && call.members.count == 0)
         return run_fail(p->run, FSP_ERROR_USAGE, "%s needs pipelines in brackets: %s(%s)",
                         call.stage->name, call.stage->name,
                         call.stage->tries_member ? "[...]" : "[...], [...]");
-    const char *texts[MOST_PARAMS] = {0};
-    return expand(p, &call, 0, texts, steps);
+    return stage_call_expand(p->run, p->owner, &call, steps);
 }
 
 static fsp_status parse_slot(parser *p, spec_slot *slot)
 {
-    list steps = {0};
+    spec_list steps = {0};
     bool braced = scan_symbol(&p->in, "{");
     do
         FSP_TRY(parse_stage(p, &steps));
@@ -320,7 +188,7 @@ static fsp_status parse_slot(parser *p, spec_slot *slot)
 
 static fsp_status parse_pipeline(parser *p, fsp_spec *spec)
 {
-    list slots = {0};
+    spec_list slots = {0};
     *spec = (fsp_spec){.candidates = 1};
     do {
         if (spec->length && spec_classifies(spec))
@@ -330,7 +198,7 @@ static fsp_status parse_pipeline(parser *p, fsp_spec *spec)
                             LIMIT_STAGES);
         spec_slot slot;
         FSP_TRY(parse_slot(p, &slot));
-        FSP_TRY(list_add(p, &slots, &slot, sizeof slot));
+        FSP_TRY(spec_list_add(p->run, p->owner, &slots, &slot, sizeof slot));
         spec->slots = slots.items;
         spec->length = slots.count;
         spec->candidates *= slot.count;
