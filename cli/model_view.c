@@ -69,7 +69,7 @@ void model_view_gallery(const json_t *model)
 
 static void show_important(const json_t *stage)
 {
-    if (!json_array_size(json_object_get(stage, "important")))
+    if (!length_at(stage, "important"))
         return;
     table grid = {.layout = "rl"};
     table_header(&grid, "importance|feature");

@@ -3,6 +3,7 @@
 #include "console.h"
 #include "progress.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -61,4 +62,24 @@ double number_at(const json_t *object, const char *key)
 size_t count_at(const json_t *object, const char *key)
 {
     return (size_t)number_at(object, key);
+}
+
+size_t length_at(const json_t *object, const char *key)
+{
+    return json_array_size(json_object_get(object, key));
+}
+
+json_t *item_at(const json_t *object, const char *key, size_t index)
+{
+    return json_array_get(json_object_get(object, key), index);
+}
+
+double number_or_nan_at(const json_t *object, const char *key)
+{
+    return json_is_number(json_object_get(object, key)) ? number_at(object, key) : NAN;
+}
+
+double percent_at(const json_t *object, const char *key)
+{
+    return 100 * number_or_nan_at(object, key);
 }

@@ -14,13 +14,18 @@ void result_append(json_t *list, json_t *value);
 json_t *result_name(const char *name);
 void result_print_json(const json_t *result);
 
-/* A missing member is "" or 0. */
+/* A missing member is "", 0 or an empty list. */
 const char *text_at(const json_t *object, const char *key);
 double number_at(const json_t *object, const char *key);
 size_t count_at(const json_t *object, const char *key);
+size_t length_at(const json_t *object, const char *key);
+/* NULL past the end. */
+json_t *item_at(const json_t *object, const char *key, size_t index);
+/* Here it is NaN, which a table shows as no value. */
+double number_or_nan_at(const json_t *object, const char *key);
+double percent_at(const json_t *object, const char *key);
 
 #define FOR_EACH_AT(item, object, key)                                                             \
-    for (size_t item##_index = 0;                                                                  \
-         ((item) = json_array_get(json_object_get(object, key), item##_index)); item##_index++)
+    for (size_t item##_index = 0; ((item) = item_at(object, key, item##_index)); item##_index++)
 
 #endif

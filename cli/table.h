@@ -10,6 +10,11 @@ typedef enum table_format { FORMAT_TEXT, FORMAT_MARKDOWN, FORMAT_CSV, FORMAT_LAT
 FSP_MUST_USE fsp_status table_choose_format(const char *name);
 table_format table_chosen_format(void);
 
+static inline bool table_is_csv(void)
+{
+    return table_chosen_format() == FORMAT_CSV;
+}
+
 /* A line about a table: a paragraph in Markdown, a comment in LaTeX, and for CSV a line on standard
  * error. */
 void table_prose(const char *format, ...) PRINTF_LIKE(1);

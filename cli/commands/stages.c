@@ -46,9 +46,9 @@ static void print_values(const json_t *parameter)
 
 static void print_stage(const json_t *result)
 {
-    const json_t *stage = json_array_get(json_object_get(result, "stages"), 0), *parameter;
+    const json_t *stage = item_at(result, "stages", 0), *parameter;
     printf("%s: %s\n", text_at(stage, "name"), text_at(stage, "summary"));
-    if (!json_array_size(json_object_get(stage, "parameters")))
+    if (!length_at(stage, "parameters"))
         puts("It has no parameters.");
     FOR_EACH_AT (parameter, stage, "parameters") {
         printf("\n  %s: ", text_at(parameter, "name"));

@@ -18,8 +18,8 @@ static mistake read_mistake(const json_t *entry)
     return (mistake){.name = text_at(entry, "name"),
                      .truth = text_at(entry, "truth"),
                      .predicted = text_at(entry, "predicted"),
-                     .row = (size_t)json_integer_value(json_object_get(entry, "row")),
-                     .times = (size_t)json_integer_value(json_object_get(entry, "times")),
+                     .row = count_at(entry, "row"),
+                     .times = count_at(entry, "times"),
                      .confidence = json_number_value(json_object_get(entry, "confidence"))};
 }
 

@@ -170,7 +170,7 @@ TEST(shift_adds_four_moves_while_they_fit)
 
 TEST(the_recipe_works_at_the_size_of_the_crops)
 {
-    const fsp_model *model = fitted(FACE_DESCRIPTOR, noise_images());
+    const fsp_model *model = fitted("resize | illumination | sift", noise_images());
     assert_int_equal(model->fitted.links[0].state.output.width, FACE_CROP_WIDTH);
     assert_int_equal(model->fitted.links[0].state.output.height, FACE_CROP_HEIGHT);
     assert_near(accuracy_on(fitted(FACE_PIPELINE, noise_images()), noise_images()), 1, 0);
