@@ -2,8 +2,13 @@
 
 #include "base/limits.h"
 #include "base/parallel.h"
+#include "base/random.h"
 #include "data/split.h"
 #include "pipeline/contest.h"
+
+/* Over all the folds of a repeat. So many tell accuracies apart to 0.3%, and scoring every row
+ * would make a search with knn quadratic. */
+enum { MOST_SCORED_ROWS = 25000 };
 
 typedef struct search {
     const fsp_data *data;
@@ -34,11 +39,28 @@ static fsp_status list_recipes(fsp_run *run, const fsp_spec *const *specs, size_
     return FSP_OK;
 }
 
+/* Keeps `count` rows, in their order, each with the same chance. */
+static fsp_status sample_rows(fsp_run *run, size_t count, fsp_data *data)
+{
+    fsp_data all = *data;
+    if (all.rows <= count)
+        return FSP_OK;
+    size_t *rows;
+    TRY_SCRATCH(run, rows, count);
+    random_stream random = {run->seed};
+    for (size_t row = 0, kept = 0; kept < count; row++)
+        if (random_below(&random, all.rows - row) < count - kept)
+            rows[kept++] = row;
+    return data_take_rows(run, &all, rows, count, data);
+}
+
 static fsp_status score_fold(fsp_run *run, void *shared, size_t fold)
 {
     const search *job = shared;
     split_data parts;
     FSP_TRY(split_apply(run, &job->plan, fold, job->data, &parts));
+    if (job->data->rows > MOST_SCORED_ROWS)
+        FSP_TRY(sample_rows(run, (MOST_SCORED_ROWS - 1) / job->plan.folds + 1, &parts.test));
     contest_result *results;
     TRY_SCRATCH_ZEROS(run, results, job->count);
     FSP_TRY(contest_run(run, job->recipes, job->count, &parts.train, &parts.test, results));
