@@ -1,5 +1,6 @@
 #include "data/data.h"
 
+#include "base/memory.h"
 #include "base/parallel.h"
 
 #include <string.h>
@@ -42,12 +43,20 @@ fsp_data data_slice(const fsp_data *source, size_t first, size_t count)
     return slice;
 }
 
+static fsp_status check_room_for_reals(fsp_run *run, const fsp_data *data)
+{
+    return memory_check(run, (double)(data->rows * data->features) * sizeof(double),
+                        "use fewer rows or features");
+}
+
 fsp_status data_add_reals(fsp_run *run, fsp_data *data, double **values)
 {
     *values = data->destination;
     data->destination = NULL;
-    if (!*values)
+    if (!*values) {
+        FSP_TRY(check_room_for_reals(run, data));
         TRY_ALLOC(run, &data->memory, *values, data->rows * data->features);
+    }
     data->reals = *values;
     data->bytes = NULL;
     return FSP_OK;
@@ -103,6 +112,7 @@ fsp_status data_reals(fsp_run *run, const fsp_data *data, const double **values)
     *values = data->reals;
     if (data->reals)
         return FSP_OK;
+    FSP_TRY(check_room_for_reals(run, data));
     TRY_SCRATCH(run, *values, data->rows * data->features);
     copying job = {.source = data, .target = (double *)*values};
     return parallel_for(run, data->rows, grain_for(data->features), widen_rows, &job);
@@ -114,6 +124,9 @@ static fsp_status take(fsp_run *run, const void *source, size_t size, const size
 {
     char *taken = NULL;
     if (source) {
+        FSP_TRY(run_locate(run,
+                           memory_check(run, (double)(count * size), "use fewer rows or features"),
+                           "copying the rows of a split"));
         TRY_SCRATCH(run, taken, count * size);
         for (size_t i = 0; i < count; i++)
             memcpy(taken + i * size, (const char *)source + rows[i] * size, size);

@@ -1,5 +1,6 @@
 #include "pipeline/step.h"
 
+#include "base/memory.h"
 #include "base/random.h"
 #include "pipeline/chain.h"
 #include "pipeline/contest.h"
@@ -238,6 +239,9 @@ static fsp_status add_rows(fsp_run *run, const step *which, const fsp_data *trai
     size_t rows = train->rows * (1 + copies), *sources;
     int32_t *groups;
     FSP_TRY(data_check_size(run, rows, train->features));
+    size_t value_size = train->reals ? sizeof(double) : 1;
+    FSP_TRY(memory_check(run, (double)(rows * train->features * value_size),
+                         "add fewer copies, or resize the images first"));
     TRY_SCRATCH(run, sources, rows);
     TRY_SCRATCH(run, groups, rows);
     for (size_t row = 0; row < rows; row++) {

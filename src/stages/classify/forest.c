@@ -7,6 +7,7 @@
  * by the trees whose samples left it out.
  *
  * A tree depends only on the seed and its number, so a smaller forest is the start of a larger. */
+#include "base/memory.h"
 #include "base/parallel.h"
 #include "base/random.h"
 #include "data/duplicates.h"
@@ -69,6 +70,10 @@ static fsp_status grow_share(fsp_run *run, void *shared, size_t worker)
         draw_bag(&job->bags, seed_mix(job->seed, 2 * t), draws, grower.weights,
                  job->in_bag + t * rows);
         FSP_TRY(grow_tree(run, room, job->limits, seed_mix(job->seed, 2 * t + 1), tree));
+        if (t == 0) /* the others will be about as large, and all are kept twice in the end */
+            FSP_TRY(memory_check(run,
+                                 (double)((job->count - 1) * tree->count) * sizeof *tree->nodes,
+                                 "lower trees or max_depth, or raise min_leaf"));
         size_t share_count = list_shares(&grower, tree, sums, shares);
         TRY_COPY(run, &job->keepers[worker], job->shares[t], shares, share_count);
         TRY_COPY(run, &job->keepers[worker], tree->nodes, tree->nodes, tree->count);
@@ -84,6 +89,7 @@ static fsp_status grow_forest(fsp_run *run, planting *job)
     TRY_SCRATCH_ZEROS(run, job->keepers, job->workers);
     TRY_SCRATCH(run, job->trees, job->count);
     TRY_SCRATCH(run, job->shares, job->count);
+    FSP_TRY(memory_check(run, (double)(job->count * job->grower.data->rows), "lower trees"));
     TRY_SCRATCH(run, job->in_bag, job->count * job->grower.data->rows);
     fsp_status status = parallel_tasks(run, job->workers, grow_share, job);
     for (size_t worker = 0; worker < job->workers; worker++)

@@ -1,6 +1,7 @@
 /* A multi-layer perceptron on standardized inputs. The state holds the "mean" and "scale" of
  * standardize, and the network's "parameters". */
 #include "base/limits.h"
+#include "base/memory.h"
 #include "base/parallel.h"
 #include "kernels/kernels.h"
 #include "stage/stage.h"
@@ -75,6 +76,9 @@ static fsp_status fit(fsp_run *run, const void *params, const fsp_data *train, f
         return run_fail(run, FSP_ERROR_USAGE,
                         "the network would have %zu parameters; lower hidden or select features",
                         parameters.rows);
+    size_t floats = 4 * parameters.rows + train->rows * train->features; /* Adam keeps three more */
+    FSP_TRY(
+        memory_claim(run, (double)floats * sizeof(float), "lower hidden, or " SMALLER_DATA_REMEDY));
     FSP_TRY(standardize_stage.fit(run, NULL, train, state));
     FSP_TRY(state_add(run, state, &parameters));
     job.network.parameters = parameters.values;

@@ -2,6 +2,7 @@
  *     minimise |w|^2 / 2 + c sum of weight[i] max(0, 1 - y[i] (w.phi(x[i]) + bias)),
  * where phi(x).phi(z) is x.z or exp(-gamma |x - z|^2). The class that wins most pairs is predicted.
  * Candidates share the centred rows and their products. */
+#include "base/memory.h"
 #include "base/parallel.h"
 #include "stages/classify/svm_confidence.h"
 #include "stages/classify/svm_model.h"
@@ -150,6 +151,8 @@ static fsp_status fight_all(fsp_run *run, training *job)
 {
     size_t classes = job->list->classes, rows = job->list->starts[classes], count = 0;
     job->stride = (rows + CALIBRATION_ROWS - 1) / CALIBRATION_ROWS;
+    FSP_TRY(memory_check(run, (double)(rows * (classes - 1)) * sizeof(double),
+                         "for so many classes use lda and knn"));
     FSP_TRY(matrix_new(run, rows, classes - 1, &job->duals));
     FSP_TRY(matrix_new(run, (rows + job->stride - 1) / job->stride, classes - 1, &job->margins));
     TRY_SCRATCH(run, job->duels, svm_pairs(classes));

@@ -1,5 +1,6 @@
 #include "stages/classify/svm_kernel.h"
 
+#include "base/memory.h"
 #include "base/parallel.h"
 #include "data/moments.h"
 #include "kernels/kernels.h"
@@ -43,6 +44,10 @@ fsp_status svm_points_of(fsp_run *run, const fsp_data *data, svm_points *points)
 {
     *points = (svm_points){0};
     size_t grain = grain_for(data->features);
+    bool keeps_products = data->rows <= max_size(TILE, 4 * data->features);
+    size_t per_row = data->features + (keeps_products ? data->rows : 0);
+    FSP_TRY(
+        memory_claim(run, (double)(data->rows * per_row) * sizeof(double), SMALLER_DATA_REMEDY));
     FSP_TRY(column_means(run, data, &points->mean));
     FSP_TRY(centred_matrix(run, data, points->mean, &points->rows));
     TRY_SCRATCH(run, points->norms, data->rows);
@@ -51,7 +56,7 @@ fsp_status svm_points_of(fsp_run *run, const fsp_data *data, svm_points *points)
         points->unit = fmax(points->unit, points->norms[i]);
     points->unit = isnormal(points->unit) ? points->unit : 1;
     FSP_TRY(parallel_for(run, data->rows, grain, scale_rows, points));
-    if (data->rows > max_size(TILE, 4 * data->features))
+    if (!keeps_products)
         return FSP_OK;
     FSP_TRY(matrix_new(run, data->rows, data->rows, &points->products));
     matrix_gram(run, points->rows, 0, points->products);

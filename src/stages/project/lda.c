@@ -263,9 +263,13 @@ static fsp_status fit_alike(fsp_run *run, lda_problem *problem, const stage_cand
 static fsp_status fit_many(fsp_run *run, const stage_candidate *candidates, size_t count,
                            const fsp_data *train)
 {
-    for (size_t i = 0; i < count; i++)
-        FSP_TRY(
-            check_components(run, ((const lda_params *)candidates[i].params)->components, train));
+    bool finds_rank = false; /* on a copy of the Gram matrix */
+    for (size_t i = 0; i < count; i++) {
+        const lda_params *params = candidates[i].params;
+        FSP_TRY(check_components(run, params->components, train));
+        finds_rank |= params->method == LDA_SHRUNK && params->shrinkage > 0;
+    }
+    FSP_TRY(span_claim(run, train, 1 + finds_rank, 3 * train->classes)); /* moments and B */
     lda_problem problem = {0};
     FSP_TRY(pose_problem(run, train, &problem));
     for (size_t i = 0; i < count; i++)

@@ -8,6 +8,7 @@
  * Given a number of features, mu falls until that many rows are not zero. The largest are kept and
  * refitted with a light ridge, which sets none of them to zero. The diagnostics then describe the
  * solution that chose them. */
+#include "base/memory.h"
 #include "stage/linear.h"
 #include "stage/selection.h"
 #include "stages/project/class_targets.h"
@@ -199,6 +200,9 @@ static fsp_status fit_many(fsp_run *run, const stage_candidate *candidates, size
     matrix targets;
     regression problem;
     path along;
+    size_t per_class = train->rows + 2 * train->features; /* H, X'H and W */
+    FSP_TRY(memory_claim(run, (double)(train->classes * per_class) * sizeof(double),
+                         SMALLER_DATA_REMEDY));
     FSP_TRY(design_new(run, train, &x));
     FSP_TRY(class_targets(run, train, &targets));
     FSP_TRY(regression_new(run, x, targets, &problem));

@@ -77,6 +77,7 @@ static fsp_status fit_many(fsp_run *run, const stage_candidate *candidates, size
                            const fsp_data *train)
 {
     data_span span;
+    FSP_TRY(span_claim(run, train, 2, 2 * train->classes));
     FSP_TRY(span_of(run, train, &span));
     if (span.scatter == 0)
         return run_fail(run, FSP_ERROR_DATA, "all training samples are the same");

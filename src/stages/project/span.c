@@ -1,5 +1,6 @@
 #include "stages/project/span.h"
 
+#include "base/memory.h"
 #include "base/parallel.h"
 #include "data/moments.h"
 #include "kernels/kernels.h"
@@ -76,10 +77,18 @@ static fsp_status form_gram(fsp_run *run, data_span *span)
     return FSP_OK;
 }
 
+fsp_status span_claim(fsp_run *run, const fsp_data *data, size_t grams, size_t directions)
+{
+    size_t size = min_size(data->rows, data->features);
+    FSP_TRY(check_decomposable(run, size));
+    size_t values = grams * size * size + directions * data->features;
+    return memory_claim(run, (double)values * sizeof(double), SMALLER_DATA_REMEDY);
+}
+
 fsp_status span_of(fsp_run *run, const fsp_data *data, data_span *span)
 {
     *span = (data_span){.data = data, .wide = data->rows < data->features};
-    FSP_TRY(check_decomposable(run, min_size(data->rows, data->features)));
+    FSP_TRY(span_claim(run, data, 1, 0));
     FSP_TRY(column_means(run, data, &span->mean));
     FSP_TRY(form_gram(run, span));
     for (size_t i = 0; i < span->gram.rows; i++)

@@ -16,6 +16,9 @@ typedef struct data_span {
     double scatter; /* the sum of X's squares */
 } data_span;
 
+/* Claims the memory for so many copies of the Gram matrix and vectors among the features. */
+FSP_MUST_USE fsp_status span_claim(fsp_run *run, const fsp_data *data, size_t grams,
+                                   size_t directions);
 FSP_MUST_USE fsp_status span_of(fsp_run *run, const fsp_data *data, data_span *span);
 /* Centring takes one dimension from the rows. */
 size_t span_largest_rank(const fsp_data *data);

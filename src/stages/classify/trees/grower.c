@@ -6,6 +6,7 @@
  * Pruning keeps the smallest subtree that minimises impurity / total weight + prune x leaves. */
 #include "stages/classify/trees/grower.h"
 
+#include "base/memory.h"
 #include "stages/classify/trees/drawn.h"
 
 enum { WEIGHT_BITS = 30 };
@@ -45,6 +46,8 @@ fsp_status grower_make(fsp_run *run, const fsp_data *data, grower_use use, tree_
     if (largest == 0)
         return run_fail(run, FSP_ERROR_DATA,
                         "every sample has weight zero; give some a larger one");
+    FSP_TRY(memory_claim(run, (double)(data->rows * data->features) * 2 * sizeof(uint32_t),
+                         SMALLER_DATA_REMEDY));
     *grower = (tree_grower){.data = data, .use = use};
     TRY_SCRATCH(run, grower->weights, data->rows);
     for (size_t row = 0; row < data->rows; row++)
