@@ -1,7 +1,9 @@
 #include "prediction_view.h"
 
+#include "progress.h"
 #include "table.h"
 
+#include <float.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -11,13 +13,13 @@ static const char *class_name(const fsp_model *model, int32_t label)
     return label < 0 ? NULL : fsp_model_class_name(model, (size_t)label);
 }
 
-json_t *prediction_view_json(const session *work, const fsp_prediction *found)
+json_t *prediction_view_json(const fsp_model *model, const fsp_data *data,
+                             const fsp_prediction *found)
 {
-    const fsp_model *model = work->model;
-    fsp_table input = fsp_data_table(work->data);
+    fsp_table input = fsp_data_table(data);
     json_t *list = json_array();
     for (size_t i = 0; i < input.rows; i++) {
-        fsp_face face = fsp_data_face(work->data, i);
+        fsp_face face = fsp_data_face(data, i);
         json_t *box = face.width ? json_pack("{si si si si}", "x", face.x, "y", face.y, "width",
                                              face.width, "height", face.height)
                                  : NULL;
@@ -63,26 +65,58 @@ static void add_box(table *grid, const json_t *box)
         table_cell(grid, "%s", "");
 }
 
-void prediction_view_lines(const json_t *result, const char *(*answer)(const json_t *prediction))
+static void add_padded(table *grid, const char *text, size_t *width)
+{
+    if (grid->tabs) {
+        table_cell(grid, "%s", text);
+        return;
+    }
+    char *shown = escaped(text, strlen(text));
+    size_t used = text_width(shown);
+    *width = used > *width ? used : *width;
+    table_cell(grid, "%s%*s", shown, (int)(*width - used), "");
+    free(shown);
+}
+
+void prediction_view_batch(const json_t *result, const char *(*answer)(const json_t *prediction),
+                           prediction_columns *columns)
 {
     static const char *const layouts[] = {"llr", "llrl", "llrll"};
     const json_t *one;
-    bool ranked = false, boxed = false;
     FOR_EACH_AT (one, result, "predictions") {
-        ranked = ranked || json_object_get(one, "top");
-        boxed = boxed || json_object_get(one, "box");
+        columns->ranked = columns->ranked || json_object_get(one, "top");
+        columns->boxed = columns->boxed || json_object_get(one, "box");
     }
-    table grid = {.layout = layouts[ranked + boxed], .tabs = !isatty(STDOUT_FILENO)};
+    table grid = {.layout = layouts[columns->ranked + columns->boxed],
+                  .tabs = !isatty(STDOUT_FILENO)};
     FOR_EACH_AT (one, result, "predictions") {
-        table_cell(&grid, "%s", text_at(one, "input"));
-        table_cell(&grid, "%s", answer(one));
+        add_padded(&grid, text_at(one, "input"), &columns->input_width);
+        add_padded(&grid, answer(one), &columns->answer_width);
         table_cell(&grid, "%.3f", number_at(one, "confidence"));
-        if (ranked)
+        if (columns->ranked)
             add_runners_up(&grid, one);
-        if (boxed)
+        if (columns->boxed)
             add_box(&grid, json_object_get(one, "box"));
     }
     table_finish(&grid);
+}
+
+void prediction_view_lines(const json_t *result, const char *(*answer)(const json_t *prediction))
+{
+    prediction_view_batch(result, answer, &(prediction_columns){0});
+}
+
+void prediction_view_batch_json(const json_t *result, bool first, bool last)
+{
+    /* As result_print_json writes it. */
+    char *text = allocated(
+        json_dumps(result, JSON_INDENT(2) | JSON_ENSURE_ASCII | JSON_REAL_PRECISION(DBL_DIG)));
+    if (!last)
+        strrchr(text, ']')[-(int)strlen("\n  ")] = '\0';
+    progress_erase();
+    fputs(first ? text : strchr(text, '[') + 1, stdout);
+    putchar(last ? '\n' : ',');
+    free(text);
 }
 
 size_t prediction_view_photo_end(const fsp_data *data, size_t first)

@@ -123,6 +123,24 @@ FSP_API FSP_MUST_USE fsp_status fsp_data_load_probes(fsp_context *context, const
                                                      const char *const *paths, size_t count,
                                                      const fsp_load_options *options,
                                                      fsp_data **data);
+
+typedef struct fsp_batch {
+    const fsp_data *data; /* valid until the handler returns */
+    bool last;            /* its summary is that of the whole input */
+    bool searched; /* the input's photos are searched for faces, so any batch may have boxes */
+} fsp_batch;
+typedef fsp_status (*fsp_batch_handler)(void *user, const fsp_batch *batch);
+
+/* Reads the same rows, without holding them all, and hands them over in order, `batch_size` rows or
+ * photos at a time; 0 chooses a size. A table is checked whole before its first batch, and has
+ * labels only if it is one batch, as all are but delimited text and .npy. The handler must use
+ * another context; its failure ends the call with that status and no message. */
+FSP_API FSP_MUST_USE fsp_status fsp_data_stream_probes(fsp_context *context, const fsp_model *model,
+                                                       const char *const *paths, size_t count,
+                                                       const fsp_load_options *options,
+                                                       size_t batch_size, fsp_batch_handler handle,
+                                                       void *user);
+
 /* What was read and what was skipped, in a few lines; "" for data that did not come from files. */
 FSP_API const char *fsp_data_summary(const fsp_data *data);
 /* Writes .csv (with names and labels) or .npy (values alone), by the path's ending. An existing

@@ -1,11 +1,22 @@
 #include "destination.h"
 #include "prediction_view.h"
+#include "signals.h"
 
 #include <errno.h>
 #include <limits.h>
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 #include <sys/stat.h>
+
+/* What lasts from one batch to the next. */
+typedef struct predicting {
+    session *work;
+    fsp_context *context; /* the session's is busy reading */
+    size_t batches, photos, unreadable;
+    char first_unreadable[PATH_MAX];
+    prediction_columns columns;
+} predicting;
 
 /* Takes the likeliest classes out of a row of scores. Those without any support are left out. */
 static json_t *take_top(const fsp_model *model, double *scores, size_t count)
@@ -24,9 +35,10 @@ static json_t *take_top(const fsp_model *model, double *scores, size_t count)
     return top;
 }
 
-static json_t *describe(const session *work, const fsp_prediction *found, double *scores)
+static json_t *describe(const session *work, const fsp_data *data, const fsp_prediction *found,
+                        double *scores)
 {
-    json_t *result = prediction_view_json(work, found), *one;
+    json_t *result = prediction_view_json(work->model, data, found), *one;
     size_t classes = fsp_model_classes(work->model);
     FOR_EACH_AT (one, result, "predictions")
         if (scores && found[one_index].nearest >= 0)
@@ -35,9 +47,20 @@ static json_t *describe(const session *work, const fsp_prediction *found, double
     return result;
 }
 
-static void in_words(const json_t *result)
+/* Sets the session's result. */
+static fsp_status predict(const predicting *job, const fsp_data *data)
 {
-    prediction_view_lines(result, prediction_view_answer);
+    session *work = job->work;
+    size_t rows = fsp_data_table(data).rows, classes = fsp_model_classes(work->model);
+    fsp_prediction *found = allocated(calloc(rows, sizeof *found));
+    double *scores =
+        work->given.top && classes ? allocated(calloc(rows * classes, sizeof *scores)) : NULL;
+    fsp_status status = fsp_model_predict(job->context, work->model, data, found, scores);
+    json_decref(work->result);
+    work->result = status == FSP_OK ? describe(work, data, found, scores) : NULL;
+    free(scores);
+    free(found);
+    return status;
 }
 
 static bool is_unreadable(const fsp_data *data, size_t row)
@@ -46,60 +69,55 @@ static bool is_unreadable(const fsp_data *data, size_t row)
     return problem && strcmp(problem, FSP_UNREADABLE_IMAGE) == 0;
 }
 
-static fsp_status check_all_read(const fsp_data *data)
+static void count_unreadable(predicting *job, const fsp_data *data)
 {
     fsp_table input = fsp_data_table(data);
-    size_t count = 0, first = 0;
     for (size_t row = 0; row < input.rows; row++)
-        if (is_unreadable(data, row) && count++ == 0)
-            first = row;
-    if (count == 0)
-        return FSP_OK;
-    fflush(stdout);
-    return fail(FSP_ERROR_DATA, "could not read %zu image%s: %s%s", count, count == 1 ? "" : "s",
-                input.row_names[first], count == 1 ? "" : " and more");
+        if (is_unreadable(data, row) && job->unreadable++ == 0)
+            snprintf(job->first_unreadable, sizeof job->first_unreadable, "%s",
+                     input.row_names[row]);
 }
 
-static fsp_status annotate_photo(session *work, size_t first, size_t end, const char *path)
+static fsp_status annotate_photo(const predicting *job, const fsp_data *data, size_t first,
+                                 size_t end, const char *path)
 {
-    if (is_unreadable(work->data, first))
+    if (is_unreadable(data, first))
         return FSP_OK;
-    const json_t *predictions = json_object_get(work->result, "predictions");
+    const json_t *predictions = json_object_get(job->work->result, "predictions");
     const char **captions = allocated(calloc(end - first, sizeof *captions));
     for (size_t row = first; row < end; row++)
         captions[row - first] = prediction_view_answer(json_array_get(predictions, row));
-    fsp_status status =
-        fsp_faces_annotate(work->context, work->data, first, end - first, captions, path);
+    fsp_status status = fsp_faces_annotate(job->context, data, first, end - first, captions, path);
     free(captions);
     return status;
 }
 
 /* The folder is a new one, so no picture replaces a photo. Numbers keep photos of one name apart.
  */
-static fsp_status annotate_into_folder(session *work, const char *folder)
+static fsp_status annotate_into_folder(predicting *job, const fsp_data *data, const char *folder)
 {
-    if (mkdir(folder, 0777) != 0)
+    if (job->batches == 0 && mkdir(folder, 0777) != 0)
         return fail(FSP_ERROR_FILE, "cannot create the folder %s: %s", folder, strerror(errno));
-    fsp_table input = fsp_data_table(work->data);
-    for (size_t first = 0, end, number = 1; first < input.rows; first = end, number++) {
-        end = prediction_view_photo_end(work->data, first);
+    fsp_table input = fsp_data_table(data);
+    for (size_t first = 0, end; first < input.rows; first = end) {
+        end = prediction_view_photo_end(data, first);
         const char *name = basename(input.row_names[first]);
         char path[PATH_MAX];
-        snprintf(path, sizeof path, "%s/%04zu_%.*s.png", folder, number, (int)strcspn(name, "."),
-                 name);
-        TRY(annotate_photo(work, first, end, path));
+        snprintf(path, sizeof path, "%s/%04zu_%.*s.png", folder, ++job->photos,
+                 (int)strcspn(name, "."), name);
+        TRY(annotate_photo(job, data, first, end, path));
     }
     return FSP_OK;
 }
 
-static fsp_status annotate(session *work, const char *path)
+static fsp_status annotate(predicting *job, const fsp_batch *batch, const char *path)
 {
-    size_t rows = fsp_data_table(work->data).rows;
+    size_t rows = fsp_data_table(batch->data).rows;
     if (!has_ending(path, ".png"))
-        return annotate_into_folder(work, path);
-    if (prediction_view_photo_end(work->data, 0) < rows)
+        return annotate_into_folder(job, batch->data, path);
+    if (!batch->last || prediction_view_photo_end(batch->data, 0) < rows)
         return fail(FSP_ERROR_USAGE, "%s can show one photo; for several, name a new folder", path);
-    return annotate_photo(work, 0, rows, path);
+    return annotate_photo(job, batch->data, 0, rows, path);
 }
 
 static fsp_status check_annotation(const char *path, const text_list *inputs)
@@ -112,26 +130,80 @@ static fsp_status check_annotation(const char *path, const text_list *inputs)
     return FSP_OK;
 }
 
+/* Later batches may need columns that the first does not, and the progress to show is the reader's.
+ */
+static void expect_more(predicting *job, const fsp_batch *first)
+{
+    job->columns.ranked = job->work->given.top > 0;
+    job->columns.boxed = first->searched;
+    fsp_context_set_callbacks(job->context, &(fsp_callbacks){.cancelled = signals_cancelled});
+}
+
+static fsp_status take_batch(void *user, const fsp_batch *batch)
+{
+    predicting *job = user;
+    const session *work = job->work;
+    bool first = job->batches == 0;
+    if (first && batch->last)
+        session_note(work, fsp_data_summary(batch->data));
+    else if (first)
+        expect_more(job, batch);
+    TRY(predict(job, batch->data));
+    if (work->given.annotate)
+        TRY(annotate(job, batch, work->given.annotate));
+    if (work->given.json)
+        prediction_view_batch_json(work->result, first, batch->last);
+    else
+        prediction_view_batch(work->result, prediction_view_answer, &job->columns);
+    if (fflush(stdout) != 0 || ferror(stdout))
+        return fail(FSP_ERROR_FILE, "cannot write to standard output: %s", strerror(errno));
+    if (!first && batch->last)
+        session_note(work, fsp_data_summary(batch->data));
+    count_unreadable(job, batch->data);
+    job->batches++;
+    return FSP_OK;
+}
+
+static fsp_status stream_inputs(predicting *job)
+{
+    static const char *const detections[] = {
+        [FSP_DETECT_AUTO] = "auto", [FSP_DETECT_ALWAYS] = "always", [FSP_DETECT_NEVER] = "never"};
+    session *work = job->work;
+    const arguments *given = &work->given;
+    TRY(fsp_model_load(work->context, given->operands.items[0], &work->model));
+    fsp_load_options options = {.shape_width = given->shape.width,
+                                .shape_height = given->shape.height,
+                                .exclude = given->exclude.items,
+                                .exclude_count = given->exclude.count,
+                                .label = given->label,
+                                .labels = given->labels,
+                                .samples = given->samples,
+                                .group = given->group};
+    for (fsp_detection way = FSP_DETECT_AUTO; given->detect && way <= FSP_DETECT_NEVER; way++)
+        if (strcasecmp(given->detect, detections[way]) == 0)
+            options.detect = way;
+    if (given->detect && !options.detect)
+        return fail(FSP_ERROR_USAGE, "--detect takes auto, always or never, not '%s'",
+                    given->detect);
+    return fsp_data_stream_probes(work->context, work->model, given->operands.items + 1,
+                                  given->operands.count - 1, &options, 0, take_batch, job);
+}
+
 static fsp_status run(session *work)
 {
-    const char *picture = work->given.annotate;
-    if (picture)
-        TRY(check_annotation(picture, &work->given.operands));
-    TRY(session_load_probes(work));
-    size_t rows = fsp_data_table(work->data).rows, classes = fsp_model_classes(work->model);
-    fsp_prediction *found = allocated(calloc(rows, sizeof *found));
-    double *scores =
-        work->given.top && classes ? allocated(calloc(rows * classes, sizeof *scores)) : NULL;
-    fsp_status status = fsp_model_predict(work->context, work->model, work->data, found, scores);
-    if (status == FSP_OK)
-        work->result = describe(work, found, scores);
-    free(scores);
-    free(found);
-    TRY(status);
-    if (picture)
-        TRY(annotate(work, picture));
-    TRY(session_print(work, in_words));
-    return check_all_read(work->data);
+    if (work->given.annotate)
+        TRY(check_annotation(work->given.annotate, &work->given.operands));
+    session second = {.given = work->given};
+    session_open(&second);
+    predicting job = {work, .context = second.context};
+    fsp_status status = stream_inputs(&job);
+    print_message("facespace: ", fsp_context_message(job.context));
+    fsp_context_free(job.context);
+    if (status != FSP_OK || job.unreadable == 0)
+        return status;
+    return fail(FSP_ERROR_DATA, "could not read %zu image%s: %s%s", job.unreadable,
+                job.unreadable == 1 ? "" : "s", job.first_unreadable,
+                job.unreadable == 1 ? "" : " and more");
 }
 
 const command predict_command = {

@@ -36,7 +36,7 @@ static fsp_status run(session *work)
         fsp_faces_verify(work->context, work->model, operands[1], work->data, found);
     bool holds = status == FSP_OK && every_photo_matches(work->data, found);
     if (status == FSP_OK)
-        work->result = prediction_view_json(work, found);
+        work->result = prediction_view_json(work->model, work->data, found);
     free(found);
     TRY(status);
     result_set(work->result, "verified", json_boolean(holds));

@@ -4,6 +4,7 @@
 #include "data/conform.h"
 #include "data/pixels.h"
 #include "face/strangers.h"
+#include "io/tables/spellings.h"
 #include "stages/recipe.h"
 
 #include <string.h>
@@ -204,7 +205,7 @@ fsp_status gallery_find(fsp_run *run, const fsp_model *model, const char *name, 
                         "this is not a face model; train one on images, without -p or with "
                         "--false-accept");
     int32_t *found;
-    FSP_TRY(match_names(run, &name, 1, model->class_names, model->classes, &found));
+    FSP_TRY(spellings_match(run, &name, 1, model->class_names, model->classes, &found));
     *label = *found;
     return FSP_OK;
 }

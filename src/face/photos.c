@@ -107,12 +107,23 @@ static fsp_status mark_problems(fsp_run *run, const file_listing *listing, bool 
     return FSP_OK;
 }
 
-static bool all_are_usual(const cropping *job)
+static bool all_are_usual(const cropping *job, const file_listing *listing)
 {
-    for (size_t i = 0; i < job->listing->count; i++)
-        if (!job->listing->files[i].unreadable && !photo_is_usual(job, job->listing->files[i].size))
+    for (size_t i = 0; i < listing->count; i++)
+        if (!listing->files[i].unreadable && !photo_is_usual(job, listing->files[i].size))
             return false;
     return true;
+}
+
+/* The first batch decides for all, by the whole listing. */
+static bool needs_search(const cropping *job)
+{
+    const file_listing *listing = job->listing;
+    if (!listing->batches)
+        return !all_are_usual(job, listing);
+    if (listing->files == listing->whole->files)
+        listing->batches->searched = !all_are_usual(job, listing->whole);
+    return listing->batches->searched;
 }
 
 static fsp_status read_faces(fsp_run *run, const fsp_model *model, cropping job, fsp_data *data)
@@ -129,6 +140,8 @@ static fsp_status read_faces(fsp_run *run, const fsp_model *model, cropping job,
     size_t found = 0;
     for (size_t row = 0; row < data->rows; row++)
         found += data->faces[row].width > 0;
+    if (job.listing->batches)
+        found = job.listing->batches->faces += found;
     if (found && !job.framing.detected)
         run_warn(run, "the model was trained on crops, and some photos are framed otherwise; their "
                       "faces are cut out to match, but known people may come out as unknown");
@@ -152,7 +165,7 @@ static fsp_status read_probes(fsp_run *run, const fsp_model *model, file_listing
     }
     bool is_face_model = model->gallery.array_count > 0;
     bool may_search = is_face_model || job.framing.detected || job.search_all;
-    if (may_search && detect != FSP_DETECT_NEVER && !all_are_usual(&job))
+    if (may_search && detect != FSP_DETECT_NEVER && needs_search(&job))
         return read_faces(run, model, job, data);
     FSP_TRY(image_rows_read(run, listing, job.size, data));
     return mark_problems(run, listing, is_face_model, data);
@@ -178,6 +191,15 @@ fsp_status fsp_data_load_probes(fsp_context *context, const fsp_model *model,
                                 const fsp_load_options *options, fsp_data **data)
 {
     return load_unlabelled(context, model, paths, count, options, read_probes, data);
+}
+
+fsp_status fsp_data_stream_probes(fsp_context *context, const fsp_model *model,
+                                  const char *const *paths, size_t count,
+                                  const fsp_load_options *options, size_t batch_size,
+                                  fsp_batch_handler handle, void *user)
+{
+    batching batches = {.rows = batch_size, .handle = handle, .user = user};
+    return load_in_batches(context, model, paths, count, options, read_probes, &batches);
 }
 
 fsp_status fsp_faces_detect(fsp_context *context, const char *const *paths, size_t count,

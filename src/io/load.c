@@ -143,7 +143,7 @@ static fsp_status list_probe(fsp_run *run, const fsp_model *model, const char *p
 
 static fsp_status load_probes(fsp_run *run, const fsp_model *model, const char *const *paths,
                               size_t count, const fsp_load_options *options, photo_reader read,
-                              fsp_data **data)
+                              batching *batches, fsp_data **data)
 {
     FSP_TRY(data_create(run, data));
     if (count == 0)
@@ -151,10 +151,11 @@ static fsp_status load_probes(fsp_run *run, const fsp_model *model, const char *
     input_kind kind;
     FSP_TRY(kind_of(run, paths[0], &kind));
     if (model && count == 1 && kind == INPUT_TABLE)
-        return run_locate(run, table_load(run, paths[0], options, model, *data), paths[0]);
+        return table_load_probes(run, paths[0], options, model, batches, *data);
 
     file_listing listing = {.options = options,
-                            .tolerant = model && (count > 1 || kind == INPUT_FOLDER)};
+                            .tolerant = model && (count > 1 || kind == INPUT_FOLDER),
+                            .batches = batches};
     for (size_t i = 0; i < count; i++)
         FSP_TRY(list_probe(run, model, paths[i], &listing));
     return listing_load(run, &listing, paths[0], model, read, *data);
@@ -165,7 +166,21 @@ fsp_status load_unlabelled(fsp_context *context, const fsp_model *model, const c
                            fsp_data **data)
 {
     fsp_run run = run_begin(context, "reading");
-    fsp_status status =
-        load_probes(&run, model, paths, count, options ? options : &default_options, read, data);
+    fsp_status status = load_probes(&run, model, paths, count, options ? options : &default_options,
+                                    read, NULL, data);
     return finish(&run, status, count ? paths[0] : "", data);
+}
+
+fsp_status load_in_batches(fsp_context *context, const fsp_model *model, const char *const *paths,
+                           size_t count, const fsp_load_options *options, photo_reader read,
+                           batching *batches)
+{
+    fsp_run run = run_begin(context, "reading");
+    fsp_data *last = NULL;
+    fsp_status status = load_probes(&run, model, paths, count, options ? options : &default_options,
+                                    read, batches, &last);
+    FSP_TRY(finish(&run, status, count ? paths[0] : "", &last));
+    status = batch_deliver(&run, batches, last, true);
+    fsp_data_free(last);
+    return status;
 }

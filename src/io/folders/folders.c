@@ -7,8 +7,11 @@
 #include "io/folders/name_labels.h"
 #include "io/folders/oddities.h"
 #include "io/tables/labels.h"
+#include "pipeline/model.h"
 
 #include <string.h>
+
+enum { BATCH_PIXELS = 1 << 28, FEWEST_PHOTOS = 64 };
 
 static const char *plural(size_t count)
 {
@@ -87,11 +90,45 @@ static fsp_status find_images(fsp_run *run, file_listing *listing, const char *s
                     skipped.characters, remedy);
 }
 
+/* Large photos are slow to read, so fewer of them make a batch. */
+static file_listing batch_from(const file_listing *listing, size_t first, size_t features)
+{
+    size_t most = min_size(batch_rows_for(listing->batches, features), listing->count - first);
+    file_listing part = *listing;
+    part.whole = listing;
+    part.files += first;
+    part.count = 0;
+    for (size_t pixels = 0;
+         part.count < most && (pixels < BATCH_PIXELS || part.count < FEWEST_PHOTOS); part.count++)
+        pixels += part.files[part.count].size.width * part.files[part.count].size.height;
+    return part;
+}
+
+static fsp_status read_batches(fsp_run *run, const file_listing *listing, const fsp_model *model,
+                               photo_reader read, fsp_data *last)
+{
+    for (size_t first = 0;;) {
+        file_listing part = batch_from(listing, first, model->input.features);
+        first += part.count;
+        if (first == listing->count)
+            return read(run, model, &part, last);
+        arena mark = run->scratch;
+        fsp_data *data;
+        FSP_TRY(batch_create(run, &data));
+        progress_scope outer = progress_enter(run, (double)part.count / (double)listing->count);
+        FSP_TRY(read(run, model, &part, data));
+        FSP_TRY(progress_leave(run, outer));
+        FSP_TRY(batch_deliver(run, listing->batches, data, false));
+        arena_rewind(&run->scratch, mark);
+    }
+}
+
 fsp_status listing_load(fsp_run *run, file_listing *listing, const char *source,
                         const fsp_model *model, photo_reader read, fsp_data *data)
 {
     FSP_TRY(find_images(run, listing, source, ""));
-    FSP_TRY(read(run, model, listing, data));
+    FSP_TRY(listing->batches ? read_batches(run, listing, model, read, data)
+                             : read(run, model, listing, data));
     return summarise(run, listing, data);
 }
 

@@ -1,6 +1,7 @@
 /* The files under folders, in an order that is the same on every file system. */
 #pragma once
 
+#include "io/batches.h"
 #include "io/images/image.h"
 
 typedef struct listed_file {
@@ -37,6 +38,8 @@ typedef struct file_listing {
     const char *entered; /* the inner folder whose subfolders gave the labels, or NULL */
     bool tolerant;       /* an image that cannot be read gets a row with a problem */
     bool labelled_by_names, labelled_by_list;
+    batching *batches;                /* NULL to read all at once */
+    const struct file_listing *whole; /* if this is one batch of a longer listing */
 } file_listing;
 
 /* Adds the file at `path`, unless a glob excludes it. */

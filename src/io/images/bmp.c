@@ -1,5 +1,5 @@
 /* BMP, on stb_image. Transparency is ignored. */
-#include "io/images/codecs.h"
+#include "io/images/format.h"
 #include "io/images/signatures.h"
 
 #include <stb/stb_image.h>

@@ -24,7 +24,8 @@ typedef struct image_format {
     bool short_header; /* `measure` is worth trying on the start of the file */
 } image_format;
 
-extern const image_format pnm_format, png_format, jpeg_format, gif_format;
+extern const image_format pnm_format, png_format, jpeg_format, gif_format, bmp_format, tiff_format,
+    webp_format, heif_format;
 
 /* NULL if no signature matches. */
 const image_format *image_format_of(byte_span start);
@@ -39,16 +40,26 @@ static inline fsp_status image_damaged(fsp_run *run, const image_format *format,
                     format->name, cause);
 }
 
+/* Refuses one form of a format that is otherwise read. */
+static inline fsp_status image_unsupported(fsp_run *run, const char *form)
+{
+    return run_fail(run, FSP_ERROR_DATA, "%s images are not supported; convert it to PNG", form);
+}
+
 /* The weights of ITU-R BT.601, which are also JPEG's. Grey stays exactly as it is. */
 static inline uint8_t luma(uint32_t red, uint32_t green, uint32_t blue)
 {
     return (uint8_t)((19595 * red + 38470 * green + 7471 * blue + 32768) >> 16);
 }
 
-/* Writes `count` pixels of one or three channels as grey, `step` bytes apart. */
+/* Writes `count` pixels of one or three channels as grey, `spacing` bytes apart. */
 static inline void samples_to_grey(const uint8_t *samples, size_t channels, size_t count,
-                                   uint8_t *grey, size_t step)
+                                   uint8_t *grey, size_t spacing)
 {
     for (size_t i = 0; i < count; i++, samples += channels)
-        grey[i * step] = channels == 1 ? samples[0] : luma(samples[0], samples[1], samples[2]);
+        grey[i * spacing] = channels == 1 ? samples[0] : luma(samples[0], samples[1], samples[2]);
 }
+
+/* From lines of red, green and blue bytes, `stride` bytes apart. The pixels are in scratch. */
+FSP_MUST_USE fsp_status grey_from_rgb(fsp_run *run, const uint8_t *samples, image_size size,
+                                      size_t stride, grey_image *image);

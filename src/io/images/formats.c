@@ -1,4 +1,4 @@
-#include "io/images/codecs.h"
+#include "io/images/format.h"
 #include "io/images/signatures.h"
 
 #include <string.h>

@@ -1,6 +1,6 @@
 /* HEIC and AVIF, on libheif where the build found it. The image is a file's primary one, which
  * libheif itself turns upright. */
-#include "io/images/codecs.h"
+#include "io/images/format.h"
 
 static bool matches(byte_span start)
 {

@@ -1,6 +1,6 @@
 /* TIFF, on libtiff. The image is a file's first page; transparency is ignored. */
 #include "base/limits.h"
-#include "io/images/codecs.h"
+#include "io/images/format.h"
 #include "io/images/signatures.h"
 
 #include <stdio.h>

@@ -1,5 +1,5 @@
 /* WebP, on libwebp. The image is a file's first frame; transparency is ignored. */
-#include "io/images/codecs.h"
+#include "io/images/format.h"
 #include "io/images/orientation.h"
 #include "io/images/signatures.h"
 

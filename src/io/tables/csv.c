@@ -57,22 +57,28 @@ static double first_value(const fsp_data *data, size_t row)
     return data->reals ? data->reals[row * data->features] : data->bytes[row * data->features];
 }
 
+static void add_first_values(const fsp_data *data, size_t rows, csv_tally *tally)
+{
+    for (size_t i = 0; i < rows; i++)
+        tally->first_sum += isnan(first_value(data, i)) ? 0 : first_value(data, i);
+}
+
 /* A spreadsheet's last row may add up the others, and would pass for a sample. */
-static fsp_status check_last_row(fsp_run *run, const fsp_data *data)
+static fsp_status check_last_row(fsp_run *run, const fsp_data *data, const char *label,
+                                 csv_tally *tally)
 {
     static const char *const usual[] = {"total", "totals", "total:", "grand total", "sum", NULL};
     size_t last = data->rows - 1;
     bool called_so = (data->row_names && name_among(data->row_names[last], usual)) ||
-                     (data->labels && name_among(data->class_names[data->labels[last]], usual));
-    if (!called_so || last < 2)
+                     (label && name_among(label, usual));
+    if (!called_so || tally->rows < 3)
         return FSP_OK;
-    double sum = 0;
-    for (size_t i = 0; i < last; i++)
-        sum += isnan(first_value(data, i)) ? 0 : first_value(data, i);
+    add_first_values(data, last, tally);
+    double sum = tally->first_sum;
     if (fabs(first_value(data, last) - sum) <= 0.01 * fabs(sum)) /* cells may be shown rounded */
         return run_fail(run, FSP_ERROR_DATA,
                         "sample %zu, the last, holds the totals of the others; remove it",
-                        data->rows);
+                        tally->rows);
     return FSP_OK;
 }
 
@@ -116,12 +122,57 @@ fsp_status csv_read_body(fsp_run *run, const table_request *request, const csv_l
                          const csv_columns *columns, fsp_data *data)
 {
     const char **labels;
-    FSP_TRY(csv_read_rows(run, layout, columns, request->model != NULL, data, &labels));
+    csv_tally tally = {0};
+    FSP_TRY(csv_read_rows(run, layout, columns, request->model != NULL, &tally, data, &labels));
     if (layout->names)
         FSP_TRY(name_features(run, layout, columns, data));
     if (labels)
         FSP_TRY(labels_assign(run, labels, data));
-    return check_last_row(run, data);
+    return check_last_row(run, data,
+                          labels ? data->class_names[data->labels[data->rows - 1]] : NULL, &tally);
+}
+
+typedef struct csv_parts {
+    csv_layout layout;
+    csv_columns columns;
+    size_t rows; /* of a part */
+    record_cursor rest;
+    csv_tally tally;
+} csv_parts;
+
+static fsp_status read_part(fsp_run *run, void *source, size_t first, fsp_data *data, bool *last)
+{
+    csv_parts *job = source;
+    if (first == 0) {
+        job->rest = job->layout.body;
+        job->tally = (csv_tally){0};
+    }
+    csv_layout part = job->layout;
+    part.body = records_take(&job->rest, job->rows);
+    job->tally.more = records_remain(job->rest);
+    *last = !job->tally.more;
+    const char **labels;
+    FSP_TRY(csv_read_rows(run, &part, &job->columns, true, &job->tally, data, &labels));
+    if (part.names)
+        FSP_TRY(name_features(run, &part, &job->columns, data));
+    if (*last)
+        FSP_TRY(check_last_row(run, data, labels ? labels[data->rows - 1] : NULL, &job->tally));
+    else
+        add_first_values(data, data->rows, &job->tally);
+    return summarise(run, &part, &job->columns, "read in batches", data);
+}
+
+static fsp_status offer_parts(fsp_run *run, table_parts *parts, const csv_layout *layout,
+                              const csv_columns *columns)
+{
+    csv_parts job = {*layout, *columns, batch_rows_for(parts->batches, layout->columns),
+                     .rest = layout->body};
+    records_take(&job.rest, job.rows);
+    if (!records_remain(job.rest))
+        return FSP_OK;
+    TRY_POINTER(parts->source, arena_copy(run, &run->scratch, &job, 1, sizeof job));
+    parts->read = read_part;
+    return FSP_OK;
 }
 
 fsp_status csv_read(fsp_run *run, const table_request *request, fsp_data *data)
@@ -134,6 +185,10 @@ fsp_status csv_read(fsp_run *run, const table_request *request, fsp_data *data)
     if (turned)
         return csv_read_turned(run, request, &layout, data);
     FSP_TRY(csv_assign_roles(run, request, &layout, &columns));
+    if (request->parts)
+        FSP_TRY(offer_parts(run, request->parts, &layout, &columns));
+    if (request->parts && request->parts->read)
+        return FSP_OK;
     FSP_TRY(csv_read_body(run, request, &layout, &columns, data));
     if (layout.doubtful_start && data->labels && !request->model)
         FSP_TRY(check_first_row(run, &layout, data));

@@ -3,9 +3,12 @@
 #include "io/tables/csv_steps.h"
 #include "io/tables/label_file.h"
 #include "io/tables/labels.h"
+#include "io/tables/source.h"
 #include "io/tables/spellings.h"
 
 #include <strings.h>
+
+enum { PIECE_BYTES = 1 << 24, LISTING_BYTES = 256 /* that it takes to list a line */ };
 
 bool csv_holds_text(const csv_layout *layout, size_t column)
 {
@@ -71,21 +74,89 @@ fsp_status csv_list_lines(fsp_run *run, const csv_layout *layout, size_t column,
     return FSP_OK;
 }
 
-/* Whether most of the wanted names stand in the header, and whether they do in the margin. */
-static fsp_status locate(fsp_run *run, const char *const *wanted, size_t count,
-                         const csv_layout *layout, const csv_margin *margin, bool sides[2])
+/* What the names in the first column show. They are read a piece at a time, as there may be more
+ * than memory holds. */
+typedef struct margin_survey {
+    size_t column, count, label_rows;
+    const char *const *wanted; /* the names of features or samples, if any are known */
+    size_t wanted_count;
+    bool *present; /* for each of them */
+    const char *first;
+    bool first_recurs;
+} margin_survey;
+
+static fsp_status mark_present(fsp_run *run, const margin_survey *survey, const char *const *names,
+                               size_t count, bool *present)
 {
-    for (size_t side = 0; side < 2; side++) {
-        const char *const *names = side ? margin->names : layout->names;
-        int32_t *found = NULL;
-        size_t hits = 0;
-        if (names)
-            FSP_TRY(spellings_match(run, wanted, count, names,
-                                    side ? margin->count : layout->columns, &found));
-        for (size_t i = 0; found && i < count; i++)
-            hits += found[i] >= 0;
-        sides[side] = 2 * hits > count;
+    int32_t *found;
+    FSP_TRY(spellings_match(run, survey->wanted, survey->wanted_count, names, count, &found));
+    for (size_t i = 0; i < survey->wanted_count; i++)
+        present[i] |= found[i] >= 0;
+    return FSP_OK;
+}
+
+static fsp_status survey_piece(fsp_run *run, const table_request *request, const csv_layout *piece,
+                               margin_survey *survey)
+{
+    csv_margin margin;
+    FSP_TRY(csv_list_lines(run, piece, survey->column, &margin));
+    for (size_t i = 0; i < margin.count; i++, survey->count++) {
+        survey->first_recurs |= survey->count && strcmp(margin.names[i], survey->first) == 0;
+        survey->label_rows += !survey->wanted && csv_names_label_row(request, margin.names[i]);
     }
+    FSP_TRY(data_check_size(run, survey->count, 1));
+    return survey->wanted ? mark_present(run, survey, margin.names, margin.count, survey->present)
+                          : FSP_OK;
+}
+
+static fsp_status survey_margin(fsp_run *run, const table_request *request,
+                                const csv_layout *layout, margin_survey *survey)
+{
+    const fsp_model *model = request->model;
+    if (model && model->feature_names) {
+        survey->wanted = model->feature_names;
+        survey->wanted_count = model->input.features;
+    } else if (request->labels && request->labels->names) {
+        survey->wanted = request->labels->names;
+        survey->wanted_count = request->labels->count;
+    }
+    TRY_SCRATCH_ZEROS(run, survey->present, survey->wanted_count);
+    cell first = cell_at(layout->sample, survey->column);
+    TRY_POINTER(survey->first,
+                text_format(run, &run->scratch, "%.*s", (int)first.length, first.text));
+    /* Each piece is matched against all wanted names, so it has no fewer lines. */
+    size_t lines = max_size(survey->wanted_count,
+                            PIECE_BYTES / (layout->sample->source.length + LISTING_BYTES) + 1);
+    csv_layout piece = *layout;
+    for (record_cursor rest = layout->body; records_remain(rest);) {
+        arena mark = run->scratch;
+        piece.body = records_take(&rest, lines);
+        FSP_TRY(survey_piece(run, request, &piece, survey));
+        arena_rewind(&run->scratch, mark);
+        if (request->parts)
+            source_release(request);
+    }
+    return FSP_OK;
+}
+
+static bool most_are(const bool *present, size_t count)
+{
+    size_t hits = 0;
+    for (size_t i = 0; i < count; i++)
+        hits += present[i];
+    return 2 * hits > count;
+}
+
+/* Whether most of the wanted names stand in the header, and whether they do in the margin. */
+static fsp_status locate(fsp_run *run, const csv_layout *layout, const margin_survey *margin,
+                         bool sides[2])
+{
+    bool *in_header;
+    TRY_SCRATCH_ZEROS(run, in_header, margin->wanted_count);
+    if (layout->names)
+        FSP_TRY(mark_present(run, margin, layout->names, layout->columns, in_header));
+    sides[0] = most_are(in_header, margin->wanted_count);
+    sides[1] = most_are(margin->present, margin->wanted_count);
     return FSP_OK;
 }
 
@@ -103,17 +174,14 @@ static bool header_repeats(const csv_layout *layout, size_t column)
 }
 
 static fsp_status decide_by_label_row(fsp_run *run, const table_request *request,
-                                      const csv_layout *layout, const csv_margin *margin,
+                                      const csv_layout *layout, const margin_survey *margin,
                                       bool *turned)
 {
     /* Where the first name recurs, the margin lists classes, and one may be called 'target'. */
-    for (size_t i = 1; i < margin->count; i++)
-        if (strcmp(margin->names[i], margin->names[0]) == 0)
-            return FSP_OK;
-    size_t rows = 0;
+    if (margin->first_recurs)
+        return FSP_OK;
+    size_t rows = margin->label_rows;
     bool column = false;
-    for (size_t i = 0; i < margin->count; i++)
-        rows += csv_names_label_row(request, margin->names[i]);
     for (size_t j = 0; layout->names && j < layout->columns; j++)
         column |= csv_names_label_row(request, layout->names[j]);
     bool corner = column && csv_names_label_row(request, layout->names[margin->column]);
@@ -132,17 +200,14 @@ static fsp_status decide_by_label_row(fsp_run *run, const table_request *request
 }
 
 static fsp_status decide(fsp_run *run, const table_request *request, const csv_layout *layout,
-                         const csv_margin *margin, bool *turned)
+                         const margin_survey *margin, bool *turned)
 {
     const fsp_model *model = request->model;
     const label_file *file = request->labels;
     bool sides[2];
-    if (model && model->feature_names) {
-        FSP_TRY(locate(run, model->feature_names, model->input.features, layout, margin, sides));
-        *turned = sides[1];
-    } else if (file && file->names) {
-        FSP_TRY(locate(run, file->names, file->count, layout, margin, sides));
-        *turned = sides[0];
+    if (margin->wanted) {
+        FSP_TRY(locate(run, layout, margin, sides));
+        *turned = model && model->feature_names ? sides[1] : sides[0];
     } else if (file) {
         bool fits_both = label_file_fits(file, margin->count) &&
                          label_file_fits(file, layout->columns - margin->column - 1);
@@ -167,8 +232,8 @@ fsp_status csv_find_orientation(fsp_run *run, const table_request *request,
         !(request->labels || csv_holds_names(layout, first)))
         return FSP_OK;
     arena mark = run->scratch;
-    csv_margin margin;
-    FSP_TRY(csv_list_lines(run, layout, first, &margin));
+    margin_survey margin = {.column = first};
+    FSP_TRY(survey_margin(run, request, layout, &margin));
     FSP_TRY(decide(run, request, layout, &margin, turned));
     arena_rewind(&run->scratch, mark);
     return FSP_OK;

@@ -11,10 +11,6 @@
 
 enum { CHUNK_BYTES = 1 << 18, KNOWN_CATEGORIES = 64 };
 
-typedef struct place {
-    size_t row, line, column; /* rows and columns from 0, lines from 1 */
-} place;
-
 typedef struct chunk {
     record_cursor records;
     size_t first_row;
@@ -32,8 +28,8 @@ typedef struct reading {
     bool labels_optional, values_optional;
     size_t *streaks; /* how many columns in a row, from each on, are features */
     chunk *chunks;
-    size_t chunk_count, rows;
-    double *reals; /* one of the two */
+    size_t chunk_count, rows, rows_before; /* places count the rows of earlier parts too */
+    double *reals;                         /* one of the two */
     uint8_t *bytes;
     const char **labels, **groups, **ids;
     atomic_bool needs_reals, lacks_labels;
@@ -106,8 +102,8 @@ static fsp_status read_category(fsp_run *run, chunk *part, cell source, const ch
 
 static fsp_status read_label(fsp_run *run, reading *job, chunk *part, place at, cell source)
 {
-    FSP_TRY(read_category(run, part, source, &job->labels[at.row]));
-    if (job->labels[at.row])
+    FSP_TRY(read_category(run, part, source, &job->labels[at.row - job->rows_before]));
+    if (job->labels[at.row - job->rows_before])
         return FSP_OK;
     job->lacks_labels = true;
     return job->labels_optional
@@ -117,8 +113,8 @@ static fsp_status read_label(fsp_run *run, reading *job, chunk *part, place at, 
 
 static fsp_status read_group(fsp_run *run, reading *job, chunk *part, place at, cell source)
 {
-    FSP_TRY(read_category(run, part, source, &job->groups[at.row]));
-    return job->groups[at.row]
+    FSP_TRY(read_category(run, part, source, &job->groups[at.row - job->rows_before]));
+    return job->groups[at.row - job->rows_before]
                ? FSP_OK
                : refuse_cell(run, job, at, "the group is missing; fill it in or remove the row");
 }
@@ -127,7 +123,7 @@ static fsp_status read_id(fsp_run *run, reading *job, chunk *part, place at, cel
 {
     char *id;
     FSP_TRY(keep_text(run, part, source, &id));
-    job->ids[at.row] = id;
+    job->ids[at.row - job->rows_before] = id;
     return check_encoding(run, id, "the name of row", at.row + 1);
 }
 
@@ -203,7 +199,8 @@ static fsp_status read_chunk(fsp_run *run, void *shared, size_t index, size_t en
     for (size_t row = part->first_row; records_next(&records, &source); row++) {
         double *values = job->bytes ? buffer : job->reals + row * features;
         FSP_TRY(splitter_start(run, split, source));
-        FSP_TRY(read_row(run, job, part, split, (place){row, source.line, 0}, values));
+        FSP_TRY(read_row(run, job, part, split, (place){job->rows_before + row, source.line, 0},
+                         values));
         if (!job->bytes)
             continue;
         if (job->needs_reals || !fit_in_bytes(values, features)) {
@@ -230,7 +227,8 @@ static fsp_status find_chunks(fsp_run *run, reading *job)
             size_t count;
             FSP_TRY(splitter_create(run, job->layout->separator, &split));
             FSP_TRY(splitter_list(run, split, source, &cells, &count));
-            return refuse_width(run, job, (place){job->rows, source.line, 0}, count);
+            return refuse_width(run, job, (place){job->rows_before + job->rows, source.line, 0},
+                                count);
         }
         FSP_TRY(data_check_size(run, ++job->rows, job->columns->features));
         if (cursor.next - part->records.next >= CHUNK_BYTES) {
@@ -242,21 +240,21 @@ static fsp_status find_chunks(fsp_run *run, reading *job)
     return FSP_OK;
 }
 
-static place first_example(const reading *job, cell_kind kind)
+static void gather_examples(const reading *job, place *examples)
 {
     for (size_t k = 0; k < job->chunk_count; k++)
-        if (job->chunks[k].examples[kind].line)
-            return job->chunks[k].examples[kind];
-    return (place){0};
+        for (size_t kind = 0; kind < CELL_KINDS; kind++)
+            if (!examples[kind].line)
+                examples[kind] = job->chunks[k].examples[kind];
 }
 
 /* A file has one decimal mark. 1.234 and 1,234 alone are trusted only beside the separator that
  * goes with that mark. */
-static fsp_status check_decimal_marks(fsp_run *run, const reading *job)
+static fsp_status check_decimal_marks(fsp_run *run, const reading *job, const place *examples)
 {
-    place sure_point = first_example(job, CELL_POINT), sure_comma = first_example(job, CELL_COMMA);
-    place point = sure_point.line ? sure_point : first_example(job, CELL_POINT_OR_THOUSANDS);
-    place comma = sure_comma.line ? sure_comma : first_example(job, CELL_COMMA_OR_THOUSANDS);
+    place sure_point = examples[CELL_POINT], sure_comma = examples[CELL_COMMA];
+    place point = sure_point.line ? sure_point : examples[CELL_POINT_OR_THOUSANDS];
+    place comma = sure_comma.line ? sure_comma : examples[CELL_COMMA_OR_THOUSANDS];
     bool semicolons = job->layout->separator == ';';
     if (point.line && comma.line && job->layout->turned_lines)
         return refuse_cell(run, job, comma,
@@ -292,12 +290,14 @@ static fsp_status read_values(fsp_run *run, reading *job, fsp_data *data)
 }
 
 fsp_status csv_read_rows(fsp_run *run, const csv_layout *layout, const csv_columns *columns,
-                         bool labels_optional, fsp_data *data, const char ***labels)
+                         bool labels_optional, csv_tally *tally, fsp_data *data,
+                         const char ***labels)
 {
     reading job = {.layout = layout,
                    .columns = columns,
                    .labels_optional = labels_optional,
-                   .values_optional = data->missing};
+                   .values_optional = data->missing,
+                   .rows_before = tally->rows};
     FSP_TRY(find_chunks(run, &job));
     TRY_SCRATCH_ZEROS(run, job.streaks, layout->columns + 1);
     for (size_t j = layout->columns; j-- > 0;)
@@ -314,7 +314,10 @@ fsp_status csv_read_rows(fsp_run *run, const csv_layout *layout, const csv_colum
     for (size_t k = 0; k < job.chunk_count; k++)
         arena_move(&run->scratch, &job.chunks[k].memory);
     FSP_TRY(status);
-    FSP_TRY(check_decimal_marks(run, &job));
+    tally->rows += job.rows;
+    gather_examples(&job, tally->examples);
+    if (!tally->more)
+        FSP_TRY(check_decimal_marks(run, &job, tally->examples));
     if (job.groups)
         FSP_TRY(groups_assign(run, job.groups, data));
     *labels = job.lacks_labels ? NULL : job.labels;

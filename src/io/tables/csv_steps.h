@@ -48,6 +48,18 @@ typedef struct csv_columns {
     size_t label, group, id; /* SIZE_MAX if there is none; the id names the rows */
 } csv_columns;
 
+typedef struct place {
+    size_t row, line, column; /* rows and columns from 0, lines from 1 */
+} place;
+
+/* What is carried from one part of a table to the next. For a whole table, zeroes. */
+typedef struct csv_tally {
+    size_t rows;
+    place examples[CELL_KINDS]; /* the first number of each kind; line 0 if there is none */
+    double first_sum;           /* of the first feature */
+    bool more;                  /* another part follows the one to be read */
+} csv_tally;
+
 /* Both results live in scratch. */
 FSP_MUST_USE fsp_status csv_find_layout(fsp_run *run, const table_request *request,
                                         csv_layout *layout);
@@ -57,7 +69,7 @@ FSP_MUST_USE fsp_status csv_assign_roles(fsp_run *run, const table_request *requ
  * or NULL if there is no label column or, where they are optional, one is missing. */
 FSP_MUST_USE fsp_status csv_read_rows(fsp_run *run, const csv_layout *layout,
                                       const csv_columns *columns, bool labels_optional,
-                                      fsp_data *data, const char ***labels);
+                                      csv_tally *tally, fsp_data *data, const char ***labels);
 
 /* The same, and the data gets its labels and feature names. */
 FSP_MUST_USE fsp_status csv_read_body(fsp_run *run, const table_request *request,

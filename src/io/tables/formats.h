@@ -1,11 +1,12 @@
 /* What table.c asks of each format's reader, and what the readers share. */
 #pragma once
 
+#include "io/tables/parts.h"
 #include "pipeline/model.h"
 
 typedef struct label_file label_file;
 
-typedef struct table_request {
+struct table_request {
     const char *path;
     const char *content; /* the whole file */
     size_t size;
@@ -15,7 +16,9 @@ typedef struct table_request {
     size_t features;          /* how many a row should have, or 0 if that is not known */
     const label_file *labels; /* if given, the table needs none, and its own are no feature */
     const char *samples;      /* the user's "rows" or "columns", or NULL */
-} table_request;
+    bool mapped;              /* the content is the file's own pages */
+    table_parts *parts;       /* NULL unless the table may be read in parts */
+};
 
 /* A reader gives the data its sizes, values, labels and the names that the file has. Its summary
  * says where they came from. */

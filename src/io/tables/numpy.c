@@ -19,6 +19,7 @@ typedef struct numpy_array {
     size_t dims[NPY_MOST_DIMENSIONS];
     npy_header header;
     size_t header_size, index;
+    size_t first_row; /* of a part, whose rows `dims` counts */
 } numpy_array;
 
 typedef struct numpy_file {
@@ -103,10 +104,12 @@ static void reorder(const numpy_array *array, const char *source, char *target)
     const npy_header *header = &array->header;
     size_t rows = array->dims[0], height = array->dims[1], width = array->dims[2];
     size_t size = Mat_SizeOf(array->variable.data_type), columns = height * width;
-    size_t row_step = header->fortran_order ? 1 : columns;
+    size_t row_step = header->fortran_order ? 1 : columns,
+           all_rows = header->dimensions ? header->shape[0] : 1;
+    source += array->first_row * row_step * header->item_size;
     for (size_t first = 0; first < rows; first += BAND)
         for (size_t j = 0; j < columns; j++) {
-            size_t start = header->fortran_order ? (j % width * height + j / width) * rows : j;
+            size_t start = header->fortran_order ? (j % width * height + j / width) * all_rows : j;
             for (size_t i = first; i < min_size(first + BAND, rows); i++)
                 copy_item(header, source + (start + i * row_step) * header->item_size,
                           target + (j * rows + i) * size);
@@ -157,7 +160,8 @@ static fsp_status read_contents(fsp_run *run, void *file, matvar_t *variable)
     if (holds_text(&array->header))
         return read_strings(run, array, bytes + array->header_size);
     char *values;
-    variable->nbytes = count * Mat_SizeOf(variable->data_type);
+    variable->nbytes = array->dims[0] * array->dims[1] * array->dims[2] * array->dims[3] *
+                       Mat_SizeOf(variable->data_type);
     TRY_SCRATCH(run, values, variable->nbytes);
     reorder(array, bytes + array->header_size, values);
     variable->data = values;
@@ -260,15 +264,51 @@ static fsp_status list_archive(fsp_run *run, numpy_file *file, variable_set *set
     return FSP_OK;
 }
 
+typedef struct numpy_parts {
+    numpy_file file;
+    const numpy_array *array;
+    size_t rows; /* of a part */
+} numpy_parts;
+
+static fsp_status read_part(fsp_run *run, void *source, size_t first, fsp_data *data, bool *last)
+{
+    numpy_parts *job = source;
+    numpy_array part = *job->array;
+    matvar_t *variable = &part.variable;
+    *last = part.dims[0] - first <= job->rows;
+    part.first_row = first;
+    part.dims[0] = min_size(job->rows, part.dims[0] - first);
+    variable->dims = part.dims;
+    variable_set set = {&variable, 1, .source = &job->file, .read_contents = read_contents};
+    return variables_read(run, job->file.request, &set, data);
+}
+
+/* Only where the samples are the rows however few a part has. */
+static fsp_status offer_parts(fsp_run *run, const table_request *request, const numpy_array *array)
+{
+    size_t features = array->dims[1] * array->dims[2];
+    numpy_parts job = {{request, NULL}, array, batch_rows_for(request->parts->batches, features)};
+    bool in_rows =
+        array->variable.rank == 3 || (array->variable.rank == 2 && features == request->features);
+    if (!in_rows || holds_text(&array->header) || array->dims[0] <= job.rows)
+        return FSP_OK;
+    TRY_POINTER(request->parts->source, arena_copy(run, &run->scratch, &job, 1, sizeof job));
+    request->parts->read = read_part;
+    return FSP_OK;
+}
+
 fsp_status numpy_read(fsp_run *run, const table_request *request, fsp_data *data)
 {
     numpy_file file = {.request = request};
     variable_set set = {.source = &file, .read_contents = read_contents};
-    char name[] = "array";
+    static char name[] = "array";
     TRY_SCRATCH(run, set.variables, MOST_VARIABLES);
     FSP_TRY(is_archive(request) ? list_archive(run, &file, &set)
                                 : describe(run, name, 0, request->content, request->size, &set));
-    return variables_read(run, request, &set, data);
+    if (request->parts && !file.zip)
+        FSP_TRY(offer_parts(run, request, (const numpy_array *)set.variables[0]));
+    return request->parts && request->parts->read ? FSP_OK
+                                                  : variables_read(run, request, &set, data);
 }
 
 fsp_status numpy_read_labels(fsp_run *run, const table_request *source, const label_file **result)

@@ -90,6 +90,20 @@ bool records_next(record_cursor *cursor, record *found)
     return false;
 }
 
+record_cursor records_take(record_cursor *cursor, size_t count)
+{
+    record_cursor taken = *cursor;
+    for (record passed; count && records_next(cursor, &passed);)
+        count--;
+    taken.end = cursor->next;
+    return taken;
+}
+
+bool records_remain(record_cursor cursor)
+{
+    return records_next(&cursor, &(record){0});
+}
+
 static void free_parser(void *parser)
 {
     csv_free(parser);

@@ -26,6 +26,10 @@ FSP_MUST_USE fsp_status records_begin(fsp_run *run, const char *content, size_t 
 /* Finds the next record that has more than separators, spaces and quotes; false at the end. */
 bool records_next(record_cursor *cursor, record *found);
 
+/* Moves past up to `count` records, and gives a cursor over those. */
+record_cursor records_take(record_cursor *cursor, size_t count);
+bool records_remain(record_cursor cursor);
+
 /* Goes through a record's cells. It starts at none, and what it gives lasts until it is restarted.
  */
 typedef struct splitter {

@@ -4,6 +4,7 @@
 
 #include "base/limits.h"
 #include "base/text.h"
+#include "io/images/format.h"
 #include "io/tables/records.h"
 
 #include <errno.h>
@@ -86,6 +87,20 @@ static bool is_utf16(const table_request *request)
     return starts_with(request, "\xFF\xFE") || starts_with(request, "\xFE\xFF");
 }
 
+fsp_status source_explain(fsp_run *run, const table_request *request, fsp_status status)
+{
+    const image_format *format =
+        status == FSP_ERROR_DATA
+            ? image_format_of((byte_span){(const uint8_t *)request->content, request->size})
+            : NULL;
+    if (!format)
+        return status;
+    return run_fail(run, status,
+                    "this is a %s image, and only tables are read from a pipe or a gzip file; save "
+                    "it as a plain file and give that path",
+                    format->name);
+}
+
 static fsp_status check_chunk(fsp_run *run, tally *seen, const char *chunk, size_t length,
                               size_t limit)
 {
@@ -93,7 +108,8 @@ static fsp_status check_chunk(fsp_run *run, tally *seen, const char *chunk, size
         table_request start = {.path = "", .content = chunk, .size = length};
         seen->text = !mat_recognises(&start) && !numpy_recognises(&start);
         if (seen->text && !is_utf16(&start)) /* refuses what is of no format at all */
-            FSP_TRY(records_begin(run, chunk, length, &(record_cursor){0}));
+            FSP_TRY(source_explain(run, &start,
+                                   records_begin(run, chunk, length, &(record_cursor){0})));
     }
     seen->bytes += length;
     if (seen->bytes > limit)
@@ -164,6 +180,7 @@ static fsp_status map_file(fsp_run *run, table_request *request)
     if (request->content == MAP_FAILED)
         return run_fail(run, FSP_ERROR_FILE, "cannot map its %zu bytes into memory: %s",
                         request->size, strerror(errno));
+    request->mapped = true;
     *mapped = (cell){request->content, request->size};
     return arena_adopt(run, &run->scratch, mapped, unmap);
 }
@@ -200,6 +217,7 @@ static fsp_status convert_utf16(fsp_run *run, table_request *request)
     iconv_close(converter);
     if (left || next == text)
         return run_fail(run, FSP_ERROR_DATA, "the UTF-16 text is empty or damaged; save it again");
+    request->mapped = false;
     request->content = text;
     request->size = (size_t)(next - text);
     return FSP_OK;
@@ -209,4 +227,10 @@ fsp_status source_open(fsp_run *run, table_request *request)
 {
     FSP_TRY(map_unpacked(run, request));
     return is_utf16(request) ? convert_utf16(run, request) : FSP_OK;
+}
+
+void source_release(const table_request *request)
+{
+    if (request->mapped)
+        madvise((void *)request->content, request->size, MADV_DONTNEED);
 }

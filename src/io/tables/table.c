@@ -100,7 +100,7 @@ static fsp_status shape_stack(fsp_run *run, data_form shape, bool shaped_by_mode
     return column_major ? transpose_images(run, data) : FSP_OK;
 }
 
-static fsp_status name_rows_by_number(fsp_run *run, fsp_data *data)
+static fsp_status name_rows_by_number(fsp_run *run, size_t first, fsp_data *data)
 {
     const size_t room = sizeof "row 4294967295";
     const char **names;
@@ -108,19 +108,18 @@ static fsp_status name_rows_by_number(fsp_run *run, fsp_data *data)
     TRY_ALLOC(run, &data->memory, names, data->rows);
     TRY_ALLOC(run, &data->memory, text, data->rows * room);
     for (size_t i = 0; i < data->rows; i++, text += room) {
-        snprintf(text, room, "row %u", (unsigned)i + 1);
+        snprintf(text, room, "row %u", (unsigned)(first + i) + 1);
         names[i] = text;
     }
     data->row_names = names;
     return FSP_OK;
 }
 
-static fsp_status summarise(fsp_run *run, fsp_data *data)
+static fsp_status summarise(fsp_run *run, size_t rows, fsp_data *data)
 {
     text_builder text = text_in(&data->memory);
-    FSP_TRY(text_append(run, &text, "%zu row%s of %zu value%s", data->rows,
-                        data->rows == 1 ? "" : "s", data->features,
-                        data->features == 1 ? "" : "s"));
+    FSP_TRY(text_append(run, &text, "%zu row%s of %zu value%s", rows, rows == 1 ? "" : "s",
+                        data->features, data->features == 1 ? "" : "s"));
     if (data->width)
         FSP_TRY(text_append(run, &text, " (%zux%zu images)", data->width, data->height));
     if (data->labels)
@@ -148,51 +147,119 @@ static fsp_status spell_as_model(fsp_run *run, const fsp_model *model, fsp_data 
                            &data->class_names, data->classes);
 }
 
-static fsp_status load(fsp_run *run, table_request *request, const fsp_load_options *options,
-                       fsp_data *data)
+typedef struct loading {
+    table_request request;
+    const fsp_load_options *options;
+    data_form shape;
+    bool shaped_by_model, is_mat, missing;
+} loading;
+
+static fsp_status open_table(fsp_run *run, loading *job)
 {
+    table_request *request = &job->request;
+    const fsp_load_options *options = job->options;
     const fsp_model *model = request->model;
     size_t width = options->shape_width, height = options->shape_height;
     FSP_TRY(data_check_size(run, width, height));
-    data_form shape = {width * height, width, height, 0};
-    bool shaped_by_model = model && !width;
-    if (shaped_by_model)
-        shape = model->input;
-    request->features = shape.features;
+    job->shaped_by_model = model && !width;
+    job->shape =
+        job->shaped_by_model ? model->input : (data_form){width * height, width, height, 0};
+    job->missing = options->missing ||
+                   (model && model->fitted.length && model->fitted.links[0].step->takes_missing);
+    request->label = options->label;
+    request->group = options->group;
+    request->features = job->shape.features;
     request->samples = options->samples;
-    data->missing = options->missing ||
-                    (model && model->fitted.length && model->fitted.links[0].step->takes_missing);
     if (options->labels)
         FSP_TRY(run_locate(run, read_labels(run, options->labels, request), options->labels));
 
     FSP_TRY(source_open(run, request));
-    bool is_mat = mat_recognises(request);
-    if (request->samples && (is_mat || numpy_recognises(request) || libsvm_recognises(request)))
+    job->is_mat = mat_recognises(request);
+    if (request->samples &&
+        (job->is_mat || numpy_recognises(request) || libsvm_recognises(request)))
         return run_fail(run, FSP_ERROR_USAGE, "--samples is for CSV and TSV files; leave it out");
-    FSP_TRY(is_mat ? mat_read(run, request, data) : read_other_than_mat(run, request, data));
-    if (request->labels)
-        FSP_TRY(label_file_apply(run, request->labels, data));
+    return FSP_OK;
+}
+
+/* For rows that follow `first` others. */
+static fsp_status complete(fsp_run *run, const loading *job, size_t first, fsp_data *data)
+{
+    const fsp_model *model = job->request.model;
+    if (job->request.labels)
+        FSP_TRY(label_file_apply(run, job->request.labels, data));
     if (model)
         FSP_TRY(spell_as_model(run, model, data));
-
     if (data->width)
-        FSP_TRY(shape_stack(run, shape, shaped_by_model, is_mat, data));
-    else if (shape.width)
-        FSP_TRY(shape_images(run, shape, is_mat || (shaped_by_model && model->column_major), data));
-    if (!model && options->width)
-        FSP_TRY(resize_images(run, options->width, options->height, data));
+        FSP_TRY(shape_stack(run, job->shape, job->shaped_by_model, job->is_mat, data));
+    else if (job->shape.width)
+        FSP_TRY(shape_images(run, job->shape,
+                             job->is_mat || (job->shaped_by_model && model->column_major), data));
+    if (!model && job->options->width)
+        FSP_TRY(resize_images(run, job->options->width, job->options->height, data));
     if (model && !data->row_names)
-        FSP_TRY(name_rows_by_number(run, data));
-    return summarise(run, data);
+        FSP_TRY(name_rows_by_number(run, first, data));
+    return summarise(run, first + data->rows, data);
+}
+
+static fsp_status load(fsp_run *run, loading *job, fsp_data *data)
+{
+    const table_request *request = &job->request;
+    FSP_TRY(open_table(run, job));
+    data->missing = job->missing;
+    fsp_status status =
+        job->is_mat ? mat_read(run, request, data) : read_other_than_mat(run, request, data);
+    FSP_TRY(source_explain(run, request, status));
+    if (request->parts && request->parts->read)
+        return parts_check(run, request, job->missing);
+    return complete(run, job, 0, data);
 }
 
 fsp_status table_load(fsp_run *run, const char *path, const fsp_load_options *options,
                       const fsp_model *model, fsp_data *data)
 {
-    table_request request = {
-        .path = path, .label = options->label, .group = options->group, .model = model};
+    loading job = {{.path = path, .model = model}, .options = options};
     arena mark = run->scratch;
-    fsp_status status = load(run, &request, options, data);
+    fsp_status status = load(run, &job, data);
     arena_rewind(&run->scratch, mark);
     return status;
+}
+
+static fsp_status read_batch(fsp_run *run, const loading *job, size_t first, fsp_data *data)
+{
+    data->missing = job->missing;
+    FSP_TRY(parts_read(run, &job->request, first, data));
+    FSP_TRY(complete(run, job, first, data));
+    return batch_check(run, data);
+}
+
+static fsp_status read_batches(fsp_run *run, const loading *job, const char *path, fsp_data *last)
+{
+    const table_parts *parts = job->request.parts;
+    for (size_t first = 0; first < parts->last_start;) {
+        arena mark = run->scratch;
+        fsp_data *data;
+        FSP_TRY(batch_create(run, &data));
+        FSP_TRY(run_locate(run, read_batch(run, job, first, data), path));
+        FSP_TRY(batch_deliver(run, parts->batches, data, false));
+        first += data->rows;
+        arena_rewind(&run->scratch, mark);
+        FSP_TRY(run_progress(run, (double)first / (double)parts->last_start));
+    }
+    return run_locate(run, read_batch(run, job, parts->last_start, last), path);
+}
+
+fsp_status table_load_probes(fsp_run *run, const char *path, const fsp_load_options *options,
+                             const fsp_model *model, batching *batches, fsp_data *data)
+{
+    table_parts parts = {.batches = batches};
+    /* A file of labels is matched against all rows at once. */
+    loading job = {
+        {.path = path, .model = model, .parts = batches && !options->labels ? &parts : NULL},
+        .options = options};
+    arena mark = run->scratch;
+    FSP_TRY(run_locate(run, load(run, &job, data), path));
+    if (parts.read)
+        FSP_TRY(read_batches(run, &job, path, data));
+    arena_rewind(&run->scratch, mark);
+    return FSP_OK;
 }

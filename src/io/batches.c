@@ -1,0 +1,37 @@
+#include "io/batches.h"
+
+enum { BATCH_VALUES = 1 << 22, FEWEST_ROWS = 64, MOST_ROWS = 1 << 14 };
+
+size_t batch_rows_for(const batching *batches, size_t features)
+{
+    if (batches->rows)
+        return batches->rows;
+    return min_size(MOST_ROWS, max_size(FEWEST_ROWS, BATCH_VALUES / max_size(features, 1)));
+}
+
+static void free_data(void *data)
+{
+    fsp_data_free(data);
+}
+
+fsp_status batch_create(fsp_run *run, fsp_data **data)
+{
+    FSP_TRY(data_create(run, data));
+    return arena_adopt(run, &run->scratch, *data, free_data);
+}
+
+fsp_status batch_check(fsp_run *run, fsp_data *data)
+{
+    fsp_data borrowed = data_slice(data, 0, data->rows), *view = &borrowed;
+    FSP_TRY(data_finish(run, FSP_OK, &view));
+    data->missing = borrowed.missing;
+    arena_move(&data->memory, &borrowed.memory);
+    return FSP_OK;
+}
+
+fsp_status batch_deliver(fsp_run *run, const batching *batches, const fsp_data *data, bool last)
+{
+    fsp_batch batch = {.data = data, .last = last, .searched = batches->searched};
+    fsp_status status = batches->handle(batches->user, &batch);
+    return status == FSP_OK ? FSP_OK : run_fail(run, status, "%s", "");
+}

@@ -1,0 +1,25 @@
+/* A table of probes that is too large for one batch. */
+#pragma once
+
+#include "io/batches.h"
+
+typedef struct table_request table_request;
+
+typedef struct table_parts {
+    batching *batches;
+    /* Set by a reader, in place of reading, if the table has several parts. It fills in the data
+     * from row `first`, which is 0 or follows the last part. */
+    fsp_status (*read)(fsp_run *run, void *source, size_t first, fsp_data *data, bool *last);
+    void *source;
+
+    /* What parts_check finds. */
+    size_t last_start;
+    bool has_reals;
+} table_parts;
+
+/* Reads all parts and keeps none. A late row can show that earlier ones were ambiguous, or that the
+ * values are no bytes, so nothing is handed over before this. */
+FSP_MUST_USE fsp_status parts_check(fsp_run *run, const table_request *request, bool missing);
+/* A part, with the type of values that the whole table would have. */
+FSP_MUST_USE fsp_status parts_read(fsp_run *run, const table_request *request, size_t first,
+                                   fsp_data *data);
