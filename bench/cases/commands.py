@@ -3,7 +3,7 @@
 from typing import Any
 
 import numpy as np
-from harness.case import Arrays, Case, Check
+from harness.case import Arrays, Case, Check, Group
 from harness.commands import facespace_command
 from harness.datasets import data_path
 
@@ -16,6 +16,7 @@ def accuracies(output: Any) -> Arrays:
     return {"accuracy": np.array([result["accuracy"]["mean"] for result in output["results"]])}
 
 
+GROUP = Group.COMMANDS
 CASES = [
     Case(
         "`train`, CroppedYale at 168×192",

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 from harness.calls import PythonCall, Task
-from harness.case import BUILD, Array, Arrays, Case, Check
+from harness.case import BUILD, Array, Arrays, Case, Check, Group
 from harness.commands import facespace_command
 from harness.datasets import data_path
 from harness.opencv import photos, read
@@ -75,6 +75,7 @@ CHECKS = [
     Check("faces missed", 1, lambda data, ours, _: surplus(data, ours, -1)),
     Check("boxes too many", 2, lambda data, ours, _: surplus(data, ours, 1)),
 ]
+GROUP = Group.FACES
 CASES = [
     Case("`detect`, yalefaces", portraits, OURS, [opencv(False), opencv(True)], CHECKS),
     Case("`detect`, 16 faces in a 4000×3000 JPEG", group_photo, OURS, [opencv(False)], CHECKS),

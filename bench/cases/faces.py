@@ -6,7 +6,7 @@ from ctypes import byref, c_void_p
 
 import numpy as np
 from harness.calls import PythonCall, Task
-from harness.case import BUILD, Arrays, Case, Check
+from harness.case import BUILD, Arrays, Case, Check, Group
 from harness.commands import Command, facespace_command
 from harness.datasets import per_class, split
 from harness.library import PREDICTION, Data, call
@@ -74,6 +74,7 @@ def crowd() -> Arrays:
     return {"path": np.array(str(folder))}
 
 
+GROUP = Group.FACES
 CASES = [
     Case(
         f"Face model, {PROBES} probes of CroppedYale, 10 per person",

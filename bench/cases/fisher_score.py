@@ -2,10 +2,10 @@
 
 import numpy as np
 from harness.calls import PythonCall, Task
-from harness.case import Array, Arrays, Case
+from harness.case import Array, Arrays, Case, Group
 from harness.checks import equal_values
 from harness.datasets import COMMON
-from harness.library import facespace_fit
+from harness.pipelines import facespace_fit
 from sklearn.feature_selection import f_classif
 
 
@@ -26,4 +26,5 @@ OURS = facespace_fit(
 )
 PEER = PythonCall("scikit-learn", f_statistic)
 CHECKS = [equal_values("indices", 0), equal_values("scores", 1e-6)]
+GROUP = Group.SELECTING
 CASES = [Case(f"Fisher score, {name}", load, OURS, [PEER], CHECKS) for name, load in COMMON.items()]

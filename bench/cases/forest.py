@@ -2,16 +2,19 @@
 
 from functools import partial
 
-from harness.case import Case
-from harness.classifiers import AS_ACCURATE, DATA, our_fit, peer_fit
-from harness.library import facespace_predict
+from harness.case import Case, Group
+from harness.classifiers import AS_ACCURATE, DATA, peer_fit
+from harness.pipelines import facespace_fit, facespace_predict
 from harness.scikit import intelex, scikit_predict
 from sklearn.ensemble import RandomForestClassifier
 
 PEERS = {
     "scikit-learn": partial(RandomForestClassifier, n_jobs=-1, random_state=0),
-    "scikit-learn-intelex": partial(intelex, "ensemble.RandomForestClassifier", n_jobs=-1, random_state=0),
+    "scikit-learn-intelex": partial(
+        intelex, "ensemble.RandomForestClassifier", n_jobs=-1, random_state=0
+    ),
 }
+GROUP = Group.CLASSIFYING
 CASES = [
     Case(
         f"Forest {task}, {name}",
@@ -21,7 +24,7 @@ CASES = [
         [AS_ACCURATE],
     )
     for task, ours, peer in [
-        ("fit", our_fit, peer_fit),
+        ("fit", facespace_fit, peer_fit),
         ("predict", facespace_predict, scikit_predict),
     ]
     for name, load in DATA.items()

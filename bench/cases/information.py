@@ -5,9 +5,9 @@ from functools import partial
 
 import numpy as np
 from harness.calls import RCall
-from harness.case import Array, Arrays, Case, Check
+from harness.case import Array, Arrays, Case, Check, Group
 from harness.datasets import cropped_yale, mat_file
-from harness.library import facespace_fit
+from harness.pipelines import facespace_fit
 from scipy.special import entr
 
 IN_PRAZNIK = ("mi", "jmi", "mrmr", "cmim", "jmim", "disr")
@@ -101,7 +101,7 @@ def row(
     )
     peers, checks = [], []
     if criterion in IN_PRAZNIK and picks <= MOST_PEER_PICKS:
-        peers, checks = [RCall("praznik", f"praznik_{criterion}")], [SAME_ORDER]
+        peers, checks = [RCall("praznik", "information", f"praznik_{criterion}")], [SAME_ORDER]
     if picks <= MOST_DEFINED_PICKS:
         checks.append(
             Check("distance from the definition", TIE, partial(definition_error, criterion))
@@ -122,6 +122,7 @@ SETS: list[tuple[str, Callable[[], Arrays], Callable[[Array], Array], int]] = [
     ("BASEHOCK 1993×4862", partial(mat_file, "tables/BASEHOCK.mat"), as_they_are, 20),
     (f"{YALE} in 20 bins", cropped_yale, partial(by_frequency, 20), 15),
 ]
+GROUP = Group.SELECTING
 CASES = [
     *(row(criterion, *data_set) for criterion in CRITERIA for data_set in SETS),
     row("jmi", f"{YALE} in 20 bins", cropped_yale, partial(by_frequency, 20), 200),

@@ -2,11 +2,11 @@
 
 from functools import partial
 
-from harness.case import Case
+from harness.case import Case, Group
 from harness.checks import SAME_LABELS
 from harness.datasets import COMMON
-from harness.library import facespace_predict
-from harness.scikit import scikit_predict
+from harness.pipelines import facespace_predict
+from harness.scikit import intelex, scikit_predict
 from sklearn.neighbors import KNeighborsClassifier
 
 # Brute force has threads of its own. The trees take theirs from n_jobs, which slows small searches.
@@ -17,6 +17,9 @@ PEERS = [
     )
     for algorithm, jobs in [("brute", None), ("kd_tree", None), ("kd_tree", -1), ("ball_tree", -1)]
 ]
+INTELEX = partial(intelex, "neighbors.KNeighborsClassifier", n_neighbors=1)
+PEERS.insert(1, scikit_predict("scikit-learn-intelex", INTELEX))
+GROUP = Group.CLASSIFYING
 CASES = [
     Case(f"kNN predict, {name}", load, facespace_predict("knn(k=1)"), PEERS, [SAME_LABELS])
     for name, load in COMMON.items()

@@ -6,9 +6,9 @@ checked against their definition, and must serve held-out rows as well as each p
 
 import numpy as np
 from harness.calls import PythonCall
-from harness.case import Array, Arrays, Case, Check
+from harness.case import Array, Arrays, Case, Check, Group
 from harness.datasets import COMMON
-from harness.library import facespace_fit
+from harness.pipelines import facespace_fit
 from harness.scikit import scikit_fit
 from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 
@@ -53,4 +53,5 @@ CHECKS = [
     Check("share of the directions outside their definition", 1e-6, stray_share),
     Check("held-out accuracy lost", 0.02, accuracy_lost),
 ]
+GROUP = Group.PROJECTING
 CASES = [Case(f"LDA fit, {name}", load, OURS, PEERS, CHECKS) for name, load in COMMON.items()]

@@ -9,9 +9,9 @@ from typing import Any
 
 import numpy as np
 from harness.calls import PythonCall, RCall, Task
-from harness.case import Array, Arrays, Case, Check
+from harness.case import Array, Arrays, Case, Check, Group
 from harness.datasets import generated, mat_file
-from harness.library import facespace_fit
+from harness.pipelines import facespace_fit
 from sklearn.linear_model import MultiTaskLasso
 
 GAP = 1e-4
@@ -70,8 +70,8 @@ TOLERANCES = [10.0**-power for power in range(1, 13)]
 # glmnet's threshold bounds a squared step.
 THRESHOLDS = [10.0**-power for power in range(4, 26, 2)]
 PEERS = [
-    RCall("glmnet", "glmnet_direct", tolerances=THRESHOLDS),
-    RCall("glmnet along a path", "glmnet_path", tolerances=THRESHOLDS),
+    RCall("glmnet", "lddr", "glmnet_direct", tolerances=THRESHOLDS),
+    RCall("glmnet along a path", "lddr", "glmnet_path", tolerances=THRESHOLDS),
     PythonCall("scikit-learn", partial(lasso_task, MultiTaskLasso()), tolerances=TOLERANCES),
     PythonCall("skglm", skglm_task, tolerances=TOLERANCES[1:]),
 ]
@@ -90,6 +90,7 @@ def case(name: str, load: Callable[[], Arrays], mu: float) -> Case:
     )
 
 
+GROUP = Group.PROJECTING
 CASES = [
     case("ORL 4 per person", lambda: mat_file("ORL_32x32.mat", 4), 0.1),
     case("Yale B 20 per person", lambda: mat_file("YaleB_32x32.mat", 20), 0.1),

@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 from harness.calls import PythonCall, Task
-from harness.case import BUILD, Array, Arrays, Case, Check
+from harness.case import BUILD, Array, Arrays, Case, Check, Group
 from harness.checks import SAME_LABELS
 from harness.datasets import data_path
 from harness.library import Data, Loaded, call
@@ -104,7 +104,7 @@ def opencv(size: tuple[int, int], side_by_side: bool) -> PythonCall:
 
 def cubic_weights(source: int, size: int) -> Array:
     ratio = source / size
-    d = np.abs(np.arange(source) + 0.5 - (np.arange(size)[:, None] + 0.5) * ratio) / ratio
+    d = np.abs(np.arange(source) + 0.5 - (np.arange(size)[:, None] + 0.5) * ratio) / max(1, ratio)
     near, far = 1.5 * d**3 - 2.5 * d**2 + 1, -0.5 * d**3 + 2.5 * d**2 - 4 * d + 2
     weights = np.select([d < 1, d < 2], [near, far])
     return np.asarray(weights / weights.sum(axis=1, keepdims=True))
@@ -184,6 +184,7 @@ def growth_case(
     )
 
 
+GROUP = Group.FILES
 CASES = [
     images_case(32, 32),
     images_case(68, 77),

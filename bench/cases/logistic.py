@@ -1,26 +1,27 @@
 """Logistic regression at c = 1, to within 1e-4 of the least objective, and its predictions."""
 
-import contextlib
-import tempfile
 from collections.abc import Callable
 from functools import partial
 from typing import Any
 
 import numpy as np
 from harness.calls import PythonCall, Task
-from harness.case import Array, Arrays, Case, Check
+from harness.case import Array, Arrays, Case, Check, Group
 from harness.classifiers import AS_ACCURATE, DATA, standardized
-from harness.library import Data, Model, facespace_fit, facespace_predict, parse
+from harness.library import Fitted
+from harness.pipelines import facespace_fit, facespace_predict
 from harness.scikit import intelex, scikit_predict
 from scipy.sparse import csr_matrix
 from scipy.special import entr, log_softmax
 from sklearn.linear_model import LogisticRegression
 
+import facespace
+
 GAP = 1e-4
 TOLERANCES = [10.0**-power for power in range(4, 13)]
 
 
-def read_model(model: Model) -> Arrays:
+def read_model(model: Fitted) -> Arrays:
     weights, offsets, mean = (model.array("logistic", a) for a in ("components", "offsets", "mean"))
     return {"weights": weights, "intercepts": offsets - weights @ mean}
 
@@ -36,8 +37,7 @@ def with_bound(load: Callable[[], Arrays]) -> Arrays:
     """Adds the dual objective at a precise fit's scores: a lower bound on the objective."""
     data = load()
     x, y = data["x"], data["y"]
-    with tempfile.TemporaryDirectory() as folder, contextlib.chdir(folder):
-        fit = read_model(Model(parse("logistic(tol=1e-11)"), Data(x, y)))
+    fit = read_model(Fitted(facespace.fit("logistic(tol=1e-11)", x, y)))
     scores = np.exp(log_scores(x, fit))
     residuals = scores - np.eye(scores.shape[1])[y]
     assert np.abs(residuals.sum(axis=0)).max() < 1e-3, "the dual point is not feasible"
@@ -95,6 +95,7 @@ def predict_case(name: str, load: Callable[[], Arrays]) -> Case:
     )
 
 
+GROUP = Group.CLASSIFYING
 CASES = [
     *(fit_case(name, standardized(load)) for name, load in DATA.items()),
     *(fit_case(f"{name} as counts", DATA[name], True) for name in DATA if "BASEHOCK" in name),

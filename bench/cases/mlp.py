@@ -4,9 +4,9 @@ import warnings
 
 import numpy as np
 from harness.calls import PythonCall, Task
-from harness.case import Arrays, Case
-from harness.classifiers import AS_ACCURATE, DATA, our_fit, peer_fit, standardized
-from harness.library import facespace_predict
+from harness.case import Arrays, Case, Group
+from harness.classifiers import AS_ACCURATE, DATA, peer_fit, standardized
+from harness.pipelines import facespace_fit, facespace_predict
 from harness.scikit import scikit_predict
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.neural_network import MLPClassifier
@@ -29,6 +29,7 @@ def in_both_precisions(peer: PythonCall) -> list[PythonCall]:
     return [peer, PythonCall(f"{peer.name}, float32", prepare)]
 
 
+GROUP = Group.CLASSIFYING
 CASES = [
     Case(
         f"MLP, {task}, {name}",
@@ -38,7 +39,7 @@ CASES = [
         [AS_ACCURATE],
     )
     for task, ours, peer in (
-        (f"{EPOCHS} epochs", our_fit(OURS), peer_fit("scikit-learn", network)),
+        (f"{EPOCHS} epochs", facespace_fit(OURS), peer_fit("scikit-learn", network)),
         ("predict", facespace_predict(OURS), scikit_predict("scikit-learn", network)),
     )
     for name, load in DATA.items()

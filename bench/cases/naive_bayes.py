@@ -5,13 +5,15 @@ from collections.abc import Callable
 
 import numpy as np
 from harness.calls import PythonCall, Task
-from harness.case import Arrays, Case, Check
+from harness.case import Arrays, Case, Check, Group
 from harness.checks import SAME_LABELS
-from harness.library import Data, Model, parse
+from harness.pipelines import facespace_steps
 from sklearn.base import BaseEstimator
 from sklearn.naive_bayes import CategoricalNB, GaussianNB
 
-from .discretize import BINS, DATA, Codes
+import facespace
+
+from .discretize import BINS, DATA
 
 
 def with_unit_variances(load: Callable[[], Arrays]) -> Arrays:
@@ -25,16 +27,12 @@ def with_unit_variances(load: Callable[[], Arrays]) -> Arrays:
 def with_codes(load: Callable[[], Arrays]) -> Arrays:
     """Codes from 0 without gaps, which discretize leaves as they are."""
     data = load()
-    bins = Model(parse(f"discretize(bins={BINS})"), Data(data["x"]))
-    return data | {key: Codes(bins, Data(data[key])).array() for key in ("x", "probes")}
+    bins = facespace.fit(f"discretize(bins={BINS})", data["x"])
+    return data | {key: bins.transform(data[key]).astype(np.uint8) for key in ("x", "probes")}
 
 
 def ours(pipeline: str) -> PythonCall:
-    def prepare(data: Arrays) -> Task:
-        spec, train, probes = parse(pipeline), Data(data["x"], data["y"]), Data(data["probes"])
-        return Task(lambda: Model(spec, train).predict(probes), lambda p: {"labels": p["nearest"]})
-
-    return PythonCall("facespace", prepare)
+    return facespace_steps(pipeline, "fit", "predict")
 
 
 def scikit(estimator: BaseEstimator) -> PythonCall:
@@ -58,6 +56,7 @@ def lost_likelihood(data: Arrays, mine: Arrays, theirs: Arrays) -> float:
     return float(np.max(theirs["joint"] - chosen))
 
 
+GROUP = Group.CLASSIFYING
 CASES = [
     Case(
         f"Naive Bayes, Gaussian, {name}",

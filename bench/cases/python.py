@@ -11,7 +11,7 @@ from typing import Any
 
 import numpy as np
 from harness.calls import Task
-from harness.case import Array, Arrays, Case, Check
+from harness.case import OWN_CALLS, Array, Arrays, Case, Check, Group
 from harness.checks import SAME_LABELS
 from harness.datasets import generated
 from harness.library import Data, Model, Transformed, parse
@@ -167,7 +167,7 @@ def c_calls(make: Callable[[], Any]) -> LocalCall:
             lambda result: summary(result.arrays()["x"]),
         )
 
-    return LocalCall("the C calls", prepare)
+    return LocalCall(OWN_CALLS, prepare)
 
 
 def difference(data: Arrays, ours: Arrays, theirs: Arrays) -> float:
@@ -200,6 +200,7 @@ def small(name: str, arguments: dict[str, Any], peer: Any) -> Case:
     )
 
 
+GROUP = Group.ESTIMATORS
 CASES = [
     *(large(*row) for row in sorted(LARGE, key=lambda row: row[2])),
     *(small(*row) for row in SMALL),

@@ -3,21 +3,22 @@
 Rows have unit length. Peers get H, and X centred and in column order, before the clock starts.
 """
 
+from collections.abc import Callable
 from functools import partial
 from typing import Any
 
 import numpy as np
 from harness.calls import PythonCall, Task
-from harness.case import Arrays, Case, Check
+from harness.case import Arrays, Case, Check, Group
 from harness.datasets import mat_file
-from harness.library import facespace_fit
+from harness.pipelines import facespace_fit
 from sklearn.linear_model import Lasso
 
 from cases.lddr import GAP, NO_LIMIT, TOLERANCES, lasso_task, problem
 
 
-def contrast_problem(file: str, per_class: int, mu: float) -> Arrays:
-    data = problem(lambda: mat_file(file, per_class), mu)
+def contrast_problem(load: Callable[[], Arrays], mu: float) -> Arrays:
+    data = problem(load, mu)
     basis = np.linalg.qr(data["targets"][:, :-1])[0] * np.sqrt(len(data["y"]))
     targets = basis @ np.linalg.svd(basis.T @ data["centred"], full_matrices=False)[0]
     return data | {"targets": np.asfortranarray(targets)}
@@ -47,12 +48,12 @@ def skglm_task(data: Arrays) -> Task:
     return Task(lambda: fit(targets.T), lambda fitted: fitted)
 
 
-CASES = [
-    Case(
-        "SLDA, ORL 4 per person, μ 0.05",
-        lambda: contrast_problem("ORL_32x32.mat", 4, 0.05),
+def case(name: str, load: Callable[[], Arrays], mu: float) -> Case:
+    return Case(
+        f"SLDA, {name}, μ {mu}",
+        lambda: contrast_problem(load, mu),
         facespace_fit(
-            f"slda(mu=0.05, tol={GAP})",
+            f"slda(mu={mu}, tol={GAP})",
             lambda model: {"components": model.array("slda", "components")},
         ),
         [
@@ -61,4 +62,7 @@ CASES = [
         ],
         [Check("relative duality gap", GAP, relative_gap)],
     )
-]
+
+
+GROUP = Group.PROJECTING
+CASES = [case("ORL 4 per person", lambda: mat_file("ORL_32x32.mat", 4), 0.05)]

@@ -3,9 +3,9 @@
 from functools import partial
 
 import numpy as np
-from harness.case import Arrays, Case, Check
-from harness.classifiers import DATA, our_fit, peer_fit, standardized
-from harness.library import facespace_predict
+from harness.case import Arrays, Case, Check, Group
+from harness.classifiers import DATA, peer_fit, standardized
+from harness.pipelines import facespace_fit, facespace_predict
 from harness.scikit import intelex, scikit_predict
 from sklearn.svm import SVC
 
@@ -33,10 +33,11 @@ def cases(kernel: str, name: str) -> list[Case]:
             [SAME_MACHINE],
         )
         for step, ours, theirs in [
-            ("fit", our_fit, peer_fit),
+            ("fit", facespace_fit, peer_fit),
             ("predict", facespace_predict, scikit_predict),
         ]
     ]
 
 
+GROUP = Group.CLASSIFYING
 CASES = [case for kernel in ("linear", "rbf") for name in DATA for case in cases(kernel, name)]

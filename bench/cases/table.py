@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 from harness.calls import PythonCall, Task, rscript
-from harness.case import BUILD, Array, Arrays, Case, Check
+from harness.case import BUILD, Array, Arrays, Case, Check, Group
 from harness.commands import facespace_command
 from harness.datasets import cropped_yale, data_path
 from sklearn.decomposition import PCA
@@ -89,6 +89,7 @@ def accuracies(output: Any) -> Arrays:
     return {"accuracy": np.array([cell["result"]["accuracy"]["mean"] for cell in cells])}
 
 
+GROUP = Group.COMMANDS
 CASES = [
     Case(
         "`reproduce`, one trial of Nikolaou's 30 cells",

@@ -1,7 +1,8 @@
 """A tree and 20 boosted trees. Ties between splits fall differently, so accuracy is compared."""
 
-from harness.case import Case
-from harness.classifiers import AS_ACCURATE, DATA, our_fit, peer_fit
+from harness.case import Case, Group
+from harness.classifiers import AS_ACCURATE, DATA, peer_fit
+from harness.pipelines import facespace_fit
 from sklearn.ensemble import AdaBoostClassifier
 from sklearn.tree import DecisionTreeClassifier
 
@@ -13,11 +14,12 @@ METHODS = {
         lambda: AdaBoostClassifier(TREE, n_estimators=20, random_state=0),
     ),
 }
+GROUP = Group.CLASSIFYING
 CASES = [
     Case(
         f"{method}, {name}",
         load,
-        our_fit(pipeline),
+        facespace_fit(pipeline),
         [peer_fit("scikit-learn", make)],
         [AS_ACCURATE],
     )

@@ -2,10 +2,10 @@
 
 from typing import Any
 
-from harness.case import Case
-from harness.classifiers import AS_ACCURATE, our_fit, peer_fit, standardized
+from harness.case import Case, Group
+from harness.classifiers import AS_ACCURATE, peer_fit, standardized
 from harness.datasets import COMMON
-from harness.library import facespace_predict
+from harness.pipelines import facespace_fit, facespace_predict
 from harness.scikit import scikit_predict
 from sklearn.decomposition import PCA
 from sklearn.ensemble import VotingClassifier
@@ -30,9 +30,10 @@ def committee() -> Any:
 
 
 WORK = {
-    "fit": (our_fit(PIPELINE), peer_fit("scikit-learn", committee)),
+    "fit": (facespace_fit(PIPELINE), peer_fit("scikit-learn", committee)),
     "predict": (facespace_predict(PIPELINE), scikit_predict("scikit-learn", committee)),
 }
+GROUP = Group.CLASSIFYING
 CASES = [
     Case(f"Vote {work}, {name}", standardized(load), ours, [peer], [AS_ACCURATE])
     for work, (ours, peer) in WORK.items()

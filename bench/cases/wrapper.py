@@ -7,10 +7,11 @@ from typing import Any
 
 import numpy as np
 from harness.calls import PythonCall, Task
-from harness.case import Arrays, Case, Check
-from harness.classifiers import AS_ACCURATE, our_fit, peer_fit
+from harness.case import Arrays, Case, Check, Group
+from harness.classifiers import AS_ACCURATE, peer_fit
 from harness.datasets import generated, mat_file
 from harness.library import Data, Model, parse
+from harness.pipelines import facespace_fit
 from sklearn.feature_selection import SequentialFeatureSelector
 from sklearn.model_selection import StratifiedShuffleSplit
 from sklearn.neighbors import KNeighborsClassifier
@@ -27,7 +28,7 @@ def sequential(direction: str, size: int) -> Any:
 
 
 def greedy(name: str, load: Callable[[], Arrays], direction: str, size: int) -> Case:
-    ours = our_fit(f"wrapper([{KNN}], search={direction}, k={size}) | {KNN}")
+    ours = facespace_fit(f"wrapper([{KNN}], search={direction}, k={size}) | {KNN}")
     peer = peer_fit("scikit-learn", partial(sequential, direction, size))
     return Case(f"Wrapper {direction} to {size}, {name}", load, ours, [peer], [AS_ACCURATE])
 
@@ -48,7 +49,7 @@ def ten_splits(data: Arrays) -> Task:
 
     def read(models: list[Model]) -> Arrays:
         return {
-            "kept": np.array([len(model.array("wrapper", "indices")) for model in models]),
+            "kept": np.array([len(model.fitted().array("wrapper", "indices")) for model in models]),
             "accuracy": np.array(accuracies(models)),
             "filter_accuracy": np.array(accuracies(fit(FILTER))),
         }
@@ -65,6 +66,7 @@ WORTH_IT = [
         lambda data, ours, theirs: ours["filter_accuracy"].mean() - ours["accuracy"].mean(),
     ),
 ]
+GROUP = Group.SELECTING
 CASES = [
     greedy("generated 1000×30", lambda: generated(1000, 30, 10), "forward", 5),
     greedy("generated 150×12", lambda: generated(150, 12, 3), "backward", 4),

@@ -7,16 +7,21 @@ The process reads one request a line and answers each with a line:
     save                write the last call's result into the working directory
 """
 
+import contextlib
+import functools
+import json
 import os
+import pickle
 import re
 import select
+import signal
 import subprocess
 import sys
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import IO, Any
 
 import numpy as np
 
@@ -41,12 +46,13 @@ class PythonCall(Contender):
 
 @dataclass(frozen=True)
 class RCall(Contender):
-    """`function`, in cases/FAMILY.R, takes the data and returns list(run, read) like a Task."""
+    """`function`, in cases/SCRIPT.R, takes the data and returns list(run, read) like a Task."""
 
+    script: str
     function: str
 
     def open(self, job: Job) -> Session:
-        return RWorker(job, self.function)
+        return RWorker(job, self.script, self.function)
 
 
 def rscript() -> str:
@@ -68,39 +74,41 @@ def reset_peak_memory(process: int) -> int:
 
 
 class Worker(ABC):
-    def __init__(self, command: list[str], folder: Path) -> None:
-        self.command = command
-        self.folder = folder
-        self.start()
+    requests: IO[bytes]
+    answers: IO[bytes]
 
-    def start(self) -> None:
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        self.process = 0
         self.tolerance: float | None = None
-        self.process = subprocess.Popen(
-            self.command, cwd=self.folder, stdin=subprocess.PIPE, stdout=subprocess.PIPE, bufsize=0
-        )
+
+    @abstractmethod
+    def start(self) -> int:
+        """Opens `requests` and `answers`, and returns the id of the process."""
 
     def ask(self, request: str, cap: float | None = None) -> bytes | None:
-        assert self.process.stdin and self.process.stdout
-        self.process.stdin.write(f"{request}\n".encode())
-        if not select.select([self.process.stdout], [], [], cap)[0]:
+        with contextlib.suppress(BrokenPipeError):  # the missing answer tells
+            self.requests.write(f"{request}\n".encode())
+        if not select.select([self.answers], [], [], cap)[0]:
             return None
-        answer: bytes = self.process.stdout.readline()
+        answer = self.answers.readline()
         if not answer:
-            raise Failed(f"its process ended with status {self.process.wait()}")
+            raise Failed("its process ended")
         return answer
 
     def run(self, tolerance: float, cap: float | None) -> Cost | None:
-        if self.process.returncode is not None:
-            self.start()
+        self.process = self.process or self.start()
         if tolerance != self.tolerance:
             self.ask(f"prepare {tolerance}")
             self.tolerance = tolerance
-        before = reset_peak_memory(self.process.pid)
+        # A forked process maps its libraries' code anew as it runs, which is not the call's doing.
+        before = reset_peak_memory(self.process) - memory(self.process, "RssFile")
         seconds = self.ask("run", cap)
         if seconds is None:
             self.close()
             return None
-        return Cost(float(seconds), max(0, memory(self.process.pid, "VmHWM") - before))
+        peak = memory(self.process, "VmHWM") - memory(self.process, "RssFile")
+        return Cost(float(seconds), max(0, peak - before))
 
     def result(self) -> Arrays:
         self.ask("save")
@@ -110,30 +118,63 @@ class Worker(ABC):
     def read_result(self) -> Arrays: ...
 
     def close(self) -> None:
-        self.process.kill()
-        self.process.communicate()
+        if self.process:
+            with contextlib.suppress(ProcessLookupError):
+                os.kill(self.process, signal.SIGKILL)
+            self.answers.read()  # waits for its end
+            self.answers.close()
+            self.requests.close()
+        self.process, self.tolerance = 0, None
+
+
+@functools.cache
+def fork_server(*modules: str) -> subprocess.Popen[bytes]:
+    command = [sys.executable, "-m", "harness.worker", *modules]
+    return subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, bufsize=0)
 
 
 class PythonWorker(Worker):
     def __init__(self, job: Job, name: str) -> None:
-        np.savez(job.folder / "data.npz", allow_pickle=False, **job.data)
-        command = [sys.executable, "-m", "harness.worker", job.family, job.case, name]
-        super().__init__(command, job.folder)
+        super().__init__(job.folder)
+        for key, array in job.data.items():
+            np.save(job.folder / f"{key}.npy", array, allow_pickle=False)
+        for pipe in ("requests", "answers"):
+            os.mkfifo(job.folder / pipe)
+        self.arguments = [str(job.folder), job.family, job.case, name]
+        self.server = fork_server("sklearnex") if "intelex" in name else fork_server()
+
+    def start(self) -> int:
+        assert self.server.stdin and self.server.stdout
+        self.server.stdin.write(f"{json.dumps(self.arguments)}\n".encode())
+        process = int(self.server.stdout.readline())
+        self.requests = (self.folder / "requests").open("wb", buffering=0)
+        self.answers = (self.folder / "answers").open("rb", buffering=0)
+        return process
 
     def read_result(self) -> Arrays:
-        return dict(np.load(self.folder / "result.npz"))
+        return dict(pickle.loads((self.folder / "result").read_bytes()))
 
 
 class RWorker(Worker):
     """An array crosses as a file of doubles: its rank, its shape, its values column by column."""
 
-    def __init__(self, job: Job, function: str) -> None:
+    def __init__(self, job: Job, script: str, function: str) -> None:
+        super().__init__(job.folder)
         for name, array in job.data.items():
             numbers = np.concatenate([[float(array.ndim)], array.shape, array.ravel(order="F")])
             numbers.tofile(job.folder / f"{name}.data")
         harness = Path(__file__).parent
-        script = harness.parent / "cases" / f"{job.family}.R"
-        super().__init__([rscript(), str(harness / "worker.R"), str(script), function], job.folder)
+        source = harness.parent / "cases" / f"{script}.R"
+        self.command = [rscript(), str(harness / "worker.R"), str(source), function]
+
+    def start(self) -> int:
+        pipe = subprocess.PIPE
+        self.child = subprocess.Popen(
+            self.command, cwd=self.folder, stdin=pipe, stdout=pipe, bufsize=0
+        )
+        assert self.child.stdin and self.child.stdout
+        self.requests, self.answers = self.child.stdin, self.child.stdout
+        return self.child.pid
 
     def read_result(self) -> Arrays:
         result = {}

@@ -1,10 +1,12 @@
 """What a row of the table is made of."""
 
+import functools
 import importlib
 import pkgutil
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from enum import StrEnum
 from pathlib import Path
 from typing import Any, Protocol, TypeAlias
 
@@ -15,6 +17,19 @@ Array: TypeAlias = NDArray[Any]
 Arrays = dict[str, Array]
 
 BUILD = Path(__file__).resolve().parents[2] / "build"
+OWN_CALLS = "the C calls"  # a peer that is no rival, and stays out of the summary
+
+
+class Group(StrEnum):
+    PREPARING = "Preparing"
+    IMAGES = "Images"
+    PROJECTING = "Projecting"
+    SELECTING = "Selecting"
+    CLASSIFYING = "Classifying"
+    FACES = "Faces"
+    FILES = "Files"
+    COMMANDS = "Commands"
+    ESTIMATORS = "Python estimators"
 
 
 class Skipped(Exception):
@@ -29,6 +44,7 @@ class Failed(Exception):
 class Cost:
     seconds: float
     peak_bytes: int
+    with_files: bool = False  # unlike the rest of its row, it includes reading and writing
 
 
 @dataclass(frozen=True)
@@ -54,10 +70,12 @@ class Session(Protocol):
 @dataclass(frozen=True)
 class Contender(ABC):
     """An iterative solver lists its `tolerances`, loosest first and each about ten times as exact
-    as the last, and finds the one to use in data["tolerance"]."""
+    as the last, and finds the one to use in data["tolerance"]. `interfaces` do the same
+    work through the command and through Python."""
 
     name: str
     tolerances: Sequence[float] = field(default=(), kw_only=True)
+    interfaces: Sequence["Contender"] = field(default=(), kw_only=True)
 
     @abstractmethod
     def open(self, job: Job) -> Session: ...
@@ -82,10 +100,13 @@ class Case:
     cap_in_our_times: float | None = None  # stops every peer, where the checks need none
     tenth: Contender | None = None  # ours on a tenth of the input, to check how its cost grows
     most_ratio: float | None = None  # the row fails if ours takes longer, in its one peer's times
+    group: Group | None = None  # by default its module's GROUP
 
 
+@functools.cache
 def family_cases(family: str) -> dict[str, Case]:
-    return {case.name: case for case in importlib.import_module(f"cases.{family}").CASES}
+    module = importlib.import_module(f"cases.{family}")
+    return {case.name: replace(case, group=case.group or module.GROUP) for case in module.CASES}
 
 
 def discover() -> list[tuple[str, Case]]:

@@ -23,3 +23,13 @@ SAME_LABELS = Check(
     0,
     lambda data, ours, theirs: int(np.sum(ours["labels"] != theirs["labels"])),
 )
+
+
+def largest_difference(data: Arrays, ours: Arrays, theirs: Arrays) -> float:
+    mine, other = ours["values"], theirs["values"]
+    if mine.shape != other.shape:
+        return np.inf
+    return float(np.abs(mine - other).max() / np.abs(other).max())
+
+
+SAME_VALUES = Check("difference, as a share of the largest value", 1e-6, largest_difference)

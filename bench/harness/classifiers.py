@@ -8,7 +8,6 @@ import numpy as np
 from .calls import PythonCall, Task
 from .case import Arrays, Check
 from .datasets import COMMON, mat_file
-from .library import Data, facespace_fit
 from .scikit import scikit_fit
 
 DATA: dict[str, Callable[[], Arrays]] = {
@@ -29,19 +28,8 @@ def standardized(load: Callable[[], Arrays]) -> Callable[[], Arrays]:
     return scaled
 
 
-def our_fit(pipeline: str) -> PythonCall:
-    """Times the fit. The result is the probes' "labels"."""
-
-    def prepare(data: Arrays) -> Task:
-        probes = Data(data["probes"])
-        fit = facespace_fit(pipeline, lambda model: {"labels": model.predict(probes)["nearest"]})
-        return fit.prepare(data)
-
-    return PythonCall("facespace", prepare)
-
-
 def peer_fit(name: str, make: Callable[[], Any]) -> PythonCall:
-    """Likewise, for an estimator that is made in the worker."""
+    """Times the fit of an estimator that is made in the worker. It gives the probes' "labels"."""
 
     def prepare(data: Arrays) -> Task:
         fit = scikit_fit(

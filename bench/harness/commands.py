@@ -11,13 +11,14 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from .case import BUILD, Arrays, Contender, Cost, Failed, Job, Session, Skipped
+from .case import BUILD, Array, Arrays, Contender, Cost, Failed, Job, Session, Skipped
 
 
 @dataclass(frozen=True)
 class Command(Contender):
     """Runs in an empty folder. An argument "{name}" stands for data["name"]. `read` turns the
-    JSON that it prints into the arrays that the checks compare."""
+    JSON that it prints into the arrays that the checks compare. The file data["original"], if there
+    is one, is copied to model.fsp before each run."""
 
     arguments: Sequence[str]
     read: Callable[[Any], Arrays]
@@ -27,7 +28,7 @@ class Command(Contender):
             raise Skipped("needs GNU time, Debian's package `time`")
         values = {f"{{{name}}}": value for name, value in job.data.items()}
         arguments = [str(values.get(argument, argument)) for argument in self.arguments]
-        return CommandSession(arguments, self.read, job.folder)
+        return CommandSession(arguments, self.read, job.folder, job.data.get("original"))
 
 
 def facespace_command(arguments: Sequence[str], read: Callable[[Any], Arrays]) -> Command:
@@ -39,10 +40,13 @@ class CommandSession:
     arguments: list[str]
     read: Callable[[Any], Arrays]
     folder: Path
+    original: Array | None
     output: bytes = b""
     process: subprocess.Popen[bytes] | None = None
 
     def run(self, tolerance: float, cap: float | None) -> Cost | None:
+        if self.original is not None:
+            shutil.copy(str(self.original), self.folder / "model.fsp")
         # A child's peak memory starts at its parent's, so the parent has to be a small program.
         peak = self.folder / "peak"
         command = ["time", "--format=%M", f"--output={peak}", *self.arguments]

@@ -3,9 +3,11 @@
 import functools
 import os
 from collections.abc import Callable
+from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
+import sklearn.datasets
 from scipy.io import loadmat
 
 from .case import Array, Arrays, Skipped
@@ -73,4 +75,57 @@ COMMON: dict[str, Callable[[], Arrays]] = {
     "CroppedYale 2000×5236": cropped_yale,
     "generated 20000×100": lambda: generated(20000, 100, 10),
     "generated 150×4": lambda: generated(150, 4, 3),
+}
+
+
+def bundled(name: str, rows: int) -> Arrays:
+    """One of scikit-learn's own sets, less the features that are constant in training."""
+    x, y = getattr(sklearn.datasets, f"load_{name}")(return_X_y=True)
+    train = at_random(len(y), rows)
+    return split(np.ascontiguousarray(x[:, np.ptp(x[train], axis=0) > 0]), class_numbers(y), train)
+
+
+@functools.cache
+def yale_b() -> Arrays:
+    data = mat_file("YaleB_32x32.mat")
+    return split(data["x"], data["y"], at_random(len(data["y"]), 2000))
+
+
+@dataclass(frozen=True)
+class Input:
+    name: str
+    load: Callable[[], Arrays]
+
+    @property
+    def features(self) -> int:
+        return int(self.name.rpartition("×")[2])
+
+
+# Tiny; two real sets that no default was tuned to; the size of a paper's; and ten times that.
+SIZES = [
+    Input("generated 150×4", COMMON["generated 150×4"]),
+    Input("breast_cancer 400×30", lambda: bundled("breast_cancer", 400)),
+    Input("digits 1200×61", lambda: bundled("digits", 1200)),
+    Input("ORL 200×1024", lambda: mat_file("ORL_32x32.mat", 5)),
+    Input("Yale B 2000×1024", yale_b),
+]
+
+
+def digit_images(count: int) -> Arrays:
+    digits = sklearn.datasets.load_digits()
+    return {"x": digits.images[:count].astype(np.uint8), "y": class_numbers(digits.target[:count])}
+
+
+def face_images(size: Input) -> Arrays:
+    """MATLAB keeps an image column by column."""
+    data = size.load()
+    images = data["x"].reshape(-1, 32, 32).transpose(0, 2, 1)
+    return {"x": np.ascontiguousarray(images, np.uint8), "y": data["y"]}
+
+
+IMAGES: dict[str, Callable[[], Arrays]] = {
+    "digits 20×8×8": lambda: digit_images(20),
+    "digits 1200×8×8": lambda: digit_images(1200),
+    "ORL 200×32×32": lambda: face_images(SIZES[-2]),
+    "Yale B 2000×32×32": lambda: face_images(SIZES[-1]),
 }

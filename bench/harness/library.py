@@ -1,14 +1,17 @@
-"""facespace as a contender, through its C API."""
+"""The calls of the C API that are timed. The Python package would add its own work to the clock,
+so it serves only to read the results."""
 
 import ctypes
 import functools
-from collections.abc import Callable
 from ctypes import byref, c_char_p, c_size_t, c_void_p
+from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from .calls import PythonCall, Task
+import facespace
+
 from .case import BUILD, Array, Arrays, Failed
 
 PREDICTION = np.dtype([("label", np.int32), ("nearest", np.int32), ("confidence", np.float64)])
@@ -73,7 +76,7 @@ def call(function: str, *arguments: Any) -> None:
 class Data(c_void_p):
     """Rows of bytes or doubles, or a stack of images."""
 
-    def __init__(self, x: Array, y: Array | None = None) -> None:
+    def __init__(self, x: Array, y: Array | None = None, missing: bool = False) -> None:
         self.x = np.ascontiguousarray(x, np.uint8 if x.dtype == np.uint8 else np.float64)
         table = Table(rows=len(x), features=x[0].size)
         setattr(table, "bytes" if x.dtype == np.uint8 else "reals", self.x.ctypes.data)
@@ -82,6 +85,7 @@ class Data(c_void_p):
         if y is not None:
             self.y = np.ascontiguousarray(y, np.int32)
             table.labels, table.classes = self.y.ctypes.data, int(y.max()) + 1
+        table.missing = missing
         call("fsp_data_new", byref(table), byref(self))
 
     def __del__(self) -> None:
@@ -117,6 +121,25 @@ class Loaded(Made):
         call("fsp_data_load", path.encode(), byref(options), byref(self))
 
 
+@dataclass(frozen=True)
+class Fitted:
+    """A model to read results from, whichever interface made it."""
+
+    model: facespace.Model
+
+    @classmethod
+    def load(cls, path: Path) -> "Fitted":
+        return cls(facespace.Model.load(path))
+
+    def array(self, stage: str, name: str) -> Array:
+        """A fitted array or a diagnostic of the first stage so named."""
+        stages = [each["name"] for each in self.model.describe()["stages"]]
+        return self.model.arrays(stages.index(stage))[name]
+
+    def labels(self, probes: Array) -> Array:
+        return self.model.predict_codes(probes)
+
+
 class Model(c_void_p):
     def __init__(self, spec: c_void_p, data: Data) -> None:
         call("fsp_fit", spec, data, None, byref(self))
@@ -124,14 +147,9 @@ class Model(c_void_p):
     def __del__(self) -> None:
         library().fsp_model_free(self)
 
-    def array(self, stage: str, name: str) -> Array:
-        """A fitted array of the first stage so named."""
+    def fitted(self) -> Fitted:
         call("fsp_model_save", self, b"model.fsp")
-        with np.load("model.fsp") as file:
-            keys = [key for key in file if key.endswith(f".{stage}/{name}")]
-            if not keys:
-                raise Failed(f"no {name} of {stage} among {list(file)}")
-            return np.asarray(file[keys[0]])
+        return Fitted.load(Path("model.fsp"))
 
     def predict(self, probes: Data) -> Array:
         predictions = np.empty(len(probes.x), PREDICTION)
@@ -149,23 +167,3 @@ def parse(pipeline: str) -> c_void_p:
     spec = c_void_p()
     call("fsp_spec_parse", pipeline.encode(), byref(spec))
     return spec
-
-
-def facespace_fit(pipeline: str, read: Callable[[Model], Arrays]) -> PythonCall:
-    """Times fsp_fit on data["x"] and data["y"]."""
-
-    def prepare(data: Arrays) -> Task:
-        spec, train = parse(pipeline), Data(data["x"], data["y"])
-        return Task(lambda: Model(spec, train), read)
-
-    return PythonCall("facespace", prepare)
-
-
-def facespace_predict(pipeline: str) -> PythonCall:
-    """Times fsp_model_predict on data["probes"]. The result is "labels"."""
-
-    def prepare(data: Arrays) -> Task:
-        model, probes = Model(parse(pipeline), Data(data["x"], data["y"])), Data(data["probes"])
-        return Task(lambda: model.predict(probes), lambda value: {"labels": value["nearest"]})
-
-    return PythonCall("facespace", prepare)

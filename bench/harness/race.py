@@ -3,17 +3,24 @@
 import itertools
 import math
 import tempfile
+import time
 from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
-from .case import Arrays, Case, Check, Contender, Cost, Failed, Job, Session
+import numpy as np
 
-SHORTEST_CAP = 2.0
+from .case import Arrays, Case, Check, Contender, Cost, Failed, Job, Session
+from .operations import share_of_peak
+
+SHORTEST_CAP = 1.0
 CAP_IN_OUR_TIMES = 100
 BISECTIONS = 3
 MOST_GROWTH = 12
+FEWEST_RUNS, MOST_RUNS = 3, 300
+SECONDS_FOR_FEWEST, SECONDS_FOR_MOST = 1.5, 0.15
+SECONDS_FOR_AN_INTERFACE = 0.08
 FEWEST_TURNS, SHORTEST_DUEL, LONGEST_DUEL = 4, 0.15, 5.0
 
 
@@ -25,6 +32,8 @@ class Entry:
     cost: Cost | None
     cap: float | None = None
     remark: str = ""
+    interfaces: Sequence["Entry"] = ()
+    share_of_peak: float | None = None
 
     @property
     def seconds(self) -> float:
@@ -50,9 +59,11 @@ class Judge:
 
 
 def best_of_repeats(session: Session, tolerance: float, first: Cost) -> Cost:
-    """At least three runs within three seconds, and up to 300 within 0.4 s. The first warms up."""
+    """The first run warms up."""
     costs, spent = [first], first.seconds
-    while len(costs) < 300 and spent < (3 if len(costs) < 3 else 0.4):
+    while len(costs) < MOST_RUNS and spent < (
+        SECONDS_FOR_FEWEST if len(costs) < FEWEST_RUNS else SECONDS_FOR_MOST
+    ):
         cost = session.run(tolerance, None)
         assert cost
         costs.append(cost)
@@ -131,6 +142,20 @@ def growth(session: Session, whole: Cost) -> str:
     return remark
 
 
+def through(interface: Contender, family: str, case: Case, judge: Judge) -> Entry:
+    """Times another interface, which has to give what C gave."""
+    with session_of(interface, family, case, judge.data) as session:
+        costs, end = [session.run(0, None)], time.perf_counter() + SECONDS_FOR_AN_INTERFACE
+        while costs[0] and costs[0].seconds < SECONDS_FOR_MOST and time.perf_counter() < end:
+            costs.append(session.run(0, None))
+        for key, theirs in session.result().items():
+            ours = judge.ours[key]
+            allowed = 1e-6 * float(np.abs(ours).max())
+            if ours.shape != theirs.shape or not np.allclose(ours, theirs, 0, allowed):
+                raise Failed(f"{key} differs from what C gave")
+    return Entry(interface.name, min(filter(None, costs), key=lambda cost: cost.seconds))
+
+
 def duel(family: str, case: Case, most_ratio: float) -> list[Entry]:
     """Ours and one peer take turns, so that a busy moment slows both. While ours is too slow they
     go on, as each best time only comes nearer to the truth."""
@@ -172,7 +197,9 @@ def race(family: str, case: Case, patient: bool) -> Iterator[Entry]:
     if case.tenth:
         with session_of(case.tenth, family, case, data) as session:
             remark = growth(session, whole)
-    ours = Entry(case.ours.name, whole, remark=remark)
+    interfaces = [through(each, family, case, judge) for each in case.ours.interfaces]
+    share = share_of_peak(judge.ours, whole.seconds)
+    ours = Entry(case.ours.name, whole, None, remark, interfaces, share)
     yield ours
 
     entries: list[Entry] = []

@@ -26,7 +26,7 @@ def scikit_fit(
 
 
 def intelex(path: str, **settings: Any) -> Any:
-    """Such as intelex("svm.SVC", C=1). Call it in the worker: importing it starts threads."""
+    """Such as intelex("svm.SVC", C=1). Call it in the worker, which has it imported."""
     module, name = path.split(".")
     return getattr(importlib.import_module(f"sklearnex.{module}"), name)(**settings)
 

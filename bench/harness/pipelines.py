@@ -1,0 +1,143 @@
+"""A pipeline as a contender: through C, and again through the command and the Python package.
+
+The steps that are timed are among "fit" (to data["x"] and data["y"]), "predict" (data["probes"],
+which gives "labels") and "transform" (data["x"], which gives "values"). A fit alone gives what
+`read` takes from the model, and by default the probes' "labels".
+"""
+
+import json
+import subprocess
+import time
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+import facespace
+
+from .calls import PythonCall, Task
+from .case import BUILD, Array, Arrays, Contender, Cost, Failed, Job, Session
+from .library import Data, Fitted, Model, Transformed, parse
+from .operations import counted
+
+
+@dataclass(frozen=True)
+class Work:
+    text: str
+    steps: Sequence[str]
+    read: Callable[[Fitted], Arrays] | None
+
+    def task(self, fit: Callable[[], Any], apply: Callable[[Any], Any]) -> Callable[[], Any]:
+        """Returns the timed call, which gives the model and its output."""
+        ready = None if "fit" in self.steps else fit()
+        applies = self.steps[-1] != "fit"
+
+        def run() -> tuple[Any, Any]:
+            model = fit() if ready is None else ready
+            return model, apply(model) if applies else None
+
+        return run
+
+    def result(self, data: Arrays, model: Callable[[], Fitted], output: Array | None) -> Arrays:
+        if output is None:
+            return self.read(model()) if self.read else {"labels": model().labels(data["probes"])}
+        if "transform" in self.steps:
+            return {"values": output}
+        return {"labels": output, "accuracy": np.mean(output == data["probe_labels"])}
+
+
+def through_c(work: Work, data: Arrays) -> Task:
+    spec, train = parse(work.text), Data(data["x"], data["y"], work.text == "impute")
+    probes = Data(data["probes"]) if "predict" in work.steps else None
+
+    def apply(model: Model) -> Any:
+        return Transformed(model, train) if probes is None else model.predict(probes)
+
+    def read(value: tuple[Model, Any]) -> Arrays:
+        model, output = value
+        if output is not None:
+            output = output.arrays()["x"] if probes is None else output["nearest"]
+        operations = counted(work.text, work.steps, data, model.fitted)
+        return work.result(data, model.fitted, output) | operations
+
+    return Task(work.task(lambda: Model(spec, train), apply), read)
+
+
+def through_python(work: Work, data: Arrays) -> Task:
+    def apply(model: facespace.Model) -> Any:
+        if "predict" in work.steps:
+            return model.predict(data["probes"])
+        return model.transform(data["x"])
+
+    return Task(
+        work.task(lambda: facespace.fit(work.text, data["x"], data["y"]), apply),
+        lambda value: work.result(data, lambda: Fitted(value[0]), value[1]),
+    )
+
+
+@dataclass(frozen=True)
+class ThroughCommand(Contender):
+    work: Work
+
+    def open(self, job: Job) -> Session:
+        np.savez(job.folder / "train.npz", X=job.data["x"], Y=job.data["y"])
+        if "predict" in self.work.steps:
+            np.savez(job.folder / "test.npz", X=job.data["probes"], Y=job.data["probe_labels"])
+        return CommandSession(self.work, job)
+
+
+@dataclass
+class CommandSession:
+    """Takes the times that the command reports. `transform` has none, and is timed whole."""
+
+    work: Work
+    job: Job
+    accuracy: float = 0
+
+    def command(self, *arguments: str) -> Any:
+        line = [str(BUILD / "facespace"), *arguments, "--json", "--quiet"]
+        process = subprocess.run(line, cwd=self.job.folder, stdout=subprocess.PIPE, check=False)
+        if process.returncode:
+            raise Failed(f"{arguments[0]} ended with status {process.returncode}")
+        return json.loads(process.stdout)
+
+    def run(self, tolerance: float, cap: float | None) -> Cost:
+        training = "train.npz", "-p", self.work.text
+        if "predict" in self.work.steps:
+            result = self.command("evaluate", *training, "--test", "test.npz")["results"][0]
+            self.accuracy = result["accuracy"]["mean"]
+            return Cost(sum(result[f"{step}_seconds"] for step in self.work.steps), 0)
+        seconds = self.command("train", *training, "-o", "model.fsp")["fit_seconds"]
+        if "transform" not in self.work.steps:
+            return Cost(seconds, 0)
+        start = time.perf_counter()
+        self.command("transform", "model.fsp", "train.npz", "-o", "values.npy")
+        return Cost(seconds + time.perf_counter() - start, 0, with_files=True)
+
+    def result(self) -> Arrays:
+        if "predict" in self.work.steps:
+            return {"accuracy": np.array(self.accuracy)}
+        folder = self.job.folder
+        values = np.load(folder / "values.npy") if "transform" in self.work.steps else None
+        return self.work.result(self.job.data, partial(Fitted.load, folder / "model.fsp"), values)
+
+    def close(self) -> None:
+        """Every command has ended."""
+
+
+def facespace_steps(
+    text: str, *steps: str, read: Callable[[Fitted], Arrays] | None = None
+) -> PythonCall:
+    work = Work(text, steps, read)
+    others = ThroughCommand("Command", work), PythonCall("Python", partial(through_python, work))
+    return PythonCall("facespace", partial(through_c, work), interfaces=others)
+
+
+def facespace_fit(text: str, read: Callable[[Fitted], Arrays] | None = None) -> PythonCall:
+    return facespace_steps(text, "fit", read=read)
+
+
+def facespace_predict(text: str) -> PythonCall:
+    return facespace_steps(text, "predict")
