@@ -13,6 +13,7 @@ import pickle
 import signal
 import sys
 import time
+import warnings
 from pathlib import Path
 
 import numpy as np
@@ -55,6 +56,7 @@ def main() -> None:
     discover()
     for module in sys.argv[1:]:
         importlib.import_module(module)
+    warnings.simplefilter("ignore", FutureWarning)  # one peer's about another, at every call
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     signal.signal(signal.SIGCHLD, signal.SIG_IGN)  # leaves no zombies
     for line in sys.stdin:
