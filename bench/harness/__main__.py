@@ -81,7 +81,7 @@ def run(chosen: list[tuple[str, Case]], cases: list[Case], arguments: argparse.N
                 measured.append(rows[case.name])
             except Skipped as reason:
                 notes.append(f"- Skipped {case.name}: {reason}")
-            except Exception as failure:  # noqa: BLE001 (a long run goes on with the next row)
+            except Exception as failure:  # a long run goes on with the next row
                 if not isinstance(failure, Failed):
                     traceback.print_exc()
                 report(f"    FAILED: {failure}")
