@@ -1,81 +1,16 @@
-#include "completion.h"
-#include "help.h"
-#include "session.h"
+#include "program.h"
+#include "roster.h"
 #include "signals.h"
 
-#include <errno.h>
-#include <locale.h>
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
-
-enum { EXIT_WRONG_CALL = 2 };
-
-static fsp_status run_command(const command *chosen, int count, char **words)
+static fsp_status keep_trials(session *work, const command *chosen)
 {
-    session work = {0};
-    fsp_status status = arguments_parse(chosen, count, words, &work.given);
-    if (status != FSP_OK) {
-        fprintf(stderr, "See 'facespace %s --help'.\n", chosen->name);
-    } else if (work.given.help) {
-        help_command(chosen);
-    } else {
-        session_open(&work);
-        status = session_run(&work, chosen);
-        /* Empty unless the library failed; a command prints its own errors. */
-        print_message("facespace: ", fsp_context_message(work.context));
-    }
-    session_close(&work);
-    return status;
-}
-
-static bool is_one_of(const char *word, const char *first, const char *second)
-{
-    return strcmp(word, first) == 0 || strcmp(word, second) == 0;
-}
-
-static fsp_status wrong_call(void)
-{
-    fputs("Usage: facespace COMMAND [ARGUMENT]... [OPTION]...\nCommands:", stderr);
-    for (const command *const *one = commands; *one; one++)
-        fprintf(stderr, " %s", (*one)->name);
-    fputs("\nSee 'facespace --help'.\n", stderr);
-    return FSP_ERROR_USAGE;
-}
-
-static fsp_status dispatch(int count, char **words)
-{
-    if (count < 1)
-        return wrong_call();
-    if (is_one_of(words[0], "--version", "version")) {
-        help_version();
-        return FSP_OK;
-    }
-    if (strcmp(words[0], "--complete") == 0)
-        return completion_print(count - 1, words + 1);
-    bool help = is_one_of(words[0], "--help", "-h") || strcmp(words[0], "help") == 0;
-    if (help && count == 1) {
-        help_overview();
-        return FSP_OK;
-    }
-    const command *chosen = command_find(words[help ? 1 : 0]);
-    if (!chosen)
-        return wrong_call();
-    if (!help)
-        return run_command(chosen, count, words);
-    help_command(chosen);
-    return FSP_OK;
+    bool wanted = chosen->takes & CHECKPOINT_OPTIONS;
+    return wanted ? roster_open(work, 1, NULL) : FSP_OK;
 }
 
 int main(int argc, char **argv)
 {
-    setlocale(LC_CTYPE, "C.UTF-8"); /* names are UTF-8 whatever the user's locale */
-    signals_catch();
-    fsp_status status = dispatch(argc - 1, argv + 1);
-    if (status == FSP_OK && (fflush(stdout) != 0 || ferror(stdout)))
-        status = fail(FSP_ERROR_FILE, "cannot write to standard output: %s", strerror(errno));
+    fsp_status status = program_run(argc, argv, keep_trials);
     signals_pass_on();
-    if (status == FSP_ERROR_USAGE)
-        return EXIT_WRONG_CALL;
-    return status == FSP_OK ? EXIT_SUCCESS : EXIT_FAILURE;
+    return program_exit_status(status);
 }

@@ -33,6 +33,8 @@ typedef enum option_id {
     OPTION_GROUP_PATTERN,
     OPTION_FORMAT,
     OPTION_REPORT,
+    OPTION_CHECKPOINT,
+    OPTION_NO_CHECKPOINT,
     OPTION_JSON,
     OPTION_SEED,
     OPTION_THREADS,
@@ -44,6 +46,7 @@ typedef enum option_id {
 #define OPTION_BIT(id) (UINT64_C(1) << (id))
 #define WITH(name) OPTION_BIT(OPTION_##name)
 #define COMMON_OPTIONS (WITH(JSON) | WITH(SEED) | WITH(THREADS) | WITH(QUIET) | WITH(HELP))
+#define CHECKPOINT_OPTIONS (WITH(CHECKPOINT) | WITH(NO_CHECKPOINT))
 #define INPUT_OPTIONS                                                                              \
     (WITH(SHAPE) | WITH(DETECT) | WITH(EXCLUDE) | WITH(LABEL) | WITH(LABELS) | WITH(SAMPLES) |     \
      WITH(GROUP))
@@ -72,6 +75,8 @@ typedef struct arguments {
     fsp_search_options search;
     image_size size, shape;
     const char *report, *annotate, *detect, *crops;
+    const char *checkpoint;
+    bool no_checkpoint;
     uint64_t seed;
     bool json, quiet, help;
 } arguments;

@@ -18,13 +18,13 @@ static void print_warning(void *user, const char *message)
 void session_open(session *work)
 {
     const arguments *given = &work->given;
-    fsp_callbacks callbacks = {
+    work->callbacks = (fsp_callbacks){
         .progress = !given->quiet && progress_start() ? progress_show : NULL,
         .warning = given->quiet ? NULL : print_warning,
         .cancelled = signals_cancelled,
     };
     work->context = allocated(fsp_context_new());
-    fsp_context_set_callbacks(work->context, &callbacks);
+    fsp_context_set_callbacks(work->context, &work->callbacks);
     fsp_context_set_seed(work->context, given->seed);
     fsp_context_set_threads(work->context, (int)given->threads);
 }

@@ -10,6 +10,7 @@
 struct session {
     arguments given;
     fsp_context *context;
+    fsp_callbacks callbacks; /* the context's */
     fsp_spec **specs;
     size_t spec_count;
     bool takes_missing; /* whether labelled data may have missing values */

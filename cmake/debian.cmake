@@ -2,6 +2,8 @@
 
 set(CPACK_GENERATOR DEB)
 set(CPACK_SOURCE_GENERATOR "")
+# Without the component of facespace-mpi, which would make every user install MPI.
+set(CPACK_INSTALL_CMAKE_PROJECTS "${PROJECT_BINARY_DIR};${PROJECT_NAME};Unspecified;/")
 set(CPACK_STRIP_FILES ON)
 set(CPACK_PACKAGE_CONTACT "The facespace authors")
 set(CPACK_PACKAGE_DESCRIPTION "A command and a C library that train, evaluate and apply face recognisers,

@@ -14,8 +14,12 @@ list(APPEND static_flags ${openmp_flags} -lm)
 target_link_libraries(facespace_archive INTERFACE "$<INSTALL_INTERFACE:${static_flags}>")
 
 # Keeps to the OpenBLAS that the build found, of the several that a system may have.
-set_target_properties(facespace facespace_shared PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
+set_target_properties(${command_programs} facespace_shared PROPERTIES
+                      INSTALL_RPATH_USE_LINK_PATH ON)
 install(TARGETS facespace)
+if(TARGET facespace-mpi)
+  install(TARGETS facespace-mpi COMPONENT mpi OPTIONAL)
+endif()
 install(TARGETS facespace_shared facespace_archive EXPORT facespace
         INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
 install(FILES include/facespace.h TYPE INCLUDE)

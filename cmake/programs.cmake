@@ -6,7 +6,21 @@ add_library(facespace_commands OBJECT ${command_sources})
 target_include_directories(facespace_commands PUBLIC cli include)
 target_link_libraries(facespace_commands PRIVATE facespace_dependencies)
 add_executable(facespace cli/main.c)
-target_link_libraries(facespace PRIVATE facespace_commands facespace_static)
+set(command_programs facespace)
+
+cmake_dependent_option(FACESPACE_MPI "Build facespace-mpi, if MPI is found" ON
+                       "NOT SKBUILD;NOT CMAKE_CROSSCOMPILING" OFF)
+if(FACESPACE_MPI)
+  find_package(MPI 3 COMPONENTS C QUIET)
+  if(MPI_C_FOUND)
+    file(GLOB mpi_sources CONFIGURE_DEPENDS mpi/*.c)
+    add_executable(facespace-mpi ${mpi_sources})
+    target_link_libraries(facespace-mpi PRIVATE MPI::MPI_C)
+    list(APPEND command_programs facespace-mpi)
+  else()
+    message(STATUS "No facespace-mpi: MPI was not found")
+  endif()
+endif()
 
 # The shared HDF5 behind libmatio loads some thirty network libraries, which doubles the time that
 # the command takes to start. Debian also has these as archives.
@@ -15,12 +29,15 @@ find_library(MATIO_ARCHIVE libmatio.a)
 find_library(HDF5_ARCHIVE libhdf5_serial.a)
 find_library(LAPACKE_ARCHIVE liblapacke.a)
 find_library(SZIP_LIBRARY sz)
-if(FACESPACE_QUICK_START AND MATIO_ARCHIVE AND HDF5_ARCHIVE AND LAPACKE_ARCHIVE AND SZIP_LIBRARY)
-  target_link_libraries(facespace PRIVATE
-                        ${MATIO_ARCHIVE} ${HDF5_ARCHIVE} ${LAPACKE_ARCHIVE} ${SZIP_LIBRARY})
-  target_link_options(facespace PRIVATE -Wl,--as-needed)
-endif()
-target_link_libraries(facespace PRIVATE facespace_dependencies)
+foreach(program ${command_programs})
+  target_link_libraries(${program} PRIVATE facespace_commands facespace_static)
+  if(FACESPACE_QUICK_START AND MATIO_ARCHIVE AND HDF5_ARCHIVE AND LAPACKE_ARCHIVE AND SZIP_LIBRARY)
+    target_link_libraries(${program} PRIVATE
+                          ${MATIO_ARCHIVE} ${HDF5_ARCHIVE} ${LAPACKE_ARCHIVE} ${SZIP_LIBRARY})
+    target_link_options(${program} PRIVATE -Wl,--as-needed)
+  endif()
+  target_link_libraries(${program} PRIVATE facespace_dependencies)
+endforeach()
 
 add_executable(facespace_man_page EXCLUDE_FROM_ALL tools/man_page.c)
 target_link_libraries(facespace_man_page PRIVATE

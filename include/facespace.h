@@ -269,6 +269,36 @@ FSP_API FSP_MUST_USE fsp_status fsp_selection_stability(fsp_context *context, co
                                                         const fsp_evaluate_options *options,
                                                         char **json);
 
+/* ---- Sharing an evaluation ---- */
+
+/* The work of one call of fsp_evaluate or fsp_reproduce. A task is one trial of a pipeline, or of
+ * several that are fitted together. */
+typedef struct fsp_tasks {
+    uint8_t key[32]; /* SHA-256 of the data, pipelines, options, seed and version */
+    size_t count;
+    const size_t *batches; /* each task's; neighbours in one batch are best done together */
+} fsp_tasks;
+
+/* Lets processes that make the same call divide its tasks, or a later call take over finished
+ * ones. A task's record suits any call with the same key. Only `record` may be NULL, if `wait`
+ * never holds; `claim` and `finished` are called from several threads at once. */
+typedef struct fsp_sharing {
+    size_t processes; /* that take part; default 1 */
+    /* The list is valid during this call alone. False ends the evaluation with FSP_CANCELLED. */
+    bool (*begin)(void *user, const fsp_tasks *tasks);
+    /* Returns how many tasks of one batch to do, from *first on; 0 when none is left. */
+    size_t (*claim)(void *user, size_t *first);
+    void (*finished)(void *user, size_t task, const void *record, size_t size);
+    /* Returns once the other processes are done. False is as for `begin`. */
+    bool (*wait)(void *user);
+    /* Then supplies each task that was not claimed here. The bytes are copied at once. */
+    const void *(*record)(void *user, size_t task, size_t *size);
+    void *user;
+} fsp_sharing;
+
+/* NULL ends the sharing. */
+FSP_API void fsp_context_set_sharing(fsp_context *context, const fsp_sharing *sharing);
+
 /* ---- Experiments ---- */
 
 /* A table of pipelines and splits, with published figures to set beside the results.

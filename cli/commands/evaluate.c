@@ -78,6 +78,6 @@ const command evaluate_command = {
     .most_operands = 1,
     .takes = COMMON_OPTIONS | WITH(REPORT) | FIT_OPTIONS | WITH(SPLIT) | WITH(REPEATS) |
              WITH(TEST) | WITH(TEST_LABELS) | WITH(FORMAT) | WITH(SHUFFLES) | WITH(PER_CLASS) |
-             WITH(CONFUSION) | WITH(STRANGERS) | WITH(FALSE_ACCEPT),
+             WITH(CONFUSION) | WITH(STRANGERS) | WITH(FALSE_ACCEPT) | CHECKPOINT_OPTIONS,
     .run = run,
 };

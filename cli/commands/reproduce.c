@@ -170,6 +170,6 @@ const command reproduce_command = {
                 "  facespace reproduce mine.json photos/ --format latex",
     .most_operands = 2,
     .takes = COMMON_OPTIONS | WITH(REPORT) | (FIT_OPTIONS & ~WITH(PIPELINE)) | WITH(REPEATS) |
-             WITH(FORMAT),
+             WITH(FORMAT) | CHECKPOINT_OPTIONS,
     .run = run,
 };

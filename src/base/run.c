@@ -17,6 +17,7 @@ struct fsp_context {
     int threads;
     uint64_t seed;
     fsp_callbacks callbacks;
+    fsp_sharing sharing;
     char message[MESSAGE_SIZE];
 
     /* The call in hand. The lock guards these and the callbacks. */
@@ -66,6 +67,16 @@ void fsp_context_set_seed(fsp_context *context, uint64_t seed)
 void fsp_context_set_callbacks(fsp_context *context, const fsp_callbacks *callbacks)
 {
     context->callbacks = callbacks ? *callbacks : (fsp_callbacks){0};
+}
+
+void fsp_context_set_sharing(fsp_context *context, const fsp_sharing *sharing)
+{
+    context->sharing = sharing ? *sharing : (fsp_sharing){0};
+}
+
+const fsp_sharing *run_sharing(const fsp_run *run)
+{
+    return run->context->sharing.begin ? &run->context->sharing : NULL;
 }
 
 const char *fsp_context_message(const fsp_context *context)

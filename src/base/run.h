@@ -55,6 +55,9 @@ FSP_MUST_USE fsp_status run_progress(fsp_run *run, double fraction_of_scope);
 progress_scope progress_enter(fsp_run *run, double share);
 FSP_MUST_USE fsp_status progress_leave(fsp_run *run, progress_scope outer);
 
+/* NULL unless the caller shares evaluations. */
+const fsp_sharing *run_sharing(const fsp_run *run);
+
 double seconds_now(void);
 
 static inline size_t min_size(size_t a, size_t b)

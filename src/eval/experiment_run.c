@@ -8,7 +8,7 @@ typedef struct cell {
     size_t row, column;
     const char *split;
     const fsp_spec *spec;
-    bool done;
+    size_t evaluation, place; /* which one has it, as which of its pipelines */
 } cell;
 
 typedef struct reproduction {
@@ -123,58 +123,60 @@ static fsp_status copy_keys(fsp_run *run, const json_t *from, json_t *to, const 
     return FSP_OK;
 }
 
-static fsp_status evaluate_split(fsp_run *run, reproduction *job, const char *split)
+/* Plans evaluation `number`, for the cells that have the split of cell `first`. */
+static fsp_status plan_split(fsp_run *run, reproduction *job, size_t first, size_t number,
+                             evaluation **planned)
 {
     const fsp_spec **specs;
-    size_t *places, count = 0;
+    size_t count = 0;
     TRY_SCRATCH(run, specs, job->count);
-    TRY_SCRATCH(run, places, job->count);
-    for (size_t i = 0; i < job->count; i++) {
-        if (strcmp(job->cells[i].split, split) == 0) {
-            job->cells[i].done = true;
-            places[count] = i;
-            specs[count++] = job->cells[i].spec;
+    job->options.split = job->cells[first].split;
+    for (cell *one = job->cells + first; one < job->cells + job->count; one++) {
+        if (strcmp(one->split, job->options.split) == 0) {
+            one->evaluation = number;
+            one->place = count;
+            specs[count++] = one->spec;
         }
     }
-
-    evaluation *trials;
-    json_t *evaluated;
-    job->options.split = split;
-    double share = search_share(job) * (double)job->options.repeats;
-    progress_scope outer = progress_enter(run, share * (double)count / (double)job->count);
-    FSP_TRY(evaluation_plan(run, specs, count, job->data, &job->options, &trials));
-    FSP_TRY(evaluation_run(run, trials));
-    FSP_TRY(evaluation_describe(run, trials, &evaluated));
-    FSP_TRY(progress_leave(run, outer));
-
-    const json_t *cells = json_object_get(job->document, "cells");
-    const json_t *results = json_object_get(evaluated, "results");
-    for (size_t i = 0; i < count; i++)
-        FSP_TRY(document_set(run, json_array_get(cells, places[i]), "result",
-                             json_incref(json_array_get(results, i))));
-    static const char *const facts[] = {"seed",    "samples",     "features",
-                                        "classes", "class_names", NULL};
-    return copy_keys(run, evaluated, job->document, facts);
+    return evaluation_plan(run, specs, count, job->data, &job->options, planned);
 }
 
-static fsp_status evaluate_cells(fsp_run *run, reproduction *job)
+static fsp_status describe_cell(fsp_run *run, const reproduction *job, size_t index,
+                                const json_t *evaluated, json_t *briefs)
 {
+    static const char *const facts[] = {"seed",    "samples",     "features",
+                                        "classes", "class_names", NULL};
     static const char *const keys[] = {"pipeline", "accuracy", "fit_seconds", "predict_seconds",
                                        NULL};
-    json_t *results;
-    FSP_TRY(document_add_list(run, job->document, "results", &results));
-    for (size_t i = 0; i < job->count; i++) {
-        arena mark = run->scratch;
-        if (!job->cells[i].done)
-            FSP_TRY(evaluate_split(run, job, job->cells[i].split));
-        arena_rewind(&run->scratch, mark);
+    json_t *described = json_array_get(json_object_get(job->document, "cells"), index);
+    json_t *result = json_array_get(json_object_get(evaluated, "results"), job->cells[index].place);
+    FSP_TRY(document_set(run, described, "result", json_incref(result)));
+    FSP_TRY(copy_keys(run, evaluated, job->document, facts));
+    json_t *brief = json_object();
+    FSP_TRY(document_append(run, briefs, brief));
+    return copy_keys(run, result, brief, keys);
+}
 
-        const json_t *result =
-            json_object_get(json_array_get(json_object_get(job->document, "cells"), i), "result");
-        json_t *brief = json_object();
-        FSP_TRY(document_append(run, results, brief));
-        FSP_TRY(copy_keys(run, result, brief, keys));
+/* All splits run as one list, so that no thread or process waits at the end of a column. */
+static fsp_status evaluate_cells(fsp_run *run, reproduction *job)
+{
+    evaluation **planned;
+    json_t **evaluated, *briefs;
+    size_t count = 0;
+    TRY_SCRATCH(run, planned, job->count);
+    TRY_SCRATCH(run, evaluated, job->count);
+    for (size_t i = 0; i < job->count; i++) {
+        if (job->cells[i].place == 0) { /* no earlier cell has its split */
+            FSP_TRY(plan_split(run, job, i, count, &planned[count]));
+            count++;
+        }
     }
+    FSP_TRY(evaluation_run(run, planned, count));
+    for (size_t i = 0; i < count; i++)
+        FSP_TRY(evaluation_describe(run, planned[i], &evaluated[i]));
+    FSP_TRY(document_add_list(run, job->document, "results", &briefs));
+    for (size_t i = 0; i < job->count; i++)
+        FSP_TRY(describe_cell(run, job, i, evaluated[job->cells[i].evaluation], briefs));
     return FSP_OK;
 }
 

@@ -112,7 +112,18 @@ static void release_records(void *planned)
 {
     const evaluation *job = planned;
     for (size_t trial = 0; trial < job->trials; trial++)
-        arena_free(&job->records[trial].memory);
+        for (size_t i = 0; i < job->pipelines; i++)
+            arena_free(&job->records[trial].outcomes[i].memory);
+}
+
+static fsp_status add_records(fsp_run *run, evaluation *job)
+{
+    outcome *outcomes;
+    TRY_SCRATCH(run, job->records, job->trials);
+    TRY_SCRATCH_ZEROS(run, outcomes, job->trials * job->pipelines);
+    for (size_t trial = 0; trial < job->trials; trial++)
+        job->records[trial] = (trial_record){.outcomes = outcomes + trial * job->pipelines};
+    return arena_adopt(run, &run->scratch, job, release_records);
 }
 
 /* Rows that share a group and a label go on sharing one, so the control keeps their dependence. */
@@ -171,8 +182,7 @@ fsp_status evaluation_plan(fsp_run *run, const fsp_spec *const *specs, size_t co
     FSP_TRY(group_duplicates(run, data, &job->data, &job->duplicates));
     FSP_TRY(job->options.test ? run_locate(run, plan_test_set(run, job), "the test set")
                               : plan_splits(run, job));
-    TRY_SCRATCH_ZEROS(run, job->records, job->trials);
     *result = job;
-    FSP_TRY(arena_adopt(run, &run->scratch, job, release_records));
+    FSP_TRY(add_records(run, job));
     return plan_controls(run, job);
 }

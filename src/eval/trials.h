@@ -13,13 +13,13 @@ typedef struct outcome {
     contest_result test;  /* of the chosen candidate */
     double balanced_accuracy;
     const contest_result *candidates; /* each on the test side, with test_candidates */
+    arena memory;                     /* also of later outcomes that were made together with it */
 } outcome;
 
 typedef struct trial_record {
     size_t train_rows, test_rows;
     const size_t *tested; /* the test rows, among those of evaluation_test_data */
     outcome *outcomes;    /* one per pipeline */
-    arena memory;
 } trial_record;
 
 typedef struct evaluation {
@@ -39,14 +39,19 @@ typedef struct evaluation {
 FSP_MUST_USE fsp_status evaluation_plan(fsp_run *run, const fsp_spec *const *specs, size_t count,
                                         const fsp_data *data, const fsp_evaluate_options *options,
                                         evaluation **result);
-/* Fills every trial's record. */
-FSP_MUST_USE fsp_status evaluation_run(fsp_run *run, evaluation *job);
+/* Fills the records of `count` evaluations of the same data, as one list of tasks. */
+FSP_MUST_USE fsp_status evaluation_run(fsp_run *run, evaluation *const *jobs, size_t count);
 /* The records as the document of fsp_evaluate, owned by the scratch. */
 FSP_MUST_USE fsp_status evaluation_describe(fsp_run *run, const evaluation *job, json_t **document);
 
 static inline const fsp_data *evaluation_test_data(const evaluation *job)
 {
     return job->options.test ? &job->test : &job->data;
+}
+
+static inline size_t tested_candidates(const evaluation *job, size_t pipeline)
+{
+    return job->options.test_candidates ? job->specs[pipeline]->candidates : 1;
 }
 
 /* Whether the trials test on different samples. */

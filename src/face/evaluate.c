@@ -9,7 +9,7 @@ static fsp_status evaluate(fsp_run *run, const fsp_spec *const *specs, size_t co
     FSP_TRY(evaluation_plan(run, specs, count, data, options, &job));
     FSP_TRY(open_set_check(run, job));
     progress_scope outer = progress_enter(run, job->options.strangers ? 0.4 : 1);
-    FSP_TRY(evaluation_run(run, job));
+    FSP_TRY(evaluation_run(run, &job, 1));
     FSP_TRY(progress_leave(run, outer));
     FSP_TRY(evaluation_describe(run, job, &document));
     if (job->options.strangers) {

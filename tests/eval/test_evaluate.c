@@ -12,7 +12,7 @@ static const evaluation *trials_of(const char *pipeline, const fsp_data *data)
     evaluation *job;
     assert_ok(evaluation_plan(test_run(), spec, 1, data,
                               &(fsp_evaluate_options){.split = "holdout:20"}, &job));
-    assert_ok(evaluation_run(test_run(), job));
+    assert_ok(evaluation_run(test_run(), &job, 1));
     return job;
 }
 
