@@ -7,6 +7,7 @@
 #include "data/resize.h"
 
 #include <math.h>
+#include <string.h>
 
 region region_within(region outer, double right, double down, double width, double height)
 {
@@ -40,11 +41,63 @@ static size_t whole_pixels(double length)
     return max_size(1, (size_t)lround(length));
 }
 
-/* Turns at the photo's resolution, which leaves the filtering to the resizer. */
-fsp_status region_cut(fsp_run *run, const grey_image *photo, region area, image_size size,
-                      uint8_t *pixels)
+enum { SPAN = 64 };
+
+static bool has_four_neighbours(const grey_image *image, double x, double y)
 {
-    size_t width = whole_pixels(area.width), height = whole_pixels(area.height);
+    return x >= 1 && y >= 1 && x <= (double)image->size.width - 1 &&
+           y <= (double)image->size.height - 1;
+}
+
+/* What interpolate gives away from the edges, in steps that each become vector instructions. */
+static void sample_inside(const grey_image *photo, region start, double step_x, double step_y,
+                          int first, int count, uint8_t *line)
+{
+    double across[SPAN], down[SPAN];
+    int32_t lefts[SPAN], tops[SPAN];
+    for (int i = 0; i < count; i++) {
+        double x = start.x + (first + i) * step_x - 0.5, y = start.y + (first + i) * step_y - 0.5;
+        lefts[i] = (int32_t)x;
+        tops[i] = (int32_t)y;
+        across[i] = x - lefts[i];
+        down[i] = y - tops[i];
+    }
+    uint8_t above[SPAN][2], below[SPAN][2];
+    for (int i = 0; i < count; i++) {
+        const uint8_t *corner = photo->pixels + (size_t)tops[i] * photo->size.width + lefts[i];
+        memcpy(above[i], corner, 2);
+        memcpy(below[i], corner + photo->size.width, 2);
+    }
+    for (int i = 0; i < count; i++) {
+        double upper = above[i][0] + across[i] * (above[i][1] - above[i][0]);
+        double lower = below[i][0] + across[i] * (below[i][1] - below[i][0]);
+        line[first + i] = (uint8_t)(0.5 + (upper + down[i] * (lower - upper)));
+    }
+}
+
+static void sample_line(const grey_image *photo, region start, double step_x, double step_y,
+                        int width, uint8_t *line)
+{
+    for (int first = 0; first < width; first += SPAN) {
+        int last = first + SPAN < width ? first + SPAN - 1 : width - 1;
+        if (has_four_neighbours(photo, start.x + first * step_x, start.y + first * step_y) &&
+            has_four_neighbours(photo, start.x + last * step_x, start.y + last * step_y))
+            sample_inside(photo, start, step_x, step_y, first, last + 1 - first, line);
+        else
+            for (int x = first; x <= last; x++)
+                line[x] =
+                    (uint8_t)(0.5 + interpolate(photo, start.x + x * step_x, start.y + x * step_y));
+    }
+}
+
+static fsp_status turn(fsp_run *run, const grey_image *photo, region area, size_t width,
+                       size_t height, const uint8_t **result)
+{
+    region whole = region_of(photo->size);
+    *result = photo->pixels;
+    if (area.x == whole.x && area.y == whole.y && area.width == whole.width &&
+        area.height == whole.height && area.angle == 0)
+        return FSP_OK;
     uint8_t *turned;
     TRY_SCRATCH(run, turned, width * height);
     double step = area.width / (double)width;
@@ -52,10 +105,19 @@ fsp_status region_cut(fsp_run *run, const grey_image *photo, region area, image_
     for (size_t y = 0; y < height; y++) {
         region start = region_within(area, 0.5 / (double)width - 0.5,
                                      ((double)y + 0.5) / (double)height - 0.5, 0, 0);
-        for (int x = 0; x < (int)width; x++)
-            turned[y * width + (size_t)x] =
-                (uint8_t)(0.5 + interpolate(photo, start.x + x * step_x, start.y + x * step_y));
+        sample_line(photo, start, step_x, step_y, (int)width, turned + y * width);
     }
+    *result = turned;
+    return FSP_OK;
+}
+
+/* Turns at the photo's resolution, which leaves the filtering to the resizer. */
+fsp_status region_cut(fsp_run *run, const grey_image *photo, region area, image_size size,
+                      uint8_t *pixels)
+{
+    size_t width = whole_pixels(area.width), height = whole_pixels(area.height);
+    const uint8_t *turned;
+    FSP_TRY(turn(run, photo, area, width, height, &turned));
     const resizer *how;
     FSP_TRY(resizer_make(run, &run->scratch, width, height, size.width, size.height, &how));
     return resize_bytes(run, how, turned, pixels);

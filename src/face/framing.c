@@ -59,6 +59,19 @@ static int wider_first(const void *left, const void *right)
     return (a->width < b->width) - (a->width > b->width);
 }
 
+typedef struct aligning {
+    const cascade *finder;
+    searched_photo *photo;
+} aligning;
+
+static fsp_status align_faces(fsp_run *run, void *shared, size_t begin, size_t end)
+{
+    const aligning *job = shared;
+    for (size_t i = begin; i < end; i++)
+        FSP_TRY(align_face(run, job->finder, &job->photo->image, &job->photo->faces[i]));
+    return FSP_OK;
+}
+
 fsp_status photo_search(fsp_run *run, const cascade *finder, const listed_file *file,
                         searched_photo *photo)
 {
@@ -76,8 +89,7 @@ fsp_status photo_search(fsp_run *run, const cascade *finder, const listed_file *
         FSP_TRY(region_search(run, finder, &photo->image, area, scale, &settings, &photo->faces,
                               &photo->count));
     }
-    for (size_t i = 0; i < photo->count; i++)
-        FSP_TRY(align_face(run, finder, &photo->image, &photo->faces[i]));
+    FSP_TRY(parallel_for(run, photo->count, 1, align_faces, &(aligning){finder, photo}));
     if (photo->count > 1)
         qsort(photo->faces, photo->count, sizeof *photo->faces, wider_first);
     return FSP_OK;

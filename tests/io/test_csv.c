@@ -202,8 +202,29 @@ TEST(a_failed_allocation_is_reported)
     }
 }
 
-RUN_TESTS(TEST_CASE(a_clean_table), TEST_CASE(every_way_of_saving_it_reads_the_same),
-          TEST_CASE(classes_are_in_natural_order), TEST_CASE(the_label_column_can_be_given),
+/* Most line ends here lie between quotes, so most chunks start elsewhere than was first thought. */
+TEST(cells_of_several_lines_cross_chunks)
+{
+    enum { ROWS = 30000 };
+    text_builder text = text_in(&test_run()->scratch);
+    assert_ok(text_append(test_run(), &text, "a,b,c,notes,label\n"));
+    for (size_t i = 0; i < ROWS; i++)
+        assert_ok(text_append(test_run(), &text,
+                              "%zu,2,3,\"one\n1,2,3,two,x\n4,5,6,three,\",%s\n\n", i % 97,
+                              i % 2 ? "odd" : "even"));
+    const fsp_data *data = loaded(
+        temporary_file("notes.csv", text.characters, strlen(text.characters)), DEFAULTS, NULL);
+    assert_int_equal(data->rows, ROWS);
+    for (size_t i = 0; i < ROWS; i++)
+        assert_near(value_at(data, 3 * i), (double)(i % 97), 0);
+    assert_ok(text_append(test_run(), &text, "7\n"));
+    assert_refused(temporary_file("short.csv", text.characters, strlen(text.characters)), DEFAULTS,
+                   "row 30001 (line 120002)");
+}
+
+RUN_TESTS(TEST_CASE(cells_of_several_lines_cross_chunks), TEST_CASE(a_clean_table),
+          TEST_CASE(every_way_of_saving_it_reads_the_same), TEST_CASE(classes_are_in_natural_order),
+          TEST_CASE(the_label_column_can_be_given),
           TEST_CASE(a_likely_id_is_never_a_feature_unnoticed),
           TEST_CASE(faults_and_doubts_are_named), TEST_CASE(probes_need_only_the_models_columns),
           TEST_CASE(images_follow_the_models_order), TEST_CASE(a_long_table_is_read_in_chunks),

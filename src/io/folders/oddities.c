@@ -34,7 +34,28 @@ static fsp_status describe(fsp_run *run, const fsp_data *data, const char *title
     return text_append(run, text, "%s", found->count > MOST_NAMED ? " and more." : ".");
 }
 
-/* Where the middles of all images differ, as they mostly do, the rest need not be read. */
+/* Compares in full the rows that `originals` pairs with another. */
+static fsp_status confirm_copies(fsp_run *run, const fsp_data *data, size_t *originals)
+{
+    bool *paired;
+    size_t *rows, count = 0, *confirmed;
+    TRY_SCRATCH_ZEROS(run, paired, data->rows);
+    TRY_SCRATCH(run, rows, data->rows);
+    for (size_t row = 0; row < data->rows; row++)
+        if (originals[row] != row)
+            paired[row] = paired[originals[row]] = true;
+    for (size_t row = 0; row < data->rows; row++)
+        if (paired[row])
+            rows[count++] = row;
+    fsp_data suspects;
+    FSP_TRY(data_take_rows(run, data, rows, count, &suspects));
+    FSP_TRY(find_originals(run, &suspects, &confirmed));
+    for (size_t i = 0; i < count; i++)
+        originals[rows[i]] = rows[confirmed[i]];
+    return FSP_OK;
+}
+
+/* Where the middles of images differ, as they mostly do, the rest need not be read. */
 static fsp_status find_copies(fsp_run *run, const fsp_data *data, size_t **originals)
 {
     fsp_data middles = {.rows = data->rows, .features = min_size(data->features, GLIMPSE)};
@@ -49,7 +70,7 @@ static fsp_status find_copies(fsp_run *run, const fsp_data *data, size_t **origi
         if ((*originals)[row] != row &&
             memcmp(data->bytes + row * data->features,
                    data->bytes + (*originals)[row] * data->features, data->features) != 0)
-            return find_originals(run, data, originals);
+            return confirm_copies(run, data, *originals);
     return FSP_OK;
 }
 

@@ -52,7 +52,7 @@ static fsp_status read_whole(fsp_run *run, image_file *file)
 }
 
 /* Scratch keeps the file open. */
-static fsp_status open_file(fsp_run *run, const char *path, image_file **opened)
+static fsp_status open_file(fsp_run *run, const char *path, bool whole, image_file **opened)
 {
     image_file *file;
     TRY_SCRATCH_ZEROS(run, file, 1);
@@ -60,8 +60,9 @@ static fsp_status open_file(fsp_run *run, const char *path, image_file **opened)
     if (file->descriptor < 0)
         return system_failure(run);
     FSP_TRY(arena_adopt(run, &run->scratch, file, close_file));
-    FSP_TRY(read_up_to(run, file, START_SIZE));
-    file->format = image_format_of(file->content);
+    FSP_TRY(whole ? read_whole(run, file) : read_up_to(run, file, START_SIZE));
+    file->format =
+        image_format_of((byte_span){file->content.bytes, min_size(file->content.size, START_SIZE)});
     *opened = file;
     return FSP_OK;
 }
@@ -112,7 +113,7 @@ fsp_status image_recognise(fsp_run *run, const char *path, bool *is_image)
 {
     arena mark = run->scratch;
     image_file *file;
-    FSP_TRY(open_file(run, path, &file));
+    FSP_TRY(open_file(run, path, false, &file));
     *is_image = file->format || has_image_ending(path);
     arena_rewind(&run->scratch, mark);
     return FSP_OK;
@@ -123,7 +124,7 @@ fsp_status image_measure(fsp_run *run, const char *path, image_size *size)
     arena mark = run->scratch;
     image_file *file;
     image_header header = {0};
-    FSP_TRY(open_file(run, path, &file));
+    FSP_TRY(open_file(run, path, false, &file));
     if (file->format || has_image_ending(path))
         FSP_TRY(read_header(run, file, &header));
     *size = oriented_size(header.size, header.orientation);
@@ -135,10 +136,8 @@ fsp_status image_read(fsp_run *run, const char *path, image_size wanted, grey_im
 {
     image_file *file;
     image_header header;
-    FSP_TRY(open_file(run, path, &file));
+    FSP_TRY(open_file(run, path, true, &file));
     FSP_TRY(read_header(run, file, &header));
-    if (file->format->short_header)
-        FSP_TRY(read_whole(run, file));
     wanted = wanted.width ? oriented_size(wanted, header.orientation) : header.size;
     FSP_TRY(file->format->decode(run, file->content, wanted, image));
     return turn_upright(run, header.orientation, image);

@@ -2,6 +2,7 @@
  * memory is taken and threads can fill their chunks of the result in place. */
 #include "base/parallel.h"
 #include "base/text.h"
+#include "io/tables/csv_chunks.h"
 #include "io/tables/csv_steps.h"
 #include "io/tables/labels.h"
 
@@ -9,7 +10,7 @@
 #include <stdatomic.h>
 #include <string.h>
 
-enum { CHUNK_BYTES = 1 << 18, KNOWN_CATEGORIES = 64 };
+enum { KNOWN_CATEGORIES = 64 };
 
 typedef struct chunk {
     record_cursor records;
@@ -215,28 +216,25 @@ static fsp_status read_chunk(fsp_run *run, void *shared, size_t index, size_t en
 
 static fsp_status find_chunks(fsp_run *run, reading *job)
 {
-    record_cursor cursor = job->layout->body;
-    TRY_SCRATCH_ZEROS(run, job->chunks, (size_t)(cursor.end - cursor.next) / CHUNK_BYTES + 1);
-    chunk *part = job->chunks;
-    part->records = cursor;
-    for (record source; records_next(&cursor, &source);) {
-        /* A row too short to hold its values must not be given memory for them. */
-        if (source.length < job->columns->features) {
-            splitter *split;
-            cell *cells;
-            size_t count;
-            FSP_TRY(splitter_create(run, job->layout->separator, &split));
-            FSP_TRY(splitter_list(run, split, source, &cells, &count));
-            return refuse_width(run, job, (place){job->rows_before + job->rows, source.line, 0},
-                                count);
-        }
-        FSP_TRY(data_check_size(run, ++job->rows, job->columns->features));
-        if (cursor.next - part->records.next >= CHUNK_BYTES) {
-            part->records.end = cursor.next;
-            *++part = (chunk){.records = cursor, .first_row = job->rows};
-        }
+    csv_chunk *found;
+    /* A row too short to hold its values must not be given memory for them. */
+    FSP_TRY(
+        csv_find_chunks(run, job->layout->body, job->columns->features, &found, &job->chunk_count));
+    const csv_chunk *last = &found[job->chunk_count - 1];
+    job->rows = last->first_row + last->rows;
+    FSP_TRY(data_check_size(run, job->rows, job->columns->features));
+    if (last->short_record.text) {
+        splitter *split;
+        cell *cells;
+        size_t count;
+        FSP_TRY(splitter_create(run, job->layout->separator, &split));
+        FSP_TRY(splitter_list(run, split, last->short_record, &cells, &count));
+        return refuse_width(
+            run, job, (place){job->rows_before + job->rows, last->short_record.line, 0}, count);
     }
-    job->chunk_count = (size_t)(part - job->chunks) + 1;
+    TRY_SCRATCH(run, job->chunks, job->chunk_count);
+    for (size_t k = 0; k < job->chunk_count; k++)
+        job->chunks[k] = (chunk){.records = found[k].records, .first_row = found[k].first_row};
     return FSP_OK;
 }
 
