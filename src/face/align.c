@@ -7,7 +7,6 @@
 #include "data/resize.h"
 
 #include <math.h>
-#include <string.h>
 
 region region_within(region outer, double right, double down, double width, double height)
 {
@@ -22,7 +21,7 @@ static double clamp(double value, double highest)
     return value < 0 ? 0 : value > highest ? highest : value;
 }
 
-static double interpolate(const grey_image *image, double x, double y)
+static inline double interpolate(const grey_image *image, double x, double y)
 {
     size_t width = image->size.width, height = image->size.height;
     x = clamp(x - 0.5, (double)width - 1);
@@ -49,6 +48,12 @@ static bool has_four_neighbours(const grey_image *image, double x, double y)
            y <= (double)image->size.height - 1;
 }
 
+static double blend_pair(int32_t pair, double share)
+{
+    int32_t left = pair & UINT8_MAX, right = pair >> 8;
+    return left + share * (right - left);
+}
+
 /* What interpolate gives away from the edges, in steps that each become vector instructions. */
 static void sample_inside(const grey_image *photo, region start, double step_x, double step_y,
                           int first, int count, uint8_t *line)
@@ -62,17 +67,19 @@ static void sample_inside(const grey_image *photo, region start, double step_x, 
         across[i] = x - lefts[i];
         down[i] = y - tops[i];
     }
-    uint8_t above[SPAN][2], below[SPAN][2];
+    int32_t above[SPAN], below[SPAN], greys[SPAN]; /* the first two hold two neighbours each */
     for (int i = 0; i < count; i++) {
         const uint8_t *corner = photo->pixels + (size_t)tops[i] * photo->size.width + lefts[i];
-        memcpy(above[i], corner, 2);
-        memcpy(below[i], corner + photo->size.width, 2);
+        above[i] = corner[0] | corner[1] << 8;
+        corner += photo->size.width;
+        below[i] = corner[0] | corner[1] << 8;
     }
     for (int i = 0; i < count; i++) {
-        double upper = above[i][0] + across[i] * (above[i][1] - above[i][0]);
-        double lower = below[i][0] + across[i] * (below[i][1] - below[i][0]);
-        line[first + i] = (uint8_t)(0.5 + (upper + down[i] * (lower - upper)));
+        double upper = blend_pair(above[i], across[i]), lower = blend_pair(below[i], across[i]);
+        greys[i] = (int32_t)(0.5 + (upper + down[i] * (lower - upper)));
     }
+    for (int i = 0; i < count; i++)
+        line[first + i] = (uint8_t)greys[i];
 }
 
 static void sample_line(const grey_image *photo, region start, double step_x, double step_y,

@@ -69,10 +69,14 @@ static fsp_status read_training(fsp_run *run, const fsp_model *model, file_listi
     (void)model;
     const fsp_load_options *options = listing->options;
     image_size common, size = {options->width, options->height};
+    if (listing->sizes_can_wait)
+        FSP_TRY(image_rows_read(run, listing, size, data));
     FSP_TRY(listing_common_size(run, listing, &common));
     data->framing = (face_framing){.detected = options->detect == FSP_DETECT_ALWAYS,
                                    .photo_width = (double)common.width,
                                    .photo_height = (double)common.height};
+    if (listing->sizes_can_wait)
+        return FSP_OK;
     const cascade *finder = NULL;
     if (options->detect == FSP_DETECT_ALWAYS)
         FSP_TRY(finder_load(run, &finder));

@@ -222,7 +222,22 @@ TEST(cells_of_several_lines_cross_chunks)
                    "row 30001 (line 120002)");
 }
 
-RUN_TESTS(TEST_CASE(cells_of_several_lines_cross_chunks), TEST_CASE(a_clean_table),
+TEST(thousands_of_labels_are_told_apart)
+{
+    enum { CLASSES = 9000 };
+    text_builder text = text_in(&test_run()->scratch);
+    assert_ok(text_append(test_run(), &text, "a,label\n"));
+    for (int i = 0; i < 2 * CLASSES; i++)
+        assert_ok(text_append(test_run(), &text, "0.5,kind%d\n", i % CLASSES));
+    const fsp_data *data = loaded(
+        temporary_file("kinds.csv", text.characters, strlen(text.characters)), DEFAULTS, NULL);
+    assert_int_equal(data->classes, CLASSES);
+    for (size_t i = 0; i < data->rows; i++)
+        assert_int_equal(data->labels[i], i % CLASSES);
+}
+
+RUN_TESTS(TEST_CASE(thousands_of_labels_are_told_apart),
+          TEST_CASE(cells_of_several_lines_cross_chunks), TEST_CASE(a_clean_table),
           TEST_CASE(every_way_of_saving_it_reads_the_same), TEST_CASE(classes_are_in_natural_order),
           TEST_CASE(the_label_column_can_be_given),
           TEST_CASE(a_likely_id_is_never_a_feature_unnoticed),

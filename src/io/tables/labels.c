@@ -13,7 +13,7 @@
 #include <string.h>
 #include <strings.h>
 
-enum { RECENT_TEXTS = 1024 };
+enum { RECENT_TEXTS = 1024, FEW_SLOTS = 8191 };
 
 bool name_among(const char *name, const char *const *list)
 {
@@ -132,14 +132,38 @@ static fsp_status spell(fsp_run *run, const char *written, size_t row, spelling 
     return FSP_OK;
 }
 
+/* A hash table of rows, from 1, by their texts. */
+typedef struct row_table {
+    const char *const *texts;
+    size_t size;
+    int32_t *slots;
+} row_table;
+
+static int32_t *slot_of(const row_table *seen, const char *text)
+{
+    size_t slot = hash_bytes(text, strlen(text)) % seen->size;
+    while (seen->slots[slot] && strcmp(seen->texts[seen->slots[slot] - 1], text) != 0)
+        slot = (slot + 1) % seen->size;
+    return &seen->slots[slot];
+}
+
+static fsp_status make_slots(fsp_run *run, row_table *seen, size_t size, const spelling *known,
+                             size_t count)
+{
+    seen->size = size;
+    TRY_SCRATCH_ZEROS(run, seen->slots, size);
+    for (size_t i = 0; i < count; i++)
+        *slot_of(seen, known[i].written) = (int32_t)known[i].first_row + 1;
+    return FSP_OK;
+}
+
 /* Lists the distinct texts, and points each row at the first row that has its text. */
 static fsp_status find_spellings(fsp_run *run, const wording *words, const char *const *texts,
                                  size_t rows, int32_t *first_rows, spelling *spellings,
                                  size_t *count)
 {
-    size_t slots = 2 * rows + 1;
-    int32_t *seen; /* rows, from 1 */
-    TRY_SCRATCH_ZEROS(run, seen, slots);
+    row_table seen = {.texts = texts};
+    FSP_TRY(make_slots(run, &seen, min_size(2 * rows + 1, FEW_SLOTS), spellings, 0));
     *count = 0;
     size_t recent[RECENT_TEXTS] = {0}; /* rows that share a text's memory need no hashing */
     for (size_t i = 0; i < rows; i++) {
@@ -149,19 +173,19 @@ static fsp_status find_spellings(fsp_run *run, const wording *words, const char 
             continue;
         }
         *twin = i;
-        size_t slot = hash_bytes(texts[i], strlen(texts[i])) % slots;
-        while (seen[slot] && strcmp(texts[seen[slot] - 1], texts[i]) != 0)
-            slot = (slot + 1) % slots;
-        if (!seen[slot]) {
+        if (2 * *count > seen.size)
+            FSP_TRY(make_slots(run, &seen, 2 * rows + 1, spellings, *count));
+        int32_t *slot = slot_of(&seen, texts[i]);
+        if (!*slot) {
             FSP_TRY(check_encoding(run, texts[i], words->of_row, i + 1));
             FSP_TRY(spell(run, texts[i], i, &spellings[*count]));
             if (!*spellings[(*count)++].text)
                 return run_fail(run, FSP_ERROR_DATA,
                                 "row %zu has no %s; fill it in or remove the row", i + 1,
                                 words->noun);
-            seen[slot] = (int32_t)i + 1;
+            *slot = (int32_t)i + 1;
         }
-        first_rows[i] = seen[slot] - 1;
+        first_rows[i] = *slot - 1;
     }
     return FSP_OK;
 }
