@@ -1,4 +1,4 @@
-/* Sums over one or two vectors. The versions agree to rounding. */
+/* Loops over one or two vectors. The versions agree to rounding. */
 #pragma once
 
 #include <stddef.h>
@@ -6,6 +6,8 @@
 typedef struct vector_kernels {
     double (*dot)(const double *a, const double *b, size_t count);
     double (*squared_distance)(const double *a, const double *b, size_t count);
+    /* values = exp(values), for values from -infinity to 0. Results below 1e-307 may become 0. */
+    void (*exponentials)(double *values, size_t count);
 } vector_kernels;
 
 extern const vector_kernels vector_portable, vector_avx2;

@@ -41,4 +41,45 @@ static double squared_distance(const double *a, const double *b, size_t count)
     return sum_terms(a, b, count, true);
 }
 
-const vector_kernels vector_avx2 = {dot, squared_distance};
+/* exp(x) = 2^k exp(r) with |r| <= log(2) / 2, by Taylor's series to the last digit. */
+static inline __m256d exponential(__m256d x)
+{
+    static const double terms[] = {1. / 6227020800,
+                                   1. / 479001600,
+                                   1. / 39916800,
+                                   1. / 3628800,
+                                   1. / 362880,
+                                   1. / 40320,
+                                   1. / 5040,
+                                   1. / 720,
+                                   1. / 120,
+                                   1. / 24,
+                                   1. / 6,
+                                   1. / 2,
+                                   1,
+                                   1};
+    const double rounder = 0x1.8p52, log_two = 0x1.62e42fefa39efp-1;
+    const double rest_of_log_two = 0x1.abc9e3b39803fp-56;
+    const __m256d least = _mm256_set1_pd(-707);
+    __m256d power = _mm256_max_pd(x, least);
+    __m256d shifted = power * (1 / log_two) + rounder, k = shifted - rounder;
+    __m256d r = _mm256_fnmadd_pd(k, _mm256_set1_pd(log_two), power) - k * rest_of_log_two;
+    __m256d sum = _mm256_set1_pd(terms[0]);
+#pragma GCC unroll 13
+    for (size_t i = 1; i < sizeof terms / sizeof *terms; i++)
+        sum = _mm256_fmadd_pd(sum, r, _mm256_set1_pd(terms[i]));
+    __m256i exponent = _mm256_slli_epi64(_mm256_castpd_si256(shifted), 52);
+    __m256d result = _mm256_castsi256_pd(_mm256_add_epi64(_mm256_castpd_si256(sum), exponent));
+    return _mm256_and_pd(result, _mm256_cmp_pd(x, least, _CMP_GE_OQ));
+}
+
+static void exponentials(double *values, size_t count)
+{
+    size_t i = 0;
+    for (; i + LANES <= count; i += LANES)
+        _mm256_storeu_pd(values + i, exponential(_mm256_loadu_pd(values + i)));
+    for (; i < count; i++)
+        values[i] = exponential(_mm256_set1_pd(values[i]))[0];
+}
+
+const vector_kernels vector_avx2 = {dot, squared_distance, exponentials};

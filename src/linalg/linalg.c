@@ -1,8 +1,14 @@
 #include "linalg/linalg.h"
 
+#include "kernels/kernels.h"
+
 #include <cblas.h>
 #include <lapacke.h>
 #include <omp.h>
+#include <string.h>
+
+/* Past these sizes, BLAS is repaid for packing the factors. */
+enum { THIN_ROWS = 96, THIN_GRAM = 160, THIN_GRAM_DEPTH = 512 };
 
 const char *fsp_blas_description(void)
 {
@@ -52,6 +58,33 @@ void matrix_multiply(fsp_run *run, double scale, matrix a, matrix b, double keep
                 b.values, stride_of(b), keep, result.values, stride_of(result));
 }
 
+static thin_matrix thin(matrix a)
+{
+    return (thin_matrix){a.values, a.rows, a.columns, a.stride};
+}
+
+fsp_status matrix_multiply_centred(fsp_run *run, matrix a, const double *origin, matrix b,
+                                   matrix result)
+{
+    const thin_kernels *kernel = kernels()->thin;
+    if (kernel->add_centred_product && b.rows > 0 && b.rows <= THIN_ROWS) {
+        for (size_t i = 0; i < result.rows; i++)
+            memset(matrix_row(result, i), 0, result.columns * sizeof(double));
+        kernel->add_centred_product(thin(a), origin, thin(b), thin(result));
+        return FSP_OK;
+    }
+    arena mark = run->scratch;
+    matrix centred = a;
+    if (origin)
+        FSP_TRY(matrix_new(run, a.rows, a.columns, &centred));
+    for (size_t i = 0; origin && i < a.rows; i++)
+        for (size_t j = 0; j < a.columns; j++)
+            matrix_row(centred, i)[j] = matrix_row(a, i)[j] - origin[j];
+    matrix_multiply(run, 1, centred, transposed(b), 0, result);
+    arena_rewind(&run->scratch, mark);
+    return FSP_OK;
+}
+
 void mirror_lower_triangle(matrix a)
 {
     enum { TILE = 32 };
@@ -62,8 +95,21 @@ void mirror_lower_triangle(matrix a)
                     matrix_row(a, j)[i] = matrix_row(a, i)[j];
 }
 
+static bool suits_thin_gram(matrix a)
+{
+    return kernels()->thin->add_gram && a.transposed && a.columns >= NARROWEST_GRAM &&
+           a.columns <= THIN_GRAM && a.rows <= THIN_GRAM_DEPTH;
+}
+
 void matrix_gram_lower(fsp_run *run, matrix a, double keep, matrix result)
 {
+    if (suits_thin_gram(a)) {
+        for (size_t i = 0; keep != 1 && i < result.rows; i++)
+            for (size_t j = 0; j <= i; j++)
+                matrix_row(result, i)[j] = keep == 0 ? 0 : keep * matrix_row(result, i)[j];
+        kernels()->thin->add_gram(thin(a), thin(result));
+        return;
+    }
     blas_prepare(run, (double)result.rows * (double)result.rows * (double)inner_size(a) / 2);
     cblas_dsyrk(CblasRowMajor, CblasLower, orientation(a), (blasint)result.rows,
                 (blasint)inner_size(a), 1, a.values, stride_of(a), keep, result.values,

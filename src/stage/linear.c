@@ -1,7 +1,6 @@
 #include "stage/linear.h"
 
 #include "base/parallel.h"
-#include "data/moments.h"
 #include "stage/selection.h"
 
 #include <string.h>
@@ -54,33 +53,50 @@ fsp_status linear_validate(fsp_run *run, const void *params, fsp_state *state)
 }
 
 typedef struct projecting {
+    const fsp_state *state;
     const fsp_data *input;
-    const double *mean;
+    void (*finish)(const fsp_state *state, matrix block);
     matrix components, output;
 } projecting;
 
-/* Centring before the product keeps the digits of data that lies far from the origin. */
 static fsp_status project_rows(fsp_run *run, void *shared, size_t begin, size_t end)
 {
     const projecting *job = shared;
-    matrix centred;
-    FSP_TRY(matrix_new(run, end - begin, job->input->features, &centred));
-    for (size_t i = begin; i < end; i++)
-        centre_row(job->input, i, job->mean, matrix_row(centred, i - begin));
-    matrix_multiply(run, 1, centred, transposed(job->components), 0,
-                    matrix_rows(job->output, begin, end - begin));
+    fsp_data slice = data_slice(job->input, begin, end - begin);
+    matrix block = matrix_rows(job->output, begin, slice.rows);
+    const double *values;
+    FSP_TRY(data_reals(run, &slice, &values));
+    FSP_TRY(matrix_multiply_centred(run, matrix_of(values, slice.rows, slice.features),
+                                    state_values(job->state, "mean"), job->components, block));
+    if (job->finish)
+        job->finish(job->state, block);
     return FSP_OK;
+}
+
+/* Enough rows to repay fetching the components, in an even number of like blocks of bounded size,
+ * which threads can share equally. */
+static size_t block_rows(size_t rows, matrix components)
+{
+    size_t repaying = min_size(min_size(128, 4 * components.rows), (2 << 20) / components.columns);
+    size_t most = max_size(grain_for(components.columns), max_size(8, repaying));
+    size_t blocks = 2 * (rows / most / 2 + 1), even = ((rows + blocks - 1) / blocks + 3) / 4 * 4;
+    return max_size(even, grain_for(components.columns * (components.rows / 8 + 1)));
+}
+
+fsp_status linear_project(fsp_run *run, const fsp_state *state, const fsp_data *input,
+                          void (*finish)(const fsp_state *state, matrix block), double *result)
+{
+    matrix components = components_of(state);
+    projecting job = {state, input, finish, components,
+                      matrix_of(result, input->rows, components.rows)};
+    return parallel_for(run, input->rows, block_rows(input->rows, components), project_rows, &job);
 }
 
 fsp_status linear_apply(fsp_run *run, const void *params, const fsp_state *state,
                         const fsp_data *input, fsp_data *output)
 {
     (void)params;
-    projecting job = {input, state_values(state, "mean"), components_of(state),
-                      matrix_of(NULL, output->rows, output->features)};
-    FSP_TRY(data_add_reals(run, output, &job.output.values));
-    /* Enough rows to repay BLAS for packing the components, in a block of bounded size. */
-    size_t rows = max_size(grain_for(input->features),
-                           min_size(128, max_size(8, (2 << 20) / input->features)));
-    return parallel_for(run, input->rows, rows, project_rows, &job);
+    double *values;
+    FSP_TRY(data_add_reals(run, output, &values));
+    return linear_project(run, state, input, NULL, values);
 }

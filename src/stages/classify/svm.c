@@ -177,6 +177,8 @@ static fsp_status store_vectors(fsp_run *run, const training *job, size_t count,
     size_t features = points->rows.columns, rivals = job->duals.columns, kept = 0;
     double *vectors, *norms, *duals;
     int32_t *starts;
+    size_t *rows;
+    TRY_SCRATCH(run, rows, count);
     FSP_TRY(state_add_matrix(run, state, "vectors", count, features, &vectors));
     FSP_TRY(state_add_reals(run, state, "norms", count, &norms));
     FSP_TRY(state_add_matrix(run, state, "duals", count, rivals, &duals));
@@ -186,14 +188,14 @@ static fsp_status store_vectors(fsp_run *run, const training *job, size_t count,
         for (size_t place = list->starts[c]; place < list->starts[c + 1]; place++) {
             if (!supports(job, place))
                 continue;
-            memcpy(vectors + kept * features, matrix_row(points->rows, list->rows[place]),
-                   features * sizeof *vectors);
+            rows[kept] = list->rows[place];
             memcpy(duals + kept * rivals, matrix_row(job->duals, place), rivals * sizeof *duals);
             norms[kept++] = points->norms[list->rows[place]];
         }
         starts[c + 1] = (int32_t)kept;
     }
-    return FSP_OK;
+    return svm_copy_points(run, points, (row_list){rows, count},
+                           matrix_of(vectors, count, features));
 }
 
 /* Adds class c's share to the weights of all its pairs, with one product. */
@@ -299,6 +301,7 @@ static fsp_status fit_many(fsp_run *run, const stage_candidate *candidates, size
     svm_points points;
     FSP_TRY(sort_rows(run, train, &list));
     FSP_TRY(svm_points_of(run, train, &points));
+    svm_points_drop_rows(run, &points);
     arena mark = run->scratch;
     for (size_t i = 0; i < count; i++) {
         progress_scope outer = progress_enter(run, 1 / (double)count);

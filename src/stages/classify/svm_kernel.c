@@ -4,63 +4,91 @@
 #include "base/parallel.h"
 #include "data/moments.h"
 #include "kernels/kernels.h"
+#include "linalg/sparse.h"
 
 #include <math.h>
 #include <string.h>
 
 enum { TILE = 256 };
 
-/* Leaves each row's largest magnitude where its norm will be. */
+void svm_point(const fsp_data *data, size_t row, const double *mean, double unit, double *point)
+{
+    const double *values = data_row(data, row, point);
+    double factor = 1 / unit;
+#pragma omp simd
+    for (size_t j = 0; j < data->features; j++)
+        point[j] = (values[j] - mean[j]) * factor;
+}
+
+/* Leaves each centred row's largest magnitude where its norm will be. */
 static fsp_status measure_rows(fsp_run *run, void *shared, size_t begin, size_t end)
 {
-    (void)run;
     const svm_points *points = shared;
+    double *buffer;
+    TRY_SCRATCH(run, buffer, points->data->features);
     for (size_t i = begin; i < end; i++) {
-        const double *row = matrix_row(points->rows, i);
+        const double *row = data_row(points->data, i, buffer);
         double largest = 0;
 #pragma omp simd reduction(max : largest)
-        for (size_t j = 0; j < points->rows.columns; j++)
-            largest = largest > fabs(row[j]) ? largest : fabs(row[j]);
+        for (size_t j = 0; j < points->data->features; j++) {
+            double size = fabs(row[j] - points->mean[j]);
+            largest = largest > size ? largest : size;
+        }
         points->norms[i] = largest;
     }
     return FSP_OK;
 }
 
-static fsp_status scale_rows(fsp_run *run, void *shared, size_t begin, size_t end)
+static fsp_status fill_rows(fsp_run *run, void *shared, size_t begin, size_t end)
 {
     (void)run;
     const svm_points *points = shared;
-    double factor = 1 / points->unit;
     for (size_t i = begin; i < end; i++) {
         double *row = matrix_row(points->rows, i);
-        for (size_t j = 0; j < points->rows.columns; j++)
-            row[j] *= factor;
+        svm_point(points->data, i, points->mean, points->unit, row);
         points->norms[i] = kernels()->vector->dot(row, row, points->rows.columns);
     }
     return FSP_OK;
 }
 
+static fsp_status multiply_all(fsp_run *run, const svm_points *points)
+{
+    sparse_matrix sparse;
+    FSP_TRY(sparse_matrix_of(run, points->rows, 1, &sparse));
+    if (sparse.rows)
+        return sparse_gram(run, &sparse, points->rows, points->products);
+    matrix_gram(run, points->rows, 0, points->products);
+    return run_poll(run);
+}
+
 fsp_status svm_points_of(fsp_run *run, const fsp_data *data, svm_points *points)
 {
-    *points = (svm_points){0};
+    *points = (svm_points){.data = data};
     size_t grain = grain_for(data->features);
     bool keeps_products = data->rows <= max_size(TILE, 4 * data->features);
     size_t per_row = data->features + (keeps_products ? data->rows : 0);
     FSP_TRY(
         memory_claim(run, (double)(data->rows * per_row) * sizeof(double), SMALLER_DATA_REMEDY));
     FSP_TRY(column_means(run, data, &points->mean));
-    FSP_TRY(centred_matrix(run, data, points->mean, &points->rows));
     TRY_SCRATCH(run, points->norms, data->rows);
     FSP_TRY(parallel_for(run, data->rows, grain, measure_rows, points));
     for (size_t i = 0; i < data->rows; i++)
         points->unit = fmax(points->unit, points->norms[i]);
     points->unit = isnormal(points->unit) ? points->unit : 1;
-    FSP_TRY(parallel_for(run, data->rows, grain, scale_rows, points));
-    if (!keeps_products)
-        return FSP_OK;
-    FSP_TRY(matrix_new(run, data->rows, data->rows, &points->products));
-    matrix_gram(run, points->rows, 0, points->products);
-    return run_poll(run);
+    if (keeps_products)
+        FSP_TRY(matrix_new(run, data->rows, data->rows, &points->products));
+    points->before_rows = run->scratch;
+    FSP_TRY(matrix_new(run, data->rows, data->features, &points->rows));
+    FSP_TRY(parallel_for(run, data->rows, grain, fill_rows, points));
+    return keeps_products ? multiply_all(run, points) : FSP_OK;
+}
+
+void svm_points_drop_rows(fsp_run *run, svm_points *points)
+{
+    if (!points->products.values)
+        return;
+    arena_rewind(&run->scratch, points->before_rows);
+    points->rows.values = NULL;
 }
 
 /* The variance of all values is that within the columns plus that of their means. */
@@ -85,12 +113,38 @@ static void add_multiple(double *restrict sum, double factor, const double *valu
         sum[j] += factor * values[j];
 }
 
-static fsp_status gather(fsp_run *run, matrix all, row_list list, matrix *some)
+typedef struct copying {
+    const svm_points *points;
+    row_list list;
+    matrix copies;
+} copying;
+
+static fsp_status copy_rows(fsp_run *run, void *shared, size_t begin, size_t end)
 {
-    FSP_TRY(matrix_new(run, list.count, all.columns, some));
-    for (size_t i = 0; i < list.count; i++)
-        memcpy(matrix_row(*some, i), matrix_row(all, list.rows[i]), all.columns * sizeof(double));
+    (void)run;
+    const copying *job = shared;
+    const svm_points *points = job->points;
+    for (size_t i = begin; i < end; i++) {
+        size_t row = job->list.rows[i];
+        double *copy = matrix_row(job->copies, i);
+        if (points->rows.values)
+            memcpy(copy, matrix_row(points->rows, row), points->rows.columns * sizeof *copy);
+        else
+            svm_point(points->data, row, points->mean, points->unit, copy);
+    }
     return FSP_OK;
+}
+
+fsp_status svm_copy_points(fsp_run *run, const svm_points *points, row_list list, matrix copies)
+{
+    copying job = {points, list, copies};
+    return parallel_for(run, list.count, grain_for(copies.columns), copy_rows, &job);
+}
+
+static fsp_status gather(fsp_run *run, const svm_points *points, row_list list, matrix *some)
+{
+    FSP_TRY(matrix_new(run, list.count, points->rows.columns, some));
+    return svm_copy_points(run, points, list, *some);
 }
 
 fsp_status svm_combine_points(fsp_run *run, const svm_points *points, row_list list, matrix factors,
@@ -100,7 +154,7 @@ fsp_status svm_combine_points(fsp_run *run, const svm_points *points, row_list l
     for (size_t first = 0; first < list.count; first += TILE) {
         matrix some;
         row_list part = {list.rows + first, min_size(TILE, list.count - first)};
-        FSP_TRY(gather(run, points->rows, part, &some));
+        FSP_TRY(gather(run, points, part, &some));
         matrix_multiply(run, 1, transposed(matrix_rows(factors, first, part.count)), some,
                         first > 0, sums);
         arena_rewind(&run->scratch, mark);
@@ -120,12 +174,12 @@ static fsp_status multiply_points(fsp_run *run, const svm_points *points, row_li
         return FSP_OK;
     }
     matrix left, right;
-    FSP_TRY(gather(run, points->rows, down, &left));
+    FSP_TRY(gather(run, points, down, &left));
     if (down.rows == across.rows && down.count == across.count) {
         matrix_gram(run, left, 0, block);
         return FSP_OK;
     }
-    FSP_TRY(gather(run, points->rows, across, &right));
+    FSP_TRY(gather(run, points, across, &right));
     matrix_multiply(run, 1, left, transposed(right), 0, block);
     return FSP_OK;
 }

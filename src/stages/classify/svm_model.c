@@ -1,13 +1,13 @@
 #include "stages/classify/svm_model.h"
 
 #include "base/parallel.h"
-#include "data/moments.h"
 #include "kernels/kernels.h"
+#include "linalg/sparse.h"
 #include "stages/classify/svm_confidence.h"
 
 #include <string.h>
 
-enum { MOST_PROBES = 256, VECTORS_AT_ONCE = 512 };
+enum { FEW_PROBES = 3, MANY_VECTORS = 128, MOST_PROBES = 256, VECTORS_AT_ONCE = 512 };
 
 static fsp_status expect_ascending(fsp_run *run, const state_array *array, int32_t least_step)
 {
@@ -53,17 +53,17 @@ static matrix stored(const fsp_state *state, const char *name)
 }
 
 /* For a few probes, BLAS would spend longer packing the vectors than multiplying. */
-static void multiply_probes(fsp_run *run, matrix probes, matrix vectors, matrix products)
+static fsp_status multiply_probes(fsp_run *run, matrix probes, matrix vectors, matrix products)
 {
-    if (probes.rows > 3) {
-        matrix_multiply(run, 1, probes, transposed(vectors), 0, products);
-        return;
+    if (probes.rows <= FEW_PROBES) {
+        const vector_kernels *vector = kernels()->vector;
+        for (size_t j = 0; j < vectors.rows; j++)
+            for (size_t i = 0; i < probes.rows; i++)
+                matrix_row(products, i)[j] =
+                    vector->dot(matrix_row(probes, i), matrix_row(vectors, j), probes.columns);
+        return FSP_OK;
     }
-    const vector_kernels *vector = kernels()->vector;
-    for (size_t j = 0; j < vectors.rows; j++)
-        for (size_t i = 0; i < probes.rows; i++)
-            matrix_row(products, i)[j] =
-                vector->dot(matrix_row(probes, i), matrix_row(vectors, j), probes.columns);
+    return matrix_multiply_centred(run, probes, NULL, vectors, products);
 }
 
 /* Adds to a probe's `pulls` what the vectors from `first` on say for their class against each
@@ -95,9 +95,14 @@ static fsp_status decide_by_vectors(fsp_run *run, const scoring *job, matrix pro
     for (size_t i = 0; i < probes.rows; i++)
         probe_norms[i] =
             kernels()->vector->dot(matrix_row(probes, i), matrix_row(probes, i), probes.columns);
+    sparse_matrix sparse = {0};
+    if (vectors.rows >= MANY_VECTORS) /* the training rows lie within 1 unit */
+        FSP_TRY(sparse_matrix_of(run, probes, 1, &sparse));
     for (size_t first = 0; first < vectors.rows; first += room.columns) {
         matrix values = matrix_columns(room, 0, min_size(room.columns, vectors.rows - first));
-        multiply_probes(run, probes, matrix_rows(vectors, first, values.columns), values);
+        matrix some = matrix_rows(vectors, first, values.columns);
+        FSP_TRY(sparse.rows ? sparse_multiply(run, &sparse, some, values)
+                            : multiply_probes(run, probes, some, values));
         for (size_t i = 0; gamma > 0 && i < probes.rows; i++)
             kernels()->dual->gaussian(matrix_row(values, i), values.columns, gamma, probe_norms[i],
                                       norms + first);
@@ -139,13 +144,13 @@ static fsp_status score_rows(fsp_run *run, void *shared, size_t begin, size_t en
     const scoring *job = shared;
     fsp_data block = data_slice(job->input, begin, end - begin);
     matrix probes, decisions;
-    FSP_TRY(centred_matrix(run, &block, state_values(job->state, "mean"), &probes));
-    double factor = 1 / job->settings[SVM_UNIT];
-    for (size_t i = 0; i < probes.rows * probes.columns; i++)
-        probes.values[i] *= factor;
+    FSP_TRY(matrix_new(run, block.rows, block.features, &probes));
+    const double *mean = state_values(job->state, "mean");
+    for (size_t i = 0; i < block.rows; i++)
+        svm_point(&block, i, mean, job->settings[SVM_UNIT], matrix_row(probes, i));
     FSP_TRY(matrix_new(run, block.rows, svm_pairs(job->classes), &decisions));
     if (state_find(job->state, "weights"))
-        multiply_probes(run, probes, stored(job->state, "weights"), decisions);
+        FSP_TRY(multiply_probes(run, probes, stored(job->state, "weights"), decisions));
     else
         FSP_TRY(decide_by_vectors(run, job, probes, decisions));
     size_t width = job->state->classes;
@@ -161,6 +166,7 @@ fsp_status svm_apply(fsp_run *run, const void *params, const fsp_state *state,
                    state_find(state, "classes")->rows, NULL};
     FSP_TRY(data_add_reals(run, output, &job.scores));
     size_t affordable = ((size_t)1 << 22) / (job.classes * job.classes + input->features);
-    size_t grain = min_size(MOST_PROBES, max_size(MOST_PROBES / 4, (input->rows + 1) / 2));
+    size_t least = min_size(MOST_PROBES / 4, max_size(8, grain_for(input->features)));
+    size_t grain = min_size(MOST_PROBES, max_size(least, (input->rows + 1) / 2));
     return parallel_for(run, input->rows, min_size(affordable, grain), score_rows, &job);
 }

@@ -1,0 +1,3 @@
+#include "kernels/thin.h"
+
+const thin_kernels thin_portable = {NULL, NULL};

@@ -1,0 +1,28 @@
+/* Rows that differ from one usual row in few places, as counts do even when they are centred and
+ * scaled. With a = usual + excess, a.b = usual.b + excess.b, and the second sum is short. */
+#pragma once
+
+#include "linalg/linalg.h"
+
+typedef struct sparse_entry {
+    size_t column;
+    double excess;
+} sparse_entry;
+
+typedef struct sparse_matrix {
+    size_t rows;
+    double *usual;
+    size_t *starts; /* of each row's entries, and then their number */
+    sparse_entry *entries;
+} sparse_matrix;
+
+/* In scratch, or with 0 rows if BLAS would be faster on A itself. No usual value is larger in size
+ * than `largest`, so that outlying rows cannot cost the others their digits. */
+FSP_MUST_USE fsp_status sparse_matrix_of(fsp_run *run, matrix a, double largest,
+                                         sparse_matrix *result);
+/* result = A B' */
+FSP_MUST_USE fsp_status sparse_multiply(fsp_run *run, const sparse_matrix *a, matrix b,
+                                        matrix result);
+/* result = A A', given A in both forms. */
+FSP_MUST_USE fsp_status sparse_gram(fsp_run *run, const sparse_matrix *a, matrix dense,
+                                    matrix result);

@@ -1,0 +1,114 @@
+/* The products that stand in for BLAS, and the exponential, against their definitions. */
+#include "support/support.h"
+
+#include "kernels/kernels.h"
+#include "linalg/sparse.h"
+
+#include <math.h>
+
+/* With a stride beyond its columns. */
+static matrix noise(size_t rows, size_t columns, uint64_t seed)
+{
+    const double *values = blob_data(rows, columns + 1, 1, 0, seed)->reals;
+    return matrix_columns(matrix_of(values, rows, columns + 1), 1, columns);
+}
+
+static void check_product(matrix a, const double *origin, matrix b, matrix result)
+{
+    for (size_t i = 0; i < a.rows; i++)
+        for (size_t j = 0; j < b.rows; j++) {
+            double sum = 0;
+            for (size_t k = 0; k < a.columns; k++)
+                sum += (matrix_row(a, i)[k] - (origin ? origin[k] : 0)) * matrix_row(b, j)[k];
+            assert_near(matrix_row(result, i)[j], sum, 1e-11 * fmax(1, fabs(sum)));
+        }
+}
+
+TEST(centred_products_of_every_shape)
+{
+    const size_t heights[] = {1, 4, 7, 19}, depths[] = {1, 4, 7, 257, 515};
+    const size_t widths[] = {1, 2, 3, 4, 5, 12, 97};
+    for (size_t h = 0; h < COUNT_OF(heights); h++)
+        for (size_t d = 0; d < COUNT_OF(depths); d++)
+            for (size_t w = 0; w < COUNT_OF(widths); w++) {
+                matrix a = noise(heights[h], depths[d], 1), b = noise(widths[w], depths[d], 2);
+                matrix result = noise(a.rows, b.rows, 3);
+                const double *origins[] = {NULL, noise(1, a.columns, 4).values};
+                for (size_t o = 0; o < COUNT_OF(origins); o++) {
+                    assert_ok(matrix_multiply_centred(test_run(), a, origins[o], b, result));
+                    check_product(a, origins[o], b, result);
+                }
+            }
+}
+
+static void check_gram(size_t rows, size_t size, double keep)
+{
+    matrix a = noise(rows, size, 1), before = noise(size, size, 2), sum = noise(size, size, 2);
+    matrix_gram_lower(test_run(), transposed(a), keep, sum);
+    for (size_t i = 0; i < size; i++)
+        for (size_t j = 0; j < size; j++) {
+            double expected = matrix_row(before, i)[j] * (j <= i ? keep : 1);
+            for (size_t k = 0; j <= i && k < rows; k++)
+                expected += matrix_row(a, k)[i] * matrix_row(a, k)[j];
+            assert_near(matrix_row(sum, i)[j], expected, 1e-11);
+        }
+}
+
+TEST(a_gram_sum_changes_only_the_lower_triangle)
+{
+    for (size_t size = 11; size <= 37; size++)
+        check_gram(size % 2 ? 131 : 3, size, (double)(size % 3) / 2);
+}
+
+static matrix nearly_constant_rows(size_t rows, size_t columns)
+{
+    matrix a = noise(rows, columns, 1);
+    for (size_t i = 0; i < rows; i++)
+        for (size_t j = 0; j < columns; j++)
+            if (fabs(matrix_row(a, i)[j]) < 2)
+                matrix_row(a, i)[j] = sin((double)j);
+    return a;
+}
+
+TEST(sparse_products_equal_dense_ones)
+{
+    matrix a = nearly_constant_rows(70, 90), b = noise(75, 90, 2), result = noise(70, 75, 3);
+    sparse_matrix sparse;
+    assert_ok(sparse_matrix_of(test_run(), b, 1, &sparse));
+    assert_int_equal(sparse.rows, 0);
+    assert_ok(sparse_matrix_of(test_run(), a, 1, &sparse));
+    assert_int_equal(sparse.rows, a.rows);
+    assert_ok(sparse_multiply(test_run(), &sparse, b, result));
+    check_product(a, NULL, b, result);
+    assert_ok(sparse_gram(test_run(), &sparse, a, matrix_columns(result, 0, a.rows)));
+    check_product(a, NULL, a, result);
+}
+
+TEST(outlying_rows_cost_the_others_no_digits)
+{
+    matrix a = nearly_constant_rows(70, 90), b = noise(9, 90, 2), result = noise(70, 9, 3);
+    for (size_t i = 1; i < a.rows; i++)
+        matrix_row(a, i)[5] = 1e20;
+    sparse_matrix sparse;
+    assert_ok(sparse_matrix_of(test_run(), a, 1, &sparse));
+    assert_int_equal(sparse.rows, a.rows);
+    assert_ok(sparse_multiply(test_run(), &sparse, b, result));
+    check_product(a, NULL, b, result);
+}
+
+TEST(exponentials_are_right_to_rounding)
+{
+    double powers[1003] = {-INFINITY, -1e300, -800, 0}, values[COUNT_OF(powers)];
+    for (size_t i = 4; i < COUNT_OF(powers); i++)
+        powers[i] = -7e-4 * (double)(i * i);
+    memcpy(values, powers, sizeof values);
+    kernels()->vector->exponentials(values, COUNT_OF(values));
+    for (size_t i = 0; i < COUNT_OF(powers); i++)
+        assert_near(values[i], exp(powers[i]), 5e-16 * exp(powers[i]));
+}
+
+RUN_TESTS(TEST_CASE(centred_products_of_every_shape),
+          TEST_CASE(a_gram_sum_changes_only_the_lower_triangle),
+          TEST_CASE(sparse_products_equal_dense_ones),
+          TEST_CASE(outlying_rows_cost_the_others_no_digits),
+          TEST_CASE(exponentials_are_right_to_rounding))
