@@ -12,7 +12,7 @@
         .gini = &gini_##version, .panel = &panel_##version, .patch = &patch_##version,             \
         .coarse = &coarse_##version, .counting = &counting_##version,                              \
         .windows = &windows_##version, .neural = &neural_##version, .dual = &dual_##version,       \
-        .thin = &thin_##version,                                                                   \
+        .thin = &thin_##version, .boxes = &boxes_##version,                                        \
     }
 
 const kernel_table *kernels_portable(void)

@@ -4,6 +4,7 @@
 #pragma once
 
 #include "kernels/blend.h"
+#include "kernels/boxes.h"
 #include "kernels/coarse.h"
 #include "kernels/counting.h"
 #include "kernels/dual.h"
@@ -18,6 +19,7 @@
 typedef struct kernel_table {
     const char *name;
     const blend_kernels *blend;
+    const box_kernels *boxes;
     const vector_kernels *vector;
     const coarse_kernels *coarse;
     const counting_kernels *counting;

@@ -1,4 +1,5 @@
 /* Using a model on new data. Rows go through in batches, so memory does not grow with them. */
+#include "base/parallel.h"
 #include "data/conform.h"
 #include "data/metrics.h"
 #include "data/pixels.h"
@@ -25,13 +26,27 @@ static size_t batch_rows(const fsp_model *model)
     return max_size(64, (16 << 20) / widest);
 }
 
-/* For an output that is not in its place yet: bytes, or the input itself. */
-static void store_values(const fsp_data *output, double *values)
+/* Where a batch's output goes. Either may be NULL. */
+typedef struct delivery {
+    const fsp_data *output;
+    double *values;
+    fsp_prediction *predictions;
+} delivery;
+
+static fsp_status deliver_rows(fsp_run *run, void *shared, size_t begin, size_t end)
 {
-    for (size_t i = 0; i < output->rows; i++) {
-        double *stored = values + i * output->features;
-        memmove(stored, data_row(output, i, stored), output->features * sizeof *stored);
+    (void)run;
+    const delivery *job = shared;
+    size_t width = job->output->features;
+    for (size_t i = begin; job->values && i < end; i++) {
+        double *stored = job->values + i * width;
+        const double *row = data_row(job->output, i, stored);
+        if (row != stored)
+            memcpy(stored, row, width * sizeof *stored);
     }
+    for (size_t i = begin; job->predictions && i < end; i++)
+        job->predictions[i] = best_class(job->output->reals + i * width, width);
+    return FSP_OK;
 }
 
 /* `values` gets the output of the first `links` links, and `predictions` the best class of each of
@@ -49,10 +64,11 @@ static fsp_status apply_in_batches(fsp_run *run, const fsp_model *model, size_t 
         progress_scope outer = progress_enter(run, (double)rows.rows / (double)data->rows);
         FSP_TRY(model_conform(run, model, &rows, &input));
         FSP_TRY(chain_apply(run, &model->fitted, links, &input, destination, &output));
-        if (destination && output.reals != destination)
-            store_values(&output, destination);
-        for (size_t i = 0; predictions && i < output.rows; i++)
-            predictions[first + i] = best_class(output.reals + i * width, width);
+        delivery job = {&output, output.reals == destination ? NULL : destination,
+                        predictions ? predictions + first : NULL};
+        /* Long pieces, or threads would wait on each other for the same fresh pages. */
+        size_t grain = (job.values ? 8 : 1) * grain_for(width);
+        FSP_TRY(parallel_for(run, output.rows, grain, deliver_rows, &job));
         FSP_TRY(progress_leave(run, outer));
         arena_rewind(&run->scratch, mark);
     }

@@ -3,15 +3,12 @@
  * The root is box 0. */
 #include "stages/classify/box_tree.h"
 
-#include "base/parallel.h"
 #include "base/random.h"
-#include "stages/classify/shortlist.h"
 
-#include <float.h>
 #include <math.h>
 #include <string.h>
 
-enum { LEAF_ROWS = 16, MOST_FEATURES = 8, MIXED = -1 };
+enum { MOST_FEATURES = 8 };
 
 bool box_tree_pays(const fsp_data *known)
 {
@@ -22,20 +19,6 @@ size_t box_tree_boxes(size_t rows)
 {
     return 2 * (rows / (LEAF_ROWS / 2) + 1);
 }
-
-static size_t first_half_box(size_t split)
-{
-    return 2 * (split / (LEAF_ROWS / 2));
-}
-
-/* Neither half may be so small that boxes collide or the tree gets deep. */
-static size_t allowed_split(size_t split, size_t begin, size_t end)
-{
-    size_t margin = max_size(LEAF_ROWS / 2, (end - begin) / 16);
-    return min_size(max_size(split, begin + margin), end - margin);
-}
-
-/* ---- Building ---- */
 
 typedef struct keyed_row {
     double key;
@@ -172,100 +155,4 @@ fsp_status box_tree_build(fsp_run *run, const fsp_data *known, bool classes_firs
     TRY_SCRATCH(run, job.keyed, known->rows);
     grow(&job, 0, known->rows, 0);
     return FSP_OK;
-}
-
-/* ---- Searching ---- */
-
-typedef struct descent {
-    const neighbour_query *query;
-    shortlist list;
-    point probe;
-    double *buffer;
-} descent;
-
-/* The squared distance beyond which a row of this class changes nothing, widened so that rounding
- * hides no row. Only what is certainly beyond is passed over: a probe that has overflowed into NaN
- * must still get its neighbours. */
-static double reach(const descent *walk, int32_t label)
-{
-    const neighbour_query *query = walk->query;
-    neighbour_list rows = walk->list.nearest.rows, classes = walk->list.nearest.classes;
-    size_t rank = 0;
-    while (rank < classes.count && rank + 1 < query->classes &&
-           query->known->labels[classes.items[rank].row] != label)
-        rank++;
-    if (rows.count < query->rows || (query->classes && rank == classes.count))
-        return INFINITY;
-    double for_rows = rows.count ? rows.items[0].distance : 0;
-    double for_classes = classes.count ? classes.items[rank].distance : 0;
-    return (for_rows > for_classes ? for_rows : for_classes) * (1 + 1e-12) + DBL_MIN;
-}
-
-static double squared_gap(const double *probe, const double *box, size_t features)
-{
-    double sum = 0;
-    for (size_t j = 0; j < features; j++) {
-        double nearest = probe[j] > box[j] ? probe[j] : box[j];
-        nearest = nearest < box[features + j] ? nearest : box[features + j];
-        sum += (probe[j] - nearest) * (probe[j] - nearest);
-    }
-    return sum;
-}
-
-/* The rough sums come first and together, so that the waits for memory overlap. */
-static void search_leaf(descent *walk, size_t begin, size_t end, int32_t label)
-{
-    const fsp_data *known = walk->query->known;
-    const int32_t *rows = walk->query->tree->order + begin;
-    double rough[LEAF_ROWS] = {0};
-    for (size_t j = 0; j < known->features; j++)
-        for (size_t i = 0; i < end - begin; i++) {
-            double difference = value_at(known, rows[i], j) - walk->probe.values[j];
-            rough[i] += difference * difference;
-        }
-    double limit = reach(walk, label);
-    for (size_t i = 0; i < end - begin; i++)
-        if (!(rough[i] > limit)) {
-            point member = {data_row(known, (size_t)rows[i], walk->buffer), 0};
-            shortlist_offer(&walk->list, (size_t)rows[i],
-                            squared_separation(walk->probe, member, known->features));
-            limit = reach(walk, label);
-        }
-}
-
-static void descend(descent *walk, size_t begin, size_t end, size_t box)
-{
-    const box_tree *tree = walk->query->tree;
-    if (end - begin <= LEAF_ROWS) {
-        search_leaf(walk, begin, end, tree->labels[box]);
-        return;
-    }
-    size_t bounds[] = {begin, allowed_split((size_t)tree->splits[box], begin, end), end};
-    size_t features = walk->query->known->features, first = first_half_box(bounds[1]);
-    const double *halves = tree->boxes + first * 2 * features;
-    double gaps[] = {squared_gap(walk->probe.values, halves, features),
-                     squared_gap(walk->probe.values, halves + 2 * features, features)};
-    for (size_t turn = 0, half = gaps[1] < gaps[0]; turn < 2; turn++, half = 1 - half)
-        if (gaps[half] == 0 || !(gaps[half] > reach(walk, tree->labels[first + half])))
-            descend(walk, bounds[half], bounds[half + 1], first + half);
-}
-
-static fsp_status search_probes(fsp_run *run, void *shared, size_t first, size_t last)
-{
-    const neighbour_query *query = shared;
-    const fsp_data *known = query->known;
-    descent walk = {.query = query};
-    FSP_TRY(shortlist_new(run, query, &walk.list));
-    TRY_SCRATCH(run, walk.buffer, 2 * known->features);
-    for (size_t i = first; i < last; i++) {
-        walk.probe.values = data_row(query->probes, i, walk.buffer + known->features);
-        descend(&walk, 0, known->rows, 0);
-        shortlist_deliver(&walk.list, i);
-    }
-    return run_poll(run);
-}
-
-fsp_status box_tree_search(fsp_run *run, const neighbour_query *query)
-{
-    return parallel_for(run, query->probes->rows, 32, search_probes, (void *)query);
 }
