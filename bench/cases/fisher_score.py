@@ -14,7 +14,7 @@ def f_statistic(data: Arrays) -> Task:
 
     def best_half(statistics: Array) -> Arrays:
         scores = statistics * (classes - 1) / (rows - classes)
-        indices = np.argsort(-scores, kind="stable")[: len(scores) // 2]
+        indices = np.argsort(-scores, kind="stable")[: (len(scores) + 1) // 2]
         return {"indices": indices, "scores": scores[indices]}
 
     return Task(lambda: f_classif(data["x"], data["y"])[0], best_half)

@@ -97,8 +97,8 @@ def lpp_spread(data: Arrays, ours: Arrays, theirs: Arrays) -> float:
     x, y = data["x"] - data["x"].mean(axis=0), data["y"]
 
     def within(values: Array) -> float:
-        scatter = sum(values[y == c].var(axis=0).sum() * np.sum(y == c) for c in np.unique(y))
-        return float(scatter / np.sum(values**2))
+        basis = np.linalg.qr(values).Q
+        return float(sum(basis[y == c].var(axis=0).sum() * np.sum(y == c) for c in np.unique(y)))
 
     axes = np.linalg.eigh(x.T @ x).eigenvectors[:, -len(ours["components"]) :]
     return within(x @ ours["components"].T) / within(x @ axes)
@@ -131,7 +131,9 @@ def projecting(size: Input) -> list[Case]:
         )
         for case in sparse
     ]
-    return [*like(size, pca.CASES[0], lda.CASES[0]), ridge, lpp, *quick]
+    # Shrinkage presumes that the features share their units.
+    fisherfaces = [replace(case, data=standardized(size.load)) for case in like(size, lda.CASES[0])]
+    return [*like(size, pca.CASES[0]), *fisherfaces, ridge, lpp, *quick]
 
 
 def ldfs_residual(data: Arrays, ours: Arrays, theirs: Arrays) -> float:

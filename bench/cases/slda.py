@@ -25,7 +25,8 @@ def contrast_problem(load: Callable[[], Arrays], mu: float) -> Arrays:
 
 
 def relative_gap(data: Arrays, ours: Arrays, theirs: Arrays) -> float:
-    x, targets, mu, weights = data["centred"], data["targets"], data["mu"], theirs["components"].T
+    x, targets, mu = data["centred"], data["targets"], data["mu"]
+    weights = np.atleast_2d(theirs["components"]).T
     fitted = x @ weights
     targets = targets * np.copysign(1, np.sum(targets * fitted, axis=0))  # their signs are free
     residual = targets - fitted

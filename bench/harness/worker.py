@@ -56,7 +56,7 @@ def main() -> None:
     discover()
     for module in sys.argv[1:]:
         importlib.import_module(module)
-    warnings.simplefilter("ignore", FutureWarning)  # one peer's about another, at every call
+    warnings.simplefilter("ignore")  # printing a peer's warnings would count towards its time
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     signal.signal(signal.SIGCHLD, signal.SIG_IGN)  # leaves no zombies
     for line in sys.stdin:
