@@ -1,5 +1,6 @@
 #include "program.h"
 #include "ranks.h"
+#include "signals.h"
 
 #include <mpi.h>
 #include <omp.h>
@@ -54,5 +55,6 @@ int main(int argc, char **argv)
                             ? fail(FSP_ERROR_USAGE, "this MPI library was built without threads")
                             : run_rank(argc, argv);
     MPI_Finalize();
+    signals_pass_on();
     return program_exit_status(status);
 }
