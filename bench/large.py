@@ -66,10 +66,10 @@ def write_tables(whole: Shape, quarter: Shape, folder: Path) -> None:
     """Overlapping classes in a few hidden factors, which all features mix, and uniform noise."""
     random = np.random.default_rng(0)
     y = np.arange(whole.rows) % CLASSES
-    hidden = 1.5 * random.normal(size=(CLASSES, FACTORS))[y]
+    hidden = 4 * random.normal(size=(CLASSES, FACTORS))[y]
     hidden += random.normal(size=hidden.shape)
     mixing = random.standard_normal((FACTORS, whole.features), np.float32)
-    x = (3 * hidden).astype(np.float32) @ mixing
+    x = (1.5 * hidden).astype(np.float32) @ mixing
     x += 96 + 64 * random.random(x.shape, np.float32)
     x.clip(0, 255, out=x)
     for name, shape in ("whole", whole), ("quarter", quarter):
