@@ -22,7 +22,7 @@
 #include <stdatomic.h>
 #include <string.h>
 
-enum { MOST_PIECES = 16, STRIDE = 16 };
+enum { MOST_PIECES = 16, STRIDE = 16, ROWS_IN_CACHE = 1 << 15, ROWS_AHEAD = 64 };
 
 uint32_t divide_rows(const uint32_t *source, row_span span, const uint8_t *goes_left,
                      uint32_t *spare, uint32_t *target)
@@ -102,12 +102,25 @@ static inline bool may_reach(left_side before, left_side after, int64_t total, d
     return left_squares * right + right_squares * left >= bar * left * right;
 }
 
+/* A sorted list meets the rows in no order, so among many each would be a wait for memory. Asks for
+ * the listed rows from `fetched` to a little past `next`, and returns where it stopped. */
+static inline const uint32_t *fetch_ahead(const uint32_t *fetched, const uint32_t *next,
+                                          const uint32_t *end, const weighted_row *weighted)
+{
+    for (const uint32_t *stop = next + min_size(ROWS_AHEAD, (size_t)(end - next)); fetched < stop;
+         fetched++)
+        __builtin_prefetch(&weighted[*fetched]);
+    return fetched;
+}
+
 /* Moves whole strides of rows left while no score in them can reach `bar`. Returns the next row. */
 static inline const uint32_t *stride(const uint32_t *next, const uint32_t *end,
                                      const weighted_row *weighted, int64_t *tallies, int64_t total,
-                                     double bar, left_side *left)
+                                     double bar, left_side *left, const uint32_t **fetched)
 {
     for (; end - next >= STRIDE; next += STRIDE) {
+        if (*fetched < end)
+            *fetched = fetch_ahead(*fetched, next, end, weighted);
         left_side after = *left;
 #pragma GCC unroll 1
         for (size_t i = 0; i < STRIDE; i += 2) {
@@ -152,12 +165,17 @@ void scan_rows(const tree_level *level, const open_node *node, sorted_rows sorte
     left_side left = {.rest = node->squares};
     for (size_t i = 1; i < level->min_leaf; i++)
         move_left(&left, &weighted[*at++], tallies);
+    const uint32_t *fetched = level->rows > ROWS_IN_CACHE ? at : end;
     for (size_t walk = STRIDE; at < end;) {
         const uint32_t *from = at;
         if (node->end - node->begin > 4 * STRIDE)
-            at = stride(at, end, weighted, tallies, node->weight, bar, &left);
+            at = stride(at, end, weighted, tallies, node->weight, bar, &left, &fetched);
         /* Where strides keep failing, they are tried less and less often. */
         walk = at == from ? 2 * walk : STRIDE;
+        if (fetched < end) {
+            walk = min_size(walk, ROWS_AHEAD / 2);
+            fetched = fetch_ahead(fetched, at, end, weighted);
+        }
         const uint32_t *stop = at + min_size(walk, (size_t)(end - at));
         for (; (at = advance(at, stop, weighted, tallies, (double)node->weight, bar, &left)) < stop;
              at++) {
