@@ -9,7 +9,7 @@ import tempfile
 import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import ProcessPoolExecutor
-from ctypes import byref, c_char_p, c_void_p
+from ctypes import byref, c_char_p
 from dataclasses import dataclass, replace
 from fnmatch import fnmatchcase
 from pathlib import Path
@@ -17,7 +17,7 @@ from typing import Any
 
 import numpy as np
 from harness.case import BUILD, Failed
-from harness.library import Data, Model, call
+from harness.library import Data, Model, call, parse
 
 CLASSES, FACTORS = 10, 16
 MOST_MEMORY = 3  # times the data as doubles
@@ -79,8 +79,7 @@ def write_tables(whole: Shape, quarter: Shape, folder: Path) -> None:
 
 def fit_here(pipeline: str, name: str, shape: Shape, folder: Path) -> Fit:
     data = Data(np.load(folder / f"{name}.npy"), np.load(folder / f"{name}-labels.npy"))
-    spec, text = c_void_p(), c_char_p()
-    call("fsp_spec_parse", pipeline.encode(), byref(spec))
+    spec, text = parse(pipeline), c_char_p()
     start = time.perf_counter()
     model = Model(spec, data)
     seconds = time.perf_counter() - start
