@@ -22,9 +22,10 @@ draw_faces faces 3 4 >/dev/null
 photos=(faces/*/*.pgm)
 exits 0 train faces -o face.fsp
 touch empty.png
-mapfile -t many < <(for _ in {1..40}; do printf '%s\n' "${photos[@]}"; done)
+mapfile -t many < <(for _ in {1..160}; do printf '%s\n' "${photos[@]}"; done)
 exits 1 predict face.fsp empty.png "${many[@]}" --json
-json '.predictions | length == 481 and .[1].label == .[469].label'
+json '.predictions | length == 1921 and .[1].label == .[1909].label'
+holds err "Read 1920 images"
 holds err "could not read 1 image: empty.png"
 refuses 2 "can show one photo" predict face.fsp "${many[@]}" --annotate one.png
 

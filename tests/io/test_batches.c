@@ -1,7 +1,7 @@
 /* Probes in batches are the probes of one load, and fail as it does. */
 #include "base/text.h"
 #include "data/npy.h"
-#include "tables.h"
+#include "support/support.h"
 
 #include <math.h>
 
@@ -24,8 +24,11 @@ static fsp_status compare_batch(void *user, const fsp_batch *batch)
     assert_int_equal(data->features, expected.features);
     assert_int_equal(data->width, expected.width);
     assert_int_equal(!data->bytes, !expected.bytes);
-    for (size_t i = 0; i < data->rows * data->features; i++)
-        assert_near(value_at(data, i), value_at(&expected, i), 0);
+    size_t count = data->rows * data->features;
+    if (data->bytes)
+        assert_memory_equal(data->bytes, expected.bytes, count);
+    else
+        assert_memory_equal(data->reals, expected.reals, count * sizeof *data->reals);
     for (size_t i = 0; i < data->rows; i++) {
         assert_string_equal(data->row_names[i], expected.row_names[i]);
         assert_int_equal(!fsp_data_face(data, i).problem, !fsp_data_face(&expected, i).problem);

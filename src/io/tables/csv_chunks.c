@@ -14,8 +14,6 @@ typedef struct counting {
 /* The first start of a line in a stretch of CHUNK_BYTES, or NULL. */
 static const char *likely_start(const counting *job, size_t index)
 {
-    if (index == 0 || index == job->count)
-        return index ? job->body.end : job->body.next;
     const char *from = job->body.next + index * CHUNK_BYTES;
     size_t length = min_size(CHUNK_BYTES, (size_t)(job->body.end - from));
     const char *line_end = memchr(from, job->body.line_end, length);
@@ -42,10 +40,12 @@ static void count_rows(const counting *job, size_t index, const char *start, con
 
 static const char *likely_stop(const counting *job, size_t index)
 {
-    const char *stop = NULL;
-    while (!stop)
-        stop = likely_start(job, ++index);
-    return stop;
+    while (++index < job->count) {
+        const char *stop = likely_start(job, index);
+        if (stop)
+            return stop;
+    }
+    return job->body.end;
 }
 
 static fsp_status count_chunks(fsp_run *run, void *shared, size_t begin, size_t end)
@@ -53,7 +53,9 @@ static fsp_status count_chunks(fsp_run *run, void *shared, size_t begin, size_t 
     const counting *job = shared;
     for (size_t index = begin; index < end; index++) {
         const char *start = likely_start(job, index);
-        if (start)
+        if (index == 0)
+            count_rows(job, 0, job->body.next, likely_stop(job, 0));
+        else if (start)
             count_rows(job, index, start, likely_stop(job, index));
     }
     return run_poll(run);

@@ -193,7 +193,8 @@ static fsp_status complete(fsp_run *run, const loading *job, size_t first, fsp_d
         FSP_TRY(shape_stack(run, job->shape, job->shaped_by_model, job->is_mat, data));
     else if (job->shape.width)
         FSP_TRY(shape_images(run, job->shape,
-                             job->is_mat || (job->shaped_by_model && model->column_major), data));
+                             job->is_mat || (model && job->shaped_by_model && model->column_major),
+                             data));
     if (!model && job->options->width)
         FSP_TRY(resize_images(run, job->options->width, job->options->height, data));
     if (model && !data->row_names)
