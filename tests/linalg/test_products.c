@@ -96,6 +96,29 @@ TEST(outlying_rows_cost_the_others_no_digits)
     check_product(a, NULL, b, result);
 }
 
+/* A probe on its own takes the dense way. */
+static void check_sparse_scores(const char *pipeline, double tolerance)
+{
+    enum { ROWS = 160, FEATURES = 200 };
+    const fsp_data *blobs = blob_data(ROWS, FEATURES, 2, 0.3, 1);
+    double *counts = test_zeros(ROWS * FEATURES, sizeof *counts);
+    for (size_t i = 0; i < ROWS * FEATURES; i++)
+        counts[i] = blobs->reals[i] > 1.8 ? floor(blobs->reals[i]) : 0;
+    const fsp_data *data = real_data(ROWS, FEATURES, counts, blobs->labels);
+    const fsp_model *model = fitted(pipeline, data);
+    const double *together = class_scores(model, data);
+    for (size_t i = 0; i < ROWS; i += 7) {
+        const fsp_data *probe = real_data(1, FEATURES, counts + i * FEATURES, NULL);
+        assert_near(class_scores(model, probe)[0], together[2 * i], tolerance);
+    }
+}
+
+TEST(classifiers_score_counts_alike_in_a_batch_and_alone)
+{
+    check_sparse_scores("svm", 1e-10);
+    check_sparse_scores("mlp(epochs=3)", 1e-5);
+}
+
 TEST(exponentials_are_right_to_rounding)
 {
     double powers[1003] = {-INFINITY, -1e300, -800, 0}, values[COUNT_OF(powers)];
@@ -111,4 +134,5 @@ RUN_TESTS(TEST_CASE(centred_products_of_every_shape),
           TEST_CASE(a_gram_sum_changes_only_the_lower_triangle),
           TEST_CASE(sparse_products_equal_dense_ones),
           TEST_CASE(outlying_rows_cost_the_others_no_digits),
+          TEST_CASE(classifiers_score_counts_alike_in_a_batch_and_alone),
           TEST_CASE(exponentials_are_right_to_rounding))

@@ -4,8 +4,11 @@
 #include "base/memory.h"
 #include "base/parallel.h"
 #include "kernels/kernels.h"
+#include "linalg/sparse.h"
 #include "stage/stage.h"
 #include "stages/classify/mlp_train.h"
+
+#include <string.h>
 
 extern const fsp_stage standardize_stage;
 
@@ -95,23 +98,73 @@ static fsp_status validate(fsp_run *run, const void *params, fsp_state *state)
                         NULL);
 }
 
-enum { TILE_ROWS = 120, TILE_COLUMNS = 1024 }; /* stays in the cache from scaling to product */
+enum { TILE_ROWS = 240, TILE_COLUMNS = 256 }; /* stays in the cache from scaling to product */
+
+/* The first layer's A W, for the rows from `begin` on. */
+static fsp_status multiply_dense(fsp_run *run, const row_job *job, size_t begin, float_matrix sums)
+{
+    size_t features = job->data->features;
+    float_matrix weights = mlp_weights(&job->network, 0), block;
+    double buffer[TILE_COLUMNS];
+    FSP_TRY(floats_new(run, sums.rows, min_size(TILE_COLUMNS, features), &block));
+    for (size_t first = 0; first < features; first += TILE_COLUMNS) {
+        block.columns = min_size(TILE_COLUMNS, features - first);
+        scale_block(job, begin, first, buffer, block);
+        mlp_multiply(run, block, floats_rows(weights, first, block.columns), first > 0, sums);
+    }
+    return FSP_OK;
+}
+
+static void add_excess(const row_job *job, const sparse_matrix *rows, size_t row, float *sums)
+{
+    float_matrix weights = mlp_weights(&job->network, 0);
+    const double *scale = state_values(job->state, "scale");
+    for (size_t k = rows->starts[row]; k < rows->starts[row + 1]; k++) {
+        sparse_entry entry = rows->entries[k];
+        double excess = entry.excess * scale[entry.column];
+        float factor = (float)fmax(-LARGEST_INPUT, fmin(excess, LARGEST_INPUT));
+        const float *line = floats_row(weights, entry.column);
+#pragma omp simd
+        for (size_t j = 0; j < weights.columns; j++)
+            sums[j] += factor * line[j];
+    }
+}
+
+/* The same by way of a usual row, if there is one and it is near enough to the mean for the sums to
+ * keep their digits. */
+static fsp_status multiply_rows(fsp_run *run, const row_job *job, size_t begin, float_matrix sums)
+{
+    const float most_deviations = 4;
+    fsp_data slice = data_slice(job->data, begin, sums.rows);
+    sparse_matrix rows = {0};
+    if (slice.reals)
+        FSP_TRY(sparse_matrix_of(run, matrix_of(slice.reals, slice.rows, slice.features), INFINITY,
+                                 &rows));
+    if (!rows.rows)
+        return multiply_dense(run, job, begin, sums);
+    float_matrix usual;
+    FSP_TRY(floats_new(run, 1, slice.features, &usual));
+    kernels()->neural->scale(rows.usual, state_values(job->state, "mean"),
+                             state_values(job->state, "scale"), usual.columns, usual.values);
+    for (size_t j = 0; j < usual.columns; j++)
+        if (fabsf(usual.values[j]) > most_deviations)
+            return multiply_dense(run, job, begin, sums);
+    mlp_multiply(run, usual, mlp_weights(&job->network, 0), false, floats_rows(sums, 0, 1));
+    for (size_t i = 1; i < sums.rows; i++)
+        memcpy(floats_row(sums, i), sums.values, sums.columns * sizeof *sums.values);
+    for (size_t i = 0; i < sums.rows; i++)
+        add_excess(job, &rows, i, floats_row(sums, i));
+    return FSP_OK;
+}
 
 static fsp_status score_rows(fsp_run *run, void *shared, size_t begin, size_t end)
 {
     const row_job *job = shared;
     const mlp_network *network = &job->network;
-    size_t count = end - begin, features = job->data->features;
-    float_matrix outputs[MLP_MOST_LAYERS], block;
-    double buffer[TILE_COLUMNS];
+    size_t count = end - begin;
+    float_matrix outputs[MLP_MOST_LAYERS];
     FSP_TRY(mlp_outputs_new(run, network, count, outputs));
-    FSP_TRY(floats_new(run, count, min_size(TILE_COLUMNS, features), &block));
-    for (size_t first = 0; first < features; first += TILE_COLUMNS) {
-        block.columns = min_size(TILE_COLUMNS, features - first);
-        scale_block(job, begin, first, buffer, block);
-        mlp_multiply(run, block, floats_rows(mlp_weights(network, 0), first, block.columns),
-                     first > 0, outputs[0]);
-    }
+    FSP_TRY(multiply_rows(run, job, begin, outputs[0]));
     mlp_forward(run, network, outputs, 0, count);
     for (size_t i = 0; i < count; i++)
         mlp_scores(outputs[network->layers - 1], i,
