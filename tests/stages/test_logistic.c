@@ -1,4 +1,4 @@
-#include "stages/classify/logistic_loss.h"
+#include "stages/classify/logistic/loss.h"
 #include "support/support.h"
 
 #include <math.h>

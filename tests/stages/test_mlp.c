@@ -1,6 +1,6 @@
 #include "kernels/kernels.h"
-#include "stages/classify/mlp_batch.h"
-#include "stages/classify/mlp_train.h"
+#include "stages/classify/mlp/batch.h"
+#include "stages/classify/mlp/train.h"
 #include "support/support.h"
 
 #include <math.h>

@@ -1,5 +1,5 @@
 #include "kernels/kernels.h"
-#include "stages/classify/svm_confidence.h"
+#include "stages/classify/svm/confidence.h"
 #include "support/support.h"
 
 static double plain_kernel(matrix rows, double gamma, size_t a, size_t b)

@@ -4,7 +4,7 @@
  *
  * With two classes, the first one's row of W and its intercept are fixed at 0. */
 #include "stage/linear_classifier.h"
-#include "stages/classify/logistic_solver.h"
+#include "stages/classify/logistic/solver.h"
 
 #include <string.h>
 

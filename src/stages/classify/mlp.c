@@ -6,7 +6,7 @@
 #include "kernels/kernels.h"
 #include "linalg/sparse.h"
 #include "stage/stage.h"
-#include "stages/classify/mlp_train.h"
+#include "stages/classify/mlp/train.h"
 
 #include <string.h>
 

@@ -4,8 +4,8 @@
  * Candidates share the centred rows and their products. */
 #include "base/memory.h"
 #include "base/parallel.h"
-#include "stages/classify/svm_confidence.h"
-#include "stages/classify/svm_model.h"
+#include "stages/classify/svm/confidence.h"
+#include "stages/classify/svm/model.h"
 
 #include <string.h>
 

@@ -1,9 +1,9 @@
-#include "stages/classify/svm_model.h"
+#include "stages/classify/svm/model.h"
 
 #include "base/parallel.h"
 #include "kernels/kernels.h"
 #include "linalg/sparse.h"
-#include "stages/classify/svm_confidence.h"
+#include "stages/classify/svm/confidence.h"
 
 #include <string.h>
 

@@ -3,7 +3,7 @@
  * The decision for x is the sum of b[i] K(i, x), plus a bias. */
 #pragma once
 
-#include "stages/classify/svm_kernel.h"
+#include "stages/classify/svm/kernel.h"
 
 #include <math.h>
 

@@ -1,4 +1,4 @@
-#include "stages/classify/mlp_network.h"
+#include "stages/classify/mlp/network.h"
 
 #include "kernels/kernels.h"
 #include "stage/softmax.h"

@@ -1,7 +1,7 @@
 /* Nearly all the work is in the first layer, so it is divided into slabs that stay in the cache
  * from their gradient to their step. Training magnifies rounding, so each product runs on one
  * thread and the pieces do not depend on the number of threads. */
-#include "stages/classify/mlp_batch.h"
+#include "stages/classify/mlp/batch.h"
 
 #include "base/parallel.h"
 #include "kernels/kernels.h"

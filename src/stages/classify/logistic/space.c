@@ -1,4 +1,4 @@
-#include "stages/classify/logistic_space.h"
+#include "stages/classify/logistic/space.h"
 
 #include "kernels/kernels.h"
 

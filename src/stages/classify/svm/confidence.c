@@ -1,7 +1,7 @@
 /* If leaving out row i changed no other row's status, its margin would fall by |b[i]| times its
  * span: the squared distance, in the kernel's space, from the row to the affine hull of the other
  * free rows (Vapnik and Chapelle, 2000). One Cholesky factor gives all spans, with no refitting. */
-#include "stages/classify/svm_confidence.h"
+#include "stages/classify/svm/confidence.h"
 
 #include "kernels/kernels.h"
 

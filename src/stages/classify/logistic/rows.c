@@ -1,4 +1,4 @@
-#include "stages/classify/logistic_rows.h"
+#include "stages/classify/logistic/rows.h"
 
 #include "base/parallel.h"
 #include "data/moments.h"

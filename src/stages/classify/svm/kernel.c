@@ -1,4 +1,4 @@
-#include "stages/classify/svm_kernel.h"
+#include "stages/classify/svm/kernel.h"
 
 #include "base/memory.h"
 #include "base/parallel.h"

@@ -1,8 +1,8 @@
 /* Minimises the loss plus |W|^2 / 2. */
 #pragma once
 
-#include "stages/classify/logistic_loss.h"
-#include "stages/classify/logistic_space.h"
+#include "stages/classify/logistic/loss.h"
+#include "stages/classify/logistic/space.h"
 
 typedef struct logistic_problem {
     const int32_t *labels; /* as in logistic_loss */

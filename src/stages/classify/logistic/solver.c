@@ -1,7 +1,7 @@
 /* L-BFGS (Nocedal, 1980) that starts each update from the space's approximate Hessian, which is
  * renewed at growing intervals. Margins are linear in the weights, so a line search needs no
  * product with the data and can afford to be nearly exact. */
-#include "stages/classify/logistic_solver.h"
+#include "stages/classify/logistic/solver.h"
 
 #include "kernels/kernels.h"
 

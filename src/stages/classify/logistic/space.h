@@ -7,7 +7,7 @@
  * too; that part is then X X' A, and A follows it. */
 #pragma once
 
-#include "stages/classify/logistic_rows.h"
+#include "stages/classify/logistic/rows.h"
 #include "stages/project/span.h"
 
 typedef enum space_kind {

@@ -4,7 +4,7 @@
  * most violate optimality form a problem a fraction of the size, which is solved roughly in the
  * same way, and then all residuals are brought up to date by matrix products. So settled variables
  * are seldom visited, and memory is linear in the rows. */
-#include "stages/classify/svm_solver.h"
+#include "stages/classify/svm/solver.h"
 
 #include "kernels/kernels.h"
 

@@ -2,11 +2,11 @@
  * its best epoch are kept. Without such rows it is that of the training rows, and the last
  * parameters are kept. Accuracy would be too coarse: it can stand still while the network learns.
  */
-#include "stages/classify/mlp_train.h"
+#include "stages/classify/mlp/train.h"
 
 #include "base/random.h"
 #include "data/split.h"
-#include "stages/classify/mlp_batch.h"
+#include "stages/classify/mlp/batch.h"
 
 #include <math.h>
 #include <string.h>

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "stage/state.h"
-#include "stages/classify/mlp_network.h"
+#include "stages/classify/mlp/network.h"
 
 typedef struct mlp_params {
     size_t hidden, layers, batch, epochs, patience;

@@ -4,7 +4,7 @@
 #pragma once
 
 #include "kernels/neural.h"
-#include "stages/classify/mlp_network.h"
+#include "stages/classify/mlp/network.h"
 
 typedef struct mlp_samples {
     float_matrix inputs;
