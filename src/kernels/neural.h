@@ -27,6 +27,9 @@ typedef struct float_product {
     size_t rows, inner, columns; /* none is 0, and columns is at least the narrowest */
     size_t row_step, inner_step, b_stride, c_stride;
     bool adds;
+    /* Optional: as many rows and columns of doubles as A has, to fetch into the cache meanwhile. */
+    const double *ahead;
+    size_t ahead_stride;
 } float_product;
 
 typedef struct neural_kernels {

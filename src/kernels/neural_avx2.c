@@ -11,10 +11,9 @@ static size_t at_most(size_t value, size_t bound)
     return value < bound ? value : bound;
 }
 
-static inline __attribute__((always_inline)) void multiply_tile(const float_product *p,
-                                                                const __m256 *strip,
-                                                                const size_t *columns, size_t top,
-                                                                size_t height, size_t width)
+static inline __attribute__((always_inline)) void
+multiply_tile(const float_product *p, const __m256 *strip, const size_t *columns, size_t top,
+              size_t height, size_t width, const double *ahead)
 {
     const float *a[TALLEST];
     float *c[TALLEST];
@@ -29,6 +28,8 @@ static inline __attribute__((always_inline)) void multiply_tile(const float_prod
     }
 #pragma GCC unroll 2
     for (size_t k = 0; k < p->inner; k++) {
+        if (ahead)
+            __builtin_prefetch(ahead + k, 0, 2);
 #pragma GCC unroll 6
         for (size_t i = 0; i < height; i++) {
             __m256 entry = _mm256_set1_ps(a[i][k * p->inner_step]);
@@ -45,8 +46,9 @@ static inline __attribute__((always_inline)) void multiply_tile(const float_prod
     }
 }
 
-static inline __attribute__((always_inline)) void
-multiply_strip(const float_product *p, size_t first_vector, size_t height, size_t width)
+static inline __attribute__((always_inline)) void multiply_strip(const float_product *p,
+                                                                 size_t first_vector, size_t height,
+                                                                 size_t width, size_t *fetched)
 {
     __m256 strip[DEPTH * WIDEST];
     size_t columns[WIDEST];
@@ -56,7 +58,11 @@ multiply_strip(const float_product *p, size_t first_vector, size_t height, size_
         for (size_t j = 0; j < width; j++)
             strip[k * width + j] = _mm256_loadu_ps(p->b + k * p->b_stride + columns[j]);
     for (size_t top = 0; top < p->rows; top += height)
-        multiply_tile(p, strip, columns, top, height, width);
+        if (p->ahead && *fetched < p->rows)
+            multiply_tile(p, strip, columns, top, height, width,
+                          p->ahead + (*fetched)++ * p->ahead_stride);
+        else
+            multiply_tile(p, strip, columns, top, height, width, NULL);
 }
 
 /* Vectors that overlap must share a strip, or their common columns would be added twice. */
@@ -69,11 +75,12 @@ static void multiply(float_product product)
         part.b += k * product.b_stride;
         part.inner = at_most(product.inner - k, DEPTH);
         part.adds = product.adds || k > 0;
-        size_t done = 0;
+        part.ahead = product.ahead ? product.ahead + k : NULL;
+        size_t done = 0, fetched = 0;
         for (; vectors - done == 3 || vectors - done > 4; done += 3)
-            multiply_strip(&part, done, 4, 3);
+            multiply_strip(&part, done, 4, 3, &fetched);
         for (; done < vectors; done += 2)
-            multiply_strip(&part, done, 6, 2);
+            multiply_strip(&part, done, 6, 2, &fetched);
     }
 }
 

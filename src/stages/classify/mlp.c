@@ -98,7 +98,7 @@ static fsp_status validate(fsp_run *run, const void *params, fsp_state *state)
                         NULL);
 }
 
-enum { TILE_ROWS = 240, TILE_COLUMNS = 256 }; /* stays in the cache from scaling to product */
+enum { TILE_ROWS = 120, TILE_COLUMNS = 256 }; /* stays in the cache from scaling to product */
 
 /* The first layer's A W, for the rows from `begin` on. */
 static fsp_status multiply_dense(fsp_run *run, const row_job *job, size_t begin, float_matrix sums)
@@ -110,7 +110,11 @@ static fsp_status multiply_dense(fsp_run *run, const row_job *job, size_t begin,
     for (size_t first = 0; first < features; first += TILE_COLUMNS) {
         block.columns = min_size(TILE_COLUMNS, features - first);
         scale_block(job, begin, first, buffer, block);
-        mlp_multiply(run, block, floats_rows(weights, first, block.columns), first > 0, sums);
+        size_t next = first + TILE_COLUMNS;
+        bool fetches = job->data->reals && next + TILE_COLUMNS <= features;
+        mlp_multiply_and_fetch(run, block, floats_rows(weights, first, block.columns), first > 0,
+                               sums, fetches ? job->data->reals + begin * features + next : NULL,
+                               features);
     }
     return FSP_OK;
 }

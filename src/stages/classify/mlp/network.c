@@ -16,7 +16,8 @@ mlp_network mlp_shape(size_t features, size_t hidden, size_t hidden_layers, size
     return network;
 }
 
-void mlp_multiply(fsp_run *run, float_matrix a, float_matrix b, bool adds, float_matrix result)
+void mlp_multiply_and_fetch(fsp_run *run, float_matrix a, float_matrix b, bool adds,
+                            float_matrix result, const double *ahead, size_t ahead_stride)
 {
     if (!kernels()->neural->multiply || result.columns < NARROWEST_PRODUCT) {
         floats_multiply(run, 1, a, b, adds ? 1 : 0, result);
@@ -32,7 +33,14 @@ void mlp_multiply(fsp_run *run, float_matrix a, float_matrix b, bool adds, float
                                                 .inner_step = a.transposed ? a.stride : 1,
                                                 .b_stride = b.stride,
                                                 .c_stride = result.stride,
-                                                .adds = adds});
+                                                .adds = adds,
+                                                .ahead = ahead,
+                                                .ahead_stride = ahead_stride});
+}
+
+void mlp_multiply(fsp_run *run, float_matrix a, float_matrix b, bool adds, float_matrix result)
+{
+    mlp_multiply_and_fetch(run, a, b, adds, result, NULL, 0);
 }
 
 fsp_status mlp_outputs_new(fsp_run *run, const mlp_network *network, size_t rows,
