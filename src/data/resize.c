@@ -1,6 +1,6 @@
 /* Position i of an axis that shrinks by the ratio r is centred on (i + 1/2) r - 1/2 of the source.
  * Source positions within 2 max(r, 1) of that centre count, with the weights of Keys's cubic,
- * scaled to sum to 1. Lines are blended first, then the columns of the result. */
+ * scaled to sum to 1. Lines and columns are blended in turn. */
 #include "data/resize.h"
 
 #include "base/parallel.h"
@@ -95,28 +95,52 @@ fsp_status resize_bytes(fsp_run *run, const resizer *how, const uint8_t *source,
     return FSP_OK;
 }
 
+/* Four taps at a time, to pass over the result less often. */
+static void blend_lines(const axis_filter *down, const double *source, size_t width, double *target)
+{
+    for (size_t y = 0; y < down->size; y++) {
+        double *restrict line = memset(target + y * width, 0, width * sizeof *line);
+        for (size_t t = 0; t < down->taps; t += 4) {
+            const double *weights = down->weights + y * down->stride + t, *from[4];
+            for (size_t k = 0; k < 4; k++)
+                from[k] = source + (down->first[y] + min_size(t + k, down->taps - 1)) * width;
+#pragma omp simd
+            for (size_t x = 0; x < width; x++)
+                line[x] = line[x] + weights[0] * from[0][x] + weights[1] * from[1][x] +
+                          weights[2] * from[2][x] + weights[3] * from[3][x];
+        }
+    }
+}
+
+static void blend_columns(const axis_filter *across, const double *source, size_t height,
+                          double *target)
+{
+    for (size_t y = 0; y < height; y++, source += across->source_size)
+        for (size_t x = 0; x < across->size; x++) {
+            double sum = 0;
+            for (size_t t = 0; t < across->taps; t++)
+                sum += across->weights[x * across->stride + t] * source[across->first[x] + t];
+            *target++ = sum;
+        }
+}
+
+/* Blending columns is the slower step, so it is done where the image has fewer lines. */
 static fsp_status resize_reals(fsp_run *run, const resizer *how, const double *source,
                                double *target)
 {
     const axis_filter *across = &how->across, *down = &how->down;
-    const size_t source_width = across->source_size;
-    double *restrict line;
-    TRY_SCRATCH(run, line, source_width);
-    for (size_t y = 0; y < down->size; y++) {
-        memset(line, 0, source_width * sizeof *line);
-        for (size_t t = 0; t < down->taps; t++) {
-            const double *from = source + (down->first[y] + t) * source_width;
-            double weight = down->weights[y * down->stride + t];
-            for (size_t x = 0; x < source_width; x++)
-                line[x] += weight * from[x];
-        }
-        for (size_t x = 0; x < across->size; x++) {
-            double sum = 0;
-            for (size_t t = 0; t < across->taps; t++)
-                sum += across->weights[x * across->stride + t] * line[across->first[x] + t];
-            target[y * across->size + x] = sum;
-        }
+    arena mark = run->scratch;
+    double *halfway;
+    if (down->size > down->source_size) {
+        TRY_SCRATCH(run, halfway, down->source_size * across->size);
+        blend_columns(across, source, down->source_size, halfway);
+        blend_lines(down, halfway, across->size, target);
+    } else {
+        TRY_SCRATCH(run, halfway, down->size * across->source_size);
+        blend_lines(down, source, across->source_size, halfway);
+        blend_columns(across, halfway, down->size, target);
     }
+    arena_rewind(&run->scratch, mark);
     return FSP_OK;
 }
 

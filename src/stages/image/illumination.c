@@ -45,6 +45,22 @@ static void divide_by_mean(const double *pixels, size_t count, float *relative)
     }
 }
 
+/* Of a positive number 2^e m with m near 1, as e log 2 + 2 atanh((m - 1) / (m + 1)). Unlike logf,
+ * compilers can vectorise it. */
+static float logarithm(float value)
+{
+    const int32_t half_root_two = 0x3F3504F3, unit_exponent = 1 << 23;
+    union {
+        float real;
+        int32_t bits;
+    } m = {value};
+    int32_t exponent = (m.bits - half_root_two) >> 23;
+    m.bits -= exponent * unit_exponent;
+    float s = (m.real - 1) / (m.real + 1), square = s * s;
+    return (float)exponent * (float)M_LN2 +
+           s * (2 + square * (2.F / 3 + square * (2.F / 5 + square * (2.F / 7))));
+}
+
 /* Divides by a power mean of the sizes, each capped. */
 static void equalise_contrast(float *image, size_t count, float cap)
 {
@@ -88,7 +104,7 @@ static fsp_status relight_rows(fsp_run *run, void *shared, size_t begin, size_t 
             tan_triggs(job, image, image + count, result);
         else
             for (size_t j = 0; j < count; j++)
-                result[j] = logf(image[j] + offset);
+                result[j] = logarithm(image[j] + offset);
     }
     return FSP_OK;
 }

@@ -52,7 +52,8 @@ static fsp_status apply(fsp_run *run, const void *params, const fsp_state *state
     batch_resizing job = {.input = input, .form = state->output};
     FSP_TRY(data_check_size(run, output->rows, output->features));
     FSP_TRY(data_add_reals(run, output, &job.output));
-    return parallel_for(run, input->rows, grain_for(input->features), resize_batch, &job);
+    size_t grain = grain_for(2 * (input->features + output->features));
+    return parallel_for(run, input->rows, grain, resize_batch, &job);
 }
 
 const fsp_stage resize_stage = {
