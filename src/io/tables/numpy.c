@@ -5,6 +5,7 @@
 #include "data/npy.h"
 #include "io/tables/labels.h"
 #include "io/tables/mat_variable.h"
+#include "io/tables/source.h"
 #include "io/tables/variables.h"
 
 #include <math.h>
@@ -154,6 +155,7 @@ static fsp_status read_contents(fsp_run *run, void *file, matvar_t *variable)
     size_t count = npy_count(&array->header);
     size_t needed = array->header_size + count * array->header.item_size, size = needed;
     const char *bytes;
+    arena mark = run->scratch, kept = {0};
     FSP_TRY(fetch(run, file, array->index, &size, &bytes));
     if (size < needed)
         return damaged(run);
@@ -162,9 +164,13 @@ static fsp_status read_contents(fsp_run *run, void *file, matvar_t *variable)
     char *values;
     variable->nbytes = array->dims[0] * array->dims[1] * array->dims[2] * array->dims[3] *
                        Mat_SizeOf(variable->data_type);
-    TRY_SCRATCH(run, values, variable->nbytes);
+    TRY_ALLOC(run, &kept, values, variable->nbytes);
     reorder(array, bytes + array->header_size, values);
     variable->data = values;
+    /* The file's copy goes before the data set makes a third. */
+    source_release(((const numpy_file *)file)->request);
+    arena_rewind(&run->scratch, mark);
+    arena_move(&run->scratch, &kept);
     return FSP_OK;
 }
 
