@@ -1,6 +1,5 @@
 /* A file of numbered entries that only grows, and that belongs to the evaluation with one key. */
-#ifndef CLI_CHECKPOINT_H
-#define CLI_CHECKPOINT_H
+#pragma once
 
 #include "facespace.h"
 
@@ -16,5 +15,3 @@ const char *checkpoint_path(const checkpoint *kept);
 const char *checkpoint_add(checkpoint *kept, size_t number, const void *bytes, size_t size);
 /* Returns whether a file remains. */
 bool checkpoint_close(checkpoint *kept, bool needed);
-
-#endif

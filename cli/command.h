@@ -1,6 +1,5 @@
 /* A command is one descriptor. A new one is its file in commands/ and a line in commands.c. */
-#ifndef CLI_COMMAND_H
-#define CLI_COMMAND_H
+#pragma once
 
 #include "facespace.h"
 
@@ -21,5 +20,3 @@ extern const command *const commands[]; /* ends with NULL */
 
 /* NULL, after a message, if there is none of that name. */
 const command *command_find(const char *name);
-
-#endif

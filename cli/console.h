@@ -1,6 +1,5 @@
 /* Text for people. All of it passes through here, so no control character reaches a terminal. */
-#ifndef CLI_CONSOLE_H
-#define CLI_CONSOLE_H
+#pragma once
 
 #include "facespace.h"
 
@@ -38,5 +37,3 @@ typedef struct duration_text {
 
 /* Such as "3.2 ms", "41 s" or "2 min 05 s". */
 duration_text duration(double seconds);
-
-#endif

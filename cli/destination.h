@@ -1,6 +1,5 @@
 /* Checks on an output path, made before the work that would fill it. */
-#ifndef CLI_DESTINATION_H
-#define CLI_DESTINATION_H
+#pragma once
 
 #include "options.h"
 
@@ -13,5 +12,3 @@ FSP_MUST_USE fsp_status destination_check(const char *path, bool output_ending,
                                           const text_list *inputs);
 /* The same for a table, which must be .csv or .npy. */
 FSP_MUST_USE fsp_status destination_check_table(const char *path, const text_list *inputs);
-
-#endif

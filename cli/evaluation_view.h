@@ -1,6 +1,5 @@
 /* The parts of fsp_evaluate's answer, as tables and words. */
-#ifndef CLI_EVALUATION_VIEW_H
-#define CLI_EVALUATION_VIEW_H
+#pragma once
 
 #include <jansson.h>
 
@@ -11,5 +10,3 @@ void evaluation_view_chosen(const json_t *evaluation);
 void evaluation_view_strangers(const json_t *evaluation);
 void evaluation_view_classes(const json_t *evaluation);
 void evaluation_view_confusion(const json_t *evaluation);
-
-#endif

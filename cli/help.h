@@ -1,10 +1,7 @@
-#ifndef CLI_HELP_H
-#define CLI_HELP_H
+#pragma once
 
 #include "command.h"
 
 void help_overview(void);
 void help_command(const command *chosen);
 void help_version(void);
-
-#endif

@@ -1,6 +1,5 @@
 /* The parts of fsp_model_describe's answer, in words. */
-#ifndef CLI_MODEL_VIEW_H
-#define CLI_MODEL_VIEW_H
+#pragma once
 
 #include <jansson.h>
 
@@ -10,5 +9,3 @@ void model_view_stages(const json_t *model);
 void model_view_gallery(const json_t *model);
 /* The candidates that cross-validation compared, best first, if there were any. */
 void model_view_search(const json_t *model, size_t most);
-
-#endif

@@ -1,6 +1,5 @@
 /* One table of options drives parsing and help. A new option is an id, a field and a row. */
-#ifndef CLI_OPTIONS_H
-#define CLI_OPTIONS_H
+#pragma once
 
 #include "command.h"
 
@@ -107,5 +106,3 @@ extern const option_entry option_table[OPTION_COUNT];
 FSP_MUST_USE fsp_status arguments_parse(const command *chosen, int count, char **words,
                                         arguments *parsed);
 void arguments_free(arguments *parsed);
-
-#endif

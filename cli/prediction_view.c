@@ -3,7 +3,6 @@
 #include "progress.h"
 #include "table.h"
 
-#include <float.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -108,9 +107,7 @@ void prediction_view_lines(const json_t *result, const char *(*answer)(const jso
 
 void prediction_view_batch_json(const json_t *result, bool first, bool last)
 {
-    /* As result_print_json writes it. */
-    char *text = allocated(
-        json_dumps(result, JSON_INDENT(2) | JSON_ENSURE_ASCII | JSON_REAL_PRECISION(DBL_DIG)));
+    char *text = result_json_text(result);
     if (!last)
         strrchr(text, ']')[-(int)strlen("\n  ")] = '\0';
     progress_erase();

@@ -1,6 +1,5 @@
 /* The answers of predict and verify, as JSON and in words. */
-#ifndef CLI_PREDICTION_VIEW_H
-#define CLI_PREDICTION_VIEW_H
+#pragma once
 
 #include "session.h"
 
@@ -24,5 +23,3 @@ void prediction_view_batch(const json_t *result, const char *(*answer)(const jso
 void prediction_view_batch_json(const json_t *result, bool first, bool last);
 /* The row after the last that comes from the same photo as `first`. */
 size_t prediction_view_photo_end(const fsp_data *data, size_t first);
-
-#endif

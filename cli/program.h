@@ -1,6 +1,5 @@
 /* From the words of a call to its exit status, for facespace and facespace-mpi alike. */
-#ifndef CLI_PROGRAM_H
-#define CLI_PROGRAM_H
+#pragma once
 
 #include "command.h"
 
@@ -9,5 +8,3 @@ typedef fsp_status session_setup(session *work, const command *chosen);
 
 fsp_status program_run(int argc, char **argv, session_setup *setup);
 int program_exit_status(fsp_status status);
-
-#endif

@@ -1,6 +1,5 @@
 /* A progress bar on standard error, for work that keeps the user waiting. */
-#ifndef CLI_PROGRESS_H
-#define CLI_PROGRESS_H
+#pragma once
 
 #include <stdbool.h>
 
@@ -12,5 +11,3 @@ bool progress_start(void);
 void progress_show(void *user, const char *task, double fraction_done);
 /* Clears the line for other text. */
 void progress_erase(void);
-
-#endif

@@ -38,11 +38,16 @@ json_t *result_name(const char *name)
     return allocated(string);
 }
 
-void result_print_json(const json_t *result)
+char *result_json_text(const json_t *result)
 {
     /* In ASCII, no name can act on a terminal. */
     size_t style = JSON_INDENT(2) | JSON_ENSURE_ASCII | JSON_REAL_PRECISION(REAL_DIGITS);
-    char *text = allocated(json_dumps(result, style));
+    return allocated(json_dumps(result, style));
+}
+
+void result_print_json(const json_t *result)
+{
+    char *text = result_json_text(result);
     progress_erase();
     puts(text);
     free(text);

@@ -1,6 +1,5 @@
 /* A command's result is a JSON document, printed as it is or put into words. */
-#ifndef CLI_RESULT_H
-#define CLI_RESULT_H
+#pragma once
 
 #include "facespace.h"
 
@@ -12,6 +11,7 @@ void result_set(json_t *object, const char *key, json_t *value);
 void result_append(json_t *list, json_t *value);
 /* A string, with \xNN for the bytes of a file name that is not UTF-8. */
 json_t *result_name(const char *name);
+char *result_json_text(const json_t *result); /* the caller frees it */
 void result_print_json(const json_t *result);
 
 /* A missing member is "", 0 or an empty list. */
@@ -27,5 +27,3 @@ double percent_at(const json_t *object, const char *key);
 
 #define FOR_EACH_AT(item, object, key)                                                             \
     for (size_t item##_index = 0; ((item) = item_at(object, key, item##_index)); item##_index++)
-
-#endif

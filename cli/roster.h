@@ -1,7 +1,6 @@
 /* Which tasks of the program's one evaluation are taken and done. It keeps finished ones and
  * warnings in a checkpoint, and resumes from that. Any thread may call it. */
-#ifndef CLI_ROSTER_H
-#define CLI_ROSTER_H
+#pragma once
 
 #include "session.h"
 
@@ -16,5 +15,3 @@ size_t roster_claim(void *user, size_t *first);
 void roster_receive(size_t task, const void *record, size_t size);
 /* Shows each message once. */
 void roster_warn(void *user, const char *message);
-
-#endif

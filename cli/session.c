@@ -140,11 +140,17 @@ fsp_status session_fit(session *work)
     return FSP_OK;
 }
 
+fsp_status session_input_options(const session *work, fsp_load_options *options)
+{
+    *options = load_options(&work->given);
+    return choose_detection(&work->given, &options->detect);
+}
+
 fsp_status session_load_inputs(session *work, const fsp_model *model, size_t first)
 {
     const text_list *paths = &work->given.operands;
-    fsp_load_options options = load_options(&work->given);
-    TRY(choose_detection(&work->given, &options.detect));
+    fsp_load_options options;
+    TRY(session_input_options(work, &options));
     TRY(fsp_data_load_probes(work->context, model, paths->items + first, paths->count - first,
                              &options, &work->data));
     session_note(work, fsp_data_summary(work->data));

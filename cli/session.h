@@ -1,7 +1,6 @@
 /* What a command works with, and the steps that commands share. The session owns its handles, so a
  * command may return at any point. */
-#ifndef CLI_SESSION_H
-#define CLI_SESSION_H
+#pragma once
 
 #include "console.h"
 #include "options.h"
@@ -37,6 +36,7 @@ FSP_MUST_USE fsp_status session_load_training(session *work);
 FSP_MUST_USE fsp_status session_fit(session *work);
 /* Sets the model from the first operand and the data from the others. */
 FSP_MUST_USE fsp_status session_load_probes(session *work);
+FSP_MUST_USE fsp_status session_input_options(const session *work, fsp_load_options *options);
 /* Sets the data from the operands, from `first` on. */
 FSP_MUST_USE fsp_status session_load_inputs(session *work, const fsp_model *model, size_t first);
 /* For the operands MODEL NAME. `change` gets the session and sets its result, which gains both. */
@@ -53,5 +53,3 @@ fsp_status session_print(const session *work, void (*in_words)(const json_t *res
 /* Runs a command. With --report, checks that path first and ends by writing the page: of the model
  * if the command left one, or else of its result and data. */
 FSP_MUST_USE fsp_status session_run(session *work, const command *chosen);
-
-#endif

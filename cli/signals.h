@@ -1,6 +1,5 @@
 /* Ctrl-C asks the library to stop, so that it leaves no half-written file. */
-#ifndef CLI_SIGNALS_H
-#define CLI_SIGNALS_H
+#pragma once
 
 #include <stdbool.h>
 
@@ -10,5 +9,3 @@ void signals_catch(void);
 bool signals_cancelled(void *user);
 /* Dies of the signal that was caught, if any, so that a calling script stops too. */
 void signals_pass_on(void);
-
-#endif

@@ -1,6 +1,5 @@
 /* The known word that a mistyped one was probably meant to be. */
-#ifndef CLI_SPELLING_H
-#define CLI_SPELLING_H
+#pragma once
 
 #include <stddef.h>
 
@@ -13,5 +12,3 @@ typedef struct spelling {
 
 spelling spelling_of(const char *typed, size_t length);
 void spelling_consider(spelling *guess, const char *word);
-
-#endif

@@ -1,6 +1,5 @@
 /* Tables on standard output, and the lines around them, in the format that the user chose. */
-#ifndef CLI_TABLE_H
-#define CLI_TABLE_H
+#pragma once
 
 #include "console.h"
 
@@ -40,5 +39,3 @@ void table_duration(table *grid, double seconds);
 void table_header(table *grid, const char *titles);
 /* Prints the cells and frees them. */
 void table_finish(table *grid);
-
-#endif

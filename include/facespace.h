@@ -157,8 +157,8 @@ FSP_API const char *fsp_default_pipeline(const fsp_data *data);
 /* Whether every candidate starts with impute, and so takes data with missing values. */
 FSP_API bool fsp_spec_takes_missing(const fsp_spec *spec);
 FSP_API void fsp_spec_free(fsp_spec *spec);
-/* {"stages": [{name, role, summary, parameters: [{name, type, default, min, max, above_min,
- * choices, excludes, help}]}]} */
+/* {"stages": [{name, role, summary, capabilities, parameters: [{name, type, default, min, max,
+ * above_min, choices, excludes, help}]}]} */
 FSP_API FSP_MUST_USE fsp_status fsp_stages_describe(fsp_context *context, char **json);
 
 /* ---- Models ---- */

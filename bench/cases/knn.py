@@ -4,7 +4,7 @@ from functools import partial
 
 from harness.case import Case, Group
 from harness.checks import SAME_LABELS
-from harness.datasets import COMMON
+from harness.datasets import COMMON, generated
 from harness.pipelines import facespace_predict
 from harness.scikit import intelex, scikit_predict
 from sklearn.neighbors import KNeighborsClassifier
@@ -19,8 +19,9 @@ PEERS = [
 ]
 INTELEX = partial(intelex, "neighbors.KNeighborsClassifier", n_neighbors=1)
 PEERS.insert(1, scikit_predict("scikit-learn-intelex", INTELEX))
+DATA = {**COMMON, "generated 20000×4": lambda: generated(20000, 4, 10)}
 GROUP = Group.CLASSIFYING
 CASES = [
     Case(f"kNN predict, {name}", load, facespace_predict("knn(k=1)"), PEERS, [SAME_LABELS])
-    for name, load in COMMON.items()
+    for name, load in DATA.items()
 ]

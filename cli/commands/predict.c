@@ -6,7 +6,6 @@
 #include <limits.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 #include <sys/stat.h>
 
 /* What lasts from one batch to the next. */
@@ -166,25 +165,11 @@ static fsp_status take_batch(void *user, const fsp_batch *batch)
 
 static fsp_status stream_inputs(predicting *job)
 {
-    static const char *const detections[] = {
-        [FSP_DETECT_AUTO] = "auto", [FSP_DETECT_ALWAYS] = "always", [FSP_DETECT_NEVER] = "never"};
     session *work = job->work;
     const arguments *given = &work->given;
     TRY(fsp_model_load(work->context, given->operands.items[0], &work->model));
-    fsp_load_options options = {.shape_width = given->shape.width,
-                                .shape_height = given->shape.height,
-                                .exclude = given->exclude.items,
-                                .exclude_count = given->exclude.count,
-                                .label = given->label,
-                                .labels = given->labels,
-                                .samples = given->samples,
-                                .group = given->group};
-    for (fsp_detection way = FSP_DETECT_AUTO; given->detect && way <= FSP_DETECT_NEVER; way++)
-        if (strcasecmp(given->detect, detections[way]) == 0)
-            options.detect = way;
-    if (given->detect && !options.detect)
-        return fail(FSP_ERROR_USAGE, "--detect takes auto, always or never, not '%s'",
-                    given->detect);
+    fsp_load_options options;
+    TRY(session_input_options(work, &options));
     return fsp_data_stream_probes(work->context, work->model, given->operands.items + 1,
                                   given->operands.count - 1, &options, 0, take_batch, job);
 }

@@ -26,11 +26,6 @@ static fsp_status list_experiments(session *work)
     return session_print(work, list_in_words);
 }
 
-static double optional_at(const json_t *object, const char *key)
-{
-    return json_is_number(json_object_get(object, key)) ? number_at(object, key) : NAN;
-}
-
 static const char *name_at(const json_t *result, const char *list, size_t index)
 {
     return json_string_value(json_array_get(json_object_get(result, list), index));
@@ -53,13 +48,13 @@ static void add_cell(table *grid, const json_t *result, const json_t *cell)
     const json_t *published = json_object_get(cell, "published");
     const json_t *ours = json_object_get(cell, "result");
     const json_t *best = json_object_get(ours, "best_on_test");
-    double accuracy = optional_at(published, "accuracy");
+    double accuracy = number_or_nan_at(published, "accuracy");
     table_cell(grid, "%s", name_at(result, "columns", count_at(cell, "column")));
     table_cell(grid, "%s", name_at(result, "rows", count_at(cell, "row")));
     table_number(grid, "%.2f", 100 * accuracy);
-    table_number(grid, "±%.2f", 100 * optional_at(published, "spread"));
+    table_number(grid, "±%.2f", percent_at(published, "spread"));
     if (best) {
-        table_number(grid, "%.0f", optional_at(published, "dimension"));
+        table_number(grid, "%.0f", number_or_nan_at(published, "dimension"));
         add_measured(grid, best, accuracy);
     }
     add_measured(grid, ours, accuracy);

@@ -77,13 +77,11 @@ static const char *folder_path(const output_file *output)
 /* A nameless file vanishes even if the process is killed. Naming it later takes /proc. */
 static int create_draft(output_file *output, mode_t mode)
 {
-#ifdef O_TMPFILE
     if (access("/proc/self/fd", F_OK) == 0) {
         int nameless = open(folder_path(output), O_TMPFILE | O_WRONLY | O_CLOEXEC, mode);
         if (nameless >= 0)
             return nameless;
     }
-#endif
     return name_draft(output, -1, mode);
 }
 

@@ -11,3 +11,11 @@ typedef struct vector_kernels {
 } vector_kernels;
 
 extern const vector_kernels vector_portable, vector_avx2;
+
+/* sum += factor source. Compilers vectorise it well enough that it needs no place in the table. */
+static inline void add_multiple(double factor, const double *restrict source, size_t count,
+                                double *restrict sum)
+{
+    for (size_t i = 0; i < count; i++)
+        sum[i] += factor * source[i];
+}

@@ -2,6 +2,7 @@
  * reduced to a tridiagonal one, and only the wanted eigenvectors of that are carried back. */
 #include "linalg/leading.h"
 
+#include "base/memory.h"
 #include "base/parallel.h"
 #include "linalg/lanczos.h"
 
@@ -23,6 +24,7 @@ static fsp_status tridiagonal_eigen(fsp_run *run, matrix a, eigen_request reques
     lapack_int reals = 8192 + 64 * size + size * size, integers = 3 + 5 * size;
     double *beside_diagonal, *reflections, *real_work;
     matrix all;
+    FSP_TRY(memory_check(run, sizeof(double) * pow(size, 2), SMALLER_DATA_REMEDY));
     TRY_SCRATCH(run, pairs->values, a.rows);
     FSP_TRY(matrix_new(run, a.rows, a.rows, &all));
     arena mark = run->scratch;

@@ -1,9 +1,9 @@
 #include "io/folders/image_rows.h"
 
-#include "base/document.h"
 #include "base/parallel.h"
 #include "base/text.h"
 #include "data/resize.h"
+#include "io/tables/spellings.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -104,11 +104,8 @@ image_size usual_row_size(image_size common)
 /* Paths go into JSON, and labels into model files. */
 static fsp_status check_name(fsp_run *run, const char *path)
 {
-    json_t *text = json_string(path);
-    if (text) {
-        json_decref(text);
+    if (is_utf8(path))
         return FSP_OK;
-    }
     char *shown;
     TRY_COPY(run, &run->scratch, shown, path, strlen(path) + 1);
     for (char *at = shown; *at; at++)

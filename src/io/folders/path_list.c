@@ -1,8 +1,8 @@
 #include "io/folders/path_list.h"
 
-#include "base/document.h"
 #include "base/text.h"
 #include "io/tables/records.h"
+#include "io/tables/spellings.h"
 
 #include <errno.h>
 #include <stdio.h>
@@ -80,10 +80,8 @@ fsp_status path_list_recognise(fsp_run *run, const char *path, path_list *list)
 
 static fsp_status check_entry(fsp_run *run, const char *path, const char *label)
 {
-    json_t *text = json_string(label);
-    if (!text)
+    if (!is_utf8(label))
         return run_fail(run, FSP_ERROR_DATA, "the label is not UTF-8; save the list as UTF-8");
-    json_decref(text);
     struct stat facts;
     if (stat(path, &facts) != 0)
         return run_fail(run, FSP_ERROR_FILE, "cannot read it: %s", strerror(errno));

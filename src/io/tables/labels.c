@@ -1,6 +1,5 @@
 #include "io/tables/labels.h"
 
-#include "base/document.h"
 #include "base/random.h"
 #include "base/text.h"
 #include "io/tables/cell.h"
@@ -49,10 +48,7 @@ bool names_ids(const char *name)
 
 fsp_status check_encoding(fsp_run *run, const char *text, const char *what, size_t number)
 {
-    json_t *checked = json_string(text);
-    bool valid = checked != NULL;
-    json_decref(checked);
-    if (!valid)
+    if (!is_utf8(text))
         return run_fail(run, FSP_ERROR_DATA,
                         "%s %zu is not UTF-8 text, and the file does not say what it is; save it "
                         "as UTF-8 (in Excel, 'CSV UTF-8')",

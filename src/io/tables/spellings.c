@@ -16,6 +16,12 @@ static bool is_ascii(const char *text)
     return !*text;
 }
 
+bool is_utf8(const char *text)
+{
+    return is_ascii(text) ||
+           utf8proc_decompose((const utf8proc_uint8_t *)text, 0, NULL, 0, UTF8PROC_NULLTERM) >= 0;
+}
+
 fsp_status spelling_in_form(fsp_run *run, const char *text, text_form form, const char **result)
 {
     static const utf8proc_option_t options[] = {

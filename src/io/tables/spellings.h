@@ -4,6 +4,8 @@
 
 #include "base/run.h"
 
+bool is_utf8(const char *text);
+
 typedef enum text_form {
     FORM_SHOWN,    /* NFC, which looks as the text did */
     FORM_COMPARED, /* NFKC, without invisible characters */

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "data/data.h"
+#include "kernels/vector.h"
 #include "linalg/floats.h"
 #include "linalg/linalg.h"
 
@@ -49,10 +50,3 @@ FSP_MUST_USE fsp_status rows_squares(fsp_run *run, const centred_rows *rows, con
 /* The lower triangle of [X 1]' D [X 1], for dense rows. */
 FSP_MUST_USE fsp_status rows_scatter(fsp_run *run, const centred_rows *rows, const double *diagonal,
                                      matrix result);
-
-static inline void add_multiple(double factor, const double *restrict source, size_t count,
-                                double *restrict sum)
-{
-    for (size_t i = 0; i < count; i++)
-        sum[i] += factor * source[i];
-}

@@ -107,12 +107,6 @@ double svm_usual_gamma(const svm_points *points)
     return spread > 0 ? 1 / spread : 1;
 }
 
-static void add_multiple(double *restrict sum, double factor, const double *values, size_t count)
-{
-    for (size_t j = 0; j < count; j++)
-        sum[j] += factor * values[j];
-}
-
 typedef struct copying {
     const svm_points *points;
     row_list list;
@@ -220,8 +214,8 @@ static fsp_status subtract_blocks(fsp_run *run, void *shared, size_t begin, size
         FSP_TRY(
             svm_kernel_block(run, job->kernel, down, across, matrix_rows(block, 0, down.count)));
         for (size_t i = 0; i < down.count; i++)
-            add_multiple(job->values + begin, -job->factors[first + i], matrix_row(block, i),
-                         across.count);
+            add_multiple(-job->factors[first + i], matrix_row(block, i), across.count,
+                         job->values + begin);
     }
     return run_poll(run);
 }
@@ -247,7 +241,7 @@ fsp_status svm_kernel_subtract(fsp_run *run, svm_kernel kernel, row_list sources
     size_t features = kernel.points->rows.columns;
     TRY_SCRATCH_ZEROS(run, job.direction, features);
     for (size_t i = 0; i < sources.count; i++)
-        add_multiple(job.direction, factors[i], matrix_row(kernel.points->rows, sources.rows[i]),
-                     features);
+        add_multiple(factors[i], matrix_row(kernel.points->rows, sources.rows[i]), features,
+                     job.direction);
     return parallel_for(run, targets.count, grain_for(features), subtract_projections, &job);
 }
