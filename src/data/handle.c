@@ -5,6 +5,7 @@
 #include "data/data.h"
 
 #include <math.h>
+#include <stdatomic.h>
 
 fsp_status data_check_size(fsp_run *run, size_t rows, size_t features)
 {
@@ -19,9 +20,15 @@ fsp_status data_check_size(fsp_run *run, size_t rows, size_t features)
 /* Methods square values and sum them, which must not overflow. */
 static const double largest_value = 1e100;
 
+typedef struct value_check {
+    const fsp_data *data;
+    atomic_bool found_gap;
+} value_check;
+
 static fsp_status check_values(fsp_run *run, void *shared, size_t begin, size_t end)
 {
-    const fsp_data *data = shared;
+    value_check *job = shared;
+    const fsp_data *data = job->data;
     const double *values = data->reals;
     double outliers = 0;
 #pragma omp simd reduction(+ : outliers)
@@ -32,20 +39,14 @@ static fsp_status check_values(fsp_run *run, void *shared, size_t begin, size_t 
     size_t bad = begin;
     while (bad < end && (isnan(values[bad]) ? data->missing : fabs(values[bad]) <= largest_value))
         bad++;
-    if (bad == end)
+    if (bad == end) {
+        job->found_gap = true;
         return FSP_OK;
+    }
     return run_fail(
         run, FSP_ERROR_DATA, "row %zu, column %zu is %s; values must be numbers of size at most %g",
         bad / data->features + 1, bad % data->features + 1,
         isnan(values[bad]) ? "NaN" : real_format(values[bad]).characters, largest_value);
-}
-
-static bool holds_nan(const fsp_data *data)
-{
-    for (size_t i = 0; data->reals && i < data->rows * data->features; i++)
-        if (isnan(data->reals[i]))
-            return true;
-    return false;
 }
 
 static fsp_status check_row(fsp_run *run, const fsp_data *data, size_t row)
@@ -89,9 +90,10 @@ static fsp_status check(fsp_run *run, fsp_data *data)
                         LIMIT_CLASSES);
     for (size_t row = 0; row < data->rows; row++)
         FSP_TRY(check_row(run, data, row));
+    value_check job = {.data = data};
     if (data->reals)
-        FSP_TRY(parallel_for(run, data->rows * data->features, grain_for(1), check_values, data));
-    data->missing = data->missing && holds_nan(data);
+        FSP_TRY(parallel_for(run, data->rows * data->features, grain_for(1), check_values, &job));
+    data->missing = job.found_gap;
     if (!data->labels)
         data->classes = 0;
     return data->labels && !data->class_names ? name_classes_by_number(run, data) : FSP_OK;
