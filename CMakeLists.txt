@@ -23,6 +23,8 @@ endif()
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 
 add_compile_definitions(_GNU_SOURCE)
+# A short loop can be a fifth slower where the linker happens to lay it across two cache lines.
+add_compile_options($<$<C_COMPILER_ID:GNU>:-falign-loops=64>)
 # Without contraction, results do not depend on whether the processor can fuse a multiply and add.
 add_compile_options(-ffp-contract=off -fno-math-errno
                     -Wall -Wextra -Wshadow -Wvla -Wformat=2 -Wstrict-prototypes -Wmissing-prototypes
@@ -47,7 +49,3 @@ if(FACESPACE_TESTS)
   include(cmake/tests.cmake)
   include(cmake/fuzz.cmake)
 endif()
-
-# Its inner loop is a fifth slower wherever the linker happens to lay it across two cache lines.
-set_source_files_properties(src/data/resize.c PROPERTIES
-                            COMPILE_OPTIONS $<$<C_COMPILER_ID:GNU>:-falign-loops=64>)

@@ -36,12 +36,30 @@ static void sort_by_byte(const ranked_feature *from, size_t count, int shift, ra
         to[start[(uint8_t)(rank_key(from[j].score) >> shift)]++] = from[j];
 }
 
+/* The radix sort's tables would cost more than sorting so few. */
+enum { FEW_FEATURES = 64 };
+
+static void sort_by_insertion(ranked_feature *ranking, size_t count)
+{
+    for (size_t j = 1; j < count; j++) {
+        ranked_feature moving = ranking[j];
+        size_t place = j;
+        for (; place > 0 && rank_key(moving.score) < rank_key(ranking[place - 1].score); place--)
+            ranking[place] = ranking[place - 1];
+        ranking[place] = moving;
+    }
+}
+
 fsp_status rank_by_score(fsp_run *run, const double *scores, size_t features,
                          ranked_feature **ranking)
 {
     TRY_SCRATCH(run, *ranking, features);
     for (size_t j = 0; j < features; j++)
         (*ranking)[j] = (ranked_feature){(int32_t)j, scores[j]};
+    if (features <= FEW_FEATURES) {
+        sort_by_insertion(*ranking, features);
+        return FSP_OK;
+    }
     arena mark = run->scratch;
     ranked_feature *spare;
     TRY_SCRATCH(run, spare, features);
