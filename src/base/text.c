@@ -12,7 +12,8 @@ append(fsp_run *run, text_builder *text, const char *format, va_list arguments)
 {
     va_list measured;
     va_copy(measured, arguments);
-    size_t added = (size_t)vsnprintf(NULL, 0, format, measured);
+    char brief[128]; /* most texts fit, and are then formatted only once */
+    size_t added = (size_t)vsnprintf(brief, sizeof brief, format, measured);
     va_end(measured);
 
     if (text->length + added >= text->capacity) {
@@ -22,7 +23,11 @@ append(fsp_run *run, text_builder *text, const char *format, va_list arguments)
         text->characters = memcpy(larger, text->characters, text->length);
         text->capacity = capacity;
     }
-    vsnprintf((char *)text->characters + text->length, added + 1, format, arguments);
+    char *end = (char *)text->characters + text->length;
+    if (added < sizeof brief)
+        memcpy(end, brief, added + 1);
+    else
+        vsnprintf(end, added + 1, format, arguments);
     text->length += added;
     return FSP_OK;
 }

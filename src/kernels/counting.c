@@ -21,8 +21,8 @@ count_terms count_terms_make(size_t rows, int64_t *room)
 {
     int64_t *steps = room, *wholes = room + BYTE_COUNTS;
     wholes[0] = 0;
-    for (size_t m = 1; m <= rows + BYTE_COUNTS; m++)
-        wholes[m] = llrint((double)m * log((double)m) * (1 << TERM_FRACTION_BITS));
+    for (size_t m = 1; m <= rows + BYTE_COUNTS; m++) /* no cell has more than all the rows */
+        wholes[m] = m > rows ? 0 : llrint((double)m * log((double)m) * (1 << TERM_FRACTION_BITS));
     for (size_t m = 0; m < BYTE_COUNTS; m++)
         steps[m] = wholes[m + 1] - wholes[m];
     return (count_terms){table_of(wholes), table_of(steps)};

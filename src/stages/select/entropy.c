@@ -101,7 +101,8 @@ fsp_status code_blocks_fill(fsp_run *run, code_blocks *blocks, const int32_t *fe
 }
 
 /* A stable counting sort, which leaves the rows of each code in the order of their classes. */
-static void sort_by_code(const code_blocks *blocks, size_t place, uint32_t *starts, uint32_t *rows)
+static void sort_by_code(const code_blocks *blocks, size_t place, size_t levels, uint32_t *starts,
+                         uint32_t *rows)
 {
     static const uint8_t constant = 0;
     size_t step = place == NO_PLACE ? 0 : BLOCK_COLUMNS, count = blocks->source->rows;
@@ -109,7 +110,7 @@ static void sort_by_code(const code_blocks *blocks, size_t place, uint32_t *star
         step ? codes_at(blocks, place / BLOCK_COLUMNS, 0) + place % BLOCK_COLUMNS : &constant;
     for (size_t row = 0; row < count; row++)
         starts[codes[row * step]]++;
-    for (size_t code = 0; code < BYTE_COUNTS; code++)
+    for (size_t code = 0; code < levels; code++)
         starts[code + 1] += starts[code];
     for (size_t row = count; row-- > 0;)
         rows[--starts[codes[row * step]]] = (uint32_t)row;
@@ -133,9 +134,9 @@ fsp_status partition_by(fsp_run *run, const code_blocks *blocks, size_t place, p
     size_t levels = place == NO_PLACE ? 1 : blocks->levels[place / BLOCK_COLUMNS];
     uint32_t *rows, *code_starts, *class_starts;
     TRY_SCRATCH(run, rows, data->rows);
-    TRY_SCRATCH_ZEROS(run, code_starts, BYTE_COUNTS + 1);
+    TRY_SCRATCH_ZEROS(run, code_starts, levels + 1);
     TRY_SCRATCH(run, class_starts, min_size(data->rows, levels * data->classes) + 1);
-    sort_by_code(blocks, place, code_starts, rows);
+    sort_by_code(blocks, place, levels, code_starts, rows);
     parts->alone = (row_groups){rows, code_starts, levels};
     parts->with_class = split_by_class(parts->alone, blocks->labels, class_starts);
     return FSP_OK;

@@ -113,11 +113,15 @@ static fsp_status fit_by(fsp_run *run, const criterion *method, const stage_cand
 {
     stage_candidate *alike;
     TRY_SCRATCH(run, alike, count);
-    for (size_t bins = 0, done = 0; done < count; bins++) {
+    for (size_t bins = 0, next, done = 0; done < count; bins = next) {
         size_t found = 0;
-        for (size_t i = 0; i < count; i++)
-            if (bins_for(&candidates[i], train) == bins)
+        next = SIZE_MAX;
+        for (size_t i = 0; i < count; i++) {
+            size_t own = bins_for(&candidates[i], train);
+            if (own == bins)
                 alike[found++] = candidates[i];
+            next = own > bins ? min_size(next, own) : next;
+        }
         if (!found)
             continue;
         arena mark = run->scratch;
