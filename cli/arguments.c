@@ -1,8 +1,8 @@
 /* The words after the command's name, read by the option table. */
-#include "console.h"
 #include "options.h"
 #include "spelling.h"
-#include "table.h"
+#include "terminal/console.h"
+#include "terminal/table.h"
 
 #include <ctype.h>
 #include <errno.h>

@@ -1,6 +1,6 @@
 #include "command.h"
-#include "console.h"
 #include "spelling.h"
+#include "terminal/console.h"
 
 #include <string.h>
 

@@ -2,7 +2,7 @@
 
 #include "command.h"
 #include "options.h"
-#include "result.h"
+#include "views/result.h"
 
 #include <stdio.h>
 #include <string.h>

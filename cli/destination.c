@@ -1,6 +1,6 @@
 #include "destination.h"
 
-#include "console.h"
+#include "terminal/console.h"
 
 #include <errno.h>
 #include <libgen.h>

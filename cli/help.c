@@ -1,7 +1,7 @@
 #include "help.h"
 
 #include "options.h"
-#include "table.h"
+#include "terminal/table.h"
 
 #include <stdio.h>
 

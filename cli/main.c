@@ -1,6 +1,6 @@
 #include "program.h"
-#include "roster.h"
-#include "signals.h"
+#include "resume/roster.h"
+#include "terminal/signals.h"
 
 static fsp_status keep_trials(session *work, const command *chosen)
 {

@@ -2,9 +2,9 @@
 
 #include "completion.h"
 #include "help.h"
-#include "roster.h"
+#include "resume/roster.h"
 #include "session.h"
-#include "signals.h"
+#include "terminal/signals.h"
 
 #include <errno.h>
 #include <locale.h>

@@ -1,8 +1,8 @@
 #include "session.h"
 
 #include "destination.h"
-#include "progress.h"
-#include "signals.h"
+#include "terminal/progress.h"
+#include "terminal/signals.h"
 
 #include <libgen.h>
 #include <limits.h>

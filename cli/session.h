@@ -2,9 +2,9 @@
  * command may return at any point. */
 #pragma once
 
-#include "console.h"
 #include "options.h"
-#include "result.h"
+#include "terminal/console.h"
+#include "views/result.h"
 
 struct session {
     arguments given;

@@ -10,5 +10,5 @@ foreach(path ${experiment_files})
   string(APPEND experiment_rows "{\"${name}\", (const unsigned char[]){${bytes}0}},\n")
 endforeach()
 file(CONFIGURE OUTPUT generated/experiments.inc CONTENT "${experiment_rows}")
-set_source_files_properties(src/eval/experiment_open.c PROPERTIES
+set_source_files_properties(src/eval/experiments/open.c PROPERTIES
                             INCLUDE_DIRECTORIES ${PROJECT_BINARY_DIR}/generated)

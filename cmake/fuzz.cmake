@@ -12,7 +12,7 @@ endif()
 
 target_compile_options(facespace_objects PRIVATE -fsanitize=fuzzer-no-link -O1)
 # Tracing every comparison would make the hot loops far slower, and they parse nothing.
-file(GLOB hot_sources src/kernels/*.c src/stages/image/*.c src/data/resize.c)
+file(GLOB hot_sources src/kernels/*.c src/methods/image/*.c src/data/resize.c)
 set_property(SOURCE ${hot_sources} APPEND PROPERTY COMPILE_OPTIONS -fno-sanitize-coverage=trace-cmp)
 foreach(source ${fuzz_sources})
   get_filename_component(name ${source} NAME_WE)

@@ -1,8 +1,8 @@
 /* Rank 0. While its serving thread lives, no other calls MPI. */
 #include "program.h"
 #include "ranks.h"
-#include "roster.h"
-#include "signals.h"
+#include "resume/roster.h"
+#include "terminal/signals.h"
 
 #include <mpi.h>
 #include <pthread.h>

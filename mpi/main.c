@@ -1,6 +1,6 @@
 #include "program.h"
 #include "ranks.h"
-#include "signals.h"
+#include "terminal/signals.h"
 
 #include <mpi.h>
 #include <omp.h>

@@ -1,8 +1,8 @@
 /* The ranks after 0. They print and write nothing: their errors go to the leader. */
 #include "program.h"
-#include "progress.h"
 #include "ranks.h"
-#include "signals.h"
+#include "terminal/progress.h"
+#include "terminal/signals.h"
 
 #include <pthread.h>
 #include <stdio.h>

@@ -1,7 +1,7 @@
 /* Prints the man page, from the tables of commands, options and stages. */
 #include "command.h"
 #include "options.h"
-#include "result.h"
+#include "views/result.h"
 
 #include <limits.h>
 #include <stdio.h>

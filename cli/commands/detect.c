@@ -1,5 +1,5 @@
 #include "session.h"
-#include "table.h"
+#include "terminal/table.h"
 
 #include <dirent.h>
 #include <errno.h>

@@ -1,5 +1,5 @@
-#include "model_view.h"
 #include "session.h"
+#include "views/model.h"
 
 static fsp_status enroll(fsp_context *context, const fsp_model *model, void *user,
                          fsp_model **result)

@@ -1,6 +1,6 @@
-#include "evaluation_view.h"
 #include "session.h"
-#include "table.h"
+#include "terminal/table.h"
+#include "views/evaluation.h"
 
 static void print_protocol(const json_t *result)
 {

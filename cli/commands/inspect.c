@@ -1,6 +1,6 @@
-#include "model_view.h"
 #include "session.h"
-#include "table.h"
+#include "terminal/table.h"
+#include "views/model.h"
 
 #include <string.h>
 

@@ -1,6 +1,6 @@
 #include "destination.h"
-#include "prediction_view.h"
-#include "signals.h"
+#include "terminal/signals.h"
+#include "views/prediction.h"
 
 #include <errno.h>
 #include <limits.h>

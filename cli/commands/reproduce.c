@@ -1,5 +1,5 @@
 #include "session.h"
-#include "table.h"
+#include "terminal/table.h"
 
 #include <math.h>
 #include <stdlib.h>

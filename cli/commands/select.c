@@ -1,6 +1,6 @@
 #include "destination.h"
 #include "session.h"
-#include "table.h"
+#include "terminal/table.h"
 
 #include <stdlib.h>
 

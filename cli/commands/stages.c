@@ -1,6 +1,6 @@
 #include "session.h"
 #include "spelling.h"
-#include "table.h"
+#include "terminal/table.h"
 
 #include <string.h>
 

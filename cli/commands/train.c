@@ -1,6 +1,6 @@
 #include "destination.h"
-#include "model_view.h"
 #include "session.h"
+#include "views/model.h"
 
 enum { CANDIDATES_SHOWN = 5 };
 

@@ -1,4 +1,4 @@
-#include "prediction_view.h"
+#include "views/prediction.h"
 
 #include <stdlib.h>
 

@@ -5,7 +5,7 @@
 #include "data/pixels.h"
 #include "face/strangers.h"
 #include "io/tables/spellings.h"
-#include "stages/recipe.h"
+#include "methods/recipe.h"
 
 #include <string.h>
 

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "face/detector.h"
-#include "pipeline/model.h"
+#include "pipeline/fit/model.h"
 
 #define DEFAULT_FALSE_ACCEPT 0.01
 

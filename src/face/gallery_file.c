@@ -1,6 +1,6 @@
 /* Loading a model with its gallery, and changing one in its file. */
 #include "face/gallery.h"
-#include "pipeline/archive.h"
+#include "pipeline/file/archive.h"
 
 #include <errno.h>
 #include <fcntl.h>

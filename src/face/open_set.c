@@ -5,7 +5,7 @@
 
 #include "base/parallel.h"
 #include "base/random.h"
-#include "eval/sections.h"
+#include "eval/trials/sections.h"
 #include "face/gallery.h"
 
 #include <stdlib.h>

@@ -4,8 +4,8 @@
 #include "face/photos_crop.h"
 #include "io/folders/image_rows.h"
 #include "io/load.h"
-#include "pipeline/model.h"
-#include "stages/recipe.h"
+#include "methods/recipe.h"
+#include "pipeline/fit/model.h"
 
 #include <string.h>
 

@@ -1,7 +1,7 @@
 /* Tells whether a face is really the person whom it most resembles. */
 #pragma once
 
-#include "pipeline/model.h"
+#include "pipeline/fit/model.h"
 
 /* For a model whose gallery already holds "crops" and "labels", the same as in `crops`. Fits
  * model->descriptor and adds the diagnostics "threshold" and "false_accept" to the gallery. A rate

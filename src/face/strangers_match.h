@@ -2,7 +2,7 @@
 #pragma once
 
 #include "kernels/patch.h"
-#include "pipeline/chain.h"
+#include "pipeline/fit/chain.h"
 
 /* Every parameter is written out, as the prior for the threshold was measured with these. */
 #define PORTRAIT_PIPELINE                                                                          \

@@ -15,9 +15,9 @@
 
 #include "base/parallel.h"
 #include "base/random.h"
-#include "data/metrics.h"
 #include "face/align.h"
 #include "face/strangers_people.h"
+#include "metrics/metrics.h"
 
 /* A stranger's best match among n photos, as lines in log n. Measured on the cropped Extended Yale
  * B faces lit from within 25 degrees of the camera: equal pose and light make strangers most alike.

@@ -5,7 +5,7 @@
 #include "io/pattern.h"
 #include "io/tables/labels.h"
 #include "io/tables/table.h"
-#include "pipeline/model.h"
+#include "pipeline/fit/model.h"
 
 #include <errno.h>
 #include <string.h>

@@ -1,7 +1,7 @@
 #include "report/class_sample.h"
 
+#include "pipeline/interface/selection.h"
 #include "report/picture.h"
-#include "stage/selection.h"
 
 enum { MOST_ROWS = 1200 };
 

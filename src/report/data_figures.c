@@ -2,11 +2,11 @@
  * apart. */
 #include "data/class_moments.h"
 #include "data/moments.h"
-#include "pipeline/origin.h"
+#include "pipeline/fit/origin.h"
+#include "pipeline/interface/selection.h"
 #include "report/class_sample.h"
 #include "report/model_figures.h"
 #include "report/picture.h"
-#include "stage/selection.h"
 
 enum { MOST_CLASSES = 3 };
 

@@ -2,7 +2,7 @@
 
 #include "data/conform.h"
 #include "data/moments.h"
-#include "pipeline/origin.h"
+#include "pipeline/fit/origin.h"
 #include "report/class_sample.h"
 #include "report/stage_figures.h"
 

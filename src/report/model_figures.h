@@ -2,7 +2,7 @@
  * no figure grows with the data. */
 #pragma once
 
-#include "pipeline/model.h"
+#include "pipeline/fit/model.h"
 #include "report/page.h"
 
 #include <jansson.h>

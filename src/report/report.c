@@ -2,7 +2,7 @@
 #include "base/document.h"
 #include "data/duplicates.h"
 #include "data/split.h"
-#include "pipeline/model.h"
+#include "pipeline/fit/model.h"
 #include "report/model_figures.h"
 #include "report/search.h"
 

@@ -1,9 +1,9 @@
 /* The features that a selector or a sparse projection keeps, and those that a classifier finds
  * important. */
-#include "pipeline/origin.h"
+#include "pipeline/fit/origin.h"
+#include "pipeline/interface/selection.h"
 #include "report/chart.h"
 #include "report/stage_figures.h"
-#include "stage/selection.h"
 
 #include <float.h>
 

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "linalg/linalg.h"
-#include "pipeline/model.h"
+#include "pipeline/fit/model.h"
 #include "report/picture.h"
 
 typedef struct stage_view {

@@ -2,7 +2,7 @@
 #include "support/contract.h"
 #include "support/files.h"
 
-#include "stages/registry.h"
+#include "methods/registry.h"
 
 static const fsp_data *data;
 static const fsp_model *model;

@@ -1,8 +1,8 @@
 #include "support/support.h"
 
 #include "data/duplicates.h"
-#include "data/metrics.h"
 #include "data/split.h"
+#include "metrics/metrics.h"
 
 enum { CLASSES = 4, ROWS = 41 };
 static const size_t class_sizes[CLASSES] = {20, 1, 13, 7};

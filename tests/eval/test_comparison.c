@@ -1,7 +1,7 @@
 /* What an evaluation concludes, against the definitions. */
 #include "support/support.h"
 
-#include "data/metrics.h"
+#include "metrics/metrics.h"
 
 static json_t *compare(const fsp_data *data, fsp_evaluate_options options, const char *first,
                        const char *second, const char *third)

@@ -1,5 +1,5 @@
 #include "fuzz/support.h"
-#include "pipeline/spec.h"
+#include "pipeline/parse/spec.h"
 
 #include <string.h>
 

@@ -1,6 +1,6 @@
 #include "tables.h"
 
-#include "pipeline/model.h"
+#include "pipeline/fit/model.h"
 
 static const char *file_of(const char *name, const char *text)
 {

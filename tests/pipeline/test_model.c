@@ -2,7 +2,7 @@
 #include "support/support.h"
 
 #include "data/split.h"
-#include "stage/selection.h"
+#include "pipeline/interface/selection.h"
 
 #include <float.h>
 

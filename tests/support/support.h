@@ -9,7 +9,7 @@
 #include <cmocka.h>
 
 #include "base/random.h"
-#include "pipeline/model.h"
+#include "pipeline/fit/model.h"
 
 #include <jansson.h>
 #include <string.h>

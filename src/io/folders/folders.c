@@ -7,7 +7,7 @@
 #include "io/folders/name_labels.h"
 #include "io/folders/oddities.h"
 #include "io/tables/labels.h"
-#include "pipeline/model.h"
+#include "pipeline/fit/model.h"
 
 #include <string.h>
 

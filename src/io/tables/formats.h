@@ -2,7 +2,7 @@
 #pragma once
 
 #include "io/tables/parts.h"
-#include "pipeline/model.h"
+#include "pipeline/fit/model.h"
 
 typedef struct label_file label_file;
 

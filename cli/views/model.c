@@ -1,0 +1,144 @@
+#include "views/model.h"
+
+#include "terminal/table.h"
+#include "views/result.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* Any number beyond a stage's sizes is a diagnostic of its own. A note includes those of the
+ * stage's members. */
+static void add_diagnostics(table *grid, json_t *stage, bool with_note)
+{
+    char *text = NULL;
+    size_t size;
+    FILE *stream = allocated(open_memstream(&text, &size));
+    const char *key, *separator = "";
+    json_t *value;
+    json_object_foreach (stage, key, value) {
+        if (!json_is_number(value) || strcmp(key, "inputs") == 0 || strcmp(key, "outputs") == 0)
+            continue;
+        int digits = json_is_integer(value) ? 16 : 5;
+        fprintf(stream, "%s%s %.*g", separator, key, digits, json_number_value(value));
+        separator = ", ";
+    }
+    if (with_note && *text_at(stage, "note"))
+        fprintf(stream, "%s%s", *separator ? "; " : "", text_at(stage, "note"));
+    table_cell(grid, "%s", (const char *)allocated(fclose(stream) == 0 ? text : NULL));
+    free(text);
+}
+
+/* The stages of a sub-pipeline follow their owner, after the sub-pipeline's number. */
+static void add_stages(table *grid, const json_t *pipeline, const char *place)
+{
+    json_t *stage;
+    FOR_EACH_AT (stage, pipeline, "stages") {
+        table_cell(grid, "%s%s", place, text_at(stage, "name"));
+        table_cell(grid, "%zu", count_at(stage, "inputs"));
+        table_cell(grid, "%zu", count_at(stage, "outputs"));
+        add_diagnostics(grid, stage, !*place);
+        const json_t *members = json_object_get(stage, "members");
+        for (size_t i = 0; i < json_array_size(members); i++) {
+            char inner[64];
+            snprintf(inner, sizeof inner, "%s[%zu] ", place, i + 1);
+            add_stages(grid, json_array_get(members, i), inner);
+        }
+    }
+}
+
+void model_view_gallery(const json_t *model)
+{
+    const json_t *gallery = json_object_get(model, "gallery");
+    if (!json_is_object(gallery))
+        return;
+    size_t photos = count_at(model, "samples"), people = count_at(model, "classes");
+    print_line("Gallery: %zu photo%s of %zu %s", photos, photos == 1 ? "" : "s", people,
+               people == 1 ? "person" : "people");
+    bool detected = json_is_true(json_object_get(json_object_get(model, "framing"), "detected"));
+    print_line("Framing: %s", detected ? "faces are detected in each photo and aligned"
+                                       : "each photo is taken as a crop of one face");
+    double rate = number_at(gallery, "false_accept");
+    if (rate < 1)
+        print_line("Strangers: unknown below a match of %.3g, set to name at most %g%% of them",
+                   number_at(gallery, "threshold"), 100 * rate);
+    else
+        print_line("Strangers: all are named, as the false-accept rate is 100%%");
+    if (*text_at(gallery, "note"))
+        print_line("Note: %s", text_at(gallery, "note"));
+}
+
+static void show_important(const json_t *stage)
+{
+    if (!length_at(stage, "important"))
+        return;
+    table grid = {.layout = "rl"};
+    table_header(&grid, "importance|feature");
+    json_t *feature;
+    FOR_EACH_AT (feature, stage, "important") {
+        table_cell(&grid, "%.2f%%", 100 * number_at(feature, "score"));
+        table_cell(&grid, "%s", text_at(feature, "name"));
+    }
+    putchar('\n');
+    table_finish(&grid);
+}
+
+void model_view_stages(const json_t *model)
+{
+    const json_t *image = json_object_get(model, "image");
+    print_line("Pipeline: %s", text_at(model, "pipeline"));
+    if (json_is_object(image))
+        print_line("Trained on %zu images of %zux%zu pixels in %zu classes",
+                   count_at(model, "samples"), count_at(image, "width"), count_at(image, "height"),
+                   count_at(model, "classes"));
+    else
+        print_line("Trained on %zu samples of %zu features in %zu classes",
+                   count_at(model, "samples"), count_at(model, "features"),
+                   count_at(model, "classes"));
+    model_view_gallery(model);
+
+    table grid = {.layout = "lrrl"};
+    table_header(&grid, "stage|inputs|outputs|details");
+    add_stages(&grid, model, "");
+    putchar('\n');
+    table_finish(&grid);
+    json_t *stage;
+    FOR_EACH_AT (stage, model, "stages")
+        show_important(stage);
+}
+
+/* Of equals the first listed wins, as in the search itself. */
+static int by_accuracy(const void *first, const void *second, void *search)
+{
+    size_t one = *(const size_t *)first, other = *(const size_t *)second;
+    double lead = number_at(json_array_get(search, one), "accuracy") -
+                  number_at(json_array_get(search, other), "accuracy");
+    if (lead != 0)
+        return lead > 0 ? -1 : 1;
+    return (one > other) - (one < other);
+}
+
+void model_view_search(const json_t *model, size_t most)
+{
+    json_t *search = json_object_get(model, "search");
+    size_t count = json_array_size(search);
+    if (!count)
+        return;
+    size_t *order = allocated(calloc(count, sizeof *order));
+    for (size_t i = 0; i < count; i++)
+        order[i] = i;
+    qsort_r(order, count, sizeof *order, by_accuracy, search);
+
+    table grid = {.layout = "rrl"};
+    table_header(&grid, "inner accuracy|95% CI|candidate");
+    for (size_t i = 0; i < count && i < most; i++) {
+        const json_t *candidate = json_array_get(search, order[i]);
+        table_cell(&grid, "%.2f%%", 100 * number_at(candidate, "accuracy"));
+        table_cell(&grid, "±%.2f", 100 * number_at(candidate, "ci95"));
+        table_cell(&grid, "%s", text_at(candidate, "pipeline"));
+    }
+    free(order);
+    putchar('\n');
+    table_finish(&grid);
+    if (count > most)
+        print_line("and %zu more, which 'facespace inspect' lists", count - most);
+}

@@ -1,0 +1,127 @@
+#include "views/prediction.h"
+
+#include "terminal/progress.h"
+#include "terminal/table.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+static const char *class_name(const fsp_model *model, int32_t label)
+{
+    return label < 0 ? NULL : fsp_model_class_name(model, (size_t)label);
+}
+
+json_t *prediction_view_json(const fsp_model *model, const fsp_data *data,
+                             const fsp_prediction *found)
+{
+    fsp_table input = fsp_data_table(data);
+    json_t *list = json_array();
+    for (size_t i = 0; i < input.rows; i++) {
+        fsp_face face = fsp_data_face(data, i);
+        json_t *box = face.width ? json_pack("{si si si si}", "x", face.x, "y", face.y, "width",
+                                             face.width, "height", face.height)
+                                 : NULL;
+        result_append(list,
+                      json_pack("{so ss? ss? sf so* ss*}", "input", result_name(input.row_names[i]),
+                                "label", class_name(model, found[i].label), "nearest",
+                                class_name(model, found[i].nearest), "confidence",
+                                found[i].confidence, "box", box, "problem", face.problem));
+    }
+    return allocated(json_pack("{so}", "predictions", list));
+}
+
+const char *prediction_view_answer(const json_t *prediction)
+{
+    if (json_object_get(prediction, "problem"))
+        return text_at(prediction, "problem");
+    return json_is_null(json_object_get(prediction, "label")) ? "unknown"
+                                                              : text_at(prediction, "label");
+}
+
+/* A stranger's line does not name the nearest class, so the list starts with it. */
+static void add_runners_up(table *grid, const json_t *prediction)
+{
+    const json_t *top = json_object_get(prediction, "top");
+    size_t first = !json_is_null(json_object_get(prediction, "label")), length;
+    char *text;
+    FILE *joined = allocated(open_memstream(&text, &length));
+    for (size_t rank = first; rank < json_array_size(top); rank++)
+        fprintf(joined, "%s%s %.3f", rank > first ? ", " : "",
+                text_at(json_array_get(top, rank), "label"),
+                number_at(json_array_get(top, rank), "confidence"));
+    fclose(joined);
+    table_cell(grid, "%s", (char *)allocated(text));
+    free(text);
+}
+
+static void add_box(table *grid, const json_t *box)
+{
+    if (box)
+        table_cell(grid, "%zux%zu+%zu+%zu", count_at(box, "width"), count_at(box, "height"),
+                   count_at(box, "x"), count_at(box, "y"));
+    else
+        table_cell(grid, "%s", "");
+}
+
+static void add_padded(table *grid, const char *text, size_t *width)
+{
+    if (grid->tabs) {
+        table_cell(grid, "%s", text);
+        return;
+    }
+    char *shown = escaped(text, strlen(text));
+    size_t used = text_width(shown);
+    *width = used > *width ? used : *width;
+    table_cell(grid, "%s%*s", shown, (int)(*width - used), "");
+    free(shown);
+}
+
+void prediction_view_batch(const json_t *result, const char *(*answer)(const json_t *prediction),
+                           prediction_columns *columns)
+{
+    static const char *const layouts[] = {"llr", "llrl", "llrll"};
+    const json_t *one;
+    FOR_EACH_AT (one, result, "predictions") {
+        columns->ranked = columns->ranked || json_object_get(one, "top");
+        columns->boxed = columns->boxed || json_object_get(one, "box");
+    }
+    table grid = {.layout = layouts[columns->ranked + columns->boxed],
+                  .tabs = !isatty(STDOUT_FILENO)};
+    FOR_EACH_AT (one, result, "predictions") {
+        add_padded(&grid, text_at(one, "input"), &columns->input_width);
+        add_padded(&grid, answer(one), &columns->answer_width);
+        table_cell(&grid, "%.3f", number_at(one, "confidence"));
+        if (columns->ranked)
+            add_runners_up(&grid, one);
+        if (columns->boxed)
+            add_box(&grid, json_object_get(one, "box"));
+    }
+    table_finish(&grid);
+}
+
+void prediction_view_lines(const json_t *result, const char *(*answer)(const json_t *prediction))
+{
+    prediction_view_batch(result, answer, &(prediction_columns){0});
+}
+
+void prediction_view_batch_json(const json_t *result, bool first, bool last)
+{
+    char *text = result_json_text(result);
+    if (!last)
+        strrchr(text, ']')[-(int)strlen("\n  ")] = '\0';
+    progress_erase();
+    fputs(first ? text : strchr(text, '[') + 1, stdout);
+    putchar(last ? '\n' : ',');
+    free(text);
+}
+
+size_t prediction_view_photo_end(const fsp_data *data, size_t first)
+{
+    fsp_table input = fsp_data_table(data);
+    size_t end = first + 1;
+    while (end < input.rows && fsp_data_face(data, end).width &&
+           strcmp(input.row_names[end], input.row_names[first]) == 0)
+        end++;
+    return end;
+}

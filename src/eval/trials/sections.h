@@ -1,0 +1,18 @@
+/* The parts of an evaluation's document. Each adds its keys to the object that it is given. */
+#pragma once
+
+#include "eval/trials/trials.h"
+#include "metrics/metrics.h"
+
+/* {mean, std, ci95, trials} of a value per trial; NULL without memory. */
+json_t *estimate_as_json(estimate summary, const double *values, size_t count);
+json_t *estimate_over_trials(const evaluation *job, const double *values);
+
+/* "chosen", "candidates" and "best_on_test" */
+FSP_MUST_USE fsp_status describe_candidates(fsp_run *run, const evaluation *job, size_t pipeline,
+                                            json_t *result);
+/* "per_class", "confusion" and "mistakes" */
+FSP_MUST_USE fsp_status describe_errors(fsp_run *run, const evaluation *job, size_t pipeline,
+                                        json_t *result);
+/* "comparisons" and "comparison_test" */
+FSP_MUST_USE fsp_status describe_comparisons(fsp_run *run, const evaluation *job, json_t *document);

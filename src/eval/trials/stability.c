@@ -1,0 +1,112 @@
+/* How much a selection depends on the sample. With p the share of M trials that choose a feature
+ * and q the mean of p over all features, the index of Nogueira, Sechidis and Brown (2018) is
+ *
+ *     1 - M / (M - 1) mean(p (1 - p)) / (q (1 - q)). */
+#include "base/document.h"
+#include "base/parallel.h"
+#include "data/duplicates.h"
+#include "data/split.h"
+#include "pipeline/fit/origin.h"
+#include "pipeline/interface/selection.h"
+
+typedef struct reselection {
+    const fsp_spec *spec;
+    const fsp_search_options *search;
+    fsp_data data;
+    split_plan plan;
+    double *times_chosen; /* by input feature */
+} reselection;
+
+static fsp_status count_choices(fsp_run *run, const reselection *job, const fsp_data *train,
+                                fsp_model *model)
+{
+    int32_t *columns;
+    size_t count;
+    FSP_TRY(model_fit(run, job->spec, train, job->search, model));
+    FSP_TRY(selected_inputs(run, model, &columns, &count));
+    for (size_t rank = 0; rank < count; rank++) {
+#pragma omp atomic
+        job->times_chosen[columns[rank]]++;
+    }
+    return FSP_OK;
+}
+
+static fsp_status select_in_trial(fsp_run *run, void *shared, size_t trial)
+{
+    const reselection *job = shared;
+    split_data parts;
+    FSP_TRY(split_apply(run, &job->plan, trial, &job->data, &parts));
+    fsp_model model = {0};
+    fsp_status status = count_choices(run, job, &parts.train, &model);
+    arena_free(&model.memory);
+    return status;
+}
+
+/* Not a number if every trial keeps every feature. */
+static double stability_index(const double *times_chosen, size_t features, double trials)
+{
+    double mean = 0, spread = 0;
+    for (size_t j = 0; j < features; j++) {
+        double share = times_chosen[j] / trials;
+        mean += share;
+        spread += share * (1 - share);
+    }
+    mean /= (double)features;
+    return 1 - trials / (trials - 1) * spread / (double)features / (mean * (1 - mean));
+}
+
+static fsp_status list_frequencies(fsp_run *run, const reselection *job, json_t *document)
+{
+    const fsp_data *data = &job->data;
+    const fsp_model input = {.input = data_form_of(data),
+                             .column_major = data->column_major,
+                             .feature_names = data->feature_names};
+    ranked_feature *ranking;
+    json_t *list;
+    FSP_TRY(rank_by_score(run, job->times_chosen, data->features, &ranking));
+    FSP_TRY(document_add_list(run, document, "frequencies", &list));
+    for (size_t rank = 0; rank < data->features && ranking[rank].score > 0; rank++) {
+        column_origin origin = {NULL, (size_t)ranking[rank].index};
+        FSP_TRY(document_append(
+            run, list,
+            json_pack("{sI ss sf}", "index", (json_int_t)origin_index(&input, origin), "name",
+                      origin_name(run, &run->scratch, &input, origin), "frequency",
+                      ranking[rank].score / (double)job->plan.trials)));
+    }
+    return FSP_OK;
+}
+
+static fsp_status measure(fsp_run *run, const fsp_spec *spec, const fsp_data *data,
+                          fsp_evaluate_options options, char **json)
+{
+    if (!data->labels || options.test)
+        return run_fail(run, FSP_ERROR_USAGE, "stability needs labelled data and a split of it");
+    reselection job = {.spec = spec, .search = &options.search};
+    const char *split = options.split ? options.split : DEFAULT_SPLIT;
+    split_rule rule;
+    size_t copies;
+    FSP_TRY(split_rule_parse(run, split, &rule));
+    FSP_TRY(group_duplicates(run, data, &job.data, &copies));
+    FSP_TRY(split_plan_make(run, &job.data, rule, max_size(options.repeats, 1), &job.plan));
+    size_t trials = job.plan.trials;
+    if (trials < 2)
+        return run_fail(run, FSP_ERROR_USAGE,
+                        "stability needs at least two trials; repeat the split (--repeats 20)");
+    TRY_SCRATCH_ZEROS(run, job.times_chosen, data->features);
+    FSP_TRY(parallel_tasks(run, trials, select_in_trial, &job));
+
+    json_t *document = json_pack(
+        "{ss sI so}", "split", split, "trials", (json_int_t)trials, "stability",
+        document_number(stability_index(job.times_chosen, data->features, (double)trials)));
+    FSP_TRY(document_own(run, document));
+    FSP_TRY(list_frequencies(run, &job, document));
+    return document_text(run, document, json);
+}
+
+fsp_status fsp_selection_stability(fsp_context *context, const fsp_spec *spec, const fsp_data *data,
+                                   const fsp_evaluate_options *options, char **json)
+{
+    fsp_run run = run_begin(context, "selecting again");
+    return run_end(&run,
+                   measure(&run, spec, data, options ? *options : (fsp_evaluate_options){0}, json));
+}

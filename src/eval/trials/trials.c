@@ -1,0 +1,83 @@
+/* Runs pipelines in one trial. */
+#include "eval/tasks/tasks.h"
+
+/* Every candidate is chosen before any test row is looked at. */
+static fsp_status choose_candidates(fsp_run *run, const trial_part *part, const fsp_data *train)
+{
+    const fsp_spec **specs;
+    search_result *searches;
+    TRY_SCRATCH(run, specs, part->count);
+    TRY_SCRATCH(run, searches, part->count);
+    for (size_t i = 0; i < part->count; i++)
+        specs[i] = part->job->specs[part->pipelines[i]];
+    FSP_TRY(
+        search_candidates(run, specs, part->count, train, &part->job->options.search, searches));
+    for (size_t i = 0; i < part->count; i++) {
+        outcome *one = part_outcome(part, i);
+        size_t count = specs[i]->candidates;
+        one->search = searches[i];
+        if (one->search.accuracies) {
+            TRY_COPY(run, &one->memory, one->search.accuracies, searches[i].accuracies, count);
+            TRY_COPY(run, &one->memory, one->search.dimensions, searches[i].dimensions, count);
+        }
+    }
+    return FSP_OK;
+}
+
+static fsp_status test_candidates(fsp_run *run, const trial_part *part, const split_data *sides)
+{
+    const evaluation *job = part->job;
+    const fsp_data *test = &sides->test;
+    arena *memory = &part_outcome(part, 0)->memory;
+    bool all = job->options.test_candidates;
+    size_t count = 0;
+    for (size_t i = 0; i < part->count; i++)
+        count += tested_candidates(job, part->pipelines[i]);
+    recipe *recipes;
+    contest_result *results;
+    TRY_SCRATCH(run, recipes, count);
+    TRY_ZEROS(run, memory, results, count);
+    for (size_t i = 0, next = 0; i < part->count; i++) {
+        size_t pipeline = part->pipelines[i], chosen = part_outcome(part, i)->search.chosen;
+        part_outcome(part, i)->candidates = results + next;
+        TRY_ALLOC(run, memory, results[next + (all ? chosen : 0)].predictions, test->rows);
+        for (size_t k = 0; k < tested_candidates(job, pipeline); k++)
+            FSP_TRY(spec_recipe(run, job->specs[pipeline], all ? k : chosen, &recipes[next++]));
+    }
+
+    progress_scope outer = progress_enter(run, 1);
+    FSP_TRY(contest_run(run, recipes, count, &sides->train, test, results));
+    for (size_t i = 0; i < part->count; i++) {
+        outcome *one = part_outcome(part, i);
+        one->test = one->candidates[all ? one->search.chosen : 0];
+        FSP_TRY(balanced_accuracy(run, one->test.predictions, test->labels, test->rows,
+                                  test->classes, &one->balanced_accuracy));
+    }
+    return progress_leave(run, outer);
+}
+
+static fsp_status record_split(fsp_run *run, const split_data *sides, trial_record *record)
+{
+    size_t *tested;
+    TRY_ALLOC(run, &record->outcomes->memory, tested, sides->test.rows);
+    for (size_t i = 0; i < sides->test.rows; i++)
+        tested[i] = sides->test_rows ? sides->test_rows[i] : i;
+    record->tested = tested;
+    record->train_rows = sides->train.rows;
+    record->test_rows = sides->test.rows;
+    return FSP_OK;
+}
+
+fsp_status part_run(fsp_run *run, const trial_part *part, size_t *test_rows)
+{
+    const evaluation *job = part->job;
+    split_data sides = {.train = job->data, .test = job->test};
+    run->seed = part->seed;
+    if (!job->options.test)
+        FSP_TRY(split_apply(run, &job->plan, part->trial, &job->data, &sides));
+    *test_rows = sides.test.rows;
+    if (part->pipelines[0] == 0)
+        FSP_TRY(record_split(run, &sides, &job->records[part->trial]));
+    FSP_TRY(choose_candidates(run, part, &sides.train));
+    return test_candidates(run, part, &sides);
+}

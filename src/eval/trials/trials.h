@@ -1,0 +1,61 @@
+/* An evaluation is a list of independent trials. A trial depends on its number, the seed and the
+ * data alone, so trials may run in any order and on any thread. */
+#pragma once
+
+#include "base/document.h"
+#include "data/split.h"
+#include "pipeline/fit/contest.h"
+#include "pipeline/fit/search.h"
+
+/* How one pipeline did in one trial. */
+typedef struct outcome {
+    search_result search; /* on the training side */
+    contest_result test;  /* of the chosen candidate */
+    double balanced_accuracy;
+    const contest_result *candidates; /* each on the test side, with test_candidates */
+    arena memory;                     /* also of later outcomes that were made together with it */
+} outcome;
+
+typedef struct trial_record {
+    size_t train_rows, test_rows;
+    const size_t *tested; /* the test rows, among those of evaluation_test_data */
+    outcome *outcomes;    /* one per pipeline */
+} trial_record;
+
+typedef struct evaluation {
+    const fsp_spec *const *specs;
+    size_t pipelines;
+    fsp_evaluate_options options; /* with the defaults filled in */
+    fsp_data data;                /* with its duplicates grouped */
+    size_t duplicates;
+    fsp_data test;   /* a separate test set, in the columns and labels of `data`... */
+    split_plan plan; /* ...or the splits */
+    size_t trials;
+    trial_record *records;
+    struct evaluation **controls; /* the same with shuffled labels, options.shuffles times */
+} evaluation;
+
+/* Checks the request and lays out the trials, in scratch. */
+FSP_MUST_USE fsp_status evaluation_plan(fsp_run *run, const fsp_spec *const *specs, size_t count,
+                                        const fsp_data *data, const fsp_evaluate_options *options,
+                                        evaluation **result);
+/* Fills the records of `count` evaluations of the same data, as one list of tasks. */
+FSP_MUST_USE fsp_status evaluation_run(fsp_run *run, evaluation *const *jobs, size_t count);
+/* The records as the document of fsp_evaluate, owned by the scratch. */
+FSP_MUST_USE fsp_status evaluation_describe(fsp_run *run, const evaluation *job, json_t **document);
+
+static inline const fsp_data *evaluation_test_data(const evaluation *job)
+{
+    return job->options.test ? &job->test : &job->data;
+}
+
+static inline size_t tested_candidates(const evaluation *job, size_t pipeline)
+{
+    return job->options.test_candidates ? job->specs[pipeline]->candidates : 1;
+}
+
+/* Whether the trials test on different samples. */
+static inline bool evaluation_resamples(const evaluation *job)
+{
+    return job->trials > 1 && !job->options.test;
+}

@@ -1,0 +1,228 @@
+/* k nearest neighbours. A class scores its share of the k votes, which are equal or in inverse
+ * proportion to distance. A tie goes to the tied class with the nearest member.
+ *
+ * One vote would always be unanimous, so with k = 1 the winner scores other / (own + other), from
+ * the distances to its own nearest member and to the nearest of any other class. The next few
+ * classes share the rest in inverse proportion to their distances. */
+#include "neighbours/box_tree.h"
+#include "pipeline/interface/stage.h"
+
+#include <string.h>
+
+enum { RANKED_CLASSES = 5 };
+
+typedef enum vote_rule { VOTE_MAJORITY, VOTE_DISTANCE } vote_rule;
+
+typedef struct knn_params {
+    size_t k;
+    vote_rule vote;
+    metric metric;
+} knn_params;
+
+static const param_table parameters = {
+    sizeof(knn_params),
+    (const param[]){
+        {PARAM(knn_params, k, PARAM_COUNT), .default_text = "1", .min = 1,
+         .help = "Number of neighbours that vote"},
+        {PARAM(knn_params, vote, PARAM_CHOICE), .default_text = "majority",
+         .choices = (const char *const[]){"majority", "distance", NULL},
+         .help = "Equal votes, or votes weighted by inverse distance"},
+        {PARAM(knn_params, metric, PARAM_CHOICE), .default_text = "euclidean",
+         .choices = (const char *const[]){"euclidean", "cosine", NULL},
+         .help = "Straight-line distance, or 1 minus the cosine of the angle"},
+        {0},
+    },
+};
+
+static fsp_status store_training_set(fsp_run *run, const fsp_data *train, fsp_state *state)
+{
+    array_type type = train->reals ? ARRAY_REALS : ARRAY_BYTES;
+    state_array rows = {"rows", type, 2, train->rows, train->features, NULL};
+    int32_t *labels;
+    FSP_TRY(state_add(run, state, &rows));
+    FSP_TRY(state_add_integers(run, state, "labels", train->rows, &labels));
+    memcpy(rows.values, train->reals ? (const void *)train->reals : train->bytes,
+           rows.rows * rows.columns * array_element_size(type));
+    memcpy(labels, train->labels, train->rows * sizeof *labels);
+    return FSP_OK;
+}
+
+static fsp_status store_tree(fsp_run *run, const fsp_data *train, const knn_params *params,
+                             fsp_state *state)
+{
+    box_tree tree;
+    size_t boxes = box_tree_boxes(train->rows);
+    FSP_TRY(state_add_integers(run, state, "tree_order", train->rows, &tree.order));
+    FSP_TRY(state_add_matrix(run, state, "tree_boxes", boxes, 2 * train->features, &tree.boxes));
+    FSP_TRY(state_add_integers(run, state, "tree_splits", boxes, &tree.splits));
+    FSP_TRY(state_add_integers(run, state, "tree_labels", boxes, &tree.labels));
+    bool few_classes = train->classes * train->classes < train->rows / 16;
+    return box_tree_build(run, train, params->k == 1 && few_classes, tree);
+}
+
+static fsp_status fit_many(fsp_run *run, const stage_candidate *candidates, size_t count,
+                           const fsp_data *train)
+{
+    const fsp_state *first = candidates[0].state;
+    FSP_TRY(store_training_set(run, train, candidates[0].state));
+    if (box_tree_pays(train))
+        FSP_TRY(store_tree(run, train, candidates[0].params, candidates[0].state));
+    for (size_t i = 0; i < count; i++) {
+        const knn_params *params = candidates[i].params;
+        fsp_state *state = candidates[i].state;
+        /* Candidates are freed together, so the first one's arrays serve them all. */
+        memmove(state->arrays, first->arrays, sizeof state->arrays);
+        state->array_count = first->array_count;
+        if (params->k > train->rows)
+            FSP_TRY(state_note(run, state,
+                               "k=%zu is more than the training samples, so all of them vote",
+                               params->k));
+    }
+    return FSP_OK;
+}
+
+static fsp_status validate(fsp_run *run, const void *params, fsp_state *state)
+{
+    (void)params;
+    const state_array *rows = state_find(state, "rows");
+    array_type type = rows && rows->type == ARRAY_BYTES ? ARRAY_BYTES : ARRAY_REALS;
+    FSP_TRY(state_expect(run, state, "rows", type, ANY_SIZE, state->input.features, &rows));
+    FSP_TRY(state_expect_indices(run, state, "labels", rows->rows, state->classes, NULL));
+    if (!state_find(state, "tree_order"))
+        return FSP_OK;
+    FSP_TRY(state_expect_indices(run, state, "tree_order", rows->rows, rows->rows, NULL));
+    size_t boxes = box_tree_boxes(rows->rows);
+    FSP_TRY(state_expect(run, state, "tree_splits", ARRAY_INTEGERS, boxes, 1, NULL));
+    FSP_TRY(state_expect(run, state, "tree_labels", ARRAY_INTEGERS, boxes, 1, NULL));
+    return state_expect(run, state, "tree_boxes", ARRAY_REALS, boxes, 2 * rows->columns, NULL);
+}
+
+static fsp_data training_set(const fsp_state *state)
+{
+    const state_array *rows = state_find(state, "rows");
+    return (fsp_data){.rows = rows->rows,
+                      .features = rows->columns,
+                      .reals = rows->type == ARRAY_REALS ? rows->values : NULL,
+                      .bytes = rows->type == ARRAY_BYTES ? rows->values : NULL,
+                      .labels = state_values(state, "labels"),
+                      .classes = state->classes};
+}
+
+/* Weights are relative to the nearest voter's, so voters at distance 0 take everything. */
+static void share_out(double amount, vote_rule rule, const neighbour *voters, size_t count,
+                      const fsp_data *known, double *scores)
+{
+    double total = 0, nearest = voters[0].distance;
+    for (size_t i = 0; i < count; i++) {
+        bool equal = rule == VOTE_MAJORITY || voters[i].distance == nearest;
+        double weight = equal ? 1 : nearest / voters[i].distance;
+        scores[known->labels[voters[i].row]] += weight;
+        total += weight;
+    }
+    for (size_t label = 0; label < known->classes; label++)
+        scores[label] = amount * scores[label] / total;
+}
+
+static void score_by_margin(neighbour_list classes, const fsp_data *known, double *scores)
+{
+    double rest = 0;
+    if (classes.count > 1) {
+        double own = classes.items[0].distance, other = classes.items[1].distance;
+        rest = other > 0 ? own / (own + other) : 0.5;
+        share_out(rest, VOTE_DISTANCE, classes.items + 1, classes.count - 1, known, scores);
+    }
+    scores[known->labels[classes.items[0].row]] = 1 - rest;
+}
+
+/* The first largest score is the prediction, so the winner of a tie gets the next larger number. */
+static void break_tie(neighbour_list voters, const int32_t *labels, double *scores)
+{
+    double *best = &scores[labels[voters.items[0].row]];
+    bool tied = false;
+    for (size_t i = 1; i < voters.count; i++) {
+        double *score = &scores[labels[voters.items[i].row]];
+        if (*score > *best) {
+            best = score;
+            tied = false;
+        }
+        tied |= score != best && *score == *best;
+    }
+    if (tied)
+        *best = nextafter(*best, 1);
+}
+
+typedef struct election {
+    const stage_candidate *candidates;
+    size_t count;
+    const neighbour_query *query;
+    double **scores; /* by candidate */
+} election;
+
+static void count_votes(void *user, size_t probe, const neighbourhood *nearest)
+{
+    const election *job = user;
+    const fsp_data *known = job->query->known;
+    for (size_t i = 0; i < job->count; i++) {
+        const knn_params *params = job->candidates[i].params;
+        if (params->metric != job->query->metric)
+            continue;
+        double *scores = job->scores[i] + probe * known->classes;
+        memset(scores, 0, known->classes * sizeof *scores);
+        neighbour_list voters = nearest->classes;
+        if (params->k == 1) {
+            score_by_margin(voters, known, scores);
+        } else {
+            voters = (neighbour_list){nearest->rows.items, min_size(params->k, known->rows)};
+            share_out(1, params->vote, voters.items, voters.count, known, scores);
+        }
+        break_tie(voters, known->labels, scores);
+    }
+}
+
+/* One search serves every candidate that uses the query's metric. */
+static fsp_status search_for_all(fsp_run *run, election job, neighbour_query query)
+{
+    for (size_t i = 0; i < job.count; i++) {
+        const knn_params *params = job.candidates[i].params;
+        if (params->metric != query.metric)
+            continue;
+        if (params->k == 1)
+            query.classes = query.probes->best_only ? 2 : RANKED_CLASSES;
+        else
+            query.rows = max_size(query.rows, params->k);
+    }
+    job.query = &query;
+    query.found = count_votes;
+    query.user = &job;
+    return query.rows || query.classes ? find_neighbours(run, &query) : FSP_OK;
+}
+
+static fsp_status apply_many(fsp_run *run, const stage_candidate *candidates, size_t count,
+                             const fsp_data *input, fsp_data *outputs)
+{
+    election job = {.candidates = candidates, .count = count};
+    TRY_SCRATCH(run, job.scores, count);
+    for (size_t i = 0; i < count; i++)
+        FSP_TRY(data_add_reals(run, &outputs[i], &job.scores[i]));
+    const fsp_state *state = candidates[0].state;
+    fsp_data known = training_set(state);
+    box_tree tree = {(int32_t *)state_values(state, "tree_order"),
+                     (double *)state_values(state, "tree_boxes"),
+                     (int32_t *)state_values(state, "tree_splits"),
+                     (int32_t *)state_values(state, "tree_labels")};
+    neighbour_query query = {.known = &known, .probes = input, .tree = tree.order ? &tree : NULL};
+    for (query.metric = METRIC_EUCLIDEAN; query.metric <= METRIC_COSINE; query.metric++)
+        FSP_TRY(search_for_all(run, job, query));
+    return FSP_OK;
+}
+
+const fsp_stage knn_stage = {
+    .name = "knn",
+    .summary = "Classify by a vote of the nearest training samples",
+    .role = STAGE_CLASSIFY,
+    .needs = FSP_NEEDS_LABELS,
+    .params = &parameters,
+    .fit_many = fit_many,
+    .validate = validate,
+    .apply_many = apply_many,
+};

@@ -1,0 +1,202 @@
+/* A multi-layer perceptron on standardized inputs. The state holds the "mean" and "scale" of
+ * standardize, and the network's "parameters". */
+#include "base/limits.h"
+#include "base/memory.h"
+#include "base/parallel.h"
+#include "kernels/kernels.h"
+#include "linalg/sparse.h"
+#include "methods/classify/mlp/train.h"
+#include "pipeline/interface/stage.h"
+
+#include <string.h>
+
+extern const fsp_stage standardize_stage;
+
+static const param entries[] = {
+    {PARAM(mlp_params, hidden, PARAM_COUNT), .default_text = "100", .min = 1, .max = 1e4,
+     .help = "Units in each hidden layer"},
+    {PARAM(mlp_params, layers, PARAM_COUNT), .default_text = "1", .min = 1,
+     .max = MLP_MOST_LAYERS - 1, .help = "Hidden layers"},
+    {PARAM(mlp_params, alpha, PARAM_REAL), .default_text = "1e-4", .max = 1e6,
+     .help = "Strength of the L2 penalty"},
+    {PARAM(mlp_params, learning_rate, PARAM_REAL), .default_text = "0.001", .above_min = true,
+     .max = 1, .help = "Adam's step size"},
+    {PARAM(mlp_params, batch, PARAM_COUNT), .min = 1,
+     .help = "Most samples in a step; without it, an eighth of them, from 16 to 200"},
+    {PARAM(mlp_params, epochs, PARAM_COUNT), .default_text = "200", .min = 1, .max = 1e6,
+     .help = "Most passes over the samples"},
+    {PARAM(mlp_params, validation, PARAM_REAL), .default_text = "0.1", .max = 0.5,
+     .help = "Share held out to stop early, if that gives 30 samples; 0 for none"},
+    {PARAM(mlp_params, patience, PARAM_COUNT), .default_text = "10", .min = 1,
+     .help = "Stop after this many epochs without a lower loss"},
+    {0},
+};
+
+static mlp_network shape_of(const mlp_params *settings, const fsp_state *state)
+{
+    return mlp_shape(state->input.features, settings->hidden, settings->layers, state->classes);
+}
+
+typedef struct row_job {
+    const fsp_data *data;
+    const fsp_state *state;
+    mlp_network network;
+    float_matrix inputs; /* when fitting */
+    double *scores;      /* when predicting */
+} row_job;
+
+/* Fills `result` with the scaled values from one row and column on. */
+static void scale_block(const row_job *job, size_t row, size_t column, double *buffer,
+                        float_matrix result)
+{
+    const fsp_data *data = job->data;
+    const double *mean = state_values(job->state, "mean");
+    const double *scale = state_values(job->state, "scale");
+    for (size_t i = 0; i < result.rows; i++) {
+        size_t start = (row + i) * data->features + column;
+        for (size_t j = 0; !data->reals && j < result.columns; j++)
+            buffer[j] = data->bytes[start + j];
+        kernels()->neural->scale(data->reals ? data->reals + start : buffer, mean + column,
+                                 scale + column, result.columns, floats_row(result, i));
+    }
+}
+
+static fsp_status scale_rows(fsp_run *run, void *shared, size_t begin, size_t end)
+{
+    const row_job *job = shared;
+    double *buffer;
+    TRY_SCRATCH(run, buffer, job->data->features);
+    scale_block(job, begin, 0, buffer, floats_rows(job->inputs, begin, end - begin));
+    return FSP_OK;
+}
+
+static fsp_status fit(fsp_run *run, const void *params, const fsp_data *train, fsp_state *state)
+{
+    row_job job = {.data = train, .state = state, .network = shape_of(params, state)};
+    state_array parameters = {
+        "parameters", ARRAY_FLOATS, 1, job.network.starts[job.network.layers], 1, NULL};
+    if (parameters.rows > LIMIT_VALUES)
+        return run_fail(run, FSP_ERROR_USAGE,
+                        "the network would have %zu parameters; lower hidden or select features",
+                        parameters.rows);
+    size_t floats = 4 * parameters.rows + train->rows * train->features; /* Adam keeps three more */
+    FSP_TRY(
+        memory_claim(run, (double)floats * sizeof(float), "lower hidden, or " SMALLER_DATA_REMEDY));
+    FSP_TRY(standardize_stage.fit(run, NULL, train, state));
+    FSP_TRY(state_add(run, state, &parameters));
+    job.network.parameters = parameters.values;
+    FSP_TRY(floats_new(run, train->rows, train->features, &job.inputs));
+    FSP_TRY(parallel_for(run, train->rows, 8 * grain_for(train->features), scale_rows, &job));
+    return mlp_train(run, params, train, job.inputs, &job.network, state);
+}
+
+static fsp_status validate(fsp_run *run, const void *params, fsp_state *state)
+{
+    mlp_network network = shape_of(params, state);
+    FSP_TRY(standardize_stage.validate(run, NULL, state));
+    return state_expect(run, state, "parameters", ARRAY_FLOATS, network.starts[network.layers], 1,
+                        NULL);
+}
+
+enum { TILE_ROWS = 120, TILE_COLUMNS = 256 }; /* stays in the cache from scaling to product */
+
+/* The first layer's A W, for the rows from `begin` on. */
+static fsp_status multiply_dense(fsp_run *run, const row_job *job, size_t begin, float_matrix sums)
+{
+    size_t features = job->data->features;
+    float_matrix weights = mlp_weights(&job->network, 0), block;
+    double buffer[TILE_COLUMNS];
+    FSP_TRY(floats_new(run, sums.rows, min_size(TILE_COLUMNS, features), &block));
+    for (size_t first = 0; first < features; first += TILE_COLUMNS) {
+        block.columns = min_size(TILE_COLUMNS, features - first);
+        scale_block(job, begin, first, buffer, block);
+        size_t next = first + TILE_COLUMNS;
+        bool fetches = job->data->reals && next + TILE_COLUMNS <= features;
+        mlp_multiply_and_fetch(run, block, floats_rows(weights, first, block.columns), first > 0,
+                               sums, fetches ? job->data->reals + begin * features + next : NULL,
+                               features);
+    }
+    return FSP_OK;
+}
+
+static void add_excess(const row_job *job, const sparse_matrix *rows, size_t row, float *sums)
+{
+    float_matrix weights = mlp_weights(&job->network, 0);
+    const double *scale = state_values(job->state, "scale");
+    for (size_t k = rows->starts[row]; k < rows->starts[row + 1]; k++) {
+        sparse_entry entry = rows->entries[k];
+        double excess = entry.excess * scale[entry.column];
+        float factor = (float)fmax(-LARGEST_INPUT, fmin(excess, LARGEST_INPUT));
+        const float *line = floats_row(weights, entry.column);
+#pragma omp simd
+        for (size_t j = 0; j < weights.columns; j++)
+            sums[j] += factor * line[j];
+    }
+}
+
+/* The same by way of a usual row, if there is one and it is near enough to the mean for the sums to
+ * keep their digits. */
+static fsp_status multiply_rows(fsp_run *run, const row_job *job, size_t begin, float_matrix sums)
+{
+    const float most_deviations = 4;
+    fsp_data slice = data_slice(job->data, begin, sums.rows);
+    sparse_matrix rows = {0};
+    if (slice.reals)
+        FSP_TRY(sparse_matrix_of(run, matrix_of(slice.reals, slice.rows, slice.features), INFINITY,
+                                 &rows));
+    if (!rows.rows)
+        return multiply_dense(run, job, begin, sums);
+    float_matrix usual;
+    FSP_TRY(floats_new(run, 1, slice.features, &usual));
+    kernels()->neural->scale(rows.usual, state_values(job->state, "mean"),
+                             state_values(job->state, "scale"), usual.columns, usual.values);
+    for (size_t j = 0; j < usual.columns; j++)
+        if (fabsf(usual.values[j]) > most_deviations)
+            return multiply_dense(run, job, begin, sums);
+    mlp_multiply(run, usual, mlp_weights(&job->network, 0), false, floats_rows(sums, 0, 1));
+    for (size_t i = 1; i < sums.rows; i++)
+        memcpy(floats_row(sums, i), sums.values, sums.columns * sizeof *sums.values);
+    for (size_t i = 0; i < sums.rows; i++)
+        add_excess(job, &rows, i, floats_row(sums, i));
+    return FSP_OK;
+}
+
+static fsp_status score_rows(fsp_run *run, void *shared, size_t begin, size_t end)
+{
+    const row_job *job = shared;
+    const mlp_network *network = &job->network;
+    size_t count = end - begin;
+    float_matrix outputs[MLP_MOST_LAYERS];
+    FSP_TRY(mlp_outputs_new(run, network, count, outputs));
+    FSP_TRY(multiply_rows(run, job, begin, outputs[0]));
+    mlp_forward(run, network, outputs, 0, count);
+    for (size_t i = 0; i < count; i++)
+        mlp_scores(outputs[network->layers - 1], i,
+                   job->scores + (begin + i) * job->state->classes);
+    return run_poll(run);
+}
+
+static fsp_status apply(fsp_run *run, const void *params, const fsp_state *state,
+                        const fsp_data *input, fsp_data *output)
+{
+    row_job job = {.data = input, .state = state, .network = shape_of(params, state)};
+    job.network.parameters = (float *)state_values(state, "parameters");
+    FSP_TRY(data_add_reals(run, output, &job.scores));
+    /* An even number of like blocks, which threads can share equally. */
+    size_t blocks = 2 * (input->rows / TILE_ROWS / 2 + 1);
+    size_t grain = max_size((input->rows + blocks - 1) / blocks,
+                            grain_for(job.network.starts[job.network.layers] / 16));
+    return parallel_for(run, input->rows, max_size(grain, 12), score_rows, &job);
+}
+
+const fsp_stage mlp_stage = {
+    .name = "mlp",
+    .summary = "A small neural network, trained by Adam with early stopping",
+    .role = STAGE_CLASSIFY,
+    .needs = FSP_NEEDS_LABELS,
+    .takes_weights = true,
+    .params = &(const param_table){sizeof(mlp_params), entries},
+    .fit = fit,
+    .validate = validate,
+    .apply = apply,
+};

@@ -1,0 +1,18 @@
+/* The two models of naive Bayes. Each adds its arrays to the state, and gives the logarithm of a
+ * row's likelihood in each class, less a term of the class alone, which fit adds to `offsets`. */
+#pragma once
+
+#include "pipeline/interface/stage.h"
+
+enum { BAYES_BLOCK = 32 };
+
+typedef struct bayes_model {
+    fsp_status (*fit)(fsp_run *run, const fsp_data *train, double smoothing, fsp_state *state,
+                      double *offsets);
+    fsp_status (*validate)(fsp_run *run, const fsp_state *state);
+    /* For up to BAYES_BLOCK rows. `sums` is rows x classes, and arrives as zeros. */
+    fsp_status (*add_likelihoods)(fsp_run *run, const fsp_state *state, const fsp_data *block,
+                                  double *sums);
+} bayes_model;
+
+extern const bayes_model bayes_gaussian, bayes_counts;

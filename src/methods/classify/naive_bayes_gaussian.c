@@ -1,0 +1,113 @@
+/* In each class a feature is normal, with the class's mean and its variance plus a share of the
+ * feature's own variance, so that no unit matters. A class of one row has no variance to measure
+ * and borrows the other classes'. The state holds "means" and "scales" (1 / deviation), classes x
+ * features. A constant feature says nothing, and has scale 0. */
+#include "base/parallel.h"
+#include "data/class_moments.h"
+#include "methods/classify/naive_bayes.h"
+
+#include <string.h>
+
+typedef struct scaling {
+    class_moments moments;
+    size_t features;
+    double floor;
+    double pooling; /* all rows over those in classes of two or more; 0 without such classes */
+    double *scales, *offsets;
+} scaling;
+
+static double variance_of(const scaling *job, size_t label, size_t feature)
+{
+    const class_moments *moments = &job->moments;
+    double total = moments->between[feature] + moments->within[feature];
+    double own = matrix_row(moments->variances, label)[feature];
+    if (moments->sizes[label] < 2)
+        own = job->pooling > 0 ? job->pooling * moments->within[feature] : total;
+    return own + job->floor * total;
+}
+
+static fsp_status scale_classes(fsp_run *run, void *shared, size_t begin, size_t end)
+{
+    (void)run;
+    const scaling *job = shared;
+    const class_moments *moments = &job->moments;
+    for (size_t c = begin; c < end; c++) {
+        double *scales = job->scales + c * job->features, offset = 0;
+        for (size_t j = 0; j < job->features; j++) {
+            bool varies = job->floor * (moments->between[j] + moments->within[j]) != 0;
+            scales[j] = varies ? 1 / sqrt(variance_of(job, c, j)) : 0;
+            offset += varies ? log(scales[j]) : 0;
+        }
+        job->offsets[c] += offset;
+    }
+    return FSP_OK;
+}
+
+static fsp_status fit(fsp_run *run, const fsp_data *train, double smoothing, fsp_state *state,
+                      double *offsets)
+{
+    size_t classes = train->classes, features = train->features, pooled_rows = 0;
+    scaling job = {.features = features, .floor = smoothing};
+    job.offsets = offsets;
+    double *means;
+    FSP_TRY(class_moments_of(run, train, &job.moments));
+    FSP_TRY(state_add_matrix(run, state, "means", classes, features, &means));
+    FSP_TRY(state_add_matrix(run, state, "scales", classes, features, &job.scales));
+    for (size_t c = 0; c < classes; c++) {
+        memcpy(means + c * features, matrix_row(job.moments.means, c), features * sizeof *means);
+        pooled_rows += job.moments.sizes[c] > 1 ? job.moments.sizes[c] : 0;
+    }
+    job.pooling = pooled_rows ? (double)train->rows / (double)pooled_rows : 0;
+    return parallel_for(run, classes, grain_for(8 * features), scale_classes, &job);
+}
+
+static fsp_status validate(fsp_run *run, const fsp_state *state)
+{
+    size_t classes = state->classes, features = state->input.features;
+    FSP_TRY(state_expect(run, state, "means", ARRAY_REALS, classes, features, NULL));
+    return state_expect(run, state, "scales", ARRAY_REALS, classes, features, NULL);
+}
+
+enum { STRIP = 512, GROUP = 4 };
+
+/* Differences are taken before squaring: expanded into matrix products, they would lose the digits
+ * that tight classes need. */
+static void scaled_distances(const double *const *rows, const double *means, const double *scales,
+                             size_t count, double *distances)
+{
+    const double *row_a = rows[0], *row_b = rows[1], *row_c = rows[2], *row_d = rows[3];
+    double sum_a = 0, sum_b = 0, sum_c = 0, sum_d = 0;
+#pragma omp simd reduction(+ : sum_a, sum_b, sum_c, sum_d)
+    for (size_t j = 0; j < count; j++) {
+        double a = (row_a[j] - means[j]) * scales[j], b = (row_b[j] - means[j]) * scales[j];
+        double c = (row_c[j] - means[j]) * scales[j], d = (row_d[j] - means[j]) * scales[j];
+        sum_a += a * a, sum_b += b * b, sum_c += c * c, sum_d += d * d;
+    }
+    distances[0] = sum_a, distances[1] = sum_b, distances[2] = sum_c, distances[3] = sum_d;
+}
+
+static fsp_status add_likelihoods(fsp_run *run, const fsp_state *state, const fsp_data *block,
+                                  double *sums)
+{
+    const double *means = state_values(state, "means"), *scales = state_values(state, "scales");
+    size_t classes = state->classes, features = block->features;
+    const double *values;
+    FSP_TRY(data_reals(run, block, &values));
+    for (size_t left = 0; left < features; left += STRIP)
+        for (size_t i = 0; i < block->rows; i += GROUP) {
+            size_t count = min_size(GROUP, block->rows - i);
+            const double *rows[GROUP];
+            for (size_t g = 0; g < GROUP; g++)
+                rows[g] = values + (i + min_size(g, count - 1)) * features + left;
+            for (size_t c = 0; c < classes; c++) {
+                double distances[GROUP];
+                scaled_distances(rows, means + c * features + left, scales + c * features + left,
+                                 min_size(STRIP, features - left), distances);
+                for (size_t g = 0; g < count; g++)
+                    sums[(i + g) * classes + c] -= distances[g] / 2;
+            }
+        }
+    return FSP_OK;
+}
+
+const bayes_model bayes_gaussian = {fit, validate, add_likelihoods};

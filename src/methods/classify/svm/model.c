@@ -1,0 +1,172 @@
+#include "methods/classify/svm/model.h"
+
+#include "base/parallel.h"
+#include "kernels/kernels.h"
+#include "linalg/sparse.h"
+#include "methods/classify/svm/confidence.h"
+
+#include <string.h>
+
+enum { FEW_PROBES = 3, MANY_VECTORS = 128, MOST_PROBES = 256, VECTORS_AT_ONCE = 512 };
+
+static fsp_status expect_ascending(fsp_run *run, const state_array *array, int32_t least_step)
+{
+    const int32_t *values = array->values;
+    for (size_t i = 1; i < array->rows; i++)
+        if (values[i] - values[i - 1] < least_step)
+            return run_fail(run, FSP_ERROR_DATA, "its %s are out of order", array->name);
+    return FSP_OK;
+}
+
+fsp_status svm_validate(fsp_run *run, const void *params, fsp_state *state)
+{
+    (void)params;
+    const state_array *classes, *vectors, *starts;
+    size_t features = state->input.features;
+    FSP_TRY(state_expect(run, state, "mean", ARRAY_REALS, features, 1, NULL));
+    FSP_TRY(state_expect(run, state, "settings", ARRAY_REALS, SVM_SETTINGS, 1, NULL));
+    FSP_TRY(state_expect_indices(run, state, "classes", ANY_SIZE, state->classes, &classes));
+    FSP_TRY(expect_ascending(run, classes, 1));
+    size_t count = classes->rows;
+    FSP_TRY(state_expect(run, state, "biases", ARRAY_REALS, svm_pairs(count), 1, NULL));
+    if (state_find(state, "weights"))
+        return state_expect(run, state, "weights", ARRAY_REALS, svm_pairs(count), features, NULL);
+    FSP_TRY(state_expect(run, state, "vectors", ARRAY_REALS, ANY_SIZE, features, &vectors));
+    FSP_TRY(state_expect(run, state, "norms", ARRAY_REALS, vectors->rows, 1, NULL));
+    FSP_TRY(state_expect(run, state, "duals", ARRAY_REALS, vectors->rows, count - 1, NULL));
+    FSP_TRY(state_expect_indices(run, state, "starts", count + 1, vectors->rows + 1, &starts));
+    return expect_ascending(run, starts, 0);
+}
+
+typedef struct scoring {
+    const fsp_state *state;
+    const fsp_data *input;
+    const double *settings;
+    size_t classes;
+    double *scores;
+} scoring;
+
+static matrix stored(const fsp_state *state, const char *name)
+{
+    const state_array *array = state_find(state, name);
+    return matrix_of(array->values, array->rows, array->columns);
+}
+
+/* For a few probes, BLAS would spend longer packing the vectors than multiplying. */
+static fsp_status multiply_probes(fsp_run *run, matrix probes, matrix vectors, matrix products)
+{
+    if (probes.rows <= FEW_PROBES) {
+        const vector_kernels *vector = kernels()->vector;
+        for (size_t j = 0; j < vectors.rows; j++)
+            for (size_t i = 0; i < probes.rows; i++)
+                matrix_row(products, i)[j] =
+                    vector->dot(matrix_row(probes, i), matrix_row(vectors, j), probes.columns);
+        return FSP_OK;
+    }
+    return matrix_multiply_centred(run, probes, NULL, vectors, products);
+}
+
+/* Adds to a probe's `pulls` what the vectors from `first` on say for their class against each
+ * other one, given their kernel values. */
+static void add_pulls(fsp_run *run, const scoring *job, matrix values, size_t first, matrix pulls)
+{
+    const int32_t *starts = state_values(job->state, "starts");
+    matrix duals = stored(job->state, "duals");
+    for (size_t c = 0; c < job->classes; c++) {
+        size_t begin = max_size((size_t)starts[c], first);
+        size_t end = min_size((size_t)starts[c + 1], first + values.columns);
+        if (begin < end)
+            matrix_multiply(run, 1, matrix_columns(values, begin - first, end - begin),
+                            matrix_rows(duals, begin, end - begin), 1,
+                            matrix_columns(pulls, c * duals.columns, duals.columns));
+    }
+}
+
+static fsp_status decide_by_vectors(fsp_run *run, const scoring *job, matrix probes,
+                                    matrix decisions)
+{
+    matrix vectors = stored(job->state, "vectors"), room;
+    const double *norms = state_values(job->state, "norms");
+    double gamma = job->settings[SVM_GAMMA], probe_norms[MOST_PROBES];
+    size_t rivals = job->classes - 1;
+    matrix pulls = matrix_of(NULL, probes.rows, job->classes * rivals);
+    TRY_SCRATCH_ZEROS(run, pulls.values, pulls.rows * pulls.columns);
+    FSP_TRY(matrix_new(run, probes.rows, min_size(VECTORS_AT_ONCE, vectors.rows), &room));
+    for (size_t i = 0; i < probes.rows; i++)
+        probe_norms[i] =
+            kernels()->vector->dot(matrix_row(probes, i), matrix_row(probes, i), probes.columns);
+    sparse_matrix sparse = {0};
+    if (vectors.rows >= MANY_VECTORS) /* the training rows lie within 1 unit */
+        FSP_TRY(sparse_matrix_of(run, probes, 1, &sparse));
+    for (size_t first = 0; first < vectors.rows; first += room.columns) {
+        matrix values = matrix_columns(room, 0, min_size(room.columns, vectors.rows - first));
+        matrix some = matrix_rows(vectors, first, values.columns);
+        FSP_TRY(sparse.rows ? sparse_multiply(run, &sparse, some, values)
+                            : multiply_probes(run, probes, some, values));
+        for (size_t i = 0; gamma > 0 && i < probes.rows; i++)
+            kernels()->dual->gaussian(matrix_row(values, i), values.columns, gamma, probe_norms[i],
+                                      norms + first);
+        add_pulls(run, job, values, first, pulls);
+    }
+    for (size_t i = 0; i < probes.rows; i++) {
+        const double *pull = matrix_row(pulls, i);
+        double *decision = matrix_row(decisions, i);
+        for (size_t a = 0; a < job->classes; a++)
+            for (size_t b = a + 1; b < job->classes; b++)
+                *decision++ =
+                    pull[a * rivals + svm_rival(a, b)] - pull[b * rivals + svm_rival(b, a)];
+    }
+    return FSP_OK;
+}
+
+static fsp_status write_scores(fsp_run *run, const scoring *job, matrix decisions, matrix scores)
+{
+    const double *biases = state_values(job->state, "biases");
+    const int32_t *classes = state_values(job->state, "classes");
+    size_t *wins;
+    double *chances;
+    TRY_SCRATCH(run, wins, job->classes);
+    TRY_SCRATCH(run, chances, job->classes);
+    memset(scores.values, 0, scores.rows * scores.columns * sizeof *scores.values);
+    for (size_t i = 0; i < decisions.rows; i++) {
+        double *row = matrix_row(decisions, i);
+        for (size_t pair = 0; pair < decisions.columns; pair++)
+            row[pair] += biases[pair];
+        svm_scores(row, job->classes, job->settings[SVM_SHARPNESS], wins, chances);
+        for (size_t c = 0; c < job->classes; c++)
+            matrix_row(scores, i)[classes[c]] = chances[c];
+    }
+    return run_poll(run);
+}
+
+static fsp_status score_rows(fsp_run *run, void *shared, size_t begin, size_t end)
+{
+    const scoring *job = shared;
+    fsp_data block = data_slice(job->input, begin, end - begin);
+    matrix probes, decisions;
+    FSP_TRY(matrix_new(run, block.rows, block.features, &probes));
+    const double *mean = state_values(job->state, "mean");
+    for (size_t i = 0; i < block.rows; i++)
+        svm_point(&block, i, mean, job->settings[SVM_UNIT], matrix_row(probes, i));
+    FSP_TRY(matrix_new(run, block.rows, svm_pairs(job->classes), &decisions));
+    if (state_find(job->state, "weights"))
+        FSP_TRY(multiply_probes(run, probes, stored(job->state, "weights"), decisions));
+    else
+        FSP_TRY(decide_by_vectors(run, job, probes, decisions));
+    size_t width = job->state->classes;
+    return write_scores(run, job, decisions,
+                        matrix_of(job->scores + begin * width, block.rows, width));
+}
+
+fsp_status svm_apply(fsp_run *run, const void *params, const fsp_state *state,
+                     const fsp_data *input, fsp_data *output)
+{
+    (void)params;
+    scoring job = {state, input, state_values(state, "settings"),
+                   state_find(state, "classes")->rows, NULL};
+    FSP_TRY(data_add_reals(run, output, &job.scores));
+    size_t affordable = ((size_t)1 << 22) / (job.classes * job.classes + input->features);
+    size_t least = min_size(MOST_PROBES / 4, max_size(8, grain_for(input->features)));
+    size_t grain = min_size(MOST_PROBES, max_size(least, (input->rows + 1) / 2));
+    return parallel_for(run, input->rows, min_size(affordable, grain), score_rows, &job);
+}

@@ -1,0 +1,298 @@
+/* A small problem is solved on its whole kernel matrix by sequential minimal optimisation: the
+ * variable with the largest residual rises, and the partner that gains most to second order falls
+ * as much (Fan, Chen and Lin, 2005). A large one is decomposed (Joachims, 1999): the variables that
+ * most violate optimality form a problem a fraction of the size, which is solved roughly in the
+ * same way, and then all residuals are brought up to date by matrix products. So settled variables
+ * are seldom visited, and memory is linear in the rows. */
+#include "methods/classify/svm/solver.h"
+
+#include "kernels/kernels.h"
+
+/* What counts as small grows from the first size to the second if it must. */
+enum { SMALL = 256, LARGEST_SMALL = 2048 };
+enum { FRACTION = 6, STEPS_PER_VARIABLE = 20, ROUNDS_PER_PART = 24 };
+
+typedef struct solver {
+    svm_kernel kernel;
+    double tolerance; /* of the whole problem */
+    size_t small, iterations, most_iterations;
+} solver;
+
+fsp_status svm_problem_new(fsp_run *run, size_t count, svm_problem *problem)
+{
+    problem->count = count;
+    TRY_SCRATCH(run, problem->rows, count);
+    TRY_SCRATCH(run, problem->limits, 3 * count);
+    problem->coefficients = problem->limits + count;
+    problem->residuals = problem->coefficients + count;
+    return FSP_OK;
+}
+
+/* The bound that variable i meets when it moves in the direction of `sign`. */
+static double bound(const svm_problem *problem, size_t i, double sign)
+{
+    return sign * problem->limits[i] > 0 ? problem->limits[i] : 0;
+}
+
+static double room(const svm_problem *problem, size_t i, double sign)
+{
+    return sign * (bound(problem, i, sign) - problem->coefficients[i]);
+}
+
+/* The largest of sign x residual among the variables that can move that way. */
+static double steepest(const svm_problem *problem, double sign)
+{
+    double best = -INFINITY;
+    for (size_t i = 0; i < problem->count; i++)
+        if (sign * problem->residuals[i] > best && room(problem, i, sign) > 0)
+            best = sign * problem->residuals[i];
+    return best;
+}
+
+static double violation(const svm_problem *problem)
+{
+    return steepest(problem, 1) + steepest(problem, -1);
+}
+
+static void set_bars(const svm_problem *problem, const dual_variables *all, size_t i)
+{
+    all->rise_bar[i] = i < problem->count && room(problem, i, 1) > 0 ? 0 : INFINITY;
+    all->fall_bar[i] = i < problem->count && room(problem, i, -1) > 0 ? 0 : INFINITY;
+}
+
+static void shift(const svm_problem *problem, const dual_variables *all, size_t i, double sign,
+                  double step)
+{
+    problem->coefficients[i] = step < room(problem, i, sign)
+                                   ? problem->coefficients[i] + sign * step
+                                   : bound(problem, i, sign);
+    set_bars(problem, all, i);
+}
+
+static fsp_status lay_out(fsp_run *run, svm_kernel kernel, const svm_problem *problem,
+                          dual_variables *all, matrix *values)
+{
+    size_t count = problem->count;
+    size_t padded = (count + DUAL_PADDING - 1) / DUAL_PADDING * DUAL_PADDING;
+    FSP_TRY(matrix_new(run, count + 4, padded, values));
+    *all = (dual_variables){padded, matrix_row(*values, count), matrix_row(*values, count + 1),
+                            matrix_row(*values, count + 2), matrix_row(*values, count + 3)};
+    row_list list = {problem->rows, count};
+    FSP_TRY(svm_kernel_block(run, kernel, list, list,
+                             matrix_columns(matrix_rows(*values, 0, count), 0, count)));
+    for (size_t i = 0; i < values->rows; i++)
+        for (size_t j = count; j < padded; j++)
+            matrix_row(*values, i)[j] = 0;
+    for (size_t i = 0; i < count; i++) {
+        all->residuals[i] = problem->residuals[i];
+        all->diagonal[i] = matrix_row(*values, i)[i];
+    }
+    for (size_t i = 0; i < padded; i++)
+        set_bars(problem, all, i);
+    return FSP_OK;
+}
+
+static double smaller(double a, double b)
+{
+    return a < b ? a : b;
+}
+
+static fsp_status solve_small(fsp_run *run, solver *work, const svm_problem *problem,
+                              double tolerance, bool whole)
+{
+    size_t most_steps = whole ? work->most_iterations : STEPS_PER_VARIABLE * problem->count;
+    const dual_kernels *loops = kernels()->dual;
+    dual_variables all;
+    matrix values;
+    FSP_TRY(lay_out(run, work->kernel, problem, &all, &values));
+    size_t i = loops->move(&all, 0, values.values, values.values);
+    for (size_t steps = 0; steps < most_steps; steps++, work->iterations++) {
+        if (steps % 4096 == 0)
+            FSP_TRY(run_poll(run));
+        const double *row = matrix_row(values, i);
+        double lowest;
+        size_t j = loops->partner(&all, i, row, &lowest);
+        /* The first steps cost little beside the kernel values, so they aim higher. */
+        double aim = !whole && steps < 2 * problem->count ? work->tolerance / 2 : tolerance;
+        if (!(all.residuals[i] - all.rise_bar[i] - lowest > aim))
+            break;
+        double curvature = all.diagonal[i] + all.diagonal[j] - 2 * row[j];
+        double step = (all.residuals[i] - all.residuals[j]) /
+                      (curvature > LEAST_CURVATURE ? curvature : LEAST_CURVATURE);
+        step = smaller(step, smaller(room(problem, i, 1), room(problem, j, -1)));
+        shift(problem, &all, i, 1, step);
+        shift(problem, &all, j, -1, step);
+        i = loops->move(&all, step, row, matrix_row(values, j));
+    }
+    for (size_t k = 0; k < problem->count; k++)
+        problem->residuals[k] = all.residuals[k];
+    return FSP_OK;
+}
+
+typedef struct ranked {
+    double key;
+    size_t index;
+} ranked;
+
+/* Hoare's selection: moves the `wanted` largest keys to the front. */
+static void bring_forward(ranked *items, size_t count, size_t wanted)
+{
+    ptrdiff_t low = 0, high = (ptrdiff_t)count - 1, last = (ptrdiff_t)wanted - 1;
+    while (low < high && low <= last && last < high) {
+        double pivot = items[low + (high - low) / 2].key;
+        ptrdiff_t i = low, j = high;
+        while (i <= j) {
+            while (items[i].key > pivot)
+                i++;
+            while (items[j].key < pivot)
+                j--;
+            if (i <= j) {
+                ranked held = items[i];
+                items[i++] = items[j];
+                items[j--] = held;
+            }
+        }
+        if (last <= j)
+            high = j;
+        else
+            low = i;
+    }
+}
+
+/* The variables of a problem that make up its present part, oldest first. */
+typedef struct working_set {
+    size_t *members, count, capacity;
+    bool *taken;
+    ranked *candidates;
+} working_set;
+
+static size_t count_free(const svm_problem *problem, const working_set *set)
+{
+    size_t count = 0;
+    for (size_t k = 0; k < set->count; k++)
+        count += svm_is_free(problem, set->members[k]);
+    return count;
+}
+
+/* Without the free variables of the last part, the next would undo its work. */
+static void keep_newest_free(const svm_problem *problem, working_set *set)
+{
+    size_t free_count = count_free(problem, set), kept = 0;
+    for (size_t k = 0; k < set->count; k++) {
+        size_t i = set->members[k];
+        set->taken[i] = svm_is_free(problem, i) && free_count-- <= set->capacity / 2;
+        if (set->taken[i])
+            set->members[kept++] = i;
+    }
+    set->count = kept;
+}
+
+static void add_steepest(const svm_problem *problem, working_set *set, double sign, size_t wanted)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < problem->count; i++) {
+        set->candidates[count] = (ranked){sign * problem->residuals[i], i};
+        count += !set->taken[i] && room(problem, i, sign) > 0;
+    }
+    bring_forward(set->candidates, count, wanted);
+    for (size_t k = 0; k < min_size(wanted, count); k++) {
+        set->members[set->count++] = set->candidates[k].index;
+        set->taken[set->candidates[k].index] = true;
+    }
+}
+
+/* An ill-conditioned problem crawls unless a small part has room for all its free variables. */
+static void widen_if_crowded(solver *work, const svm_problem *problem, const working_set *set)
+{
+    if (work->iterations > 4 * problem->count && set->capacity == work->small &&
+        3 * count_free(problem, set) > 2 * work->small)
+        work->small = min_size(work->small + work->small / 4, LARGEST_SMALL);
+}
+
+static fsp_status improve(fsp_run *run, solver *work, const svm_problem *problem, double tolerance,
+                          bool whole);
+
+static fsp_status improve_part(fsp_run *run, solver *work, const svm_problem *problem,
+                               const working_set *set, double tolerance)
+{
+    svm_problem part;
+    FSP_TRY(svm_problem_new(run, set->count, &part));
+    for (size_t k = 0; k < set->count; k++) {
+        size_t i = set->members[k];
+        part.rows[k] = problem->rows[i];
+        part.limits[k] = problem->limits[i];
+        part.coefficients[k] = problem->coefficients[i];
+        part.residuals[k] = problem->residuals[i];
+    }
+    FSP_TRY(improve(run, work, &part, tolerance, false));
+    double *changes = part.residuals;
+    size_t changed = 0;
+    for (size_t k = 0; k < set->count; k++) {
+        double *coefficient = &problem->coefficients[set->members[k]];
+        part.rows[changed] = part.rows[k];
+        changes[changed] = part.coefficients[k] - *coefficient;
+        changed += changes[changed] != 0;
+        *coefficient = part.coefficients[k];
+    }
+    work->iterations++; /* so that the limit is reached even if rounding allows no step */
+    return svm_kernel_subtract(run, work->kernel, (row_list){part.rows, changed}, changes,
+                               (row_list){problem->rows, problem->count}, problem->residuals);
+}
+
+/* A part gets limited effort, as the variables outside it will move its optimum. */
+static fsp_status improve(fsp_run *run, solver *work, const svm_problem *problem, double tolerance,
+                          bool whole)
+{
+    if (problem->count <= work->small)
+        return solve_small(run, work, problem, tolerance, whole);
+    working_set set = {0};
+    size_t share = problem->count / FRACTION;
+    TRY_SCRATCH(run, set.members, max_size(share, LARGEST_SMALL));
+    TRY_SCRATCH_ZEROS(run, set.taken, problem->count);
+    TRY_SCRATCH(run, set.candidates, problem->count);
+    arena mark = run->scratch;
+    for (size_t round = 0; whole || round < ROUNDS_PER_PART; round++) {
+        double excess = violation(problem);
+        if (!(excess > tolerance) || work->iterations >= work->most_iterations)
+            break;
+        set.capacity = share < 4 * work->small ? work->small : share;
+        set.capacity = min_size(set.capacity, problem->count);
+        keep_newest_free(problem, &set);
+        add_steepest(problem, &set, 1, (set.capacity - set.count) / 2);
+        add_steepest(problem, &set, -1, set.capacity - set.count);
+        FSP_TRY(improve_part(run, work, problem, &set, fmax(tolerance / 2, excess / 10)));
+        widen_if_crowded(work, problem, &set);
+        arena_rewind(&run->scratch, mark);
+    }
+    return FSP_OK;
+}
+
+/* The free rows' residual, or else the middle of the range that the others allow. */
+static double bias_of(const svm_problem *problem)
+{
+    double sum = 0, count = 0;
+    for (size_t i = 0; i < problem->count; i++)
+        if (svm_is_free(problem, i)) {
+            sum += problem->residuals[i];
+            count++;
+        }
+    return count > 0 ? sum / count : (steepest(problem, 1) - steepest(problem, -1)) / 2;
+}
+
+fsp_status svm_solve(fsp_run *run, svm_kernel kernel, double tolerance, const svm_problem *problem,
+                     svm_outcome *outcome)
+{
+    solver work = {kernel, tolerance, SMALL, 0, 10000000 + 1000 * problem->count};
+    for (size_t i = 0; i < problem->count; i++) {
+        problem->coefficients[i] = 0;
+        problem->residuals[i] = svm_label(problem, i);
+    }
+    arena mark = run->scratch;
+    FSP_TRY(improve(run, &work, problem, tolerance, true));
+    arena_rewind(&run->scratch, mark);
+    *outcome = (svm_outcome){bias_of(problem), 0, work.iterations, violation(problem) <= tolerance};
+    for (size_t i = 0; i < problem->count; i++)
+        outcome->objective +=
+            problem->coefficients[i] * (svm_label(problem, i) + problem->residuals[i]) / 2;
+    return FSP_OK;
+}

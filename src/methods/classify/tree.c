@@ -1,0 +1,40 @@
+/* One CART tree. A class scores its share of the training weight in the leaf. */
+#include "methods/classify/trees/shares.h"
+
+static const param_table parameters = {
+    sizeof(tree_limits),
+    (const param[]){
+        {PARAM(tree_limits, min_split, PARAM_COUNT), .default_text = "2", .min = 2,
+         .help = "Fewest samples in a node that is split"},
+        TREE_PARAMS,
+        {0},
+    },
+};
+
+static fsp_status fit(fsp_run *run, const void *params, const fsp_data *train, fsp_state *state)
+{
+    tree_grower grower;
+    growth *room;
+    grown_tree tree;
+    double *sums;
+    class_share *shares;
+    FSP_TRY(grower_make(run, train, FOR_ONE_TREE, &grower));
+    FSP_TRY(growth_make(run, &grower, &room));
+    FSP_TRY(grow_tree(run, room, *(const tree_limits *)params, run->seed, &tree));
+    TRY_SCRATCH_ZEROS(run, sums, train->classes);
+    TRY_SCRATCH(run, shares, train->rows);
+    list_shares(&grower, &tree, sums, shares);
+    return shares_store(run, &tree, &shares, 1, state);
+}
+
+const fsp_stage tree_stage = {
+    .name = "tree",
+    .summary = "Classify by a decision tree (CART with Gini splits)",
+    .role = STAGE_CLASSIFY,
+    .needs = FSP_NEEDS_LABELS,
+    .takes_weights = true,
+    .params = &parameters,
+    .fit = fit,
+    .validate = shares_validate,
+    .apply = shares_apply,
+};

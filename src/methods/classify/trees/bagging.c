@@ -1,0 +1,73 @@
+#include "methods/classify/trees/bagging.h"
+
+#include "base/parallel.h"
+#include "base/random.h"
+
+#include <string.h>
+
+fsp_status bagging_make(fsp_run *run, const fsp_data *data, const double *weights, bagging *bags)
+{
+    *bags = (bagging){.data = data, .weights = weights, .group_bound = data_group_bound(data)};
+    bool *listed;
+    TRY_SCRATCH_ZEROS(run, listed, bags->group_bound);
+    TRY_SCRATCH(run, bags->groups, data->rows);
+    for (size_t row = 0; row < data->rows; row++) {
+        size_t group = data_group(data, row);
+        if (weights[row] > 0 && !listed[group]) {
+            listed[group] = true;
+            bags->groups[bags->group_count++] = (uint32_t)group;
+        }
+    }
+    return FSP_OK;
+}
+
+void draw_bag(const bagging *bags, uint64_t seed, uint32_t *draws, double *weights, bool *in_bag)
+{
+    random_stream stream = {seed};
+    memset(draws, 0, bags->group_bound * sizeof *draws);
+    for (size_t i = 0; i < bags->group_count; i++)
+        draws[bags->groups[random_below(&stream, bags->group_count)]]++;
+    for (size_t row = 0; row < bags->data->rows; row++) {
+        uint32_t times = draws[data_group(bags->data, row)];
+        weights[row] = bags->weights[row] * times;
+        in_bag[row] = times > 0;
+    }
+}
+
+enum { NO_VOTE = -1 };
+
+typedef struct election {
+    const ballot *votes;
+    int32_t *winners; /* by row */
+} election;
+
+static fsp_status elect(fsp_run *run, void *shared, size_t begin, size_t end)
+{
+    const election *job = shared;
+    size_t classes = job->votes->classes;
+    double *scores;
+    TRY_SCRATCH(run, scores, (end - begin) * classes);
+    count_votes(job->votes, begin, end, scores);
+    for (size_t row = begin; row < end; row++, scores += classes) {
+        size_t top = 0;
+        for (size_t label = 1; label < classes; label++)
+            top = scores[label] > scores[top] ? label : top;
+        job->winners[row] = scores[top] > 0 ? (int32_t)top : NO_VOTE;
+    }
+    return run_poll(run);
+}
+
+fsp_status out_of_bag_accuracy(fsp_run *run, const bagging *bags, const ballot *votes,
+                               double *accuracy)
+{
+    election job = {.votes = votes};
+    TRY_SCRATCH(run, job.winners, bags->data->rows);
+    FSP_TRY(parallel_for(run, bags->data->rows, ballot_grain(votes), elect, &job));
+    double right = 0, total = 0;
+    for (size_t row = 0; row < bags->data->rows; row++) {
+        total += bags->weights[row] * (job.winners[row] != NO_VOTE);
+        right += bags->weights[row] * (job.winners[row] == bags->data->labels[row]);
+    }
+    *accuracy = total > 0 ? right / total : NAN;
+    return FSP_OK;
+}

@@ -1,0 +1,253 @@
+/* No lists are kept from level to level. A node puts its rows in order of a drawn feature in the
+ * cheaper of two ways. It sorts them by their ranks, or it picks them from the order of all rows.
+ * Picking goes from the top and stops at the feature's lowest value, so a sparse feature costs only
+ * its other values.
+ *
+ * Most dense features are never put in order. A kernel gives each of a block its best score, if the
+ * node has few rows, or else a bound on it from a coarse histogram. They are then tried from the
+ * most promising down, until none can beat the best. In a node of few rows, scores within single
+ * precision's rounding count as equal. */
+#include "methods/classify/trees/drawn.h"
+
+#include "base/random.h"
+#include "kernels/kernels.h"
+
+#include <float.h>
+#include <math.h>
+#include <string.h>
+
+enum { PICKS_PER_SORTED_ROW = 6, MOST_DIGIT_BITS = 11, ROWS_BY_INSERTION = 24, BATCH = 8 };
+
+struct drawn_search {
+    const tree_level *level;
+    const uint32_t *order;
+    uint32_t *above_lowest; /* by feature: how many rows exceed its lowest value */
+    int rank_bits;
+
+    size_t tried;
+    random_stream stream;
+    uint32_t *deck; /* the features; those that the node has drawn come first */
+
+    gini_row *grouped; /* the level's rows by tally */
+    uint32_t *starts;  /* of each tally in `grouped` */
+    int64_t *tallies;
+    uint8_t *inside; /* by row: whether the node in hand has it */
+    uint32_t *list, *spare;
+    uint8_t *codes; /* rows x GINI_BLOCK */
+};
+
+typedef struct node_search {
+    open_node *node;
+    const gini_row *rows;
+    size_t size;
+    bool varies; /* in a feature tried so far */
+    _Atomic double record;
+} node_search;
+
+fsp_status drawn_search_make(fsp_run *run, const tree_level *level, const uint32_t *order,
+                             drawn_search **made)
+{
+    size_t rows = level->rows;
+    drawn_search *search;
+    TRY_SCRATCH(run, search, 1);
+    *search = (drawn_search){.level = level, .order = order, .rank_bits = ilogb((double)rows) + 2};
+    TRY_SCRATCH(run, search->above_lowest, level->features);
+    TRY_SCRATCH(run, search->deck, level->features);
+    TRY_SCRATCH(run, search->grouped, rows);
+    TRY_SCRATCH(run, search->starts, rows + 2);
+    TRY_SCRATCH(run, search->tallies, rows);
+    TRY_SCRATCH_ZEROS(run, search->inside, rows);
+    TRY_SCRATCH_ZEROS(run, search->codes, rows * GINI_BLOCK);
+    TRY_SCRATCH(run, search->spare, rows);
+    TRY_SCRATCH(run, search->list, rows + 1);
+    /* The rank of the lowest value is its last position. */
+    for (size_t j = 0; j < level->features; j++)
+        search->above_lowest[j] = (uint32_t)rows - 1 - level->ranks[j * rows + order[j * rows]];
+    *made = search;
+    return FSP_OK;
+}
+
+void drawn_search_begin(drawn_search *search, size_t tried, uint64_t seed)
+{
+    search->tried = tried;
+    search->stream = (random_stream){seed};
+    for (uint32_t j = 0; j < search->level->features; j++)
+        search->deck[j] = j;
+}
+
+static uint32_t draw(drawn_search *search, size_t drawn)
+{
+    size_t place = drawn + random_below(&search->stream, search->level->features - drawn);
+    uint32_t feature = search->deck[place];
+    search->deck[place] = search->deck[drawn];
+    return search->deck[drawn] = feature;
+}
+
+static sorted_rows pick_rows(const drawn_search *search, const node_search *job, size_t feature)
+{
+    size_t rows = search->level->rows, lowest = rows - search->above_lowest[feature], count = 0;
+    const uint32_t *order = search->order + feature * rows;
+    const uint8_t *inside = search->inside;
+    uint32_t *list = search->list;
+    /* In batches, for the reason that sort_by_digit has. */
+    for (; rows >= lowest + BATCH; rows -= BATCH) {
+        uint32_t batch[BATCH], found[BATCH];
+        for (size_t k = 0; k < BATCH; k++)
+            found[k] = inside[batch[k] = order[rows - 1 - k]];
+        for (size_t k = 0; k < BATCH; count += found[k++])
+            list[count] = batch[k];
+    }
+    for (; rows > lowest; rows--) {
+        list[count] = order[rows - 1];
+        count += inside[order[rows - 1]];
+    }
+    list[count] = order[lowest - 1];
+    return (sorted_rows){feature, list, count + (count < job->size)};
+}
+
+static void sort_by_insertion(const uint32_t *ranks, const gini_row *rows, size_t count,
+                              uint32_t *sorted)
+{
+    uint64_t keys[ROWS_BY_INSERTION];
+    for (size_t i = 0; i < count; i++) {
+        /* The larger of two is carried along, which needs no branch. */
+        uint64_t carried = (uint64_t)ranks[rows[i].row] << 32 | rows[i].row;
+        for (size_t k = 0; k < i; k++) {
+            uint64_t held = keys[k];
+            keys[k] = held < carried ? held : carried;
+            carried = held < carried ? carried : held;
+        }
+        keys[i] = carried;
+    }
+    for (size_t i = 0; i < count; i++)
+        sorted[i] = (uint32_t)keys[i];
+}
+
+static void sort_by_digits(const drawn_search *search, const uint32_t *ranks, const uint32_t *from,
+                           size_t count)
+{
+    int widest = (int)min_size(MOST_DIGIT_BITS, (size_t)ilogb((double)count) + 2);
+    int passes = (search->rank_bits - 1) / widest + 1, bits = (search->rank_bits - 1) / passes + 1;
+    uint32_t ends[1 << MOST_DIGIT_BITS], digits = 1U << bits;
+    for (int shift = 0; passes-- > 0; shift += bits) {
+        uint32_t *to = passes % 2 ? search->spare : search->list;
+        for (size_t i = 0; i < count; i++)
+            to[i] = ranks[from[i]] >> shift & (digits - 1);
+        memset(ends, 0, digits * sizeof *ends);
+        for (size_t i = 0; i < count; i++)
+            ends[to[i]]++;
+        sort_by_digit(ranks, from, count, shift, digits, ends, to);
+        from = to;
+    }
+}
+
+static sorted_rows sort_rows(const drawn_search *search, const node_search *job, size_t feature)
+{
+    const uint32_t *ranks = search->level->ranks + feature * search->level->rows;
+    if (job->size <= ROWS_BY_INSERTION)
+        sort_by_insertion(ranks, job->rows, job->size, search->list);
+    else
+        sort_by_digits(search, ranks, search->level->members + job->node->begin, job->size);
+    return (sorted_rows){feature, search->list, job->size};
+}
+
+static void try_feature(const drawn_search *search, node_search *job, size_t feature)
+{
+    sorted_rows sorted = search->above_lowest[feature] <= PICKS_PER_SORTED_ROW * job->size
+                             ? pick_rows(search, job, feature)
+                             : sort_rows(search, job, feature);
+    if (sorted.count < 2)
+        return;
+    const uint32_t *ranks = search->level->ranks + feature * search->level->rows;
+    job->varies = job->varies || ranks[sorted.rows[0]] != ranks[sorted.rows[sorted.count - 1]];
+    memset(search->tallies + job->node->first_tally, 0, job->node->classes * sizeof(int64_t));
+    scan_rows(search->level, job->node, sorted, search->tallies, &job->record, &job->node->best);
+}
+
+static void score_block(const drawn_search *search, const node_search *job,
+                        const uint32_t *features, size_t count, float *scores)
+{
+    int32_t ranks[GINI_FEW_ROWS][GINI_BLOCK];
+    memset(ranks, 0, job->size * sizeof *ranks);
+    for (size_t j = 0; j < count; j++) {
+        const uint32_t *column = search->level->ranks + features[j] * search->level->rows;
+        for (size_t i = 0; i < job->size; i++)
+            ranks[i][j] = (int32_t)column[job->rows[i].row];
+    }
+    kernels()->gini->best_scores_of_few(*ranks, search->grouped,
+                                        search->starts + job->node->first_tally, job->node->classes,
+                                        scores);
+}
+
+/* The levels of the histograms are equal parts of all the training rows. */
+static void bound_block(const drawn_search *search, const node_search *job,
+                        const uint32_t *features, size_t count, float *scores)
+{
+    const uint32_t *members = search->level->members + job->node->begin;
+    uint64_t scale = ((uint64_t)GINI_LEVELS << 32) / (2 * search->level->rows);
+    for (size_t j = 0, size = job->size; j < count; j++) {
+        const uint32_t *column = search->level->ranks + features[j] * search->level->rows;
+        uint8_t *codes = search->codes + j;
+#pragma GCC unroll 4
+        for (size_t i = 0; i < size; i++) {
+            size_t row = members[i];
+            codes[row * GINI_BLOCK] = (uint8_t)((column[row] * scale >> 32) * GINI_STEP);
+        }
+    }
+    kernels()->gini->bound_scores(search->codes, search->grouped,
+                                  search->starts + job->node->first_tally, job->node->classes,
+                                  scores);
+}
+
+static void try_block(const drawn_search *search, node_search *job, const uint32_t *features,
+                      size_t count)
+{
+    float scores[GINI_BLOCK];
+    bool few = job->size <= GINI_FEW_ROWS;
+    (few ? score_block : bound_block)(search, job, features, count, scores);
+    double rounding = (job->node->classes + 8.0) * FLT_EPSILON;
+    for (double slack = few ? 1 + rounding : 1 - rounding;;) {
+        size_t top = 0;
+        for (size_t j = 1; j < count; j++)
+            top = scores[j] > scores[top] ? j : top;
+        if (scores[top] <= job->node->best.score * slack)
+            return;
+        try_feature(search, job, features[top]);
+        scores[top] = 0;
+    }
+}
+
+static void search_node(drawn_search *search, node_search *job)
+{
+    uint32_t block[GINI_BLOCK];
+    size_t drawn = 0, waiting = 0;
+    while (drawn < search->tried) {
+        uint32_t feature = draw(search, drawn++);
+        if (search->above_lowest[feature] > job->size)
+            block[waiting++] = feature;
+        else
+            try_feature(search, job, feature);
+        if (waiting == GINI_BLOCK || (waiting > 0 && drawn == search->tried)) {
+            try_block(search, job, block, waiting);
+            waiting = 0;
+        }
+    }
+    while (!job->varies && drawn < search->level->features)
+        try_feature(search, job, draw(search, drawn++));
+}
+
+fsp_status find_drawn_splits(fsp_run *run, drawn_search *search, tree_level *level)
+{
+    group_by_tally(level, search->grouped, search->starts);
+    for (open_node *node = level->nodes; node < level->nodes + level->node_count; node++) {
+        node_search job = {.node = node,
+                           .rows = search->grouped + search->starts[node->first_tally],
+                           .size = node->end - node->begin};
+        for (size_t i = 0; i < job.size; i++)
+            search->inside[job.rows[i].row] = 1;
+        search_node(search, &job);
+        for (size_t i = 0; i < job.size; i++)
+            search->inside[job.rows[i].row] = 0;
+    }
+    return run_poll(run);
+}

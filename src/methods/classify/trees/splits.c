@@ -1,0 +1,307 @@
+/* With class weights L on the left and R on the right, the split of least Gini impurity has the
+ * largest score |L|^2 / sum(L) + |R|^2 / sum(R). Moving a row to the left updates |L|^2 in O(1),
+ * and with T = L + R, |R|^2 = |T|^2 - 2 T.L + |L|^2. These sums are integers, so they are exact,
+ * and features that divide the rows alike tie exactly.
+ *
+ * Most rows are passed in strides, with no score for each: within a stride |L|^2 and sum(L) only
+ * rise and |R|^2 and sum(R) only fall, so the values at its ends bound every score inside it.
+ *
+ * Where all features have few levels, no sorted lists are kept. Histograms give each feature's best
+ * score in single precision, and only a feature that may reach the record is sorted and scanned.
+ *
+ * A tie goes to the widest margin, measured in ranks among all training rows, then to a lot that
+ * the seed draws for the node and feature, then to the first threshold scanned. */
+#include "methods/classify/trees/splits.h"
+
+#include "base/parallel.h"
+#include "base/random.h"
+#include "kernels/kernels.h"
+
+#include <float.h>
+#include <math.h>
+#include <stdatomic.h>
+#include <string.h>
+
+enum { MOST_PIECES = 16, STRIDE = 16, ROWS_IN_CACHE = 1 << 15, ROWS_AHEAD = 64 };
+
+uint32_t divide_rows(const uint32_t *source, row_span span, const uint8_t *goes_left,
+                     uint32_t *spare, uint32_t *target)
+{
+    size_t left = 0, count = span.end - span.begin;
+    source += span.begin;
+    target += span.begin;
+#pragma GCC unroll 4
+    for (size_t i = 0; i < count; i++) {
+        uint32_t row = source[i];
+        target[left] = row;
+        spare[i - left] = row;
+        left += goes_left[row];
+    }
+    memcpy(target + left, spare, (count - left) * sizeof *spare);
+    return (uint32_t)left;
+}
+
+static bool beats(const split *a, const split *b)
+{
+    if (a->score != b->score)
+        return a->score > b->score;
+    return a->margin != b->margin ? a->margin > b->margin : a->lot > b->lot;
+}
+
+typedef struct left_side {
+    int64_t weight, squares;
+    int64_t rest; /* |T|^2 - 2 T.L */
+} left_side;
+
+static inline void move_left(left_side *left, const weighted_row *row, int64_t *tallies)
+{
+    int64_t before = tallies[row->tally], after = before + row->weight;
+    tallies[row->tally] = after;
+    left->squares += (before + after) * row->weight;
+    left->weight += row->weight;
+    left->rest -= row->cross;
+}
+
+static double score_of(left_side left, const open_node *node)
+{
+    return (double)left.squares / (double)left.weight +
+           (double)(left.rest + left.squares) / (double)(node->weight - left.weight);
+}
+
+/* Moves rows left, from `next` on, until the score may reach `bar`. Returns the last row moved, or
+ * `end`. The test has its divisions multiplied out, and slack that covers its rounding. */
+static inline const uint32_t *advance(const uint32_t *next, const uint32_t *end,
+                                      const weighted_row *weighted, int64_t *tallies, double total,
+                                      double bar, left_side *left)
+{
+    double slack = -1e-14 * total * total * total;
+#pragma GCC unroll 2
+    for (; next < end; next++) {
+        move_left(left, &weighted[*next], tallies);
+        double weight = (double)left->weight;
+        double shortfall = weight * (bar * (total - weight) - (double)left->rest);
+        if (__builtin_expect((double)left->squares * total - shortfall >= slack, 0))
+            break;
+    }
+    return next;
+}
+
+/* Whether a score between two places may reach `bar`. The first test is the cheaper; the second
+ * adds that no side weighs less than its length |L| or |R|, which tells near the ends of a node. */
+static inline bool may_reach(left_side before, left_side after, int64_t total, double bar)
+{
+    double left_squares = (double)after.squares, left = (double)before.weight;
+    double right_squares = (double)(before.rest + before.squares);
+    double right = (double)(total - after.weight);
+    bar *= 1 - 1e-14;
+    if (left_squares * right + right_squares * left < bar * left * right)
+        return false;
+    double left_length = sqrt(left_squares), right_length = sqrt(right_squares);
+    left = left > left_length ? left : left_length;
+    right = right > right_length ? right : right_length;
+    return left_squares * right + right_squares * left >= bar * left * right;
+}
+
+/* A sorted list meets the rows in no order, so among many each would be a wait for memory. Asks for
+ * the listed rows from `fetched` to a little past `next`, and returns where it stopped. */
+static inline const uint32_t *fetch_ahead(const uint32_t *fetched, const uint32_t *next,
+                                          const uint32_t *end, const weighted_row *weighted)
+{
+    for (const uint32_t *stop = next + min_size(ROWS_AHEAD, (size_t)(end - next)); fetched < stop;
+         fetched++)
+        __builtin_prefetch(&weighted[*fetched]);
+    return fetched;
+}
+
+/* Moves whole strides of rows left while no score in them can reach `bar`. Returns the next row. */
+static inline const uint32_t *stride(const uint32_t *next, const uint32_t *end,
+                                     const weighted_row *weighted, int64_t *tallies, int64_t total,
+                                     double bar, left_side *left, const uint32_t **fetched)
+{
+    for (; end - next >= STRIDE; next += STRIDE) {
+        if (*fetched < end)
+            *fetched = fetch_ahead(*fetched, next, end, weighted);
+        left_side after = *left;
+#pragma GCC unroll 1
+        for (size_t i = 0; i < STRIDE; i += 2) {
+            move_left(&after, &weighted[next[i]], tallies);
+            move_left(&after, &weighted[next[i + 1]], tallies);
+        }
+        if (may_reach(*left, after, total, bar)) {
+            for (size_t i = 0; i < STRIDE; i++)
+                tallies[weighted[next[i]].tally] -= weighted[next[i]].weight;
+            break;
+        }
+        *left = after;
+    }
+    return next;
+}
+
+/* The split between rows[0] and rows[1], if their values differ. */
+static void consider(const tree_level *level, const open_node *node, size_t feature,
+                     const uint32_t *rows, left_side left, split *best)
+{
+    const uint32_t *ranks = level->ranks + feature * level->rows;
+    bool falling = ranks[rows[1]] < ranks[rows[0]];
+    uint32_t low = rows[falling], high = rows[!falling], margin = ranks[high] - ranks[low];
+    if (margin == 0)
+        return;
+    uint64_t lot = seed_mix(level->seed, node->index * level->features + feature);
+    split found = {score_of(left, node), lot, margin, (uint32_t)feature, low, high};
+    if (beats(&found, best))
+        *best = found;
+}
+
+void scan_rows(const tree_level *level, const open_node *node, sorted_rows sorted, int64_t *tallies,
+               _Atomic double *record, split *best)
+{
+    const weighted_row *weighted = level->weighted;
+    const uint32_t *ranks = level->ranks + sorted.feature * level->rows, *at = sorted.rows;
+    const uint32_t *end =
+        at + min_size(sorted.count - 1, node->end - node->begin - level->min_leaf);
+    if (sorted.count <= level->min_leaf)
+        return;
+    double bar = atomic_load_explicit(record, memory_order_relaxed);
+    left_side left = {.rest = node->squares};
+    for (size_t i = 1; i < level->min_leaf; i++)
+        move_left(&left, &weighted[*at++], tallies);
+    const uint32_t *fetched = level->rows > ROWS_IN_CACHE ? at : end;
+    for (size_t walk = STRIDE; at < end;) {
+        const uint32_t *from = at;
+        if (node->end - node->begin > 4 * STRIDE)
+            at = stride(at, end, weighted, tallies, node->weight, bar, &left, &fetched);
+        /* Where strides keep failing, they are tried less and less often. */
+        walk = at == from ? 2 * walk : STRIDE;
+        if (fetched < end) {
+            walk = min_size(walk, ROWS_AHEAD / 2);
+            fetched = fetch_ahead(fetched, at, end, weighted);
+        }
+        const uint32_t *stop = at + min_size(walk, (size_t)(end - at));
+        for (; (at = advance(at, stop, weighted, tallies, (double)node->weight, bar, &left)) < stop;
+             at++) {
+            if (ranks[at[0]] == ranks[sorted.rows[sorted.count - 1]])
+                return;
+            consider(level, node, sorted.feature, at, left, best);
+            if (best->score > bar)
+                atomic_store_explicit(record, bar = best->score, memory_order_relaxed);
+        }
+    }
+}
+
+typedef struct split_search {
+    const tree_level *level;
+    size_t grain;
+    split *bests;            /* pieces x nodes */
+    _Atomic double *records; /* by node */
+    gini_row *grouped;       /* for codes: the rows by tally */
+    uint32_t *starts;        /* of each tally in `grouped` */
+} split_search;
+
+static fsp_status search_lists(fsp_run *run, void *shared, size_t begin, size_t end)
+{
+    const split_search *search = shared;
+    const tree_level *level = search->level;
+    split *bests = search->bests + begin / search->grain * level->node_count;
+    uint32_t *spare;
+    int64_t *tallies;
+    TRY_SCRATCH(run, spare, level->rows);
+    TRY_SCRATCH(run, tallies, level->tally_count);
+    for (size_t j = begin; j < end; j++) {
+        for (size_t i = 0; i < level->parent_count; i++)
+            divide_rows(level->source + j * level->rows, level->parents[i], level->goes_left, spare,
+                        level->lists + j * level->rows);
+        memset(tallies, 0, level->tally_count * sizeof *tallies);
+        for (size_t i = 0; i < level->node_count; i++) {
+            const open_node *node = &level->nodes[i];
+            sorted_rows sorted = {j, level->lists + j * level->rows + node->begin,
+                                  node->end - node->begin};
+            scan_rows(level, node, sorted, tallies, &search->records[i], &bests[i]);
+        }
+    }
+    return run_poll(run);
+}
+
+void group_by_tally(const tree_level *level, gini_row *grouped, uint32_t *starts)
+{
+    const open_node *end = level->nodes + level->node_count;
+    memset(starts, 0, (level->tally_count + 2) * sizeof *starts);
+    uint32_t *places = starts + 1;
+    for (const open_node *node = level->nodes; node < end; node++)
+        for (size_t i = node->begin; i < node->end; i++)
+            places[level->weighted[level->members[i]].tally + 1]++;
+    for (size_t tally = 1; tally < level->tally_count; tally++)
+        places[tally] += places[tally - 1];
+    for (const open_node *node = level->nodes; node < end; node++) {
+        for (size_t i = node->begin; i < node->end; i++) {
+            weighted_row row = level->weighted[level->members[i]];
+            grouped[places[row.tally]++] = (gini_row){level->members[i], (int32_t)row.weight};
+        }
+    }
+}
+
+/* One node, and the block of features that begins at `first`. */
+static void search_block(const split_search *search, size_t index, size_t first, uint32_t *list,
+                         int64_t *tallies, split *best)
+{
+    const tree_level *level = search->level;
+    const open_node *node = &level->nodes[index];
+    const uint8_t *codes = level->coded.codes + first * level->rows;
+    const uint32_t *starts = search->starts + node->first_tally;
+    _Atomic double *record = &search->records[index];
+    float scores[GINI_BLOCK];
+    kernels()->gini->best_scores(codes, level->coded.levels[first / GINI_BLOCK], search->grouped,
+                                 starts, node->classes, scores);
+    double slack = 1 + (node->classes + 8.0) * FLT_EPSILON;
+    for (size_t j = 0; j < min_size(GINI_BLOCK, level->features - first); j++) {
+        if (scores[j] * slack <= atomic_load_explicit(record, memory_order_relaxed))
+            continue;
+        sorted_rows sorted = {first + j, list, node->end - node->begin};
+        sort_by_code(codes + j, search->grouped + *starts, sorted.count, list);
+        memset(tallies + node->first_tally, 0, node->classes * sizeof *tallies);
+        scan_rows(level, node, sorted, tallies, record, best);
+    }
+}
+
+static fsp_status search_codes(fsp_run *run, void *shared, size_t begin, size_t end)
+{
+    const split_search *search = shared;
+    const tree_level *level = search->level;
+    split *bests = search->bests + begin / search->grain * level->node_count;
+    uint32_t *list;
+    int64_t *tallies;
+    TRY_SCRATCH(run, list, level->rows);
+    TRY_SCRATCH(run, tallies, level->tally_count);
+    for (size_t first = begin; first < end; first += GINI_BLOCK)
+        for (size_t i = 0; i < level->node_count; i++)
+            search_block(search, i, first, list, tallies, &bests[i]);
+    return run_poll(run);
+}
+
+fsp_status find_splits(fsp_run *run, tree_level *level)
+{
+    size_t rows = 0;
+    for (size_t i = 0; i < level->parent_count; i++)
+        rows += level->parents[i].end - level->parents[i].begin;
+    size_t grain = max_size(grain_for(4 * rows), (level->features - 1) / MOST_PIECES + 1);
+    if (level->coded.codes)
+        grain = (grain + GINI_BLOCK - 1) / GINI_BLOCK * GINI_BLOCK;
+    size_t pieces = (level->features - 1) / grain + 1;
+    split_search search = {.level = level, .grain = grain};
+    arena mark = run->scratch;
+    TRY_SCRATCH_ZEROS(run, search.bests, pieces * level->node_count);
+    TRY_SCRATCH_ZEROS(run, search.records, level->node_count);
+    if (level->coded.codes) {
+        TRY_SCRATCH(run, search.grouped, level->rows);
+        TRY_SCRATCH(run, search.starts, level->tally_count + 2);
+        group_by_tally(level, search.grouped, search.starts);
+    }
+    FSP_TRY(parallel_for(run, level->features, grain,
+                         level->coded.codes ? search_codes : search_lists, &search));
+    for (size_t i = 0; i < pieces * level->node_count; i++) {
+        split *best = &level->nodes[i % level->node_count].best;
+        if (beats(&search.bests[i], best))
+            *best = search.bests[i];
+    }
+    arena_rewind(&run->scratch, mark);
+    return FSP_OK;
+}

@@ -1,0 +1,75 @@
+/* The best split of every node on one level of a tree. A node owns the same span of positions in
+ * each feature's list of rows, and there its rows stay sorted by that feature. Codes need no lists.
+ */
+#pragma once
+
+#include "methods/classify/trees/codes.h"
+
+/* A row as its node sees it. Weights are whole numbers that sum to about 2^30 at most. */
+typedef struct weighted_row {
+    int64_t cross; /* 2 x its weight x the weight of its class in the node */
+    uint32_t weight;
+    uint32_t tally; /* numbers the level's pairs of node and class */
+} weighted_row;
+
+typedef struct split {
+    double score; /* 0 if there is no split */
+    uint64_t lot;
+    uint32_t margin, feature;
+    uint32_t last_left, first_right; /* rows */
+} split;
+
+typedef struct open_node {
+    size_t index; /* in the tree */
+    uint32_t begin, end;
+    uint32_t first_tally, classes;
+    int64_t weight, squares; /* the sum of the class weights, and of their squares */
+    split best;
+} open_node;
+
+typedef struct row_span {
+    uint32_t begin, end;
+} row_span;
+
+typedef struct tree_level {
+    size_t rows, features, min_leaf;
+    uint64_t seed;
+    const uint32_t *ranks;
+    feature_codes coded;
+    const uint32_t *members; /* the rows of each node, in its span */
+
+    /* Without codes, each parent's span of `source` is divided into the same span of `lists`. */
+    const uint32_t *source;
+    uint32_t *lists;
+    row_span *parents;
+    size_t parent_count;
+    uint8_t *goes_left; /* by row */
+
+    open_node *nodes;
+    size_t node_count, tally_count;
+    weighted_row *weighted; /* by row */
+} tree_level;
+
+/* Copies rows, those that go left first, keeping their order, and returns how many those are.
+ * `target` may be `source`; `spare` has room for the span. */
+uint32_t divide_rows(const uint32_t *source, row_span span, const uint8_t *goes_left,
+                     uint32_t *spare, uint32_t *target);
+
+/* A node's rows in rising or falling order of one feature. Those that share the last value may be
+ * left out but for one, which any row with that value can stand in for. */
+typedef struct sorted_rows {
+    size_t feature;
+    const uint32_t *rows;
+    size_t count;
+} sorted_rows;
+
+/* Improves `best` if the feature can. The node's `tallies` must be zero. `record` is a score that
+ * some thread has found for the node; it only spares work. */
+void scan_rows(const tree_level *level, const open_node *node, sorted_rows sorted, int64_t *tallies,
+               _Atomic double *record, split *best);
+
+/* Lists the rows of the level's nodes by tally. `starts` has room for two more than the tallies. */
+void group_by_tally(const tree_level *level, gini_row *grouped, uint32_t *starts);
+
+/* Sets each node's `best`. Uses scratch. */
+FSP_MUST_USE fsp_status find_splits(fsp_run *run, tree_level *level);

@@ -1,0 +1,164 @@
+#include "methods/classify/trees/stored.h"
+
+#include "base/parallel.h"
+
+#include <string.h>
+
+enum { WALKERS = 128, STEPS = 4, MOST_ROWS_AT_ONCE = 1024, FEWEST_PIECES = 16 };
+
+static const double largest_vote = 1e6; /* a logarithm of odds stays far below */
+
+fsp_status trees_store(fsp_run *run, const grown_tree *trees, size_t count, fsp_state *state)
+{
+    size_t nodes = 0;
+    for (size_t t = 0; t < count; t++)
+        nodes += trees[t].count;
+    if (nodes > INT32_MAX)
+        return run_fail(run, FSP_ERROR_DATA, "the trees have too many nodes; raise min_split");
+    int32_t *roots, *features, *children, *labels;
+    double *thresholds;
+    FSP_TRY(state_add_integers(run, state, "roots", count, &roots));
+    FSP_TRY(state_add_integers(run, state, "features", nodes, &features));
+    FSP_TRY(state_add_reals(run, state, "thresholds", nodes, &thresholds));
+    FSP_TRY(state_add_integers(run, state, "children", nodes, &children));
+    FSP_TRY(state_add_integers(run, state, "labels", nodes, &labels));
+    size_t at = 0, depth = 0;
+    for (size_t t = 0; t < count; t++) {
+        roots[t] = (int32_t)at;
+        depth = max_size(depth, trees[t].depth);
+        for (size_t i = 0; i < trees[t].count; i++, at++) {
+            const tree_node *node = &trees[t].nodes[i];
+            bool leaf = node->feature == TREE_LEAF;
+            features[at] = node->feature;
+            thresholds[at] = leaf ? 0 : node->threshold;
+            children[at] = leaf ? 0 : roots[t] + node->left;
+            labels[at] = node->label;
+        }
+    }
+    FSP_TRY(state_add_diagnostic(run, state, "leaves", (double)(nodes + count) / 2));
+    return state_add_diagnostic(run, state, "depth", (double)depth);
+}
+
+stored_trees trees_of(const fsp_state *state)
+{
+    return (stored_trees){.trees = state_find(state, "roots")->rows,
+                          .nodes = state_find(state, "features")->rows,
+                          .roots = state_values(state, "roots"),
+                          .features = state_values(state, "features"),
+                          .children = state_values(state, "children"),
+                          .labels = state_values(state, "labels"),
+                          .thresholds = state_values(state, "thresholds")};
+}
+
+fsp_status trees_validate(fsp_run *run, const fsp_state *state)
+{
+    const state_array *features;
+    FSP_TRY(state_expect(run, state, "features", ARRAY_INTEGERS, ANY_SIZE, 1, &features));
+    size_t nodes = features->rows;
+    FSP_TRY(state_expect_indices(run, state, "roots", ANY_SIZE, nodes, NULL));
+    FSP_TRY(state_expect_indices(run, state, "children", nodes, nodes, NULL));
+    FSP_TRY(state_expect_indices(run, state, "labels", nodes, state->classes, NULL));
+    FSP_TRY(state_expect(run, state, "thresholds", ARRAY_REALS, nodes, 1, NULL));
+    stored_trees trees = trees_of(state);
+    for (size_t i = 0; i < nodes; i++) {
+        /* Children that come after their parent rule out cycles. */
+        size_t left = (size_t)trees.children[i];
+        if (trees.features[i] != TREE_LEAF &&
+            ((size_t)trees.features[i] >= state->input.features || left <= i || left + 1 >= nodes))
+            return run_fail(run, FSP_ERROR_DATA, "node %zu has a wrong feature or child", i);
+    }
+    return FSP_OK;
+}
+
+fsp_status trees_expect_votes(fsp_run *run, const fsp_state *state, const char *name, size_t count)
+{
+    FSP_TRY(state_expect(run, state, name, ARRAY_REALS, count, 1, NULL));
+    const double *votes = state_values(state, name);
+    for (size_t i = 0; i < count; i++)
+        if (votes[i] <= 0 || votes[i] > largest_vote)
+            return run_fail(run, FSP_ERROR_DATA, "entry %zu of '%s' is out of range", i, name);
+    return FSP_OK;
+}
+
+/* Rows go down the tree side by side and without branches, so that none waits for another. */
+static void step_down(const ballot *job, const uint32_t *rows, int32_t *nodes, size_t count)
+{
+    const stored_trees trees = job->trees;
+    for (size_t k = 0; k < count; k++) {
+        int32_t node = nodes[k], feature = trees.features[node], moves = -(feature != TREE_LEAF);
+        double value = value_at(job->input, rows[k], (size_t)(feature & moves));
+        nodes[k] += (trees.children[node] + (value > trees.thresholds[node]) - node) & moves;
+    }
+}
+
+static void vote_of_tree(const ballot *job, size_t tree, size_t first, size_t count, double *scores)
+{
+    const bool *abstains = job->abstains ? job->abstains + tree * job->input->rows : NULL;
+    int32_t nodes[WALKERS] = {0}, root = job->trees.roots[tree];
+    uint32_t rows[WALKERS] = {0};
+    size_t walking = 0;
+    for (size_t row = first; row < first + count; row++) {
+        nodes[walking] = root;
+        rows[walking] = (uint32_t)row;
+        walking += !(abstains && abstains[row]);
+    }
+    while (walking > 0) {
+        for (size_t step = 0; step < STEPS; step++)
+            step_down(job, rows, nodes, walking);
+        size_t kept = 0;
+        for (size_t k = 0; k < walking; k++) {
+            if (job->trees.features[nodes[k]] == TREE_LEAF) {
+                job->vote(job->user, tree, (size_t)nodes[k],
+                          scores + (rows[k] - first) * job->classes);
+            } else {
+                nodes[kept] = nodes[k];
+                rows[kept++] = rows[k];
+            }
+        }
+        walking = kept;
+    }
+}
+
+void count_votes(const ballot *job, size_t begin, size_t end, double *scores)
+{
+    memset(scores, 0, (end - begin) * job->classes * sizeof *scores);
+    for (size_t tree = 0; tree < job->trees.trees; tree++)
+        for (size_t row = begin; row < end; row += WALKERS)
+            vote_of_tree(job, tree, row, min_size(WALKERS, end - row),
+                         scores + (row - begin) * job->classes);
+}
+
+/* A piece fetches every tree, so it takes as many rows as the threads can spare. */
+size_t ballot_grain(const ballot *job)
+{
+    return max_size(grain_for(32 * job->trees.trees + job->classes),
+                    min_size(job->input->rows / FEWEST_PIECES, MOST_ROWS_AT_ONCE));
+}
+
+typedef struct scoring {
+    ballot votes;
+    double *scores;
+} scoring;
+
+static fsp_status score_rows(fsp_run *run, void *shared, size_t begin, size_t end)
+{
+    const scoring *job = shared;
+    size_t classes = job->votes.classes;
+    count_votes(&job->votes, begin, end, job->scores + begin * classes);
+    for (size_t row = begin; row < end; row++) {
+        double *scores = job->scores + row * classes, total = 0;
+        for (size_t label = 0; label < classes; label++)
+            total += scores[label];
+        for (size_t label = 0; label < classes; label++)
+            scores[label] /= total;
+    }
+    return run_poll(run);
+}
+
+fsp_status trees_apply(fsp_run *run, const stored_trees *trees, leaf_vote vote, const void *user,
+                       const fsp_data *input, fsp_data *output)
+{
+    scoring job = {.votes = {*trees, vote, user, input, output->features, NULL}};
+    FSP_TRY(data_add_reals(run, output, &job.scores));
+    return parallel_for(run, input->rows, ballot_grain(&job.votes), score_rows, &job);
+}

@@ -1,0 +1,123 @@
+/* Codes are found a tile at a time, so that the edges of its columns stay in cache: by bisection,
+ * or for many rows of bytes through a table of each byte's code. */
+#include "methods/prepare/bins.h"
+
+#include "base/parallel.h"
+
+#include <math.h>
+
+enum { TILE_WIDTH = 64, TILE_HEIGHT = 2048, ROWS_WORTH_A_TABLE = 16, GROUP = 4 };
+
+typedef struct coding {
+    const fsp_data *input;
+    matrix edges;
+    uint8_t *codes;
+} coding;
+
+typedef struct tile {
+    size_t top, bottom, left, width;
+} tile;
+
+/* Several searches in step, without branches, hide each other's waits. */
+static void bisect(const double *edges, size_t count, const double *values, size_t *codes)
+{
+    size_t passed[GROUP] = {0};
+    for (; count > 1; count -= count / 2)
+        for (size_t g = 0; g < GROUP; g++) {
+            size_t middle = passed[g] + count / 2;
+            passed[g] = values[g] >= edges[middle] ? middle : passed[g];
+        }
+    for (size_t g = 0; g < GROUP; g++)
+        codes[g] = passed[g] + (values[g] >= edges[passed[g]]);
+}
+
+static void code_by_bisection(const coding *job, tile part)
+{
+    const double *reals = job->input->reals;
+    const uint8_t *bytes = job->input->bytes;
+    size_t features = job->input->features;
+    matrix edges = matrix_rows(job->edges, part.left, part.width);
+    uint8_t *target = job->codes;
+    for (size_t i = part.top; i < part.bottom; i += GROUP) {
+        size_t starts[GROUP], codes[GROUP];
+        for (size_t g = 0; g < GROUP; g++)
+            starts[g] = min_size(i + g, part.bottom - 1) * features + part.left;
+        for (size_t j = 0; j < part.width; j++) {
+            double values[GROUP];
+            for (size_t g = 0; g < GROUP; g++)
+                values[g] = reals ? reals[starts[g] + j] : bytes[starts[g] + j];
+            if (reals)
+                __builtin_prefetch(reals + starts[0] + (GROUP + j % GROUP) * features + j);
+            bisect(matrix_row(edges, j), edges.columns, values, codes);
+            for (size_t g = 0; g < GROUP; g++)
+                target[starts[g] + j] = (uint8_t)codes[g];
+        }
+    }
+}
+
+static void fill_table(const double *edges, size_t count, uint8_t *table)
+{
+    size_t byte = 0;
+    for (size_t code = 0; code <= count; code++) {
+        double edge = code < count ? edges[code] : INFINITY;
+        for (; byte <= UINT8_MAX && (double)byte < edge; byte++)
+            table[byte] = (uint8_t)code;
+    }
+}
+
+static void code_by_table(const coding *job, tile part)
+{
+    uint8_t tables[TILE_WIDTH][UINT8_MAX + 1];
+    size_t features = job->input->features;
+    for (size_t j = 0; j < part.width; j++)
+        fill_table(matrix_row(job->edges, part.left + j), job->edges.columns, tables[j]);
+    for (size_t i = part.top; i < part.bottom; i++) {
+        const uint8_t *row = job->input->bytes + i * features + part.left;
+        uint8_t *codes = job->codes + i * features + part.left;
+        __builtin_prefetch(row + ROWS_AHEAD * features + part.width - 1);
+        __builtin_prefetch(codes + ROWS_AHEAD * features + part.width - 1);
+        for (size_t j = 0; j < part.width; j++)
+            codes[j] = tables[j][row[j]];
+    }
+}
+
+static fsp_status code_tiles(fsp_run *run, void *shared, size_t begin, size_t end)
+{
+    (void)run;
+    const coding *job = shared;
+    const fsp_data *input = job->input;
+    size_t tiles_down = (input->rows + TILE_HEIGHT - 1) / TILE_HEIGHT;
+    for (size_t t = begin; t < end; t++) {
+        size_t top = t % tiles_down * TILE_HEIGHT, left = t / tiles_down * TILE_WIDTH;
+        tile part = {top, min_size(top + TILE_HEIGHT, input->rows), left,
+                     min_size(TILE_WIDTH, input->features - left)};
+        if (input->bytes && part.bottom - top >= ROWS_WORTH_A_TABLE)
+            code_by_table(job, part);
+        else
+            code_by_bisection(job, part);
+    }
+    return FSP_OK;
+}
+
+fsp_status find_bin_codes(fsp_run *run, const fsp_data *input, matrix edges, uint8_t *codes)
+{
+    coding job = {.input = input, .edges = edges};
+    job.codes = codes;
+    size_t across = (input->features + TILE_WIDTH - 1) / TILE_WIDTH;
+    size_t down = (input->rows + TILE_HEIGHT - 1) / TILE_HEIGHT;
+    /* Threads on neighbouring tiles would write to the same cache lines. */
+    size_t grain = max_size(grain_for(input->rows * TILE_WIDTH), across / 16);
+    return parallel_for(run, across * down, grain, code_tiles, &job);
+}
+
+fsp_status bin_training_data(fsp_run *run, const fsp_data *train, size_t bins, fsp_data *codes)
+{
+    matrix edges;
+    uint8_t *values;
+    FSP_TRY(matrix_new(run, train->features, bins - 1, &edges));
+    TRY_SCRATCH(run, values, train->rows * train->features);
+    *codes = data_reshaped(train, (data_form){train->features, train->width, train->height, bins});
+    codes->bytes = values;
+    FSP_TRY(find_bin_edges(run, train, BINS_BY_FREQUENCY, edges));
+    return find_bin_codes(run, train, edges, values);
+}

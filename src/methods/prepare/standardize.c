@@ -1,0 +1,75 @@
+/* A value x becomes (x - mean) scale, where the scale is 1 over its column's standard deviation in
+ * the training data. A column that is constant there has scale 0. */
+#include "base/parallel.h"
+#include "data/class_moments.h"
+#include "pipeline/interface/stage.h"
+
+#include <float.h>
+
+static fsp_status fit(fsp_run *run, const void *params, const fsp_data *train, fsp_state *state)
+{
+    (void)params;
+    fsp_data unlabelled = *train;
+    unlabelled.labels = NULL;
+    class_moments moments;
+    FSP_TRY(class_moments_of(run, &unlabelled, &moments));
+
+    double *mean, *scale;
+    FSP_TRY(state_add_reals(run, state, "mean", train->features, &mean));
+    FSP_TRY(state_add_reals(run, state, "scale", train->features, &scale));
+    for (size_t j = 0; j < train->features; j++) {
+        mean[j] = moments.means.values[j];
+        double deviation = sqrt(moments.within[j]);
+        /* Values that differ only by rounding, like 0.3 and 0.1 + 0.2, count as constant. */
+        scale[j] = deviation > 2 * DBL_EPSILON * fabs(mean[j]) ? 1 / deviation : 0;
+    }
+    return FSP_OK;
+}
+
+static fsp_status validate(fsp_run *run, const void *params, fsp_state *state)
+{
+    (void)params;
+    FSP_TRY(state_expect(run, state, "mean", ARRAY_REALS, state->input.features, 1, NULL));
+    return state_expect(run, state, "scale", ARRAY_REALS, state->input.features, 1, NULL);
+}
+
+typedef struct standardizing {
+    const fsp_data *input;
+    const double *mean, *scale;
+    double *output;
+} standardizing;
+
+static fsp_status standardize_rows(fsp_run *run, void *shared, size_t begin, size_t end)
+{
+    (void)run;
+    const standardizing *job = shared;
+    size_t features = job->input->features;
+    for (size_t i = begin; i < end; i++) {
+        double *result = job->output + i * features;
+        const double *row = data_row(job->input, i, result);
+#pragma omp simd
+        for (size_t j = 0; j < features; j++)
+            result[j] = (row[j] - job->mean[j]) * job->scale[j] + 0.0; /* -0 + 0 is 0 */
+    }
+    return FSP_OK;
+}
+
+static fsp_status apply(fsp_run *run, const void *params, const fsp_state *state,
+                        const fsp_data *input, fsp_data *output)
+{
+    (void)params;
+    standardizing job = {input, state_values(state, "mean"), state_values(state, "scale"), NULL};
+    FSP_TRY(data_add_reals(run, output, &job.output));
+    /* Long pieces, or threads would wait on each other for the same fresh pages. */
+    return parallel_for(run, input->rows, 8 * grain_for(input->features), standardize_rows, &job);
+}
+
+const fsp_stage standardize_stage = {
+    .name = "standardize",
+    .summary = "Give each feature mean 0 and standard deviation 1",
+    .role = STAGE_PREPARE,
+    .keeps_columns = true,
+    .fit = fit,
+    .validate = validate,
+    .apply = apply,
+};

@@ -1,0 +1,94 @@
+/* A few axes of large data come from products with X'X, each one pass over X. Otherwise forming
+ * the Gram matrix is cheaper. */
+#include "methods/project/axes.h"
+
+#include "base/parallel.h"
+#include "data/class_moments.h"
+#include "data/moments.h"
+#include "linalg/lanczos.h"
+
+#include <string.h>
+
+enum { CHUNK = 24 }; /* rows that stay in cache between their two products */
+
+typedef struct scattering {
+    const data_span *span;
+    const double *panel;
+    size_t grain;
+    matrix parts; /* a panel in each row */
+} scattering;
+
+static fsp_status scatter_part(fsp_run *run, void *shared, size_t begin, size_t end)
+{
+    const scattering *job = shared;
+    double *sum = matrix_row(job->parts, begin / job->grain);
+    matrix chunk;
+    FSP_TRY(matrix_new(run, CHUNK, job->span->data->features, &chunk));
+    memset(sum, 0, job->parts.columns * sizeof *sum);
+    for (size_t first = begin; first < end; first += CHUNK) {
+        double scores[CHUNK * PANEL] = {0};
+        chunk.rows = min_size(CHUNK, end - first);
+        for (size_t i = 0; i < chunk.rows; i++)
+            centre_row(job->span->data, first + i, job->span->mean, matrix_row(chunk, i));
+        panel_add_product(chunk, job->panel, scores);
+        panel_add_product(transposed(chunk), scores, sum);
+    }
+    return FSP_OK;
+}
+
+static fsp_status add_scatter_product(fsp_run *run, const void *self, const double *panel,
+                                      double *sum)
+{
+    const data_span *span = self;
+    size_t rows = span->data->rows, grain = rows / (size_t)run->threads + 1;
+    scattering job = {.span = span, .panel = panel, .grain = grain};
+    arena mark = run->scratch;
+    FSP_TRY(matrix_new(run, (rows - 1) / grain + 1, span->data->features * PANEL, &job.parts));
+    FSP_TRY(parallel_for(run, rows, grain, scatter_part, &job));
+    for (size_t part = 0; part < job.parts.rows; part++)
+        for (size_t j = 0; j < job.parts.columns; j++)
+            sum[j] += matrix_row(job.parts, part)[j];
+    arena_rewind(&run->scratch, mark);
+    return FSP_OK;
+}
+
+/* Leaves pairs->values NULL if that would cost more than the Gram matrix. */
+static fsp_status axes_by_products(fsp_run *run, const fsp_data *data, size_t count, double share,
+                                   data_span *span, eigenpairs *pairs)
+{
+    /* A share may take any number of axes, so it is tried only where the budget has room for many.
+     */
+    const size_t count_for_share = 64;
+    size_t budget = min_size(data->rows, data->features) / 6;
+    *pairs = (eigenpairs){0};
+    if (!lanczos_may_suffice(share > 0 ? max_size(count, count_for_share) : count, budget))
+        return FSP_OK;
+    fsp_data unlabelled = *data;
+    unlabelled.labels = NULL;
+    class_moments moments;
+    FSP_TRY(class_moments_of(run, &unlabelled, &moments));
+    *span = (data_span){.data = data, .mean = moments.means.values};
+    for (size_t j = 0; j < data->features; j++)
+        span->scatter += (double)data->rows * moments.within[j];
+    symmetric_operator scatter = {data->features, span, add_scatter_product};
+    return lanczos_eigen(run, scatter, (eigen_request){count, share * span->scatter}, budget,
+                         pairs);
+}
+
+fsp_status principal_axes_of(fsp_run *run, const fsp_data *data, size_t count, double share,
+                             principal_axes *result)
+{
+    data_span span;
+    eigenpairs pairs;
+    FSP_TRY(axes_by_products(run, data, count, share, &span, &pairs));
+    if (!pairs.values) {
+        FSP_TRY(span_of(run, data, &span));
+        FSP_TRY(
+            leading_eigen(run, span.gram, (eigen_request){count, share * span.scatter}, &pairs));
+    }
+    span_drop_null_pairs(&span, &pairs);
+    *result = (principal_axes){span.mean, span.scatter, pairs.values, {0}};
+    FSP_TRY(span_directions(run, &span, pairs.vectors, &result->axes));
+    orient_directions(result->axes, true);
+    return FSP_OK;
+}

@@ -1,0 +1,179 @@
+/* Sparse linear discriminant analysis: the W that minimises
+ *
+ *     |XW - H|^2 / 2 + mu sum_jk |W_jk|
+ *
+ * for the centred data X and c - 1 orthogonal class contrasts H. Each column is a lasso of its own,
+ * so each direction picks its own features. As mu goes to 0 the subspace becomes LDA's.
+ *
+ * Unlike least squares, this penalty depends on which contrasts are taken. They are the principal
+ * axes of the class means, so that the order of the classes does not matter. */
+#include "base/parallel.h"
+#include "methods/project/class_targets.h"
+#include "methods/project/sparse_refusals.h"
+#include "pipeline/interface/linear.h"
+#include "solvers/lasso/lasso.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+typedef struct slda_params {
+    double mu, share, tol;
+} slda_params;
+
+static const param_table params = {
+    sizeof(slda_params),
+    (const param[]){
+        {PARAM(slda_params, mu, PARAM_REAL), .above_min = true, .exclusive = true,
+         .help = "Penalty on each weight, in the data's units"},
+        {PARAM(slda_params, share, PARAM_REAL), .default_text = "0.05", .above_min = true, .max = 1,
+         .exclusive = true, .help = "mu as a share of the smallest that makes every weight zero"},
+        {PARAM(slda_params, tol, PARAM_REAL), .default_text = "1e-4", .above_min = true, .max = 0.5,
+         .help = "Relative duality gap at which to stop"},
+        {0},
+    },
+};
+
+typedef struct request {
+    double mu, tol;
+    fsp_state *state;
+    matrix components;
+    double *objectives, *bounds; /* per direction */
+} request;
+
+typedef struct path {
+    lasso_problem problem;
+    request *requests; /* by falling mu, so that each starts from the one before */
+    size_t count;
+} path;
+
+static int by_falling_mu(const void *left, const void *right)
+{
+    const request *a = left, *b = right;
+    return (a->mu < b->mu) - (a->mu > b->mu);
+}
+
+static fsp_status turn_to_principal_axes(fsp_run *run, regression *fit)
+{
+    size_t count = fit->targets.columns;
+    matrix axes, targets, correlations;
+    double *spreads;
+    FSP_TRY(check_decomposable(run, count));
+    FSP_TRY(matrix_new(run, count, count, &axes));
+    FSP_TRY(matrix_new(run, fit->targets.rows, count, &targets));
+    FSP_TRY(matrix_new(run, count, fit->correlations.columns, &correlations));
+    TRY_SCRATCH(run, spreads, count);
+    matrix_gram(run, fit->correlations, 0, axes);
+    FSP_TRY(symmetric_eigen(run, axes, spreads));
+    matrix_multiply(run, 1, fit->targets, transposed(axes), 0, targets);
+    matrix_multiply(run, 1, axes, fit->correlations, 0, correlations);
+    fit->targets = targets;
+    fit->correlations = correlations;
+    return FSP_OK;
+}
+
+static double largest_correlation(matrix correlations)
+{
+    double largest = 0;
+    for (size_t k = 0; k < correlations.rows; k++)
+        for (size_t j = 0; j < correlations.columns; j++)
+            largest = fmax(largest, fabs(matrix_row(correlations, k)[j]));
+    return largest;
+}
+
+static fsp_status check_signal(fsp_run *run, const regression *fit)
+{
+    double *strengths;
+    TRY_SCRATCH(run, strengths, fit->correlations.columns);
+    for (size_t j = 0; j < fit->correlations.columns; j++)
+        strengths[j] = largest_correlation(matrix_columns(fit->correlations, j, 1));
+    return check_class_signal(run, fit, strengths);
+}
+
+static fsp_status read_request(fsp_run *run, const regression *fit, double largest_mu,
+                               stage_candidate candidate, request *result)
+{
+    const slda_params *wanted = candidate.params;
+    size_t directions = fit->targets.columns;
+    *result = (request){wanted->mu ? wanted->mu : wanted->share * largest_mu, wanted->tol,
+                        .state = candidate.state};
+    FSP_TRY(check_penalty(run, result->mu, largest_mu));
+    TRY_SCRATCH(run, result->objectives, directions);
+    TRY_SCRATCH(run, result->bounds, directions);
+    return linear_add(run, candidate.state, fit->x->means, directions, &result->components);
+}
+
+static fsp_status solve_direction(fsp_run *run, void *shared, size_t direction)
+{
+    const path *along = shared;
+    lasso solver;
+    FSP_TRY(lasso_new(run, &along->problem, direction, &solver));
+    for (request *at = along->requests; at < along->requests + along->count; at++) {
+        FSP_TRY(lasso_solve(run, &solver, at->mu, at->tol));
+        memcpy(matrix_row(at->components, direction), solver.weights,
+               at->components.columns * sizeof *solver.weights);
+        at->objectives[direction] = solver.objective;
+        at->bounds[direction] = solver.bound;
+    }
+    return FSP_OK;
+}
+
+static fsp_status report(fsp_run *run, const request *solved)
+{
+    fsp_state *state = solved->state;
+    size_t selected, weights = 0;
+    double objective = 0, bound = 0;
+    for (size_t k = 0; k < solved->components.rows; k++) {
+        objective += solved->objectives[k];
+        bound += solved->bounds[k];
+        for (size_t j = 0; j < solved->components.columns; j++)
+            weights += matrix_row(solved->components, k)[j] != 0;
+    }
+    double gap = fabs(1 - bound / objective);
+    FSP_TRY(linear_rank_inputs(run, state, &selected));
+    if (gap > solved->tol)
+        FSP_TRY(state_note(run, state, "did not converge to a gap of %g; raise tol or mu",
+                           solved->tol));
+    FSP_TRY(state_add_diagnostic(run, state, "objective", objective));
+    FSP_TRY(state_add_diagnostic(run, state, "gap", gap));
+    FSP_TRY(state_add_diagnostic(run, state, "selected", (double)selected));
+    FSP_TRY(state_add_diagnostic(run, state, "weights", (double)weights));
+    return state_add_diagnostic(run, state, "mu", solved->mu);
+}
+
+static fsp_status fit_many(fsp_run *run, const stage_candidate *candidates, size_t count,
+                           const fsp_data *train)
+{
+    matrix targets;
+    design *x;
+    regression fit;
+    FSP_TRY(class_contrasts(run, train, &targets));
+    FSP_TRY(design_new(run, train, &x));
+    FSP_TRY(regression_new(run, x, targets, &fit));
+    FSP_TRY(check_signal(run, &fit));
+    FSP_TRY(turn_to_principal_axes(run, &fit));
+    double largest_mu = largest_correlation(fit.correlations);
+
+    path along = {.count = count};
+    TRY_SCRATCH(run, along.requests, count);
+    for (size_t i = 0; i < count; i++)
+        FSP_TRY(read_request(run, &fit, largest_mu, candidates[i], &along.requests[i]));
+    qsort(along.requests, count, sizeof *along.requests, by_falling_mu);
+
+    FSP_TRY(lasso_problem_new(run, &fit, &along.problem));
+    FSP_TRY(parallel_tasks(run, targets.columns, solve_direction, &along));
+    for (size_t i = 0; i < count; i++)
+        FSP_TRY(report(run, &along.requests[i]));
+    return FSP_OK;
+}
+
+const fsp_stage slda_stage = {
+    .name = "slda",
+    .summary = "Learn discriminant directions that each use a few features of their own",
+    .role = STAGE_PROJECT,
+    .needs = FSP_NEEDS_LABELS,
+    .params = &params,
+    .fit_many = fit_many,
+    .validate = linear_validate,
+    .apply = linear_apply,
+};

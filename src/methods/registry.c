@@ -1,0 +1,67 @@
+#include "methods/registry.h"
+
+#include <strings.h>
+
+/* One line a stage, in the order that help shows them. */
+/* clang-format off */
+#define STAGES(X) \
+    /* prepare */ \
+    X(concat) \
+    X(impute) \
+    X(unit) \
+    X(standardize) \
+    X(discretize) \
+    /* prepare images */ \
+    X(resize) \
+    X(illumination) \
+    X(mirror) \
+    X(shift) \
+    X(sift) \
+    X(haar) \
+    X(lbp) \
+    /* project */ \
+    X(pca) \
+    X(lda) \
+    X(lpp) \
+    X(ridge) \
+    /* project, sparsely */ \
+    X(lddr) \
+    X(slda) \
+    /* select */ \
+    X(fisher_score) \
+    X(ldfs) \
+    X(mi) \
+    X(jmi) \
+    X(mrmr) \
+    X(cmim) \
+    X(jmim) \
+    X(disr) \
+    X(icap) \
+    X(cife) \
+    X(wrapper) \
+    /* classify */ \
+    X(naive_bayes) \
+    X(logistic) \
+    X(svm) \
+    X(tree) \
+    X(adaboost) \
+    X(forest) \
+    X(mlp) \
+    X(knn) \
+    X(vote)
+/* clang-format on */
+
+#define DECLARE(name) extern const fsp_stage name##_stage;
+#define ADDRESS(name) &name##_stage,
+
+STAGES(DECLARE)
+
+const fsp_stage *const stage_registry[] = {STAGES(ADDRESS) NULL};
+
+const fsp_stage *stage_named(const char *name)
+{
+    const fsp_stage *const *stage = stage_registry;
+    while (*stage && strcasecmp((*stage)->name, name) != 0)
+        stage++;
+    return *stage;
+}

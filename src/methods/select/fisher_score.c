@@ -1,0 +1,38 @@
+/* Fisher score: a feature's between-class variance over its within-class variance, in O(n d) time.
+ * A constant feature scores 0 and ranks last. One that varies only between classes ranks first. */
+#include "data/class_moments.h"
+#include "pipeline/interface/selection.h"
+
+static double variance_ratio(double between, double within)
+{
+    if (within > 0)
+        return between / within;
+    return between > 0 ? INFINITY : SCORE_OF_CONSTANT;
+}
+
+static fsp_status fit_many(fsp_run *run, const stage_candidate *candidates, size_t count,
+                           const fsp_data *train)
+{
+    class_moments moments;
+    FSP_TRY(class_moments_of(run, train, &moments));
+
+    double *scores;
+    TRY_SCRATCH(run, scores, train->features);
+    for (size_t j = 0; j < train->features; j++)
+        scores[j] = variance_ratio(moments.between[j], moments.within[j]);
+
+    ranked_feature *ranking;
+    FSP_TRY(rank_by_score(run, scores, train->features, &ranking));
+    return selection_keep(run, candidates, count, ranking);
+}
+
+const fsp_stage fisher_score_stage = {
+    .name = "fisher_score",
+    .summary = "Keep the features whose class means lie furthest apart",
+    .role = STAGE_SELECT,
+    .needs = FSP_NEEDS_LABELS,
+    .params = &selection_params,
+    .fit_many = fit_many,
+    .validate = selection_validate,
+    .apply = selection_apply,
+};

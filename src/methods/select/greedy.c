@@ -1,0 +1,241 @@
+/* Every candidate keeps a running total of its terms, so a round counts against the last pick only.
+ * Where the score is a minimum it can only fall, and a block of candidates that are all behind the
+ * round's leader is left to catch up in a later round (Fleuret, 2004). */
+#include "methods/select/greedy.h"
+
+#include "base/parallel.h"
+#include "methods/select/entropy.h"
+
+#include <stdatomic.h>
+
+typedef struct feature_measures {
+    int64_t entropy, with_class;
+} feature_measures;
+
+typedef struct earlier_pick {
+    partition parts;
+    feature_measures measures;
+} earlier_pick;
+
+typedef struct block_standing {
+    double totals[BLOCK_COLUMNS];
+    uint32_t open;  /* a bit for each column that may still be picked */
+    size_t counted; /* picks that the totals include */
+    size_t leader;  /* the place with the best score */
+} block_standing;
+
+typedef struct selector {
+    const criterion *method;
+    code_blocks blocks;
+    partition by_class;
+    int64_t class_entropy;
+    feature_measures *measures; /* by feature, as is the relevance */
+    double *relevance;
+
+    int32_t *features; /* by place */
+    block_standing *standings;
+    double *leading_scores; /* by block; upper bounds for those that lag */
+    earlier_pick *earlier;
+    size_t picked;
+    ranked_feature *visits; /* the order of the blocks in this round, or NULL for their own */
+    _Atomic double to_beat;
+} selector;
+
+static bool is_lazy(const criterion *method)
+{
+    return method->rule == LEAST_TERM || method->rule == LEAST_OF_RELEVANCE_AND_TERMS;
+}
+
+static size_t block_grain(const selector *work)
+{
+    return grain_for(work->blocks.source->rows * BLOCK_COLUMNS / 2 + 1000);
+}
+
+static fsp_status measure_blocks(fsp_run *run, void *shared, size_t begin, size_t end)
+{
+    selector *work = shared;
+    for (size_t block = begin; block < end; block++) {
+        int64_t x[BLOCK_COLUMNS], xy[BLOCK_COLUMNS];
+        entropies_in_block(&work->blocks, block, work->by_class.alone, x);
+        entropies_in_block(&work->blocks, block, work->by_class.with_class, xy);
+        for (size_t j = 0, feature = block * BLOCK_COLUMNS; j < BLOCK_COLUMNS; j++, feature++) {
+            double information = fmax(0, (double)(x[j] + work->class_entropy - xy[j]));
+            work->measures[feature] = (feature_measures){x[j], xy[j]};
+            work->relevance[feature] =
+                x[j] ? in_nats(&work->blocks, information) : SCORE_OF_CONSTANT;
+        }
+    }
+    return run_poll(run);
+}
+
+static fsp_status measure_features(fsp_run *run, const fsp_data *codes, selector *work)
+{
+    FSP_TRY(code_blocks_make(run, codes, &work->blocks));
+    FSP_TRY(code_blocks_fill(run, &work->blocks, NULL));
+    FSP_TRY(partition_by(run, &work->blocks, NO_PLACE, &work->by_class));
+    work->class_entropy = entropy_of_groups(&work->blocks, work->by_class.with_class);
+    TRY_SCRATCH(run, work->measures, work->blocks.count * BLOCK_COLUMNS);
+    TRY_SCRATCH(run, work->relevance, work->blocks.count * BLOCK_COLUMNS);
+    return parallel_for(run, work->blocks.count, block_grain(work), measure_blocks, work);
+}
+
+/* Gives each feature a place. Lazy blocks hold features of like relevance, which lag together. */
+static fsp_status open_contest(fsp_run *run, selector *work, const ranked_feature *by_relevance)
+{
+    size_t features = work->blocks.source->features;
+    bool lazy = is_lazy(work->method);
+    TRY_SCRATCH(run, work->features, features);
+    TRY_SCRATCH_ZEROS(run, work->standings, work->blocks.count);
+    TRY_SCRATCH(run, work->leading_scores, work->blocks.count);
+    for (size_t block = 0; block < work->blocks.count; block++)
+        work->leading_scores[block] = INFINITY;
+    for (size_t place = 0; place < features; place++) {
+        int32_t feature = lazy ? by_relevance[place].index : (int32_t)place;
+        block_standing *standing = &work->standings[place / BLOCK_COLUMNS];
+        work->features[place] = feature;
+        standing->totals[place % BLOCK_COLUMNS] = lazy ? INFINITY : 0;
+        standing->open |= (uint32_t)(work->measures[feature].entropy > 0) << place % BLOCK_COLUMNS;
+    }
+    return lazy ? code_blocks_fill(run, &work->blocks, work->features) : FSP_OK;
+}
+
+static double score_of(const selector *work, size_t place)
+{
+    const block_standing *standing = &work->standings[place / BLOCK_COLUMNS];
+    double total = standing->totals[place % BLOCK_COLUMNS];
+    double relevance = work->relevance[work->features[place]];
+    if (!work->method->is_ratio)
+        total = in_nats(&work->blocks, total);
+    switch (work->method->rule) {
+    case LEAST_OF_RELEVANCE_AND_TERMS:
+        return relevance < total ? relevance : total;
+    case RELEVANCE_LESS_SUM:
+        return relevance - total;
+    case RELEVANCE_LESS_MEAN:
+        return relevance - total / (double)standing->counted;
+    default:
+        return total;
+    }
+}
+
+static bool beats(const selector *work, double score, size_t place, double best, size_t leader)
+{
+    return score > best || (score == best && work->features[place] < work->features[leader]);
+}
+
+static void find_block_leader(selector *work, size_t block)
+{
+    block_standing *standing = &work->standings[block];
+    double best = -INFINITY;
+    for (uint32_t open = standing->open; open; open &= open - 1) {
+        size_t place = block * BLOCK_COLUMNS + (size_t)__builtin_ctz(open);
+        double score = score_of(work, place);
+        if (beats(work, score, place, best, standing->leader)) {
+            best = score;
+            standing->leader = place;
+        }
+    }
+    work->leading_scores[block] = best;
+}
+
+static void count_next_pick(selector *work, size_t block)
+{
+    block_standing *standing = &work->standings[block];
+    const earlier_pick *pick = &work->earlier[standing->counted++];
+    int64_t xs[BLOCK_COLUMNS], xsy[BLOCK_COLUMNS] = {0};
+    entropies_in_block(&work->blocks, block, pick->parts.alone, xs);
+    if (!work->method->ignores_class)
+        entropies_in_block(&work->blocks, block, pick->parts.with_class, xsy);
+
+    entropies h = {
+        .s = pick->measures.entropy, .y = work->class_entropy, .sy = pick->measures.with_class};
+    for (uint32_t open = standing->open; open; open &= open - 1) {
+        size_t j = (size_t)__builtin_ctz(open);
+        feature_measures own = work->measures[work->features[block * BLOCK_COLUMNS + j]];
+        h.x = own.entropy;
+        h.xy = own.with_class;
+        h.xs = xs[j];
+        h.xsy = xsy[j];
+        double term = work->method->term(&h), *total = &standing->totals[j];
+        *total = is_lazy(work->method) ? fmin(*total, term) : *total + term;
+    }
+}
+
+static void raise_score_to_beat(selector *work, double score)
+{
+    double known = atomic_load(&work->to_beat);
+    while (score > known && !atomic_compare_exchange_weak(&work->to_beat, &known, score)) {
+    }
+}
+
+/* Which blocks lag depends on the threads' timing, but the round's winner does not. */
+static fsp_status update_blocks(fsp_run *run, void *shared, size_t begin, size_t end)
+{
+    selector *work = shared;
+    for (size_t visit = begin; visit < end; visit++) {
+        size_t block = work->visits ? (size_t)work->visits[visit].index : visit;
+        const block_standing *standing = &work->standings[block];
+        while (standing->open && standing->counted < work->picked &&
+               work->leading_scores[block] >= atomic_load(&work->to_beat)) {
+            count_next_pick(work, block);
+            find_block_leader(work, block);
+        }
+        if (!standing->open)
+            work->leading_scores[block] = -INFINITY;
+        if (is_lazy(work->method))
+            raise_score_to_beat(work, work->leading_scores[block]);
+    }
+    return run_poll(run);
+}
+
+/* Takes the feature at `place` out of the contest, and brings the scores up to date with it. */
+static fsp_status play_round(fsp_run *run, selector *work, size_t place)
+{
+    bool lazy = is_lazy(work->method);
+    arena mark = run->scratch;
+    earlier_pick *pick = &work->earlier[work->picked++];
+    pick->measures = work->measures[work->features[place]];
+    work->standings[place / BLOCK_COLUMNS].open &= ~(1U << place % BLOCK_COLUMNS);
+    FSP_TRY(partition_by(run, &work->blocks, place, &pick->parts));
+    if (lazy) {
+        mark = run->scratch; /* blocks that lag will need the partition */
+        FSP_TRY(rank_by_score(run, work->leading_scores, work->blocks.count, &work->visits));
+    }
+    atomic_store(&work->to_beat, -INFINITY);
+    FSP_TRY(parallel_for(run, work->blocks.count, block_grain(work), update_blocks, work));
+    arena_rewind(&run->scratch, mark);
+    return FSP_OK;
+}
+
+static size_t round_winner(const selector *work)
+{
+    size_t best = 0;
+    for (size_t block = 1; block < work->blocks.count; block++)
+        if (beats(work, work->leading_scores[block], work->standings[block].leader,
+                  work->leading_scores[best], work->standings[best].leader))
+            best = block;
+    return work->standings[best].leader;
+}
+
+fsp_status select_greedily(fsp_run *run, const criterion *method, const fsp_data *codes,
+                           size_t count, ranked_feature **picks)
+{
+    selector work = {.method = method};
+    FSP_TRY(measure_features(run, codes, &work));
+    /* This ranking already has the first pick and the constant columns where they belong. */
+    FSP_TRY(rank_by_score(run, work.relevance, codes->features, picks));
+    if (!method->term)
+        return FSP_OK;
+
+    ranked_feature *ranking = *picks;
+    FSP_TRY(open_contest(run, &work, ranking));
+    TRY_SCRATCH(run, work.earlier, count);
+    size_t place = is_lazy(method) ? 0 : (size_t)ranking[0].index;
+    for (size_t rank = 1; rank < count && ranking[rank].score != SCORE_OF_CONSTANT; rank++) {
+        FSP_TRY(play_round(run, &work, place));
+        place = round_winner(&work);
+        ranking[rank] = (ranked_feature){work.features[place], score_of(&work, place)};
+        FSP_TRY(run_progress(run, (double)rank / (double)count));
+    }
+    return FSP_OK;
+}

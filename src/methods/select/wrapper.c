@@ -1,0 +1,112 @@
+/* Keeps the subset of features on which a pipeline cross-validates best, of those that a search
+ * meets. A kept feature scores the accuracy lost without it: the best subset's, less that of the
+ * best one met that lacks the feature and is no larger than k. */
+#include "base/limits.h"
+#include "methods/select/wrapper_search.h"
+#include "pipeline/interface/selection.h"
+
+typedef enum search_kind { FORWARD, BACKWARD, EXHAUSTIVE, ANNEALING, GENETIC } search_kind;
+
+static fsp_status (*const searches[])(fsp_run *, ledger *) = {
+    [FORWARD] = search_forward,     [BACKWARD] = search_backward, [EXHAUSTIVE] = search_exhaustive,
+    [ANNEALING] = search_annealing, [GENETIC] = search_genetic,
+};
+
+typedef struct wrapper_params {
+    search_kind search;
+    size_t k, folds, budget;
+} wrapper_params;
+
+static const param_table parameters = {
+    sizeof(wrapper_params),
+    (const param[]){
+        {PARAM(wrapper_params, search, PARAM_CHOICE), .default_text = "forward",
+         .choices = (const char *const[]){"forward", "backward", "exhaustive", "annealing",
+                                          "genetic", NULL},
+         .help = "How subsets are chosen for scoring"},
+        {PARAM(wrapper_params, k, PARAM_COUNT), .min = 1,
+         .help = "Most features to keep; by default any number"},
+        {PARAM(wrapper_params, folds, PARAM_COUNT), .default_text = "5", .min = 2,
+         .max = LIMIT_TRIALS, .help = "Folds of the cross-validation that scores a subset"},
+        {PARAM(wrapper_params, budget, PARAM_COUNT), .default_text = "5000", .min = 1, .max = 1e7,
+         .help = "Most subsets to score; each costs one fit of the pipeline per fold"},
+        {0},
+    },
+};
+
+static double loss_without(const ledger *book, int32_t feature)
+{
+    double rival = 0;
+    for (const subset *set = book->newest; set; set = set->earlier)
+        if (set->accuracy > rival && set->size <= book->most && !subset_has(set, feature))
+            rival = set->accuracy;
+    return book->best->accuracy - rival;
+}
+
+static fsp_status store_best(fsp_run *run, const ledger *book, fsp_state *state)
+{
+    const subset *best = book->best;
+    double *losses;
+    TRY_SCRATCH(run, losses, best->size);
+    for (size_t i = 0; i < best->size; i++)
+        losses[i] = loss_without(book, best->features[i]);
+    ranked_feature *ranking;
+    FSP_TRY(rank_by_score(run, losses, best->size, &ranking));
+    for (size_t i = 0; i < best->size; i++)
+        ranking[i].index = best->features[ranking[i].index];
+    return selection_store(run, ranking, best->size, state);
+}
+
+static fsp_status report(fsp_run *run, const ledger *book, fsp_state *state)
+{
+    FSP_TRY(state_add_diagnostic(run, state, "inner_accuracy", book->best->accuracy));
+    FSP_TRY(state_add_diagnostic(run, state, "subsets", (double)book->scored));
+    FSP_TRY(state_add_diagnostic(run, state, "budget", (double)book->budget));
+    if (book->cut_short)
+        FSP_TRY(state_note(run, state,
+                           "the search was cut short by its budget of %zu subsets; raise budget "
+                           "to finish it",
+                           book->budget));
+    if (book->some_unusable)
+        FSP_TRY(state_note(run, state,
+                           "subsets on which the pipeline in brackets fails were passed over"));
+    return FSP_OK;
+}
+
+static bool has_weight(const fsp_data *train)
+{
+    for (size_t row = 0; train->weights && row < train->rows; row++)
+        if (train->weights[row] > 0)
+            return true;
+    return !train->weights;
+}
+
+static fsp_status fit(fsp_run *run, const void *params, const fsp_data *train, fsp_state *state)
+{
+    if (!has_weight(train))
+        return run_fail(run, FSP_ERROR_DATA, "every sample has weight zero");
+    const wrapper_params *given = params;
+    ledger book = {.data = train,
+                   .runner = state->runner,
+                   .most = given->k ? min_size(given->k, train->features) : train->features,
+                   .budget = given->budget};
+    FSP_TRY(ledger_open(run, &book, given->folds));
+    FSP_TRY(searches[given->search](run, &book));
+    FSP_TRY(ledger_check_best(run, &book));
+    FSP_TRY(store_best(run, &book, state));
+    return report(run, &book, state);
+}
+
+const fsp_stage wrapper_stage = {
+    .name = "wrapper",
+    .summary = "Keep the features on which a pipeline cross-validates best: wrapper([knn])",
+    .role = STAGE_SELECT,
+    .needs = FSP_NEEDS_LABELS | FSP_NEEDS_CLASSIFIERS,
+    .takes_weights = true,
+    .takes_members = true,
+    .tries_member = true,
+    .params = &parameters,
+    .fit = fit,
+    .validate = selection_validate,
+    .apply = selection_apply,
+};

@@ -1,0 +1,45 @@
+/* The subsets of features that a search has met. Each is cross-validated once, on the same folds.
+ */
+#pragma once
+
+#include "data/split.h"
+#include "pipeline/interface/state.h"
+
+/* The accuracy of a subset on which the pipeline cannot be fitted. */
+#define UNUSABLE (-1.0)
+
+typedef struct subset {
+    const int32_t *features; /* rising */
+    size_t size;
+    double accuracy; /* known after ledger_score */
+    struct subset *earlier, *same_bucket;
+} subset;
+
+typedef struct ledger {
+    const fsp_data *data;
+    const stage_runner *runner;
+    size_t most, budget; /* features in the result, and subsets */
+
+    split_plan plan;
+    subset **buckets, *newest;
+    size_t entered, scored;
+    const subset
+        *best; /* of those with at most `most` features; of equals the smaller, then first */
+    bool cut_short, some_unusable;
+} ledger;
+
+/* Completes a ledger whose first four members are set. It grows in scratch. */
+FSP_MUST_USE fsp_status ledger_open(fsp_run *run, ledger *book, size_t folds);
+/* Finds or adds a subset. If it is new and the budget is spent, `entry` is NULL. */
+FSP_MUST_USE fsp_status ledger_enter(fsp_run *run, ledger *book, const int32_t *features,
+                                     size_t size, const subset **entry);
+/* Scores what has been entered since the last call, on all threads. */
+FSP_MUST_USE fsp_status ledger_score(fsp_run *run, ledger *book);
+/* If even the best subset is unusable, fails with the pipeline's own reason. */
+FSP_MUST_USE fsp_status ledger_check_best(fsp_run *run, const ledger *book);
+
+/* More accurate, or as accurate and smaller. Anything beats NULL. */
+bool subset_beats(const subset *one, const subset *other);
+bool subset_has(const subset *set, int32_t feature);
+/* Adds the feature to a rising list, or removes it if it is there. Returns the new size. */
+size_t features_toggle(int32_t *features, size_t size, int32_t feature);

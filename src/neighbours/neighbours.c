@@ -1,0 +1,58 @@
+#include "neighbours/neighbours.h"
+
+#include "base/parallel.h"
+#include "neighbours/box_tree.h"
+#include "neighbours/screen.h"
+#include "neighbours/shortlist.h"
+
+static fsp_status compare_with_all(fsp_run *run, void *shared, size_t begin, size_t end)
+{
+    const neighbour_query *query = shared;
+    size_t features = query->known->features;
+    shortlist list;
+    double *buffers;
+    FSP_TRY(shortlist_new(run, query, &list));
+    TRY_SCRATCH(run, buffers, 2 * features);
+    for (size_t i = begin; i < end; i++) {
+        point probe = metric_point(query->metric, query->probes, i, buffers);
+        for (size_t row = 0; row < query->known->rows; row++) {
+            point known = metric_point(query->metric, query->known, row, buffers + features);
+            shortlist_offer(&list, row, squared_separation(probe, known, features));
+        }
+        shortlist_deliver(&list, i);
+    }
+    return run_poll(run);
+}
+
+/* A sketch costs about as much as comparing a few probes with every row, and a screen's cutoff
+ * costs the square of the rows wanted. */
+static bool worth_screening(const neighbour_query *query)
+{
+    const fsp_data *known = query->known;
+    return query->probes->rows > 3 && 2 * query->rows < known->rows &&
+           query->rows * query->rows < known->rows * (known->features + 16);
+}
+
+static fsp_status search(fsp_run *run, neighbour_query *query)
+{
+    if (query->tree && query->metric == METRIC_EUCLIDEAN)
+        return box_tree_search(run, query);
+    sketch known = {0};
+    if (worth_screening(query))
+        FSP_TRY(sketch_rows(run, query, &known));
+    if (known.unit > 0)
+        return screen_neighbours(run, query, &known);
+    size_t grain = grain_for(query->known->rows * query->known->features);
+    return parallel_for(run, query->probes->rows, grain, compare_with_all, query);
+}
+
+fsp_status find_neighbours(fsp_run *run, const neighbour_query *query)
+{
+    neighbour_query possible = *query;
+    possible.rows = min_size(query->rows, query->known->rows);
+    possible.classes = min_size(query->classes, query->known->classes);
+    arena mark = run->scratch;
+    fsp_status status = search(run, &possible);
+    arena_rewind(&run->scratch, mark);
+    return status;
+}

@@ -1,0 +1,225 @@
+/* Reads a model file, trusting nothing in it. */
+#include "base/limits.h"
+#include "pipeline/file/archive.h"
+#include "pipeline/fit/model.h"
+#include "pipeline/parse/step.h"
+
+#include <string.h>
+
+static fsp_status wrong_member(fsp_run *run, const char *key)
+{
+    return run_fail(run, FSP_ERROR_DATA, "'%s' in the manifest is missing or wrong", key);
+}
+
+static fsp_status read_count(fsp_run *run, const json_t *object, const char *key, size_t most,
+                             size_t *count)
+{
+    const json_t *value = json_object_get(object, key);
+    *count = (size_t)json_integer_value(value);
+    return json_is_integer(value) && *count <= most ? FSP_OK : wrong_member(run, key);
+}
+
+static fsp_status keep_text(fsp_run *run, arena *owner, const char *text, const char **copy)
+{
+    TRY_POINTER(*copy, arena_copy(run, owner, text, strlen(text) + 1, 1));
+    return FSP_OK;
+}
+
+/* A list of at most `most` texts, or null for none. */
+static fsp_status read_names(fsp_run *run, arena *owner, const json_t *object, const char *key,
+                             size_t most, const char *const **names, size_t *count)
+{
+    const json_t *list = json_object_get(object, key);
+    *count = json_array_size(list);
+    if ((!json_is_array(list) && !json_is_null(list)) || *count > most)
+        return wrong_member(run, key);
+    const char **texts;
+    TRY_SCRATCH(run, texts, *count);
+    for (size_t i = 0; i < *count; i++) {
+        texts[i] = json_string_value(json_array_get(list, i));
+        if (!texts[i])
+            return wrong_member(run, key);
+    }
+    return names_copy(run, owner, *count ? texts : NULL, *count, names);
+}
+
+static fsp_status read_input(fsp_run *run, const json_t *manifest, fsp_model *model)
+{
+    const json_t *input = json_object_get(manifest, "input");
+    data_form *form = &model->input;
+    FSP_TRY(read_count(run, manifest, "samples", LIMIT_ROWS, &model->samples));
+    FSP_TRY(read_count(run, input, "features", LIMIT_FEATURES, &form->features));
+    FSP_TRY(read_count(run, input, "width", LIMIT_FEATURES, &form->width));
+    FSP_TRY(read_count(run, input, "height", LIMIT_FEATURES, &form->height));
+    FSP_TRY(read_count(run, input, "levels", UINT8_MAX + 1, &form->levels));
+    const json_t *column_major = json_object_get(input, "column_major");
+    if (!form->features || !json_is_boolean(column_major) ||
+        ((form->width || form->height) && form->width * form->height != form->features))
+        return wrong_member(run, "input");
+    model->column_major = json_is_true(column_major);
+
+    size_t named;
+    FSP_TRY(read_names(run, &model->memory, manifest, "class_names", LIMIT_CLASSES,
+                       &model->class_names, &model->classes));
+    FSP_TRY(read_names(run, &model->memory, manifest, "feature_names", form->features,
+                       &model->feature_names, &named));
+    return named && named != form->features ? wrong_member(run, "feature_names") : FSP_OK;
+}
+
+static fsp_status read_search(fsp_run *run, const json_t *manifest, fsp_model *model)
+{
+    const json_t *list = json_object_get(manifest, "search");
+    model->searched = json_array_size(list);
+    if (!json_is_array(list) || model->searched > LIMIT_CANDIDATES)
+        return wrong_member(run, "search");
+    searched_candidate *search;
+    TRY_ALLOC(run, &model->memory, search, model->searched);
+    for (size_t i = 0; i < model->searched; i++) {
+        const char *pipeline;
+        if (json_unpack(json_array_get(list, i), "{ss sF sF sF}", "pipeline", &pipeline, "accuracy",
+                        &search[i].accuracy, "ci95", &search[i].ci95, "dimension",
+                        &search[i].dimension) != 0)
+            return wrong_member(run, "search");
+        FSP_TRY(keep_text(run, &model->memory, pipeline, &search[i].pipeline));
+    }
+    model->search = search;
+    return FSP_OK;
+}
+
+static fsp_status read_diagnostics(fsp_run *run, const json_t *stage, fsp_state *state)
+{
+    json_t *diagnostics = json_object_get(stage, "diagnostics");
+    if (!json_is_object(diagnostics))
+        return wrong_member(run, "diagnostics");
+    for (void *at = json_object_iter(diagnostics); at;
+         at = json_object_iter_next(diagnostics, at)) {
+        const json_t *value = json_object_iter_value(at);
+        const char *name;
+        if (!json_is_number(value))
+            return wrong_member(run, "diagnostics");
+        FSP_TRY(keep_text(run, &state->memory, json_object_iter_key(at), &name));
+        FSP_TRY(state_add_diagnostic(run, state, name, json_number_value(value)));
+    }
+    return FSP_OK;
+}
+
+static fsp_status read_state(fsp_run *run, archive_reader *reader, const char *folder,
+                             const json_t *stage, fsp_state *state)
+{
+    const char *note = json_string_value(json_object_get(stage, "note"));
+    if (note)
+        FSP_TRY(keep_text(run, &state->memory, note, &state->note));
+    const char *const *names;
+    size_t count;
+    FSP_TRY(read_names(run, &state->memory, stage, "arrays", MOST_ARRAYS, &names, &count));
+    for (size_t i = 0; i < count; i++)
+        FSP_TRY(archive_read_array(run, reader, folder, names[i], state));
+    return read_diagnostics(run, stage, state);
+}
+
+static fsp_status read_links(fsp_run *run, archive_reader *reader, const char *prefix,
+                             const json_t *stages, data_form input, size_t classes, chain *links);
+
+static fsp_status read_members(fsp_run *run, archive_reader *reader, const char *folder,
+                               const json_t *stage, chain_link *link)
+{
+    fsp_state *state = &link->state;
+    FSP_TRY(step_add_members(run, link->step, state));
+    for (size_t i = 0; i < state->members.count; i++) {
+        const json_t *member = json_array_get(json_object_get(stage, "members"), i);
+        const char *prefix;
+        TRY_POINTER(prefix, archive_member_prefix(run, folder, i));
+        FSP_TRY(read_links(run, reader, prefix, json_object_get(member, "stages"), state->input,
+                           state->classes, &state->members.chains[i]));
+    }
+    return FSP_OK;
+}
+
+static fsp_status read_links(fsp_run *run, archive_reader *reader, const char *prefix,
+                             const json_t *stages, data_form input, size_t classes, chain *links)
+{
+    if (json_array_size(stages) != links->length)
+        return wrong_member(run, "stages");
+    for (size_t i = 0; i < links->length; i++) {
+        arena mark = run->scratch;
+        chain_link *link = &links->links[i];
+        const char *folder;
+        TRY_POINTER(folder, archive_folder(run, prefix, i, link->step->stage->name));
+        step_prepare(input, classes, &link->state);
+        FSP_TRY(read_state(run, reader, folder, json_array_get(stages, i), &link->state));
+        FSP_TRY(read_members(run, reader, folder, json_array_get(stages, i), link));
+        FSP_TRY(step_validate(run, link->step, &link->state));
+        input = link->state.output;
+        FSP_TRY(data_check_size(run, 1, input.features));
+        arena_rewind(&run->scratch, mark);
+    }
+    return FSP_OK;
+}
+
+/* From "pipeline" and "stages" in `holder`. The stages' folders start with `prefix`. */
+static fsp_status read_chain(fsp_run *run, archive_reader *reader, const char *prefix,
+                             const json_t *holder, data_form input, size_t classes, arena *owner,
+                             chain *links)
+{
+    const char *text = json_string_value(json_object_get(holder, "pipeline"));
+    fsp_status status =
+        text ? chain_create(run, owner, text, links) : wrong_member(run, "pipeline");
+    if (status == FSP_ERROR_USAGE)
+        return run_locate(run, FSP_ERROR_DATA,
+                          "the model uses a stage or setting that needs a newer facespace");
+    if (status == FSP_OK)
+        status = read_links(run, reader, prefix, json_object_get(holder, "stages"), input, classes,
+                            links);
+    return archive_blame(run, status);
+}
+
+static fsp_status read_framing(fsp_run *run, const json_t *manifest, face_framing *framing)
+{
+    json_t *stored = json_object_get(manifest, "framing");
+    int detected;
+    if (!stored || json_is_null(stored))
+        return FSP_OK;
+    if (json_unpack(stored, "{sb s[FFFF!] s[FF!]}", "detected", &detected, "face", &framing->x,
+                    &framing->y, &framing->width, &framing->height, "photo", &framing->photo_width,
+                    &framing->photo_height) != 0)
+        return wrong_member(run, "framing");
+    framing->detected = detected;
+    /* A face may reach past the edge of a tight crop, but not far. */
+    double reach =
+        fmax(fmax(fabs(framing->x), fabs(framing->y)), fmax(framing->width, framing->height));
+    double least = fmin(fmin(framing->width, framing->height),
+                        fmin(framing->photo_width, framing->photo_height));
+    if (reach > 4 || least < 0 || fmax(framing->photo_width, framing->photo_height) > LIMIT_PIXELS)
+        return wrong_member(run, "framing");
+    return FSP_OK;
+}
+
+static fsp_status read_gallery(fsp_run *run, archive_reader *reader, const json_t *gallery,
+                               fsp_model *model)
+{
+    const char *text = json_string_value(json_object_get(gallery, "recipe"));
+    if (!text)
+        return wrong_member(run, "gallery");
+    FSP_TRY(keep_text(run, &model->memory, text, &model->recipe));
+    return read_state(run, reader, "gallery", gallery, &model->gallery);
+}
+
+fsp_status model_load(fsp_run *run, model_source source, fsp_model **result)
+{
+    archive_reader *reader;
+    json_t *manifest;
+    FSP_TRY(archive_open(run, source, &reader, &manifest));
+    FSP_TRY(model_create(run, result));
+    fsp_model *model = *result;
+    FSP_TRY(archive_blame(run, read_input(run, manifest, model)));
+    FSP_TRY(archive_blame(run, read_search(run, manifest, model)));
+    FSP_TRY(archive_blame(run, read_framing(run, manifest, &model->framing)));
+    FSP_TRY(read_chain(run, reader, "", manifest, model->input, model->classes, &model->memory,
+                       &model->fitted));
+    const json_t *gallery = json_object_get(manifest, "gallery");
+    if (!gallery)
+        return FSP_OK;
+    FSP_TRY(archive_blame(run, read_gallery(run, reader, gallery, model)));
+    return read_chain(run, reader, "gallery/", gallery, model->input, model->classes,
+                      &model->memory, &model->descriptor);
+}

@@ -1,0 +1,179 @@
+/* A model as JSON. */
+#include "base/document.h"
+#include "pipeline/fit/origin.h"
+#include "pipeline/interface/selection.h"
+
+enum { MOST_IMPORTANT = 10 };
+
+static fsp_status describe_array(fsp_run *run, const state_array *array, json_t *stage)
+{
+    if (array->dimensions == 0 && array->type == ARRAY_REALS)
+        return document_set(run, stage, array->name, document_number(*(double *)array->values));
+    json_int_t rows = (json_int_t)array->rows, columns = (json_int_t)array->columns;
+    json_t *shape =
+        array->dimensions == 2 ? json_pack("[II]", rows, columns) : json_pack("[I]", rows);
+    return document_append(run, json_object_get(stage, "arrays"),
+                           json_pack("{ss ss so}", "name", array->name, "type",
+                                     array_type_name(array->type), "shape", shape));
+}
+
+static fsp_status describe_chain(fsp_run *run, const chain *links, json_t *holder);
+
+static fsp_status describe_members(fsp_run *run, const stage_members *members, json_t *stage)
+{
+    json_t *list;
+    FSP_TRY(document_add_list(run, stage, "members", &list));
+    for (size_t i = 0; i < members->count; i++) {
+        json_t *member = json_pack("{ss}", "pipeline", members->chains[i].text);
+        FSP_TRY(document_append(run, list, member));
+        FSP_TRY(describe_chain(run, &members->chains[i], member));
+    }
+    return FSP_OK;
+}
+
+static fsp_status describe_link(fsp_run *run, const chain_link *link, json_t *stages)
+{
+    const fsp_state *state = &link->state;
+    json_t *stage =
+        json_pack("{ss ss sI sI ss? s[]}", "name", link->step->stage->name, "text",
+                  link->step->text, "inputs", (json_int_t)state->input.features, "outputs",
+                  (json_int_t)state->output.features, "note", state->note, "arrays");
+    FSP_TRY(document_append(run, stages, stage));
+    for (size_t i = 0; i < state->array_count; i++)
+        FSP_TRY(describe_array(run, &state->arrays[i], stage));
+    return state->members.count ? describe_members(run, &state->members, stage) : FSP_OK;
+}
+
+static fsp_status describe_chain(fsp_run *run, const chain *links, json_t *holder)
+{
+    json_t *stages;
+    FSP_TRY(document_add_list(run, holder, "stages", &stages));
+    for (size_t i = 0; i < links->length; i++)
+        FSP_TRY(describe_link(run, &links->links[i], stages));
+    return FSP_OK;
+}
+
+fsp_status model_list_search(fsp_run *run, const fsp_model *model, json_t *document)
+{
+    json_t *list;
+    FSP_TRY(document_add_list(run, document, "search", &list));
+    for (size_t i = 0; i < model->searched; i++) {
+        searched_candidate one = model->search[i];
+        FSP_TRY(
+            document_append(run, list,
+                            json_pack("{ss sf sf sf}", "pipeline", one.pipeline, "accuracy",
+                                      one.accuracy, "ci95", one.ci95, "dimension", one.dimension)));
+    }
+    return FSP_OK;
+}
+
+fsp_status model_list_framing(fsp_run *run, const fsp_model *model, json_t *document)
+{
+    face_framing framing = model->framing;
+    if (!model->input.width)
+        return document_set(run, document, "framing", json_null());
+    return document_set(run, document, "framing",
+                        json_pack("{sb s[ffff] s[ff]}", "detected", framing.detected, "face",
+                                  framing.x, framing.y, framing.width, framing.height, "photo",
+                                  framing.photo_width, framing.photo_height));
+}
+
+static fsp_status describe_gallery(fsp_run *run, const fsp_model *model, json_t *document)
+{
+    if (!model->recipe)
+        return document_set(run, document, "gallery", json_null());
+    json_t *gallery = json_pack("{ss ss ss? s[]}", "name", "gallery", "recipe", model->recipe,
+                                "note", model->gallery.note, "arrays");
+    FSP_TRY(document_set(run, document, "gallery", gallery));
+    for (size_t i = 0; i < model->gallery.array_count; i++)
+        FSP_TRY(describe_array(run, &model->gallery.arrays[i], gallery));
+    return FSP_OK;
+}
+
+static fsp_status list_feature(fsp_run *run, const fsp_model *model, size_t link,
+                               ranked_feature feature, json_t *list)
+{
+    column_origin origin = origin_of(&model->fitted, link, (size_t)feature.index);
+    const char *name;
+    TRY_POINTER(name, origin_name(run, &run->scratch, model, origin));
+    return document_append(run, list,
+                           json_pack("{sI ss sf}", "index", (json_int_t)origin_index(model, origin),
+                                     "name", name, "score", feature.score));
+}
+
+/* Adds to the last stage the features that it finds most important, if it measures that. */
+static fsp_status list_important(fsp_run *run, const fsp_model *model, json_t *stages)
+{
+    size_t link = model->fitted.length - 1, features = form_after(model, link).features;
+    const state_array *found = state_find(&model->fitted.links[link].state, "importances");
+    if (!found || found->type != ARRAY_REALS || found->rows * found->columns != features)
+        return FSP_OK;
+    ranked_feature *ranking;
+    json_t *list;
+    FSP_TRY(rank_by_score(run, found->values, features, &ranking));
+    FSP_TRY(document_add_list(run, json_array_get(stages, link), "important", &list));
+    for (size_t i = 0; i < min_size(features, MOST_IMPORTANT) && ranking[i].score > 0; i++)
+        FSP_TRY(list_feature(run, model, link, ranking[i], list));
+    return FSP_OK;
+}
+
+static fsp_status describe(fsp_run *run, const fsp_model *model, char **json)
+{
+    data_form input = model->input;
+    json_t *image = input.width ? json_pack("{sI sI}", "width", (json_int_t)input.width, "height",
+                                            (json_int_t)input.height)
+                                : json_null();
+    json_t *document =
+        json_pack("{ss sI sI sI so so}", "pipeline", model->fitted.text, "samples",
+                  (json_int_t)model->samples, "features", (json_int_t)input.features, "classes",
+                  (json_int_t)model->classes, "class_names",
+                  document_names(model->class_names, model->classes), "image", image);
+    FSP_TRY(document_own(run, document));
+    FSP_TRY(describe_chain(run, &model->fitted, document));
+    FSP_TRY(list_important(run, model, json_object_get(document, "stages")));
+    FSP_TRY(model_list_framing(run, model, document));
+    FSP_TRY(describe_gallery(run, model, document));
+    FSP_TRY(model->searched ? model_list_search(run, model, document)
+                            : document_set(run, document, "search", json_null()));
+    return document_text(run, document, json);
+}
+
+fsp_status fsp_model_describe(fsp_context *context, const fsp_model *model, char **json)
+{
+    fsp_run run = run_begin(context, "describing");
+    return run_end(&run, describe(&run, model, json));
+}
+
+static fsp_status list_features(fsp_run *run, const fsp_model *model, size_t link, json_t *list)
+{
+    const fsp_state *state = &model->fitted.links[link].state;
+    const state_array *indices = state_find(state, "indices");
+    const double *scores = state_values(state, "scores");
+    for (size_t rank = 0; rank < indices->rows; rank++) {
+        ranked_feature feature = {((const int32_t *)indices->values)[rank], scores[rank]};
+        FSP_TRY(list_feature(run, model, link, feature, list));
+    }
+    return FSP_OK;
+}
+
+static fsp_status describe_selection(fsp_run *run, const fsp_model *model, char **json)
+{
+    size_t link;
+    FSP_TRY(find_ranking_link(run, &model->fitted, &link));
+    json_t *document = json_object(), *features, *notes;
+    FSP_TRY(document_own(run, document));
+    FSP_TRY(document_add_list(run, document, "features", &features));
+    FSP_TRY(list_features(run, model, link, features));
+    FSP_TRY(document_add_list(run, document, "notes", &notes));
+    for (const chain_link *one = model->fitted.links; one <= model->fitted.links + link; one++)
+        if (one->state.note)
+            FSP_TRY(document_append(
+                run, notes, json_sprintf("%s: %s", one->step->stage->name, one->state.note)));
+    return document_text(run, document, json);
+}
+
+fsp_status fsp_model_selection(fsp_context *context, const fsp_model *model, char **json)
+{
+    fsp_run run = run_begin(context, "describing");
+    return run_end(&run, describe_selection(&run, model, json));
+}

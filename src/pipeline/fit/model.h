@@ -1,0 +1,59 @@
+/* A fitted pipeline, and what it must remember of its training data to read new input. */
+#pragma once
+
+#include "base/document.h"
+#include "pipeline/fit/chain.h"
+
+/* How one candidate did in the cross-validation that chose among them. */
+typedef struct searched_candidate {
+    const char *pipeline;
+    double accuracy, ci95, dimension;
+} searched_candidate;
+
+struct fsp_model {
+    chain fitted;
+    size_t samples;
+    data_form input;
+    bool column_major;                /* as in fsp_data */
+    const char *const *feature_names; /* optional */
+    size_t classes;                   /* 0 if fitted without labels */
+    const char *const *class_names;
+    const searched_candidate *search;
+    size_t searched;
+    face_framing framing; /* of the training photos */
+
+    /* Face models alone; src/face fills and checks them, and the model file carries them. */
+    const char *recipe; /* the pipeline as it was asked for, to refit; NULL in any other model */
+    fsp_state gallery;  /* without arrays in any other model */
+    chain descriptor;   /* from a crop to the space in which strangers are judged */
+
+    arena memory;
+};
+
+/* Makes an empty model, which the caller fills in and passes to model_finish with the status of
+ * that work: it frees the model on failure. */
+FSP_MUST_USE fsp_status model_create(fsp_run *run, fsp_model **model);
+FSP_MUST_USE fsp_status model_finish(fsp_status status, fsp_model **model);
+/* Sets "search", as both the manifest and a description have it. */
+FSP_MUST_USE fsp_status model_list_search(fsp_run *run, const fsp_model *model, json_t *document);
+/* Fills an empty model. */
+FSP_MUST_USE fsp_status model_fit(fsp_run *run, const fsp_spec *spec, const fsp_data *data,
+                                  const fsp_search_options *options, fsp_model *model);
+
+/* A model file: at a path or, if that is NULL, in memory. */
+typedef struct model_source {
+    const char *path, *bytes;
+    size_t size;
+} model_source;
+
+/* Makes a model from a file, and checks all of it but what the gallery holds. */
+FSP_MUST_USE fsp_status model_load(fsp_run *run, model_source source, fsp_model **result);
+/* Sets "framing", as both the manifest and a description have it. */
+FSP_MUST_USE fsp_status model_list_framing(fsp_run *run, const fsp_model *model, json_t *document);
+
+/* New input in the form of the training data: a view, or in scratch. */
+FSP_MUST_USE fsp_status model_conform(fsp_run *run, const fsp_model *model, const fsp_data *data,
+                                      fsp_data *input);
+/* The pipeline's answers, with no regard for strangers. `scores` may be NULL. */
+FSP_MUST_USE fsp_status model_predict(fsp_run *run, const fsp_model *model, const fsp_data *data,
+                                      fsp_prediction *predictions, double *scores);

@@ -1,0 +1,102 @@
+#include "pipeline/interface/linear.h"
+
+#include "base/parallel.h"
+#include "pipeline/interface/selection.h"
+
+#include <string.h>
+
+fsp_status linear_add(fsp_run *run, fsp_state *state, const double *mean, size_t outputs,
+                      matrix *components)
+{
+    size_t inputs = state->input.features;
+    double *stored_mean;
+    FSP_TRY(state_add_reals(run, state, "mean", inputs, &stored_mean));
+    memcpy(stored_mean, mean, inputs * sizeof *mean);
+    *components = matrix_of(NULL, outputs, inputs);
+    return state_add_matrix(run, state, "components", outputs, inputs, &components->values);
+}
+
+static matrix components_of(const fsp_state *state)
+{
+    const state_array *array = state_find(state, "components");
+    return matrix_of(array->values, array->rows, array->columns);
+}
+
+fsp_status linear_rank_inputs(fsp_run *run, fsp_state *state, size_t *used)
+{
+    matrix components = components_of(state);
+    double *norms;
+    TRY_SCRATCH_ZEROS(run, norms, components.columns);
+    for (size_t k = 0; k < components.rows; k++)
+        for (size_t j = 0; j < components.columns; j++)
+            norms[j] += matrix_row(components, k)[j] * matrix_row(components, k)[j];
+    *used = 0;
+    for (size_t j = 0; j < components.columns; j++) {
+        norms[j] = sqrt(norms[j]);
+        *used += norms[j] > 0;
+    }
+    ranked_feature *ranking;
+    FSP_TRY(rank_by_score(run, norms, components.columns, &ranking));
+    return selection_store(run, ranking, *used, state);
+}
+
+fsp_status linear_validate(fsp_run *run, const void *params, fsp_state *state)
+{
+    size_t inputs = state->input.features;
+    const state_array *components;
+    FSP_TRY(state_expect(run, state, "mean", ARRAY_REALS, inputs, 1, NULL));
+    FSP_TRY(state_expect(run, state, "components", ARRAY_REALS, ANY_SIZE, inputs, &components));
+    if (state_find(state, "indices"))
+        FSP_TRY(selection_validate(run, params, state));
+    state->output = (data_form){.features = components->rows};
+    return FSP_OK;
+}
+
+typedef struct projecting {
+    const fsp_state *state;
+    const fsp_data *input;
+    void (*finish)(const fsp_state *state, matrix block);
+    matrix components, output;
+} projecting;
+
+static fsp_status project_rows(fsp_run *run, void *shared, size_t begin, size_t end)
+{
+    const projecting *job = shared;
+    fsp_data slice = data_slice(job->input, begin, end - begin);
+    matrix block = matrix_rows(job->output, begin, slice.rows);
+    const double *values;
+    FSP_TRY(data_reals(run, &slice, &values));
+    FSP_TRY(matrix_multiply_centred(run, matrix_of(values, slice.rows, slice.features),
+                                    state_values(job->state, "mean"), job->components, block));
+    if (job->finish)
+        job->finish(job->state, block);
+    return FSP_OK;
+}
+
+/* Enough rows to repay fetching the components, in an even number of like blocks of bounded size,
+ * which threads can share equally. */
+static size_t block_rows(size_t rows, matrix components)
+{
+    size_t repaying = min_size(min_size(128, 4 * components.rows), (2 << 20) / components.columns);
+    size_t most = max_size(grain_for(components.columns), max_size(8, repaying));
+    size_t blocks = 2 * (rows / most / 2 + 1), even = ((rows + blocks - 1) / blocks + 3) / 4 * 4;
+    return max_size(even, grain_for(components.columns * (components.rows / 8 + 1)));
+}
+
+fsp_status linear_project(fsp_run *run, const fsp_state *state, const fsp_data *input,
+                          void (*finish)(const fsp_state *state, matrix block), double *result)
+{
+    matrix components = components_of(state);
+    projecting job = {state, input, finish, components,
+                      matrix_of(result, input->rows, components.rows)};
+    return parallel_for(run, input->rows, block_rows(input->rows, components), project_rows, &job);
+}
+
+fsp_status linear_apply(fsp_run *run, const void *params, const fsp_state *state,
+                        const fsp_data *input, fsp_data *output)
+{
+    (void)params;
+    double *values;
+    FSP_TRY(data_add_reals(run, output, &values));
+    return linear_project(run, state, input, NULL, values);
+}

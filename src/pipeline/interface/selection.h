@@ -1,0 +1,48 @@
+/* What all selectors share. The state holds "indices" and "scores" of the kept features, best
+ * first, and the output has those columns in that order. */
+#pragma once
+
+#include "pipeline/interface/stage.h"
+
+/* The first member of any selector's parameters. */
+typedef struct selection_size {
+    size_t k;
+    double fraction;
+} selection_size;
+
+/* The entries for them, to start a selector's own table with. */
+#define SELECTION_PARAMS                                                                           \
+    {PARAM(selection_size, k, PARAM_COUNT), .min = 1, .exclusive = true,                           \
+     .help = "Number of features to keep"},                                                        \
+    {                                                                                              \
+        PARAM(selection_size, fraction, PARAM_REAL), .default_text = "0.5", .above_min = true,     \
+                                                     .max = 1, .exclusive = true,                  \
+                                                     .help = "Share of the features to keep"       \
+    }
+
+extern const param_table selection_params;
+
+/* How many of `features` the parameters ask for. Asking for more than there are is an error. */
+FSP_MUST_USE fsp_status selection_count(fsp_run *run, const selection_size *size, size_t features,
+                                        size_t *count);
+
+typedef struct ranked_feature {
+    int32_t index;
+    double score;
+} ranked_feature;
+
+/* The score to give a constant feature: it ranks after every other, and is stored as 0. */
+#define SCORE_OF_CONSTANT (-INFINITY)
+
+/* All features by falling score, in scratch. Equal scores rank by index. */
+FSP_MUST_USE fsp_status rank_by_score(fsp_run *run, const double *scores, size_t features,
+                                      ranked_feature **ranking);
+FSP_MUST_USE fsp_status selection_store(fsp_run *run, const ranked_feature *ranking, size_t count,
+                                        fsp_state *state);
+/* Gives each candidate as much of one ranking as it asks for. */
+FSP_MUST_USE fsp_status selection_keep(fsp_run *run, const stage_candidate *candidates,
+                                       size_t count, const ranked_feature *ranking);
+
+FSP_MUST_USE fsp_status selection_validate(fsp_run *run, const void *params, fsp_state *state);
+FSP_MUST_USE fsp_status selection_apply(fsp_run *run, const void *params, const fsp_state *state,
+                                        const fsp_data *input, fsp_data *output);

@@ -1,0 +1,45 @@
+/* A parsed pipeline. Each slot lists the steps that may stand at one position, and a recipe is one
+ * choice from every slot. */
+#pragma once
+
+#include "pipeline/interface/stage.h"
+
+/* A stage with a value for each parameter. */
+typedef struct step {
+    const fsp_stage *stage;
+    const void *params;
+    const char *text;           /* with every default written out: equal texts do equal work */
+    const char *brief;          /* with only the parameters that the user gave */
+    const char *const *members; /* the texts of its sub-pipelines, which have no candidates left */
+    size_t member_count;
+    bool tries_members; /* its stage does, or one within its brackets */
+    bool takes_missing; /* it fills missing values in, or leaves that to members that all do */
+} step;
+
+typedef struct spec_slot {
+    const step *steps;
+    size_t count;
+} spec_slot;
+
+struct fsp_spec {
+    const char *text; /* as the user wrote it */
+    const spec_slot *slots;
+    size_t length;
+    size_t candidates; /* the product of the slots' counts */
+    arena memory;
+};
+
+typedef struct recipe {
+    const step **steps;
+    size_t length;
+} recipe;
+
+/* Parses into `owner`, leaving spec->memory empty. */
+FSP_MUST_USE fsp_status spec_parse(fsp_run *run, arena *owner, const char *text, fsp_spec *spec);
+bool spec_classifies(const fsp_spec *spec);
+
+/* Candidates are numbered as they are written: the last slot varies fastest. In scratch. */
+FSP_MUST_USE fsp_status spec_recipe(fsp_run *run, const fsp_spec *spec, size_t candidate,
+                                    recipe *result);
+FSP_MUST_USE fsp_status recipe_text(fsp_run *run, arena *owner, recipe steps, bool brief,
+                                    const char **text);

@@ -1,0 +1,270 @@
+#include "pipeline/parse/step.h"
+
+#include "base/memory.h"
+#include "base/random.h"
+#include "pipeline/fit/chain.h"
+#include "pipeline/fit/contest.h"
+
+void step_prepare(data_form input, size_t classes, fsp_state *state)
+{
+    state->input = input;
+    state->classes = classes;
+}
+
+static fsp_status apply_member(fsp_run *run, const stage_members *members, size_t member,
+                               const fsp_data *input, fsp_data *output)
+{
+    const chain *links = &members->chains[member];
+    fsp_data rows = data_slice(input, 0, input->rows);
+    rows.best_only = false;
+    return chain_apply(run, links, links->length, &rows, NULL, output);
+}
+
+fsp_status step_add_members(fsp_run *run, const step *which, fsp_state *state)
+{
+    stage_members *members = &state->members;
+    if (!which->member_count || which->stage->tries_member)
+        return FSP_OK;
+    *members = (stage_members){.count = which->member_count, .apply = apply_member};
+    TRY_ZEROS(run, &state->memory, members->chains, members->count);
+    TRY_ZEROS(run, &state->memory, members->outputs, members->count);
+    for (size_t i = 0; i < members->count; i++)
+        FSP_TRY(chain_create(run, &state->memory, which->members[i], &members->chains[i]));
+    return FSP_OK;
+}
+
+static fsp_status pass_notes_on(fsp_run *run, size_t member, fsp_state *state)
+{
+    const chain *links = &state->members.chains[member];
+    for (const chain_link *link = links->links; link < links->links + links->length; link++)
+        if (link->state.note)
+            FSP_TRY(state_note(run, state, "%s in member %zu: %s", link->step->stage->name,
+                               member + 1, link->state.note));
+    return FSP_OK;
+}
+
+static fsp_status try_member(fsp_run *run, const stage_runner *runner, const fsp_data *train,
+                             const fsp_data *test, fsp_prediction *predictions)
+{
+    recipe steps;
+    FSP_TRY(spec_recipe(run, runner->member, 0, &steps));
+    return contest_run(run, &steps, 1, train, test, &(contest_result){.predictions = predictions});
+}
+
+static fsp_status lend_runner(fsp_run *run, const step *which, fsp_state *state)
+{
+    fsp_spec *member;
+    TRY_SCRATCH(run, member, 1);
+    FSP_TRY(spec_parse(run, &run->scratch, which->members[0], member));
+    stage_runner runner = {member, try_member};
+    TRY_COPY(run, &run->scratch, state->runner, &runner, 1);
+    return FSP_OK;
+}
+
+static fsp_status fit_members(fsp_run *run, const step *which, const fsp_data *train,
+                              fsp_state *state)
+{
+    if (which->stage->tries_member)
+        return lend_runner(run, which, state);
+    FSP_TRY(step_add_members(run, which, state));
+    for (size_t i = 0; i < state->members.count; i++) {
+        run->seed = seed_mix(run->seed, i);
+        progress_scope outer = progress_enter(run, 1 / (double)state->members.count);
+        FSP_TRY(chain_fit(run, train, &state->members.chains[i]));
+        FSP_TRY(progress_leave(run, outer));
+        FSP_TRY(pass_notes_on(run, i, state));
+    }
+    return FSP_OK;
+}
+
+static fsp_status check_form(fsp_run *run, const fsp_stage *stage, const fsp_state *state)
+{
+    if ((stage->needs & FSP_NEEDS_IMAGES) && !state->input.width)
+        return run_fail(run, FSP_ERROR_DATA,
+                        "its input must be images: put it before other stages, and give the shape "
+                        "of a table's rows (--shape WxH)");
+    if (((stage->needs & FSP_NEEDS_LABELS) || stage->role == STAGE_CLASSIFY) && !state->classes)
+        return run_fail(run, FSP_ERROR_DATA, "it needs labels, and the data has none");
+    return FSP_OK;
+}
+
+static fsp_status validate(fsp_run *run, const step *which, fsp_state *state)
+{
+    const fsp_stage *stage = which->stage;
+    FSP_TRY(check_form(run, stage, state));
+    for (size_t i = 0; i < state->members.count; i++) {
+        const chain *member = &state->members.chains[i];
+        state->members.outputs[i] = member->links[member->length - 1].state.output;
+    }
+    if (stage->add_rows)
+        state->output = state->input;
+    else if (stage->keeps_columns)
+        state->output =
+            (data_form){state->input.features, state->input.width, state->input.height, 0};
+    else if (stage->role == STAGE_CLASSIFY)
+        state->output = (data_form){.features = state->classes};
+    return stage->validate ? stage->validate(run, which->params, state) : FSP_OK;
+}
+
+fsp_status step_validate(fsp_run *run, const step *which, fsp_state *state)
+{
+    return run_locate(run, validate(run, which, state), which->stage->name);
+}
+
+static fsp_status check_complete(fsp_run *run, const fsp_stage *stage, const fsp_data *data)
+{
+    if (data->missing && !stage->fills_missing)
+        return run_fail(run, FSP_ERROR_DATA,
+                        "the data has missing values; start the pipeline with impute");
+    return FSP_OK;
+}
+
+static fsp_status check_training_data(fsp_run *run, const fsp_stage *stage, const fsp_data *train)
+{
+    if (train->weights && !stage->takes_weights && (stage->fit || stage->fit_many))
+        run_warn(run, "%s ignores sample weights", stage->name);
+    if (!(stage->needs & FSP_NEEDS_LABELS))
+        return FSP_OK;
+    for (size_t i = 1; i < train->rows; i++)
+        if (train->labels[i] != train->labels[0])
+            return FSP_OK;
+    return run_fail(run, FSP_ERROR_DATA,
+                    "it needs at least two classes, but the training data has only one class, '%s'",
+                    train->class_names[train->labels[0]]);
+}
+
+static fsp_status list_candidates(fsp_run *run, const step *const *steps, const fsp_state *states,
+                                  size_t count, stage_candidate **candidates)
+{
+    TRY_SCRATCH(run, *candidates, count);
+    for (size_t i = 0; i < count; i++)
+        (*candidates)[i] = (stage_candidate){steps[i]->params, (fsp_state *)&states[i]};
+    return FSP_OK;
+}
+
+static fsp_status fit(fsp_run *run, const step *const *steps, size_t count, const fsp_data *train,
+                      fsp_state *states)
+{
+    const fsp_stage *stage = steps[0]->stage;
+    for (size_t i = 0; i < count; i++)
+        step_prepare(data_form_of(train), train->classes, &states[i]);
+    FSP_TRY(check_form(run, stage, states));
+    FSP_TRY(check_complete(run, stage, train));
+    FSP_TRY(check_training_data(run, stage, train));
+
+    uint64_t seed = run->seed;
+    for (size_t i = 0; i < count; i++, run->seed = seed)
+        FSP_TRY(fit_members(run, steps[i], train, &states[i]));
+    if (stage->fit_many) {
+        stage_candidate *candidates;
+        FSP_TRY(list_candidates(run, steps, states, count, &candidates));
+        FSP_TRY(stage->fit_many(run, candidates, count, train));
+    }
+    for (size_t i = 0; stage->fit && i < count; i++) {
+        arena mark = run->scratch;
+        progress_scope outer = progress_enter(run, 1 / (double)count);
+        FSP_TRY(stage->fit(run, steps[i]->params, train, &states[i]));
+        FSP_TRY(progress_leave(run, outer));
+        arena_rewind(&run->scratch, mark);
+    }
+    for (size_t i = 0; i < count; i++)
+        FSP_TRY(validate(run, steps[i], &states[i]));
+    return run_poll(run);
+}
+
+fsp_status steps_fit(fsp_run *run, const step *const *steps, size_t count, size_t position,
+                     const fsp_data *train, fsp_state *states)
+{
+    arena mark = run->scratch;
+    uint64_t seed = run->seed;
+    run->seed = seed_mix(seed, position);
+    fsp_status status = fit(run, steps, count, train, states);
+    run->seed = seed;
+    for (size_t i = 0; i < count; i++)
+        states[i].runner = NULL;
+    arena_rewind(&run->scratch, mark);
+    return run_locate(run, status, steps[0]->stage->name);
+}
+
+static fsp_status apply(fsp_run *run, const step *const *steps, const fsp_state *states,
+                        size_t count, const fsp_data *input, fsp_data *outputs)
+{
+    const fsp_stage *stage = steps[0]->stage;
+    FSP_TRY(check_complete(run, stage, input));
+    for (size_t i = 0; i < count; i++)
+        outputs[i].missing = false;
+    if (stage->add_rows) {
+        for (size_t i = 0; i < count; i++)
+            FSP_TRY(data_copy_values(run, input, &outputs[i]));
+        return FSP_OK;
+    }
+    if (stage->apply_many) {
+        stage_candidate *candidates;
+        FSP_TRY(list_candidates(run, steps, states, count, &candidates));
+        return stage->apply_many(run, candidates, count, input, outputs);
+    }
+    for (size_t i = 0; i < count; i++)
+        FSP_TRY(stage->apply(run, steps[i]->params, &states[i], input, &outputs[i]));
+    return FSP_OK;
+}
+
+static fsp_status fill_outputs(fsp_run *run, const step *const *steps, const fsp_state *states,
+                               size_t count, const fsp_data *input, fsp_data *outputs)
+{
+    arena mark = run->scratch;
+    fsp_status status = apply(run, steps, states, count, input, outputs);
+    arena_rewind(&run->scratch, mark);
+    for (size_t i = 0; i < count; i++)
+        arena_move(&run->scratch, &outputs[i].memory);
+    return run_locate(run, status, steps[0]->stage->name);
+}
+
+fsp_status steps_apply(fsp_run *run, const step *const *steps, const fsp_state *states,
+                       size_t count, const fsp_data *input, fsp_data *outputs)
+{
+    for (size_t i = 0; i < count; i++)
+        outputs[i] = data_reshaped(input, states[i].output);
+    return fill_outputs(run, steps, states, count, input, outputs);
+}
+
+fsp_status step_apply(fsp_run *run, const step *which, const fsp_state *state,
+                      const fsp_data *input, double *destination, fsp_data *output)
+{
+    *output = data_reshaped(input, state->output);
+    output->destination = destination;
+    return fill_outputs(run, &which, state, 1, input, output);
+}
+
+static fsp_status add_rows(fsp_run *run, const step *which, const fsp_data *train, size_t copies,
+                           fsp_data *output)
+{
+    size_t rows = train->rows * (1 + copies), *sources;
+    int32_t *groups;
+    FSP_TRY(data_check_size(run, rows, train->features));
+    size_t value_size = train->reals ? sizeof(double) : 1;
+    FSP_TRY(memory_check(run, (double)(rows * train->features * value_size),
+                         "add fewer copies, or resize the images first"));
+    TRY_SCRATCH(run, sources, rows);
+    TRY_SCRATCH(run, groups, rows);
+    for (size_t row = 0; row < rows; row++) {
+        sources[row] = row % train->rows;
+        groups[row] = (int32_t)data_group(train, sources[row]);
+    }
+    fsp_data without_values = data_reshaped(train, data_form_of(train));
+    FSP_TRY(data_take_rows(run, &without_values, sources, rows, output));
+    output->groups = groups;
+
+    arena mark = run->scratch;
+    fsp_status status = which->stage->add_rows(run, which->params, train, output);
+    arena_rewind(&run->scratch, mark);
+    arena_move(&run->scratch, &output->memory);
+    return status;
+}
+
+fsp_status step_pass_training(fsp_run *run, const step *which, const fsp_state *state,
+                              const fsp_data *train, fsp_data *output)
+{
+    size_t copies = which->stage->add_rows ? which->stage->copies(which->params, train) : 0;
+    return copies ? run_locate(run, add_rows(run, which, train, copies, output), which->stage->name)
+                  : step_apply(run, which, state, train, NULL, output);
+}

@@ -1,0 +1,178 @@
+#include "support/support.h"
+
+#include "neighbours/box_tree.h"
+
+#include <stdlib.h>
+
+typedef struct recording {
+    size_t room; /* per probe and list */
+    neighbour *rows, *classes;
+} recording;
+
+static void record(void *user, size_t probe, const neighbourhood *nearest)
+{
+    const recording *into = user;
+    memcpy(into->rows + probe * into->room, nearest->rows.items,
+           nearest->rows.count * sizeof(neighbour));
+    memcpy(into->classes + probe * into->room, nearest->classes.items,
+           nearest->classes.count * sizeof(neighbour));
+}
+
+static recording new_recording(const neighbour_query *query)
+{
+    size_t room = max_size(query->rows, query->classes), count = query->probes->rows * room;
+    return (recording){room, test_zeros(count, sizeof(neighbour)),
+                       test_zeros(count, sizeof(neighbour))};
+}
+
+static recording searched(neighbour_query query)
+{
+    recording result = new_recording(&query);
+    query.found = record;
+    query.user = &result;
+    assert_ok(find_neighbours(test_run(), &query));
+    return result;
+}
+
+static int compare_neighbours(const void *left, const void *right)
+{
+    const neighbour *a = left, *b = right;
+    if (a->distance != b->distance)
+        return a->distance < b->distance ? -1 : 1;
+    return a->row < b->row ? -1 : 1;
+}
+
+/* Sorts every row for each probe. */
+static recording sorted(neighbour_query query)
+{
+    const fsp_data *known = query.known;
+    recording result = new_recording(&query);
+    neighbour *all = test_zeros(known->rows, sizeof *all);
+    double *buffers = test_zeros(2 * known->features, sizeof *buffers);
+    for (size_t i = 0; i < query.probes->rows; i++) {
+        point probe = metric_point(query.metric, query.probes, i, buffers);
+        for (size_t row = 0; row < known->rows; row++) {
+            point other = metric_point(query.metric, known, row, buffers + known->features);
+            all[row] = (neighbour){squared_separation(probe, other, known->features), row};
+        }
+        qsort(all, known->rows, sizeof *all, compare_neighbours);
+        bool *seen = test_zeros(known->classes, sizeof *seen);
+        for (size_t rank = 0, classes = 0; rank < known->rows; rank++) {
+            neighbour next = {metric_distance(query.metric, all[rank].distance), all[rank].row};
+            if (rank < query.rows)
+                result.rows[i * result.room + rank] = next;
+            if (classes < query.classes && !seen[known->labels[next.row]])
+                result.classes[i * result.room + classes++] = next;
+            seen[known->labels[next.row]] = true;
+        }
+    }
+    return result;
+}
+
+static box_tree tree_of(const fsp_data *known, bool classes_first)
+{
+    size_t boxes = box_tree_boxes(known->rows);
+    box_tree tree = {test_zeros(known->rows, sizeof(int32_t)),
+                     test_zeros(boxes, 2 * known->features * sizeof(double)),
+                     test_zeros(boxes, sizeof(int32_t)), test_zeros(boxes, sizeof(int32_t))};
+    assert_ok(box_tree_build(test_run(), known, classes_first, tree));
+    return tree;
+}
+
+static void check_against_sorting(const fsp_data *known, const fsp_data *probes)
+{
+    box_tree plain = tree_of(known, false), by_class = tree_of(known, true);
+    const box_tree *trees[] = {NULL, &plain, &by_class};
+    const size_t wanted[][2] = {{1, 0}, {0, 5}, {7, 2}, {40, 0}};
+    for (metric kind = METRIC_EUCLIDEAN; kind <= METRIC_COSINE; kind++)
+        for (size_t w = 0; w < COUNT_OF(wanted); w++) {
+            neighbour_query query = {known, probes, kind, .rows = wanted[w][0],
+                                     .classes = wanted[w][1]};
+            recording expected = sorted(query);
+            size_t size = probes->rows * expected.room * sizeof(neighbour);
+            for (size_t t = 0; t < COUNT_OF(trees); t++) {
+                query.tree = trees[t];
+                recording found = searched(query);
+                assert_memory_equal(found.rows, expected.rows, size);
+                assert_memory_equal(found.classes, expected.classes, size);
+            }
+        }
+}
+
+/* Whole numbers below `levels`, so that many distances are equal. */
+static fsp_data *lattice(size_t rows, size_t features, size_t levels, uint64_t seed)
+{
+    uint8_t *bytes = test_zeros(rows, features);
+    int32_t *labels = test_zeros(rows, sizeof *labels);
+    random_stream stream = {seed};
+    for (size_t i = 0; i < rows * features; i++)
+        bytes[i] = (uint8_t)random_below(&stream, levels);
+    for (size_t i = 0; i < rows; i++)
+        labels[i] = (int32_t)(2 * (i * 4 / rows));
+    return table_data((fsp_table){
+        .rows = rows, .features = features, .bytes = bytes, .labels = labels, .classes = 8});
+}
+
+TEST(distances_follow_their_definitions)
+{
+    const double values[] = {3, 4, 0, 0, -2, 0}, probe[] = {1, 0};
+    neighbour_query query = {
+        .known = real_data(3, 2, values, NULL), .probes = real_data(1, 2, probe, NULL), .rows = 3};
+    const neighbour expected[][3] = {[METRIC_EUCLIDEAN] = {{1, 1}, {3, 2}, {sqrt(20), 0}},
+                                     [METRIC_COSINE] = {{0.4, 0}, {1, 1}, {2, 2}}};
+    for (query.metric = METRIC_EUCLIDEAN; query.metric <= METRIC_COSINE; query.metric++) {
+        const neighbour *found = searched(query).rows;
+        for (size_t i = 0; i < query.rows; i++) {
+            assert_int_equal(found[i].row, expected[query.metric][i].row);
+            assert_near(found[i].distance, expected[query.metric][i].distance, 1e-15);
+        }
+    }
+}
+
+TEST(any_shape_gives_what_sorting_gives)
+{
+    const size_t shapes[][3] = {{2, 1, 5},     {150, 4, 1},   {500, 2, 60},
+                                {151, 37, 35}, {90, 701, 17}, {4500, 9, 9}};
+    for (size_t s = 0; s < COUNT_OF(shapes); s++)
+        check_against_sorting(blob_data(shapes[s][0], shapes[s][1], 50, 1, 1),
+                              blob_data(shapes[s][2], shapes[s][1], 50, 1, 2));
+}
+
+TEST(ties_zero_rows_and_empty_classes_give_what_sorting_gives)
+{
+    check_against_sorting(lattice(300, 3, 3, 1), lattice(60, 3, 3, 2));
+    check_against_sorting(lattice(200, 41, 2, 1), lattice(40, 41, 2, 2));
+    check_against_sorting(lattice(100, 5, 1, 1), lattice(20, 5, 2, 2));
+}
+
+TEST(extreme_scales_give_what_sorting_gives)
+{
+    fsp_data *known = blob_data(120, 11, 6, 1, 1), *probes = blob_data(20, 11, 6, 1, 2);
+    const double moves[][2] = {{1e-7, 0}, {1e-60, 0}, {1e-150, 0}, {1e90, 0}, {1, 1e9}};
+    for (size_t m = 0; m < COUNT_OF(moves); m++) {
+        fsp_data *moved_known = moved_data(known, moves[m][0], moves[m][1]);
+        fsp_data *moved_probes = moved_data(probes, moves[m][0], moves[m][1]);
+        check_against_sorting(moved_known, moved_probes);
+        check_against_sorting(known, moved_probes);
+        check_against_sorting(moved_known, probes);
+    }
+}
+
+TEST(differences_finer_than_the_estimates_give_what_sorting_gives)
+{
+    enum { ROWS = 240, PROBES = 40, FEATURES = 24, CLUSTERS = 3 };
+    const fsp_data *noise = blob_data(ROWS + PROBES, FEATURES, 7, 0, 1);
+    double *values = test_zeros((ROWS + PROBES) * FEATURES, sizeof *values);
+    for (int digits = 1; digits < 8; digits++) {
+        for (size_t i = 0; i < (ROWS + PROBES) * FEATURES; i++)
+            values[i] = noise->reals[i] + pow(10, digits) * noise->reals[i % (CLUSTERS * FEATURES)];
+        check_against_sorting(real_data(ROWS, FEATURES, values, noise->labels),
+                              real_data(PROBES, FEATURES, values + ROWS * FEATURES, NULL));
+    }
+}
+
+RUN_TESTS(TEST_CASE(distances_follow_their_definitions),
+          TEST_CASE(any_shape_gives_what_sorting_gives),
+          TEST_CASE(ties_zero_rows_and_empty_classes_give_what_sorting_gives),
+          TEST_CASE(extreme_scales_give_what_sorting_gives),
+          TEST_CASE(differences_finer_than_the_estimates_give_what_sorting_gives))
