@@ -14,7 +14,6 @@ fsp_data data_reshaped(const fsp_data *source, data_form form)
         .height = form.height,
         .levels = form.levels,
         .missing = source->missing,
-        .best_only = source->best_only,
         .labels = source->labels,
         .classes = source->classes,
         .weights = source->weights,

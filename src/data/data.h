@@ -42,7 +42,6 @@ struct fsp_data {
     face_framing framing;
     bool column_major; /* the file held each image by columns, and the loader transposed it */
     bool missing;      /* reals may be NaN; only a stage that fills them in is given such data */
-    bool best_only;    /* of a classifier's scores for these rows, only the largest will be read */
 
     double *destination; /* optional: borrowed room that data_add_reals gives out */
     arena memory;        /* whatever of the above is not borrowed */

@@ -187,7 +187,7 @@ static fsp_status search_for_all(fsp_run *run, election job, neighbour_query que
         if (params->metric != query.metric)
             continue;
         if (params->k == 1)
-            query.classes = query.probes->best_only ? 2 : RANKED_CLASSES;
+            query.classes = RANKED_CLASSES;
         else
             query.rows = max_size(query.rows, params->k);
     }

@@ -192,7 +192,6 @@ fsp_status contest_run(fsp_run *run, const recipe *recipes, size_t count, const 
 {
     fsp_data unlabelled = data_slice(test, 0, test->rows);
     unlabelled.labels = NULL;
-    unlabelled.best_only = true;
     branch root = {.count = count, .train = train, .test = &unlabelled, .truth = test->labels};
     TRY_SCRATCH(run, root.entrants, count);
     for (size_t i = 0; i < count; i++)

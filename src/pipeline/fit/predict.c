@@ -63,7 +63,6 @@ static fsp_status apply_in_batches(fsp_run *run, const fsp_model *model, size_t 
         double *destination = values ? values + first * width : NULL;
         progress_scope outer = progress_enter(run, (double)rows.rows / (double)data->rows);
         FSP_TRY(model_conform(run, model, &rows, &input));
-        input.best_only = !values;
         FSP_TRY(chain_apply(run, &model->fitted, links, &input, destination, &output));
         delivery job = {&output, output.reals == destination ? NULL : destination,
                         predictions ? predictions + first : NULL};

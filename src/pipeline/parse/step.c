@@ -15,9 +15,7 @@ static fsp_status apply_member(fsp_run *run, const stage_members *members, size_
                                const fsp_data *input, fsp_data *output)
 {
     const chain *links = &members->chains[member];
-    fsp_data rows = data_slice(input, 0, input->rows);
-    rows.best_only = false;
-    return chain_apply(run, links, links->length, &rows, NULL, output);
+    return chain_apply(run, links, links->length, input, NULL, output);
 }
 
 fsp_status step_add_members(fsp_run *run, const step *which, fsp_state *state)
