@@ -126,23 +126,6 @@ TEST(idle_weights_decay_without_denormals_in_both_kernels)
     }
 }
 
-TEST(products_of_any_width_equal_those_of_blas)
-{
-    for (size_t columns = 1; columns < 60; columns++) {
-        size_t rows = 1 + columns % 13, inner = columns % 3 ? 5 : 300, size = rows * columns;
-        const float *values = random_floats(rows * inner, 1, 1);
-        float_matrix a = columns % 2 ? floats_of(values, rows, inner)
-                                     : floats_transposed(floats_of(values, inner, rows));
-        float_matrix b = floats_of(random_floats(inner * columns, 1, 2), inner, columns);
-        float *ours = random_floats(size, 1, 3), *expected = random_floats(size, 1, 3);
-        bool adds = columns % 5 < 2;
-        mlp_multiply(test_run(), a, b, adds, floats_of(ours, rows, columns));
-        floats_multiply(test_run(), 1, a, b, adds ? 1 : 0, floats_of(expected, rows, columns));
-        for (size_t i = 0; i < size; i++)
-            assert_near(ours[i], expected[i], 1e-4);
-    }
-}
-
 /* The class is whether two features agree in sign, which no plane can tell. */
 static fsp_data *quadrants(size_t rows, uint64_t seed)
 {
@@ -243,7 +226,6 @@ TEST(shared_work_gives_the_same_bits)
 RUN_TESTS(TEST_CASE(gradient_equals_finite_differences),
           TEST_CASE(steps_follow_adam_with_a_penalty_on_weights_alone),
           TEST_CASE(idle_weights_decay_without_denormals_in_both_kernels),
-          TEST_CASE(products_of_any_width_equal_those_of_blas),
           TEST_CASE(learns_a_curved_boundary_at_any_scale), TEST_CASE(learns_from_two_rows_a_class),
           TEST_CASE(holds_out_whole_groups_of_the_classes_that_can_spare_them),
           TEST_CASE(stops_early_and_keeps_the_best_epoch), TEST_CASE(weights_set_the_odds),

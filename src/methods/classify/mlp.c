@@ -4,11 +4,8 @@
 #include "base/memory.h"
 #include "base/parallel.h"
 #include "kernels/kernels.h"
-#include "linalg/sparse.h"
 #include "methods/classify/mlp/train.h"
 #include "pipeline/interface/stage.h"
-
-#include <string.h>
 
 extern const fsp_stage standardize_stage;
 
@@ -101,7 +98,7 @@ static fsp_status validate(fsp_run *run, const void *params, fsp_state *state)
 enum { TILE_ROWS = 120, TILE_COLUMNS = 256 }; /* stays in the cache from scaling to product */
 
 /* The first layer's A W, for the rows from `begin` on. */
-static fsp_status multiply_dense(fsp_run *run, const row_job *job, size_t begin, float_matrix sums)
+static fsp_status multiply_rows(fsp_run *run, const row_job *job, size_t begin, float_matrix sums)
 {
     size_t features = job->data->features;
     float_matrix weights = mlp_weights(&job->network, 0), block;
@@ -110,54 +107,9 @@ static fsp_status multiply_dense(fsp_run *run, const row_job *job, size_t begin,
     for (size_t first = 0; first < features; first += TILE_COLUMNS) {
         block.columns = min_size(TILE_COLUMNS, features - first);
         scale_block(job, begin, first, buffer, block);
-        size_t next = first + TILE_COLUMNS;
-        bool fetches = job->data->reals && next + TILE_COLUMNS <= features;
-        mlp_multiply_and_fetch(run, block, floats_rows(weights, first, block.columns), first > 0,
-                               sums, fetches ? job->data->reals + begin * features + next : NULL,
-                               features);
+        floats_multiply(run, 1, block, floats_rows(weights, first, block.columns), first ? 1 : 0,
+                        sums);
     }
-    return FSP_OK;
-}
-
-static void add_excess(const row_job *job, const sparse_matrix *rows, size_t row, float *sums)
-{
-    float_matrix weights = mlp_weights(&job->network, 0);
-    const double *scale = state_values(job->state, "scale");
-    for (size_t k = rows->starts[row]; k < rows->starts[row + 1]; k++) {
-        sparse_entry entry = rows->entries[k];
-        double excess = entry.excess * scale[entry.column];
-        float factor = (float)fmax(-LARGEST_INPUT, fmin(excess, LARGEST_INPUT));
-        const float *line = floats_row(weights, entry.column);
-#pragma omp simd
-        for (size_t j = 0; j < weights.columns; j++)
-            sums[j] += factor * line[j];
-    }
-}
-
-/* The same by way of a usual row, if there is one and it is near enough to the mean for the sums to
- * keep their digits. */
-static fsp_status multiply_rows(fsp_run *run, const row_job *job, size_t begin, float_matrix sums)
-{
-    const float most_deviations = 4;
-    fsp_data slice = data_slice(job->data, begin, sums.rows);
-    sparse_matrix rows = {0};
-    if (slice.reals)
-        FSP_TRY(sparse_matrix_of(run, matrix_of(slice.reals, slice.rows, slice.features), INFINITY,
-                                 &rows));
-    if (!rows.rows)
-        return multiply_dense(run, job, begin, sums);
-    float_matrix usual;
-    FSP_TRY(floats_new(run, 1, slice.features, &usual));
-    kernels()->neural->scale(rows.usual, state_values(job->state, "mean"),
-                             state_values(job->state, "scale"), usual.columns, usual.values);
-    for (size_t j = 0; j < usual.columns; j++)
-        if (fabsf(usual.values[j]) > most_deviations)
-            return multiply_dense(run, job, begin, sums);
-    mlp_multiply(run, usual, mlp_weights(&job->network, 0), false, floats_rows(sums, 0, 1));
-    for (size_t i = 1; i < sums.rows; i++)
-        memcpy(floats_row(sums, i), sums.values, sums.columns * sizeof *sums.values);
-    for (size_t i = 0; i < sums.rows; i++)
-        add_excess(job, &rows, i, floats_row(sums, i));
     return FSP_OK;
 }
 
@@ -182,11 +134,7 @@ static fsp_status apply(fsp_run *run, const void *params, const fsp_state *state
     row_job job = {.data = input, .state = state, .network = shape_of(params, state)};
     job.network.parameters = (float *)state_values(state, "parameters");
     FSP_TRY(data_add_reals(run, output, &job.scores));
-    /* An even number of like blocks, which threads can share equally. */
-    size_t blocks = 2 * (input->rows / TILE_ROWS / 2 + 1);
-    size_t grain = max_size((input->rows + blocks - 1) / blocks,
-                            grain_for(job.network.starts[job.network.layers] / 16));
-    return parallel_for(run, input->rows, max_size(grain, 12), score_rows, &job);
+    return parallel_for(run, input->rows, TILE_ROWS, score_rows, &job);
 }
 
 const fsp_stage mlp_stage = {

@@ -97,9 +97,9 @@ static fsp_status multiply_slabs(fsp_run *run, void *shared, size_t begin, size_
         mlp_slab slab = trainer->slabs[s];
         float_matrix inputs = slab_inputs(job, slab);
         gather(floats_columns(trainer->samples.inputs, slab.first, slab.count), job->rows, inputs);
-        mlp_multiply(run, inputs,
-                     floats_rows(mlp_weights(trainer->network, 0), slab.first, slab.count), false,
-                     floats_rows(trainer->sums, s * job->count, job->count));
+        floats_multiply(run, 1, inputs,
+                        floats_rows(mlp_weights(trainer->network, 0), slab.first, slab.count), 0,
+                        floats_rows(trainer->sums, s * job->count, job->count));
     }
     return FSP_OK;
 }
@@ -155,8 +155,8 @@ static fsp_status step_slabs(fsp_run *run, void *shared, size_t begin, size_t en
         mlp_slab slab = trainer->slabs[s];
         float_matrix errors = floats_rows(trainer->errors[slab.layer], 0, job->count);
         size_t start = trainer->network->starts[slab.layer] + slab.first * errors.columns;
-        mlp_multiply(run, floats_transposed(slab_inputs(job, slab)), errors, false,
-                     floats_of(trainer->adam.gradient + start, slab.count, errors.columns));
+        floats_multiply(run, 1, floats_transposed(slab_inputs(job, slab)), errors, 0,
+                        floats_of(trainer->adam.gradient + start, slab.count, errors.columns));
         kernels()->neural->adam(trainer->adam, start, start + slab.count * errors.columns,
                                 job->penalty, job->rate);
         if (slab.first == 0)

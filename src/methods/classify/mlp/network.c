@@ -1,6 +1,5 @@
 #include "methods/classify/mlp/network.h"
 
-#include "kernels/kernels.h"
 #include "pipeline/interface/softmax.h"
 
 #include <math.h>
@@ -14,33 +13,6 @@ mlp_network mlp_shape(size_t features, size_t hidden, size_t hidden_layers, size
         network.starts[layer + 1] = network.starts[layer] + (network.widths[layer] + 1) * units;
     }
     return network;
-}
-
-void mlp_multiply_and_fetch(fsp_run *run, float_matrix a, float_matrix b, bool adds,
-                            float_matrix result, const double *ahead, size_t ahead_stride)
-{
-    if (!kernels()->neural->multiply || result.columns < NARROWEST_PRODUCT) {
-        floats_multiply(run, 1, a, b, adds ? 1 : 0, result);
-        return;
-    }
-    kernels()->neural->multiply((float_product){.a = a.values,
-                                                .b = b.values,
-                                                .c = result.values,
-                                                .rows = result.rows,
-                                                .inner = b.rows,
-                                                .columns = result.columns,
-                                                .row_step = a.transposed ? 1 : a.stride,
-                                                .inner_step = a.transposed ? a.stride : 1,
-                                                .b_stride = b.stride,
-                                                .c_stride = result.stride,
-                                                .adds = adds,
-                                                .ahead = ahead,
-                                                .ahead_stride = ahead_stride});
-}
-
-void mlp_multiply(fsp_run *run, float_matrix a, float_matrix b, bool adds, float_matrix result)
-{
-    mlp_multiply_and_fetch(run, a, b, adds, result, NULL, 0);
 }
 
 fsp_status mlp_outputs_new(fsp_run *run, const mlp_network *network, size_t rows,
@@ -69,8 +41,8 @@ void mlp_forward(fsp_run *run, const mlp_network *network, const float_matrix *o
     for (size_t layer = 0; layer < network->layers; layer++) {
         float_matrix sums = floats_rows(outputs[layer], first, count);
         if (layer > 0)
-            mlp_multiply(run, floats_rows(outputs[layer - 1], first, count),
-                         mlp_weights(network, layer), false, sums);
+            floats_multiply(run, 1, floats_rows(outputs[layer - 1], first, count),
+                            mlp_weights(network, layer), 0, sums);
         activate(sums, mlp_biases(network, layer), layer + 1 < network->layers ? 0 : -INFINITY);
     }
 }

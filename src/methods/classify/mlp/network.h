@@ -28,12 +28,6 @@ static inline float *mlp_biases(const mlp_network *network, size_t layer)
     return floats_row(mlp_weights(network, layer), network->widths[layer]);
 }
 
-/* result = A B, or result += A B, for a B that is not transposed. */
-void mlp_multiply(fsp_run *run, float_matrix a, float_matrix b, bool adds, float_matrix result);
-/* Meanwhile fetches a block of A's shape into the cache, unless `ahead` is NULL. */
-void mlp_multiply_and_fetch(fsp_run *run, float_matrix a, float_matrix b, bool adds,
-                            float_matrix result, const double *ahead, size_t ahead_stride);
-
 /* A matrix for each layer's outputs, in scratch. */
 FSP_MUST_USE fsp_status mlp_outputs_new(fsp_run *run, const mlp_network *network, size_t rows,
                                         float_matrix *outputs);
