@@ -1,25 +1,44 @@
 #!/usr/bin/env bash
-# Each folder holds models of one format version, saved by the release that introduced it, with what
-# that release predicted. They were fitted to generated data, and are never to be saved again.
+# Each folder holds models that a release saved, with what that release predicted: 1 from the first
+# to write that format version, and 0.2.0 of all its stages. They were fitted to generated data, and
+# are never to be saved again.
 here=$(realpath "$(dirname "$0")")
 # shellcheck source=tests/cli/support.sh
 source "$here/../cli/support.sh"
 
-for model in "$here"/*/*.fsp; do
-    probes=$(dirname "$model")/probes
-    [[ $(basename "$model") != table-* ]] || probes+=.csv
-    exits 0 inspect "$model"
-    exits 0 predict "$model" "$probes" --json
-    json "[.predictions, $(cat "${model%.fsp}.json")] | transpose | all(
-        .[0].label == .[1].label and .[0].nearest == .[1].nearest and
-        (.[0].confidence - .[1].confidence | fabs) < 1e-4)"
+# Every value of the old answers is in the new ones, numbers to four decimals.
+# shellcheck disable=SC2016
+as_before='.predictions as $now | $before[0] | length == ($now | length) and
+    all(paths(type != "array" and type != "object") as $path | [., $now] | map(getpath($path));
+        .[0] == .[1] or (all(type == "number") and (.[0] - .[1] | fabs) < 1e-4))'
+
+for model in "$here"/*/{table,images,faces}*.fsp; do
+    folder=${model%/*}
+    case ${model##*/} in
+    table-impute.fsp) probes=gaps.csv ;;
+    table-*) probes=probes.csv ;;
+    *) probes=probes ;;
+    esac
+    exits 0 inspect "$model" --json
+    cat out >>"${folder##*/}.inspected"
+    exits 0 predict "$model" "$folder/$probes" --top 3 --json
+    jq -e --slurpfile before "${model%.fsp}.json" "$as_before" out >/dev/null ||
+        fail "$model does not predict as before"
 done
 
+jq -s --slurpfile all "$here/0.2.0/stages.json" '$all[0] - [.[].stages[].name]' 0.2.0.inspected >out
+json '. == []'
+
+exits 0 transform "$here/0.2.0/features.fsp" "$here/0.2.0/probes.csv" -o features.csv
+paste -d, features.csv "$here/0.2.0/features.csv" |
+    awk -F, '!$1 || $1 != $5 || ($2 - $6) ^ 2 + ($3 - $7) ^ 2 > 1e-18 { exit 1 }' ||
+    fail "the features are not as before"
+
 # A face model holds all that it takes to fit it again.
-for model in "$here"/*/faces.fsp; do
-    photo=$(dirname "$model")/probes/stranger.png
+for model in "$here"/*/faces*.fsp; do
+    photo=("${model%/*}"/probes/stranger.*)
     cp "$model" grown.fsp
-    exits 0 enroll grown.fsp newcomer "$photo"
-    exits 0 predict grown.fsp "$photo" --json
+    exits 0 enroll grown.fsp newcomer "${photo[0]}"
+    exits 0 predict grown.fsp "${photo[0]}" --json
     json '.predictions[0].nearest == "newcomer"'
 done
