@@ -12,26 +12,21 @@ file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/*.c)
 if(NOT FACESPACE_CODECS)
   list(FILTER sources EXCLUDE REGEX "/src/io/images/(bmp|exif|gif|jpeg|png|tiff|webp)\\.c$")
 endif()
-set(avx2_sources ${sources})
-list(FILTER avx2_sources INCLUDE REGEX "_avx2\\.c$")
-if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
-  set_source_files_properties(${avx2_sources} PROPERTIES COMPILE_OPTIONS "-mavx2;-mfma")
-  add_compile_definitions(FSP_HAVE_AVX2)
-else()
-  list(REMOVE_ITEM sources ${avx2_sources})
-endif()
+include(cmake/kernels.cmake)
+list(REMOVE_ITEM sources ${kernel_sources})
 
 include(cmake/experiments.cmake)
 add_library(facespace_objects OBJECT ${sources})
 target_include_directories(facespace_objects PRIVATE include src)
 target_compile_definitions(facespace_objects PRIVATE FSP_VERSION="${PROJECT_VERSION}")
 target_link_libraries(facespace_objects PRIVATE facespace_dependencies)
+set(objects $<TARGET_OBJECTS:facespace_objects> ${kernel_objects})
 
 # For the command, the tests and the Python module. Its internal names are global.
-add_library(facespace_static STATIC EXCLUDE_FROM_ALL $<TARGET_OBJECTS:facespace_objects>)
+add_library(facespace_static STATIC EXCLUDE_FROM_ALL ${objects})
 set_target_properties(facespace_static PROPERTIES OUTPUT_NAME facespace_internal)
 
-add_library(facespace_shared SHARED $<TARGET_OBJECTS:facespace_objects>)
+add_library(facespace_shared SHARED ${objects})
 set_target_properties(facespace_shared PROPERTIES OUTPUT_NAME facespace EXPORT_NAME facespace
                       VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
 target_link_options(facespace_shared PRIVATE
@@ -45,9 +40,9 @@ if(CMAKE_C_FLAGS MATCHES -flto)
   target_compile_options(facespace_objects PRIVATE -fno-lto)
 endif()
 add_custom_command(OUTPUT facespace.o
-  COMMAND ${CMAKE_LINKER} -r -d -o facespace.o $<TARGET_OBJECTS:facespace_objects>
+  COMMAND ${CMAKE_LINKER} -r -d -o facespace.o ${objects}
   COMMAND ${CMAKE_OBJCOPY} --wildcard --keep-global-symbol=fsp_* facespace.o
-  DEPENDS facespace_objects $<TARGET_OBJECTS:facespace_objects> COMMAND_EXPAND_LISTS VERBATIM)
+  DEPENDS facespace_objects ${kernel_builds} ${objects} COMMAND_EXPAND_LISTS VERBATIM)
 add_library(facespace_archive STATIC ${PROJECT_BINARY_DIR}/facespace.o)
 set_target_properties(facespace_archive PROPERTIES OUTPUT_NAME facespace EXPORT_NAME static
                       LINKER_LANGUAGE C EXCLUDE_FROM_ALL $<NOT:$<BOOL:${FACESPACE_INSTALL}>>)

@@ -6,38 +6,32 @@
 #include <stdlib.h>
 #include <strings.h>
 
-#define KERNEL_TABLE(version)                                                                      \
-    {                                                                                              \
-        .name = #version, .blend = &blend_##version, .vector = &vector_##version,                  \
-        .gini = &gini_##version, .panel = &panel_##version, .patch = &patch_##version,             \
-        .coarse = &coarse_##version, .counting = &counting_##version,                              \
-        .windows = &windows_##version, .neural = &neural_##version, .dual = &dual_##version,       \
-        .thin = &thin_##version, .boxes = &boxes_##version,                                        \
-    }
+extern const kernel_table table_portable, table_avx2, table_avx512;
 
-const kernel_table *kernels_portable(void)
+const kernel_table *kernel_build(size_t index)
 {
-    static const kernel_table table = KERNEL_TABLE(portable);
-    return &table;
-}
-
-const kernel_table *kernels_avx2(void)
-{
-#ifdef FSP_HAVE_AVX2
-    static const kernel_table table = KERNEL_TABLE(avx2);
-    if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma"))
-        return &table;
+#ifdef __x86_64__
+    if (index == 1 && __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma"))
+        return &table_avx2;
+    if (index == 2 && __builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512bw") &&
+        __builtin_cpu_supports("avx512dq") && __builtin_cpu_supports("avx512vl"))
+        return &table_avx512;
 #endif
-    return NULL;
+    return index == 0 ? &table_portable : NULL;
 }
 
 static const kernel_table *chosen;
 
 static void choose(void)
 {
-    const char *setting = getenv("FACESPACE_SIMD");
-    bool off = setting && strcasecmp(setting, "off") == 0;
-    chosen = off || !kernels_avx2() ? kernels_portable() : kernels_avx2();
+    const char *widest = getenv("FACESPACE_SIMD");
+    if (widest && strcasecmp(widest, "off") == 0)
+        widest = table_portable.name;
+    for (size_t i = 0; kernel_build(i); i++) {
+        chosen = kernel_build(i);
+        if (widest && strcasecmp(widest, chosen->name) == 0)
+            return;
+    }
 }
 
 const kernel_table *kernels(void)

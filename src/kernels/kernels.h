@@ -1,6 +1,6 @@
-/* The hot loops, each in portable C and in AVX2, behind one table that is chosen at run time.
- * FACESPACE_SIMD=off forces the portable ones. A family of kernels is NAME.h, NAME.c and
- * NAME_avx2.c, and a member of this table. */
+/* The hot loops, behind one table that is chosen at run time. A family of kernels is NAME.h, NAME.c
+ * and a line of table.c. It is written once, in the vector types of simd.h, and compiled for each
+ * instruction set by cmake/kernels.cmake. */
 #pragma once
 
 #include "kernels/blend.h"
@@ -32,8 +32,12 @@ typedef struct kernel_table {
     const window_kernels *windows;
 } kernel_table;
 
+/* The widest build that the processor runs. FACESPACE_SIMD may name a narrower one, or be "off" for
+ * the portable one. */
 const kernel_table *kernels(void);
 
-/* For tests that compare the versions. The second is NULL on a processor without AVX2. */
-const kernel_table *kernels_portable(void);
-const kernel_table *kernels_avx2(void);
+/* The builds that the processor runs, from the portable one at 0 to the widest; then NULL. */
+const kernel_table *kernel_build(size_t index);
+
+#define kernels_portable() kernel_build(0)
+#define kernels_avx2() kernel_build(1)

@@ -1,4 +1,4 @@
-/* Loops over one or two vectors. The versions agree to rounding. */
+/* Loops over one or two vectors. Every build gives the same sums, to the last bit. */
 #pragma once
 
 #include <stddef.h>
@@ -9,8 +9,6 @@ typedef struct vector_kernels {
     /* values = exp(values), for values from -infinity to 0. Results below 1e-307 may become 0. */
     void (*exponentials)(double *values, size_t count);
 } vector_kernels;
-
-extern const vector_kernels vector_portable, vector_avx2;
 
 /* sum += factor source. Compilers vectorise it well enough that it needs no place in the table. */
 static inline void add_multiple(double factor, const double *restrict source, size_t count,

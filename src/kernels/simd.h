@@ -1,0 +1,143 @@
+/* What kernels are written in: the compiler's vector types, of VECTOR_BYTES each. Operators work
+ * lane by lane, and a comparison gives a mask: -1 where it holds, 0 elsewhere. The few instructions
+ * that compilers do not find are named here, and nowhere else. */
+#pragma once
+
+#include <stddef.h>
+#include <stdint.h>
+#include <string.h>
+
+#define JOINED(a, b) a##_##b
+#define QUOTED(a) #a
+#define EXPANDED(macro, ...) macro(__VA_ARGS__)
+/* BUILT(gini) is gini_avx2 in the build for AVX2. */
+#define BUILT(name) EXPANDED(JOINED, name, KERNEL_BUILD)
+#define BUILD_NAME EXPANDED(QUOTED, KERNEL_BUILD)
+
+/* For a function whose constant arguments must reach its loops. */
+#define INLINED static inline __attribute__((always_inline))
+
+/* Defines NAME_vector, load_NAMEs and store_NAMEs, which take any address, and repeat_NAME. */
+#define VECTOR_TYPE(name, type)                                                                    \
+    typedef type name##_vector __attribute__((vector_size(VECTOR_BYTES)));                         \
+    typedef name##_vector name##_unaligned __attribute__((aligned(1), may_alias));                 \
+    INLINED name##_vector load_##name##s(const void *address)                                      \
+    {                                                                                              \
+        return *(const name##_unaligned *)address;                                                 \
+    }                                                                                              \
+    INLINED void store_##name##s(void *address, name##_vector values)                              \
+    {                                                                                              \
+        *(name##_unaligned *)address = values;                                                     \
+    }                                                                                              \
+    INLINED name##_vector repeat_##name(type value)                                                \
+    {                                                                                              \
+        return value - (name##_vector){0};                                                         \
+    }
+
+VECTOR_TYPE(double, double)
+VECTOR_TYPE(float, float)
+VECTOR_TYPE(int64, int64_t)
+VECTOR_TYPE(uint64, uint64_t)
+VECTOR_TYPE(int32, int32_t)
+VECTOR_TYPE(uint32, uint32_t)
+VECTOR_TYPE(int16, int16_t)
+VECTOR_TYPE(uint16, uint16_t)
+VECTOR_TYPE(byte, uint8_t)
+
+enum { DOUBLE_LANES = VECTOR_BYTES / 8, FLOAT_LANES = VECTOR_BYTES / 4 };
+
+/* `chosen` where the mask holds, `other` elsewhere. */
+#define SELECT(mask, chosen, other)                                                                \
+    ((__typeof__(chosen))(((mask) & (__typeof__(mask))(chosen)) |                                  \
+                          (~(mask) & (__typeof__(mask))(other))))
+
+/* X86(max_pd) is the intrinsic of that name for this width, and x86_integers its type. */
+#if VECTOR_BYTES == 64 && defined __AVX512BW__
+#include <immintrin.h>
+#define X86(name) _mm512_##name
+typedef __m512i x86_integers;
+#elif VECTOR_BYTES == 32 && defined __AVX2__
+#include <immintrin.h>
+#define X86(name) _mm256_##name
+typedef __m256i x86_integers;
+#elif VECTOR_BYTES == 16 && defined __SSE2__
+#include <emmintrin.h>
+#define X86(name) _mm_##name
+typedef __m128i x86_integers;
+#elif VECTOR_BYTES == 16 && defined __aarch64__
+#include <arm_neon.h>
+#define NEON
+#endif
+
+/* max_ and min_ give b if either is NaN. multiply_add_ is a b + c, rounded once where the processor
+ * can, so its last bit differs between builds. */
+#ifdef X86
+#define LARGER(suffix, a, b) X86(max_##suffix)(a, b)
+#define SMALLER(suffix, a, b) X86(min_##suffix)(a, b)
+#else
+#define LARGER(suffix, a, b) SELECT((a) > (b), a, b)
+#define SMALLER(suffix, a, b) SELECT((a) < (b), a, b)
+#endif
+#if defined X86 && defined __FMA__ && VECTOR_BYTES > 16
+#define FUSED(suffix, neon_suffix, a, b, c) X86(fmadd_##suffix)(a, b, c)
+#elif defined NEON
+#define FUSED(suffix, neon_suffix, a, b, c) vfmaq_##neon_suffix(c, a, b)
+#else
+#define FUSED(suffix, neon_suffix, a, b, c) ((a) * (b) + (c))
+#endif
+
+#define REAL_OPERATIONS(name, suffix, neon_suffix)                                                 \
+    INLINED name##_vector max_##name##s(name##_vector a, name##_vector b)                          \
+    {                                                                                              \
+        return LARGER(suffix, a, b);                                                               \
+    }                                                                                              \
+    INLINED name##_vector min_##name##s(name##_vector a, name##_vector b)                          \
+    {                                                                                              \
+        return SMALLER(suffix, a, b);                                                              \
+    }                                                                                              \
+    INLINED name##_vector multiply_add_##name##s(name##_vector a, name##_vector b,                 \
+                                                 name##_vector c)                                  \
+    {                                                                                              \
+        return FUSED(suffix, neon_suffix, a, b, c);                                                \
+    }
+
+REAL_OPERATIONS(double, pd, f64)
+REAL_OPERATIONS(float, ps, f32)
+
+/* Lane i is a[2i] b[2i] + a[2i + 1] b[2i + 1]. */
+INLINED int32_vector multiply_pairs(int16_vector a, int16_vector b)
+{
+#ifdef X86
+    return (int32_vector)X86(madd_epi16)((x86_integers)a, (x86_integers)b);
+#elif defined NEON
+    return vpaddq_s32(vmull_s16(vget_low_s16(a), vget_low_s16(b)), vmull_high_s16(a, b));
+#else
+    int32_vector sums = {0};
+    for (int i = 0; i < FLOAT_LANES; i++)
+        sums[i] = a[2 * i] * b[2 * i] + a[2 * i + 1] * b[2 * i + 1];
+    return sums;
+#endif
+}
+
+/* The two values at `pair`, over and over. */
+INLINED int16_vector repeat_pair(const int16_t *pair)
+{
+    int32_t both;
+    memcpy(&both, pair, sizeof both);
+    return (int16_vector)repeat_int32(both);
+}
+
+/* Bit i is set if the mask holds in lane i. */
+INLINED uint32_t mask_bits(int32_vector mask)
+{
+#if defined X86 && VECTOR_BYTES == 64
+    return _mm512_movepi32_mask((x86_integers)mask);
+#elif defined X86
+    return (uint32_t)X86(movemask_ps)((float_vector)mask);
+#else
+    uint32_t bits = 0;
+    for (int i = 0; i < FLOAT_LANES; i++)
+        bits |= (uint32_t)mask[i] & 1U << i;
+    return bits;
+#endif
+}

@@ -1,0 +1,29 @@
+/* The table of one build. */
+#include "kernels/kernels.h"
+#include "kernels/simd.h"
+
+#ifdef __AVX2__
+#define TWIN(family) family##_avx2
+#else
+#define TWIN(family) family##_portable
+#endif
+
+extern const vector_kernels BUILT(vector);
+
+const kernel_table BUILT(table) = {
+    .name = BUILD_NAME,
+    .blend = &TWIN(blend),
+    .counting = &TWIN(counting),
+    .dual = &TWIN(dual),
+    .gini = &TWIN(gini),
+    .panel = &TWIN(panel),
+    .patch = &TWIN(patch),
+    .windows = &TWIN(windows),
+    .vector = &BUILT(vector),
+
+    .boxes = &TWIN(boxes),
+    .coarse = &TWIN(coarse),
+    .neural = &TWIN(neural),
+
+    .thin = &TWIN(thin),
+};
