@@ -5,6 +5,7 @@
 
 #include "base/parallel.h"
 #include "base/random.h"
+#include "base/sort.h"
 #include "eval/trials/sections.h"
 #include "face/gallery.h"
 
@@ -182,24 +183,19 @@ static fsp_status describe_share(fsp_run *run, const open_job *job, probe_kind k
     return document_set(run, result, key, estimate_as_json(summary, shares, trials));
 }
 
-static int descending(const void *left, const void *right)
-{
-    double a = *(const double *)left, b = *(const double *)right;
-    return (a < b) - (a > b);
-}
-
 /* Moves every trial's threshold by the same amount, until a given share of strangers is named. */
 static fsp_status describe_curve(fsp_run *run, margin_list known, margin_list strangers,
                                  json_t *result)
 {
     json_t *curve;
     FSP_TRY(document_add_list(run, result, "curve", &curve));
-    qsort(strangers.values, strangers.count, sizeof *strangers.values, descending);
     for (size_t i = 0; i < COUNT_OF(curve_rates); i++) {
         size_t named = (size_t)(curve_rates[i] * (double)strangers.count);
         if (named == 0)
             continue;
-        double threshold = named < strangers.count ? strangers.values[named] : -INFINITY;
+        double threshold = named < strangers.count ? select_value(strangers.values, strangers.count,
+                                                                  strangers.count - 1 - named)
+                                                   : -INFINITY;
         FSP_TRY(document_append(run, curve,
                                 json_pack("{sf sf}", "false_accepts", curve_rates[i], "identified",
                                           share_above(known, threshold))));

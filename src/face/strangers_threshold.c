@@ -15,9 +15,12 @@
 
 #include "base/parallel.h"
 #include "base/random.h"
+#include "base/sort.h"
 #include "face/align.h"
 #include "face/strangers_people.h"
 #include "metrics/metrics.h"
+
+#include <string.h>
 
 /* A stranger's best match among n photos, as lines in log n. Measured on the cropped Extended Yale
  * B faces lit from within 25 degrees of the camera: equal pose and light make strangers most alike.
@@ -153,17 +156,11 @@ static fsp_status measure_prior_rise(fsp_run *run, const chain *descriptor, cons
     return FSP_OK;
 }
 
-static double median_of(const double *values, size_t count)
+static double lower_median(const trials *job)
 {
-    double median = INFINITY;
-    for (size_t i = 0; i < count; i++) {
-        size_t rank = 0;
-        for (size_t j = 0; j < count; j++)
-            rank += values[j] <= values[i];
-        if (2 * rank >= count)
-            median = fmin(median, values[i]);
-    }
-    return median;
+    double matches[MOST_TRIALS];
+    memcpy(matches, job->as_stranger, job->count * sizeof *matches);
+    return job->count ? select_value(matches, job->count, (job->count - 1) / 2) : INFINITY;
 }
 
 /* Only the upper half counts, as odd photos stretch the lower. Matches past a fence come from one
@@ -191,7 +188,7 @@ static double threshold_from(const trials *job, size_t people, double rate)
     double prior = prior_threshold(photos, rate) + rise;
     if (people < 2)
         return prior;
-    double median = median_of(job->as_stranger, job->count);
+    double median = lower_median(job);
     double deviation = upper_deviation(job->as_stranger, job->count, median);
     /* A real stranger meets one more person than a trial does. */
     double one_more =

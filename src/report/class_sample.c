@@ -5,7 +5,7 @@
 
 enum { MOST_ROWS = 1200 };
 
-static fsp_status rank_classes(fsp_run *run, const fsp_data *data, ranked_feature **ranking,
+static fsp_status rank_classes(fsp_run *run, const fsp_data *data, ranked **ranking,
                                size_t *present)
 {
     size_t classes = data->labels ? data->classes : 1;
@@ -17,19 +17,19 @@ static fsp_status rank_classes(fsp_run *run, const fsp_data *data, ranked_featur
     return rank_by_score(run, sizes, classes, ranking);
 }
 
-static size_t take_evenly(const fsp_data *data, ranked_feature label, size_t most, size_t *rows)
+static size_t take_evenly(const fsp_data *data, ranked label, size_t most, size_t *rows)
 {
     size_t size = (size_t)label.score, wanted = min_size(size, most), seen = 0, taken = 0;
     for (size_t i = 0; i < data->rows; i++)
-        if ((!data->labels || data->labels[i] == label.index) && seen++ * wanted >= taken * size &&
-            taken < wanted)
+        if ((!data->labels || (size_t)data->labels[i] == label.index) &&
+            seen++ * wanted >= taken * size && taken < wanted)
             rows[taken++] = i;
     return taken;
 }
 
 fsp_status sample_classes(fsp_run *run, const fsp_data *data, size_t most, class_sample *sample)
 {
-    ranked_feature *ranking;
+    ranked *ranking;
     size_t present, rows[MOST_ROWS], count = 0;
     FSP_TRY(rank_classes(run, data, &ranking, &present));
     *sample = (class_sample){.classes = min_size(present, most), .scope = ""};

@@ -15,7 +15,7 @@ enum { MOST_CLASSES = 3 };
 static fsp_status choose_features(fsp_run *run, const fsp_data *data, size_t *best, size_t *second)
 {
     class_moments moments;
-    ranked_feature *ranking;
+    ranked *ranking;
     double *scores;
     FSP_TRY(class_moments_of(run, data, &moments));
     TRY_SCRATCH(run, scores, data->features);

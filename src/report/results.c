@@ -4,31 +4,17 @@
 #include "base/text.h"
 #include "report/search.h"
 
-#include <stdlib.h>
-
 enum { MOST_PLOTTED = 40, MOST_SEARCHES = 12 };
 #define SIGNIFICANT 0.05
-
-static int by_score(const void *first, const void *second)
-{
-    const ranked *a = first, *b = second;
-    double x = fmax(a->score, -INFINITY), y = fmax(b->score, -INFINITY); /* NaN is last */
-    return x != y ? (x < y) - (x > y) : (a->index > b->index) - (a->index < b->index);
-}
-
-void sort_ranked(ranked *items, size_t count)
-{
-    qsort(items, count, sizeof *items, by_score);
-}
 
 fsp_status rank_results(fsp_run *run, const json_t *document, ranked **order)
 {
     size_t count = length_at(document, "results");
-    TRY_SCRATCH(run, *order, count);
+    double *means;
+    TRY_SCRATCH(run, means, count);
     for (size_t i = 0; i < count; i++)
-        (*order)[i] = (ranked){i, interval_at(item_at(document, "results", i), "accuracy").mean};
-    sort_ranked(*order, count);
-    return FSP_OK;
+        means[i] = interval_at(item_at(document, "results", i), "accuracy").mean;
+    return rank_by_score(run, means, count, order);
 }
 
 static const json_t *comparison_of(const json_t *document, size_t one, size_t other)

@@ -1,17 +1,10 @@
 /* The sections of a report that come from results. */
 #pragma once
 
+#include "base/sort.h"
 #include "report/chart.h"
 #include "report/reading.h"
 
-/* An item of a list, and what it is ordered by. */
-typedef struct ranked {
-    size_t index;
-    double score;
-} ranked;
-
-/* Highest first; equals keep their order. */
-void sort_ranked(ranked *items, size_t count);
 /* A document's results, most accurate first, in scratch. */
 FSP_MUST_USE fsp_status rank_results(fsp_run *run, const json_t *document, ranked **order);
 

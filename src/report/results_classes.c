@@ -23,21 +23,25 @@ static void write_classes(page *out, const json_t *result, const ranked *order, 
     page_table_end(out);
 }
 
-static void write_recalls(page *out, const json_t *result, ranked *order, size_t classes)
+static fsp_status write_recalls(fsp_run *run, page *out, const json_t *result, size_t classes)
 {
+    double *hardness;
+    ranked *order;
+    TRY_SCRATCH(run, hardness, classes);
     for (size_t i = 0; i < classes; i++)
-        order[i] = (ranked){i, -number_at(item_at(result, "per_class", i), "recall")};
-    sort_ranked(order, classes);
+        hardness[i] = -number_at(item_at(result, "per_class", i), "recall");
+    FSP_TRY(rank_by_score(run, hardness, classes, &order));
     page_paragraph(out,
                    "The hardest come first. Recall is the share of a class's samples that "
                    "were recognised; precision is the share of its predictions that were right.");
     write_classes(out, result, order, min_size(classes, HARDEST_SHOWN));
     if (classes <= HARDEST_SHOWN)
-        return;
+        return FSP_OK;
     size_t listed = min_size(classes, MOST_LISTED);
     page_markup(out, "<details><summary>%zu more classes</summary>", listed - HARDEST_SHOWN);
     write_classes(out, result, order + HARDEST_SHOWN, listed - HARDEST_SHOWN);
     page_markup(out, "</details>\n");
+    return FSP_OK;
 }
 
 static chart_cell cell_of(const json_t *triple)
@@ -47,31 +51,32 @@ static chart_cell cell_of(const json_t *triple)
                         .count = (size_t)json_integer_value(json_array_get(triple, 2))};
 }
 
-static void rank_by_confusion(const json_t *result, ranked *order, size_t classes)
+static fsp_status rank_by_confusion(fsp_run *run, const json_t *result, size_t classes,
+                                    ranked **order)
 {
-    for (size_t i = 0; i < classes; i++)
-        order[i] = (ranked){i, 0};
+    double *mistakes;
+    TRY_SCRATCH_ZEROS(run, mistakes, classes);
     const json_t *triple;
     FOR_EACH_AT(triple, result, "confusion")
     {
         chart_cell cell = cell_of(triple);
         if (cell.row != cell.column && max_size(cell.row, cell.column) < classes) {
-            order[cell.row].score += cell.count;
-            order[cell.column].score += cell.count;
+            mistakes[cell.row] += cell.count;
+            mistakes[cell.column] += cell.count;
         }
     }
-    sort_ranked(order, classes);
+    return rank_by_score(run, mistakes, classes, order);
 }
 
-static fsp_status draw_confusion(fsp_run *run, page *out, const json_t *result, ranked *order,
-                                 size_t classes)
+static fsp_status draw_confusion(fsp_run *run, page *out, const json_t *result, size_t classes)
 {
     size_t side = min_size(classes, MOST_MAPPED), count = 0, *places; /* from 1; 0 if left out */
     const char *names[MOST_MAPPED];
     chart_cell *cells;
     TRY_SCRATCH_ZEROS(run, places, classes);
     TRY_SCRATCH(run, cells, length_at(result, "confusion"));
-    rank_by_confusion(result, order, classes);
+    ranked *order;
+    FSP_TRY(rank_by_confusion(run, result, classes, &order));
     for (size_t i = 0; i < side; i++) {
         size_t label = side < classes ? order[i].index : i;
         places[label] = i + 1;
@@ -102,12 +107,10 @@ fsp_status class_sections(fsp_run *run, page *out, const json_t *result)
     size_t classes = length_at(result, "per_class");
     if (classes == 0)
         return FSP_OK;
-    ranked *order;
-    TRY_SCRATCH(run, order, classes);
     page_heading(out, "Class by class");
     page_markup(out, "<p>For the most accurate pipeline, ");
     page_element(out, "code", "%s", text_at(result, "pipeline"));
     page_markup(out, "</p>");
-    write_recalls(out, result, order, classes);
-    return draw_confusion(run, out, result, order, classes);
+    FSP_TRY(write_recalls(run, out, result, classes));
+    return draw_confusion(run, out, result, classes);
 }

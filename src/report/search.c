@@ -96,15 +96,18 @@ static fsp_status best_lines(fsp_run *run, const chart_series *series, size_t li
                              chart_series best[MOST_LINES], size_t *count)
 {
     ranked *order;
+    double *peaks;
     size_t usable = 0;
-    TRY_SCRATCH(run, order, lines);
+    TRY_SCRATCH_ZEROS(run, peaks, lines);
     for (size_t i = 0; i < lines; i++) {
-        order[usable] = (ranked){i, 0};
         for (size_t j = 0; j < series[i].count; j++)
-            order[usable].score = fmax(order[usable].score, series[i].y[j]);
-        usable += series[i].count > 1;
+            peaks[i] = fmax(peaks[i], series[i].y[j]);
+        if (series[i].count > 1)
+            usable++;
+        else
+            peaks[i] = -INFINITY;
     }
-    sort_ranked(order, usable);
+    FSP_TRY(rank_by_score(run, peaks, lines, &order));
     for (*count = 0; *count < min_size(usable, MOST_LINES); ++*count)
         best[*count] = series[order[*count].index];
     return FSP_OK;
@@ -165,10 +168,11 @@ static fsp_status draw_ranking(fsp_run *run, page *out, const json_t *candidates
                                const setting_list *list)
 {
     ranked *order;
-    TRY_SCRATCH(run, order, list->candidates);
+    double *means;
+    TRY_SCRATCH(run, means, list->candidates);
     for (size_t i = 0; i < list->candidates; i++)
-        order[i] = (ranked){i, accuracy_of(json_array_get(candidates, i), "inner").mean};
-    sort_ranked(order, list->candidates);
+        means[i] = accuracy_of(json_array_get(candidates, i), "inner").mean;
+    FSP_TRY(rank_by_score(run, means, list->candidates, &order));
     chart_row rows[MOST_RANKED];
     size_t count = min_size(list->candidates, MOST_RANKED);
     for (size_t i = 0; i < count; i++) {

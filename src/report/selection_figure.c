@@ -9,12 +9,12 @@
 
 enum { MOST_BARS = 20 };
 
-static column_origin origin_of_ranked(const stage_view *view, ranked_feature feature)
+static column_origin origin_of_ranked(const stage_view *view, ranked feature)
 {
-    return origin_of(&view->model->fitted, view->position, (size_t)feature.index);
+    return origin_of(&view->model->fitted, view->position, feature.index);
 }
 
-static bool are_pixels(const stage_view *view, ranked_feature any)
+static bool are_pixels(const stage_view *view, ranked any)
 {
     return view->model->input.width && !origin_of_ranked(view, any).maker;
 }
@@ -52,7 +52,7 @@ static fsp_status draw_marks(fsp_run *run, page *out, const stage_view *view,
 }
 
 static fsp_status draw_pixels(fsp_run *run, page *out, const stage_view *view,
-                              const ranked_feature *ranking, size_t count, const char *which)
+                              const ranked *ranking, size_t count, const char *which)
 {
     double *strengths;
     const char *caption;
@@ -67,7 +67,7 @@ static fsp_status draw_pixels(fsp_run *run, page *out, const stage_view *view,
 }
 
 static fsp_status draw_ranking(fsp_run *run, page *out, const stage_view *view,
-                               const ranked_feature *ranking, size_t count, const char *measure,
+                               const ranked *ranking, size_t count, const char *measure,
                                const char *which)
 {
     if (are_pixels(view, ranking[0]))
@@ -93,10 +93,10 @@ fsp_status selection_figure(fsp_run *run, page *out, const stage_view *view)
     if (!indices || role == STAGE_PREPARE)
         return FSP_OK;
     const double *scores = state_values(&view->link->state, "scores");
-    ranked_feature *ranking;
+    ranked *ranking;
     TRY_SCRATCH(run, ranking, indices->rows);
     for (size_t rank = 0; rank < indices->rows; rank++)
-        ranking[rank] = (ranked_feature){((const int32_t *)indices->values)[rank], scores[rank]};
+        ranking[rank] = (ranked){((const int32_t *)indices->values)[rank], scores[rank]};
     return draw_ranking(run, out, view, ranking, indices->rows,
                         role == STAGE_SELECT ? "Score" : "Norm of the feature's weights", "keeps");
 }
@@ -107,7 +107,7 @@ fsp_status importance_figure(fsp_run *run, page *out, const stage_view *view)
     const double *importances = reals_named(&view->link->state, "importances", features, 1);
     if (!importances)
         return FSP_OK;
-    ranked_feature *ranking;
+    ranked *ranking;
     FSP_TRY(rank_by_score(run, importances, features, &ranking));
     while (used < features && ranking[used].score > 0)
         used++;

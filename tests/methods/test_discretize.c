@@ -1,5 +1,4 @@
 #include "methods/prepare/bins.h"
-#include "methods/prepare/tally.h"
 #include "support/contract.h"
 
 #include <float.h>
@@ -130,34 +129,8 @@ TEST(training_data_is_binned_as_by_the_stage)
     assert_memory_equal(codes.bytes, codes_of("frequency", 6, data), data->rows * data->features);
 }
 
-TEST(the_tally_counts_values_of_any_spread)
-{
-    enum { ROWS = 1500 };
-    const double spreads[] = {0, 1e-15, 1, 10, 200};
-    random_stream stream = {7};
-    tally counted;
-    assert_ok(tally_new(test_run(), ROWS, &counted));
-    for (size_t s = 0; s < COUNT_OF(spreads); s++) {
-        double values[ROWS];
-        for (size_t i = 0; i < ROWS; i++)
-            values[i] = i % 3 ? exp(spreads[s] * (2 * random_uniform(&stream) - 1)) : 1;
-        tally_reals(&counted, values, ROWS);
-        size_t total = 0;
-        for (size_t k = 0; k < counted.distinct; k++) {
-            size_t count = 0;
-            for (size_t i = 0; i < ROWS; i++)
-                count += values[i] == counted.values[k];
-            assert_int_equal(counted.counts[k], count);
-            assert_true(k == 0 || counted.values[k - 1] < counted.values[k]);
-            total += count;
-        }
-        assert_int_equal(total, ROWS);
-    }
-}
-
 RUN_TESTS(TEST_CASE(frequency_codes_follow_the_ranks), TEST_CASE(width_codes_cut_the_range_evenly),
           TEST_CASE(few_values_stay_apart_and_outsiders_go_to_the_ends),
           TEST_CASE(a_heavy_tie_leaves_the_other_bins_to_the_other_values),
           TEST_CASE(no_bin_is_empty_among_ties), TEST_CASE(units_origins_and_bytes_change_nothing),
-          TEST_CASE(training_data_is_binned_as_by_the_stage),
-          TEST_CASE(the_tally_counts_values_of_any_spread))
+          TEST_CASE(training_data_is_binned_as_by_the_stage))

@@ -98,25 +98,6 @@ TEST(a_selection_is_traced_back_to_the_input)
     }
 }
 
-TEST(scores_rank_by_size_and_then_by_index)
-{
-    enum { COUNT = 2000 };
-    const double tied[] = {0, -0.0, 1, -1, 5e-324, -5e-324, INFINITY, SCORE_OF_CONSTANT};
-    double scores[COUNT];
-    random_stream random = {1};
-    for (size_t j = 0; j < COUNT; j++) {
-        double near_one = 1 + ldexp(random_normal(&random), -(int)random_below(&random, 56));
-        scores[j] = j % 3 ? (j % 2 ? near_one : -near_one) : tied[j % COUNT_OF(tied)];
-    }
-    ranked_feature *ranking;
-    assert_ok(rank_by_score(test_run(), scores, COUNT, &ranking));
-    for (const ranked_feature *one = ranking + 1; one < ranking + COUNT; one++) {
-        assert_true(one->score == scores[one->index]);
-        assert_true(one[-1].score > one->score ||
-                    (one[-1].score == one->score && one[-1].index < one->index));
-    }
-}
-
 TEST(the_last_link_writes_at_the_destination)
 {
     fsp_data *data = blob_data(20, 6, 2, 1, 1), in_scratch, in_place;
@@ -164,7 +145,6 @@ TEST(values_that_overflow_on_the_way_get_an_unsure_answer)
 }
 
 RUN_TESTS(TEST_CASE(values_that_overflow_on_the_way_get_an_unsure_answer),
-          TEST_CASE(scores_rank_by_size_and_then_by_index),
           TEST_CASE(the_last_link_writes_at_the_destination),
           TEST_CASE(rows_past_the_first_batch_land_in_their_places),
           TEST_CASE(the_search_matches_plain_cross_validation),

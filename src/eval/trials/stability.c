@@ -61,12 +61,12 @@ static fsp_status list_frequencies(fsp_run *run, const reselection *job, json_t 
     const fsp_model input = {.input = data_form_of(data),
                              .column_major = data->column_major,
                              .feature_names = data->feature_names};
-    ranked_feature *ranking;
+    ranked *ranking;
     json_t *list;
     FSP_TRY(rank_by_score(run, job->times_chosen, data->features, &ranking));
     FSP_TRY(document_add_list(run, document, "frequencies", &list));
     for (size_t rank = 0; rank < data->features && ranking[rank].score > 0; rank++) {
-        column_origin origin = {NULL, (size_t)ranking[rank].index};
+        column_origin origin = {NULL, ranking[rank].index};
         FSP_TRY(document_append(
             run, list,
             json_pack("{sI ss sf}", "index", (json_int_t)origin_index(&input, origin), "name",

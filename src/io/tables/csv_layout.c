@@ -1,5 +1,6 @@
 /* Finds the separator, the header and the first row. In doubt a line is taken for a row, where a
  * wrong guess ends in a message, and not for a title, where it would lose a sample. */
+#include "base/sort.h"
 #include "base/text.h"
 #include "io/tables/csv_steps.h"
 #include "io/tables/labels.h"
@@ -78,22 +79,16 @@ static fsp_status choose_separator(fsp_run *run, record_cursor start, char *best
     return FSP_OK;
 }
 
-static int compare_sizes(const void *left, const void *right)
+static size_t upper_median(double *values, size_t count)
 {
-    size_t a = *(const size_t *)left, b = *(const size_t *)right;
-    return (a > b) - (a < b);
-}
-
-static size_t median(size_t *values, size_t count)
-{
-    qsort(values, count, sizeof *values, compare_sizes);
-    return count ? values[count / 2] : 0;
+    return count ? (size_t)select_value(values, count, count / 2) : 0;
 }
 
 static fsp_status read_head(fsp_run *run, record_cursor cursor, char separator, head *top)
 {
     const char *start = cursor.next;
-    size_t filled[MOST_LINES], numbers[MOST_LINES], extents[MOST_LINES], numeric = 0;
+    double filled[MOST_LINES], numbers[MOST_LINES], extents[MOST_LINES];
+    size_t numeric = 0;
     record source;
     while (top->count < MOST_LINES &&
            (top->count < ENOUGH_LINES || cursor.next - start < ENOUGH_BYTES) &&
@@ -102,14 +97,14 @@ static fsp_status read_head(fsp_run *run, record_cursor cursor, char separator, 
         csv_line *line = &top->lines[top->count++];
         FSP_TRY(splitter_create(run, separator, &split));
         FSP_TRY(csv_describe_line(run, split, source, line));
-        filled[numeric] = line->filled;
-        numbers[numeric] = line->numbers;
-        extents[numeric] = line->extent;
+        filled[numeric] = (double)line->filled;
+        numbers[numeric] = (double)line->numbers;
+        extents[numeric] = (double)line->extent;
         numeric += line->numbers > 0;
     }
-    top->typical.filled = median(filled, numeric);
-    top->typical.numbers = median(numbers, numeric);
-    top->typical.extent = median(extents, numeric);
+    top->typical.filled = upper_median(filled, numeric);
+    top->typical.numbers = upper_median(numbers, numeric);
+    top->typical.extent = upper_median(extents, numeric);
     return FSP_OK;
 }
 

@@ -7,8 +7,8 @@
  * middle falls. Without heavy ties these are the quantiles; with them, a tie takes up one bin and
  * the other values share the rest, so no bin is empty. Edges lie halfway between values. */
 #include "base/parallel.h"
+#include "base/sort.h"
 #include "methods/prepare/bins.h"
-#include "methods/prepare/tally.h"
 
 #include <float.h>
 #include <math.h>
@@ -21,6 +21,43 @@ typedef struct edge_search {
     matrix edges;
 } edge_search;
 
+/* The distinct values of a column, in rising order, and how often each occurs. */
+typedef struct value_counts {
+    size_t distinct;
+    double *values;
+    uint32_t *counts;
+} value_counts;
+
+/* Sorts the values in place and leaves the distinct ones at their start. */
+static value_counts count_reals(const sort_buffer *buffer, double *values, size_t rows,
+                                uint32_t *counts)
+{
+    sort_values(buffer, values, rows);
+    size_t last = 0;
+    double previous = values[0];
+    for (size_t i = 0; i < rows; i++) {
+        last += values[i] > previous;
+        values[last] = previous = values[i];
+        counts[last] = (uint32_t)i + 1; /* for now, the rows up to and including this value */
+    }
+    for (size_t k = last; k > 0; k--)
+        counts[k] -= counts[k - 1];
+    return (value_counts){last + 1, values, counts};
+}
+
+/* Packs the counts of the bytes that occur to the start of the histogram. */
+static value_counts count_bytes(uint32_t *histogram, double *values)
+{
+    size_t distinct = 0;
+    for (int value = 0; value < BYTE_VALUES; value++) {
+        uint32_t count = histogram[value];
+        values[distinct] = value;
+        histogram[distinct] = count;
+        distinct += count > 0;
+    }
+    return (value_counts){distinct, values, histogram};
+}
+
 /* A hair short of the share, so that a value exactly on the edge stays above it in any unit. */
 static double edge_between(double low, double high, double share)
 {
@@ -28,7 +65,7 @@ static double edge_between(double low, double high, double share)
     return edge > low ? edge : nextafter(low, high);
 }
 
-static double edge_below(const tally *column, size_t index)
+static double edge_below(const value_counts *column, size_t index)
 {
     return edge_between(column->values[index - 1], column->values[index], 0.5);
 }
@@ -44,7 +81,7 @@ typedef struct weight_cap {
     size_t rows, bins;
 } weight_cap;
 
-static weight_cap find_cap(const tally *column, weight_cap all)
+static weight_cap find_cap(const value_counts *column, weight_cap all)
 {
     for (weight_cap cap = all;;) {
         /* NOLINTNEXTLINE(clang-analyzer-core.DivideZero): not every bin can exceed the mean */
@@ -60,7 +97,7 @@ static weight_cap find_cap(const tally *column, weight_cap all)
 }
 
 /* Weights are multiplied by cap.bins, which keeps them whole. */
-static void cut_by_frequency(const tally *column, size_t rows, size_t bins, double *edges)
+static void cut_by_frequency(const value_counts *column, size_t rows, size_t bins, double *edges)
 {
     weight_cap cap = find_cap(column, (weight_cap){rows, bins});
     size_t before = 0, bin = 1;
@@ -72,7 +109,7 @@ static void cut_by_frequency(const tally *column, size_t rows, size_t bins, doub
     }
 }
 
-static void cut_column(const edge_search *job, const tally *column, size_t feature)
+static void cut_column(const edge_search *job, const value_counts *column, size_t feature)
 {
     size_t bins = job->edges.columns + 1;
     double *edges = matrix_row(job->edges, feature);
@@ -90,9 +127,8 @@ static fsp_status cut_bytes(fsp_run *run, void *shared, size_t begin, size_t end
     const edge_search *job = shared;
     size_t width = end - begin, features = job->train->features;
     uint32_t *histograms;
-    tally column;
+    double values[BYTE_VALUES];
     TRY_SCRATCH_ZEROS(run, histograms, width * BYTE_VALUES);
-    FSP_TRY(tally_new(run, BYTE_VALUES, &column));
     for (size_t i = 0; i < job->train->rows; i++) {
         const uint8_t *row = job->train->bytes + i * features + begin;
         __builtin_prefetch(row + ROWS_AHEAD * features);
@@ -100,26 +136,25 @@ static fsp_status cut_bytes(fsp_run *run, void *shared, size_t begin, size_t end
             histograms[j * BYTE_VALUES + row[j]]++;
     }
     for (size_t j = 0; j < width; j++) {
-        tally_histogram(&column, histograms + j * BYTE_VALUES);
+        value_counts column = count_bytes(histograms + j * BYTE_VALUES, values);
         cut_column(job, &column, begin + j);
     }
     return FSP_OK;
 }
 
-/* Equal widths need no sorting once the first rows have shown more values than bins. */
-static void cut_real_column(const edge_search *job, const double *values, size_t feature,
-                            tally *column)
+/* Equal widths need no more sorting once the first rows have shown more values than bins. Counting
+ * those rows loses only repeats and their order, which equal widths ignore. */
+static void cut_real_column(const edge_search *job, double *values, size_t feature,
+                            const sort_buffer *buffer, uint32_t *counts)
 {
     size_t rows = job->train->rows, bins = job->edges.columns + 1;
-    for (size_t seen = bins + bins / 2; job->strategy == BINS_BY_WIDTH && seen < rows; seen *= 4) {
-        tally_reals(column, values, seen);
-        if (column->distinct > bins) {
+    for (size_t seen = bins + bins / 2; job->strategy == BINS_BY_WIDTH && seen < rows; seen *= 4)
+        if (count_reals(buffer, values, seen, counts).distinct > bins) {
             cut_by_width(range_of(values, rows), bins, matrix_row(job->edges, feature));
             return;
         }
-    }
-    tally_reals(column, values, rows);
-    cut_column(job, column, feature);
+    value_counts column = count_reals(buffer, values, rows, counts);
+    cut_column(job, &column, feature);
 }
 
 static fsp_status cut_reals(fsp_run *run, void *shared, size_t begin, size_t end)
@@ -127,9 +162,11 @@ static fsp_status cut_reals(fsp_run *run, void *shared, size_t begin, size_t end
     const edge_search *job = shared;
     size_t rows = job->train->rows, features = job->train->features, width = end - begin;
     matrix columns;
-    tally column;
+    sort_buffer buffer;
+    uint32_t *counts;
     FSP_TRY(matrix_new(run, width, rows, &columns));
-    FSP_TRY(tally_new(run, rows, &column));
+    FSP_TRY(sort_buffer_new(run, rows, &buffer));
+    TRY_SCRATCH(run, counts, rows);
     for (size_t i = 0; i < rows; i++) {
         const double *row = job->train->reals + i * features + begin;
         __builtin_prefetch(row + ROWS_AHEAD * features);
@@ -138,7 +175,7 @@ static fsp_status cut_reals(fsp_run *run, void *shared, size_t begin, size_t end
             matrix_row(columns, j)[i] = row[j];
     }
     for (size_t j = 0; j < width; j++)
-        cut_real_column(job, matrix_row(columns, j), begin + j, &column);
+        cut_real_column(job, matrix_row(columns, j), begin + j, &buffer, counts);
     return FSP_OK;
 }
 

@@ -1,7 +1,7 @@
 /* A missing value becomes its column's "fill": the median or the mean of the values that the column
  * has in the training data, or 0 if it has none. */
 #include "base/parallel.h"
-#include "methods/prepare/tally.h"
+#include "base/sort.h"
 #include "pipeline/interface/stage.h"
 
 #include <stdatomic.h>
@@ -19,20 +19,6 @@ static const param entries[] = {
      .help = "What stands in for a missing value"},
     {0},
 };
-
-static double value_at_rank(const tally *sorted, size_t rank)
-{
-    size_t k = 0;
-    while (rank >= sorted->counts[k])
-        rank -= sorted->counts[k++];
-    return sorted->values[k];
-}
-
-static double median_of(const double *values, size_t count, tally *sorted)
-{
-    tally_reals(sorted, values, count);
-    return (value_at_rank(sorted, (count - 1) / 2) + value_at_rank(sorted, count / 2)) / 2;
-}
 
 /* Summed about the first value, so that a constant column stays exactly constant. */
 static double mean_of(const double *values, size_t count)
@@ -64,17 +50,15 @@ static fsp_status fit_columns(fsp_run *run, void *shared, size_t begin, size_t e
 {
     fitting *job = shared;
     double *values;
-    tally sorted;
     TRY_SCRATCH(run, values, job->train->rows);
-    FSP_TRY(tally_new(run, job->train->rows, &sorted));
     for (size_t j = begin; j < end; j++) {
         size_t count = list_present(job->train, j, values);
         if (count == 0) {
             job->fill[j] = 0;
             job->some_empty = true;
         } else {
-            job->fill[j] = job->strategy == FILL_MEAN ? mean_of(values, count)
-                                                      : median_of(values, count, &sorted);
+            job->fill[j] =
+                job->strategy == FILL_MEAN ? mean_of(values, count) : median_of(values, count);
         }
     }
     return FSP_OK;

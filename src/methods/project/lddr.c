@@ -122,7 +122,7 @@ static fsp_status choose_features(fsp_run *run, const path *along, size_t count,
                     : solver->problem->squares[j] > 0
                         ? -along->mu / (along->mu + solver->strengths[j])
                         : SCORE_OF_CONSTANT;
-    ranked_feature *ranking;
+    ranked *ranking;
     FSP_TRY(rank_by_score(run, scores, features, &ranking));
     TRY_SCRATCH(run, kept->indices, count);
     for (kept->count = 0; kept->count < count; kept->count++) {

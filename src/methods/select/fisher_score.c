@@ -21,7 +21,7 @@ static fsp_status fit_many(fsp_run *run, const stage_candidate *candidates, size
     for (size_t j = 0; j < train->features; j++)
         scores[j] = variance_ratio(moments.between[j], moments.within[j]);
 
-    ranked_feature *ranking;
+    ranked *ranking;
     FSP_TRY(rank_by_score(run, scores, train->features, &ranking));
     return selection_keep(run, candidates, count, ranking);
 }

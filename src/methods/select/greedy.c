@@ -37,7 +37,7 @@ typedef struct selector {
     double *leading_scores; /* by block; upper bounds for those that lag */
     earlier_pick *earlier;
     size_t picked;
-    ranked_feature *visits; /* the order of the blocks in this round, or NULL for their own */
+    ranked *visits; /* the order of the blocks in this round, or NULL for their own */
     _Atomic double to_beat;
 } selector;
 
@@ -80,7 +80,7 @@ static fsp_status measure_features(fsp_run *run, const fsp_data *codes, selector
 }
 
 /* Gives each feature a place. Lazy blocks hold features of like relevance, which lag together. */
-static fsp_status open_contest(fsp_run *run, selector *work, const ranked_feature *by_relevance)
+static fsp_status open_contest(fsp_run *run, selector *work, const ranked *by_relevance)
 {
     size_t features = work->blocks.source->features;
     bool lazy = is_lazy(work->method);
@@ -90,7 +90,7 @@ static fsp_status open_contest(fsp_run *run, selector *work, const ranked_featur
     for (size_t block = 0; block < work->blocks.count; block++)
         work->leading_scores[block] = INFINITY;
     for (size_t place = 0; place < features; place++) {
-        int32_t feature = lazy ? by_relevance[place].index : (int32_t)place;
+        int32_t feature = (int32_t)(lazy ? by_relevance[place].index : place);
         block_standing *standing = &work->standings[place / BLOCK_COLUMNS];
         work->features[place] = feature;
         standing->totals[place % BLOCK_COLUMNS] = lazy ? INFINITY : 0;
@@ -218,7 +218,7 @@ static size_t round_winner(const selector *work)
 }
 
 fsp_status select_greedily(fsp_run *run, const criterion *method, const fsp_data *codes,
-                           size_t count, ranked_feature **picks)
+                           size_t count, ranked **picks)
 {
     selector work = {.method = method};
     FSP_TRY(measure_features(run, codes, &work));
@@ -227,14 +227,14 @@ fsp_status select_greedily(fsp_run *run, const criterion *method, const fsp_data
     if (!method->term)
         return FSP_OK;
 
-    ranked_feature *ranking = *picks;
+    ranked *ranking = *picks;
     FSP_TRY(open_contest(run, &work, ranking));
     TRY_SCRATCH(run, work.earlier, count);
     size_t place = is_lazy(method) ? 0 : (size_t)ranking[0].index;
     for (size_t rank = 1; rank < count && ranking[rank].score != SCORE_OF_CONSTANT; rank++) {
         FSP_TRY(play_round(run, &work, place));
         place = round_winner(&work);
-        ranking[rank] = (ranked_feature){work.features[place], score_of(&work, place)};
+        ranking[rank] = (ranked){work.features[place], score_of(&work, place)};
         FSP_TRY(run_progress(run, (double)rank / (double)count));
     }
     return FSP_OK;

@@ -28,5 +28,4 @@ typedef struct criterion {
 /* The first `count` picks among the columns of `codes`, in scratch, with scores in nats. Equal
  * scores go to the lower index, and constant columns come last. O(count n d) time. */
 FSP_MUST_USE fsp_status select_greedily(fsp_run *run, const criterion *method,
-                                        const fsp_data *codes, size_t count,
-                                        ranked_feature **picks);
+                                        const fsp_data *codes, size_t count, ranked **picks);

@@ -98,7 +98,7 @@ static fsp_status fit_alike(fsp_run *run, const criterion *method,
     fsp_data codes = *train;
     if (bins && !is_small_counts(train, bins))
         FSP_TRY(bin_training_data(run, train, bins, &codes));
-    ranked_feature *picks;
+    ranked *picks;
     FSP_TRY(select_greedily(run, method, &codes, most, &picks));
     for (size_t i = 0; bins && i < count; i++) {
         FSP_TRY(state_add_diagnostic(run, candidates[i].state, "bins", (double)bins));

@@ -46,7 +46,7 @@ static fsp_status unit_columns(fsp_run *run, const fsp_data *train, matrix *x, d
 }
 
 static fsp_status rank_features(fsp_run *run, const peak_solution *solution, const double *lengths,
-                                size_t features, ranked_feature **ranking)
+                                size_t features, ranked **ranking)
 {
     double *scores;
     TRY_SCRATCH(run, scores, features);
@@ -76,7 +76,7 @@ static fsp_status fit_alike(fsp_run *run, peak_problem problem, const double *le
     problem.tolerance = first->tol;
     arena mark = run->scratch;
     peak_solution solution;
-    ranked_feature *ranking;
+    ranked *ranking;
     FSP_TRY(peak_lasso_solve(run, &problem, &solution));
     FSP_TRY(rank_features(run, &solution, lengths, problem.x.columns, &ranking));
     for (size_t i = 0; i < count; i++) {

@@ -50,7 +50,7 @@ static fsp_status store_best(fsp_run *run, const ledger *book, fsp_state *state)
     TRY_SCRATCH(run, losses, best->size);
     for (size_t i = 0; i < best->size; i++)
         losses[i] = loss_without(book, best->features[i]);
-    ranked_feature *ranking;
+    ranked *ranking;
     FSP_TRY(rank_by_score(run, losses, best->size, &ranking));
     for (size_t i = 0; i < best->size; i++)
         ranking[i].index = best->features[ranking[i].index];

@@ -90,10 +90,10 @@ static fsp_status describe_gallery(fsp_run *run, const fsp_model *model, json_t 
     return FSP_OK;
 }
 
-static fsp_status list_feature(fsp_run *run, const fsp_model *model, size_t link,
-                               ranked_feature feature, json_t *list)
+static fsp_status list_feature(fsp_run *run, const fsp_model *model, size_t link, ranked feature,
+                               json_t *list)
 {
-    column_origin origin = origin_of(&model->fitted, link, (size_t)feature.index);
+    column_origin origin = origin_of(&model->fitted, link, feature.index);
     const char *name;
     TRY_POINTER(name, origin_name(run, &run->scratch, model, origin));
     return document_append(run, list,
@@ -108,7 +108,7 @@ static fsp_status list_important(fsp_run *run, const fsp_model *model, json_t *s
     const state_array *found = state_find(&model->fitted.links[link].state, "importances");
     if (!found || found->type != ARRAY_REALS || found->rows * found->columns != features)
         return FSP_OK;
-    ranked_feature *ranking;
+    ranked *ranking;
     json_t *list;
     FSP_TRY(rank_by_score(run, found->values, features, &ranking));
     FSP_TRY(document_add_list(run, json_array_get(stages, link), "important", &list));
@@ -150,7 +150,7 @@ static fsp_status list_features(fsp_run *run, const fsp_model *model, size_t lin
     const state_array *indices = state_find(state, "indices");
     const double *scores = state_values(state, "scores");
     for (size_t rank = 0; rank < indices->rows; rank++) {
-        ranked_feature feature = {((const int32_t *)indices->values)[rank], scores[rank]};
+        ranked feature = {((const int32_t *)indices->values)[rank], scores[rank]};
         FSP_TRY(list_feature(run, model, link, feature, list));
     }
     return FSP_OK;

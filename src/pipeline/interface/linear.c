@@ -35,7 +35,7 @@ fsp_status linear_rank_inputs(fsp_run *run, fsp_state *state, size_t *used)
         norms[j] = sqrt(norms[j]);
         *used += norms[j] > 0;
     }
-    ranked_feature *ranking;
+    ranked *ranking;
     FSP_TRY(rank_by_score(run, norms, components.columns, &ranking));
     return selection_store(run, ranking, *used, state);
 }

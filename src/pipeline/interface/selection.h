@@ -2,6 +2,7 @@
  * first, and the output has those columns in that order. */
 #pragma once
 
+#include "base/sort.h"
 #include "pipeline/interface/stage.h"
 
 /* The first member of any selector's parameters. */
@@ -26,22 +27,14 @@ extern const param_table selection_params;
 FSP_MUST_USE fsp_status selection_count(fsp_run *run, const selection_size *size, size_t features,
                                         size_t *count);
 
-typedef struct ranked_feature {
-    int32_t index;
-    double score;
-} ranked_feature;
-
 /* The score to give a constant feature: it ranks after every other, and is stored as 0. */
 #define SCORE_OF_CONSTANT (-INFINITY)
 
-/* All features by falling score, in scratch. Equal scores rank by index. */
-FSP_MUST_USE fsp_status rank_by_score(fsp_run *run, const double *scores, size_t features,
-                                      ranked_feature **ranking);
-FSP_MUST_USE fsp_status selection_store(fsp_run *run, const ranked_feature *ranking, size_t count,
+FSP_MUST_USE fsp_status selection_store(fsp_run *run, const ranked *ranking, size_t count,
                                         fsp_state *state);
 /* Gives each candidate as much of one ranking as it asks for. */
 FSP_MUST_USE fsp_status selection_keep(fsp_run *run, const stage_candidate *candidates,
-                                       size_t count, const ranked_feature *ranking);
+                                       size_t count, const ranked *ranking);
 
 FSP_MUST_USE fsp_status selection_validate(fsp_run *run, const void *params, fsp_state *state);
 FSP_MUST_USE fsp_status selection_apply(fsp_run *run, const void *params, const fsp_state *state,

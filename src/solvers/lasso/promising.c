@@ -1,12 +1,14 @@
 #include "solvers/lasso/promising.h"
 
-#include "pipeline/interface/selection.h"
+#include "base/sort.h"
+
+#include <math.h>
 
 /* Sorts by falling score and keeps the first `count`. */
 static fsp_status keep_best(fsp_run *run, column_set *set, double *scores, size_t count)
 {
     arena mark = run->scratch;
-    ranked_feature *ranking;
+    ranked *ranking;
     int32_t *indices;
     FSP_TRY(rank_by_score(run, scores, set->count, &ranking));
     TRY_COPY(run, &run->scratch, indices, set->indices, set->count);
