@@ -26,7 +26,7 @@ add_compile_definitions(_GNU_SOURCE)
 # A short loop can be a fifth slower where the linker happens to lay it across two cache lines.
 add_compile_options($<$<C_COMPILER_ID:GNU>:-falign-loops=64>)
 # Without contraction, results do not depend on whether the processor can fuse a multiply and add.
-add_compile_options(-ffp-contract=off -fno-math-errno
+add_compile_options(-ffp-contract=off -fno-math-errno -fopenmp-simd
                     -Wall -Wextra -Wshadow -Wvla -Wformat=2 -Wstrict-prototypes -Wmissing-prototypes
                     $<$<BOOL:${FACESPACE_WERROR}>:-Werror>)
 # A parent project that names no build type still gets a fast library.

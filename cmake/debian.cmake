@@ -20,9 +20,10 @@ if(FACESPACE_CODECS AND FACESPACE_HEIF_FOUND)
 endif()
 
 # The licences of the libraries inside the command ask for their notices to go with it.
+set(CPACK_FACESPACE_EMBEDDED libopenblas-serial-dev)
 get_target_property(command_libraries facespace LINK_LIBRARIES)
 if(MATIO_ARCHIVE IN_LIST command_libraries)
-  set(CPACK_FACESPACE_EMBEDDED libmatio-dev libhdf5-dev liblapacke-dev)
+  list(APPEND CPACK_FACESPACE_EMBEDDED libmatio-dev libhdf5-dev)
 endif()
 set(CPACK_PRE_BUILD_SCRIPTS ${PROJECT_SOURCE_DIR}/packaging/debian_layout.cmake)
 include(CPack)

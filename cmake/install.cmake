@@ -4,18 +4,14 @@ include(GNUInstallDirs)
 include(CMakePackageConfigHelpers)
 
 # Plain flags, so that users of the shared library need no other library's development files.
-list(TRANSFORM OpenMP_C_LIB_NAMES PREPEND -l OUTPUT_VARIABLE openmp_flags)
 list(TRANSFORM CMAKE_DL_LIBS PREPEND -l OUTPUT_VARIABLE loader_flags)
 set(static_flags ${FACESPACE_CORE_LDFLAGS} ${FACESPACE_READERS_LDFLAGS} ${FACESPACE_CSV_LIBRARY})
 if(FACESPACE_CODECS)
   list(APPEND static_flags ${FACESPACE_IMAGES_LDFLAGS} ${loader_flags})
 endif()
-list(APPEND static_flags ${openmp_flags} -lm)
+list(APPEND static_flags -l:libgfortran.so.5 -pthread -lm)
 target_link_libraries(facespace_archive INTERFACE "$<INSTALL_INTERFACE:${static_flags}>")
 
-# Keeps to the OpenBLAS that the build found, of the several that a system may have.
-set_target_properties(${command_programs} facespace_shared PROPERTIES
-                      INSTALL_RPATH_USE_LINK_PATH ON)
 install(TARGETS facespace)
 if(TARGET facespace-mpi)
   install(TARGETS facespace-mpi COMPONENT mpi OPTIONAL)

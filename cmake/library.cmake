@@ -1,12 +1,13 @@
 # libfacespace, compiled once and linked as both a shared and a static library.
 
-find_package(OpenMP REQUIRED)
-pkg_check_modules(FACESPACE_CORE REQUIRED IMPORTED_TARGET openblas lapacke jansson libzip)
+find_package(Threads REQUIRED)
+pkg_check_modules(FACESPACE_CORE REQUIRED IMPORTED_TARGET jansson libzip)
+include(cmake/blas.cmake)
 include(cmake/readers.cmake)
 
 add_library(facespace_dependencies INTERFACE)
 target_link_libraries(facespace_dependencies INTERFACE
-                      PkgConfig::FACESPACE_CORE facespace_readers OpenMP::OpenMP_C m)
+                      PkgConfig::FACESPACE_CORE facespace_readers facespace_blas Threads::Threads m)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/*.c)
 if(NOT FACESPACE_CODECS)
@@ -40,7 +41,7 @@ if(CMAKE_C_FLAGS MATCHES -flto)
   target_compile_options(facespace_objects PRIVATE -fno-lto)
 endif()
 add_custom_command(OUTPUT facespace.o
-  COMMAND ${CMAKE_LINKER} -r -d -o facespace.o ${objects}
+  COMMAND ${CMAKE_LINKER} -r -d ${blas_wrapping} -o facespace.o ${objects} ${FACESPACE_BLAS_ARCHIVE}
   COMMAND ${CMAKE_OBJCOPY} --wildcard --keep-global-symbol=fsp_* facespace.o
   DEPENDS facespace_objects ${kernel_builds} ${objects} COMMAND_EXPAND_LISTS VERBATIM)
 add_library(facespace_archive STATIC ${PROJECT_BINARY_DIR}/facespace.o)

@@ -24,16 +24,14 @@ endif()
 
 # The shared HDF5 behind libmatio loads some thirty network libraries, which doubles the time that
 # the command takes to start. Debian also has these as archives.
-option(FACESPACE_QUICK_START "Link matio, HDF5 and LAPACKE into the command, if possible" ON)
+option(FACESPACE_QUICK_START "Link matio and HDF5 into the command, if possible" ON)
 find_library(MATIO_ARCHIVE libmatio.a)
 find_library(HDF5_ARCHIVE libhdf5_serial.a)
-find_library(LAPACKE_ARCHIVE liblapacke.a)
 find_library(SZIP_LIBRARY sz)
 foreach(program ${command_programs})
   target_link_libraries(${program} PRIVATE facespace_commands facespace_static)
-  if(FACESPACE_QUICK_START AND MATIO_ARCHIVE AND HDF5_ARCHIVE AND LAPACKE_ARCHIVE AND SZIP_LIBRARY)
-    target_link_libraries(${program} PRIVATE
-                          ${MATIO_ARCHIVE} ${HDF5_ARCHIVE} ${LAPACKE_ARCHIVE} ${SZIP_LIBRARY})
+  if(FACESPACE_QUICK_START AND MATIO_ARCHIVE AND HDF5_ARCHIVE AND SZIP_LIBRARY)
+    target_link_libraries(${program} PRIVATE ${MATIO_ARCHIVE} ${HDF5_ARCHIVE} ${SZIP_LIBRARY})
     target_link_options(${program} PRIVATE -Wl,--as-needed)
   endif()
   target_link_libraries(${program} PRIVATE facespace_dependencies)

@@ -13,7 +13,7 @@ set(package ${PROJECT_BINARY_DIR}/python/facespace)
 set_target_properties(facespace_python PROPERTIES
                       OUTPUT_NAME _native SUFFIX .abi3.so LIBRARY_OUTPUT_DIRECTORY ${package})
 target_compile_definitions(facespace_python PRIVATE Py_LIMITED_API=0x030B0000 PY_SSIZE_T_CLEAN)
-target_link_libraries(facespace_python PRIVATE facespace_static OpenMP::OpenMP_C)
+target_link_libraries(facespace_python PRIVATE facespace_static)
 target_link_options(facespace_python PRIVATE -Wl,--exclude-libs,ALL)
 
 if(SKBUILD)

@@ -3,10 +3,17 @@
 enable_testing()
 pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)
 
+# The test programs share one copy of OpenBLAS, which would add 25 MB to each.
+add_library(test_blas SHARED src/linalg/blas_setup.c)
+target_include_directories(test_blas PRIVATE src)
+target_link_libraries(test_blas PRIVATE -Wl,--whole-archive ${FACESPACE_BLAS_ARCHIVE}
+                      -Wl,--no-whole-archive facespace_blas m)
+
 file(GLOB support_sources CONFIGURE_DEPENDS tests/support/*.c tools/synthetic*.c)
 add_library(test_support OBJECT ${support_sources})
 target_include_directories(test_support PUBLIC src tests tools)
-target_link_libraries(test_support PUBLIC facespace_static facespace_dependencies PkgConfig::CMOCKA)
+target_link_libraries(test_support PUBLIC
+                      test_blas facespace_static facespace_dependencies PkgConfig::CMOCKA)
 # Lets a test make the library's allocations fail.
 target_link_options(test_support PUBLIC -Wl,--wrap=posix_memalign)
 

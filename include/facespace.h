@@ -55,8 +55,10 @@ typedef struct fsp_callbacks {
 /* NULL if memory runs out. A new context has seed 0 and uses every core. */
 FSP_API fsp_context *fsp_context_new(void);
 FSP_API void fsp_context_free(fsp_context *context);
-/* 0 means every core, or OMP_NUM_THREADS where that is set. */
+/* 0 means every core that the process may use, or OMP_NUM_THREADS where that is set. */
 FSP_API void fsp_context_set_threads(fsp_context *context, int threads);
+/* How many threads a call would use at most. */
+FSP_API int fsp_context_threads(const fsp_context *context);
 FSP_API void fsp_context_set_seed(fsp_context *context, uint64_t seed);
 FSP_API void fsp_context_set_callbacks(fsp_context *context, const fsp_callbacks *callbacks);
 /* Why the last call failed. It may quote names from the user's files. */

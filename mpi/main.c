@@ -3,8 +3,8 @@
 #include "terminal/signals.h"
 
 #include <mpi.h>
-#include <omp.h>
 #include <sched.h>
+#include <stdio.h>
 #include <stdlib.h>
 
 fsp_status ranks_check_command(const command *chosen)
@@ -31,14 +31,18 @@ static int share_of_cores(void)
         rivals += CPU_COUNT(&theirs[i]) > 0;
     }
     free(theirs);
-    return rivals && CPU_COUNT(&ours) > rivals ? CPU_COUNT(&ours) / rivals : 1;
+    fsp_context *context = allocated(fsp_context_new());
+    int cores = fsp_context_threads(context);
+    fsp_context_free(context);
+    return rivals && cores > rivals ? cores / rivals : 1;
 }
 
 static fsp_status run_rank(int argc, char **argv)
 {
-    int rank, ranks, threads = share_of_cores();
-    if (!getenv("OMP_NUM_THREADS"))
-        omp_set_num_threads(threads);
+    char threads[16];
+    snprintf(threads, sizeof threads, "%d", share_of_cores());
+    setenv("OMP_NUM_THREADS", threads, false); /* the default, unless the user has set one */
+    int rank, ranks;
     MPI_Comm_rank(MPI_COMM_WORLD, &rank);
     MPI_Comm_size(MPI_COMM_WORLD, &ranks);
     if (rank == LEADER)

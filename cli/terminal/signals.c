@@ -3,12 +3,23 @@
 #include <signal.h>
 #include <stdatomic.h>
 #include <stddef.h>
+#include <sys/time.h>
 
 static atomic_int caught;
 
+static void stop_waiting(int unused)
+{
+    (void)unused;
+    raise(caught);
+}
+
+/* The library stops at its next poll, but one call of LAPACK or of a decoder can take seconds. */
 static void remember(int number)
 {
+    static const struct itimerval patience = {.it_value.tv_usec = 600000};
     caught = number;
+    sigaction(SIGALRM, &(struct sigaction){.sa_handler = stop_waiting}, NULL);
+    setitimer(ITIMER_REAL, &patience, NULL);
 }
 
 void signals_catch(void)

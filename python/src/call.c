@@ -3,7 +3,6 @@
  * which never take the GIL: they learn of Ctrl-C from a handler put before Python's own. */
 #include "call.h"
 
-#include <omp.h>
 #include <pthread.h>
 #include <signal.h>
 #include <stdatomic.h>
@@ -138,12 +137,6 @@ bool call_end(library_call *call, fsp_status status)
     return !PyErr_Occurred();
 }
 
-/* A child has none of OpenMP's threads, but would wait for them. Both sides start new ones. */
-static void end_threads(void)
-{
-    omp_pause_resource_all(omp_pause_soft);
-}
-
 static void become_main_thread(void)
 {
     main_thread = PyThread_get_thread_ident();
@@ -172,7 +165,7 @@ static bool find_main_thread(void)
 
 bool calls_prepare(PyObject *module)
 {
-    pthread_atfork(end_threads, NULL, become_main_thread);
+    pthread_atfork(NULL, NULL, become_main_thread);
     /* signal.getsignal wraps this one, and takes longer than a small prediction. */
     get_handler = imported("_signal", "getsignal");
     default_handler = get_handler ? imported("signal", "default_int_handler") : NULL;

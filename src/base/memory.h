@@ -7,10 +7,6 @@
 
 #define SMALLER_DATA_REMEDY "use fewer rows, or fewer features by a selector such as fisher_score"
 
-/* What the process can still take: the least that the machine, the process's control groups and
- * its limit on address space allow. `root` is "", or a folder that stands in for / . */
-double memory_available(const char *root);
-
 /* Fails with the amounts and the remedy if the need cannot be met now. A small one costs nothing.
  */
 FSP_MUST_USE fsp_status memory_check(fsp_run *run, double need, const char *remedy);

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "base/arena.h"
+#include "base/system.h"
 
 #define FSP_TRY(call)                                                                              \
     do {                                                                                           \
@@ -25,7 +26,8 @@ struct fsp_run {
     fsp_context *context;
     arena scratch; /* whoever calls a stage or a loop body rewinds it afterwards */
     int threads;
-    uint64_t seed; /* already mixed with the trial, fold and stage */
+    bool beside_others; /* it is one of the threads of a parallel loop */
+    uint64_t seed;      /* already mixed with the trial, fold and stage */
     progress_scope progress;
     char message[MESSAGE_SIZE];
 };
@@ -57,8 +59,6 @@ FSP_MUST_USE fsp_status progress_leave(fsp_run *run, progress_scope outer);
 
 /* NULL unless the caller shares evaluations. */
 const fsp_sharing *run_sharing(const fsp_run *run);
-
-double seconds_now(void);
 
 static inline size_t min_size(size_t a, size_t b)
 {

@@ -9,7 +9,7 @@
 #include "face/strangers_people.h"
 
 #include "base/parallel.h"
-#include "linalg/linalg.h"
+#include "linalg/eigen.h"
 
 #define COHORT_WEIGHT 0.6
 #define USUAL_MATCH 0.5 /* keeps a corrected match on the scale of a plain one */

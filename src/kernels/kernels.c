@@ -1,7 +1,5 @@
 #include "kernels/kernels.h"
 
-#include "facespace.h"
-
 #include <pthread.h>
 #include <stdlib.h>
 #include <strings.h>
@@ -39,9 +37,4 @@ const kernel_table *kernels(void)
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, choose);
     return chosen;
-}
-
-const char *fsp_simd_level(void)
-{
-    return kernels()->name;
 }

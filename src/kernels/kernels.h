@@ -12,7 +12,6 @@
 #include "kernels/neural.h"
 #include "kernels/panel.h"
 #include "kernels/patch.h"
-#include "kernels/thin.h"
 #include "kernels/vector.h"
 #include "kernels/windows.h"
 
@@ -28,7 +27,6 @@ typedef struct kernel_table {
     const neural_kernels *neural;
     const panel_kernels *panel;
     const patch_kernels *patch;
-    const thin_kernels *thin;
     const window_kernels *windows;
 } kernel_table;
 

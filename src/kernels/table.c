@@ -25,5 +25,4 @@ const kernel_table BUILT(table) = {
     .coarse = &TWIN(coarse),
     .neural = &TWIN(neural),
 
-    .thin = &TWIN(thin),
 };

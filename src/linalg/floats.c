@@ -1,8 +1,6 @@
 #include "linalg/floats.h"
 
-#include "linalg/linalg.h"
-
-#include <cblas.h>
+#include "linalg/blas.h"
 
 fsp_status floats_new(fsp_run *run, size_t rows, size_t columns, float_matrix *result)
 {
@@ -11,14 +9,32 @@ fsp_status floats_new(fsp_run *run, size_t rows, size_t columns, float_matrix *r
     return FSP_OK;
 }
 
+typedef struct product {
+    float scale, keep;
+    float_matrix a, b, result;
+} product;
+
+static void multiply_strip(const void *shared, size_t first, size_t count)
+{
+    product part = *(const product *)shared;
+    size_t inner = part.a.transposed ? part.a.rows : part.a.columns;
+    if (part.result.rows > part.result.columns) {
+        part.a.values += first * (part.a.transposed ? 1 : part.a.stride);
+        part.result = floats_rows(part.result, first, count);
+    } else {
+        part.b.values += first * (part.b.transposed ? part.b.stride : 1);
+        part.result = floats_columns(part.result, first, count);
+    }
+    cblas_sgemm(CblasRowMajor, BLAS_ORIENTATION(part.a), BLAS_ORIENTATION(part.b),
+                (blasint)part.result.rows, (blasint)part.result.columns, (blasint)inner, part.scale,
+                BLAS_VALUES(part.a), BLAS_VALUES(part.b), part.keep, BLAS_VALUES(part.result));
+}
+
 void floats_multiply(fsp_run *run, float scale, float_matrix a, float_matrix b, float keep,
                      float_matrix result)
 {
     size_t inner = a.transposed ? a.rows : a.columns;
-    blas_prepare(run, (double)result.rows * (double)result.columns * (double)inner / 2);
-    cblas_sgemm(CblasRowMajor, a.transposed ? CblasTrans : CblasNoTrans,
-                b.transposed ? CblasTrans : CblasNoTrans, (blasint)result.rows,
-                (blasint)result.columns, (blasint)inner, scale, a.values,
-                (blasint)max_size(a.stride, 1), b.values, (blasint)max_size(b.stride, 1), keep,
-                result.values, (blasint)max_size(result.stride, 1));
+    blas_in_strips(run, max_size(result.rows, result.columns),
+                   min_size(result.rows, result.columns) * inner / 2, 1, multiply_strip,
+                   &(product){scale, keep, a, b, result});
 }

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "kernels/panel.h"
-#include "linalg/leading.h"
+#include "linalg/eigen.h"
 
 /* A positive semi-definite matrix A. */
 typedef struct symmetric_operator {

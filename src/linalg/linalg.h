@@ -31,6 +31,12 @@ static inline matrix matrix_columns(matrix a, size_t first, size_t count)
     return (matrix){a.values + first, a.rows, count, a.stride, false};
 }
 
+/* A square block on the diagonal. */
+static inline matrix matrix_corner(matrix a, size_t first, size_t size)
+{
+    return matrix_columns(matrix_rows(a, first, size), first, size);
+}
+
 static inline matrix transposed(matrix a)
 {
     a.transposed = !a.transposed;
@@ -51,21 +57,5 @@ void matrix_gram(fsp_run *run, matrix a, double keep, matrix result);
 /* Its two steps, for a sum of many products. */
 void matrix_gram_lower(fsp_run *run, matrix a, double keep, matrix result);
 void mirror_lower_triangle(matrix a);
-
-/* Overwrites the lower triangle of a symmetric A with L, where A = L L'. False if A is not
- * positive definite. */
-FSP_MUST_USE bool cholesky_factor(fsp_run *run, matrix a);
-/* Overwrites B, which has a column per right-hand side, with inverse(A) B. */
-void cholesky_solve(fsp_run *run, matrix factor, matrix b);
-/* Overwrites B, which has a row per right-hand side, with B inverse(A). */
-void cholesky_solve_rows(fsp_run *run, matrix factor, matrix b);
-
-/* Refuses a matrix too large for LAPACK, before time is spent on forming it. */
-FSP_MUST_USE fsp_status check_decomposable(fsp_run *run, size_t size);
-/* Overwrites a symmetric matrix with its eigenvectors, one per row, largest eigenvalue first. */
-FSP_MUST_USE fsp_status symmetric_eigen(fsp_run *run, matrix a, double *eigenvalues);
-
-/* For files in src/linalg: sets the threads of the next BLAS call, given its multiplications. */
-void blas_prepare(const fsp_run *run, double multiplications);
-/* For files in src/linalg: reverses LAPACK's order of eigenpairs. */
-void put_largest_first(matrix vectors, double *eigenvalues);
+/* The first step, with A A' multiplied by `scale`. */
+void matrix_gram_scaled(fsp_run *run, double scale, matrix a, double keep, matrix result);

@@ -35,6 +35,29 @@ TEST(the_tightest_limit_counts_and_cached_files_do_not)
 
     system_file("proc/meminfo", "MemAvailable: 9000 kB\nSwapFree: 1 kB\n");
     assert_near(memory_available(root), 2500 + 1024, 0);
+    system_file("sys/fs/cgroup/memory/memory.memsw.limit_in_bytes", "3100\n");
+    assert_near(memory_available(root), 2600, 0);
+
+    system_file("proc/self/cgroup", "0::/job/step\n");
+    assert_near(memory_available(root), 4000 + 1024, 0);
+    system_file("sys/fs/cgroup/job/memory.swap.max", "0\n");
+    assert_near(memory_available(root), 4000, 0);
+}
+
+TEST(a_quota_of_cores_is_rounded_up)
+{
+    const char *root = temporary_path("root");
+    system_file("proc/self/cgroup", "0::/job/step\n");
+    system_file("sys/fs/cgroup/job/step/cpu.max", "max 100000\n");
+    assert_true(core_quota(root) > 1e9);
+    system_file("sys/fs/cgroup/job/cpu.max", "250000 100000\n");
+    assert_near(core_quota(root), 3, 0);
+
+    system_file("proc/self/cgroup", "6:cpuset:/\n5:cpu,cpuacct:/box\n");
+    system_file("sys/fs/cgroup/cpu,cpuacct/cpu.cfs_quota_us", "-1\n");
+    system_file("sys/fs/cgroup/cpu,cpuacct/box/cpu.cfs_quota_us", "50000\n");
+    system_file("sys/fs/cgroup/cpu,cpuacct/box/cpu.cfs_period_us", "100000\n");
+    assert_near(core_quota(root), 1, 0);
 }
 
 static struct rlimit usual;
@@ -149,7 +172,8 @@ TEST(fits_that_do_not_fit_together_take_turns)
     assert_false(all.overlapped);
 }
 
-RUN_TESTS(TEST_CASE(the_tightest_limit_counts_and_cached_files_do_not),
+RUN_TESTS(TEST_CASE(a_quota_of_cores_is_rounded_up),
+          TEST_CASE(the_tightest_limit_counts_and_cached_files_do_not),
           TEST_CASE(a_method_that_cannot_fit_says_how_much_it_needs),
           TEST_CASE(a_forest_is_judged_by_its_first_tree), TEST_CASE(what_fits_is_not_refused),
           TEST_CASE(fits_that_do_not_fit_together_take_turns))

@@ -2,7 +2,7 @@
 #include "face/strangers.h"
 #include "face/strangers_people.h"
 #include "kernels/kernels.h"
-#include "linalg/linalg.h"
+#include "linalg/triangles.h"
 #include "support/support.h"
 #include "synthetic_faces.h"
 

@@ -1,4 +1,4 @@
-/* The products that stand in for BLAS, and the exponential, against their definitions. */
+/* Products, and the exponential, against their definitions. */
 #include "support/support.h"
 
 #include "kernels/kernels.h"

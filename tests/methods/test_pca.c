@@ -1,6 +1,7 @@
 #include "support/support.h"
 
 #include "data/moments.h"
+#include "linalg/eigen.h"
 
 static matrix covariance_of(const fsp_data *data)
 {

@@ -61,3 +61,48 @@ def test_a_fork_after_threads_can_use_threads():
             child = pool.apply_async(project, [0]).get(30)
         print(np.allclose(before, child) and np.allclose(before, project(0)))
     """)
+
+
+def test_a_fork_while_another_thread_fits():
+    assert "True" in output_of("""
+        def project(_):
+            return facespace.fit("standardize | pca", X, threads=2).transform(X)
+        def keep_fitting():
+            while not done.is_set():
+                project(0)
+        before, done = project(0), threading.Event()
+        threading.Thread(target=keep_fitting).start()
+        try:
+            children = []
+            for _ in range(5):
+                with multiprocessing.get_context("fork").Pool(1) as pool:
+                    children.append(pool.apply_async(project, [0]).get(30))
+        finally:
+            done.set()
+        print(all(np.array_equal(before, child) for child in children))
+    """)
+
+
+def test_fits_in_two_threads_equal_those_made_alone():
+    assert "True" in output_of("""
+        from concurrent.futures import ThreadPoolExecutor
+        X, y = np.random.default_rng(0).normal(size=(600, 400)), np.arange(600) % 4
+        def project(threads):
+            return facespace.fit("ridge | knn", X, y, threads=threads).transform(X)
+        alone = {threads: project(threads) for threads in (2, 8)}
+        def always_the_same(threads):
+            return all(np.array_equal(project(threads), alone[threads]) for _ in range(70))
+        print(all(ThreadPoolExecutor(2).map(always_the_same, alone)))
+    """)
+
+
+def test_no_thread_pool_is_shared_with_the_host_or_changed():
+    """Any BLAS or OpenMP library that facespace loaded would be listed, and could be NumPy's."""
+    script = """
+import numpy as np, threadpoolctl
+before = threadpoolctl.threadpool_info()
+import facespace
+facespace.fit("pca", np.random.default_rng(0).normal(size=(600, 400)), threads=3)
+assert threadpoolctl.threadpool_info() == before
+"""
+    subprocess.run([sys.executable, "-c", script], check=True, timeout=60)

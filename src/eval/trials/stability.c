@@ -14,7 +14,7 @@ typedef struct reselection {
     const fsp_search_options *search;
     fsp_data data;
     split_plan plan;
-    double *times_chosen; /* by input feature */
+    _Atomic size_t *times_chosen; /* by input feature */
 } reselection;
 
 static fsp_status count_choices(fsp_run *run, const reselection *job, const fsp_data *train,
@@ -24,10 +24,8 @@ static fsp_status count_choices(fsp_run *run, const reselection *job, const fsp_
     size_t count;
     FSP_TRY(model_fit(run, job->spec, train, job->search, model));
     FSP_TRY(selected_inputs(run, model, &columns, &count));
-    for (size_t rank = 0; rank < count; rank++) {
-#pragma omp atomic
+    for (size_t rank = 0; rank < count; rank++)
         job->times_chosen[columns[rank]]++;
-    }
     return FSP_OK;
 }
 
@@ -55,7 +53,8 @@ static double stability_index(const double *times_chosen, size_t features, doubl
     return 1 - trials / (trials - 1) * spread / (double)features / (mean * (1 - mean));
 }
 
-static fsp_status list_frequencies(fsp_run *run, const reselection *job, json_t *document)
+static fsp_status list_frequencies(fsp_run *run, const reselection *job, const double *times_chosen,
+                                   json_t *document)
 {
     const fsp_data *data = &job->data;
     const fsp_model input = {.input = data_form_of(data),
@@ -63,7 +62,7 @@ static fsp_status list_frequencies(fsp_run *run, const reselection *job, json_t 
                              .feature_names = data->feature_names};
     ranked *ranking;
     json_t *list;
-    FSP_TRY(rank_by_score(run, job->times_chosen, data->features, &ranking));
+    FSP_TRY(rank_by_score(run, times_chosen, data->features, &ranking));
     FSP_TRY(document_add_list(run, document, "frequencies", &list));
     for (size_t rank = 0; rank < data->features && ranking[rank].score > 0; rank++) {
         column_origin origin = {NULL, ranking[rank].index};
@@ -94,12 +93,16 @@ static fsp_status measure(fsp_run *run, const fsp_spec *spec, const fsp_data *da
                         "stability needs at least two trials; repeat the split (--repeats 20)");
     TRY_SCRATCH_ZEROS(run, job.times_chosen, data->features);
     FSP_TRY(parallel_tasks(run, trials, select_in_trial, &job));
+    double *times_chosen;
+    TRY_SCRATCH(run, times_chosen, data->features);
+    for (size_t j = 0; j < data->features; j++)
+        times_chosen[j] = (double)job.times_chosen[j];
 
-    json_t *document = json_pack(
-        "{ss sI so}", "split", split, "trials", (json_int_t)trials, "stability",
-        document_number(stability_index(job.times_chosen, data->features, (double)trials)));
+    json_t *document =
+        json_pack("{ss sI so}", "split", split, "trials", (json_int_t)trials, "stability",
+                  document_number(stability_index(times_chosen, data->features, (double)trials)));
     FSP_TRY(document_own(run, document));
-    FSP_TRY(list_frequencies(run, &job, document));
+    FSP_TRY(list_frequencies(run, &job, times_chosen, document));
     return document_text(run, document, json);
 }
 

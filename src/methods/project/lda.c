@@ -10,7 +10,9 @@
  * Fisherfaces (Belhumeur, Hespanha and Kriegman, 1997) has no ridge, and inverts St on its first
  * n - c principal axes alone; on c - 1 if that is more. */
 #include "data/class_moments.h"
+#include "linalg/eigen.h"
 #include "linalg/rank.h"
+#include "linalg/triangles.h"
 #include "methods/project/class_targets.h"
 #include "methods/project/span.h"
 #include "pipeline/interface/linear.h"

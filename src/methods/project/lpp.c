@@ -7,6 +7,7 @@
  * one with the most scatter for its length comes first. O(n d min(n, d)) time, and the search for
  * neighbours. */
 #include "data/moments.h"
+#include "linalg/eigen.h"
 #include "methods/project/axes.h"
 #include "methods/project/graph.h"
 #include "pipeline/interface/linear.h"

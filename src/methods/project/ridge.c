@@ -2,6 +2,7 @@
  * |X W - H|^2 + r |W|^2, where r is `penalty` times the mean diagonal of X X'. It is
  * X' inverse(X X' + r I) H for wide data, and inverse(X'X + r I) X'H otherwise. */
 #include "data/moments.h"
+#include "linalg/triangles.h"
 #include "methods/project/class_targets.h"
 #include "methods/project/span.h"
 #include "pipeline/interface/linear.h"

@@ -8,6 +8,7 @@
  * Unlike least squares, this penalty depends on which contrasts are taken. They are the principal
  * axes of the class means, so that the order of the classes does not matter. */
 #include "base/parallel.h"
+#include "linalg/eigen.h"
 #include "methods/project/class_targets.h"
 #include "methods/project/sparse_refusals.h"
 #include "pipeline/interface/linear.h"

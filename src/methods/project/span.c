@@ -4,6 +4,7 @@
 #include "base/parallel.h"
 #include "data/moments.h"
 #include "kernels/kernels.h"
+#include "linalg/eigen.h"
 
 #include <math.h>
 

@@ -40,7 +40,7 @@ fsp_status box_quadratic_descend(fsp_run *run, const quadratic *q, double *b, do
         if (!(projected_step(q, point, b, 1, step) > goal))
             break;
         double square = projected_step(q, point, b, length, step);
-        q->times(run, q->self, step, product);
+        FSP_TRY(q->times(run, q->self, step, product));
         double slope = kernels()->vector->dot(step, b, q->size);
         double bend = fmax(kernels()->vector->dot(step, product, q->size), 1e-10 * square);
         bool acceptable = value - slope + bend / 2 < highest(recent) - 1e-4 * slope;

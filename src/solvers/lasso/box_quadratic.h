@@ -7,7 +7,7 @@
 typedef struct quadratic {
     size_t size;
     const double *diagonal; /* positive */
-    void (*times)(fsp_run *run, const void *self, const double *vector, double *product);
+    fsp_status (*times)(fsp_run *run, const void *self, const double *vector, double *product);
     const void *self;
 } quadratic;
 

@@ -106,12 +106,13 @@ static fsp_status multiply_by_cosines(fsp_run *run, void *shared, size_t begin, 
     return FSP_OK;
 }
 
-static void times_whole(fsp_run *run, const void *self, const double *vector, double *product)
+static fsp_status times_whole(fsp_run *run, const void *self, const double *vector, double *product)
 {
-    lower_symmetric_times(run, ((const curvature *)self)->whole, vector, product);
+    return lower_symmetric_times(run, ((const curvature *)self)->whole, vector, product);
 }
 
-static void times_factored(fsp_run *run, const void *self, const double *vector, double *product)
+static fsp_status times_factored(fsp_run *run, const void *self, const double *vector,
+                                 double *product)
 {
     const curvature *c = self;
     matrix directions = c->directions;
@@ -126,6 +127,7 @@ static void times_factored(fsp_run *run, const void *self, const double *vector,
         for (size_t k = 0; k < directions.columns; k++)
             product[j] += matrix_row(moved, k)[j] * matrix_row(directions, j)[k];
     }
+    return FSP_OK;
 }
 
 fsp_status curvature_of(fsp_run *run, const regression *problem, const scaled_ridge *fit,

@@ -4,6 +4,8 @@
 #include "solvers/lasso/peak_lasso.h"
 
 #include "kernels/kernels.h"
+#include "linalg/eigen.h"
+#include "linalg/triangles.h"
 
 #include <math.h>
 #include <string.h>

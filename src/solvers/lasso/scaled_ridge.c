@@ -1,6 +1,7 @@
 #include "solvers/lasso/scaled_ridge.h"
 
 #include "kernels/kernels.h"
+#include "linalg/triangles.h"
 
 #include <math.h>
 #include <string.h>

@@ -1,6 +1,7 @@
 #include "methods/classify/logistic/space.h"
 
 #include "kernels/kernels.h"
+#include "linalg/triangles.h"
 
 #include <math.h>
 #include <string.h>

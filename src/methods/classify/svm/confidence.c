@@ -4,6 +4,7 @@
 #include "methods/classify/svm/confidence.h"
 
 #include "kernels/kernels.h"
+#include "linalg/triangles.h"
 
 #include <string.h>
 
