@@ -1,4 +1,4 @@
-#include "methods/classify/logistic/loss.h"
+#include "solvers/logistic/loss.h"
 #include "support/support.h"
 
 #include <math.h>

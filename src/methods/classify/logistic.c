@@ -3,8 +3,8 @@
  *     c sum_i s_i (log sum_k exp(z_ik) - z_iy) + |W|^2 / 2.
  *
  * With two classes, the first one's row of W and its intercept are fixed at 0. */
-#include "methods/classify/logistic/solver.h"
 #include "pipeline/interface/linear_classifier.h"
+#include "solvers/logistic/lbfgs.h"
 
 #include <string.h>
 
@@ -26,12 +26,12 @@ static const param entries[] = {
 /* What the candidates share. */
 typedef struct training {
     const fsp_data *data;
-    size_t present, columns;      /* classes that have weight, and margins */
-    size_t *classes;              /* the present ones */
-    int32_t *labels;              /* indices into those */
-    double *intercepts;           /* the best without any weights */
-    double cost, single_below;    /* see space_factored */
-    weight_space quick, thorough; /* made only if needed */
+    size_t present, columns;         /* classes that have weight, and margins */
+    size_t *classes;                 /* the present ones */
+    int32_t *labels;                 /* indices into those */
+    double *intercepts;              /* the best without any weights */
+    double cost, float_limit;        /* see basis_factored */
+    weight_basis diagonal, factored; /* made only if needed */
 } training;
 
 static fsp_status find_classes(fsp_run *run, training *job)
@@ -77,12 +77,12 @@ static void find_limits(const stage_candidate *candidates, size_t count, trainin
         weight = fmax(weight, data->weights[i]);
     job->cost = c * weight;
     bool single = job->columns > 1 && tol >= 1e-6 && fabs(log10(job->cost)) < 8;
-    job->single_below = single ? 1e12 * tol / job->cost : 0;
+    job->float_limit = single ? 1e12 * tol / job->cost : 0;
 }
 
 /* Sets the iterations that a diagonal Hessian gets: about as many as cost what a factored one
  * would, or none if that is too few to succeed. A product with few margins waits for memory. */
-static fsp_status prepare_quick(fsp_run *run, training *job, size_t *budget)
+static fsp_status prepare_diagonal(fsp_run *run, training *job, size_t *budget)
 {
     enum { SMALL_SIDE = 128, FEW_MARGINS = 6, FEW_ITERATIONS = 100, SPARSE_SLOWNESS = 4 };
     const fsp_data *data = job->data;
@@ -101,16 +101,16 @@ static fsp_status prepare_quick(fsp_run *run, training *job, size_t *budget)
         return FSP_OK;
     *budget = worth;
     if (!rows.sparse.values)
-        FSP_TRY(rows_dense(run, data, job->single_below, &rows));
-    return space_diagonal(run, rows, job->columns, &job->quick);
+        FSP_TRY(rows_dense(run, data, job->float_limit, &rows));
+    return basis_diagonal(run, rows, job->columns, &job->diagonal);
 }
 
-static fsp_status store(fsp_run *run, const training *job, const weight_space *space,
+static fsp_status store(fsp_run *run, const training *job, const weight_basis *basis,
                         const logistic_solution *solution, fsp_state *state)
 {
     matrix components;
     double *offsets;
-    FSP_TRY(linear_classifier_add(run, state, space->rows.mean, &components, &offsets));
+    FSP_TRY(linear_classifier_add(run, state, basis->rows.mean, &components, &offsets));
     offsets[job->classes[0]] = 0;
     for (size_t column = 0; column < job->columns; column++) {
         size_t c = job->classes[job->present - job->columns + column];
@@ -128,7 +128,7 @@ static fsp_status store(fsp_run *run, const training *job, const weight_space *s
 }
 
 /* Unless the budget is SIZE_MAX, stores only a solution that has converged. */
-static fsp_status attempt(fsp_run *run, const training *job, weight_space *space, size_t budget,
+static fsp_status attempt(fsp_run *run, const training *job, weight_basis *basis, size_t budget,
                           const stage_candidate *candidate)
 {
     const logistic_params *params = candidate->params;
@@ -140,9 +140,9 @@ static fsp_status attempt(fsp_run *run, const training *job, weight_space *space
                                 .most_iterations = min_size(budget, params->max_iter)};
     arena mark = run->scratch;
     logistic_solution solution;
-    FSP_TRY(logistic_solve(run, space, &problem, &solution));
+    FSP_TRY(logistic_solve(run, basis, &problem, &solution));
     if (solution.converged || budget == SIZE_MAX)
-        FSP_TRY(store(run, job, space, &solution, candidate->state));
+        FSP_TRY(store(run, job, basis, &solution, candidate->state));
     arena_rewind(&run->scratch, mark);
     return FSP_OK;
 }
@@ -154,15 +154,15 @@ static fsp_status fit_many(fsp_run *run, const stage_candidate *candidates, size
     size_t budget;
     FSP_TRY(find_classes(run, &job));
     find_limits(candidates, count, &job);
-    FSP_TRY(prepare_quick(run, &job, &budget));
+    FSP_TRY(prepare_diagonal(run, &job, &budget));
     for (size_t i = 0; i < count; i++) {
         if (budget)
-            FSP_TRY(attempt(run, &job, &job.quick, budget, &candidates[i]));
+            FSP_TRY(attempt(run, &job, &job.diagonal, budget, &candidates[i]));
         if (!state_find(candidates[i].state, "components")) {
-            if (!job.thorough.size)
-                FSP_TRY(space_factored(run, train, job.columns, job.cost, job.single_below,
-                                       &job.thorough));
-            FSP_TRY(attempt(run, &job, &job.thorough, SIZE_MAX, &candidates[i]));
+            if (!job.factored.size)
+                FSP_TRY(basis_factored(run, train, job.columns, job.cost, job.float_limit,
+                                       &job.factored));
+            FSP_TRY(attempt(run, &job, &job.factored, SIZE_MAX, &candidates[i]));
         }
         FSP_TRY(run_progress(run, (double)(i + 1) / (double)count));
     }

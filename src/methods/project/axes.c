@@ -5,8 +5,10 @@
 #include "base/parallel.h"
 #include "data/class_moments.h"
 #include "data/moments.h"
+#include "kernels/kernels.h"
 #include "linalg/lanczos.h"
 
+#include <math.h>
 #include <string.h>
 
 enum { CHUNK = 24 }; /* rows that stay in cache between their two products */
@@ -90,5 +92,29 @@ fsp_status principal_axes_of(fsp_run *run, const fsp_data *data, size_t count, d
     *result = (principal_axes){span.mean, span.scatter, pairs.values, {0}};
     FSP_TRY(span_directions(run, &span, pairs.vectors, &result->axes));
     orient_directions(result->axes, true);
+    return FSP_OK;
+}
+
+void orient_directions(matrix directions, bool unit_length)
+{
+    const double clearly_larger = 1 + 1e-6; /* so that rounding does not break a tie */
+    for (size_t k = 0; k < directions.rows; k++) {
+        double *row = matrix_row(directions, k), largest = 0;
+        for (size_t j = 0; j < directions.columns; j++)
+            if (fabs(row[j]) > clearly_larger * fabs(largest))
+                largest = row[j];
+        double length = sqrt(kernels()->vector->dot(row, row, directions.columns));
+        double factor = copysign(unit_length && length > 0 ? 1 / length : 1, largest);
+        for (size_t j = 0; j < directions.columns; j++)
+            row[j] *= factor;
+    }
+}
+
+fsp_status check_components(fsp_run *run, size_t components, const fsp_data *data)
+{
+    if (components > data->features)
+        return run_fail(run, FSP_ERROR_DATA,
+                        "asked for %zu components, but there are only %zu features", components,
+                        data->features);
     return FSP_OK;
 }

@@ -1,7 +1,7 @@
-/* The principal axes of a data set. */
+/* The principal axes of a data set, and the conventions that all projections on axes share. */
 #pragma once
 
-#include "methods/project/span.h"
+#include "solvers/span.h"
 
 typedef struct principal_axes {
     double *mean, scatter; /* as in data_span */
@@ -13,3 +13,9 @@ typedef struct principal_axes {
  * which is 0 for constant data. In scratch. */
 FSP_MUST_USE fsp_status principal_axes_of(fsp_run *run, const fsp_data *data, size_t count,
                                           double share, principal_axes *result);
+
+/* Makes each row's first entry of largest size positive, and its length 1 if `unit_length`. */
+void orient_directions(matrix directions, bool unit_length);
+
+/* Refuses more components than the data has features. */
+FSP_MUST_USE fsp_status check_components(fsp_run *run, size_t components, const fsp_data *data);

@@ -13,8 +13,8 @@
 #include "linalg/eigen.h"
 #include "linalg/rank.h"
 #include "linalg/triangles.h"
+#include "methods/project/axes.h"
 #include "methods/project/class_targets.h"
-#include "methods/project/span.h"
 #include "pipeline/interface/linear.h"
 
 #include <string.h>

@@ -10,7 +10,7 @@
  * solution that chose them. */
 #include "base/memory.h"
 #include "methods/project/class_targets.h"
-#include "methods/project/sparse_refusals.h"
+#include "methods/project/penalty_checks.h"
 #include "pipeline/interface/linear.h"
 #include "pipeline/interface/selection.h"
 #include "solvers/lasso/row_lasso.h"

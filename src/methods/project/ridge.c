@@ -4,8 +4,8 @@
 #include "data/moments.h"
 #include "linalg/triangles.h"
 #include "methods/project/class_targets.h"
-#include "methods/project/span.h"
 #include "pipeline/interface/linear.h"
+#include "solvers/span.h"
 
 #include <string.h>
 

@@ -10,7 +10,7 @@
 #include "base/parallel.h"
 #include "linalg/eigen.h"
 #include "methods/project/class_targets.h"
-#include "methods/project/sparse_refusals.h"
+#include "methods/project/penalty_checks.h"
 #include "pipeline/interface/linear.h"
 #include "solvers/lasso/lasso.h"
 

@@ -7,7 +7,7 @@
 
 typedef enum search_kind { FORWARD, BACKWARD, EXHAUSTIVE, ANNEALING, GENETIC } search_kind;
 
-static fsp_status (*const searches[])(fsp_run *, ledger *) = {
+static fsp_status (*const searches[])(fsp_run *, subset_cache *) = {
     [FORWARD] = search_forward,     [BACKWARD] = search_backward, [EXHAUSTIVE] = search_exhaustive,
     [ANNEALING] = search_annealing, [GENETIC] = search_genetic,
 };
@@ -34,22 +34,22 @@ static const param_table parameters = {
     },
 };
 
-static double loss_without(const ledger *book, int32_t feature)
+static double loss_without(const subset_cache *cache, int32_t feature)
 {
     double rival = 0;
-    for (const subset *set = book->newest; set; set = set->earlier)
-        if (set->accuracy > rival && set->size <= book->most && !subset_has(set, feature))
+    for (const subset *set = cache->newest; set; set = set->earlier)
+        if (set->accuracy > rival && set->size <= cache->most && !subset_has(set, feature))
             rival = set->accuracy;
-    return book->best->accuracy - rival;
+    return cache->best->accuracy - rival;
 }
 
-static fsp_status store_best(fsp_run *run, const ledger *book, fsp_state *state)
+static fsp_status store_best(fsp_run *run, const subset_cache *cache, fsp_state *state)
 {
-    const subset *best = book->best;
+    const subset *best = cache->best;
     double *losses;
     TRY_SCRATCH(run, losses, best->size);
     for (size_t i = 0; i < best->size; i++)
-        losses[i] = loss_without(book, best->features[i]);
+        losses[i] = loss_without(cache, best->features[i]);
     ranked *ranking;
     FSP_TRY(rank_by_score(run, losses, best->size, &ranking));
     for (size_t i = 0; i < best->size; i++)
@@ -57,17 +57,17 @@ static fsp_status store_best(fsp_run *run, const ledger *book, fsp_state *state)
     return selection_store(run, ranking, best->size, state);
 }
 
-static fsp_status report(fsp_run *run, const ledger *book, fsp_state *state)
+static fsp_status report(fsp_run *run, const subset_cache *cache, fsp_state *state)
 {
-    FSP_TRY(state_add_diagnostic(run, state, "inner_accuracy", book->best->accuracy));
-    FSP_TRY(state_add_diagnostic(run, state, "subsets", (double)book->scored));
-    FSP_TRY(state_add_diagnostic(run, state, "budget", (double)book->budget));
-    if (book->cut_short)
+    FSP_TRY(state_add_diagnostic(run, state, "inner_accuracy", cache->best->accuracy));
+    FSP_TRY(state_add_diagnostic(run, state, "subsets", (double)cache->scored));
+    FSP_TRY(state_add_diagnostic(run, state, "budget", (double)cache->budget));
+    if (cache->cut_short)
         FSP_TRY(state_note(run, state,
                            "the search was cut short by its budget of %zu subsets; raise budget "
                            "to finish it",
-                           book->budget));
-    if (book->some_unusable)
+                           cache->budget));
+    if (cache->some_unusable)
         FSP_TRY(state_note(run, state,
                            "subsets on which the pipeline in brackets fails were passed over"));
     return FSP_OK;
@@ -86,15 +86,15 @@ static fsp_status fit(fsp_run *run, const void *params, const fsp_data *train, f
     if (!has_weight(train))
         return run_fail(run, FSP_ERROR_DATA, "every sample has weight zero");
     const wrapper_params *given = params;
-    ledger book = {.data = train,
-                   .runner = state->runner,
-                   .most = given->k ? min_size(given->k, train->features) : train->features,
-                   .budget = given->budget};
-    FSP_TRY(ledger_open(run, &book, given->folds));
-    FSP_TRY(searches[given->search](run, &book));
-    FSP_TRY(ledger_check_best(run, &book));
-    FSP_TRY(store_best(run, &book, state));
-    return report(run, &book, state);
+    subset_cache cache = {.data = train,
+                          .runner = state->runner,
+                          .most = given->k ? min_size(given->k, train->features) : train->features,
+                          .budget = given->budget};
+    FSP_TRY(cache_open(run, &cache, given->folds));
+    FSP_TRY(searches[given->search](run, &cache));
+    FSP_TRY(cache_check_best(run, &cache));
+    FSP_TRY(store_best(run, &cache, state));
+    return report(run, &cache, state);
 }
 
 const fsp_stage wrapper_stage = {

@@ -140,7 +140,7 @@ fsp_status svm_left_out_margins(fsp_run *run, svm_kernel kernel, const svm_probl
     return FSP_OK;
 }
 
-/* The odds against a class in one duel, kept finite. */
+/* The odds against a class in one pair, kept finite. */
 static double odds_against(double sharpness, double decision)
 {
     double power = -sharpness * decision;

@@ -3,7 +3,7 @@
  * is the coupling of Price, Knerr, Personnaz and Dreyfus (1994) on logistic curves of one slope. */
 #pragma once
 
-#include "methods/classify/svm/solver.h"
+#include "solvers/svm/smo.h"
 
 /* For the listed variables of a solved problem, estimates the decision in favour of the row's own
  * class had the row been left out of training. */

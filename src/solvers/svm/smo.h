@@ -3,7 +3,7 @@
  * The decision for x is the sum of b[i] K(i, x), plus a bias. */
 #pragma once
 
-#include "methods/classify/svm/kernel.h"
+#include "solvers/svm/kernel.h"
 
 #include <math.h>
 

@@ -11,11 +11,11 @@
 typedef struct subset {
     const int32_t *features; /* rising */
     size_t size;
-    double accuracy; /* known after ledger_score */
+    double accuracy; /* known after cache_score */
     struct subset *earlier, *same_bucket;
 } subset;
 
-typedef struct ledger {
+typedef struct subset_cache {
     const fsp_data *data;
     const stage_runner *runner;
     size_t most, budget; /* features in the result, and subsets */
@@ -23,20 +23,20 @@ typedef struct ledger {
     split_plan plan;
     subset **buckets, *newest;
     size_t entered, scored;
-    const subset
-        *best; /* of those with at most `most` features; of equals the smaller, then first */
+    /* Among those with at most `most` features. Ties go to the smaller, then to the earlier. */
+    const subset *best;
     bool cut_short, some_unusable;
-} ledger;
+} subset_cache;
 
-/* Completes a ledger whose first four members are set. It grows in scratch. */
-FSP_MUST_USE fsp_status ledger_open(fsp_run *run, ledger *book, size_t folds);
+/* Completes a cache whose first four members are set. It grows in scratch. */
+FSP_MUST_USE fsp_status cache_open(fsp_run *run, subset_cache *cache, size_t folds);
 /* Finds or adds a subset. If it is new and the budget is spent, `entry` is NULL. */
-FSP_MUST_USE fsp_status ledger_enter(fsp_run *run, ledger *book, const int32_t *features,
-                                     size_t size, const subset **entry);
+FSP_MUST_USE fsp_status cache_enter(fsp_run *run, subset_cache *cache, const int32_t *features,
+                                    size_t size, const subset **entry);
 /* Scores what has been entered since the last call, on all threads. */
-FSP_MUST_USE fsp_status ledger_score(fsp_run *run, ledger *book);
+FSP_MUST_USE fsp_status cache_score(fsp_run *run, subset_cache *cache);
 /* If even the best subset is unusable, fails with the pipeline's own reason. */
-FSP_MUST_USE fsp_status ledger_check_best(fsp_run *run, const ledger *book);
+FSP_MUST_USE fsp_status cache_check_best(fsp_run *run, const subset_cache *cache);
 
 /* More accurate, or as accurate and smaller. Anything beats NULL. */
 bool subset_beats(const subset *one, const subset *other);

@@ -1,5 +1,5 @@
 /* Finds out in one pass whether the rows are sparse, and packs them if so. */
-#include "methods/classify/logistic/rows.h"
+#include "solvers/logistic/rows.h"
 
 #include "base/parallel.h"
 

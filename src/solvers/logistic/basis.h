@@ -7,17 +7,17 @@
  * too; that part is then X X' A, and A follows it. */
 #pragma once
 
-#include "methods/classify/logistic/rows.h"
-#include "methods/project/span.h"
+#include "solvers/logistic/rows.h"
+#include "solvers/span.h"
 
-typedef enum space_kind {
-    SPACE_DIAGONAL, /* the features, with only the Hessian's diagonal */
-    SPACE_FEATURES,
-    SPACE_SPAN,
-} space_kind;
+typedef enum basis_kind {
+    BASIS_DIAGONAL, /* the features, with only the Hessian's diagonal */
+    BASIS_FEATURES,
+    BASIS_SPAN,
+} basis_kind;
 
-typedef struct weight_space {
-    space_kind kind;
+typedef struct weight_basis {
+    basis_kind kind;
     centred_rows rows; /* only its data and mean, in the span */
     data_span span;
 
@@ -27,34 +27,34 @@ typedef struct weight_space {
     /* For eliminating the intercepts. With a diagonal Hessian, the mean of the rows weighted by D;
      * in the span, inverse(inverse(D) + X X') 1. */
     double *centre;
-} weight_space;
+} weight_basis;
 
 enum { LARGEST_FACTOR = 6000 };
 
-FSP_MUST_USE fsp_status space_diagonal(fsp_run *run, centred_rows rows, size_t columns,
-                                       weight_space *space);
+FSP_MUST_USE fsp_status basis_diagonal(fsp_run *run, centred_rows rows, size_t columns,
+                                       weight_basis *basis);
 /* The smaller of the features and the span. `cost` is the largest weight of a row's loss, and
- * `single_below` is as for rows_dense. */
-FSP_MUST_USE fsp_status space_factored(fsp_run *run, const fsp_data *data, size_t columns,
-                                       double cost, double single_below, weight_space *space);
+ * `float_limit` is as for rows_dense. */
+FSP_MUST_USE fsp_status basis_factored(fsp_run *run, const fsp_data *data, size_t columns,
+                                       double cost, double float_limit, weight_basis *basis);
 
-size_t space_gradient_length(const weight_space *space);
-size_t space_point_length(const weight_space *space);
+size_t basis_gradient_length(const weight_basis *basis);
+size_t basis_point_length(const weight_basis *basis);
 /* The dot product of two points' W. */
-double space_dot(const weight_space *space, const double *a, const double *b);
+double basis_dot(const weight_basis *basis, const double *a, const double *b);
 
-FSP_MUST_USE fsp_status space_margins(fsp_run *run, const weight_space *space, const double *point,
+FSP_MUST_USE fsp_status basis_margins(fsp_run *run, const weight_basis *basis, const double *point,
                                       matrix margins);
 /* `residuals` are the loss's derivatives by the margins. */
-FSP_MUST_USE fsp_status space_gradient(fsp_run *run, const weight_space *space, const double *point,
+FSP_MUST_USE fsp_status basis_gradient(fsp_run *run, const weight_basis *basis, const double *point,
                                        matrix residuals, double *gradient);
 
-FSP_MUST_USE fsp_status space_set_curvatures(fsp_run *run, weight_space *space,
+FSP_MUST_USE fsp_status basis_set_curvatures(fsp_run *run, weight_basis *basis,
                                              const double *curvatures);
 /* direction = inverse(Hessian) gradient */
-void space_solve(fsp_run *run, const weight_space *space, const double *gradient,
+void basis_solve(fsp_run *run, const weight_basis *basis, const double *gradient,
                  double *direction);
 
 /* W in scratch, with a row per margin. */
-FSP_MUST_USE fsp_status space_weights(fsp_run *run, const weight_space *space, const double *point,
+FSP_MUST_USE fsp_status basis_weights(fsp_run *run, const weight_basis *basis, const double *point,
                                       matrix *weights);

@@ -1,4 +1,4 @@
-#include "methods/select/wrapper_ledger.h"
+#include "methods/select/wrapper_subsets.h"
 
 #include "base/parallel.h"
 #include "base/random.h"
@@ -39,58 +39,58 @@ size_t features_toggle(int32_t *features, size_t size, int32_t feature)
     return size + 1;
 }
 
-static size_t bucket_count(const ledger *book)
+static size_t bucket_count(const subset_cache *cache)
 {
-    return min_size(book->budget, MOST_BUCKETS);
+    return min_size(cache->budget, MOST_BUCKETS);
 }
 
-fsp_status ledger_open(fsp_run *run, ledger *book, size_t folds)
+fsp_status cache_open(fsp_run *run, subset_cache *cache, size_t folds)
 {
     size_t spare;
-    FSP_TRY(split_spare_groups(run, book->data, &spare));
-    TRY_SCRATCH_ZEROS(run, book->buckets, bucket_count(book));
+    FSP_TRY(split_spare_groups(run, cache->data, &spare));
+    TRY_SCRATCH_ZEROS(run, cache->buckets, bucket_count(cache));
     split_rule rule = {SPLIT_KFOLD, (double)min_size(folds, max_size(spare, 2))};
-    return split_plan_make(run, book->data, rule, 1, &book->plan);
+    return split_plan_make(run, cache->data, rule, 1, &cache->plan);
 }
 
-fsp_status ledger_enter(fsp_run *run, ledger *book, const int32_t *features, size_t size,
-                        const subset **entry)
+fsp_status cache_enter(fsp_run *run, subset_cache *cache, const int32_t *features, size_t size,
+                       const subset **entry)
 {
     size_t bytes = size * sizeof *features;
-    subset **bucket = &book->buckets[hash_bytes(features, bytes) % bucket_count(book)], *added;
+    subset **bucket = &cache->buckets[hash_bytes(features, bytes) % bucket_count(cache)], *added;
     for (*entry = *bucket; *entry; *entry = (*entry)->same_bucket)
         if ((*entry)->size == size && memcmp((*entry)->features, features, bytes) == 0)
             return FSP_OK;
-    if (book->entered == book->budget) {
-        book->cut_short = true;
+    if (cache->entered == cache->budget) {
+        cache->cut_short = true;
         return FSP_OK;
     }
     TRY_SCRATCH(run, added, 1);
-    *added = (subset){.size = size, .earlier = book->newest, .same_bucket = *bucket};
+    *added = (subset){.size = size, .earlier = cache->newest, .same_bucket = *bucket};
     TRY_COPY(run, &run->scratch, added->features, features, size);
-    *entry = *bucket = book->newest = added;
-    return ++book->entered - book->scored == MOST_WAITING ? ledger_score(run, book) : FSP_OK;
+    *entry = *bucket = cache->newest = added;
+    return ++cache->entered - cache->scored == MOST_WAITING ? cache_score(run, cache) : FSP_OK;
 }
 
 /* Sums of the weights of test rows. */
-typedef struct tally {
+typedef struct fold_result {
     double right, all;
     bool failed;
-} tally;
+} fold_result;
 
-static fsp_status try_fold(fsp_run *run, const ledger *book, const subset *set, size_t fold,
-                           tally *result)
+static fsp_status try_fold(fsp_run *run, const subset_cache *cache, const subset *set, size_t fold,
+                           fold_result *result)
 {
-    fsp_data narrow =
-        data_reshaped(book->data, (data_form){.features = set->size, .levels = book->data->levels});
-    fsp_status status = data_gather_columns(run, book->data, set->features, &narrow);
+    fsp_data narrow = data_reshaped(
+        cache->data, (data_form){.features = set->size, .levels = cache->data->levels});
+    fsp_status status = data_gather_columns(run, cache->data, set->features, &narrow);
     arena_move(&run->scratch, &narrow.memory);
     FSP_TRY(status);
     split_data parts;
     fsp_prediction *predictions;
-    FSP_TRY(split_apply(run, &book->plan, fold, &narrow, &parts));
+    FSP_TRY(split_apply(run, &cache->plan, fold, &narrow, &parts));
     TRY_SCRATCH(run, predictions, parts.test.rows);
-    FSP_TRY(book->runner->predict(run, book->runner, &parts.train, &parts.test, predictions));
+    FSP_TRY(cache->runner->predict(run, cache->runner, &parts.train, &parts.test, predictions));
     for (size_t row = 0; row < parts.test.rows; row++) {
         double weight = parts.test.weights ? parts.test.weights[row] : 1;
         result->right += predictions[row].nearest == parts.test.labels[row] ? weight : 0;
@@ -100,63 +100,63 @@ static fsp_status try_fold(fsp_run *run, const ledger *book, const subset *set, 
 }
 
 typedef struct batch {
-    const ledger *book;
+    const subset_cache *cache;
     subset *sets[MOST_WAITING];
-    tally *tallies; /* sets x folds */
+    fold_result *results; /* sets x folds */
 } batch;
 
 static fsp_status score_piece(fsp_run *run, void *shared, size_t piece, size_t end)
 {
     (void)end;
     const batch *job = shared;
-    size_t folds = job->book->plan.folds;
-    tally result = {0};
-    fsp_status status = try_fold(run, job->book, job->sets[piece / folds], piece % folds, &result);
+    size_t folds = job->cache->plan.folds;
+    fold_result result = {0};
+    fsp_status status = try_fold(run, job->cache, job->sets[piece / folds], piece % folds, &result);
     result.failed = status == FSP_ERROR_DATA;
-    job->tallies[piece] = result;
+    job->results[piece] = result;
     return result.failed ? FSP_OK : status;
 }
 
-static double pooled_accuracy(const tally *tallies, size_t folds)
+static double pooled_accuracy(const fold_result *results, size_t folds)
 {
     double right = 0, all = 0;
     for (size_t fold = 0; fold < folds; fold++) {
-        if (tallies[fold].failed)
+        if (results[fold].failed)
             return UNUSABLE;
-        right += tallies[fold].right;
-        all += tallies[fold].all;
+        right += results[fold].right;
+        all += results[fold].all;
     }
     return all > 0 ? right / all : 0;
 }
 
-fsp_status ledger_score(fsp_run *run, ledger *book)
+fsp_status cache_score(fsp_run *run, subset_cache *cache)
 {
-    size_t count = book->entered - book->scored, folds = book->plan.folds;
+    size_t count = cache->entered - cache->scored, folds = cache->plan.folds;
     if (count == 0)
         return run_poll(run);
     arena mark = run->scratch;
-    batch job = {.book = book};
-    TRY_SCRATCH(run, job.tallies, count * folds);
-    subset *waiting = book->newest;
+    batch job = {.cache = cache};
+    TRY_SCRATCH(run, job.results, count * folds);
+    subset *waiting = cache->newest;
     for (size_t i = count; i-- > 0; waiting = waiting->earlier)
         job.sets[i] = waiting;
     FSP_TRY(parallel_for(run, count * folds, 1, score_piece, &job));
     for (size_t i = 0; i < count; i++) {
         subset *set = job.sets[i];
-        set->accuracy = pooled_accuracy(job.tallies + i * folds, folds);
-        book->some_unusable |= set->accuracy == UNUSABLE;
-        if (set->size <= book->most && subset_beats(set, book->best))
-            book->best = set;
+        set->accuracy = pooled_accuracy(job.results + i * folds, folds);
+        cache->some_unusable |= set->accuracy == UNUSABLE;
+        if (set->size <= cache->most && subset_beats(set, cache->best))
+            cache->best = set;
     }
     arena_rewind(&run->scratch, mark);
-    book->scored = book->entered;
-    return run_progress(run, (double)book->scored / (double)book->budget);
+    cache->scored = cache->entered;
+    return run_progress(run, (double)cache->scored / (double)cache->budget);
 }
 
-fsp_status ledger_check_best(fsp_run *run, const ledger *book)
+fsp_status cache_check_best(fsp_run *run, const subset_cache *cache)
 {
-    for (size_t fold = 0; book->best->accuracy == UNUSABLE && fold < book->plan.folds; fold++)
-        FSP_TRY(run_locate(run, try_fold(run, book, book->best, fold, &(tally){0}),
+    for (size_t fold = 0; cache->best->accuracy == UNUSABLE && fold < cache->plan.folds; fold++)
+        FSP_TRY(run_locate(run, try_fold(run, cache, cache->best, fold, &(fold_result){0}),
                            "the pipeline in brackets fails on every subset tried"));
     return FSP_OK;
 }

@@ -1,12 +1,9 @@
-#include "methods/project/span.h"
+#include "solvers/span.h"
 
 #include "base/memory.h"
 #include "base/parallel.h"
 #include "data/moments.h"
-#include "kernels/kernels.h"
 #include "linalg/eigen.h"
-
-#include <math.h>
 
 /* Rows or columns in a block: enough for BLAS to reach its full speed. */
 enum { BLOCK = 256 };
@@ -135,28 +132,4 @@ void span_drop_null_pairs(const data_span *span, eigenpairs *pairs)
     while (rank && pairs->values[rank - 1] <= NEGLIGIBLE_SCATTER * span->scatter)
         rank--;
     pairs->vectors.rows = rank;
-}
-
-void orient_directions(matrix directions, bool unit_length)
-{
-    const double clearly_larger = 1 + 1e-6; /* so that rounding does not break a tie */
-    for (size_t k = 0; k < directions.rows; k++) {
-        double *row = matrix_row(directions, k), largest = 0;
-        for (size_t j = 0; j < directions.columns; j++)
-            if (fabs(row[j]) > clearly_larger * fabs(largest))
-                largest = row[j];
-        double length = sqrt(kernels()->vector->dot(row, row, directions.columns));
-        double factor = copysign(unit_length && length > 0 ? 1 / length : 1, largest);
-        for (size_t j = 0; j < directions.columns; j++)
-            row[j] *= factor;
-    }
-}
-
-fsp_status check_components(fsp_run *run, size_t components, const fsp_data *data)
-{
-    if (components > data->features)
-        return run_fail(run, FSP_ERROR_DATA,
-                        "asked for %zu components, but there are only %zu features", components,
-                        data->features);
-    return FSP_OK;
 }

@@ -28,8 +28,8 @@ typedef struct centred_rows {
 /* Leaves rows->sparse without values if too many differ from the usual ones. */
 FSP_MUST_USE fsp_status rows_try_sparse(fsp_run *run, const fsp_data *data, centred_rows *rows);
 /* Products with several columns are in single precision if the sum of X's squares is less than
- * `single_below`. */
-FSP_MUST_USE fsp_status rows_dense(fsp_run *run, const fsp_data *data, double single_below,
+ * `float_limit`. */
+FSP_MUST_USE fsp_status rows_dense(fsp_run *run, const fsp_data *data, double float_limit,
                                    centred_rows *rows);
 
 /* In scratch. */

@@ -1,6 +1,6 @@
 /* The likeliest class is kept out of the sums of exponentials, so that a loss far below rounding
  * error keeps its digits. Separable data in large units has such a minimum. */
-#include "methods/classify/logistic/loss.h"
+#include "solvers/logistic/loss.h"
 
 #include "base/parallel.h"
 

@@ -30,9 +30,3 @@ FSP_MUST_USE fsp_status span_directions(fsp_run *run, const data_span *span, mat
 
 /* Drops the eigenpairs that lie beyond the data's rank. */
 void span_drop_null_pairs(const data_span *span, eigenpairs *pairs);
-
-/* Makes each row's first entry of largest size positive, and its length 1 if `unit_length`. */
-void orient_directions(matrix directions, bool unit_length);
-
-/* Refuses more components than the data has features. */
-FSP_MUST_USE fsp_status check_components(fsp_run *run, size_t components, const fsp_data *data);

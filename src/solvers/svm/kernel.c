@@ -1,4 +1,4 @@
-#include "methods/classify/svm/kernel.h"
+#include "solvers/svm/kernel.h"
 
 #include "base/memory.h"
 #include "base/parallel.h"

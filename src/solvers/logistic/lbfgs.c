@@ -1,7 +1,7 @@
-/* L-BFGS (Nocedal, 1980) that starts each update from the space's approximate Hessian, which is
+/* L-BFGS (Nocedal, 1980) that starts each update from the basis's approximate Hessian, which is
  * renewed at growing intervals. Margins are linear in the weights, so a line search needs no
  * product with the data and can afford to be nearly exact. */
-#include "methods/classify/logistic/solver.h"
+#include "solvers/logistic/lbfgs.h"
 
 #include "kernels/kernels.h"
 
@@ -16,12 +16,12 @@ typedef struct secant {
 } secant;
 
 typedef struct solver {
-    weight_space *space;
+    weight_basis *basis;
     logistic_loss loss;
     size_t point_length, gradient_length;
     double *point, *gradient, *direction, *work;
     double objective;
-    double scale; /* of the inverse of the space's Hessian */
+    double scale; /* of the inverse of the basis's Hessian */
     secant history[HISTORY];
     size_t steps;
 } solver;
@@ -33,7 +33,7 @@ static double slope_of(const solver *s, const double *direction, const double *g
 
 static fsp_status allocate(fsp_run *run, solver *s)
 {
-    size_t rows = s->space->rows.data->rows, columns = s->space->columns;
+    size_t rows = s->basis->rows.data->rows, columns = s->basis->columns;
     FSP_TRY(matrix_new(run, rows, columns, &s->loss.margins));
     FSP_TRY(matrix_new(run, rows, columns, &s->loss.direction));
     FSP_TRY(matrix_new(run, rows, columns, &s->loss.residuals));
@@ -51,7 +51,7 @@ static fsp_status allocate(fsp_run *run, solver *s)
 
 static double *intercepts_of(const solver *s)
 {
-    return s->point + s->space->size * s->space->columns;
+    return s->point + s->basis->size * s->basis->columns;
 }
 
 static fsp_status start(fsp_run *run, solver *s, const double *intercepts)
@@ -64,7 +64,7 @@ static fsp_status start(fsp_run *run, solver *s, const double *intercepts)
     line_point here;
     FSP_TRY(loss_at(run, &s->loss, 0, &here));
     s->objective = here.value;
-    return space_gradient(run, s->space, s->point, s->loss.residuals, s->gradient);
+    return basis_gradient(run, s->basis, s->point, s->loss.residuals, s->gradient);
 }
 
 static void choose_direction(fsp_run *run, solver *s)
@@ -80,7 +80,7 @@ static void choose_direction(fsp_run *run, solver *s)
     }
     for (size_t j = 0; j < s->gradient_length; j++)
         s->work[j] *= s->scale;
-    space_solve(run, s->space, s->work, s->direction);
+    basis_solve(run, s->basis, s->work, s->direction);
     for (size_t age = known; age-- > 0;) {
         const secant *past = &s->history[(s->steps - 1 - age) % HISTORY];
         double share = shares[age] - slope_of(s, s->direction, past->change) / past->product;
@@ -93,9 +93,9 @@ static fsp_status search_line(fsp_run *run, solver *s, double *step)
 {
     const double flat_enough = 0.25;
     double first_slope = slope_of(s, s->direction, s->gradient);
-    double penalty = space_dot(s->space, s->point, s->point) / 2;
-    double cross = space_dot(s->space, s->direction, s->point);
-    double square = space_dot(s->space, s->direction, s->direction);
+    double penalty = basis_dot(s->basis, s->point, s->point) / 2;
+    double cross = basis_dot(s->basis, s->direction, s->point);
+    double square = basis_dot(s->basis, s->direction, s->direction);
     double low = 0, high = INFINITY, t = 1;
     *step = 0;
     for (size_t trial = 0; trial < MOST_TRIALS && first_slope < 0; trial++) {
@@ -127,7 +127,7 @@ static fsp_status take_step(fsp_run *run, solver *s, double step)
     double *before = s->gradient;
     s->gradient = newest->change;
     newest->change = before;
-    FSP_TRY(space_gradient(run, s->space, s->point, s->loss.residuals, s->gradient));
+    FSP_TRY(basis_gradient(run, s->basis, s->point, s->loss.residuals, s->gradient));
     for (size_t j = 0; j < s->gradient_length; j++)
         before[j] = s->gradient[j] - before[j];
     newest->product = slope_of(s, newest->step, newest->change);
@@ -158,13 +158,13 @@ static fsp_status iterate(fsp_run *run, solver *s, const logistic_problem *probl
         arena mark = run->scratch;
         FSP_TRY(run_poll(run));
         if (s->steps == renewal) {
-            FSP_TRY(space_set_curvatures(run, s->space, s->loss.curvatures));
+            FSP_TRY(basis_set_curvatures(run, s->basis, s->loss.curvatures));
             s->scale = 1;
             renewal = max_size(5, 5 * renewal);
         }
         double step;
         choose_direction(run, s);
-        FSP_TRY(space_margins(run, s->space, s->direction, s->loss.direction));
+        FSP_TRY(basis_margins(run, s->basis, s->direction, s->loss.direction));
         FSP_TRY(search_line(run, s, &step));
         if (step == 0) {
             double promised = fabs(slope_of(s, s->direction, s->gradient));
@@ -179,18 +179,18 @@ static fsp_status iterate(fsp_run *run, solver *s, const logistic_problem *probl
     return FSP_OK;
 }
 
-fsp_status logistic_solve(fsp_run *run, weight_space *space, const logistic_problem *problem,
+fsp_status logistic_solve(fsp_run *run, weight_basis *basis, const logistic_problem *problem,
                           logistic_solution *solution)
 {
-    solver s = {.space = space,
+    solver s = {.basis = basis,
                 .loss = {.labels = problem->labels, .weights = problem->weights, .c = problem->c},
-                .point_length = space_point_length(space),
-                .gradient_length = space_gradient_length(space)};
+                .point_length = basis_point_length(basis),
+                .gradient_length = basis_gradient_length(basis)};
     FSP_TRY(allocate(run, &s));
     FSP_TRY(start(run, &s, problem->intercepts));
     FSP_TRY(iterate(run, &s, problem, &solution->converged));
     solution->intercepts = intercepts_of(&s);
     solution->objective = s.objective;
     solution->iterations = s.steps;
-    return space_weights(run, space, s.point, &solution->weights);
+    return basis_weights(run, basis, s.point, &solution->weights);
 }

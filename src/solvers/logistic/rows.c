@@ -1,4 +1,4 @@
-#include "methods/classify/logistic/rows.h"
+#include "solvers/logistic/rows.h"
 
 #include "base/parallel.h"
 #include "data/moments.h"
@@ -59,16 +59,16 @@ static fsp_status find_scatter(fsp_run *run, const centred_rows *rows, double *s
     return FSP_OK;
 }
 
-fsp_status rows_dense(fsp_run *run, const fsp_data *data, double single_below, centred_rows *rows)
+fsp_status rows_dense(fsp_run *run, const fsp_data *data, double float_limit, centred_rows *rows)
 {
     *rows = (centred_rows){.data = data};
     FSP_TRY(column_means(run, data, &rows->mean));
     if (data->rows * data->features > MOST_HELD)
         return FSP_OK;
     double scatter = INFINITY;
-    if (single_below > 0)
+    if (float_limit > 0)
         FSP_TRY(find_scatter(run, rows, &scatter));
-    if (scatter >= single_below)
+    if (scatter >= float_limit)
         return centred_matrix(run, data, rows->mean, &rows->held);
     FSP_TRY(floats_new(run, data->rows, data->features, &rows->rounded));
     return parallel_for(run, data->rows, grain_for(data->features), round_rows, rows);

@@ -1,4 +1,4 @@
-#include "methods/project/sparse_refusals.h"
+#include "methods/project/penalty_checks.h"
 
 #include <math.h>
 

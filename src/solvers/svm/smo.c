@@ -4,7 +4,7 @@
  * most violate optimality form a problem a fraction of the size, which is solved roughly in the
  * same way, and then all residuals are brought up to date by matrix products. So settled variables
  * are seldom visited, and memory is linear in the rows. */
-#include "methods/classify/svm/solver.h"
+#include "solvers/svm/smo.h"
 
 #include "kernels/kernels.h"
 

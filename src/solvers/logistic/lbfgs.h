@@ -1,8 +1,8 @@
 /* Minimises the loss plus |W|^2 / 2. */
 #pragma once
 
-#include "methods/classify/logistic/loss.h"
-#include "methods/classify/logistic/space.h"
+#include "solvers/logistic/basis.h"
+#include "solvers/logistic/loss.h"
 
 typedef struct logistic_problem {
     const int32_t *labels; /* as in logistic_loss */
@@ -21,6 +21,6 @@ typedef struct logistic_solution {
     bool converged;
 } logistic_solution;
 
-FSP_MUST_USE fsp_status logistic_solve(fsp_run *run, weight_space *space,
+FSP_MUST_USE fsp_status logistic_solve(fsp_run *run, weight_basis *basis,
                                        const logistic_problem *problem,
                                        logistic_solution *solution);
