@@ -5,6 +5,9 @@
 source "$(dirname "$0")/long_runs.sh"
 
 export HYDRA_LAUNCHER=fork UCX_TLS=self,sm UCX_MEM_EVENTS=no
+# MPI finds the cores through hwloc, whose optional plugins leak. They are unloaded before
+# LeakSanitizer looks, so no suppression can name them; this folder has none to load.
+export HWLOC_PLUGINS_PATH=$scratch
 export OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1 OMPI_MCA_rmaps_base_oversubscribe=1
 
 # launched STATUS ARGUMENT...: as `exits`, for mpiexec.
