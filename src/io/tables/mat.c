@@ -20,7 +20,11 @@ bool mat_recognises(const table_request *request)
 /* libmatio reports damage through one logger for the whole process, and carries on. */
 static _Thread_local char complaint[128];
 
+#if MATIO_VERSION >= 1527
+static void note_complaint(int level, const char *message)
+#else
 static void note_complaint(int level, char *message)
+#endif
 {
     (void)level;
     if (!*complaint)
