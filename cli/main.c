@@ -1,11 +1,11 @@
 #include "program.h"
-#include "resume/roster.h"
+#include "resume/task_queue.h"
 #include "terminal/signals.h"
 
 static fsp_status keep_trials(session *work, const command *chosen)
 {
     bool wanted = chosen->takes & CHECKPOINT_OPTIONS;
-    return wanted ? roster_open(work, 1, NULL) : FSP_OK;
+    return wanted ? task_queue_open(work, 1, NULL) : FSP_OK;
 }
 
 int main(int argc, char **argv)

@@ -2,7 +2,7 @@
 
 #include "completion.h"
 #include "help.h"
-#include "resume/roster.h"
+#include "resume/task_queue.h"
 #include "session.h"
 #include "terminal/signals.h"
 
@@ -32,7 +32,7 @@ static fsp_status run_session(session *work, const command *chosen, session_setu
         print_message("facespace: ", fsp_context_message(work->context));
     /* The checkpoint stays until the result is out. */
     status = flush_output(status);
-    roster_close(status == FSP_OK);
+    task_queue_close(status == FSP_OK);
     return status;
 }
 

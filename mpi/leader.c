@@ -1,7 +1,7 @@
 /* Rank 0. While its serving thread lives, no other calls MPI. */
 #include "program.h"
 #include "ranks.h"
-#include "resume/roster.h"
+#include "resume/task_queue.h"
 #include "terminal/signals.h"
 
 #include <mpi.h>
@@ -32,7 +32,7 @@ static void record_failure(int rank, const char *text)
 static void admit(const message *request)
 {
     fsp_tasks ours;
-    if (roster_key(&ours) && memcmp(ours.key, request->bytes, sizeof ours.key) != 0)
+    if (task_queue_key(&ours) && memcmp(ours.key, request->bytes, sizeof ours.key) != 0)
         record_failure(request->source,
                        "facespace: its data, pipelines, options or version differ from rank 0's; "
                        "every rank must read the same files");
@@ -44,12 +44,12 @@ static void handle(const message *request)
     if (request->tag == TAG_JOIN) {
         admit(request);
     } else if (request->tag == TAG_CLAIM) {
-        size_t first = 0, count = job.failed ? 0 : roster_claim(NULL, &first);
+        size_t first = 0, count = job.failed ? 0 : task_queue_claim(NULL, &first);
         message_send(request->source, TAG_ANSWER, count, &first, sizeof first);
     } else if (request->tag == TAG_RECORD) {
-        roster_receive(request->number, request->bytes, request->size);
+        task_queue_receive(request->number, request->bytes, request->size);
     } else if (request->tag == TAG_WARNING) {
-        roster_warn(NULL, request->bytes);
+        task_queue_warn(NULL, request->bytes);
     } else {
         if (request->number != FSP_OK)
             record_failure(request->source, request->bytes);
@@ -71,7 +71,7 @@ static void serve_one(int tag)
 static void *serve(void *unused)
 {
     for (fsp_tasks ours; !job.over;)
-        serve_one(roster_key(&ours) ? MPI_ANY_TAG : TAG_LEAVE);
+        serve_one(task_queue_key(&ours) ? MPI_ANY_TAG : TAG_LEAVE);
     for (int rank = 1; rank < job.ranks; rank++)
         message_send(rank, TAG_END, 0, "", 0);
     while (job.working)
@@ -95,7 +95,7 @@ static fsp_status lead(session *work, const command *chosen)
 {
     TRY(ranks_check_command(chosen));
     work->callbacks.cancelled = cancelled;
-    return roster_open(work, (size_t)job.ranks, wait_for_others);
+    return task_queue_open(work, (size_t)job.ranks, wait_for_others);
 }
 
 fsp_status leader_run(int argc, char **argv, int ranks)

@@ -1,5 +1,5 @@
-/* Every rank runs the whole command. Rank 0, the leader, also has a thread that serves the roster
- * to the others, which stop once no task is left. MPI's own errors end the job. */
+/* Every rank runs the whole command. Rank 0, the leader, also has a thread that serves the task
+ * queue to the others, which stop once no task is left. MPI's own errors end the job. */
 #ifndef MPI_RANKS_H
 #define MPI_RANKS_H
 

@@ -57,28 +57,28 @@ static double first_value(const fsp_data *data, size_t row)
     return data->reals ? data->reals[row * data->features] : data->bytes[row * data->features];
 }
 
-static void add_first_values(const fsp_data *data, size_t rows, csv_tally *tally)
+static void add_first_values(const fsp_data *data, size_t rows, csv_progress *progress)
 {
     for (size_t i = 0; i < rows; i++)
-        tally->first_sum += isnan(first_value(data, i)) ? 0 : first_value(data, i);
+        progress->first_sum += isnan(first_value(data, i)) ? 0 : first_value(data, i);
 }
 
 /* A spreadsheet's last row may add up the others, and would pass for a sample. */
 static fsp_status check_last_row(fsp_run *run, const fsp_data *data, const char *label,
-                                 csv_tally *tally)
+                                 csv_progress *progress)
 {
     static const char *const usual[] = {"total", "totals", "total:", "grand total", "sum", NULL};
     size_t last = data->rows - 1;
     bool called_so = (data->row_names && name_among(data->row_names[last], usual)) ||
                      (label && name_among(label, usual));
-    if (!called_so || tally->rows < 3)
+    if (!called_so || progress->rows < 3)
         return FSP_OK;
-    add_first_values(data, last, tally);
-    double sum = tally->first_sum;
+    add_first_values(data, last, progress);
+    double sum = progress->first_sum;
     if (fabs(first_value(data, last) - sum) <= 0.01 * fabs(sum)) /* cells may be shown rounded */
         return run_fail(run, FSP_ERROR_DATA,
                         "sample %zu, the last, holds the totals of the others; remove it",
-                        tally->rows);
+                        progress->rows);
     return FSP_OK;
 }
 
@@ -122,14 +122,14 @@ fsp_status csv_read_body(fsp_run *run, const table_request *request, const csv_l
                          const csv_columns *columns, fsp_data *data)
 {
     const char **labels;
-    csv_tally tally = {0};
-    FSP_TRY(csv_read_rows(run, layout, columns, request->model != NULL, &tally, data, &labels));
+    csv_progress progress = {0};
+    FSP_TRY(csv_read_rows(run, layout, columns, request->model != NULL, &progress, data, &labels));
     if (layout->names)
         FSP_TRY(name_features(run, layout, columns, data));
     if (labels)
         FSP_TRY(labels_assign(run, labels, data));
-    return check_last_row(run, data,
-                          labels ? data->class_names[data->labels[data->rows - 1]] : NULL, &tally);
+    return check_last_row(
+        run, data, labels ? data->class_names[data->labels[data->rows - 1]] : NULL, &progress);
 }
 
 typedef struct csv_parts {
@@ -137,7 +137,7 @@ typedef struct csv_parts {
     csv_columns columns;
     size_t rows; /* of a part */
     record_cursor rest;
-    csv_tally tally;
+    csv_progress progress;
 } csv_parts;
 
 static fsp_status read_part(fsp_run *run, void *source, size_t first, fsp_data *data, bool *last)
@@ -145,20 +145,20 @@ static fsp_status read_part(fsp_run *run, void *source, size_t first, fsp_data *
     csv_parts *job = source;
     if (first == 0) {
         job->rest = job->layout.body;
-        job->tally = (csv_tally){0};
+        job->progress = (csv_progress){0};
     }
     csv_layout part = job->layout;
     part.body = records_take(&job->rest, job->rows);
-    job->tally.more = records_remain(job->rest);
-    *last = !job->tally.more;
+    job->progress.more = records_remain(job->rest);
+    *last = !job->progress.more;
     const char **labels;
-    FSP_TRY(csv_read_rows(run, &part, &job->columns, true, &job->tally, data, &labels));
+    FSP_TRY(csv_read_rows(run, &part, &job->columns, true, &job->progress, data, &labels));
     if (part.names)
         FSP_TRY(name_features(run, &part, &job->columns, data));
     if (*last)
-        FSP_TRY(check_last_row(run, data, labels ? labels[data->rows - 1] : NULL, &job->tally));
+        FSP_TRY(check_last_row(run, data, labels ? labels[data->rows - 1] : NULL, &job->progress));
     else
-        add_first_values(data, data->rows, &job->tally);
+        add_first_values(data, data->rows, &job->progress);
     return summarise(run, &part, &job->columns, "read in batches", data);
 }
 

@@ -288,14 +288,14 @@ static fsp_status read_values(fsp_run *run, reading *job, fsp_data *data)
 }
 
 fsp_status csv_read_rows(fsp_run *run, const csv_layout *layout, const csv_columns *columns,
-                         bool labels_optional, csv_tally *tally, fsp_data *data,
+                         bool labels_optional, csv_progress *progress, fsp_data *data,
                          const char ***labels)
 {
     reading job = {.layout = layout,
                    .columns = columns,
                    .labels_optional = labels_optional,
                    .values_optional = data->missing,
-                   .rows_before = tally->rows};
+                   .rows_before = progress->rows};
     FSP_TRY(find_chunks(run, &job));
     TRY_SCRATCH_ZEROS(run, job.streaks, layout->columns + 1);
     for (size_t j = layout->columns; j-- > 0;)
@@ -312,10 +312,10 @@ fsp_status csv_read_rows(fsp_run *run, const csv_layout *layout, const csv_colum
     for (size_t k = 0; k < job.chunk_count; k++)
         arena_move(&run->scratch, &job.chunks[k].memory);
     FSP_TRY(status);
-    tally->rows += job.rows;
-    gather_examples(&job, tally->examples);
-    if (!tally->more)
-        FSP_TRY(check_decimal_marks(run, &job, tally->examples));
+    progress->rows += job.rows;
+    gather_examples(&job, progress->examples);
+    if (!progress->more)
+        FSP_TRY(check_decimal_marks(run, &job, progress->examples));
     if (job.groups)
         FSP_TRY(groups_assign(run, job.groups, data));
     *labels = job.lacks_labels ? NULL : job.labels;

@@ -53,12 +53,12 @@ typedef struct place {
 } place;
 
 /* What is carried from one part of a table to the next. For a whole table, zeroes. */
-typedef struct csv_tally {
+typedef struct csv_progress {
     size_t rows;
     place examples[CELL_KINDS]; /* the first number of each kind; line 0 if there is none */
     double first_sum;           /* of the first feature */
     bool more;                  /* another part follows the one to be read */
-} csv_tally;
+} csv_progress;
 
 /* Both results live in scratch. */
 FSP_MUST_USE fsp_status csv_find_layout(fsp_run *run, const table_request *request,
@@ -69,7 +69,7 @@ FSP_MUST_USE fsp_status csv_assign_roles(fsp_run *run, const table_request *requ
  * or NULL if there is no label column or, where they are optional, one is missing. */
 FSP_MUST_USE fsp_status csv_read_rows(fsp_run *run, const csv_layout *layout,
                                       const csv_columns *columns, bool labels_optional,
-                                      csv_tally *tally, fsp_data *data, const char ***labels);
+                                      csv_progress *progress, fsp_data *data, const char ***labels);
 
 /* The same, and the data gets its labels and feature names. */
 FSP_MUST_USE fsp_status csv_read_body(fsp_run *run, const table_request *request,

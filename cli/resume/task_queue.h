@@ -5,13 +5,13 @@
 #include "session.h"
 
 /* Takes over the session's tasks and warnings. `wait` is fsp_sharing's, or NULL for one process. */
-FSP_MUST_USE fsp_status roster_open(session *work, size_t processes, bool (*wait)(void *user));
+FSP_MUST_USE fsp_status task_queue_open(session *work, size_t processes, bool (*wait)(void *user));
 /* Does nothing unless it is open. Success removes the checkpoint. */
-void roster_close(bool succeeded);
+void task_queue_close(bool succeeded);
 
 /* For the tasks of other processes. The key is false until the evaluation has begun. */
-bool roster_key(fsp_tasks *tasks);
-size_t roster_claim(void *user, size_t *first);
-void roster_receive(size_t task, const void *record, size_t size);
+bool task_queue_key(fsp_tasks *tasks);
+size_t task_queue_claim(void *user, size_t *first);
+void task_queue_receive(size_t task, const void *record, size_t size);
 /* Shows each message once. */
-void roster_warn(void *user, const char *message);
+void task_queue_warn(void *user, const char *message);

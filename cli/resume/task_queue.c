@@ -1,4 +1,4 @@
-#include "resume/roster.h"
+#include "resume/task_queue.h"
 
 #include "resume/checkpoint.h"
 
@@ -17,7 +17,7 @@ typedef struct task_entry {
 } task_entry;
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
-static struct roster {
+static struct task_queue {
     const session *work; /* NULL unless open */
     fsp_tasks list;
     task_entry *tasks; /* NULL until the evaluation begins */
@@ -25,26 +25,26 @@ static struct roster {
     checkpoint *kept;
     char *warnings[MOST_WARNINGS];
     size_t warning_count;
-} roster;
+} queue;
 
 static bool show_if_new(const char *message, size_t length)
 {
-    if (!roster.work || roster.warning_count == MOST_WARNINGS)
+    if (!queue.work || queue.warning_count == MOST_WARNINGS)
         return false;
-    for (size_t i = 0; i < roster.warning_count; i++)
-        if (strlen(roster.warnings[i]) == length && !memcmp(roster.warnings[i], message, length))
+    for (size_t i = 0; i < queue.warning_count; i++)
+        if (strlen(queue.warnings[i]) == length && !memcmp(queue.warnings[i], message, length))
             return false;
-    char *text = roster.warnings[roster.warning_count++] = allocated(strndup(message, length));
-    if (!roster.work->given.quiet)
+    char *text = queue.warnings[queue.warning_count++] = allocated(strndup(message, length));
+    if (!queue.work->given.quiet)
         print_message("facespace: warning: ", text);
     return true;
 }
 
 static void keep(size_t number, const void *bytes, size_t size)
 {
-    const char *obstacle = roster.kept ? checkpoint_add(roster.kept, number, bytes, size) : NULL;
-    if (obstacle && !roster.work->given.quiet)
-        fail(FSP_OK, "warning: cannot keep finished trials in %s: %s", checkpoint_path(roster.kept),
+    const char *obstacle = queue.kept ? checkpoint_add(queue.kept, number, bytes, size) : NULL;
+    if (obstacle && !queue.work->given.quiet)
+        fail(FSP_OK, "warning: cannot keep finished trials in %s: %s", checkpoint_path(queue.kept),
              obstacle);
 }
 
@@ -52,56 +52,56 @@ static void take_entry(size_t number, const void *bytes, size_t size)
 {
     if (number == WARNING_ENTRY)
         show_if_new(bytes, size);
-    if (number >= roster.list.count || roster.tasks[number].record)
+    if (number >= queue.list.count || queue.tasks[number].record)
         return;
-    roster.tasks[number].record = memcpy(allocated(malloc(size + 1)), bytes, size);
-    roster.tasks[number].size = size;
-    roster.done++;
+    queue.tasks[number].record = memcpy(allocated(malloc(size + 1)), bytes, size);
+    queue.tasks[number].size = size;
+    queue.done++;
 }
 
 static bool resume(const arguments *given)
 {
-    roster.kept = checkpoint_open(given->checkpoint, &roster.list, take_entry);
-    if (roster.done && !given->quiet)
-        fail(FSP_OK, "resuming from %s: %zu of %zu tasks are done", checkpoint_path(roster.kept),
-             roster.done, roster.list.count);
-    return roster.kept != NULL;
+    queue.kept = checkpoint_open(given->checkpoint, &queue.list, take_entry);
+    if (queue.done && !given->quiet)
+        fail(FSP_OK, "resuming from %s: %zu of %zu tasks are done", checkpoint_path(queue.kept),
+             queue.done, queue.list.count);
+    return queue.kept != NULL;
 }
 
 static bool begin(void *user, const fsp_tasks *tasks)
 {
     (void)user;
     pthread_mutex_lock(&lock);
-    roster.list = *tasks;
-    roster.tasks = allocated(calloc(tasks->count, sizeof *roster.tasks));
+    queue.list = *tasks;
+    queue.tasks = allocated(calloc(tasks->count, sizeof *queue.tasks));
     for (size_t i = 0; i < tasks->count; i++)
-        roster.tasks[i].batch = tasks->batches[i];
-    bool ready = roster.work->given.no_checkpoint || resume(&roster.work->given);
+        queue.tasks[i].batch = tasks->batches[i];
+    bool ready = queue.work->given.no_checkpoint || resume(&queue.work->given);
     pthread_mutex_unlock(&lock);
     return ready;
 }
 
-bool roster_key(fsp_tasks *tasks)
+bool task_queue_key(fsp_tasks *tasks)
 {
     pthread_mutex_lock(&lock);
-    memcpy(tasks->key, roster.list.key, sizeof tasks->key);
-    bool begun = roster.tasks != NULL;
+    memcpy(tasks->key, queue.list.key, sizeof tasks->key);
+    bool begun = queue.tasks != NULL;
     pthread_mutex_unlock(&lock);
     return begun;
 }
 
-size_t roster_claim(void *user, size_t *first)
+size_t task_queue_claim(void *user, size_t *first)
 {
     (void)user;
     pthread_mutex_lock(&lock);
-    const task_entry *tasks = roster.tasks;
-    size_t end = roster.next;
-    while (end < roster.list.count && tasks[end].record)
+    const task_entry *tasks = queue.tasks;
+    size_t end = queue.next;
+    while (end < queue.list.count && tasks[end].record)
         end++;
     *first = end;
-    while (end < roster.list.count && !tasks[end].record && tasks[end].batch == tasks[*first].batch)
+    while (end < queue.list.count && !tasks[end].record && tasks[end].batch == tasks[*first].batch)
         end++;
-    roster.next = end;
+    queue.next = end;
     pthread_mutex_unlock(&lock);
     return end - *first;
 }
@@ -110,12 +110,12 @@ static void finished(void *user, size_t task, const void *record, size_t size)
 {
     (void)user;
     pthread_mutex_lock(&lock);
-    roster.done++;
+    queue.done++;
     keep(task, record, size);
     pthread_mutex_unlock(&lock);
 }
 
-void roster_receive(size_t task, const void *record, size_t size)
+void task_queue_receive(size_t task, const void *record, size_t size)
 {
     pthread_mutex_lock(&lock);
     take_entry(task, record, size);
@@ -123,7 +123,7 @@ void roster_receive(size_t task, const void *record, size_t size)
     pthread_mutex_unlock(&lock);
 }
 
-void roster_warn(void *user, const char *message)
+void task_queue_warn(void *user, const char *message)
 {
     (void)user;
     pthread_mutex_lock(&lock);
@@ -141,40 +141,40 @@ static bool wait_for_nobody(void *user)
 static const void *record_of(void *user, size_t task, size_t *size)
 {
     (void)user;
-    *size = roster.tasks[task].size;
-    return roster.tasks[task].record;
+    *size = queue.tasks[task].size;
+    return queue.tasks[task].record;
 }
 
-fsp_status roster_open(session *work, size_t processes, bool (*wait)(void *user))
+fsp_status task_queue_open(session *work, size_t processes, bool (*wait)(void *user))
 {
     if (work->given.checkpoint && work->given.no_checkpoint)
         return fail(FSP_ERROR_USAGE, "give --checkpoint or --no-checkpoint, not both");
     if (work->given.no_checkpoint && processes == 1)
         return FSP_OK;
     pthread_mutex_lock(&lock);
-    roster.work = work;
+    queue.work = work;
     pthread_mutex_unlock(&lock);
-    work->callbacks.warning = roster_warn;
+    work->callbacks.warning = task_queue_warn;
     fsp_context_set_callbacks(work->context, &work->callbacks);
     fsp_context_set_sharing(work->context, &(fsp_sharing){.processes = processes,
                                                           .begin = begin,
-                                                          .claim = roster_claim,
+                                                          .claim = task_queue_claim,
                                                           .finished = finished,
                                                           .wait = wait ? wait : wait_for_nobody,
                                                           .record = record_of});
     return FSP_OK;
 }
 
-void roster_close(bool succeeded)
+void task_queue_close(bool succeeded)
 {
     pthread_mutex_lock(&lock);
-    if (roster.kept && checkpoint_close(roster.kept, !succeeded && roster.done))
-        session_note(roster.work, "The finished trials are kept; the same command will resume.");
-    for (size_t i = 0; i < roster.list.count; i++)
-        free(roster.tasks[i].record);
-    free(roster.tasks);
-    for (size_t i = 0; i < roster.warning_count; i++)
-        free(roster.warnings[i]);
-    roster = (struct roster){0};
+    if (queue.kept && checkpoint_close(queue.kept, !succeeded && queue.done))
+        session_note(queue.work, "The finished trials are kept; the same command will resume.");
+    for (size_t i = 0; i < queue.list.count; i++)
+        free(queue.tasks[i].record);
+    free(queue.tasks);
+    for (size_t i = 0; i < queue.warning_count; i++)
+        free(queue.warnings[i]);
+    queue = (struct task_queue){0};
     pthread_mutex_unlock(&lock);
 }
