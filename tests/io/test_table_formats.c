@@ -1,7 +1,7 @@
 #include "data/conform.h"
 #include "data/npy.h"
 #include "io/tables/numpy.h"
-#include "io/tables/source.h"
+#include "io/tables/stream.h"
 #include "tables.h"
 
 #include <matio.h>
@@ -40,7 +40,7 @@ TEST(gzip_is_unpacked_whole_and_within_a_limit)
     gzputs(file, clean);
     gzclose(file);
     assert_is_the_sample(path);
-    assert_fails(run_end(test_run(), source_copy(test_run(), path, 10, &unpacked)), FSP_ERROR_DATA,
+    assert_fails(run_end(test_run(), stream_copy(test_run(), path, 10, &unpacked)), FSP_ERROR_DATA,
                  "limit of 10 bytes");
     assert_cuts_are_refused(path, 2, "truncated");
 }

@@ -4,6 +4,9 @@
 #include "io/tables/parts.h"
 #include "pipeline/fit/model.h"
 
+#include <errno.h>
+#include <string.h>
+
 typedef struct label_file label_file;
 
 struct table_request {
@@ -30,6 +33,21 @@ bool libsvm_recognises(const table_request *request);
 FSP_MUST_USE fsp_status libsvm_read(fsp_run *run, const table_request *request, fsp_data *data);
 FSP_MUST_USE fsp_status csv_read(fsp_run *run, const table_request *request, fsp_data *data);
 
-bool starts_with(const table_request *request, const char *signature);
+static inline bool starts_with(const table_request *request, const char *signature)
+{
+    size_t length = strlen(signature);
+    return request->size >= length && memcmp(request->content, signature, length) == 0;
+}
+
+static inline bool is_utf16(const table_request *request)
+{
+    return starts_with(request, "\xFF\xFE") || starts_with(request, "\xFE\xFF");
+}
+
+static inline fsp_status cannot_read(fsp_run *run)
+{
+    return run_fail(run, FSP_ERROR_FILE, "%s", strerror(errno));
+}
+
 /* Whether every value is a whole number from 0 to 255. */
 bool fit_in_bytes(const double *values, size_t count);

@@ -8,6 +8,7 @@
 #include "io/tables/numpy.h"
 #include "io/tables/source.h"
 #include "io/tables/spellings.h"
+#include "io/tables/stream.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -18,12 +19,6 @@ bool fit_in_bytes(const double *values, size_t count)
         if (!(values[i] >= 0 && values[i] <= UINT8_MAX) || values[i] != (uint8_t)values[i])
             return false;
     return true;
-}
-
-bool starts_with(const table_request *request, const char *signature)
-{
-    size_t length = strlen(signature);
-    return request->size >= length && memcmp(request->content, signature, length) == 0;
 }
 
 static fsp_status read_other_than_mat(fsp_run *run, const table_request *request, fsp_data *data)
@@ -209,7 +204,7 @@ static fsp_status load(fsp_run *run, loading *job, fsp_data *data)
     data->missing = job->missing;
     fsp_status status =
         job->is_mat ? mat_read(run, request, data) : read_other_than_mat(run, request, data);
-    FSP_TRY(source_explain(run, request, status));
+    FSP_TRY(stream_explain(run, request, status));
     if (request->parts && request->parts->read)
         return parts_check(run, request, job->missing);
     return complete(run, job, 0, data);
