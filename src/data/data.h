@@ -38,6 +38,7 @@ struct fsp_data {
     const char *const *class_names;                      /* present with labels */
     const char *const *feature_names, *const *row_names; /* optional */
     const char *summary;
+    size_t rows_before;    /* in the file, if this is one batch of it; messages count them too */
     const fsp_face *faces; /* optional, one per row */
     face_framing framing;
     bool column_major; /* the file held each image by columns, and the loader transposed it */

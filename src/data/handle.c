@@ -45,7 +45,7 @@ static fsp_status check_values(fsp_run *run, void *shared, size_t begin, size_t 
     }
     return run_fail(
         run, FSP_ERROR_DATA, "row %zu, column %zu is %s; values must be numbers of size at most %g",
-        bad / data->features + 1, bad % data->features + 1,
+        data->rows_before + bad / data->features + 1, bad % data->features + 1,
         isnan(values[bad]) ? "NaN" : real_format(values[bad]).characters, largest_value);
 }
 

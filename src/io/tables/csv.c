@@ -140,10 +140,10 @@ typedef struct csv_parts {
     csv_progress progress;
 } csv_parts;
 
-static fsp_status read_part(fsp_run *run, void *source, size_t first, fsp_data *data, bool *last)
+static fsp_status read_part(fsp_run *run, void *source, fsp_data *data, bool *last)
 {
     csv_parts *job = source;
-    if (first == 0) {
+    if (data->rows_before == 0) {
         job->rest = job->layout.body;
         job->progress = (csv_progress){0};
     }

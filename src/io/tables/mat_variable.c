@@ -98,6 +98,7 @@ typedef struct transfer {
     double *reals;
     uint8_t *bytes;
     bool missing; /* NaN is allowed */
+    size_t rows_before;
 } transfer;
 
 static fsp_status put(fsp_run *run, const transfer *job, size_t row, size_t column, double value)
@@ -110,8 +111,8 @@ static fsp_status put(fsp_run *run, const transfer *job, size_t row, size_t colu
     else if (isnan(value) && job->missing)
         job->reals[place] = NAN;
     else
-        return run_fail(run, FSP_ERROR_DATA, "row %zu, column %zu of '%s' is %s", row + 1,
-                        column + 1, job->variable->name,
+        return run_fail(run, FSP_ERROR_DATA, "row %zu, column %zu of '%s' is %s",
+                        job->rows_before + row + 1, column + 1, job->variable->name,
                         isnan(value) ? "missing (NaN); " MISSING_REMEDY
                                      : "infinite; correct it or remove the sample");
     return FSP_OK;
@@ -160,6 +161,7 @@ fsp_status mat_take_values(fsp_run *run, const matvar_t *variable, bool samples_
     transfer job = {
         .variable = variable,
         .missing = data->missing,
+        .rows_before = data->rows_before,
         .source = {variable->data_type, sparse ? sparse->data : variable->data},
         .row_step = samples_in_columns ? 1 : data->features,
         .column_step = samples_in_columns ? data->features : 1,

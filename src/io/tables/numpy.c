@@ -276,9 +276,10 @@ typedef struct numpy_parts {
     size_t rows; /* of a part */
 } numpy_parts;
 
-static fsp_status read_part(fsp_run *run, void *source, size_t first, fsp_data *data, bool *last)
+static fsp_status read_part(fsp_run *run, void *source, fsp_data *data, bool *last)
 {
     numpy_parts *job = source;
+    size_t first = data->rows_before;
     numpy_array part = *job->array;
     matvar_t *variable = &part.variable;
     *last = part.dims[0] - first <= job->rows;

@@ -8,8 +8,8 @@ typedef struct table_request table_request;
 typedef struct table_parts {
     batching *batches;
     /* Set by a reader, in place of reading, if the table has several parts. It fills in the data
-     * from row `first`, which is 0 or follows the last part. */
-    fsp_status (*read)(fsp_run *run, void *source, size_t first, fsp_data *data, bool *last);
+     * from its `rows_before`, which is 0 or where the last part ended. */
+    fsp_status (*read)(fsp_run *run, void *source, fsp_data *data, bool *last);
     void *source;
 
     /* What parts_check finds. */
@@ -21,5 +21,4 @@ typedef struct table_parts {
  * values are no bytes, so nothing is handed over before this. */
 FSP_MUST_USE fsp_status parts_check(fsp_run *run, const table_request *request, bool missing);
 /* A part, with the type of values that the whole table would have. */
-FSP_MUST_USE fsp_status parts_read(fsp_run *run, const table_request *request, size_t first,
-                                   fsp_data *data);
+FSP_MUST_USE fsp_status parts_read(fsp_run *run, const table_request *request, fsp_data *data);

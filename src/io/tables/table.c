@@ -95,7 +95,7 @@ static fsp_status shape_stack(fsp_run *run, data_form shape, bool shaped_by_mode
     return column_major ? transpose_images(run, data) : FSP_OK;
 }
 
-static fsp_status name_rows_by_number(fsp_run *run, size_t first, fsp_data *data)
+static fsp_status name_rows_by_number(fsp_run *run, fsp_data *data)
 {
     const size_t room = sizeof "row 4294967295";
     const char **names;
@@ -103,15 +103,16 @@ static fsp_status name_rows_by_number(fsp_run *run, size_t first, fsp_data *data
     TRY_ALLOC(run, &data->memory, names, data->rows);
     TRY_ALLOC(run, &data->memory, text, data->rows * room);
     for (size_t i = 0; i < data->rows; i++, text += room) {
-        snprintf(text, room, "row %u", (unsigned)(first + i) + 1);
+        snprintf(text, room, "row %u", (unsigned)(data->rows_before + i) + 1);
         names[i] = text;
     }
     data->row_names = names;
     return FSP_OK;
 }
 
-static fsp_status summarise(fsp_run *run, size_t rows, fsp_data *data)
+static fsp_status summarise(fsp_run *run, fsp_data *data)
 {
+    size_t rows = data->rows_before + data->rows;
     text_builder text = text_in(&data->memory);
     FSP_TRY(text_append(run, &text, "%zu row%s of %zu value%s", rows, rows == 1 ? "" : "s",
                         data->features, data->features == 1 ? "" : "s"));
@@ -176,8 +177,7 @@ static fsp_status open_table(fsp_run *run, loading *job)
     return FSP_OK;
 }
 
-/* For rows that follow `first` others. */
-static fsp_status complete(fsp_run *run, const loading *job, size_t first, fsp_data *data)
+static fsp_status complete(fsp_run *run, const loading *job, fsp_data *data)
 {
     const fsp_model *model = job->request.model;
     if (job->request.labels)
@@ -193,8 +193,8 @@ static fsp_status complete(fsp_run *run, const loading *job, size_t first, fsp_d
     if (!model && job->options->width)
         FSP_TRY(resize_images(run, job->options->width, job->options->height, data));
     if (model && !data->row_names)
-        FSP_TRY(name_rows_by_number(run, first, data));
-    return summarise(run, first + data->rows, data);
+        FSP_TRY(name_rows_by_number(run, data));
+    return summarise(run, data);
 }
 
 static fsp_status load(fsp_run *run, loading *job, fsp_data *data)
@@ -207,7 +207,7 @@ static fsp_status load(fsp_run *run, loading *job, fsp_data *data)
     FSP_TRY(stream_explain(run, request, status));
     if (request->parts && request->parts->read)
         return parts_check(run, request, job->missing);
-    return complete(run, job, 0, data);
+    return complete(run, job, data);
 }
 
 fsp_status table_load(fsp_run *run, const char *path, const fsp_load_options *options,
@@ -223,8 +223,9 @@ fsp_status table_load(fsp_run *run, const char *path, const fsp_load_options *op
 static fsp_status read_batch(fsp_run *run, const loading *job, size_t first, fsp_data *data)
 {
     data->missing = job->missing;
-    FSP_TRY(parts_read(run, &job->request, first, data));
-    FSP_TRY(complete(run, job, first, data));
+    data->rows_before = first;
+    FSP_TRY(parts_read(run, &job->request, data));
+    FSP_TRY(complete(run, job, data));
     return batch_check(run, data);
 }
 
