@@ -12,8 +12,7 @@ append(fsp_run *run, text_builder *text, const char *format, va_list arguments)
 {
     va_list measured;
     va_copy(measured, arguments);
-    char brief[128]; /* most texts fit, and are then formatted only once */
-    size_t added = (size_t)vsnprintf(brief, sizeof brief, format, measured);
+    size_t added = (size_t)vsnprintf(NULL, 0, format, measured);
     va_end(measured);
 
     if (text->length + added >= text->capacity) {
@@ -23,11 +22,7 @@ append(fsp_run *run, text_builder *text, const char *format, va_list arguments)
         text->characters = memcpy(larger, text->characters, text->length);
         text->capacity = capacity;
     }
-    char *end = (char *)text->characters + text->length;
-    if (added < sizeof brief)
-        memcpy(end, brief, added + 1);
-    else
-        vsnprintf(end, added + 1, format, arguments);
+    vsnprintf((char *)text->characters + text->length, added + 1, format, arguments);
     text->length += added;
     return FSP_OK;
 }

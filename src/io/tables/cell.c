@@ -5,7 +5,6 @@
 
 #include "base/text.h"
 
-#include <endian.h>
 #include <float.h>
 #include <math.h>
 #include <stdlib.h>
@@ -55,39 +54,10 @@ static cell_kind kind_of_text(cell source)
     return CELL_TEXT;
 }
 
-/* The digits that start eight characters, without a branch on how many there are. */
-INLINED int take_eight(const char *text, uint64_t *number)
-{
-    static const uint32_t scales[] = {1,      10,      100,      1000,     10000,
-                                      100000, 1000000, 10000000, 100000000};
-    const uint64_t each_byte = 0x0101010101010101;
-    uint64_t word;
-    memcpy(&word, text, sizeof word);
-    word = le64toh(word) ^ '0' * each_byte;
-    uint64_t above_nine = (word | (word + (0x80 - 10) * each_byte)) & 0x80 * each_byte;
-    int count = above_nine ? __builtin_ctzll(above_nine) / 8 : 8;
-    word = word << (32 - 4 * count) << (32 - 4 * count);
-    /* Neighbours merge into numbers of two, four and eight digits. */
-    word = (word * 10 + (word >> 8)) & 0x00FF00FF00FF00FF;
-    word = (word * 100 + (word >> 16)) & 0x0000FFFF0000FFFF;
-    *number = *number * scales[count] + (uint32_t)(word * 10000 + (word >> 32));
-    return count;
-}
-
 /* Appends the digits at `*next` to a number, and counts them. */
 INLINED ptrdiff_t take_digits(const char **next, const char *end, uint64_t *number)
 {
     const char *start = *next;
-    if (end - start >= 2 && start[1] == '.' && (unsigned char)(*start - '0') < 10) {
-        *number = 10 * *number + (unsigned char)(*start - '0'); /* the commonest start */
-        ++*next;
-        return 1;
-    }
-    for (; end - *next >= 8; *next += 8) {
-        int count = take_eight(*next, number);
-        if (count < 8)
-            return (*next += count) - start;
-    }
     for (; *next < end && (unsigned char)(**next - '0') < 10; ++*next)
         *number = 10 * *number + (unsigned char)(**next - '0');
     return *next - start;
@@ -111,19 +81,11 @@ static int leading_zeros(cell number)
     return zeros;
 }
 
-/* A number as far as its exponent. */
-typedef struct decimal {
-    const char *start, *next;
-    uint64_t mantissa;
-    ptrdiff_t digits, fraction;
-    double sign;
-    cell_kind kind;
-} decimal;
-
-INLINED decimal take_decimal(const char *start, const char *end, bool commas)
+/* Moves past the number at `*text`. CELL_TEXT if there is none. */
+INLINED cell_kind take_number(const char **text, const char *end, bool commas, double *value)
 {
-    const char *next = start;
-    static const double signs[] = {1, -1};
+    static const double signs[] = {1, -1}; /* a branch would guess wrong half the time */
+    const char *next = *text;
     double sign = signs[take_sign(&next, end)];
     const char *first = next;
     uint64_t mantissa = 0;
@@ -132,82 +94,52 @@ INLINED decimal take_decimal(const char *start, const char *end, bool commas)
     if (next < end && (*next == '.' || (commas && *next == ','))) {
         kind = *next++ == '.' ? CELL_POINT : CELL_COMMA;
         fraction = take_digits(&next, end, &mantissa);
-        if (fraction == 3 && whole >= 1 && whole <= 3)
-            kind += (*first != '0') * (CELL_POINT_OR_THOUSANDS - CELL_POINT);
     }
-    return (decimal){start, next, mantissa, whole + fraction, fraction, sign, kind};
-}
-
-/* Moves past the exponent and gives the value. The kind becomes CELL_TEXT if it is no number. */
-INLINED double finish_number(decimal *number, const char *end)
-{
-    ptrdiff_t digits = number->digits, scale = -number->fraction;
+    ptrdiff_t digits = whole + fraction, scale = -fraction;
     bool malformed = digits == 0;
-    if (number->next < end && (*number->next == 'e' || *number->next == 'E')) {
-        number->next++;
+    if (next < end && (*next == 'e' || *next == 'E')) {
+        next++;
         uint64_t exponent = 0;
-        bool downward = take_sign(&number->next, end);
-        ptrdiff_t length = take_digits(&number->next, end, &exponent);
+        bool downward = take_sign(&next, end);
+        ptrdiff_t length = take_digits(&next, end, &exponent);
         malformed |= length == 0 || length > 4;
         scale += downward ? -(uint16_t)exponent : (uint16_t)exponent;
-        if (number->kind >= CELL_POINT_OR_THOUSANDS)
-            number->kind -= CELL_POINT_OR_THOUSANDS - CELL_POINT;
+    } else if (fraction == 3 && whole >= 1 && whole <= 3) {
+        kind += (*first != '0') * (CELL_POINT_OR_THOUSANDS - CELL_POINT);
     }
-    cell source = {number->start, (size_t)(number->next - number->start)};
-    if (malformed || source.length > LONGEST_NUMBER) {
-        number->kind = CELL_TEXT;
-        return 0;
-    }
+    cell source = {*text, (size_t)(next - *text)};
+    *text = next;
+    *value = 0;
+    if (malformed || source.length > LONGEST_NUMBER)
+        return CELL_TEXT;
     double size;
     bool exact = digits <= EXACT_DIGITS || digits - leading_zeros(source) <= EXACT_DIGITS;
-    return exact && scale_exactly(number->mantissa, digits, (int)scale, &size)
-               ? size * number->sign
-               : parse_slowly(source);
+    *value = exact && scale_exactly(mantissa, digits, (int)scale, &size) ? size * sign
+                                                                         : parse_slowly(source);
+    return kind;
 }
 
 cell_kind cell_read(cell source, double *value)
 {
-    const char *end = source.text + source.length;
-    decimal number = take_decimal(source.text, end, true);
-    *value = finish_number(&number, end);
-    return is_number(number.kind) && number.next == end ? number.kind : kind_of_text(source);
-}
-
-/* Numbers of up to 15 digits that end at a separator. The loop calls nothing, and so stays in
- * registers. */
-__attribute__((noinline)) static size_t read_short_numbers(const char **next, const char *end,
-                                                           char separator, unsigned kinds,
-                                                           double *values, size_t most)
-{
-    const char *start = *next;
-    double *value = values;
-    for (; value < values + most; value++) {
-        decimal number = take_decimal(start, end, separator != ',');
-        if (number.next == end || *number.next != separator || number.digits == 0 ||
-            number.digits > DBL_DIG || !(kinds >> number.kind & 1))
-            break;
-        *value = (double)(int64_t)number.mantissa * number.sign / powers[number.fraction];
-        start = number.next + 1;
-    }
-    *next = start;
-    return (size_t)(value - values);
+    const char *next = source.text, *end = source.text + source.length;
+    cell_kind kind = take_number(&next, end, true, value);
+    return is_number(kind) && next == end ? kind : kind_of_text(source);
 }
 
 size_t cells_read_numbers(const char **next, const char *end, char separator, unsigned kinds,
                           double *values, size_t most)
 {
-    if (!*next || most == 0)
-        return 0;
-    size_t count = read_short_numbers(next, end, separator, kinds, values, most);
     const char *start = *next;
+    size_t count = 0;
     for (; start && count < most; count++) {
-        decimal number = take_decimal(start, end, separator != ',');
-        double value = finish_number(&number, end);
-        if (!is_number(number.kind) || !(kinds >> number.kind & 1) || isinf(value) ||
-            (number.next < end && *number.next != separator))
+        const char *stop = start;
+        double value;
+        cell_kind kind = take_number(&stop, end, separator != ',', &value);
+        if (!is_number(kind) || !(kinds >> kind & 1) || isinf(value) ||
+            (stop < end && *stop != separator))
             break;
         values[count] = value;
-        start = number.next < end ? number.next + 1 : NULL;
+        start = stop < end ? stop + 1 : NULL;
     }
     *next = start;
     return count;

@@ -12,7 +12,7 @@
 #include <string.h>
 #include <strings.h>
 
-enum { RECENT_TEXTS = 1024, FEW_SLOTS = 8191 };
+enum { FEW_SLOTS = 8191 };
 
 bool name_among(const char *name, const char *const *list)
 {
@@ -161,14 +161,7 @@ static fsp_status find_spellings(fsp_run *run, const wording *words, const char 
     row_table seen = {.texts = texts};
     FSP_TRY(make_slots(run, &seen, min_size(2 * rows + 1, FEW_SLOTS), spellings, 0));
     *count = 0;
-    size_t recent[RECENT_TEXTS] = {0}; /* rows that share a text's memory need no hashing */
     for (size_t i = 0; i < rows; i++) {
-        size_t *twin = &recent[(uintptr_t)texts[i] % RECENT_TEXTS];
-        if (i && texts[*twin] == texts[i]) {
-            first_rows[i] = first_rows[*twin];
-            continue;
-        }
-        *twin = i;
         if (2 * *count > seen.size)
             FSP_TRY(make_slots(run, &seen, 2 * rows + 1, spellings, *count));
         int32_t *slot = slot_of(&seen, texts[i]);

@@ -8,11 +8,6 @@
 
 enum { INSPECTED_BYTES = 4096, OTHER_COLUMNS = 1000 };
 
-static bool begins_with(const char *content, size_t size, const char *mark)
-{
-    return size >= strlen(mark) && memcmp(content, mark, strlen(mark)) == 0;
-}
-
 fsp_status records_begin(fsp_run *run, const char *content, size_t size, record_cursor *cursor)
 {
     if (memchr(content, '\0', min_size(size, INSPECTED_BYTES)))
@@ -21,7 +16,8 @@ fsp_status records_begin(fsp_run *run, const char *content, size_t size, record_
                         "archive, save the table as CSV in UTF-8");
     static const char byte_order_mark[] = "\xEF\xBB\xBF";
     *cursor = (record_cursor){content, content + size, 1, '\n', false};
-    if (begins_with(content, size, byte_order_mark))
+    if (size >= strlen(byte_order_mark) &&
+        memcmp(content, byte_order_mark, strlen(byte_order_mark)) == 0)
         cursor->next += strlen(byte_order_mark);
     if (!memchr(content, '\n', size))
         cursor->line_end = '\r';
