@@ -4,6 +4,7 @@
 #include "terminal/console.h"
 #include "terminal/progress.h"
 
+#include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
@@ -13,13 +14,17 @@
 #include <string.h>
 #include <sys/file.h>
 #include <sys/stat.h>
+#include <time.h>
 #include <unistd.h>
 #include <zlib.h>
 
 #define TITLE "facespace checkpoint\n"
+#define ENDING ".checkpoint"
 
 /* Seconds of work that may be lost: before a file in the cache begins, and between syncs. */
 static const double patience = 3;
+/* Seconds without a write after which a file in the cache counts as abandoned. */
+static const double lifetime = 30 * 24 * 60 * 60;
 
 typedef struct file_head {
     char title[sizeof TITLE];
@@ -47,15 +52,66 @@ static uint64_t checksum(entry_head head, const void *bytes)
                    head.size);
 }
 
-static bool name_in_cache(checkpoint *kept)
+/* Gives the path of a file in the cache folder, in PATH_MAX bytes. False if there is none. */
+static bool path_in_cache(const char *name, char *path)
 {
     const char *cache = getenv("XDG_CACHE_HOME"), *home = getenv("HOME");
     bool chosen = cache && *cache == '/';
-    char name[BASE16_ENCODE_LENGTH(sizeof kept->head.key) + 1] = "";
-    base16_encode_update(name, sizeof kept->head.key, kept->head.key);
     return (chosen || (home && *home)) &&
-           snprintf(kept->path, PATH_MAX, "%s%s/facespace/%s.checkpoint", chosen ? cache : home,
+           snprintf(path, PATH_MAX, "%s%s/facespace/%s", chosen ? cache : home,
                     chosen ? "" : "/.cache", name) < PATH_MAX;
+}
+
+typedef struct file_name {
+    char characters[BASE16_ENCODE_LENGTH(sizeof((file_head){0}).key) + sizeof ENDING];
+} file_name;
+
+static file_name name_for(const file_head *head)
+{
+    file_name name;
+    base16_encode_update(name.characters, sizeof head->key, head->key);
+    memcpy(name.characters + BASE16_ENCODE_LENGTH(sizeof head->key), ENDING, sizeof ENDING);
+    return name;
+}
+
+/* Another run may have removed the file, or an output of the same name replaced it. */
+static bool is_still_there(const char *path, int file)
+{
+    struct stat named, ours;
+    return stat(path, &named) == 0 && fstat(file, &ours) == 0 && named.st_dev == ours.st_dev &&
+           named.st_ino == ours.st_ino;
+}
+
+/* Whether it is old, has our title and the name of its key, and is now locked against any run. */
+static bool is_abandoned(int file, const char *name)
+{
+    file_head head;
+    struct stat status;
+    return fstat(file, &status) == 0 && S_ISREG(status.st_mode) && status.st_uid == geteuid() &&
+           difftime(time(NULL), status.st_mtime) > lifetime &&
+           read(file, &head, sizeof head) == sizeof head &&
+           memcmp(head.title, TITLE, sizeof TITLE) == 0 &&
+           strcmp(name, name_for(&head).characters) == 0 && flock(file, LOCK_EX | LOCK_NB) == 0;
+}
+
+static void prune_cache(void)
+{
+    char path[PATH_MAX];
+    DIR *folder = path_in_cache("", path) ? opendir(path) : NULL;
+    if (!folder)
+        return;
+    for (const struct dirent *entry; (entry = readdir(folder));) {
+        if (!strstr(entry->d_name, ENDING) || !path_in_cache(entry->d_name, path))
+            continue;
+        /* Over NFS, only a file that is open for writing can be locked. */
+        int file = open(path, O_RDWR | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC);
+        if (file < 0)
+            continue;
+        if (is_abandoned(file, entry->d_name) && is_still_there(path, file))
+            unlink(path);
+        close(file);
+    }
+    closedir(folder);
 }
 
 /* Opening the file tells whether this has worked. */
@@ -97,6 +153,8 @@ static const char *take_over(FILE *file, const file_head *ours, entry_reader *ta
         return "another run is using it";
     if (fstat(fileno(file), &status) != 0 || !S_ISREG(status.st_mode))
         return "it is not a file";
+    if (status.st_nlink == 0)
+        return "another run has just removed it";
     if (status.st_size == 0)
         return fwrite(ours, sizeof *ours, 1, file) == 1 && fflush(file) == 0 ? NULL
                                                                              : strerror(errno);
@@ -130,9 +188,10 @@ checkpoint *checkpoint_open(const char *path, const fsp_tasks *tasks, entry_read
     *kept = (checkpoint){.head.title = TITLE, .due = clock_seconds() + patience};
     memcpy(kept->head.key, tasks->key, sizeof tasks->key);
     if (!path) {
-        kept->given_up = !name_in_cache(kept);
+        kept->given_up = !path_in_cache(name_for(&kept->head).characters, kept->path);
         if (!kept->given_up && open_file(kept, 0, take))
             kept->early = allocated(open_memstream(&kept->early_bytes, &kept->early_size));
+        prune_cache(); /* after this run has locked its own file, however old */
         return kept;
     }
     snprintf(kept->path, PATH_MAX, "%s", path);
@@ -182,21 +241,13 @@ const char *checkpoint_add(checkpoint *kept, size_t number, const void *bytes, s
     return obstacle;
 }
 
-/* An output of the same name may have replaced it. */
-static bool is_still_there(const checkpoint *kept)
-{
-    struct stat named, ours;
-    return stat(kept->path, &named) == 0 && fstat(fileno(kept->file), &ours) == 0 &&
-           named.st_dev == ours.st_dev && named.st_ino == ours.st_ino;
-}
-
 bool checkpoint_close(checkpoint *kept, bool needed)
 {
     if (needed && !kept->given_up)
         settle(kept);
     bool remains = needed && kept->file;
     if (kept->file) {
-        if (!needed && is_still_there(kept))
+        if (!needed && is_still_there(kept->path, fileno(kept->file)))
             unlink(kept->path);
         fclose(kept->file);
     }

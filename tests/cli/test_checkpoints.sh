@@ -65,6 +65,31 @@ holds err "40 of 40 tasks"
 matches evaluation
 [[ ! -e $cached ]] || fail "success left the checkpoint"
 
+# An old checkpoint in the cache goes, unless it is in use or could be someone's own file.
+other=(evaluate data.csv "${data[@]}" -p tree)
+cp whole "$cached"
+touch -d '29 days ago' "$cached"
+exits 0 "${other[@]}"
+[[ -e $cached ]] || fail "pruned a recent checkpoint"
+touch -d '31 days ago' "$cached"
+flock "$cached" facespace "${other[@]}" >out 2>err
+[[ -e $cached ]] || fail "pruned a checkpoint in use"
+foreign=("${cached%/*}"/{mine,"$(printf %064d 0)",pipe}.checkpoint)
+cp whole "${foreign[0]}"
+head -c 100 /dev/zero >"${foreign[1]}" # named after its key, but without the title
+mkfifo "${foreign[2]}"
+touch -d '31 days ago' "${foreign[@]}" whole
+exits 0 "${other[@]}"
+[[ ! -e $cached ]] || fail "kept an abandoned checkpoint"
+ln -s "$PWD/whole" "$cached"
+touch -h -d '31 days ago' "$cached"
+exits 0 "${other[@]}"
+ls "${foreign[@]}" "$cached" whole >out 2>err || fail "pruned a file that is not ours"
+rm "$cached"
+cp -p whole "$cached"
+exits 0 "${evaluation[@]}"
+holds err "40 of 40 tasks"
+
 # A long run starts one by itself, and goes on if it cannot.
 rm -r "$XDG_CACHE_HOME"
 XDG_CACHE_HOME=$PWD/data.csv facespace "${endless[@]}" >out 2>homeless &
