@@ -17,7 +17,8 @@ Array: TypeAlias = NDArray[Any]
 Arrays = dict[str, Array]
 
 BUILD = Path(__file__).resolve().parents[2] / "build"
-OWN_CALLS = "the C calls"  # a peer that is no rival, and stays out of the summary
+# Peers that are no rivals, and stay out of the summary.
+OWN_CALLS, ONE_THREAD = "the C calls", "`--threads 1`"
 
 
 class Group(StrEnum):

@@ -10,7 +10,7 @@ from importlib.metadata import version
 from pathlib import Path
 from statistics import geometric_mean
 
-from .case import BUILD, OWN_CALLS, Case, Group
+from .case import BUILD, ONE_THREAD, OWN_CALLS, Case, Group
 from .library import library
 from .operations import peak
 from .table import HEADER, Row, figure, number, table
@@ -69,7 +69,7 @@ def unexplained(rows: Sequence[Row]) -> list[str]:
 
 def summary(groups: dict[Group, list[Row]]) -> str:
     raced = {
-        group: [row for row in rows if row.peer not in ("", OWN_CALLS)]
+        group: [row for row in rows if row.peer not in ("", OWN_CALLS, ONE_THREAD)]
         for group, rows in groups.items()
     }
     if not (every := [row for rows in raced.values() for row in rows]):
