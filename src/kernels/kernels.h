@@ -4,29 +4,27 @@
 #pragma once
 
 #include "kernels/blend.h"
-#include "kernels/boxes.h"
-#include "kernels/coarse.h"
 #include "kernels/counting.h"
 #include "kernels/dual.h"
 #include "kernels/gini.h"
 #include "kernels/neural.h"
 #include "kernels/panel.h"
 #include "kernels/patch.h"
+#include "kernels/quantised.h"
 #include "kernels/vector.h"
 #include "kernels/windows.h"
 
 typedef struct kernel_table {
     const char *name;
     const blend_kernels *blend;
-    const box_kernels *boxes;
     const vector_kernels *vector;
-    const coarse_kernels *coarse;
     const counting_kernels *counting;
     const dual_kernels *dual;
     const gini_kernels *gini;
     const neural_kernels *neural;
     const panel_kernels *panel;
     const patch_kernels *patch;
+    const quantised_kernels *quantised;
     const window_kernels *windows;
 } kernel_table;
 

@@ -10,6 +10,9 @@
 
 extern const vector_kernels BUILT(vector);
 
+extern const neural_kernels BUILT(neural);
+extern const quantised_kernels BUILT(quantised);
+
 const kernel_table BUILT(table) = {
     .name = BUILD_NAME,
     .blend = &TWIN(blend),
@@ -21,8 +24,7 @@ const kernel_table BUILT(table) = {
     .windows = &TWIN(windows),
     .vector = &BUILT(vector),
 
-    .boxes = &TWIN(boxes),
-    .coarse = &TWIN(coarse),
-    .neural = &TWIN(neural),
+    .neural = &BUILT(neural),
+    .quantised = &BUILT(quantised),
 
 };

@@ -1,8 +1,8 @@
 #include "neighbours/neighbours.h"
 
 #include "base/parallel.h"
-#include "neighbours/box_tree.h"
-#include "neighbours/screen.h"
+#include "neighbours/kd_tree.h"
+#include "neighbours/quantised_search.h"
 #include "neighbours/shortlist.h"
 
 static fsp_status compare_with_all(fsp_run *run, void *shared, size_t begin, size_t end)
@@ -24,9 +24,18 @@ static fsp_status compare_with_all(fsp_run *run, void *shared, size_t begin, siz
     return run_poll(run);
 }
 
-/* A sketch costs about as much as comparing a few probes with every row, and a screen's cutoff
- * costs the square of the rows wanted. */
-static bool worth_screening(const neighbour_query *query)
+/* Building takes as long as a few hundred probes do without a tree, and each further feature about
+ * doubles the rows that a probe must visit. */
+static bool worth_a_tree(const neighbour_query *query)
+{
+    const fsp_data *known = query->known;
+    return query->metric == METRIC_EUCLIDEAN && query->probes->rows >= 256 &&
+           known->features <= 8 && known->rows >= (size_t)512 << known->features;
+}
+
+/* Quantising costs about as much as comparing a few probes with every row, and each cutoff costs
+ * the square of the rows wanted. */
+static bool worth_quantising(const neighbour_query *query)
 {
     const fsp_data *known = query->known;
     return query->probes->rows > 3 && 2 * query->rows < known->rows &&
@@ -35,13 +44,13 @@ static bool worth_screening(const neighbour_query *query)
 
 static fsp_status search(fsp_run *run, neighbour_query *query)
 {
-    if (query->tree && query->metric == METRIC_EUCLIDEAN)
-        return box_tree_search(run, query);
-    sketch known = {0};
-    if (worth_screening(query))
-        FSP_TRY(sketch_rows(run, query, &known));
+    if (worth_a_tree(query))
+        return kd_tree_search(run, query);
+    quantised_rows known = {0};
+    if (worth_quantising(query))
+        FSP_TRY(quantise_rows(run, query, &known));
     if (known.unit > 0)
-        return screen_neighbours(run, query, &known);
+        return quantised_search(run, query, &known);
     size_t grain = grain_for(query->known->rows * query->known->features);
     return parallel_for(run, query->probes->rows, grain, compare_with_all, query);
 }

@@ -1,5 +1,8 @@
 /* Exact nearest neighbours. The result for a probe is that of comparing it with every row in double
- * precision, whichever probes come with it. Of equally distant rows the earlier is the nearer. */
+ * precision, whichever probes come with it. Of equally distant rows the earlier is the nearer.
+ *
+ * Nothing is kept between calls. A few probes are compared with every row. For many, the call first
+ * builds k-d trees if there are few features, and otherwise a quantised copy of the rows. */
 #pragma once
 
 #include "neighbours/metric.h"
@@ -20,8 +23,6 @@ typedef struct neighbourhood {
     neighbour_list classes; /* the nearest member of each of the nearest classes */
 } neighbourhood;
 
-typedef struct box_tree box_tree;
-
 typedef struct neighbour_query {
     const fsp_data *known; /* needs labels only if classes are asked for */
     const fsp_data *probes;
@@ -30,7 +31,6 @@ typedef struct neighbour_query {
     /* Called once per probe, from any thread. The lists last until it returns. */
     void (*found)(void *user, size_t probe, const neighbourhood *nearest);
     void *user;
-    const box_tree *tree; /* of the known rows; optional */
 } neighbour_query;
 
 FSP_MUST_USE fsp_status find_neighbours(fsp_run *run, const neighbour_query *query);

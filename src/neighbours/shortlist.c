@@ -1,5 +1,7 @@
 #include "neighbours/shortlist.h"
 
+#include <math.h>
+
 static bool nearer(neighbour a, neighbour b)
 {
     return a.distance < b.distance || (a.distance == b.distance && a.row < b.row);
@@ -79,6 +81,21 @@ void shortlist_offer(shortlist *list, size_t row, double squared_distance)
     neighbour item = {squared_distance, row};
     keep_if_near(&list->nearest.rows, query->rows, item);
     keep_if_nearest_of_class(&list->nearest.classes, query->classes, item, query->known->labels);
+}
+
+double shortlist_radius(const shortlist *list, int32_t label)
+{
+    const neighbour_query *query = list->query;
+    neighbour_list rows = list->nearest.rows, classes = list->nearest.classes;
+    size_t rank = 0; /* of the entry that would make way */
+    while (rank < classes.count && rank + 1 < query->classes &&
+           query->known->labels[classes.items[rank].row] != label)
+        rank++;
+    if (rows.count < query->rows || (query->classes && rank == classes.count))
+        return INFINITY;
+    double for_rows = rows.count ? rows.items[0].distance : 0;
+    double for_classes = classes.count ? classes.items[rank].distance : 0;
+    return for_rows > for_classes ? for_rows : for_classes;
 }
 
 void shortlist_deliver(shortlist *list, size_t probe)

@@ -43,23 +43,20 @@ static void check_sums(const kernel_table *version, size_t count)
 
 static void check_encoding(const kernel_table *version, size_t count)
 {
-    const double *values = noise(count, 1), *centre = noise(count, 2), factor = 4000;
+    const double *values = noise(count, 1), *centre = noise(count, 2), factor = 2000;
     int16_t *codes = test_zeros(count, sizeof *codes);
-    rounding_sums sums = version->coarse->encode(values, centre, factor, count, codes), plain = {0};
+    int32_t squares = version->quantised->encode(values, centre, factor, count, codes);
     for (size_t j = 0; j < count; j++) {
-        double exact = (values[j] - centre[j]) * factor;
-        assert_near(codes[j], exact, 0.5);
-        plain.codes += pow(codes[j], 2);
-        plain.errors += pow(exact - codes[j], 2);
+        assert_near(codes[j], (values[j] - centre[j]) * factor, 0.5);
+        squares -= codes[j] * codes[j];
     }
-    assert_near(sums.codes, plain.codes, 0);
-    assert_near(sums.errors, plain.errors, 1e-12);
+    assert_int_equal(squares, 0);
 }
 
-static coarse_vectors coarse_noise(size_t count, size_t pairs, uint64_t seed)
+static quantised_vectors quantised_noise(size_t count, size_t pairs, uint64_t seed)
 {
-    coarse_vectors vectors = {test_zeros(2 * count * pairs, sizeof(int16_t)),
-                              float_noise(count, seed), float_noise(count, seed + 1), pairs};
+    quantised_vectors vectors = {test_zeros(2 * count * pairs, sizeof(int16_t)),
+                                 float_noise(count, seed), float_noise(count, seed + 1), pairs};
     random_stream stream = {seed};
     for (size_t i = 0; i < 2 * count * pairs; i++)
         vectors.codes[i] = (int16_t)((int)random_below(&stream, 4001) - 2000);
@@ -69,15 +66,15 @@ static coarse_vectors coarse_noise(size_t count, size_t pairs, uint64_t seed)
 static void check_estimates(const kernel_table *version, size_t pairs)
 {
     const size_t first = 2;
-    coarse_vectors panel = coarse_noise(PANEL_PROBES, pairs, 1);
-    coarse_vectors rows = coarse_noise(first + ROWS + COARSE_ROW_STEP, pairs, 3);
-    float lines[ROWS + COARSE_ROW_STEP][PANEL_PROBES];
-    version->coarse->estimate(&panel, &rows, first, ROWS, (float *)lines);
+    quantised_vectors panel = quantised_noise(BLOCK_PROBES, pairs, 1);
+    quantised_vectors rows = quantised_noise(first + ROWS + ROW_STEP, pairs, 3);
+    float lines[ROWS + ROW_STEP][BLOCK_PROBES];
+    version->quantised->estimate(&panel, &rows, first, ROWS, (per_probe *)lines);
     for (size_t row = first; row < first + ROWS; row++)
-        for (size_t p = 0; p < PANEL_PROBES; p++) {
+        for (size_t p = 0; p < BLOCK_PROBES; p++) {
             double product = 0;
             for (size_t j = 0; j < 2 * pairs; j++) {
-                size_t in_panel = 2 * (j / 2 * PANEL_PROBES + p) + j % 2;
+                size_t in_panel = 2 * (j / 2 * BLOCK_PROBES + p) + j % 2;
                 product += rows.codes[2 * row * pairs + j] * panel.codes[in_panel];
             }
             product *= 2.0 * rows.scales[row] * panel.scales[p];
@@ -89,29 +86,31 @@ static void check_estimates(const kernel_table *version, size_t pairs)
 /* With the groups' minima as limits, the hits are exactly the places of those minima. */
 static void check_minima_and_hits(const kernel_table *version, size_t count)
 {
-    const float *lines = float_noise(count * PANEL_PROBES, 1);
-    float *minima = float_noise(GROUPS * PANEL_PROBES, 2);
-    float *plain = float_noise(GROUPS * PANEL_PROBES, 2);
+    const float *lines = float_noise(count * BLOCK_PROBES, 1);
+    float *minima = float_noise(GROUPS * BLOCK_PROBES, 2);
+    float *plain = float_noise(GROUPS * BLOCK_PROBES, 2);
     int32_t groups[LONGEST];
     for (size_t i = 0; i < count; i++) {
         groups[i] = (int32_t)(i / 2 % GROUPS);
-        float *least = plain + groups[i] * PANEL_PROBES;
-        for (size_t p = 0; p < PANEL_PROBES; p++)
-            least[p] = fminf(least[p], lines[i * PANEL_PROBES + p]);
+        float *least = plain + groups[i] * BLOCK_PROBES;
+        for (size_t p = 0; p < BLOCK_PROBES; p++)
+            least[p] = fminf(least[p], lines[i * BLOCK_PROBES + p]);
     }
-    version->coarse->lower(lines, groups, count, minima);
-    assert_memory_equal(minima, plain, GROUPS * PANEL_PROBES * sizeof *plain);
+    version->quantised->lower_minima((const per_probe *)lines, groups, count, (per_probe *)minima);
+    assert_memory_equal(minima, plain, GROUPS * BLOCK_PROBES * sizeof *plain);
 
-    coarse_hit hits[LONGEST];
+    candidate_row hits[LONGEST];
     uint32_t marked[LONGEST] = {0};
-    for (size_t h = version->coarse->within(lines, groups, count, minima, hits); h--;) {
+    for (size_t h = version->quantised->find_candidates((const per_probe *)lines, groups, count,
+                                                        (per_probe *)minima, hits);
+         h--;) {
         assert_int_not_equal(hits[h].probes, 0);
         marked[hits[h].row] = hits[h].probes;
     }
     for (size_t i = 0; i < count; i++)
-        for (size_t p = 0; p < PANEL_PROBES; p++)
+        for (size_t p = 0; p < BLOCK_PROBES; p++)
             assert_int_equal(marked[i] >> p & 1,
-                             lines[i * PANEL_PROBES + p] == plain[groups[i] * PANEL_PROBES + p]);
+                             lines[i * BLOCK_PROBES + p] == plain[groups[i] * BLOCK_PROBES + p]);
 }
 
 TEST(vector_sums)
@@ -119,20 +118,20 @@ TEST(vector_sums)
     for_each_version(check_sums);
 }
 
-TEST(coarse_encoding)
+TEST(quantised_encoding)
 {
     for_each_version(check_encoding);
 }
 
-TEST(coarse_estimates)
+TEST(quantised_estimates)
 {
     for_each_version(check_estimates);
 }
 
-TEST(coarse_minima_and_hits)
+TEST(quantised_minima_and_hits)
 {
     for_each_version(check_minima_and_hits);
 }
 
-RUN_TESTS(TEST_CASE(vector_sums), TEST_CASE(coarse_encoding), TEST_CASE(coarse_estimates),
-          TEST_CASE(coarse_minima_and_hits))
+RUN_TESTS(TEST_CASE(vector_sums), TEST_CASE(quantised_encoding), TEST_CASE(quantised_estimates),
+          TEST_CASE(quantised_minima_and_hits))

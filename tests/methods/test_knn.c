@@ -134,12 +134,10 @@ TEST(a_row_alone_scores_as_it_does_in_a_batch)
     check_rows_against_batch("knn(k=5, vote=distance)", blob_data(200, 50, 8, 1, 1));
 }
 
-TEST(tall_narrow_data_gets_a_tree)
+TEST(tall_narrow_rows_are_their_own_neighbours)
 {
     fsp_data *data = blob_data(9000, 2, 2, 1, 1);
-    fsp_model *model = fitted("knn", data);
-    assert_int_equal(fitted_array(model, 0, "tree_order")->rows, data->rows);
-    assert_near(accuracy_on(model, data), 1, 0);
+    assert_near(accuracy_on(fitted("knn", data), data), 1, 0);
 }
 
 TEST(candidates_score_as_they_do_alone)
@@ -166,7 +164,8 @@ TEST(candidates_score_as_they_do_alone)
 }
 
 RUN_TESTS(TEST_CASE(a_row_alone_scores_as_it_does_in_a_batch),
-          TEST_CASE(tall_narrow_data_gets_a_tree), TEST_CASE(candidates_score_as_they_do_alone),
+          TEST_CASE(tall_narrow_rows_are_their_own_neighbours),
+          TEST_CASE(candidates_score_as_they_do_alone),
           TEST_CASE(a_tie_goes_to_the_nearest_member_whatever_the_classes_are_called),
           TEST_CASE(confidence_is_the_share_of_the_vote),
           TEST_CASE(one_neighbour_scores_by_margin_and_ranks_the_other_classes),

@@ -1,6 +1,6 @@
 #include "support/support.h"
 
-#include "neighbours/box_tree.h"
+#include "neighbours/kd_tree.h"
 
 #include <stdlib.h>
 
@@ -25,12 +25,14 @@ static recording new_recording(const neighbour_query *query)
                        test_zeros(count, sizeof(neighbour))};
 }
 
-static recording searched(neighbour_query query)
+typedef fsp_status (*search_method)(fsp_run *run, const neighbour_query *query);
+
+static recording searched(search_method search, neighbour_query query)
 {
     recording result = new_recording(&query);
     query.found = record;
     query.user = &result;
-    assert_ok(find_neighbours(test_run(), &query));
+    assert_ok(search(test_run(), &query));
     return result;
 }
 
@@ -69,20 +71,9 @@ static recording sorted(neighbour_query query)
     return result;
 }
 
-static box_tree tree_of(const fsp_data *known, bool classes_first)
-{
-    size_t boxes = box_tree_boxes(known->rows);
-    box_tree tree = {test_zeros(known->rows, sizeof(int32_t)),
-                     test_zeros(boxes, 2 * known->features * sizeof(double)),
-                     test_zeros(boxes, sizeof(int32_t)), test_zeros(boxes, sizeof(int32_t))};
-    assert_ok(box_tree_build(test_run(), known, classes_first, tree));
-    return tree;
-}
-
 static void check_against_sorting(const fsp_data *known, const fsp_data *probes)
 {
-    box_tree plain = tree_of(known, false), by_class = tree_of(known, true);
-    const box_tree *trees[] = {NULL, &plain, &by_class};
+    const search_method methods[] = {find_neighbours, kd_tree_search};
     const size_t wanted[][2] = {{1, 0}, {0, 5}, {7, 2}, {40, 0}};
     for (metric kind = METRIC_EUCLIDEAN; kind <= METRIC_COSINE; kind++)
         for (size_t w = 0; w < COUNT_OF(wanted); w++) {
@@ -90,9 +81,8 @@ static void check_against_sorting(const fsp_data *known, const fsp_data *probes)
                                      .classes = wanted[w][1]};
             recording expected = sorted(query);
             size_t size = probes->rows * expected.room * sizeof(neighbour);
-            for (size_t t = 0; t < COUNT_OF(trees); t++) {
-                query.tree = trees[t];
-                recording found = searched(query);
+            for (size_t m = 0; m < (kind == METRIC_EUCLIDEAN ? 2 : 1); m++) {
+                recording found = searched(methods[m], query);
                 assert_memory_equal(found.rows, expected.rows, size);
                 assert_memory_equal(found.classes, expected.classes, size);
             }
@@ -121,7 +111,7 @@ TEST(distances_follow_their_definitions)
     const neighbour expected[][3] = {[METRIC_EUCLIDEAN] = {{1, 1}, {3, 2}, {sqrt(20), 0}},
                                      [METRIC_COSINE] = {{0.4, 0}, {1, 1}, {2, 2}}};
     for (query.metric = METRIC_EUCLIDEAN; query.metric <= METRIC_COSINE; query.metric++) {
-        const neighbour *found = searched(query).rows;
+        const neighbour *found = searched(find_neighbours, query).rows;
         for (size_t i = 0; i < query.rows; i++) {
             assert_int_equal(found[i].row, expected[query.metric][i].row);
             assert_near(found[i].distance, expected[query.metric][i].distance, 1e-15);
@@ -131,8 +121,8 @@ TEST(distances_follow_their_definitions)
 
 TEST(any_shape_gives_what_sorting_gives)
 {
-    const size_t shapes[][3] = {{2, 1, 5},     {150, 4, 1},   {500, 2, 60},
-                                {151, 37, 35}, {90, 701, 17}, {4500, 9, 9}};
+    const size_t shapes[][3] = {{2, 1, 5},     {150, 4, 1},  {500, 2, 60},  {151, 37, 35},
+                                {90, 701, 17}, {4500, 9, 9}, {1030, 1, 260}};
     for (size_t s = 0; s < COUNT_OF(shapes); s++)
         check_against_sorting(blob_data(shapes[s][0], shapes[s][1], 50, 1, 1),
                               blob_data(shapes[s][2], shapes[s][1], 50, 1, 2));

@@ -4,7 +4,7 @@
  * One vote would always be unanimous, so with k = 1 the winner scores other / (own + other), from
  * the distances to its own nearest member and to the nearest of any other class. The next few
  * classes share the rest in inverse proportion to their distances. */
-#include "neighbours/box_tree.h"
+#include "neighbours/neighbours.h"
 #include "pipeline/interface/stage.h"
 
 #include <string.h>
@@ -47,26 +47,11 @@ static fsp_status store_training_set(fsp_run *run, const fsp_data *train, fsp_st
     return FSP_OK;
 }
 
-static fsp_status store_tree(fsp_run *run, const fsp_data *train, const knn_params *params,
-                             fsp_state *state)
-{
-    box_tree tree;
-    size_t boxes = box_tree_boxes(train->rows);
-    FSP_TRY(state_add_integers(run, state, "tree_order", train->rows, &tree.order));
-    FSP_TRY(state_add_matrix(run, state, "tree_boxes", boxes, 2 * train->features, &tree.boxes));
-    FSP_TRY(state_add_integers(run, state, "tree_splits", boxes, &tree.splits));
-    FSP_TRY(state_add_integers(run, state, "tree_labels", boxes, &tree.labels));
-    bool few_classes = train->classes * train->classes < train->rows / 16;
-    return box_tree_build(run, train, params->k == 1 && few_classes, tree);
-}
-
 static fsp_status fit_many(fsp_run *run, const stage_candidate *candidates, size_t count,
                            const fsp_data *train)
 {
     const fsp_state *first = candidates[0].state;
     FSP_TRY(store_training_set(run, train, candidates[0].state));
-    if (box_tree_pays(train))
-        FSP_TRY(store_tree(run, train, candidates[0].params, candidates[0].state));
     for (size_t i = 0; i < count; i++) {
         const knn_params *params = candidates[i].params;
         fsp_state *state = candidates[i].state;
@@ -87,14 +72,7 @@ static fsp_status validate(fsp_run *run, const void *params, fsp_state *state)
     const state_array *rows = state_find(state, "rows");
     array_type type = rows && rows->type == ARRAY_BYTES ? ARRAY_BYTES : ARRAY_REALS;
     FSP_TRY(state_expect(run, state, "rows", type, ANY_SIZE, state->input.features, &rows));
-    FSP_TRY(state_expect_indices(run, state, "labels", rows->rows, state->classes, NULL));
-    if (!state_find(state, "tree_order"))
-        return FSP_OK;
-    FSP_TRY(state_expect_indices(run, state, "tree_order", rows->rows, rows->rows, NULL));
-    size_t boxes = box_tree_boxes(rows->rows);
-    FSP_TRY(state_expect(run, state, "tree_splits", ARRAY_INTEGERS, boxes, 1, NULL));
-    FSP_TRY(state_expect(run, state, "tree_labels", ARRAY_INTEGERS, boxes, 1, NULL));
-    return state_expect(run, state, "tree_boxes", ARRAY_REALS, boxes, 2 * rows->columns, NULL);
+    return state_expect_indices(run, state, "labels", rows->rows, state->classes, NULL);
 }
 
 static fsp_data training_set(const fsp_state *state)
@@ -204,13 +182,8 @@ static fsp_status apply_many(fsp_run *run, const stage_candidate *candidates, si
     TRY_SCRATCH(run, job.scores, count);
     for (size_t i = 0; i < count; i++)
         FSP_TRY(data_add_reals(run, &outputs[i], &job.scores[i]));
-    const fsp_state *state = candidates[0].state;
-    fsp_data known = training_set(state);
-    box_tree tree = {(int32_t *)state_values(state, "tree_order"),
-                     (double *)state_values(state, "tree_boxes"),
-                     (int32_t *)state_values(state, "tree_splits"),
-                     (int32_t *)state_values(state, "tree_labels")};
-    neighbour_query query = {.known = &known, .probes = input, .tree = tree.order ? &tree : NULL};
+    fsp_data known = training_set(candidates[0].state);
+    neighbour_query query = {.known = &known, .probes = input};
     for (query.metric = METRIC_EUCLIDEAN; query.metric <= METRIC_COSINE; query.metric++)
         FSP_TRY(search_for_all(run, job, query));
     return FSP_OK;

@@ -1,8 +1,9 @@
 /* Each point is centred, scaled to length 32767 and rounded to whole numbers, whose products are
- * exact. If rounding moves points by at most a share e of their lengths, then by the triangle
- * inequality it changes a distance by at most e (|x| + |y|). The few single-precision operations
- * after the product add at most a small multiple of (|x| + |y|)^2 to the squared distance. */
-#include "neighbours/sketch.h"
+ * exact. Rounding moves a point of d features by at most sqrt(d) / 2. If that is a share e of its
+ * length, then by the triangle inequality a distance changes by at most e (|x| + |y|). The few
+ * single-precision operations after the product add at most a small multiple of (|x| + |y|)^2 to
+ * the squared distance. */
+#include "neighbours/quantise.h"
 
 #include "base/parallel.h"
 #include "kernels/kernels.h"
@@ -13,7 +14,7 @@
 
 /* Of a point as rounded. */
 typedef struct encoding {
-    double scale, square, error;
+    double scale, square;
 } encoding;
 
 static encoding encode_point(point source, const double *centre, size_t features, int16_t *codes)
@@ -25,11 +26,10 @@ static encoding encode_point(point source, const double *centre, size_t features
         memset(codes, 0, features * sizeof *codes);
         return (encoding){.square = length < 1 ? source.apart : INFINITY};
     }
-    rounding_sums sums =
-        kernel->coarse->encode(source.values, centre, INT16_MAX / length, features, codes);
+    int32_t squares =
+        kernel->quantised->encode(source.values, centre, INT16_MAX / length, features, codes);
     double scale = length / INT16_MAX;
-    return (encoding){scale, scale * scale * sums.codes + source.apart,
-                      sqrt(sums.errors / sums.codes)};
+    return (encoding){scale, scale * scale * squares + source.apart};
 }
 
 /* Any centre gives right results, and one among the rows gives small errors. */
@@ -51,20 +51,20 @@ static fsp_status choose_centre(fsp_run *run, const neighbour_query *query, cons
     return FSP_OK;
 }
 
-typedef struct sketching {
+typedef struct encoding_job {
     const neighbour_query *query;
-    const sketch *result;
+    const quantised_rows *result;
     encoding *encodings;
-} sketching;
+} encoding_job;
 
 static fsp_status encode_rows(fsp_run *run, void *shared, size_t begin, size_t end)
 {
-    const sketching *job = shared;
-    size_t features = job->query->known->features, stride = 2 * job->result->rows.pairs;
+    const encoding_job *job = shared;
+    size_t features = job->query->known->features, stride = 2 * job->result->vectors.pairs;
     double *buffer;
     TRY_SCRATCH(run, buffer, features);
     for (size_t i = begin; i < end; i++) {
-        int16_t *codes = job->result->rows.codes + i * stride;
+        int16_t *codes = job->result->vectors.codes + i * stride;
         codes[stride - 1] = 0;
         point row = metric_point(job->query->metric, job->query->known, i, buffer);
         job->encodings[i] = encode_point(row, job->result->centre, features, codes);
@@ -72,22 +72,20 @@ static fsp_status encode_rows(fsp_run *run, void *shared, size_t begin, size_t e
     return FSP_OK;
 }
 
-static void express_in_unit(const encoding *encodings, size_t count, sketch *known)
+static void express_in_unit(const encoding *encodings, size_t count, quantised_rows *known)
 {
-    double square = 0, error = 0;
-    for (size_t i = 0; i < count; i++) {
+    double square = 0;
+    for (size_t i = 0; i < count; i++)
         square = encodings[i].square > square ? encodings[i].square : square;
-        error = encodings[i].error > error ? encodings[i].error : error;
-    }
     known->unit = square > 1e-200 && square < 1e200 ? sqrt(square) : 0;
-    known->error = (float)error;
     for (size_t i = 0; known->unit > 0 && i < count; i++) {
-        known->rows.scales[i] = (float)(encodings[i].scale / known->unit);
-        known->rows.squares[i] = (float)(encodings[i].square / square);
+        known->vectors.scales[i] = (float)(encodings[i].scale / known->unit);
+        known->vectors.squares[i] = (float)(encodings[i].square / square);
     }
 }
 
-static fsp_status coarse_new(fsp_run *run, size_t count, size_t features, coarse_vectors *vectors)
+static fsp_status vectors_new(fsp_run *run, size_t count, size_t features,
+                              quantised_vectors *vectors)
 {
     vectors->pairs = (features + 1) / 2;
     TRY_SCRATCH(run, vectors->codes, count * 2 * vectors->pairs);
@@ -96,16 +94,16 @@ static fsp_status coarse_new(fsp_run *run, size_t count, size_t features, coarse
     return FSP_OK;
 }
 
-fsp_status sketch_rows(fsp_run *run, const neighbour_query *query, sketch *known)
+fsp_status quantise_rows(fsp_run *run, const neighbour_query *query, quantised_rows *known)
 {
     size_t rows = query->known->rows, features = query->known->features;
     FSP_TRY(choose_centre(run, query, &known->centre));
-    FSP_TRY(coarse_new(run, rows + COARSE_ROW_STEP, features, &known->rows));
-    size_t stride = 2 * known->rows.pairs;
-    memset(known->rows.codes + rows * stride, 0, COARSE_ROW_STEP * stride * sizeof(int16_t));
+    FSP_TRY(vectors_new(run, rows + ROW_STEP, features, &known->vectors));
+    size_t stride = 2 * known->vectors.pairs;
+    memset(known->vectors.codes + rows * stride, 0, ROW_STEP * stride * sizeof(int16_t));
 
     arena mark = run->scratch;
-    sketching job = {.query = query, .result = known};
+    encoding_job job = {.query = query, .result = known};
     TRY_SCRATCH(run, job.encodings, rows);
     /* Long pieces, or threads would wait on each other for the same fresh pages. */
     size_t grain = max_size(grain_for(2 * features + 64), rows / (2 * (size_t)run->threads) + 1);
@@ -115,49 +113,50 @@ fsp_status sketch_rows(fsp_run *run, const neighbour_query *query, sketch *known
     return FSP_OK;
 }
 
-fsp_status panel_new(fsp_run *run, size_t features, probe_panel *panel)
+fsp_status probe_block_new(fsp_run *run, size_t features, probe_block *block)
 {
-    *panel = (probe_panel){0};
-    FSP_TRY(coarse_new(run, PANEL_PROBES, features, &panel->coarse));
-    memset(panel->coarse.codes, 0, PANEL_PROBES * 2 * panel->coarse.pairs * sizeof(int16_t));
-    TRY_SCRATCH(run, panel->buffers, PANEL_PROBES * features);
-    TRY_SCRATCH_ZEROS(run, panel->codes, 2 * panel->coarse.pairs);
+    float moved = sqrtf((float)features) / 2;
+    *block = (probe_block){.error = moved / (INT16_MAX - moved) + FLT_EPSILON};
+    FSP_TRY(vectors_new(run, BLOCK_PROBES, features, &block->vectors));
+    memset(block->vectors.codes, 0, BLOCK_PROBES * 2 * block->vectors.pairs * sizeof(int16_t));
+    TRY_SCRATCH(run, block->buffers, BLOCK_PROBES * features);
+    TRY_SCRATCH_ZEROS(run, block->codes, 2 * block->vectors.pairs);
     return FSP_OK;
 }
 
-void panel_fill(const neighbour_query *query, const sketch *known, size_t first, size_t count,
-                probe_panel *panel)
+void probe_block_fill(const neighbour_query *query, const quantised_rows *known, size_t first,
+                      size_t count, probe_block *block)
 {
     size_t features = query->known->features;
-    coarse_vectors coarse = panel->coarse;
-    panel->count = count;
+    quantised_vectors vectors = block->vectors;
+    block->count = count;
     for (size_t p = 0; p < count; p++) {
-        panel->points[p] =
-            metric_point(query->metric, query->probes, first + p, panel->buffers + p * features);
-        encoding probe = encode_point(panel->points[p], known->centre, features, panel->codes);
-        for (size_t pair = 0; pair < coarse.pairs; pair++)
-            memcpy(coarse.codes + 2 * (pair * PANEL_PROBES + p), panel->codes + 2 * pair,
-                   2 * sizeof *coarse.codes);
+        block->points[p] =
+            metric_point(query->metric, query->probes, first + p, block->buffers + p * features);
+        encoding probe = encode_point(block->points[p], known->centre, features, block->codes);
+        for (size_t pair = 0; pair < vectors.pairs; pair++)
+            memcpy(vectors.codes + 2 * (pair * BLOCK_PROBES + p), block->codes + 2 * pair,
+                   2 * sizeof *vectors.codes);
         /* A probe too far out for floats is infinitely far from all, which rules out no row. */
         double square = probe.square / (known->unit * known->unit);
-        coarse.scales[p] = square < 1e30 ? (float)(probe.scale / known->unit) : 0;
-        coarse.squares[p] = square < 1e30 ? (float)square : INFINITY;
-        panel->lengths[p] = sqrtf(coarse.squares[p]);
-        panel->errors[p] = fmaxf((float)probe.error, known->error) + FLT_EPSILON;
+        vectors.scales[p] = square < 1e30 ? (float)(probe.scale / known->unit) : 0;
+        vectors.squares[p] = square < 1e30 ? (float)square : INFINITY;
     }
 }
 
-void allow_for_error(const probe_panel *panel, float *line)
+per_probe allow_for_error(const probe_block *block, per_probe estimates)
 {
     const float rounding = 16 * FLT_EPSILON, underflow = 1e-28F;
 #pragma omp simd
-    for (size_t p = 0; p < PANEL_PROBES; p++) {
-        float estimate = fabsf(line[p]) + underflow;
+    for (size_t p = 0; p < BLOCK_PROBES; p++) {
+        float estimate = fabsf(estimates.of[p]) + underflow,
+              length = sqrtf(block->vectors.squares[p]);
         /* A row that is near enough to matter cannot be much longer than this, nor than 1. */
-        float longest = 2 * (panel->lengths[p] + sqrtf(estimate));
-        float lengths = panel->lengths[p] + (longest < 1 ? longest : 1);
+        float longest = 2 * (length + sqrtf(estimate));
+        float lengths = length + (longest < 1 ? longest : 1);
         float slack = rounding * lengths * lengths;
-        float distance = sqrtf(estimate + slack) + 2 * panel->errors[p] * lengths;
-        line[p] = distance * distance + slack;
+        float distance = sqrtf(estimate + slack) + 2 * block->error * lengths;
+        estimates.of[p] = distance * distance + slack;
     }
+    return estimates;
 }
