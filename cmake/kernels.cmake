@@ -3,12 +3,6 @@
 file(GLOB kernel_sources CONFIGURE_DEPENDS src/kernels/*.c)
 list(FILTER kernel_sources EXCLUDE REGEX "/kernels\\.c$")
 
-# A family that still has a twin for AVX2 is compiled with the rest of the library.
-file(GLOB twins CONFIGURE_DEPENDS src/kernels/*_avx2.c)
-string(REPLACE _avx2.c .c twinned "${twins}")
-list(REMOVE_ITEM kernel_sources ${twins} ${twinned})
-set_source_files_properties(${twins} PROPERTIES COMPILE_OPTIONS "-mavx2;-mfma")
-
 # add_kernel_build(NAME VECTOR_BYTES [FLAG]...)
 function(add_kernel_build name vector_bytes)
   add_library(kernels_${name} OBJECT EXCLUDE_FROM_ALL ${kernel_sources})

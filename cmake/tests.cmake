@@ -25,6 +25,8 @@ foreach(source ${programs})
   add_test(NAME ${name} COMMAND ${name})
 endforeach()
 
+target_link_libraries(test_kernels PRIVATE kernels_emulated)
+
 # In a cross build, the scripts get a folder of wrappers that start each program in the emulator.
 set(program_folder ${PROJECT_BINARY_DIR})
 if(CMAKE_CROSSCOMPILING_EMULATOR)

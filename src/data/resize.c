@@ -1,6 +1,6 @@
 /* Position i of an axis that shrinks by the ratio r is centred on (i + 1/2) r - 1/2 of the source.
  * Source positions within 2 max(r, 1) of that centre count, with the weights of Keys's cubic,
- * scaled to sum to 1. Lines and columns are blended in turn. */
+ * scaled to sum to 1. Lines and columns are resampled in turn. */
 #include "data/resize.h"
 
 #include "base/parallel.h"
@@ -39,7 +39,7 @@ static void weigh_position(axis_filter *filter, size_t i, double centre, double 
     long assigned = 0;
     for (size_t t = 0; t < filter->taps; t++) {
         sum += weights[t] /= total;
-        long due = lrint(sum * (1 << BLEND_WEIGHT_BITS));
+        long due = lrint(sum * (1 << RESAMPLE_WEIGHT_BITS));
         filter->fixed_weights[i * filter->stride + t] = (int16_t)(due - assigned);
         assigned = due;
     }
@@ -50,10 +50,11 @@ static fsp_status make_filter(fsp_run *run, arena *owner, size_t source_size, si
 {
     double ratio = (double)source_size / (double)size, reach = 2 * fmax(ratio, 1);
     size_t taps = min_size((size_t)ceil(2 * reach), source_size);
-    *filter = (axis_filter){.source_size = source_size,
-                            .size = size,
-                            .taps = taps,
-                            .stride = (taps + BLEND_GROUP - 1) / BLEND_GROUP * BLEND_GROUP};
+    *filter =
+        (axis_filter){.source_size = source_size,
+                      .size = size,
+                      .taps = taps,
+                      .stride = (taps + RESAMPLE_GROUP - 1) / RESAMPLE_GROUP * RESAMPLE_GROUP};
     TRY_ALLOC(run, owner, filter->first, size);
     TRY_ZEROS(run, owner, filter->weights, size * filter->stride);
     TRY_ZEROS(run, owner, filter->fixed_weights, size * filter->stride);
@@ -83,20 +84,21 @@ fsp_status resize_bytes(fsp_run *run, const resizer *how, const uint8_t *source,
         memcpy(target, source, across->size * down->size);
         return FSP_OK;
     }
-    const blend_kernels *blend = kernels()->blend;
+    const resample_kernels *resample = kernels()->resample;
     int16_t *line;
-    TRY_SCRATCH_ZEROS(run, line, across->source_size + BLEND_GROUP);
+    TRY_SCRATCH_ZEROS(run, line, across->source_size + RESAMPLE_GROUP);
     for (size_t y = 0; y < down->size; y++) {
-        blend->down(source + down->first[y] * across->source_size, across->source_size,
-                    down->fixed_weights + y * down->stride, down->taps, line);
-        blend->across(line, across->first, across->fixed_weights, across->stride, across->size,
-                      target + y * across->size);
+        resample->vertical(source + down->first[y] * across->source_size, across->source_size,
+                           down->fixed_weights + y * down->stride, down->taps, line);
+        resample->horizontal(line, across->first, across->fixed_weights, across->stride,
+                             across->size, target + y * across->size);
     }
     return FSP_OK;
 }
 
 /* Four taps at a time, to pass over the result less often. */
-static void blend_lines(const axis_filter *down, const double *source, size_t width, double *target)
+static void resample_lines(const axis_filter *down, const double *source, size_t width,
+                           double *target)
 {
     for (size_t y = 0; y < down->size; y++) {
         double *restrict line = memset(target + y * width, 0, width * sizeof *line);
@@ -112,8 +114,8 @@ static void blend_lines(const axis_filter *down, const double *source, size_t wi
     }
 }
 
-static void blend_columns(const axis_filter *across, const double *source, size_t height,
-                          double *target)
+static void resample_columns(const axis_filter *across, const double *source, size_t height,
+                             double *target)
 {
     for (size_t y = 0; y < height; y++, source += across->source_size)
         for (size_t x = 0; x < across->size; x++) {
@@ -124,7 +126,7 @@ static void blend_columns(const axis_filter *across, const double *source, size_
         }
 }
 
-/* Blending columns is the slower step, so it is done where the image has fewer lines. */
+/* Resampling columns is the slower step, so it is done where the image has fewer lines. */
 static fsp_status resize_reals(fsp_run *run, const resizer *how, const double *source,
                                double *target)
 {
@@ -133,12 +135,12 @@ static fsp_status resize_reals(fsp_run *run, const resizer *how, const double *s
     double *halfway;
     if (down->size > down->source_size) {
         TRY_SCRATCH(run, halfway, down->source_size * across->size);
-        blend_columns(across, source, down->source_size, halfway);
-        blend_lines(down, halfway, across->size, target);
+        resample_columns(across, source, down->source_size, halfway);
+        resample_lines(down, halfway, across->size, target);
     } else {
         TRY_SCRATCH(run, halfway, down->size * across->source_size);
-        blend_lines(down, source, across->source_size, halfway);
-        blend_columns(across, halfway, down->size, target);
+        resample_lines(down, source, across->source_size, halfway);
+        resample_columns(across, halfway, down->size, target);
     }
     arena_rewind(&run->scratch, mark);
     return FSP_OK;

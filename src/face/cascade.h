@@ -3,7 +3,7 @@
 #pragma once
 
 #include "face/detector.h"
-#include "kernels/windows.h"
+#include "kernels/haar_cascade.h"
 
 enum {
     CASCADE_WINDOW_LIMIT = 64, /* on each side, in pixels */

@@ -128,19 +128,19 @@ static void run_stages(tile *part)
 {
     const scan_request *request = part->request;
     const cascade *model = request->model;
-    const window_kernels *windows = kernels()->windows;
+    const haar_cascade_kernels *kernel = kernels()->haar_cascade;
     float area = (float)((model->width - 2) * (model->height - 2));
-    windows->measure(part->sums, part->squares, model->inside[request->spacing - 1], area,
-                     area * (float)request->least_deviation, part->runs, part->run_count,
-                     part->norms);
+    kernel->normalise(part->sums, part->squares, model->inside[request->spacing - 1], area,
+                      area * (float)request->least_deviation, part->runs, part->run_count,
+                      part->norms);
     for (size_t s = 0; s < model->stage_count; s++) {
         const cascade_stage *stage = &model->stages[s];
         close_ranks(part);
         for (size_t i = 0; i < part->run_count; i += WINDOW_BATCH)
-            windows->judge(part->sums, part->norms,
-                           model->nodes[request->spacing - 1] + stage->first_node, stage->nodes,
-                           stage->threshold, part->runs + i,
-                           min_size(part->run_count - i, WINDOW_BATCH));
+            kernel->apply_stage(part->sums, part->norms,
+                                model->nodes[request->spacing - 1] + stage->first_node,
+                                stage->nodes, stage->threshold, part->runs + i,
+                                min_size(part->run_count - i, WINDOW_BATCH));
     }
 }
 

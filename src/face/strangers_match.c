@@ -188,8 +188,9 @@ static float search_patches(const sketch *sought, const portrait *face)
 {
     float sum = 0;
     for (size_t patch = 0; patch < PATCHES; patch++)
-        sum += kernels()->patch->search(sought->values + patch * PATCH_SIZE,
-                                        patch_corner(face, patch), face->inverse_lengths[patch]);
+        sum += kernels()->correlation->best_shift(sought->values + patch * PATCH_SIZE,
+                                                  patch_corner(face, patch),
+                                                  face->inverse_lengths[patch]);
     return sum / PATCHES / PATCH_LENGTH;
 }
 

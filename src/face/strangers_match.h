@@ -1,7 +1,7 @@
 /* How alike two faces are, from -1 to 1. */
 #pragma once
 
-#include "kernels/patch.h"
+#include "kernels/correlation.h"
 #include "pipeline/fit/chain.h"
 
 /* Every parameter is written out, as the prior for the threshold was measured with these. */

@@ -30,5 +30,3 @@ typedef struct gini_kernels {
     void (*bound_scores)(const uint8_t *codes, const gini_row *rows, const uint32_t *starts,
                          size_t classes, float *scores);
 } gini_kernels;
-
-extern const gini_kernels gini_portable, gini_avx2;

@@ -1,31 +1,28 @@
 /* The hot loops, behind one table that is chosen at run time. A family of kernels is NAME.h, NAME.c
- * and a line of table.c. It is written once, in the vector types of simd.h, and compiled for each
+ * and its name below. It is written once, in the vector types of simd.h, and compiled for each
  * instruction set by cmake/kernels.cmake. */
 #pragma once
 
-#include "kernels/blend.h"
-#include "kernels/counting.h"
-#include "kernels/dual.h"
+#include "kernels/block_product.h"
+#include "kernels/contingency.h"
+#include "kernels/correlation.h"
 #include "kernels/gini.h"
+#include "kernels/haar_cascade.h"
 #include "kernels/neural.h"
-#include "kernels/panel.h"
-#include "kernels/patch.h"
 #include "kernels/quantised.h"
+#include "kernels/resample.h"
+#include "kernels/smo.h"
 #include "kernels/vector.h"
-#include "kernels/windows.h"
+
+#define FOR_EACH_FAMILY(DO)                                                                        \
+    DO(block_product)                                                                              \
+    DO(contingency) DO(correlation) DO(gini) DO(haar_cascade) DO(neural) DO(quantised)             \
+        DO(resample) DO(smo) DO(vector)
 
 typedef struct kernel_table {
     const char *name;
-    const blend_kernels *blend;
-    const vector_kernels *vector;
-    const counting_kernels *counting;
-    const dual_kernels *dual;
-    const gini_kernels *gini;
-    const neural_kernels *neural;
-    const panel_kernels *panel;
-    const patch_kernels *patch;
-    const quantised_kernels *quantised;
-    const window_kernels *windows;
+#define TABLE_MEMBER(family) const family##_kernels *family;
+    FOR_EACH_FAMILY(TABLE_MEMBER)
 } kernel_table;
 
 /* The widest build that the processor runs. FACESPACE_SIMD may name a narrower one, or be "off" for
@@ -34,6 +31,3 @@ const kernel_table *kernels(void);
 
 /* The builds that the processor runs, from the portable one at 0 to the widest; then NULL. */
 const kernel_table *kernel_build(size_t index);
-
-#define kernels_portable() kernel_build(0)
-#define kernels_avx2() kernel_build(1)

@@ -7,6 +7,12 @@
 #include <stdint.h>
 #include <string.h>
 
+/* A family whose data is narrower than the widest vectors says so before it includes this. */
+#if defined MOST_VECTOR_BYTES && VECTOR_BYTES > MOST_VECTOR_BYTES
+#undef VECTOR_BYTES
+#define VECTOR_BYTES MOST_VECTOR_BYTES
+#endif
+
 #define JOINED(a, b) a##_##b
 #define QUOTED(a) #a
 #define EXPANDED(macro, ...) macro(__VA_ARGS__)
@@ -55,10 +61,12 @@ enum { DOUBLE_LANES = VECTOR_BYTES / 8, FLOAT_LANES = VECTOR_BYTES / 4 };
 #if VECTOR_BYTES == 64 && defined __AVX512BW__
 #include <immintrin.h>
 #define X86(name) _mm512_##name
+#define REPEAT_128 _mm512_broadcast_i32x4
 typedef __m512i x86_integers;
 #elif VECTOR_BYTES == 32 && defined __AVX2__
 #include <immintrin.h>
 #define X86(name) _mm256_##name
+#define REPEAT_128 _mm256_broadcastsi128_si256
 typedef __m256i x86_integers;
 #elif VECTOR_BYTES == 16 && defined __SSE2__
 #include <emmintrin.h>
@@ -104,6 +112,11 @@ typedef __m128i x86_integers;
 REAL_OPERATIONS(double, pd, f64)
 REAL_OPERATIONS(float, ps, f32)
 
+INLINED float_vector to_floats(int32_vector values)
+{
+    return __builtin_convertvector(values, float_vector);
+}
+
 /* Lane i is a[2i] b[2i] + a[2i + 1] b[2i + 1]. */
 INLINED int32_vector multiply_pairs(int16_vector a, int16_vector b)
 {
@@ -119,12 +132,97 @@ INLINED int32_vector multiply_pairs(int16_vector a, int16_vector b)
 #endif
 }
 
+typedef int32_t int32_quad __attribute__((vector_size(16)));
+
+/* The same for eight values, whatever the width of a vector. */
+INLINED int32_quad multiply_four_pairs(const int16_t *a, const int16_t *b)
+{
+#ifdef X86
+    return (int32_quad)_mm_madd_epi16(_mm_loadu_si128((const void *)a),
+                                      _mm_loadu_si128((const void *)b));
+#elif defined NEON
+    return multiply_pairs(load_int16s(a), load_int16s(b));
+#else
+    int32_quad sums = {0};
+    for (int i = 0; i < 8; i++)
+        sums[i / 2] += a[i] * b[i];
+    return sums;
+#endif
+}
+
 /* The two values at `pair`, over and over. */
 INLINED int16_vector repeat_pair(const int16_t *pair)
 {
     int32_t both;
     memcpy(&both, pair, sizeof both);
     return (int16_vector)repeat_int32(both);
+}
+
+/* Half a vector of bytes. */
+INLINED uint16_vector widen_bytes(const uint8_t *address)
+{
+    typedef uint8_t half_vector __attribute__((vector_size(VECTOR_BYTES / 2)));
+    half_vector bytes;
+    memcpy(&bytes, address, sizeof bytes);
+#if defined X86 && VECTOR_BYTES == 64
+    return (uint16_vector)_mm512_cvtepu8_epi16((__m256i)bytes);
+#elif defined X86 && VECTOR_BYTES == 32
+    return (uint16_vector)_mm256_cvtepu8_epi16((__m128i)bytes);
+#else
+    return __builtin_convertvector(bytes, uint16_vector);
+#endif
+}
+
+/* Adds 1 to the counts where a equals b. */
+INLINED byte_vector count_equal(byte_vector counts, byte_vector a, byte_vector b)
+{
+#if defined X86 && VECTOR_BYTES == 64
+    __mmask64 equal = _mm512_cmpeq_epi8_mask((__m512i)a, (__m512i)b);
+    return (byte_vector)_mm512_mask_add_epi8((__m512i)counts, equal, (__m512i)counts,
+                                             _mm512_set1_epi8(1));
+#else
+    return counts - (byte_vector)(a == b);
+#endif
+}
+
+#if defined X86 && VECTOR_BYTES == 16
+#define SLOW_BYTE_LOOKUP 1 /* SSE2 has no instruction for it */
+#else
+#define SLOW_BYTE_LOOKUP 0
+#endif
+
+/* table[index] in each lane, or 0 where the index is past the table. */
+INLINED byte_vector look_up_bytes(const uint8_t table[16], byte_vector indices)
+{
+#if defined X86 && VECTOR_BYTES > 16
+    /* An index past the table gains its top bit, for which a shuffle gives 0. */
+    x86_integers marked = X86(adds_epu8)((x86_integers)indices, X86(set1_epi8)(128 - 16));
+    return (byte_vector)X86(shuffle_epi8)(REPEAT_128(_mm_loadu_si128((const void *)table)), marked);
+#elif defined NEON
+    return vqtbl1q_u8(load_bytes(table), indices);
+#else
+    byte_vector found = {0};
+    for (int i = 0; i < VECTOR_BYTES; i++)
+        found[i] = indices[i] < 16 ? table[indices[i]] : 0;
+    return found;
+#endif
+}
+
+/* Bit i is set if lane i is at least `least`. */
+INLINED uint64_t bytes_at_least(byte_vector bytes, uint8_t least)
+{
+#if defined X86 && VECTOR_BYTES == 64
+    return _mm512_cmpge_epu8_mask((__m512i)bytes, (__m512i)repeat_byte(least));
+#elif defined X86
+    return (uint32_t)X86(movemask_epi8)((x86_integers)(bytes >= least));
+#else
+    /* The product gathers a bit from each byte of a word in its top byte. */
+    uint64_vector words = (uint64_vector)(bytes >= least) & 0x8040201008040201;
+    uint64_t bits = 0;
+    for (int i = 0; i < DOUBLE_LANES; i++)
+        bits |= words[i] * 0x0101010101010101 >> 56 << 8 * i;
+    return bits;
+#endif
 }
 
 /* Bit i is set if the mask holds in lane i. */

@@ -71,4 +71,20 @@ static void exponentials(double *values, size_t count)
         values[i] = exponential(repeat_double(values[i]))[0];
 }
 
-const vector_kernels BUILT(vector) = {dot, squared_distance, exponentials};
+INLINED double_vector decay(double_vector x)
+{
+    return exponential(max_doubles(-max_doubles(x, repeat_double(0)), repeat_double(-230)));
+}
+
+static void gaussian(double *products, size_t count, double gamma, double norm, const double *norms)
+{
+    size_t i = 0;
+    for (; i + DOUBLE_LANES <= count; i += DOUBLE_LANES) {
+        double_vector squares = norm + load_doubles(norms + i) - 2 * load_doubles(products + i);
+        store_doubles(products + i, decay(gamma * squares));
+    }
+    for (; i < count; i++)
+        products[i] = decay(repeat_double(gamma * (norm + norms[i] - 2 * products[i])))[0];
+}
+
+const vector_kernels BUILT(vector) = {dot, squared_distance, exponentials, gaussian};

@@ -16,21 +16,21 @@ typedef struct krylov_space {
     size_t size;      /* rows of the basis that A has multiplied; R follows them */
     matrix basis;     /* Q */
     matrix projected; /* the lower triangle of Q A Q' */
-    double *panel, *product, *overlaps; /* a block, A times it and Q times it, as panels */
+    double *block, *product, *overlaps; /* by columns: a block, A times it, Q times it */
 } krylov_space;
 
-void panel_add_product(matrix a, const double *panel, double *sum)
+void add_block_product(matrix a, const double *block, double *sum)
 {
-    const panel_kernels *kernel = kernels()->panel;
+    const block_product_kernels *kernel = kernels()->block_product;
     if (!a.transposed) {
-        kernel->add_product((strided_matrix){a.values, a.rows, a.columns, a.stride, 1}, panel, sum);
+        kernel->add((strided_matrix){a.values, a.rows, a.columns, a.stride, 1}, block, sum);
         return;
     }
     const size_t streams = 12; /* rows that the cache can follow side by side */
     for (size_t first = 0; first < a.rows; first += streams) {
         strided_matrix part = {matrix_row(a, first), a.columns, min_size(streams, a.rows - first),
                                1, a.stride};
-        kernel->add_product(part, panel + first * PANEL, sum);
+        kernel->add(part, block + first * BLOCK_VECTORS, sum);
     }
 }
 
@@ -48,24 +48,25 @@ static double length_of(matrix a, size_t row)
 
 static matrix remainder_of(const krylov_space *space)
 {
-    return matrix_rows(space->basis, space->size, PANEL);
+    return matrix_rows(space->basis, space->size, BLOCK_VECTORS);
 }
 
 static void load_remainder(const krylov_space *space)
 {
-    copy_transposed(remainder_of(space), matrix_of(space->panel, space->basis.columns, PANEL));
+    copy_transposed(remainder_of(space),
+                    matrix_of(space->block, space->basis.columns, BLOCK_VECTORS));
 }
 
-/* Makes R the part of `panel` that lies outside the basis, and leaves -Q panel in the overlaps. */
-static void store_remainder(const krylov_space *space, double *panel)
+/* Makes R the part of `block` that lies outside the basis, and leaves -Q block in the overlaps. */
+static void store_remainder(const krylov_space *space, double *block)
 {
     matrix known = matrix_rows(space->basis, 0, space->size);
-    memset(space->overlaps, 0, known.rows * PANEL * sizeof(double));
-    panel_add_product(known, panel, space->overlaps);
-    for (size_t i = 0; i < known.rows * PANEL; i++)
+    memset(space->overlaps, 0, known.rows * BLOCK_VECTORS * sizeof(double));
+    add_block_product(known, block, space->overlaps);
+    for (size_t i = 0; i < known.rows * BLOCK_VECTORS; i++)
         space->overlaps[i] = -space->overlaps[i];
-    panel_add_product(transposed(known), space->overlaps, panel);
-    copy_transposed(matrix_of(panel, known.columns, PANEL), remainder_of(space));
+    add_block_product(transposed(known), space->overlaps, block);
+    copy_transposed(matrix_of(block, known.columns, BLOCK_VECTORS), remainder_of(space));
 }
 
 /* Gram-Schmidt within a block. False if a row is left with no more than `least_length`. */
@@ -94,34 +95,34 @@ static bool adopt_remainder(const krylov_space *space)
     if (!orthonormalise(remainder_of(space), 0))
         return false;
     load_remainder(space);
-    store_remainder(space, space->panel);
+    store_remainder(space, space->block);
     return orthonormalise(remainder_of(space), 0.1);
 }
 
 static fsp_status extend(fsp_run *run, symmetric_operator a, krylov_space *space)
 {
     load_remainder(space);
-    memset(space->product, 0, a.size * PANEL * sizeof(double));
-    FSP_TRY(a.add_product(run, a.self, space->panel, space->product));
-    space->size += PANEL;
+    memset(space->product, 0, a.size * BLOCK_VECTORS * sizeof(double));
+    FSP_TRY(a.add_product(run, a.self, space->block, space->product));
+    space->size += BLOCK_VECTORS;
     store_remainder(space, space->product);
-    for (size_t i = 0; i < PANEL; i++)
+    for (size_t i = 0; i < BLOCK_VECTORS; i++)
         for (size_t j = 0; j < space->size; j++)
-            matrix_row(space->projected, space->size - PANEL + i)[j] =
-                -space->overlaps[j * PANEL + i];
+            matrix_row(space->projected, space->size - BLOCK_VECTORS + i)[j] =
+                -space->overlaps[j * BLOCK_VECTORS + i];
     return run_poll(run);
 }
 
 static fsp_status start_space(fsp_run *run, size_t dimension, size_t budget, krylov_space *space)
 {
     space->size = 0;
-    FSP_TRY(matrix_new(run, budget + PANEL, dimension, &space->basis));
+    FSP_TRY(matrix_new(run, budget + BLOCK_VECTORS, dimension, &space->basis));
     FSP_TRY(matrix_new(run, budget, budget, &space->projected));
-    TRY_SCRATCH(run, space->panel, dimension * PANEL);
-    TRY_SCRATCH(run, space->product, dimension * PANEL);
-    TRY_SCRATCH(run, space->overlaps, budget * PANEL);
+    TRY_SCRATCH(run, space->block, dimension * BLOCK_VECTORS);
+    TRY_SCRATCH(run, space->product, dimension * BLOCK_VECTORS);
+    TRY_SCRATCH(run, space->overlaps, budget * BLOCK_VECTORS);
     random_stream stream = {dimension};
-    for (size_t i = 0; i < PANEL * dimension; i++)
+    for (size_t i = 0; i < BLOCK_VECTORS * dimension; i++)
         space->basis.values[i] = random_uniform(&stream) - 0.5;
     return FSP_OK;
 }
@@ -140,13 +141,13 @@ static fsp_status estimate_pairs(fsp_run *run, const krylov_space *space, eigenp
 /* How many of the first estimates have converged. */
 static size_t count_converged(const krylov_space *space, const eigenpairs *estimates)
 {
-    double lengths[PANEL], rounding = 1e-15 * estimates->values[0];
-    for (size_t i = 0; i < PANEL; i++)
+    double lengths[BLOCK_VECTORS], rounding = 1e-15 * estimates->values[0];
+    for (size_t i = 0; i < BLOCK_VECTORS; i++)
         lengths[i] = length_of(remainder_of(space), i);
     for (size_t k = 0; k < space->size; k++) {
-        const double *weights = matrix_row(estimates->vectors, k) + space->size - PANEL;
+        const double *weights = matrix_row(estimates->vectors, k) + space->size - BLOCK_VECTORS;
         double residual = 0; /* an upper bound */
-        for (size_t i = 0; i < PANEL; i++)
+        for (size_t i = 0; i < BLOCK_VECTORS; i++)
             residual += fabs(weights[i]) * lengths[i];
         if (residual > tolerance * estimates->values[k] + rounding)
             return k;
@@ -154,11 +155,11 @@ static size_t count_converged(const krylov_space *space, const eigenpairs *estim
     return space->size;
 }
 
-/* The space holds at most PANEL vectors of one eigenvalue, so that many may hide more. */
+/* The space holds at most BLOCK_VECTORS vectors of one eigenvalue, so that many may hide more. */
 static bool may_miss_copies(const double *values, size_t count)
 {
-    for (size_t k = 0; k + PANEL <= count; k++)
-        if (values[k + PANEL - 1] >= (1 - 1e-6) * values[k])
+    for (size_t k = 0; k + BLOCK_VECTORS <= count; k++)
+        if (values[k + BLOCK_VECTORS - 1] >= (1 - 1e-6) * values[k])
             return true;
     return false;
 }
@@ -178,7 +179,7 @@ static double least_count(eigen_request request, const double *values, size_t si
 /* A low guess of the basis that makes `count` pairs converge. */
 static double basis_for(double count)
 {
-    return 3 * count + 6 * PANEL;
+    return 3 * count + 6 * BLOCK_VECTORS;
 }
 
 bool lanczos_may_suffice(size_t count, size_t budget)
@@ -195,7 +196,7 @@ fsp_status lanczos_eigen(fsp_run *run, symmetric_operator a, eigen_request reque
     double goal = basis_for((double)request.count);
     if (!lanczos_may_suffice(request.count, budget))
         return FSP_OK;
-    FSP_TRY(start_space(run, a.size, budget + PANEL, &space));
+    FSP_TRY(start_space(run, a.size, budget + BLOCK_VECTORS, &space));
     while (goal <= (double)budget && adopt_remainder(&space)) {
         FSP_TRY(extend(run, a, &space));
         if ((double)space.size < goal)

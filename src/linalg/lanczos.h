@@ -1,18 +1,18 @@
 /* A few leading eigenpairs from products with the matrix alone. */
 #pragma once
 
-#include "kernels/panel.h"
+#include "kernels/block_product.h"
 #include "linalg/eigen.h"
 
 /* A positive semi-definite matrix A. */
 typedef struct symmetric_operator {
     size_t size;
     const void *self;
-    fsp_status (*add_product)(fsp_run *run, const void *self, const double *panel, double *sum);
+    fsp_status (*add_product)(fsp_run *run, const void *self, const double *block, double *sum);
 } symmetric_operator;
 
-/* sum += A panel, on one thread. A may be transposed. */
-void panel_add_product(matrix a, const double *panel, double *sum);
+/* sum += A block, on one thread. A may be transposed. */
+void add_block_product(matrix a, const double *block, double *sum);
 
 /* False where lanczos_eigen would give up at once. */
 bool lanczos_may_suffice(size_t count, size_t budget);

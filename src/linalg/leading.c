@@ -6,7 +6,7 @@
 
 typedef struct multiplying {
     matrix a;
-    const double *panel;
+    const double *block;
     double *sum;
 } multiplying;
 
@@ -14,15 +14,15 @@ static fsp_status multiply_rows(fsp_run *run, void *shared, size_t begin, size_t
 {
     (void)run;
     const multiplying *job = shared;
-    panel_add_product(matrix_rows(job->a, begin, end - begin), job->panel,
-                      job->sum + begin * PANEL);
+    add_block_product(matrix_rows(job->a, begin, end - begin), job->block,
+                      job->sum + begin * BLOCK_VECTORS);
     return FSP_OK;
 }
 
-static fsp_status multiply_matrix(fsp_run *run, const void *self, const double *panel, double *sum)
+static fsp_status multiply_matrix(fsp_run *run, const void *self, const double *block, double *sum)
 {
     const size_t grain = 96;
-    multiplying job = {*(const matrix *)self, panel, sum};
+    multiplying job = {*(const matrix *)self, block, sum};
     return parallel_for(run, job.a.rows, grain, multiply_rows, &job);
 }
 

@@ -1,5 +1,4 @@
 #include "data/resize.h"
-#include "kernels/kernels.h"
 #include "support/support.h"
 
 #include <math.h>
@@ -86,32 +85,4 @@ TEST(white_stays_white)
     }
 }
 
-TEST(the_kernels_agree_exactly)
-{
-    if (!kernels_avx2())
-        skip();
-    enum { WIDEST = 300, TAPS = 11, STRIDE = 2 * BLEND_GROUP };
-    const uint8_t *source = random_bytes(WIDEST * TAPS);
-    int16_t weights[WIDEST * STRIDE] = {0};
-    size_t first[WIDEST];
-    for (size_t x = 0; x < WIDEST; x++) {
-        first[x] = x / 2;
-        for (size_t t = 0; t < TAPS; t++)
-            weights[x * STRIDE + t] = (int16_t)(5 * source[x * TAPS + t]);
-    }
-    const blend_kernels *versions[] = {kernels_portable()->blend, kernels_avx2()->blend};
-    for (size_t width = 1; width <= WIDEST; width++) {
-        int16_t lines[2][WIDEST + STRIDE] = {0};
-        uint8_t pixels[2][2 * WIDEST] = {0};
-        for (size_t v = 0; v < 2; v++) {
-            versions[v]->down(source, width, weights, TAPS, lines[v]);
-            versions[v]->across(lines[v], first, weights, STRIDE, width, pixels[v]);
-            versions[v]->across(lines[v], first, weights, BLEND_GROUP, width, pixels[v] + WIDEST);
-        }
-        assert_memory_equal(lines[0], lines[1], sizeof lines[0]);
-        assert_memory_equal(pixels[0], pixels[1], sizeof pixels[0]);
-    }
-}
-
-RUN_TESTS(TEST_CASE(bytes_and_reals_follow_the_definition), TEST_CASE(white_stays_white),
-          TEST_CASE(the_kernels_agree_exactly))
+RUN_TESTS(TEST_CASE(bytes_and_reals_follow_the_definition), TEST_CASE(white_stays_white))

@@ -2,7 +2,6 @@
 
 #include "face/cascade_scan.h"
 #include "face/cascade_votes.h"
-#include "kernels/kernels.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -103,29 +102,6 @@ TEST(windows_pass_as_the_definition_says_across_tiles)
         }
         assert_true(passed > 1000);
     }
-}
-
-TEST(the_kernels_agree)
-{
-    if (!kernels_avx2())
-        skip();
-    const cascade *model = tiny_cascade();
-    const uint8_t *pixels = noise();
-    uint32_t *sums = test_zeros(2 * (size_t)TILE_PLANE, sizeof *sums);
-    for (size_t i = 0; i < 2 * (size_t)TILE_PLANE; i++)
-        sums[i] = pixels[i % ((size_t)WIDTH * HEIGHT)];
-    window_run runs[2][WINDOW_BATCH];
-    float norms[2][WINDOW_BATCH * WINDOW_LANES];
-    for (size_t v = 0; v < 2; v++) {
-        const window_kernels *windows = (v ? kernels_avx2() : kernels_portable())->windows;
-        for (uint32_t i = 0; i < WINDOW_BATCH; i++)
-            runs[v][i] = (window_run){i * WINDOW_LANES, 255};
-        windows->measure(sums, sums + 1, model->inside[0], 900, 10, runs[v], WINDOW_BATCH,
-                         norms[v]);
-        windows->judge(sums, norms[v], model->nodes[0], 4, 1.5F, runs[v], WINDOW_BATCH);
-    }
-    assert_memory_equal(norms[0], norms[1], sizeof *norms);
-    assert_memory_equal(runs[0], runs[1], sizeof *runs);
 }
 
 TEST(votes_are_counted_and_the_weaker_of_nested_boxes_goes)
@@ -240,7 +216,7 @@ TEST(a_dim_face_is_found)
     assert_near(boxes->x, 101, 4);
 }
 
-RUN_TESTS(TEST_CASE(windows_pass_as_the_definition_says_across_tiles), TEST_CASE(the_kernels_agree),
+RUN_TESTS(TEST_CASE(windows_pass_as_the_definition_says_across_tiles),
           TEST_CASE(votes_are_counted_and_the_weaker_of_nested_boxes_goes),
           TEST_CASE(malformed_cascades_are_refused), TEST_CASE(a_missing_cascade_names_its_package),
           TEST_CASE(noise_and_tiny_images_hold_no_face),

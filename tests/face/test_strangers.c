@@ -1,7 +1,6 @@
 #include "face/gallery.h"
 #include "face/strangers.h"
 #include "face/strangers_people.h"
-#include "kernels/kernels.h"
 #include "linalg/triangles.h"
 #include "support/support.h"
 #include "synthetic_faces.h"
@@ -127,20 +126,6 @@ TEST(the_match_follows_its_definition)
     }
     assert_near(lineup_match(&known, 2, known.portraits, 0, false), 1, 2e-3);
     assert_near(lineup_match(&known, 0, known.portraits, 0, false), -1, 0);
-}
-
-TEST(the_kernels_agree)
-{
-    if (!kernels_avx2())
-        skip();
-    const portrait *two = lineup_of(faces(2, 1)).portraits;
-    for (size_t patch = 0; patch < PATCHES; patch++) {
-        const int16_t *sought = two[0].plain.values + patch * SKETCH_SIZE / PATCHES;
-        const int16_t *grid = two[1].grid + patch * PATCH_GRID_LINE;
-        const float *weights = two[1].inverse_lengths[patch];
-        assert_near(kernels_avx2()->patch->search(sought, grid, weights),
-                    kernels_portable()->patch->search(sought, grid, weights), 0);
-    }
 }
 
 TEST(a_cohort_lowers_the_matches_of_common_faces)
@@ -323,7 +308,7 @@ TEST(arrays_and_descriptors_of_the_wrong_size_are_refused)
     assert_fails(strangers_validate(test_run(), model), FSP_ERROR_DATA, "wrong size");
 }
 
-RUN_TESTS(TEST_CASE(the_match_follows_its_definition), TEST_CASE(the_kernels_agree),
+RUN_TESTS(TEST_CASE(the_match_follows_its_definition),
           TEST_CASE(a_cohort_lowers_the_matches_of_common_faces),
           TEST_CASE(discounting_whitens_by_the_variation_within_people),
           TEST_CASE(the_rate_asked_for_bounds_the_strangers_who_pass),

@@ -1,23 +1,33 @@
-/* Every version of every kernel, against a plain definition. */
+/* Every build of every kernel, against a plain definition and against the other builds. */
 #include "support/support.h"
 
 #include "kernels/kernels.h"
+#include "methods/select/entropy.h"
 
+#include <float.h>
 #include <math.h>
 
 enum { LONGEST = 70, ROWS = 13, GROUPS = 3 };
 
-static void for_each_version(void (*check)(const kernel_table *version, size_t count))
+/* The source for 64-byte vectors, compiled for any processor. */
+extern const kernel_table table_emulated;
+
+static uint64_t digest;
+
+/* For results whose every bit must be the same in all builds. */
+static void must_agree(const void *results, size_t size)
 {
-    const kernel_table *versions[] = {kernels_portable(), kernels_avx2()};
-    for (size_t v = 0; v < COUNT_OF(versions) && versions[v]; v++)
-        for (size_t count = 1; count <= LONGEST; count++)
-            check(versions[v], count);
+    for (size_t i = 0; i < size; i++)
+        digest = seed_mix(digest, ((const uint8_t *)results)[i]);
 }
 
-static const double *noise(size_t count, uint64_t seed)
+static double *noise(size_t count, uint64_t seed)
 {
-    return blob_data(1, count, 1, 0, seed)->reals;
+    random_stream stream = {seed_mix(seed, count)};
+    double *values = test_zeros(count, sizeof *values);
+    for (size_t i = 0; i < count; i++)
+        values[i] = 4 * random_uniform(&stream) - 2;
+    return values;
 }
 
 static float *float_noise(size_t count, uint64_t seed)
@@ -29,7 +39,17 @@ static float *float_noise(size_t count, uint64_t seed)
     return floats;
 }
 
-static void check_sums(const kernel_table *version, size_t count)
+/* From -largest to largest. */
+static int16_t *int16_noise(size_t count, int largest, uint64_t seed)
+{
+    const double *values = noise(count, seed);
+    int16_t *wholes = test_zeros(count, sizeof *wholes);
+    for (size_t i = 0; i < count; i++)
+        wholes[i] = (int16_t)(values[i] / 2 * largest);
+    return wholes;
+}
+
+static void check_sums(const kernel_table *build, size_t count)
 {
     const double *a = noise(count, 1), *b = noise(count, 2);
     double dot = 0, distance = 0;
@@ -37,15 +57,297 @@ static void check_sums(const kernel_table *version, size_t count)
         dot += a[j] * b[j];
         distance += (a[j] - b[j]) * (a[j] - b[j]);
     }
-    assert_near(version->vector->dot(a, b, count), dot, 1e-12);
-    assert_near(version->vector->squared_distance(a, b, count), distance, 1e-12);
+    double found[] = {build->vector->dot(a, b, count),
+                      build->vector->squared_distance(a, b, count)};
+    assert_near(found[0], dot, 1e-12);
+    assert_near(found[1], distance, 1e-12);
+    must_agree(found, sizeof found);
 }
 
-static void check_encoding(const kernel_table *version, size_t count)
+static void check_exponentials(const kernel_table *build, size_t count)
+{
+    const double extremes[] = {-INFINITY, -1e300, -800, 0};
+    double *powers = noise(count, 1), *values = noise(count, 1);
+    for (size_t i = 0; i < count; i++)
+        values[i] = powers[i] = i % 9 < 4 ? extremes[i % 9] : -175 * powers[i] * powers[i];
+    build->vector->exponentials(values, count);
+    for (size_t i = 0; i < count; i++)
+        assert_near(values[i], exp(powers[i]), 5e-16 * exp(powers[i]));
+}
+
+static void check_gaussian(const kernel_table *build, size_t count)
+{
+    double *values = noise(count, 1), *norms = noise(count, 2);
+    const double *products = noise(count, 1), gamma = 0.37, norm = 2;
+    for (size_t i = 0; i < count; i++)
+        norms[i] = (double)(i * i);
+    build->vector->gaussian(values, count, gamma, norm, norms);
+    for (size_t i = 0; i < count; i++) {
+        double power = gamma * fmax(0, norm + norms[i] - 2 * products[i]);
+        assert_near(values[i] / exp(-fmin(power, 230)), 1, 1e-14);
+    }
+}
+
+static void check_block_product(const kernel_table *build, size_t rows)
+{
+    const size_t columns = 13;
+    const double *a = noise(rows * columns, 1), *block = noise(columns * BLOCK_VECTORS, 2);
+    const strided_matrix layouts[] = {{a, rows, columns, columns, 1}, {a, rows, columns, 1, rows}};
+    for (const strided_matrix *m = layouts; m < layouts + COUNT_OF(layouts); m++) {
+        double *sum = noise(rows * BLOCK_VECTORS, 3), *plain = noise(rows * BLOCK_VECTORS, 3);
+        build->block_product->add(*m, block, sum);
+        for (size_t i = 0; i < rows * BLOCK_VECTORS; i++) {
+            for (size_t k = 0; k < columns; k++)
+                plain[i] += a[i / BLOCK_VECTORS * m->row_step + k * m->column_step] *
+                            block[k * BLOCK_VECTORS + i % BLOCK_VECTORS];
+            assert_near(sum[i], plain[i], 1e-13);
+        }
+    }
+}
+
+/* Small whole numbers, so that there are ties, which go to the first variable. */
+static double *tied_noise(size_t count, uint64_t seed)
+{
+    double *values = noise(count, seed);
+    for (size_t i = 0; i < count; i++)
+        values[i] = round(values[i]);
+    return values;
+}
+
+static void check_smo(const kernel_table *build, size_t size)
+{
+    size_t count = size * SMO_PADDING, riser = 0, partner = 0;
+    const double *rising = tied_noise(count, 1), *falling = tied_noise(count, 2);
+    double *moved = tied_noise(count, 3), lowest = INFINITY, most = 0, found_lowest;
+    dual_variables all = {count, tied_noise(count, 3), noise(count, 4), noise(count, 5),
+                          noise(count, 6)};
+    for (size_t i = 0; i < count; i++) {
+        all.diagonal[i] = 1 + (double)(i % 2);
+        all.rise_bar[i] = i > 0 && all.rise_bar[i] > 0 ? INFINITY : 0;
+        all.fall_bar[i] = i > 0 && all.fall_bar[i] > 0 ? INFINITY : 0;
+        moved[i] -= 0.5 * (rising[i] - falling[i]);
+        riser = all.rise_bar[i] == 0 && moved[i] > moved[riser] ? i : riser;
+    }
+    assert_int_equal(build->smo->move(&all, 0.5, rising, falling), riser);
+    for (size_t i = 0; i < count; i++) {
+        assert_near(all.residuals[i], moved[i], 0);
+        if (all.fall_bar[i] != 0)
+            continue;
+        double curvature = all.diagonal[riser] + all.diagonal[i] - 2 * rising[i];
+        double gain = pow(fmax(moved[riser] - moved[i], 0), 2) / fmax(curvature, LEAST_CURVATURE);
+        partner = gain > most ? i : partner;
+        most = fmax(most, gain);
+        lowest = fmin(lowest, moved[i]);
+    }
+    assert_int_equal(build->smo->partner(&all, riser, rising, &found_lowest), partner);
+    assert_near(found_lowest, lowest, 0);
+}
+
+/* Column j has its last level in about j of 15 rows, so cells run from even to full. Every third
+ * row has low codes only, as in sparse data. */
+static const uint8_t *skewed_block(random_stream *stream, size_t rows, size_t columns,
+                                   size_t levels)
+{
+    uint8_t *block = test_zeros(rows, columns);
+    for (size_t i = 0; i < rows * columns; i++) {
+        bool last = random_below(stream, 15) < i % 16;
+        block[i] = (uint8_t)(last ? levels - 1 : random_below(stream, levels));
+        if (i / columns % 3 == 0)
+            block[i] %= 4;
+    }
+    return block;
+}
+
+static const size_t level_counts[] = {1, 2, 3, 5, 16, 20, 33, 96, 97, 255, 256};
+static const size_t group_sizes[] = {1, 2, 5, 17, 40, 96, 255, 256, 700};
+
+static void check_contingency(const kernel_table *build, size_t setting)
+{
+    enum { MANY_GROUPS = 24 };
+    size_t levels = level_counts[setting % COUNT_OF(level_counts)];
+    size_t largest = group_sizes[setting % COUNT_OF(group_sizes)]; /* the counts are coprime */
+    random_stream stream = {setting};
+    uint32_t starts[MANY_GROUPS + 1] = {0, (uint32_t)largest};
+    for (size_t g = 1; g < MANY_GROUPS; g++)
+        starts[g + 1] = starts[g] + (uint32_t)random_below(&stream, largest + 1);
+    size_t count = starts[MANY_GROUPS], columns = build->contingency->columns;
+    uint32_t *rows = test_zeros(count, sizeof *rows);
+    for (size_t i = 0; i < count; i++)
+        rows[i] = (uint32_t)random_below(&stream, count);
+    const uint8_t *block = skewed_block(&stream, count, columns, levels);
+    count_terms terms;
+    assert_ok(count_terms_make(test_run(), count, &terms));
+
+    int64_t sums[MOST_BLOCK_COLUMNS] = {0};
+    build->contingency->add_cells(block, levels, (row_groups){rows, starts, MANY_GROUPS}, &terms,
+                                  sums);
+    for (size_t j = 0; j < columns; j++) {
+        int64_t plain = 0;
+        for (size_t g = 0; g < MANY_GROUPS; g++) {
+            size_t counts[BYTE_COUNTS] = {0};
+            for (size_t i = starts[g]; i < starts[g + 1]; i++)
+                counts[block[rows[i] * columns + j]]++;
+            for (size_t code = 0; code < levels; code++)
+                plain += terms.whole.values[counts[code]];
+        }
+        assert_int_equal(sums[j], plain);
+    }
+}
+
+/* The best score among the splits of one column of ranks, or 0 if it has none. */
+static double plain_gini(const int32_t *column, const gini_row *rows, const uint32_t *starts)
+{
+    double best = 0;
+    for (size_t cut = 0; cut < starts[GROUPS]; cut++) {
+        double weights[2] = {0}, squares[2] = {0};
+        for (size_t c = 0; c < GROUPS; c++) {
+            double sides[2] = {0};
+            for (size_t i = starts[c]; i < starts[c + 1]; i++)
+                sides[column[i * GINI_BLOCK] > column[cut * GINI_BLOCK]] += rows[i].weight;
+            for (size_t side = 0; side < 2; side++) {
+                weights[side] += sides[side];
+                squares[side] += sides[side] * sides[side];
+            }
+        }
+        if (weights[1] > 0)
+            best = fmax(best, squares[0] / weights[0] + squares[1] / weights[1]);
+    }
+    return best;
+}
+
+static void check_gini(const kernel_table *build, size_t count)
+{
+    enum { RANKS_A_LEVEL = 4 };
+    random_stream stream = {count};
+    size_t levels = 1 + count % GINI_LEVELS;
+    const uint32_t starts[GROUPS + 1] = {0, 1, (uint32_t)(count + 1) / 2, (uint32_t)count};
+    int32_t ranks[GINI_FEW_ROWS * GINI_BLOCK] = {0}, coarse[COUNT_OF(ranks)] = {0};
+    uint8_t codes[COUNT_OF(ranks)];
+    gini_row rows[GINI_FEW_ROWS] = {0};
+    for (uint32_t i = 0; i < count * GINI_BLOCK; i++) {
+        ranks[i] = (int32_t)random_below(&stream, levels * RANKS_A_LEVEL);
+        coarse[i] = ranks[i] / RANKS_A_LEVEL;
+        codes[i] = (uint8_t)(coarse[i] * GINI_STEP);
+        rows[i / GINI_BLOCK] =
+            (gini_row){i / GINI_BLOCK, 1 + (int32_t)random_below(&stream, 1 << 24)};
+    }
+    float scores[3][GINI_BLOCK];
+    build->gini->best_scores(codes, levels, rows, starts, GROUPS, scores[0]);
+    build->gini->best_scores_of_few(ranks, rows, starts, GROUPS, scores[1]);
+    build->gini->bound_scores(codes, rows, starts, GROUPS, scores[2]);
+    for (size_t j = 0; j < GINI_BLOCK; j++) {
+        double of_levels = plain_gini(coarse + j, rows, starts), error = (GROUPS + 8) * FLT_EPSILON;
+        double of_ranks = plain_gini(ranks + j, rows, starts);
+        assert_near(scores[0][j], of_levels, error * of_levels);
+        assert_near(scores[1][j], of_ranks, error * of_ranks);
+        assert_true(scores[2][j] >= (1 - error) * of_ranks);
+    }
+    must_agree(scores, sizeof scores);
+}
+
+static void check_resampling(const kernel_table *build, size_t width)
+{
+    size_t taps = 1 + width % 11,
+           stride = (taps + RESAMPLE_GROUP - 1) / RESAMPLE_GROUP * RESAMPLE_GROUP;
+    const uint8_t *source = (const uint8_t *)int16_noise(width * taps, INT16_MAX, 1);
+    int16_t *down = int16_noise(stride, 2900, 2), *line = test_zeros(width + stride, sizeof *line);
+    memset(down + taps, 0, (stride - taps) * sizeof *down);
+    build->resample->vertical(source, width, down, taps, line);
+    size_t *first = test_zeros(width, sizeof *first);
+    for (size_t x = 0; x < width; x++) {
+        double sum = 0;
+        for (size_t t = 0; t < taps; t++)
+            sum += down[t] * source[t * width + x];
+        assert_near(line[x], floor(ldexp(sum, -RESAMPLE_VERTICAL_SHIFT)), 0);
+        first[x] = 2 * x / 3;
+    }
+
+    const int16_t *across = int16_noise(width * stride, 12000, 3);
+    uint8_t *pixels = test_zeros(width, 1);
+    build->resample->horizontal(line, first, across, stride, width, pixels);
+    for (size_t x = 0; x < width; x++) {
+        double sum = 0;
+        for (size_t t = 0; t < stride; t++)
+            sum += across[x * stride + t] * line[first[x] + t];
+        double rounded = floor(ldexp(sum, -RESAMPLE_HORIZONTAL_SHIFT) + 0.5);
+        assert_near(pixels[x], fmin(fmax(rounded, 0), UINT8_MAX), 0);
+    }
+}
+
+static void check_correlation(const kernel_table *build, size_t seed)
+{
+    enum { VALUES = 2 * PATCH_CELLS * PATCH_CELLS * PATCH_PAIRS };
+    const int16_t *patch = int16_noise(VALUES, 2000, seed);
+    const int16_t *grid =
+        int16_noise((2 * PATCH_CELLS + PATCH_SHIFTS) * PATCH_GRID_LINE, 2000, seed);
+    float *weights = float_noise(PATCH_SHIFTS * PATCH_LANES, seed), best = 0;
+    for (size_t down = 0; down < PATCH_SHIFTS; down++) {
+        weights[down * PATCH_LANES + PATCH_SHIFTS] = 0;
+        for (size_t across = 0; across < PATCH_SHIFTS; across++) {
+            const int16_t *shifted = grid + down * PATCH_GRID_LINE + 2 * across;
+            int32_t sum = 0;
+            for (size_t j = 0; j < VALUES; j++)
+                sum += patch[j] * shifted[patch_offset(j / 2) + j % 2];
+            best = fmaxf(best, (float)sum * weights[down * PATCH_LANES + across]);
+        }
+    }
+    assert_near(build->correlation->best_shift(patch, grid, weights), best, 0);
+}
+
+static float rectangle_sum(const uint32_t *sums, window_corners corners)
+{
+    const int32_t *at = corners.at;
+    return (float)(int32_t)(sums[at[0]] - sums[at[1]] - sums[at[2]] + sums[at[3]]);
+}
+
+static float leaf_reached(const window_node *root, const uint32_t *sums, float norm)
+{
+    for (const window_node *node = root;;) {
+        float feature = 0;
+        for (size_t r = 0; r < WINDOW_RECTANGLES; r++)
+            feature += node->weights[r] * rectangle_sum(sums, node->corners[r]);
+        bool side = feature >= node->threshold * norm;
+        if (!node->next[side])
+            return node->leaves[side];
+        node = root + node->next[side];
+    }
+}
+
+static void check_cascade(const kernel_table *build, size_t count)
+{
+    const window_corners a = {{0, 3, 9, 14}}, b = {{1, 2, 7, 12}}, c = {{5, 6, 10, 11}};
+    const window_node nodes[] = {{{a, b, c}, {1, -2, 3}, 0.1F, {0, 1}, {1, 0}, 0},
+                                 {{b, c}, {-1, 2}, -0.2F, {0.25F, 2}, {0}, 1},
+                                 {{c, a}, {1, -3}, 0.3F, {-1, 0.5F}, {0}, 0}};
+    const size_t spacing = WINDOW_LANES + 3, size = count * spacing + 16;
+    const int16_t *values = int16_noise(size, 100, 1);
+    uint32_t *sums = test_zeros(size, sizeof *sums);
+    for (size_t i = 0; i < size; i++)
+        sums[i] = (uint32_t)values[i]; /* these wrap around */
+    window_run *runs = test_zeros(count, sizeof *runs);
+    for (size_t i = 0; i < count; i++)
+        runs[i] = (window_run){(uint32_t)(i * spacing), 255 & ~(uint32_t)i};
+    float *norms = test_zeros(size, sizeof *norms), area = 900, least_norm = 10, least_total = 1;
+    build->haar_cascade->normalise(sums, sums + 1, a, area, least_norm, runs, count, norms);
+    build->haar_cascade->apply_stage(sums, norms, nodes, COUNT_OF(nodes), least_total, runs, count);
+    for (size_t i = 0; i < count; i++)
+        for (size_t lane = 0, at = i * spacing; lane < WINDOW_LANES; lane++, at++) {
+            float sum = rectangle_sum(sums + at, a);
+            float spread = area * rectangle_sum(sums + at + 1, a) - sum * sum;
+            assert_near(norms[at], sqrtf(fabsf(spread)), 0);
+            float total = leaf_reached(nodes, sums + at, norms[at]) +
+                          leaf_reached(nodes + 2, sums + at, norms[at]);
+            bool alive =
+                !(i >> lane & 1) && spread >= least_norm * least_norm && total >= least_total;
+            assert_int_equal(runs[i].alive >> lane & 1, alive);
+        }
+}
+
+static void check_encoding(const kernel_table *build, size_t count)
 {
     const double *values = noise(count, 1), *centre = noise(count, 2), factor = 2000;
     int16_t *codes = test_zeros(count, sizeof *codes);
-    int32_t squares = version->quantised->encode(values, centre, factor, count, codes);
+    int32_t squares = build->quantised->encode(values, centre, factor, count, codes);
     for (size_t j = 0; j < count; j++) {
         assert_near(codes[j], (values[j] - centre[j]) * factor, 0.5);
         squares -= codes[j] * codes[j];
@@ -63,13 +365,13 @@ static quantised_vectors quantised_noise(size_t count, size_t pairs, uint64_t se
     return vectors;
 }
 
-static void check_estimates(const kernel_table *version, size_t pairs)
+static void check_estimates(const kernel_table *build, size_t pairs)
 {
     const size_t first = 2;
     quantised_vectors panel = quantised_noise(BLOCK_PROBES, pairs, 1);
     quantised_vectors rows = quantised_noise(first + ROWS + ROW_STEP, pairs, 3);
     float lines[ROWS + ROW_STEP][BLOCK_PROBES];
-    version->quantised->estimate(&panel, &rows, first, ROWS, (per_probe *)lines);
+    build->quantised->estimate(&panel, &rows, first, ROWS, (per_probe *)lines);
     for (size_t row = first; row < first + ROWS; row++)
         for (size_t p = 0; p < BLOCK_PROBES; p++) {
             double product = 0;
@@ -84,7 +386,7 @@ static void check_estimates(const kernel_table *version, size_t pairs)
 }
 
 /* With the groups' minima as limits, the hits are exactly the places of those minima. */
-static void check_minima_and_hits(const kernel_table *version, size_t count)
+static void check_minima_and_hits(const kernel_table *build, size_t count)
 {
     const float *lines = float_noise(count * BLOCK_PROBES, 1);
     float *minima = float_noise(GROUPS * BLOCK_PROBES, 2);
@@ -96,13 +398,13 @@ static void check_minima_and_hits(const kernel_table *version, size_t count)
         for (size_t p = 0; p < BLOCK_PROBES; p++)
             least[p] = fminf(least[p], lines[i * BLOCK_PROBES + p]);
     }
-    version->quantised->lower_minima((const per_probe *)lines, groups, count, (per_probe *)minima);
+    build->quantised->lower_minima((const per_probe *)lines, groups, count, (per_probe *)minima);
     assert_memory_equal(minima, plain, GROUPS * BLOCK_PROBES * sizeof *plain);
 
     candidate_row hits[LONGEST];
     uint32_t marked[LONGEST] = {0};
-    for (size_t h = version->quantised->find_candidates((const per_probe *)lines, groups, count,
-                                                        (per_probe *)minima, hits);
+    for (size_t h = build->quantised->find_candidates((const per_probe *)lines, groups, count,
+                                                      (per_probe *)minima, hits);
          h--;) {
         assert_int_not_equal(hits[h].probes, 0);
         marked[hits[h].row] = hits[h].probes;
@@ -113,25 +415,102 @@ static void check_minima_and_hits(const kernel_table *version, size_t count)
                              lines[i * BLOCK_PROBES + p] == plain[groups[i] * BLOCK_PROBES + p]);
 }
 
-TEST(vector_sums)
+static void check_input_scaling(const kernel_table *build, size_t count)
 {
-    for_each_version(check_sums);
+    double *values = noise(count, 1), *mean = noise(count, 2), *scale = noise(count, 3);
+    values[count / 2] *= 1e300;
+    float *scaled = test_zeros(count, sizeof *scaled);
+    build->neural->scale(values, mean, scale, count, scaled);
+    for (size_t j = 0; j < count; j++) {
+        double exact = (values[j] - mean[j]) * scale[j];
+        assert_near(scaled[j], (float)fmin(fmax(exact, -LARGEST_INPUT), LARGEST_INPUT), 0);
+    }
 }
 
-TEST(quantised_encoding)
+static void check_adam(const kernel_table *build, size_t count)
 {
-    for_each_version(check_encoding);
+    const float penalty = 0.1F, rate = 0.01F, *before = float_noise(count, 1);
+    adam_arrays arrays = {float_noise(count, 1), float_noise(count, 2), float_noise(count, 3),
+                          float_noise(count, 4)};
+    const float *means = float_noise(count, 3);
+    for (size_t i = 0; i < count; i++)
+        arrays.square[i] = (float)i;
+    build->neural->adam(arrays, 1, count, penalty, rate);
+    assert_near(arrays.values[0], before[0], 0);
+    for (size_t i = 1; i < count; i++) {
+        double slope = arrays.gradient[i] + penalty * before[i];
+        double mean = 0.9 * means[i] + 0.1 * slope,
+               square = 0.999 * (double)i + 0.001 * slope * slope;
+        assert_near(arrays.values[i], before[i] - rate * mean / (sqrt(square) + 1e-8), 1e-6);
+    }
+    must_agree(arrays.values, count * sizeof(float));
 }
 
-TEST(quantised_estimates)
+/* Weights without a gradient decay, but not into subnormal numbers. */
+static void check_idle_weights(const kernel_table *build, size_t seed)
 {
-    for_each_version(check_estimates);
+    enum { COUNT = 19 };
+    float gradient[COUNT] = {0}, mean[COUNT] = {0}, square[COUNT] = {0};
+    float *values = float_noise(COUNT, seed);
+    for (int t = 0; t < 80000; t++)
+        build->neural->adam((adam_arrays){values, gradient, mean, square}, 0, COUNT, 1e-6F, 1e-3F);
+    for (size_t i = 0; i < COUNT; i++) {
+        assert_near(values[i], 0, 1e-3);
+        assert_false(issubnormal(values[i]) || issubnormal(mean[i]) || issubnormal(square[i]));
+    }
+    must_agree(values, COUNT * sizeof *values);
 }
 
-TEST(quantised_minima_and_hits)
+typedef struct kernel_check {
+    const char *name;
+    void (*check)(const kernel_table *build, size_t size);
+    size_t largest; /* every size from 1 to this is tried */
+} kernel_check;
+
+static const kernel_check checks[] = {
+    {"sums", check_sums, LONGEST},
+    {"exponentials", check_exponentials, LONGEST},
+    {"gaussian", check_gaussian, LONGEST},
+    {"block_product", check_block_product, 27},
+    {"smo", check_smo, 20},
+    {"contingency", check_contingency, COUNT_OF(level_counts) * COUNT_OF(group_sizes)},
+    {"gini", check_gini, GINI_FEW_ROWS},
+    {"resampling", check_resampling, 2 * LONGEST},
+    {"correlation", check_correlation, 40},
+    {"haar_cascade", check_cascade, WINDOW_BATCH},
+    {"quantised_encoding", check_encoding, LONGEST},
+    {"quantised_estimates", check_estimates, LONGEST},
+    {"quantised_minima_and_hits", check_minima_and_hits, LONGEST},
+    {"input_scaling", check_input_scaling, LONGEST},
+    {"adam", check_adam, LONGEST},
+    {"idle_weights", check_idle_weights, 1},
+};
+
+static uint64_t digest_of(const kernel_check *row, const kernel_table *build)
 {
-    for_each_version(check_minima_and_hits);
+    print_message("    %s\n", build->name);
+    digest = 0;
+    for (size_t size = 1; size <= row->largest; size++)
+        row->check(build, size);
+    return digest;
 }
 
-RUN_TESTS(TEST_CASE(vector_sums), TEST_CASE(quantised_encoding), TEST_CASE(quantised_estimates),
-          TEST_CASE(quantised_minima_and_hits))
+static void check_every_build(void **state)
+{
+    uint64_t first = digest_of(*state, &table_emulated);
+    for (size_t i = 0; kernel_build(i); i++)
+        assert_int_equal(digest_of(*state, kernel_build(i)), first);
+}
+
+int main(void)
+{
+    if (!kernel_build(2))
+        print_message(
+            "This processor has no AVX-512. Its 64-byte source is tested as \"emulated\", "
+            "in the instructions that the processor has.\n");
+    struct CMUnitTest tests[COUNT_OF(checks)];
+    for (size_t i = 0; i < COUNT_OF(checks); i++)
+        tests[i] = (struct CMUnitTest){checks[i].name, check_every_build, test_setup, test_teardown,
+                                       (void *)&checks[i]};
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

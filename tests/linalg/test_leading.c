@@ -71,10 +71,10 @@ TEST(leading_pairs_are_found_whatever_the_spectrum)
         }
 }
 
-static fsp_status add_product(fsp_run *run, const void *self, const double *panel, double *sum)
+static fsp_status add_product(fsp_run *run, const void *self, const double *block, double *sum)
 {
     (void)run;
-    panel_add_product(transposed(*(const matrix *)self), panel, sum);
+    add_block_product(transposed(*(const matrix *)self), block, sum);
     return FSP_OK;
 }
 
@@ -98,24 +98,6 @@ TEST(rank_counts_the_eigenvalues_that_are_not_negligible)
     assert_int_equal(rank, SIZE);
 }
 
-TEST(every_panel_kernel_adds_the_product)
-{
-    enum { ROWS = 17, COLUMNS = 13 };
-    const double *a = blob_data(COLUMNS, ROWS, 1, 0, 1)->reals;
-    const double *panel = blob_data(COLUMNS, PANEL, 1, 0, 2)->reals;
-    matrix expected = matrix_of(blob_data(ROWS, PANEL, 1, 0, 3)->reals, ROWS, PANEL);
-    matrix_multiply(test_run(), 1, transposed(matrix_of(a, COLUMNS, ROWS)),
-                    matrix_of(panel, COLUMNS, PANEL), 1, expected);
-    const kernel_table *versions[] = {kernels_portable(), kernels_avx2()};
-    for (size_t v = 0; v < COUNT_OF(versions) && versions[v]; v++) {
-        double *sum = (double *)blob_data(ROWS, PANEL, 1, 0, 3)->reals;
-        versions[v]->panel->add_product((strided_matrix){a, ROWS, COLUMNS, 1, ROWS}, panel, sum);
-        for (size_t i = 0; i < ROWS * expected.columns; i++)
-            assert_near(sum[i], expected.values[i], 1e-13);
-    }
-}
-
 RUN_TESTS(TEST_CASE(leading_pairs_are_found_whatever_the_spectrum),
           TEST_CASE(lanczos_reaches_a_sum_and_declines_what_its_budget_cannot_meet),
-          TEST_CASE(rank_counts_the_eigenvalues_that_are_not_negligible),
-          TEST_CASE(every_panel_kernel_adds_the_product))
+          TEST_CASE(rank_counts_the_eigenvalues_that_are_not_negligible))

@@ -1,7 +1,6 @@
 /* Products, and the exponential, against their definitions. */
 #include "support/support.h"
 
-#include "kernels/kernels.h"
 #include "linalg/sparse.h"
 
 #include <math.h>
@@ -119,20 +118,8 @@ TEST(classifiers_score_counts_alike_in_a_batch_and_alone)
     check_sparse_scores("mlp(epochs=3)", 1e-5);
 }
 
-TEST(exponentials_are_right_to_rounding)
-{
-    double powers[1003] = {-INFINITY, -1e300, -800, 0}, values[COUNT_OF(powers)];
-    for (size_t i = 4; i < COUNT_OF(powers); i++)
-        powers[i] = -7e-4 * (double)(i * i);
-    memcpy(values, powers, sizeof values);
-    kernels()->vector->exponentials(values, COUNT_OF(values));
-    for (size_t i = 0; i < COUNT_OF(powers); i++)
-        assert_near(values[i], exp(powers[i]), 5e-16 * exp(powers[i]));
-}
-
 RUN_TESTS(TEST_CASE(centred_products_of_every_shape),
           TEST_CASE(a_gram_sum_changes_only_the_lower_triangle),
           TEST_CASE(sparse_products_equal_dense_ones),
           TEST_CASE(outlying_rows_cost_the_others_no_digits),
-          TEST_CASE(classifiers_score_counts_alike_in_a_batch_and_alone),
-          TEST_CASE(exponentials_are_right_to_rounding))
+          TEST_CASE(classifiers_score_counts_alike_in_a_batch_and_alone))

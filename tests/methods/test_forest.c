@@ -1,4 +1,3 @@
-#include "kernels/kernels.h"
 #include "methods/classify/trees/bagging.h"
 #include "methods/classify/trees/shares.h"
 #include "methods/registry.h"
@@ -245,24 +244,6 @@ TEST(is_the_same_on_any_number_of_threads)
     assert_same_trees(fitted("forest(trees=7)", data), alone);
 }
 
-TEST(both_kernels_give_the_same_bits)
-{
-    if (!kernels_avx2())
-        skip();
-    random_stream stream = {1};
-    int32_t ranks[GINI_FEW_ROWS * GINI_BLOCK];
-    gini_row rows[GINI_FEW_ROWS];
-    for (size_t i = 0; i < COUNT_OF(ranks); i++) {
-        ranks[i] = (int32_t)random_below(&stream, 40);
-        rows[i / GINI_BLOCK].weight = 1 + (int32_t)random_below(&stream, 1 << 24);
-    }
-    const uint32_t starts[] = {0, 1, 30, GINI_FEW_ROWS};
-    float portable[GINI_BLOCK], vector[GINI_BLOCK];
-    kernels_portable()->gini->best_scores_of_few(ranks, rows, starts, 3, portable);
-    kernels_avx2()->gini->best_scores_of_few(ranks, rows, starts, 3, vector);
-    assert_memory_equal(portable, vector, sizeof vector);
-}
-
 /* Zeros but for a few values of either sign, in columns that begin with a zero or not. */
 TEST(sparse_columns_are_ranked_by_the_definition)
 {
@@ -291,5 +272,4 @@ RUN_TESTS(TEST_CASE(splits_shares_and_importances_follow_their_definitions),
           TEST_CASE(copies_do_not_leak_into_the_out_of_bag_accuracy),
           TEST_CASE(one_group_leaves_nothing_out_of_the_bag),
           TEST_CASE(is_the_same_on_any_number_of_threads),
-          TEST_CASE(sparse_columns_are_ranked_by_the_definition),
-          TEST_CASE(both_kernels_give_the_same_bits))
+          TEST_CASE(sparse_columns_are_ranked_by_the_definition))

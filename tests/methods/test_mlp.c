@@ -107,25 +107,6 @@ TEST(steps_follow_adam_with_a_penalty_on_weights_alone)
     }
 }
 
-TEST(idle_weights_decay_without_denormals_in_both_kernels)
-{
-    enum { COUNT = 19 };
-    const kernel_table *versions[] = {kernels_portable(), kernels()};
-    adam_arrays arrays[2];
-    for (size_t v = 0; v < 2; v++) {
-        arrays[v] = (adam_arrays){random_floats(COUNT, 0.1, 1), random_floats(COUNT, 0, 1),
-                                  random_floats(COUNT, 0, 1), random_floats(COUNT, 0, 1)};
-        for (int t = 0; t < 80000; t++)
-            versions[v]->neural->adam(arrays[v], 0, COUNT, 1e-6F, 1e-3F);
-        for (size_t i = 0; i < COUNT; i++) {
-            assert_near(arrays[v].values[i], 0, 1e-3);
-            assert_false(issubnormal(arrays[v].values[i]) || issubnormal(arrays[v].mean[i]) ||
-                         issubnormal(arrays[v].square[i]));
-            assert_near(arrays[v].values[i], arrays[0].values[i], 0);
-        }
-    }
-}
-
 /* The class is whether two features agree in sign, which no plane can tell. */
 static fsp_data *quadrants(size_t rows, uint64_t seed)
 {
@@ -225,7 +206,6 @@ TEST(shared_work_gives_the_same_bits)
 
 RUN_TESTS(TEST_CASE(gradient_equals_finite_differences),
           TEST_CASE(steps_follow_adam_with_a_penalty_on_weights_alone),
-          TEST_CASE(idle_weights_decay_without_denormals_in_both_kernels),
           TEST_CASE(learns_a_curved_boundary_at_any_scale), TEST_CASE(learns_from_two_rows_a_class),
           TEST_CASE(holds_out_whole_groups_of_the_classes_that_can_spare_them),
           TEST_CASE(stops_early_and_keeps_the_best_epoch), TEST_CASE(weights_set_the_odds),

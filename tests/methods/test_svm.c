@@ -1,4 +1,3 @@
-#include "kernels/kernels.h"
 #include "methods/classify/svm/confidence.h"
 #include "support/support.h"
 
@@ -187,30 +186,6 @@ TEST(stores_weights_or_vectors_whichever_are_fewer)
     assert_near(accuracy_on(shared, blob_data(90, 20, 12, 3, 2)), 1, 0);
 }
 
-TEST(has_vector_loops_that_match_their_definitions)
-{
-    enum { COUNT = 23 };
-    const kernel_table *tables[] = {kernels_portable(), kernels_avx2()};
-    for (size_t t = 0; t < COUNT_OF(tables) && tables[t]; t++) {
-        double products[COUNT], norms[COUNT];
-        for (size_t i = 0; i < COUNT; i++) {
-            products[i] = 1;
-            norms[i] = (double)(i * i);
-        }
-        tables[t]->dual->gaussian(products, COUNT, 0.37, 2, norms);
-        for (size_t i = 0; i < COUNT; i++)
-            assert_near(products[i] / exp(-0.37 * norms[i]), 1, 1e-11);
-
-        double lowest, bar = INFINITY, rising[8] = {[1] = 2}, falling[8] = {[6] = 1};
-        dual_variables all = {8, (double[]){9, 5, -7, 4, 0, -2, 3, 1},
-                              (double[]){1, 1, 1, 1, 1, 20, 1, 1}, (double[8]){bar},
-                              (double[8]){[2] = bar}};
-        assert_int_equal(tables[t]->dual->move(&all, 1, rising, falling), 3);
-        assert_int_equal(tables[t]->dual->partner(&all, 3, (double[8]){[3] = 1}, &lowest), 4);
-        assert_near(lowest, -2, 0);
-    }
-}
-
 RUN_TESTS(TEST_CASE(meets_the_optimality_conditions_and_closes_the_gap),
           TEST_CASE(estimates_the_margin_of_a_row_left_out),
           TEST_CASE(gives_confidences_near_the_accuracy_on_new_rows),
@@ -218,5 +193,4 @@ RUN_TESTS(TEST_CASE(meets_the_optimality_conditions_and_closes_the_gap),
           TEST_CASE(takes_gamma_from_the_variance_of_all_values_at_any_scale),
           TEST_CASE(counts_a_weight_as_so_many_rows),
           TEST_CASE(speaks_of_the_data_in_its_own_units),
-          TEST_CASE(stores_weights_or_vectors_whichever_are_fewer),
-          TEST_CASE(has_vector_loops_that_match_their_definitions))
+          TEST_CASE(stores_weights_or_vectors_whichever_are_fewer))

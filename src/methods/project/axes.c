@@ -15,9 +15,9 @@ enum { CHUNK = 24 }; /* rows that stay in cache between their two products */
 
 typedef struct scattering {
     const data_span *span;
-    const double *panel;
+    const double *block;
     size_t grain;
-    matrix parts; /* a panel in each row */
+    matrix parts; /* a block in each row */
 } scattering;
 
 static fsp_status scatter_part(fsp_run *run, void *shared, size_t begin, size_t end)
@@ -28,24 +28,25 @@ static fsp_status scatter_part(fsp_run *run, void *shared, size_t begin, size_t 
     FSP_TRY(matrix_new(run, CHUNK, job->span->data->features, &chunk));
     memset(sum, 0, job->parts.columns * sizeof *sum);
     for (size_t first = begin; first < end; first += CHUNK) {
-        double scores[CHUNK * PANEL] = {0};
+        double scores[CHUNK * BLOCK_VECTORS] = {0};
         chunk.rows = min_size(CHUNK, end - first);
         for (size_t i = 0; i < chunk.rows; i++)
             centre_row(job->span->data, first + i, job->span->mean, matrix_row(chunk, i));
-        panel_add_product(chunk, job->panel, scores);
-        panel_add_product(transposed(chunk), scores, sum);
+        add_block_product(chunk, job->block, scores);
+        add_block_product(transposed(chunk), scores, sum);
     }
     return FSP_OK;
 }
 
-static fsp_status add_scatter_product(fsp_run *run, const void *self, const double *panel,
+static fsp_status add_scatter_product(fsp_run *run, const void *self, const double *block,
                                       double *sum)
 {
     const data_span *span = self;
     size_t rows = span->data->rows, grain = rows / (size_t)run->threads + 1;
-    scattering job = {.span = span, .panel = panel, .grain = grain};
+    scattering job = {.span = span, .block = block, .grain = grain};
     arena mark = run->scratch;
-    FSP_TRY(matrix_new(run, (rows - 1) / grain + 1, span->data->features * PANEL, &job.parts));
+    FSP_TRY(
+        matrix_new(run, (rows - 1) / grain + 1, span->data->features * BLOCK_VECTORS, &job.parts));
     FSP_TRY(parallel_for(run, rows, grain, scatter_part, &job));
     for (size_t part = 0; part < job.parts.rows; part++)
         for (size_t j = 0; j < job.parts.columns; j++)

@@ -4,13 +4,36 @@
 #include "base/parallel.h"
 #include "kernels/kernels.h"
 
+#include <math.h>
 #include <string.h>
 
 enum { ROWS_AT_ONCE = 4, ROWS_A_TASK = 64 };
 
+static term_table table_of(const int64_t *values)
+{
+    term_table table = {.values = values};
+    for (size_t plane = 0; plane < sizeof(uint32_t); plane++)
+        for (size_t m = 0; m < SMALL_COUNTS; m++)
+            table.planes[plane][m] = (uint8_t)(values[m] >> 8 * plane);
+    return table;
+}
+
+fsp_status count_terms_make(fsp_run *run, size_t rows, count_terms *terms)
+{
+    int64_t *wholes, *steps;
+    TRY_SCRATCH_ZEROS(run, wholes, max_size(rows, BYTE_COUNTS) + 1);
+    TRY_SCRATCH(run, steps, BYTE_COUNTS);
+    for (size_t m = 1; m <= rows; m++)
+        wholes[m] = llrint((double)m * log((double)m) * (1 << TERM_FRACTION_BITS));
+    for (size_t m = 0; m < BYTE_COUNTS; m++)
+        steps[m] = wholes[m + 1] - wholes[m];
+    *terms = (count_terms){table_of(wholes), table_of(steps)};
+    return FSP_OK;
+}
+
 static uint8_t *codes_at(const code_blocks *blocks, size_t block, size_t row)
 {
-    return blocks->codes + (block * blocks->source->rows + row) * BLOCK_COLUMNS;
+    return blocks->codes + (block * blocks->source->rows + row) * blocks->width;
 }
 
 static fsp_status sort_by_class(fsp_run *run, code_blocks *blocks)
@@ -31,11 +54,10 @@ static fsp_status sort_by_class(fsp_run *run, code_blocks *blocks)
 fsp_status code_blocks_make(fsp_run *run, const fsp_data *codes, code_blocks *blocks)
 {
     blocks->source = codes;
-    blocks->count = (codes->features + BLOCK_COLUMNS - 1) / BLOCK_COLUMNS;
-    int64_t *room;
-    TRY_SCRATCH(run, room, count_terms_room(codes->rows));
-    blocks->terms = count_terms_make(codes->rows, room);
-    TRY_SCRATCH(run, blocks->codes, blocks->count * codes->rows * BLOCK_COLUMNS);
+    blocks->width = kernels()->contingency->columns;
+    blocks->count = (codes->features + blocks->width - 1) / blocks->width;
+    FSP_TRY(count_terms_make(run, codes->rows, &blocks->terms));
+    TRY_SCRATCH(run, blocks->codes, blocks->count * codes->rows * blocks->width);
     TRY_SCRATCH(run, blocks->levels, blocks->count);
     TRY_SCRATCH(run, blocks->labels, codes->rows);
     TRY_SCRATCH(run, blocks->source_rows, codes->rows);
@@ -47,31 +69,32 @@ typedef struct filling {
     const int32_t *features;
 } filling;
 
-static void copy_codes(const uint8_t *row, const int32_t *features, size_t first, size_t width,
-                       uint8_t *restrict target)
+static void copy_codes(const filling *work, size_t block, size_t row)
 {
-    if (!features && width == BLOCK_COLUMNS) {
-        memcpy(target, row + first, BLOCK_COLUMNS);
+    const code_blocks *blocks = work->blocks;
+    const fsp_data *data = blocks->source;
+    const uint8_t *source = data->bytes + blocks->source_rows[row] * data->features;
+    uint8_t *restrict target = codes_at(blocks, block, row);
+    size_t first = block * blocks->width, count = min_size(blocks->width, data->features - first);
+    if (count < blocks->width)
+        memset(target, 0, blocks->width);
+    if (!work->features) {
+        memcpy(target, source + first, count);
         return;
     }
-    memset(target, 0, BLOCK_COLUMNS);
 #pragma GCC unroll 8
-    for (size_t j = 0; j < width; j++)
-        target[j] = row[features ? (size_t)features[first + j] : first + j];
+    for (size_t j = 0; j < count; j++)
+        target[j] = source[work->features[first + j]];
 }
 
 /* A few rows at a time: they stay in cache, and they fill whole lines of each block. */
 static fsp_status fill_rows(fsp_run *run, void *shared, size_t begin, size_t end)
 {
     const filling *work = shared;
-    const code_blocks *blocks = work->blocks;
-    const fsp_data *data = blocks->source;
     for (size_t top = begin; top < end; top += ROWS_AT_ONCE)
-        for (size_t block = 0, first = 0; block < blocks->count; block++, first += BLOCK_COLUMNS)
+        for (size_t block = 0; block < work->blocks->count; block++)
             for (size_t row = top; row < min_size(top + ROWS_AT_ONCE, end); row++)
-                copy_codes(data->bytes + blocks->source_rows[row] * data->features, work->features,
-                           first, min_size(BLOCK_COLUMNS, data->features - first),
-                           codes_at(blocks, block, row));
+                copy_codes(work, block, row);
     return run_poll(run);
 }
 
@@ -88,7 +111,7 @@ static fsp_status find_levels(fsp_run *run, void *shared, size_t begin, size_t e
     code_blocks *blocks = shared;
     for (size_t block = begin; block < end; block++)
         blocks->levels[block] =
-            levels_among(codes_at(blocks, block, 0), blocks->source->rows * BLOCK_COLUMNS);
+            levels_among(codes_at(blocks, block, 0), blocks->source->rows * blocks->width);
     return run_poll(run);
 }
 
@@ -105,9 +128,9 @@ static void sort_by_code(const code_blocks *blocks, size_t place, size_t levels,
                          uint32_t *rows)
 {
     static const uint8_t constant = 0;
-    size_t step = place == NO_PLACE ? 0 : BLOCK_COLUMNS, count = blocks->source->rows;
+    size_t step = place == NO_PLACE ? 0 : blocks->width, count = blocks->source->rows;
     const uint8_t *codes =
-        step ? codes_at(blocks, place / BLOCK_COLUMNS, 0) + place % BLOCK_COLUMNS : &constant;
+        step ? codes_at(blocks, place / blocks->width, 0) + place % blocks->width : &constant;
     for (size_t row = 0; row < count; row++)
         starts[codes[row * step]]++;
     for (size_t code = 0; code < levels; code++)
@@ -131,7 +154,7 @@ static row_groups split_by_class(row_groups groups, const int32_t *labels, uint3
 fsp_status partition_by(fsp_run *run, const code_blocks *blocks, size_t place, partition *parts)
 {
     const fsp_data *data = blocks->source;
-    size_t levels = place == NO_PLACE ? 1 : blocks->levels[place / BLOCK_COLUMNS];
+    size_t levels = place == NO_PLACE ? 1 : blocks->levels[place / blocks->width];
     uint32_t *rows, *code_starts, *class_starts;
     TRY_SCRATCH(run, rows, data->rows);
     TRY_SCRATCH_ZEROS(run, code_starts, levels + 1);
@@ -152,11 +175,11 @@ int64_t entropy_of_groups(const code_blocks *blocks, row_groups groups)
 }
 
 void entropies_in_block(const code_blocks *blocks, size_t block, row_groups groups,
-                        int64_t entropies[BLOCK_COLUMNS])
+                        int64_t entropies[MOST_BLOCK_COLUMNS])
 {
-    int64_t sums[BLOCK_COLUMNS] = {0};
-    kernels()->counting->add_cells(codes_at(blocks, block, 0), blocks->levels[block], groups,
-                                   &blocks->terms, sums);
-    for (size_t j = 0; j < BLOCK_COLUMNS; j++)
+    int64_t sums[MOST_BLOCK_COLUMNS] = {0};
+    kernels()->contingency->add_cells(codes_at(blocks, block, 0), blocks->levels[block], groups,
+                                      &blocks->terms, sums);
+    for (size_t j = 0; j < blocks->width; j++)
         entropies[j] = blocks->terms.whole.values[blocks->source->rows] - sums[j];
 }

@@ -3,13 +3,13 @@
 #pragma once
 
 #include "data/data.h"
-#include "kernels/counting.h"
+#include "kernels/contingency.h"
 
-/* The codes in blocks of BLOCK_COLUMNS columns, with the rows sorted by class. Place p is column
- * p % BLOCK_COLUMNS of block p / BLOCK_COLUMNS. */
+/* The codes in blocks of `width` columns, with the rows sorted by class. Place p is column
+ * p % width of block p / width. */
 typedef struct code_blocks {
     const fsp_data *source;
-    size_t count;
+    size_t count, width;
     uint8_t *codes;
     size_t *levels;  /* of each block */
     int32_t *labels; /* of the sorted rows */
@@ -21,6 +21,9 @@ typedef struct code_blocks {
 typedef struct partition {
     row_groups alone, with_class;
 } partition;
+
+/* The terms for cells of up to `rows` rows, in scratch. */
+FSP_MUST_USE fsp_status count_terms_make(fsp_run *run, size_t rows, count_terms *terms);
 
 /* One more than the highest code. */
 size_t levels_among(const uint8_t *codes, size_t count);
@@ -39,7 +42,7 @@ FSP_MUST_USE fsp_status partition_by(fsp_run *run, const code_blocks *blocks, si
 int64_t entropy_of_groups(const code_blocks *blocks, row_groups groups);
 /* The joint entropy of the groups and each column of a block. */
 void entropies_in_block(const code_blocks *blocks, size_t block, row_groups groups,
-                        int64_t entropies[BLOCK_COLUMNS]);
+                        int64_t entropies[MOST_BLOCK_COLUMNS]);
 
 static inline double in_nats(const code_blocks *blocks, double entropy)
 {

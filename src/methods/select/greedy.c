@@ -18,8 +18,8 @@ typedef struct earlier_pick {
 } earlier_pick;
 
 typedef struct block_standing {
-    double totals[BLOCK_COLUMNS];
-    uint32_t open;  /* a bit for each column that may still be picked */
+    double totals[MOST_BLOCK_COLUMNS];
+    uint64_t open;  /* a bit for each column that may still be picked */
     size_t counted; /* picks that the totals include */
     size_t leader;  /* the place with the best score */
 } block_standing;
@@ -48,17 +48,18 @@ static bool is_lazy(const criterion *method)
 
 static size_t block_grain(const selector *work)
 {
-    return grain_for(work->blocks.source->rows * BLOCK_COLUMNS / 2 + 1000);
+    return grain_for(work->blocks.source->rows * work->blocks.width / 2 + 1000);
 }
 
 static fsp_status measure_blocks(fsp_run *run, void *shared, size_t begin, size_t end)
 {
     selector *work = shared;
     for (size_t block = begin; block < end; block++) {
-        int64_t x[BLOCK_COLUMNS], xy[BLOCK_COLUMNS];
+        int64_t x[MOST_BLOCK_COLUMNS], xy[MOST_BLOCK_COLUMNS];
         entropies_in_block(&work->blocks, block, work->by_class.alone, x);
         entropies_in_block(&work->blocks, block, work->by_class.with_class, xy);
-        for (size_t j = 0, feature = block * BLOCK_COLUMNS; j < BLOCK_COLUMNS; j++, feature++) {
+        for (size_t j = 0, feature = block * work->blocks.width; j < work->blocks.width;
+             j++, feature++) {
             double information = fmax(0, (double)(x[j] + work->class_entropy - xy[j]));
             work->measures[feature] = (feature_measures){x[j], xy[j]};
             work->relevance[feature] =
@@ -74,8 +75,8 @@ static fsp_status measure_features(fsp_run *run, const fsp_data *codes, selector
     FSP_TRY(code_blocks_fill(run, &work->blocks, NULL));
     FSP_TRY(partition_by(run, &work->blocks, NO_PLACE, &work->by_class));
     work->class_entropy = entropy_of_groups(&work->blocks, work->by_class.with_class);
-    TRY_SCRATCH(run, work->measures, work->blocks.count * BLOCK_COLUMNS);
-    TRY_SCRATCH(run, work->relevance, work->blocks.count * BLOCK_COLUMNS);
+    TRY_SCRATCH(run, work->measures, work->blocks.count * work->blocks.width);
+    TRY_SCRATCH(run, work->relevance, work->blocks.count * work->blocks.width);
     return parallel_for(run, work->blocks.count, block_grain(work), measure_blocks, work);
 }
 
@@ -91,19 +92,20 @@ static fsp_status open_contest(fsp_run *run, selector *work, const ranked *by_re
         work->leading_scores[block] = INFINITY;
     for (size_t place = 0; place < features; place++) {
         int32_t feature = (int32_t)(lazy ? by_relevance[place].index : place);
-        block_standing *standing = &work->standings[place / BLOCK_COLUMNS];
+        block_standing *standing = &work->standings[place / work->blocks.width];
         work->features[place] = feature;
-        standing->totals[place % BLOCK_COLUMNS] = lazy ? INFINITY : 0;
-        standing->open |= (uint32_t)(work->measures[feature].entropy > 0) << place % BLOCK_COLUMNS;
+        standing->totals[place % work->blocks.width] = lazy ? INFINITY : 0;
+        standing->open |= (uint64_t)(work->measures[feature].entropy > 0)
+                          << place % work->blocks.width;
     }
     return lazy ? code_blocks_fill(run, &work->blocks, work->features) : FSP_OK;
 }
 
-static double score_of(const selector *work, size_t place)
+static double score_of(const selector *work, size_t block, size_t column)
 {
-    const block_standing *standing = &work->standings[place / BLOCK_COLUMNS];
-    double total = standing->totals[place % BLOCK_COLUMNS];
-    double relevance = work->relevance[work->features[place]];
+    const block_standing *standing = &work->standings[block];
+    double total = standing->totals[column];
+    double relevance = work->relevance[work->features[block * work->blocks.width + column]];
     if (!work->method->is_ratio)
         total = in_nats(&work->blocks, total);
     switch (work->method->rule) {
@@ -127,9 +129,9 @@ static void find_block_leader(selector *work, size_t block)
 {
     block_standing *standing = &work->standings[block];
     double best = -INFINITY;
-    for (uint32_t open = standing->open; open; open &= open - 1) {
-        size_t place = block * BLOCK_COLUMNS + (size_t)__builtin_ctz(open);
-        double score = score_of(work, place);
+    for (uint64_t open = standing->open; open; open &= open - 1) {
+        size_t column = (size_t)__builtin_ctzll(open), place = block * work->blocks.width + column;
+        double score = score_of(work, block, column);
         if (beats(work, score, place, best, standing->leader)) {
             best = score;
             standing->leader = place;
@@ -142,16 +144,16 @@ static void count_next_pick(selector *work, size_t block)
 {
     block_standing *standing = &work->standings[block];
     const earlier_pick *pick = &work->earlier[standing->counted++];
-    int64_t xs[BLOCK_COLUMNS], xsy[BLOCK_COLUMNS] = {0};
+    int64_t xs[MOST_BLOCK_COLUMNS], xsy[MOST_BLOCK_COLUMNS] = {0};
     entropies_in_block(&work->blocks, block, pick->parts.alone, xs);
     if (!work->method->ignores_class)
         entropies_in_block(&work->blocks, block, pick->parts.with_class, xsy);
 
     entropies h = {
         .s = pick->measures.entropy, .y = work->class_entropy, .sy = pick->measures.with_class};
-    for (uint32_t open = standing->open; open; open &= open - 1) {
-        size_t j = (size_t)__builtin_ctz(open);
-        feature_measures own = work->measures[work->features[block * BLOCK_COLUMNS + j]];
+    for (uint64_t open = standing->open; open; open &= open - 1) {
+        size_t j = (size_t)__builtin_ctzll(open);
+        feature_measures own = work->measures[work->features[block * work->blocks.width + j]];
         h.x = own.entropy;
         h.xy = own.with_class;
         h.xs = xs[j];
@@ -195,7 +197,8 @@ static fsp_status play_round(fsp_run *run, selector *work, size_t place)
     arena mark = run->scratch;
     earlier_pick *pick = &work->earlier[work->picked++];
     pick->measures = work->measures[work->features[place]];
-    work->standings[place / BLOCK_COLUMNS].open &= ~(1U << place % BLOCK_COLUMNS);
+    work->standings[place / work->blocks.width].open &=
+        ~(UINT64_C(1) << place % work->blocks.width);
     FSP_TRY(partition_by(run, &work->blocks, place, &pick->parts));
     if (lazy) {
         mark = run->scratch; /* blocks that lag will need the partition */
@@ -234,7 +237,8 @@ fsp_status select_greedily(fsp_run *run, const criterion *method, const fsp_data
     for (size_t rank = 1; rank < count && ranking[rank].score != SCORE_OF_CONSTANT; rank++) {
         FSP_TRY(play_round(run, &work, place));
         place = round_winner(&work);
-        ranking[rank] = (ranked){work.features[place], score_of(&work, place)};
+        ranking[rank] =
+            (ranked){work.features[place], work.leading_scores[place / work.blocks.width]};
         FSP_TRY(run_progress(run, (double)rank / (double)count));
     }
     return FSP_OK;

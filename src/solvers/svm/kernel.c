@@ -189,8 +189,8 @@ fsp_status svm_kernel_block(fsp_run *run, svm_kernel kernel, row_list down, row_
         for (size_t j = 0; j < across.count; j++)
             norms[j] = kernel.points->norms[across.rows[j]];
         for (size_t i = 0; i < down.count; i++)
-            kernels()->dual->gaussian(matrix_row(block, i), across.count, kernel.gamma,
-                                      kernel.points->norms[down.rows[i]], norms);
+            kernels()->vector->gaussian(matrix_row(block, i), across.count, kernel.gamma,
+                                        kernel.points->norms[down.rows[i]], norms);
     }
     arena_rewind(&run->scratch, mark);
     return FSP_OK;

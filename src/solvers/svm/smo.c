@@ -73,7 +73,7 @@ static fsp_status lay_out(fsp_run *run, svm_kernel kernel, const svm_problem *pr
                           dual_variables *all, matrix *values)
 {
     size_t count = problem->count;
-    size_t padded = (count + DUAL_PADDING - 1) / DUAL_PADDING * DUAL_PADDING;
+    size_t padded = (count + SMO_PADDING - 1) / SMO_PADDING * SMO_PADDING;
     FSP_TRY(matrix_new(run, count + 4, padded, values));
     *all = (dual_variables){padded, matrix_row(*values, count), matrix_row(*values, count + 1),
                             matrix_row(*values, count + 2), matrix_row(*values, count + 3)};
@@ -101,7 +101,7 @@ static fsp_status solve_small(fsp_run *run, solver *work, const svm_problem *pro
                               double tolerance, bool whole)
 {
     size_t most_steps = whole ? work->most_iterations : STEPS_PER_VARIABLE * problem->count;
-    const dual_kernels *loops = kernels()->dual;
+    const smo_kernels *loops = kernels()->smo;
     dual_variables all;
     matrix values;
     FSP_TRY(lay_out(run, work->kernel, problem, &all, &values));

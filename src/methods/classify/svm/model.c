@@ -104,8 +104,8 @@ static fsp_status decide_by_vectors(fsp_run *run, const scoring *job, matrix pro
         FSP_TRY(sparse.rows ? sparse_multiply(run, &sparse, some, values)
                             : multiply_probes(run, probes, some, values));
         for (size_t i = 0; gamma > 0 && i < probes.rows; i++)
-            kernels()->dual->gaussian(matrix_row(values, i), values.columns, gamma, probe_norms[i],
-                                      norms + first);
+            kernels()->vector->gaussian(matrix_row(values, i), values.columns, gamma,
+                                        probe_norms[i], norms + first);
         add_pulls(run, job, values, first, pulls);
     }
     for (size_t i = 0; i < probes.rows; i++) {

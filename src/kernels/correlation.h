@@ -1,4 +1,5 @@
-/* The search for a patch of a descriptor near its place in another. The versions agree exactly. */
+/* Cross-correlation of a descriptor's patch with another descriptor, near the same place. The
+ * builds agree exactly. */
 #pragma once
 
 #include <stddef.h>
@@ -14,12 +15,12 @@ enum {
     PATCH_GRID_LINE = PATCH_PAIRS * PATCH_PLANE,
 };
 
-typedef struct patch_kernels {
+typedef struct correlation_kernels {
     /* The largest of 0 and, for each shift down and across, the product of the patch with the grid
      * times weights[down][across]. The patch is indexed [line][cell][pair][2] and the grid
      * [line][pair][cell][2]. A line of weights has PATCH_LANES, the last of them 0. */
-    float (*search)(const int16_t *patch, const int16_t *grid, const float *weights);
-} patch_kernels;
+    float (*best_shift)(const int16_t *patch, const int16_t *grid, const float *weights);
+} correlation_kernels;
 
 /* Where the patch's pair number `pair` lies in the grid, without a shift. */
 static inline size_t patch_offset(size_t pair)
@@ -28,5 +29,3 @@ static inline size_t patch_offset(size_t pair)
     return cell / PATCH_CELLS * 2 * PATCH_GRID_LINE + pair % PATCH_PAIRS * PATCH_PLANE +
            cell % PATCH_CELLS * 4;
 }
-
-extern const patch_kernels patch_portable, patch_avx2;

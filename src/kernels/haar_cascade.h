@@ -1,5 +1,5 @@
 /* A cascade's tests on runs of neighbouring windows, whose entries in an integral image lie side by
- * side. A run is named by the index of its first window. The versions agree exactly. */
+ * side. A run is named by the index of its first window. The builds agree exactly. */
 #pragma once
 
 #include <stddef.h>
@@ -30,14 +30,12 @@ typedef struct window_run {
     uint32_t first, alive; /* a bit for each window */
 } window_run;
 
-typedef struct window_kernels {
+typedef struct haar_cascade_kernels {
     /* Sets each window's norm to the area times the deviation of the pixels within `corners`, and
      * ends those with a norm under `least`. */
-    void (*measure)(const uint32_t *sums, const uint32_t *squares, window_corners corners,
-                    float area, float least, window_run *runs, size_t count, float *norms);
+    void (*normalise)(const uint32_t *sums, const uint32_t *squares, window_corners corners,
+                      float area, float least, window_run *runs, size_t count, float *norms);
     /* Ends the windows whose leaves in these trees add up to less than `least`. */
-    void (*judge)(const uint32_t *sums, const float *norms, const window_node *nodes,
-                  size_t node_count, float least, window_run *runs, size_t count);
-} window_kernels;
-
-extern const window_kernels windows_portable, windows_avx2;
+    void (*apply_stage)(const uint32_t *sums, const float *norms, const window_node *nodes,
+                        size_t node_count, float least, window_run *runs, size_t count);
+} haar_cascade_kernels;
