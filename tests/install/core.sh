@@ -14,7 +14,7 @@ json '.results[0].accuracy.mean == 1'
 faces=("$released/0.2.0/faces-crops.fsp" "$released/0.2.0/probes/known.pgm")
 exits 0 predict "${faces[@]}" --json
 json '.predictions[0].label == "synthetic01"'
-exits 1 predict "${faces[@]}" --annotate named.png
+exits 2 predict "${faces[@]}" --annotate named.png
 holds err FACESPACE_CODECS=ON
 exits 1 predict "${faces[0]}" "$released/1/probes/known.png"
 holds err FACESPACE_CODECS=ON
