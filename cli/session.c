@@ -131,7 +131,7 @@ fsp_status session_fit(session *work)
     TRY(session_load_training(work));
     double began = clock_seconds();
     const arguments *given = &work->given;
-    fsp_face_options options = {given->false_accept, given->search};
+    fsp_face_options options = {.false_accept = given->false_accept, .search = given->search};
     if (given->false_accept > 0 || (!given->pipelines.count && fsp_data_table(work->data).width))
         TRY(fsp_faces_fit(work->context, work->specs[0], work->data, &options, &work->model));
     else

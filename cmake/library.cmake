@@ -29,7 +29,7 @@ set_target_properties(facespace_static PROPERTIES OUTPUT_NAME facespace_internal
 
 add_library(facespace_shared SHARED ${objects})
 set_target_properties(facespace_shared PROPERTIES OUTPUT_NAME facespace EXPORT_NAME facespace
-                      VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
+                      SOVERSION 1) # rises only when compiled callers break
 target_link_options(facespace_shared PRIVATE
                     "LINKER:--version-script=${PROJECT_SOURCE_DIR}/packaging/exports.map")
 add_library(facespace::facespace ALIAS facespace_shared)

@@ -6,7 +6,10 @@
  *
  * A function that can fail returns a status and leaves a message in the context. The library never
  * prints or exits. Each handle has one free function, which accepts NULL. Results with structure
- * are JSON text, freed with fsp_text_free. A zeroed options struct, or NULL, means the defaults. */
+ * are JSON text, freed with fsp_text_free. A zeroed options struct, or NULL, means the defaults.
+ *
+ * Later versions take new fields out of a struct's `reserved` tail, so its size never changes.
+ * Leave the tail zero, as any initialiser does. */
 #ifndef FACESPACE_H
 #define FACESPACE_H
 
@@ -50,6 +53,7 @@ typedef struct fsp_callbacks {
     void (*warning)(void *user, const char *message); /* once per distinct message and call */
     bool (*cancelled)(void *user);                    /* true ends the call with FSP_CANCELLED */
     void *user;
+    uint64_t reserved[8];
 } fsp_callbacks;
 
 /* NULL if memory runs out. A new context has seed 0 and uses every core. */
@@ -80,6 +84,7 @@ typedef struct fsp_table {
     const double *weights; /* one per row, for the stages that take sample weights */
     const int32_t *groups; /* from 0 to rows - 1; a group stays on one side of every split */
     bool missing;          /* NaN marks a missing value, for a pipeline that starts with impute */
+    uint64_t reserved[18];
 } fsp_table;
 
 /* Borrows the table's arrays, which must outlive the data. Refuses infinity, and NaN unless
@@ -114,6 +119,7 @@ typedef struct fsp_load_options {
     const char *labels;  /* the path of a file that holds a table's labels */
     const char *samples; /* "rows" or "columns" of delimited text; NULL to find out */
     bool missing; /* accept missing values; probes also do if their model starts with impute */
+    uint64_t reserved[34];
 } fsp_load_options;
 
 /* Reads labelled data: a folder with a subfolder of images per class, or a table. */
@@ -170,6 +176,7 @@ FSP_API FSP_MUST_USE fsp_status fsp_stages_describe(fsp_context *context, char *
 typedef struct fsp_search_options {
     size_t folds;   /* default 5 */
     size_t repeats; /* default 1 */
+    uint64_t reserved[14];
 } fsp_search_options;
 
 FSP_API FSP_MUST_USE fsp_status fsp_fit(fsp_context *context, const fsp_spec *spec,
@@ -184,6 +191,7 @@ typedef struct fsp_prediction {
     int32_t label;     /* the class, or -1 for a stranger */
     int32_t nearest;   /* the best class regardless */
     double confidence; /* of `nearest`, from 0 to 1 */
+    uint64_t reserved[2];
 } fsp_prediction;
 
 /* Fills one prediction per row and, unless NULL, rows x classes scores that sum to 1 in each row.
@@ -218,6 +226,7 @@ typedef struct fsp_array {
     size_t rows, columns; /* 1 where there is no such dimension */
     const void *values;   /* row by row */
     size_t bytes;         /* of all the values */
+    uint64_t reserved[5];
 } fsp_array;
 
 /* A view, valid as long as the model, of one of the arrays that a stage has learnt. Both count
@@ -253,6 +262,7 @@ typedef struct fsp_evaluate_options {
      * of the others are named rightly, against how many of these are named at all. */
     size_t strangers;
     double false_accept; /* with strangers; as in fsp_face_options */
+    uint64_t reserved[17];
 } fsp_evaluate_options;
 
 /* Refits every pipeline on the same splits, doing the work that they share once per split.
@@ -296,6 +306,7 @@ typedef struct fsp_sharing {
     /* Then supplies each task that was not claimed here. The bytes are copied at once. */
     const void *(*record)(void *user, size_t task, size_t *size);
     void *user;
+    uint64_t reserved[9];
 } fsp_sharing;
 
 /* NULL ends the sharing. */
@@ -319,6 +330,7 @@ FSP_API fsp_load_options fsp_experiment_load_options(const fsp_experiment *exper
 typedef struct fsp_reproduce_options {
     size_t repeats; /* default: the experiment's */
     fsp_search_options search;
+    uint64_t reserved[15];
 } fsp_reproduce_options;
 
 /* Each cell's result is what fsp_evaluate gives for its pipeline and split. */
@@ -334,6 +346,7 @@ FSP_API FSP_MUST_USE fsp_status fsp_reproduce(fsp_context *context,
 typedef struct fsp_face_options {
     double false_accept; /* the share of strangers that may be named; default 0.01, and 1 for all */
     fsp_search_options search;
+    uint64_t reserved[15];
 } fsp_face_options;
 
 /* A NULL spec means the default pipeline. One person with one photo is enough. */
@@ -366,6 +379,7 @@ FSP_API FSP_MUST_USE fsp_status fsp_model_update(fsp_context *context, const cha
 typedef struct fsp_face {
     int32_t x, y, width, height; /* its box in the upright photo; all 0 without detection */
     const char *problem; /* NULL, or why the row holds no usable face, such as "no face found" */
+    uint64_t reserved[13];
 } fsp_face;
 
 FSP_API fsp_face fsp_data_face(const fsp_data *data, size_t row);

@@ -14,7 +14,9 @@ import facespace
 
 from .case import BUILD, Array, Arrays, Failed
 
-PREDICTION = np.dtype([("label", np.int32), ("nearest", np.int32), ("confidence", np.float64)])
+PREDICTION = np.dtype(
+    {"names": ["label", "nearest", "confidence"], "formats": ["i4", "i4", "f8"], "itemsize": 32}
+)
 
 
 class Table(ctypes.Structure):
@@ -33,6 +35,7 @@ class Table(ctypes.Structure):
         ("weights", c_void_p),
         ("groups", c_void_p),
         ("missing", ctypes.c_bool),
+        ("reserved", ctypes.c_uint64 * 18),
     )
 
 
@@ -50,6 +53,7 @@ class LoadOptions(ctypes.Structure):
         ("labels", c_char_p),
         ("samples", c_char_p),
         ("missing", ctypes.c_bool),
+        ("reserved", ctypes.c_uint64 * 34),
     )
 
 

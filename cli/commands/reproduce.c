@@ -1,4 +1,5 @@
 #include "session.h"
+#include "terminal/duration.h"
 #include "terminal/table.h"
 
 #include <math.h>

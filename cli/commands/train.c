@@ -1,5 +1,6 @@
 #include "destination.h"
 #include "session.h"
+#include "terminal/duration.h"
 #include "views/model.h"
 
 enum { CANDIDATES_SHOWN = 5 };

@@ -30,10 +30,3 @@ void print_line(const char *format, ...) PRINTF_LIKE(1);
 void print_message(const char *prefix, const char *text);
 /* Prints an error and returns the status. */
 fsp_status fail(fsp_status status, const char *format, ...) PRINTF_LIKE(2);
-
-typedef struct duration_text {
-    char text[24];
-} duration_text;
-
-/* Such as "3.2 ms", "41 s" or "2 min 05 s". */
-duration_text duration(double seconds);

@@ -1,6 +1,6 @@
 #include "terminal/progress.h"
 
-#include "terminal/console.h"
+#include "terminal/duration.h"
 
 #include <math.h>
 #include <stdio.h>

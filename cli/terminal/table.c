@@ -1,5 +1,6 @@
 #include "terminal/table.h"
 
+#include "terminal/duration.h"
 #include "terminal/markup.h"
 #include "terminal/progress.h"
 

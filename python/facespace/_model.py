@@ -16,7 +16,9 @@ from . import _native
 from ._arrays import Array, is_frame, new_data
 from ._data import Dataset, Path
 
-PREDICTION = np.dtype([("label", np.int32), ("nearest", np.int32), ("confidence", np.float64)])
+PREDICTION = np.dtype(
+    {"names": ["label", "nearest", "confidence"], "formats": ["i4", "i4", "f8"], "itemsize": 32}
+)
 
 parse = functools.lru_cache(maxsize=256)(_native.parse)
 

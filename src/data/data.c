@@ -20,8 +20,6 @@ fsp_data data_reshaped(const fsp_data *source, data_form form)
         .groups = source->groups,
         .class_names = source->class_names,
         .row_names = source->row_names,
-        .faces = source->faces,
-        .framing = source->framing,
     };
 }
 
@@ -38,7 +36,7 @@ fsp_data data_slice(const fsp_data *source, size_t first, size_t count)
     slice.labels = ADVANCED(source->labels, first);
     slice.weights = ADVANCED(source->weights, first);
     slice.groups = ADVANCED(source->groups, first);
-    slice.faces = ADVANCED(source->faces, first);
+    slice.attachment = NULL;
     slice.row_names = ADVANCED(source->row_names, first);
     return slice;
 }
@@ -145,7 +143,6 @@ fsp_status data_take_rows(fsp_run *run, const fsp_data *source, const size_t *ro
     FSP_TRY(take(run, source->labels, sizeof(int32_t), rows, count, &result->labels));
     FSP_TRY(take(run, source->weights, sizeof(double), rows, count, &result->weights));
     FSP_TRY(take(run, source->groups, sizeof(int32_t), rows, count, &result->groups));
-    FSP_TRY(take(run, source->faces, sizeof(fsp_face), rows, count, &result->faces));
     return take(run, source->row_names, sizeof(char *), rows, count, &result->row_names);
 }
 

@@ -12,15 +12,6 @@ typedef struct data_form {
     size_t levels;        /* 0 for real values; else the values are codes below this, as bytes */
 } data_form;
 
-/* How a data set's photos were turned into rows, so that later photos are framed alike. */
-typedef struct face_framing {
-    bool detected; /* the rows are aligned crops of detected faces */
-    /* If not, where the face usually lies in a row, in shares of its width and height; a width of 0
-     * if that is not known. */
-    double x, y, width, height;
-    double photo_width, photo_height; /* the usual size of the training photos; 0 for a table */
-} face_framing;
-
 struct fsp_data {
     size_t rows, features;
     size_t width, height, levels; /* as in data_form */
@@ -38,9 +29,10 @@ struct fsp_data {
     const char *const *class_names;                      /* present with labels */
     const char *const *feature_names, *const *row_names; /* optional */
     const char *summary;
-    size_t rows_before;    /* in the file, if this is one batch of it; messages count them too */
-    const fsp_face *faces; /* optional, one per row */
-    face_framing framing;
+    size_t rows_before; /* in the file, if this is one batch of it; messages count them too */
+    /* Optional: what the loader of a public handle noted for its own use. Views and copies drop it.
+     */
+    const void *attachment;
     bool column_major; /* the file held each image by columns, and the loader transposed it */
     bool missing;      /* reals may be NaN; only a stage that fills them in is given such data */
 
@@ -91,7 +83,12 @@ size_t data_group_bound(const fsp_data *data);
 /* Refuses sizes past the limits; readers call it before they take memory. */
 FSP_MUST_USE fsp_status data_check_size(fsp_run *run, size_t rows, size_t features);
 
+/* Every data set passes this before a stage can see it. It also names classes that have no names,
+ * and clears `missing` if no value is. */
+FSP_MUST_USE fsp_status data_check(fsp_run *run, fsp_data *data);
+
 /* Makes an empty data set for a public handle, which the caller fills in and passes to
  * data_finish with the status of that work: it checks the data, or frees it on failure. */
 FSP_MUST_USE fsp_status data_create(fsp_run *run, fsp_data **data);
 FSP_MUST_USE fsp_status data_finish(fsp_run *run, fsp_status status, fsp_data **data);
+void data_free(fsp_data *data);

@@ -36,8 +36,7 @@ fsp_status data_as_pixels(fsp_run *run, const fsp_data *data, fsp_data *pixels)
 {
     *pixels = data_slice(data, 0, data->rows);
     if (data->missing)
-        return run_fail(run, FSP_ERROR_DATA,
-                        "a face model needs every pixel, but some are missing");
+        return run_fail(run, FSP_ERROR_DATA, "the model needs every pixel, but some are missing");
     if (!data->reals)
         return FSP_OK;
     uint8_t *bytes;

@@ -1,4 +1,6 @@
 /* Pictures of faces: a crop, or a photo with boxes and captions. */
+#include "face/annotate.h"
+
 #include "base/output.h"
 #include "face/framing.h"
 #include "io/images/png_encode.h"
@@ -99,8 +101,8 @@ static fsp_status open_canvas(fsp_run *run, const char *path, canvas *picture, d
     return FSP_OK;
 }
 
-static fsp_status annotate(fsp_run *run, const fsp_data *faces, size_t first, size_t count,
-                           const char *const *captions, const char *path)
+fsp_status faces_annotate(fsp_run *run, const fsp_data *faces, size_t first, size_t count,
+                          const char *const *captions, const char *path)
 {
     if (!faces->row_names || first >= faces->rows || count > faces->rows - first)
         return run_fail(run, FSP_ERROR_USAGE, "the rows to annotate must come from a photo");
@@ -109,34 +111,20 @@ static fsp_status annotate(fsp_run *run, const fsp_data *faces, size_t first, si
     double scale;
     FSP_TRY(run_locate(run, open_canvas(run, source, &picture, &scale), source));
     for (size_t i = 0; i < count; i++)
-        if (fsp_data_face(faces, first + i).width)
-            draw_box(&picture, faces->faces[first + i], scale);
+        if (row_face(faces, first + i).width)
+            draw_box(&picture, row_face(faces, first + i), scale);
     for (size_t i = 0; captions && i < count; i++) {
-        fsp_face face = fsp_data_face(faces, first + i);
+        fsp_face face = row_face(faces, first + i);
         if (captions[i])
             draw_caption(&picture, scale * face.x, scale * face.y, captions[i]);
     }
     return save_png(run, &(raster){picture.size, true, picture.pixels}, path);
 }
 
-fsp_status fsp_faces_annotate(fsp_context *context, const fsp_data *faces, size_t first,
-                              size_t count, const char *const *captions, const char *path)
-{
-    fsp_run run = run_begin(context, "writing");
-    return run_end(&run, annotate(&run, faces, first, count, captions, path));
-}
-
-static fsp_status save_crop(fsp_run *run, const fsp_data *faces, size_t row, const char *path)
+fsp_status faces_save_crop(fsp_run *run, const fsp_data *faces, size_t row, const char *path)
 {
     if (row >= faces->rows || !faces->bytes || !faces->width)
         return run_fail(run, FSP_ERROR_USAGE, "row %zu is not an 8-bit image", row + 1);
     raster crop = {{faces->width, faces->height}, false, faces->bytes + row * faces->features};
     return save_png(run, &crop, path);
-}
-
-fsp_status fsp_faces_save_crop(fsp_context *context, const fsp_data *faces, size_t row,
-                               const char *path)
-{
-    fsp_run run = run_begin(context, "writing");
-    return run_end(&run, save_crop(&run, faces, row, path));
 }

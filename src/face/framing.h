@@ -1,8 +1,8 @@
 /* Finding the faces in a photo, and learning how a set of photos frames them. */
 #pragma once
 
-#include "data/data.h"
 #include "face/align.h"
+#include "face/photo_facts.h"
 #include "io/folders/listing.h"
 
 /* A crop is as wide as the detector's box and this much taller, which takes in the chin and

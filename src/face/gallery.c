@@ -5,7 +5,8 @@
 #include "data/pixels.h"
 #include "face/strangers.h"
 #include "io/tables/spellings.h"
-#include "methods/recipe.h"
+#include "methods/defaults.h"
+#include "methods/registry.h"
 
 #include <string.h>
 
@@ -17,7 +18,7 @@ static fsp_status usable_rows(fsp_run *run, const fsp_data *data, fsp_data *usab
     size_t *rows, count = 0;
     TRY_SCRATCH(run, rows, data->rows);
     for (size_t i = 0; i < data->rows; i++)
-        if (!row_problem(data, i))
+        if (!row_face(data, i).problem)
             rows[count++] = i;
     if (count == 0)
         return run_fail(run, FSP_ERROR_DATA, "no photo holds a usable face");
@@ -42,8 +43,6 @@ static fsp_status make_crops(fsp_run *run, const fsp_data *data, fsp_data *crops
     if (data->weights)
         run_warn(run, "a face model ignores sample weights");
     crops->weights = NULL;
-    /* The face's box would be a trace of people who are forgotten later. */
-    crops->framing.x = crops->framing.y = crops->framing.width = crops->framing.height = 0;
     crops->column_major = data->column_major;
     return FSP_OK;
 }
@@ -101,7 +100,8 @@ static fsp_status fit_pipeline(fsp_run *run, const fsp_data *crops,
     size_t *sizes, people;
     fsp_spec spec;
     FSP_TRY(data_class_sizes(run, crops, &sizes, &people));
-    FSP_TRY(spec_parse(run, &run->scratch, people > 1 ? model->recipe : LONE_PIPELINE, &spec));
+    FSP_TRY(spec_parse(run, stage_registry, &run->scratch,
+                       people > 1 ? model->recipe : LONE_PIPELINE, &spec));
     progress_scope outer = progress_enter(run, 0.75);
     FSP_TRY(model_fit(run, &spec, crops, search, model));
     return progress_leave(run, outer);
@@ -110,30 +110,23 @@ static fsp_status fit_pipeline(fsp_run *run, const fsp_data *crops,
 fsp_status gallery_fit(fsp_run *run, const fsp_spec *spec, const fsp_data *data,
                        const fsp_face_options *options, fsp_model *model)
 {
-    fsp_face_options given = options ? *options : (fsp_face_options){0};
-    FSP_TRY(check_request(run, spec, data, given.false_accept));
+    FSP_TRY(check_request(run, spec, data, options->false_accept));
+    /* The face's box would be a trace of people who are forgotten later. */
+    model->framing = photo_facts_of(data).framing;
+    model->framing.x = model->framing.y = model->framing.width = model->framing.height = 0;
     arena mark = run->scratch;
     fsp_data crops;
     FSP_TRY(make_crops(run, data, &crops));
-    FSP_TRY(store(run, &crops, given.search, &model->gallery));
-    TRY_POINTER(model->recipe, text_format(run, &model->memory, "%s",
-                                           spec ? spec->text : fsp_default_pipeline(&crops)));
-    FSP_TRY(fit_pipeline(run, &crops, &given.search, model));
+    FSP_TRY(store(run, &crops, options->search, &model->gallery));
+    TRY_POINTER(model->recipe,
+                text_format(run, &model->memory, "%s", spec ? spec->text : FACE_PIPELINE));
+    FSP_TRY(fit_pipeline(run, &crops, &options->search, model));
     progress_scope outer = progress_enter(run, 0.25);
     FSP_TRY(strangers_calibrate(
-        run, &crops, given.false_accept > 0 ? given.false_accept : DEFAULT_FALSE_ACCEPT, model));
+        run, &crops, options->false_accept > 0 ? options->false_accept : DEFAULT_FALSE_ACCEPT,
+        model));
     arena_rewind(&run->scratch, mark);
     return progress_leave(run, outer);
-}
-
-fsp_status fsp_faces_fit(fsp_context *context, const fsp_spec *spec, const fsp_data *data,
-                         const fsp_face_options *options, fsp_model **model)
-{
-    fsp_run run = run_begin(context, "training");
-    fsp_status status = model_create(&run, model);
-    if (status == FSP_OK)
-        status = gallery_fit(&run, spec, data, options, *model);
-    return run_end(&run, model_finish(status, model));
 }
 
 static double setting(const fsp_model *model, const char *name)
@@ -144,12 +137,14 @@ static double setting(const fsp_model *model, const char *name)
 fsp_status gallery_refit(fsp_run *run, const fsp_model *old, const fsp_data *crops,
                          fsp_model *model)
 {
-    fsp_face_options options = {
-        setting(old, "false_accept"),
-        {(size_t)setting(old, "inner_folds"), (size_t)setting(old, "inner_repeats")}};
+    fsp_face_options options = {.false_accept = setting(old, "false_accept"),
+                                .search = {.folds = (size_t)setting(old, "inner_folds"),
+                                           .repeats = (size_t)setting(old, "inner_repeats")}};
     fsp_spec spec;
-    FSP_TRY(spec_parse(run, &run->scratch, old->recipe, &spec));
-    return gallery_fit(run, &spec, crops, &options, model);
+    FSP_TRY(spec_parse(run, stage_registry, &run->scratch, old->recipe, &spec));
+    FSP_TRY(gallery_fit(run, &spec, crops, &options, model));
+    model->framing = old->framing;
+    return FSP_OK;
 }
 
 fsp_data gallery_crops(const fsp_model *model)
@@ -164,7 +159,6 @@ fsp_data gallery_crops(const fsp_model *model)
         .groups = state_values(&model->gallery, "groups"),
         .classes = model->classes,
         .class_names = model->class_names,
-        .framing = model->framing,
         .column_major = model->column_major,
     };
 }
@@ -200,10 +194,6 @@ fsp_status gallery_validate(fsp_run *run, const fsp_model *model)
 
 fsp_status gallery_find(fsp_run *run, const fsp_model *model, const char *name, int32_t *label)
 {
-    if (!model->recipe)
-        return run_fail(run, FSP_ERROR_USAGE,
-                        "this is not a face model; train one on images, without -p or with "
-                        "--false-accept");
     int32_t *found;
     FSP_TRY(spellings_match(run, &name, 1, model->class_names, model->classes, &found));
     *label = *found;

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "face/detector.h"
-#include "pipeline/fit/model.h"
+#include "face/photo_facts.h"
 
 #define DEFAULT_FALSE_ACCEPT 0.01
 
@@ -20,20 +20,22 @@ FSP_MUST_USE fsp_status gallery_locate_faces(fsp_run *run, const cascade *finder
 /* A view. */
 fsp_data gallery_crops(const fsp_model *model);
 
-/* The label of that name, or -1. Refuses a model without a gallery. */
+/* The label of that name, or -1. */
 FSP_MUST_USE fsp_status gallery_find(fsp_run *run, const fsp_model *model, const char *name,
                                      int32_t *label);
 /* Also refuses a name that it does not know. */
 FSP_MUST_USE fsp_status gallery_require(fsp_run *run, const fsp_model *model, const char *name,
                                         int32_t *label);
 
-/* As fsp_model_predict, for any model. Unless NULL, `margins` gets a face model's margin for the
- * nearest person of each row. */
+/* As fsp_model_predict. Unless NULL, `margins` gets the margin for each row's nearest person. */
 FSP_MUST_USE fsp_status gallery_predict(fsp_run *run, const fsp_model *model, const fsp_data *data,
                                         fsp_prediction *predictions, double *scores,
                                         double *margins);
 
-static inline const char *row_problem(const fsp_data *data, size_t row)
-{
-    return data->faces ? data->faces[row].problem : NULL;
-}
+/* As fsp_faces_verify, fsp_faces_enroll and fsp_faces_forget. `result` is an empty model. */
+FSP_MUST_USE fsp_status gallery_verify(fsp_run *run, const fsp_model *model, const char *name,
+                                       const fsp_data *probes, fsp_prediction *predictions);
+FSP_MUST_USE fsp_status gallery_enroll(fsp_run *run, const fsp_model *model, const char *name,
+                                       const fsp_data *photos, fsp_model *result);
+FSP_MUST_USE fsp_status gallery_forget(fsp_run *run, const fsp_model *model, const char *name,
+                                       fsp_model *result);

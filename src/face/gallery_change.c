@@ -1,4 +1,5 @@
 /* Adding and removing people: the crops change, and the model is fitted to them anew. */
+#include "data/pixels.h"
 #include "face/gallery.h"
 
 #include <string.h>
@@ -19,7 +20,7 @@ static fsp_status check_new_name(fsp_run *run, const char *name)
 
 static int64_t face_area(const fsp_data *photos, size_t row)
 {
-    return photos->faces ? (int64_t)photos->faces[row].width * photos->faces[row].height : 0;
+    return (int64_t)row_face(photos, row).width * row_face(photos, row).height;
 }
 
 /* The faces of one photo are consecutive rows of one name. */
@@ -44,10 +45,10 @@ static fsp_status largest_faces(fsp_run *run, const fsp_data *photos, fsp_data *
     }
     FSP_TRY(data_take_rows(run, photos, rows, count, faces));
     for (size_t i = 0; i < count; i++)
-        if (row_problem(faces, i))
+        if (row_face(photos, rows[i]).problem)
             return run_fail(run, FSP_ERROR_DATA, "%s: %s; nothing was enrolled",
                             faces->row_names ? faces->row_names[i] : "a photo",
-                            row_problem(faces, i));
+                            row_face(photos, rows[i]).problem);
     return FSP_OK;
 }
 
@@ -85,26 +86,19 @@ static fsp_status add_crops(fsp_run *run, const fsp_data *added, int32_t label, 
     return FSP_OK;
 }
 
-static fsp_status enroll(fsp_run *run, const fsp_model *model, const char *name,
-                         const fsp_data *photos, fsp_model **result)
+fsp_status gallery_enroll(fsp_run *run, const fsp_model *model, const char *name,
+                          const fsp_data *photos, fsp_model *result)
 {
-    FSP_TRY(model_create(run, result));
     int32_t label;
     FSP_TRY(gallery_find(run, model, name, &label));
-    fsp_data crops = gallery_crops(model), faces, added;
+    fsp_data crops = gallery_crops(model), faces, pixels, added;
     if (label < 0)
         FSP_TRY(add_class(run, name, &crops, &label));
     FSP_TRY(largest_faces(run, photos, &faces));
-    FSP_TRY(model_conform(run, model, &faces, &added));
+    FSP_TRY(data_as_pixels(run, &faces, &pixels));
+    FSP_TRY(model_conform(run, model, &pixels, &added));
     FSP_TRY(add_crops(run, &added, label, &crops));
-    return gallery_refit(run, model, &crops, *result);
-}
-
-fsp_status fsp_faces_enroll(fsp_context *context, const fsp_model *model, const char *name,
-                            const fsp_data *photos, fsp_model **result)
-{
-    fsp_run run = run_begin(context, "enrolling");
-    return run_end(&run, model_finish(enroll(&run, model, name, photos, result), result));
+    return gallery_refit(run, model, &crops, result);
 }
 
 /* For a class that has no rows left. */
@@ -124,9 +118,8 @@ static fsp_status remove_class(fsp_run *run, int32_t label, fsp_data *crops)
     return FSP_OK;
 }
 
-static fsp_status forget(fsp_run *run, const fsp_model *model, const char *name, fsp_model **result)
+fsp_status gallery_forget(fsp_run *run, const fsp_model *model, const char *name, fsp_model *result)
 {
-    FSP_TRY(model_create(run, result));
     int32_t label;
     FSP_TRY(gallery_require(run, model, name, &label));
     fsp_data crops = gallery_crops(model), others;
@@ -140,12 +133,5 @@ static fsp_status forget(fsp_run *run, const fsp_model *model, const char *name,
                         "'%s' is the only person in the model; delete its file instead", name);
     FSP_TRY(data_take_rows(run, &crops, rows, count, &others));
     FSP_TRY(remove_class(run, label, &others));
-    return gallery_refit(run, model, &others, *result);
-}
-
-fsp_status fsp_faces_forget(fsp_context *context, const fsp_model *model, const char *name,
-                            fsp_model **result)
-{
-    fsp_run run = run_begin(context, "forgetting");
-    return run_end(&run, model_finish(forget(&run, model, name, result), result));
+    return gallery_refit(run, model, &others, result);
 }

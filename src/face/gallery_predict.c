@@ -1,4 +1,5 @@
 /* The pipeline says whom a face most resembles, and the gallery whether it is that person. */
+#include "data/pixels.h"
 #include "face/gallery.h"
 #include "face/strangers.h"
 
@@ -7,11 +8,11 @@ enum { BATCH_ROWS = 2048 };
 static fsp_status find_nearest(fsp_run *run, const fsp_model *model, const fsp_data *data,
                                fsp_prediction *predictions, double *scores)
 {
-    if (!model->recipe || chain_classifies(&model->fitted))
+    if (chain_classifies(&model->fitted))
         return model_predict(run, model, data, predictions, scores);
     int32_t only = gallery_crops(model).labels[0];
     for (size_t i = 0; i < data->rows; i++)
-        predictions[i] = (fsp_prediction){only, only, 1};
+        predictions[i] = (fsp_prediction){.label = only, .nearest = only, .confidence = 1};
     for (size_t i = 0; scores && i < data->rows * model->classes; i++)
         scores[i] = i % model->classes == (size_t)only;
     return FSP_OK;
@@ -40,19 +41,15 @@ static fsp_status reject_strangers(fsp_run *run, const fsp_model *model, const f
 fsp_status gallery_predict(fsp_run *run, const fsp_model *model, const fsp_data *data,
                            fsp_prediction *predictions, double *scores, double *margins)
 {
-    progress_scope outer = progress_enter(run, model->recipe ? 0.5 : 1);
-    FSP_TRY(find_nearest(run, model, data, predictions, scores));
+    fsp_data pixels;
+    FSP_TRY(data_as_pixels(run, data, &pixels));
+    progress_scope outer = progress_enter(run, 0.5);
+    FSP_TRY(find_nearest(run, model, &pixels, predictions, scores));
     FSP_TRY(progress_leave(run, outer));
-    for (size_t i = 0; i < data->rows; i++) {
-        if (!row_problem(data, i))
-            continue;
-        predictions[i] = (fsp_prediction){-1, -1, 0};
-        for (size_t label = 0; scores && label < model->classes; label++)
-            scores[i * model->classes + label] = 1 / (double)model->classes;
-    }
-    for (size_t first = 0; model->recipe && first < data->rows; first += BATCH_ROWS) {
+    withhold_answers(data, model->classes, predictions, scores);
+    for (size_t first = 0; first < data->rows; first += BATCH_ROWS) {
         arena mark = run->scratch;
-        fsp_data rows = data_slice(data, first, min_size(BATCH_ROWS, data->rows - first));
+        fsp_data rows = data_slice(&pixels, first, min_size(BATCH_ROWS, data->rows - first));
         rows.labels = NULL;
         outer = progress_enter(run, 0.5 * (double)rows.rows / (double)data->rows);
         FSP_TRY(reject_strangers(run, model, &rows, predictions + first,
@@ -63,16 +60,9 @@ fsp_status gallery_predict(fsp_run *run, const fsp_model *model, const fsp_data 
     return FSP_OK;
 }
 
-fsp_status fsp_model_predict(fsp_context *context, const fsp_model *model, const fsp_data *data,
-                             fsp_prediction *predictions, double *scores)
-{
-    fsp_run run = run_begin(context, "predicting");
-    return run_end(&run, gallery_predict(&run, model, data, predictions, scores, NULL));
-}
-
 /* A face that resembles someone else more is refused, however close it is to the named person. */
-static fsp_status verify(fsp_run *run, const fsp_model *model, const char *name,
-                         const fsp_data *probes, fsp_prediction *predictions)
+fsp_status gallery_verify(fsp_run *run, const fsp_model *model, const char *name,
+                          const fsp_data *probes, fsp_prediction *predictions)
 {
     int32_t claimed;
     FSP_TRY(gallery_require(run, model, name, &claimed));
@@ -81,11 +71,4 @@ static fsp_status verify(fsp_run *run, const fsp_model *model, const char *name,
         if (predictions[i].label != claimed)
             predictions[i].label = -1;
     return FSP_OK;
-}
-
-fsp_status fsp_faces_verify(fsp_context *context, const fsp_model *model, const char *name,
-                            const fsp_data *probes, fsp_prediction *predictions)
-{
-    fsp_run run = run_begin(context, "verifying");
-    return run_end(&run, verify(&run, model, name, probes, predictions));
 }

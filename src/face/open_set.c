@@ -93,11 +93,6 @@ static fsp_status lay_out_trial(fsp_run *run, const open_job *job, size_t index,
     return FSP_OK;
 }
 
-static void release_model(void *model)
-{
-    fsp_model_free(model);
-}
-
 static fsp_status fit_known(fsp_run *run, const open_job *job, const open_trial *trial,
                             fsp_model **model)
 {
@@ -105,8 +100,7 @@ static fsp_status fit_known(fsp_run *run, const open_job *job, const open_trial 
     fsp_face_options options = {.false_accept = asked->false_accept, .search = asked->search};
     fsp_data train;
     FSP_TRY(data_take_rows(run, &job->closed->data, trial->train, trial->train_count, &train));
-    FSP_TRY(model_create(run, model));
-    FSP_TRY(arena_adopt(run, &run->scratch, *model, release_model));
+    FSP_TRY(model_in_scratch(run, model));
     progress_scope outer = progress_enter(run, 0.8);
     FSP_TRY(gallery_fit(run, job->spec, &train, &options, *model));
     return progress_leave(run, outer);

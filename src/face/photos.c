@@ -1,11 +1,10 @@
-/* The public loaders, which decide how photos become rows: whole, or as crops of their faces. */
+#include "face/photos.h"
+
 #include "base/text.h"
 #include "face/gallery.h"
 #include "face/photos_crop.h"
 #include "io/folders/image_rows.h"
-#include "io/load.h"
-#include "methods/recipe.h"
-#include "pipeline/fit/model.h"
+#include "methods/defaults.h"
 
 #include <string.h>
 
@@ -59,45 +58,48 @@ static void keep_largest_faces(fsp_run *run, cropping *job, file_listing *listin
         job->photos[kept] = crops;
         listing->files[kept++] = listing->files[i];
     }
-    listing->skipped[SKIPPED_FACELESS] = listing->count - kept;
+    listing->rejection = (counted_noun){"photo without a face", "photos without a face"};
+    listing->skipped[SKIPPED_REJECTED] = listing->count - kept;
     listing->count = kept;
 }
 
-static fsp_status read_training(fsp_run *run, const fsp_model *model, file_listing *listing,
-                                fsp_data *data)
+fsp_status photos_read_training(fsp_run *run, void *unused, file_listing *listing, fsp_data *data)
 {
-    (void)model;
+    (void)unused;
     const fsp_load_options *options = listing->options;
     image_size common, size = {options->width, options->height};
     if (listing->sizes_can_wait)
         FSP_TRY(image_rows_read(run, listing, size, data));
     FSP_TRY(listing_common_size(run, listing, &common));
-    data->framing = (face_framing){.detected = options->detect == FSP_DETECT_ALWAYS,
-                                   .photo_width = (double)common.width,
-                                   .photo_height = (double)common.height};
-    if (listing->sizes_can_wait)
-        return FSP_OK;
+    face_framing framing = {.detected = options->detect == FSP_DETECT_ALWAYS,
+                            .photo_width = (double)common.width,
+                            .photo_height = (double)common.height};
     const cascade *finder = NULL;
     if (options->detect == FSP_DETECT_ALWAYS)
         FSP_TRY(finder_load(run, &finder));
     if (options->detect == FSP_DETECT_AUTO)
         finder = optional_finder(run);
-    if (finder && !data->framing.detected) {
-        FSP_TRY(framing_learn(run, finder, listing, &data->framing));
+    if (finder && !framing.detected) {
+        FSP_TRY(framing_learn(run, finder, listing, &framing));
         data->summary = "Face detection is off: the photos are taken for crops.";
     }
-    if (!data->framing.detected)
-        return image_rows_read(run, listing, size.width ? size : usual_row_size(common), data);
+    if (!framing.detected) {
+        if (!listing->sizes_can_wait)
+            FSP_TRY(
+                image_rows_read(run, listing, size.width ? size : usual_row_size(common), data));
+        return photo_facts_attach(run, (photo_facts){.framing = framing}, data);
+    }
+    listing->cut_out = true;
 
     data->summary = "Face detection is on: each photo gives an aligned crop of its face.";
-    cropping job = {listing, finder, data->framing, .size = size.width ? size : crop_size};
+    cropping job = {listing, finder, framing, .size = size.width ? size : crop_size};
     FSP_TRY(photos_crop(run, &job));
     FSP_TRY(check_people(run, &job));
     keep_largest_faces(run, &job, listing);
     return photos_gather(run, &job, data);
 }
 
-static fsp_status mark_problems(fsp_run *run, const file_listing *listing, bool is_face_model,
+static fsp_status mark_problems(fsp_run *run, const file_listing *listing, bool check_blanks,
                                 fsp_data *data)
 {
     fsp_face *faces;
@@ -105,10 +107,9 @@ static fsp_status mark_problems(fsp_run *run, const file_listing *listing, bool 
     for (size_t row = 0; row < data->rows; row++)
         if (listing->files[row].unreadable)
             faces[row].problem = FSP_UNREADABLE_IMAGE;
-        else if (is_face_model)
+        else if (check_blanks)
             faces[row].problem = blank_problem(data->bytes + row * data->features, data->features);
-    data->faces = faces;
-    return FSP_OK;
+    return photo_facts_attach(run, (photo_facts){.faces = faces}, data);
 }
 
 static bool all_are_usual(const cropping *job, const file_listing *listing)
@@ -130,22 +131,21 @@ static bool needs_search(const cropping *job)
     return listing->batches->searched;
 }
 
-static fsp_status read_faces(fsp_run *run, const fsp_model *model, cropping job, fsp_data *data)
+static fsp_status read_faces(fsp_run *run, probe_reading *reading, file_listing *listing,
+                             cropping job, fsp_data *data)
 {
     if (job.framing.detected || job.search_all)
         FSP_TRY(finder_load(run, &job.finder));
     else
         job.finder = optional_finder(run);
-    if (model && model->gallery.array_count > 0)
-        FSP_TRY(gallery_locate_faces(run, job.finder, model, &job.framing));
+    if (reading->has_gallery)
+        FSP_TRY(gallery_locate_faces(run, job.finder, reading->model, &job.framing));
     FSP_TRY(photos_crop(run, &job));
     FSP_TRY(photos_gather(run, &job, data));
-    data->framing = job.framing;
-    size_t found = 0;
+    listing->cut_out = job.framing.detected;
     for (size_t row = 0; row < data->rows; row++)
-        found += data->faces[row].width > 0;
-    if (job.listing->batches)
-        found = job.listing->batches->faces += found;
+        reading->faces += row_face(data, row).width > 0;
+    size_t found = reading->faces;
     if (found && !job.framing.detected)
         run_warn(run, "the model was trained on crops, and some photos are framed otherwise; their "
                       "faces are cut out to match, but known people may come out as unknown");
@@ -155,9 +155,10 @@ static fsp_status read_faces(fsp_run *run, const fsp_model *model, cropping job,
     return FSP_OK;
 }
 
-static fsp_status read_probes(fsp_run *run, const fsp_model *model, file_listing *listing,
-                              fsp_data *data)
+fsp_status photos_read_probes(fsp_run *run, void *self, file_listing *listing, fsp_data *data)
 {
+    probe_reading *reading = self;
+    const fsp_model *model = reading->model;
     fsp_detection detect = listing->options->detect;
     cropping job = {.listing = listing,
                     .framing = model->framing,
@@ -167,47 +168,18 @@ static fsp_status read_probes(fsp_run *run, const fsp_model *model, file_listing
         job.framing.photo_width = (double)job.size.width;
         job.framing.photo_height = (double)job.size.height;
     }
-    bool is_face_model = model->gallery.array_count > 0;
-    bool may_search = is_face_model || job.framing.detected || job.search_all;
+    bool may_search = reading->has_gallery || job.framing.detected || job.search_all;
     if (may_search && detect != FSP_DETECT_NEVER && needs_search(&job))
-        return read_faces(run, model, job, data);
+        return read_faces(run, reading, listing, job, data);
     FSP_TRY(image_rows_read(run, listing, job.size, data));
-    return mark_problems(run, listing, is_face_model, data);
+    return mark_problems(run, listing, reading->has_gallery, data);
 }
 
-static fsp_status read_all_faces(fsp_run *run, const fsp_model *model, file_listing *listing,
-                                 fsp_data *data)
+fsp_status photos_read_all_faces(fsp_run *run, void *unused, file_listing *listing, fsp_data *data)
 {
+    (void)unused;
     /* These crops are for people to see too, so they keep their proportions. */
     image_size size = {SHOWN_WIDTH, (size_t)(SHOWN_WIDTH * CROP_TALLNESS)};
     cropping job = {.listing = listing, .framing.detected = true, .size = size};
-    return read_faces(run, model, job, data);
-}
-
-fsp_status fsp_data_load(fsp_context *context, const char *path, const fsp_load_options *options,
-                         fsp_data **data)
-{
-    return load_labelled(context, path, options, read_training, data);
-}
-
-fsp_status fsp_data_load_probes(fsp_context *context, const fsp_model *model,
-                                const char *const *paths, size_t count,
-                                const fsp_load_options *options, fsp_data **data)
-{
-    return load_unlabelled(context, model, paths, count, options, read_probes, data);
-}
-
-fsp_status fsp_data_stream_probes(fsp_context *context, const fsp_model *model,
-                                  const char *const *paths, size_t count,
-                                  const fsp_load_options *options, size_t batch_size,
-                                  fsp_batch_handler handle, void *user)
-{
-    batching batches = {.rows = batch_size, .handle = handle, .user = user};
-    return load_in_batches(context, model, paths, count, options, read_probes, &batches);
-}
-
-fsp_status fsp_faces_detect(fsp_context *context, const char *const *paths, size_t count,
-                            const fsp_load_options *options, fsp_data **faces)
-{
-    return load_unlabelled(context, NULL, paths, count, options, read_all_faces, faces);
+    return read_faces(run, &(probe_reading){0}, listing, job, data);
 }

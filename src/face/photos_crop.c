@@ -58,8 +58,10 @@ static fsp_face box_of(region face, image_size searched, image_size full)
     double top = round(fmax(0, scale * (face.y - face.height / 2)));
     double right = round(fmin((double)full.width, scale * (face.x + face.width / 2)));
     double bottom = round(fmin((double)full.height, scale * (face.y + face.height / 2)));
-    return (fsp_face){(int32_t)left, (int32_t)top, (int32_t)fmax(1, right - left),
-                      (int32_t)fmax(1, bottom - top), NULL};
+    return (fsp_face){.x = (int32_t)left,
+                      .y = (int32_t)top,
+                      .width = (int32_t)fmax(1, right - left),
+                      .height = (int32_t)fmax(1, bottom - top)};
 }
 
 /* Ignores the region's tilt. */
@@ -148,7 +150,7 @@ fsp_status photos_gather(fsp_run *run, const cropping *job, fsp_data *data)
     TRY_SCRATCH(run, sources.files, sources.count);
     fsp_face *faces;
     TRY_ALLOC(run, &data->memory, faces, sources.count);
-    data->faces = faces;
+    FSP_TRY(photo_facts_attach(run, (photo_facts){faces, job->framing}, data));
     for (size_t i = 0, row = 0; i < job->listing->count; i++)
         for (size_t face = 0; face < job->photos[i].count; face++, row++) {
             sources.files[row] = job->listing->files[i];

@@ -18,6 +18,7 @@
 #include "base/sort.h"
 #include "face/align.h"
 #include "face/strangers_people.h"
+#include "methods/registry.h"
 #include "metrics/metrics.h"
 
 #include <string.h>
@@ -264,7 +265,8 @@ fsp_status strangers_calibrate(fsp_run *run, const fsp_data *crops, double false
 {
     arena mark = run->scratch;
     fsp_data sample = data_slice(crops, 0, 1); /* the descriptor learns nothing but the form */
-    FSP_TRY(chain_create(run, &model->memory, PORTRAIT_PIPELINE, &model->descriptor));
+    FSP_TRY(
+        chain_create(run, stage_registry, &model->memory, PORTRAIT_PIPELINE, &model->descriptor));
     FSP_TRY(chain_fit(run, &sample, &model->descriptor));
     double threshold = -1;
     if (false_accept < 1)

@@ -11,22 +11,13 @@ size_t batch_rows_for(const batching *batches, size_t features)
 
 static void free_data(void *data)
 {
-    fsp_data_free(data);
+    data_free(data);
 }
 
 fsp_status batch_create(fsp_run *run, fsp_data **data)
 {
     FSP_TRY(data_create(run, data));
     return arena_adopt(run, &run->scratch, *data, free_data);
-}
-
-fsp_status batch_check(fsp_run *run, fsp_data *data)
-{
-    fsp_data borrowed = data_slice(data, 0, data->rows), *view = &borrowed;
-    FSP_TRY(data_finish(run, FSP_OK, &view));
-    data->missing = borrowed.missing;
-    arena_move(&data->memory, &borrowed.memory);
-    return FSP_OK;
 }
 
 fsp_status batch_deliver(fsp_run *run, const batching *batches, const fsp_data *data, bool last)

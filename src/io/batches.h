@@ -9,14 +9,11 @@ typedef struct batching {
     fsp_batch_handler handle;
     void *user;
     bool searched; /* as in fsp_batch */
-    size_t faces;  /* found so far */
 } batching;
 
 size_t batch_rows_for(const batching *batches, size_t features);
 
 /* An empty data set that is freed with scratch. */
 FSP_MUST_USE fsp_status batch_create(fsp_run *run, fsp_data **data);
-/* What data_finish checks, without freeing the data. */
-FSP_MUST_USE fsp_status batch_check(fsp_run *run, fsp_data *data);
 FSP_MUST_USE fsp_status batch_deliver(fsp_run *run, const batching *batches, const fsp_data *data,
                                       bool last);

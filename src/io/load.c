@@ -5,15 +5,12 @@
 #include "io/pattern.h"
 #include "io/tables/labels.h"
 #include "io/tables/table.h"
-#include "pipeline/fit/model.h"
 
 #include <errno.h>
 #include <string.h>
 #include <sys/stat.h>
 
 typedef enum input_kind { INPUT_FOLDER, INPUT_IMAGE, INPUT_TABLE } input_kind;
-
-static const fsp_load_options default_options;
 
 /* A pipe can be read only once, so it is taken for a table unseen. */
 static fsp_status kind_of(fsp_run *run, const char *path, input_kind *kind)
@@ -32,11 +29,11 @@ static fsp_status kind_of(fsp_run *run, const char *path, input_kind *kind)
 static fsp_status finish(fsp_run *run, fsp_status status, const char *path, fsp_data **data)
 {
     fsp_status checked = data_finish(run, status, data);
-    return run_end(run, status == FSP_OK ? run_locate(run, checked, path) : checked);
+    return status == FSP_OK ? run_locate(run, checked, path) : checked;
 }
 
 static fsp_status read_labelled(fsp_run *run, const char *path, const fsp_load_options *options,
-                                input_kind kind, photo_reader read, fsp_data *data)
+                                input_kind kind, photo_reader reader, fsp_data *data)
 {
     path_list list = {0};
     if (kind == INPUT_TABLE)
@@ -53,9 +50,9 @@ static fsp_status read_labelled(fsp_run *run, const char *path, const fsp_load_o
             run, FSP_ERROR_USAGE,
             "--label-pattern reads the names of image files; for a table, give --label");
     if (kind == INPUT_FOLDER)
-        return folder_load(run, path, options, read, data);
+        return folder_load(run, path, options, reader, data);
     if (list.first_line)
-        return path_list_load(run, &list, options, read, data);
+        return path_list_load(run, &list, options, reader, data);
     if (kind == INPUT_TABLE)
         return run_locate(run, table_load(run, path, options, NULL, data), path);
     return run_fail(run, FSP_ERROR_DATA,
@@ -98,7 +95,7 @@ static fsp_status summarise_groups(fsp_run *run, fsp_data *data)
 }
 
 static fsp_status load_grouped(fsp_run *run, const char *path, const fsp_load_options *options,
-                               photo_reader read, fsp_data **data)
+                               photo_reader reader, fsp_data **data)
 {
     FSP_TRY(data_create(run, data));
     if (options->group && options->group_pattern)
@@ -108,41 +105,39 @@ static fsp_status load_grouped(fsp_run *run, const char *path, const fsp_load_op
         FSP_TRY(pattern_compile(run, "--group-pattern", options->group_pattern, &pattern));
     input_kind kind;
     FSP_TRY(kind_of(run, path, &kind));
-    FSP_TRY(read_labelled(run, path, options, kind, read, *data));
+    FSP_TRY(read_labelled(run, path, options, kind, reader, *data));
     const char *folder = kind == INPUT_FOLDER ? path : NULL;
     if (pattern.compiled)
         FSP_TRY(run_locate(run, group_by_names(run, &pattern, folder, *data), path));
     return (*data)->groups ? summarise_groups(run, *data) : FSP_OK;
 }
 
-fsp_status load_labelled(fsp_context *context, const char *path, const fsp_load_options *options,
-                         photo_reader read, fsp_data **data)
+fsp_status load_labelled(fsp_run *run, const char *path, const fsp_load_options *options,
+                         photo_reader reader, fsp_data **data)
 {
-    fsp_run run = run_begin(context, "reading");
-    fsp_status status = load_grouped(&run, path, options ? options : &default_options, read, data);
-    return finish(&run, status, path, data);
+    return finish(run, load_grouped(run, path, options, reader, data), path, data);
 }
 
-static fsp_status list_probe(fsp_run *run, const fsp_model *model, const char *path,
+static fsp_status list_probe(fsp_run *run, const data_schema *schema, const char *path,
                              file_listing *listing)
 {
     input_kind kind;
     FSP_TRY(kind_of(run, path, &kind));
     if (kind == INPUT_TABLE)
         return run_fail(run, FSP_ERROR_DATA, "%s: this is not an image; give images and folders%s",
-                        path, model ? ", or one table alone" : "");
-    if (model && !model->input.width)
+                        path, schema ? ", or one table alone" : "");
+    if (schema && !schema->input.width)
         return run_fail(run, FSP_ERROR_DATA,
                         "%s: the model was trained on a table of %zu columns, not on images; give "
                         "it a table, or train it with --shape if the rows are images",
-                        path, model->input.features);
+                        path, schema->input.features);
     if (kind == INPUT_IMAGE)
         return listing_add_file(run, listing, path);
     return listing_add_folder(run, listing, path);
 }
 
-static fsp_status load_probes(fsp_run *run, const fsp_model *model, const char *const *paths,
-                              size_t count, const fsp_load_options *options, photo_reader read,
+static fsp_status load_probes(fsp_run *run, const data_schema *schema, const char *const *paths,
+                              size_t count, const fsp_load_options *options, photo_reader reader,
                               batching *batches, fsp_data **data)
 {
     FSP_TRY(data_create(run, data));
@@ -150,37 +145,21 @@ static fsp_status load_probes(fsp_run *run, const fsp_model *model, const char *
         return run_fail(run, FSP_ERROR_USAGE, "no input; give images, folders or a table");
     input_kind kind;
     FSP_TRY(kind_of(run, paths[0], &kind));
-    if (model && count == 1 && kind == INPUT_TABLE)
-        return table_load_probes(run, paths[0], options, model, batches, *data);
+    if (schema && count == 1 && kind == INPUT_TABLE)
+        return table_load_probes(run, paths[0], options, schema, batches, *data);
 
     file_listing listing = {.options = options,
-                            .tolerant = model && (count > 1 || kind == INPUT_FOLDER),
+                            .tolerant = schema && (count > 1 || kind == INPUT_FOLDER),
                             .batches = batches};
     for (size_t i = 0; i < count; i++)
-        FSP_TRY(list_probe(run, model, paths[i], &listing));
-    return listing_load(run, &listing, paths[0], model, read, *data);
+        FSP_TRY(list_probe(run, schema, paths[i], &listing));
+    return listing_load(run, &listing, paths[0], schema, reader, *data);
 }
 
-fsp_status load_unlabelled(fsp_context *context, const fsp_model *model, const char *const *paths,
-                           size_t count, const fsp_load_options *options, photo_reader read,
-                           fsp_data **data)
+fsp_status load_unlabelled(fsp_run *run, const data_schema *schema, const char *const *paths,
+                           size_t count, const fsp_load_options *options, photo_reader reader,
+                           batching *batches, fsp_data **data)
 {
-    fsp_run run = run_begin(context, "reading");
-    fsp_status status = load_probes(&run, model, paths, count, options ? options : &default_options,
-                                    read, NULL, data);
-    return finish(&run, status, count ? paths[0] : "", data);
-}
-
-fsp_status load_in_batches(fsp_context *context, const fsp_model *model, const char *const *paths,
-                           size_t count, const fsp_load_options *options, photo_reader read,
-                           batching *batches)
-{
-    fsp_run run = run_begin(context, "reading");
-    fsp_data *last = NULL;
-    fsp_status status = load_probes(&run, model, paths, count, options ? options : &default_options,
-                                    read, batches, &last);
-    FSP_TRY(finish(&run, status, count ? paths[0] : "", &last));
-    status = batch_deliver(&run, batches, last, true);
-    fsp_data_free(last);
-    return status;
+    fsp_status status = load_probes(run, schema, paths, count, options, reader, batches, data);
+    return finish(run, status, count ? paths[0] : "", data);
 }

@@ -1,17 +1,15 @@
-/* What the public loaders do, given a way to turn photos into rows. `options` may be NULL. */
+/* Makes a checked data set from folders, images or a table, given a way to turn photos into rows.
+ */
 #pragma once
 
 #include "io/folders/folders.h"
 
-FSP_MUST_USE fsp_status load_labelled(fsp_context *context, const char *path,
-                                      const fsp_load_options *options, photo_reader read,
+FSP_MUST_USE fsp_status load_labelled(fsp_run *run, const char *path,
+                                      const fsp_load_options *options, photo_reader reader,
                                       fsp_data **data);
-FSP_MUST_USE fsp_status load_in_batches(fsp_context *context, const fsp_model *model,
+/* Without a schema, it takes images alone. With `batches`, `data` is the last batch, which is left
+ * for the caller to deliver. */
+FSP_MUST_USE fsp_status load_unlabelled(fsp_run *run, const data_schema *schema,
                                         const char *const *paths, size_t count,
-                                        const fsp_load_options *options, photo_reader read,
-                                        batching *batches);
-/* Without a model, it takes images alone. */
-FSP_MUST_USE fsp_status load_unlabelled(fsp_context *context, const fsp_model *model,
-                                        const char *const *paths, size_t count,
-                                        const fsp_load_options *options, photo_reader read,
-                                        fsp_data **data);
+                                        const fsp_load_options *options, photo_reader reader,
+                                        batching *batches, fsp_data **data);

@@ -1,4 +1,6 @@
 /* Writes a data set as CSV or .npy. */
+#include "io/save.h"
+
 #include "base/output.h"
 #include "base/parallel.h"
 #include "base/text.h"
@@ -145,7 +147,7 @@ static bool has_ending(const char *path, const char *ending)
     return dot && strcasecmp(dot, ending) == 0;
 }
 
-static fsp_status save(fsp_run *run, const fsp_data *data, const char *path)
+fsp_status data_save(fsp_run *run, const fsp_data *data, const char *path)
 {
     output_file *output;
     FSP_TRY(output_open(run, path, OUTPUT_SHARED, &output));
@@ -158,10 +160,4 @@ static fsp_status save(fsp_run *run, const fsp_data *data, const char *path)
                         "cannot tell which format to give '%s'; end its name with .csv or .npy",
                         path);
     return output_commit(run, output);
-}
-
-fsp_status fsp_data_save(fsp_context *context, const fsp_data *data, const char *path)
-{
-    fsp_run run = run_begin(context, "writing");
-    return run_end(&run, save(&run, data, path));
 }

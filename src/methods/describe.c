@@ -50,7 +50,7 @@ static fsp_status describe_stage(fsp_run *run, const fsp_stage *stage, json_t *l
     return FSP_OK;
 }
 
-static fsp_status describe_stages(fsp_run *run, char **json)
+fsp_status registry_describe(fsp_run *run, char **json)
 {
     json_t *document = json_object(), *list;
     FSP_TRY(document_own(run, document));
@@ -58,10 +58,4 @@ static fsp_status describe_stages(fsp_run *run, char **json)
     for (const fsp_stage *const *stage = stage_registry; *stage; stage++)
         FSP_TRY(describe_stage(run, *stage, list));
     return document_text(run, document, json);
-}
-
-fsp_status fsp_stages_describe(fsp_context *context, char **json)
-{
-    fsp_run run = run_begin(context, "describing");
-    return run_end(&run, describe_stages(&run, json));
 }

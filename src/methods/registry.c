@@ -1,7 +1,5 @@
 #include "methods/registry.h"
 
-#include <strings.h>
-
 /* One line a stage, in the order that help shows them. */
 /* clang-format off */
 #define STAGES(X) \
@@ -57,11 +55,3 @@
 STAGES(DECLARE)
 
 const fsp_stage *const stage_registry[] = {STAGES(ADDRESS) NULL};
-
-const fsp_stage *stage_named(const char *name)
-{
-    const fsp_stage *const *stage = stage_registry;
-    while (*stage && strcasecmp((*stage)->name, name) != 0)
-        stage++;
-    return *stage;
-}

@@ -86,7 +86,7 @@ fsp_status page_open(fsp_run *run, const char *path, output_access readers, cons
 fsp_status page_close(fsp_run *run, page *out)
 {
     out->section = NULL;
-    page_element(out, "footer", "Made by facespace %s.", fsp_version());
+    page_element(out, "footer", "Made by facespace %s.", FSP_VERSION);
     page_markup(out, "</main><script>%s</script></body></html>\n", page_script);
     return output_commit(run, out->file);
 }

@@ -1,7 +1,10 @@
 /* The two reports, section by section. */
+#include "report/report.h"
+
 #include "base/document.h"
 #include "data/duplicates.h"
 #include "data/split.h"
+#include "methods/registry.h"
 #include "pipeline/fit/model.h"
 #include "report/model_figures.h"
 #include "report/search.h"
@@ -40,11 +43,6 @@ static fsp_status first_training_side(fsp_run *run, const fsp_data *data, const 
     return FSP_OK;
 }
 
-static void release_model(void *model)
-{
-    fsp_model_free(model);
-}
-
 static fsp_status illustrate(fsp_run *run, page *out, const fsp_data *data, const char *name,
                              const char *pipeline, const char *split)
 {
@@ -53,9 +51,8 @@ static fsp_status illustrate(fsp_run *run, page *out, const fsp_data *data, cons
     fsp_spec spec;
     fsp_model *model;
     FSP_TRY(first_training_side(run, data, split, &train));
-    FSP_TRY(spec_parse(run, &run->scratch, pipeline, &spec));
-    FSP_TRY(model_create(run, &model));
-    FSP_TRY(arena_adopt(run, &run->scratch, model, release_model));
+    FSP_TRY(spec_parse(run, stage_registry, &run->scratch, pipeline, &spec));
+    FSP_TRY(model_in_scratch(run, &model));
     FSP_TRY(run_locate(run, model_fit(run, &spec, &train, NULL, model), pipeline));
     FSP_TRY(model_figures(run, out, model, &train, name));
     arena_rewind(&run->scratch, mark);
@@ -136,8 +133,8 @@ static fsp_status read_document(fsp_run *run, const char *json, json_t **documen
     return document_own(run, *document);
 }
 
-static fsp_status report_results(fsp_run *run, const char *json, const fsp_data *data,
-                                 const char *title, const char *path)
+fsp_status report_results(fsp_run *run, const char *json, const fsp_data *data, const char *title,
+                          const char *path)
 {
     json_t *document;
     FSP_TRY(read_document(run, json, &document));
@@ -152,13 +149,6 @@ static fsp_status report_results(fsp_run *run, const char *json, const fsp_data 
     FSP_TRY(length_at(document, "cells") ? write_reproduction(run, out, document, order, data)
                                          : write_evaluation(run, out, document, order, data));
     return page_close(run, out);
-}
-
-fsp_status fsp_report_results(fsp_context *context, const char *json, const fsp_data *data,
-                              const char *title, const char *path)
-{
-    fsp_run run = run_begin(context, "reporting");
-    return run_end(&run, report_results(&run, json, data, title, path));
 }
 
 static void write_stages(page *out, const json_t *description)
@@ -180,12 +170,12 @@ static void write_stages(page *out, const json_t *description)
     page_table_end(out);
 }
 
-static fsp_status report_model(fsp_run *run, const fsp_model *model, const char *json,
-                               const fsp_data *data, const char *title, const char *path)
+fsp_status report_model(fsp_run *run, const fsp_model *model, const fsp_data *data,
+                        const char *title, const char *path)
 {
     json_t *description;
     page *out;
-    FSP_TRY(read_document(run, json, &description));
+    FSP_TRY(model_describe(run, model, &description));
     FSP_TRY(page_open(run, path, readers_of(model->input), title ? title : "Model", &out));
     write_stages(out, description);
     if (length_at(description, "search")) {
@@ -198,15 +188,4 @@ static fsp_status report_model(fsp_run *run, const fsp_model *model, const char 
     if (data)
         FSP_TRY(data_figures(run, out, data));
     return page_close(run, out);
-}
-
-fsp_status fsp_report_model(fsp_context *context, const fsp_model *model, const fsp_data *data,
-                            const char *title, const char *path)
-{
-    char *json;
-    FSP_TRY(fsp_model_describe(context, model, &json));
-    fsp_run run = run_begin(context, "reporting");
-    fsp_status status = report_model(&run, model, json, data, title, path);
-    fsp_text_free(json);
-    return run_end(&run, status);
 }

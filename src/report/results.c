@@ -57,11 +57,6 @@ static void write_finding(page *out, const json_t *document, const ranked *order
                  number_at(document, "test_samples"));
 }
 
-void write_interval(page *out, interval value)
-{
-    page_cell(out, "%.2f ± %.2f", value.mean, value.ci95);
-}
-
 static fsp_status write_results(fsp_run *run, page *out, const json_t *document,
                                 const ranked *order)
 {

@@ -9,7 +9,10 @@
 FSP_MUST_USE fsp_status rank_results(fsp_run *run, const json_t *document, ranked **order);
 
 /* A table's cell. */
-void write_interval(page *out, interval value);
+static inline void write_interval(page *out, interval value)
+{
+    page_cell(out, "%.2f ± %.2f", value.mean, value.ci95);
+}
 
 /* Of fsp_evaluate: the finding, the results, their differences, controls and searches. */
 FSP_MUST_USE fsp_status evaluation_sections(fsp_run *run, page *out, const json_t *document,

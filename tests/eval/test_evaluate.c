@@ -183,8 +183,9 @@ TEST(progress_rises_to_one_and_work_can_be_cancelled)
 {
     const fsp_data *data = blob_data(60, 30, 3, 1, 5);
     watcher seen = {.stop_at = 2};
-    fsp_context_set_callbacks(test_context(),
-                              &(fsp_callbacks){watch_progress, NULL, watch_cancelled, &seen});
+    fsp_context_set_callbacks(
+        test_context(),
+        &(fsp_callbacks){.progress = watch_progress, .cancelled = watch_cancelled, .user = &seen});
     const char *pipeline = "unit | pca(components={2,3}) | knn";
     json_t *document;
     assert_ok(try_evaluate(&pipeline, 1, data, (fsp_evaluate_options){0}, &document));

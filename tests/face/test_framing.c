@@ -107,10 +107,11 @@ TEST(each_face_is_a_row_and_none_is_a_problem)
     grey_image pair = side_by_side(portrait("subject01"), portrait("subject02"));
     fsp_data *faces = detected(saved("pair.png", pair));
     assert_int_equal(faces->rows, 2);
-    assert_true((faces->faces[0].x < 320) != (faces->faces[1].x < 320));
-    assert_string_equal(detected(saved("blank.png", blank(99, 80)))->faces->problem, "blank image");
+    assert_true((row_face(faces, 0).x < 320) != (row_face(faces, 1).x < 320));
+    assert_string_equal(row_face(detected(saved("blank.png", blank(99, 80))), 0).problem,
+                        "blank image");
     const char *hair = saved("hair.png", cut(pair, (region){170, 30, 120, 60, 0}, 120, 60));
-    assert_string_equal(detected(hair)->faces->problem, "no face found");
+    assert_string_equal(row_face(detected(hair), 0).problem, "no face found");
 }
 
 TEST(training_keeps_one_face_for_each_photo)
@@ -122,7 +123,7 @@ TEST(training_keeps_one_face_for_each_photo)
     fsp_load_options options = {.detect = FSP_DETECT_AUTO};
     fsp_data *data;
     assert_ok(fsp_data_load(test_context(), temporary_path("people"), &options, &data));
-    assert_true(keep_data(data)->framing.detected);
+    assert_true(photo_facts_of(keep_data(data)).framing.detected);
     assert_int_equal(data->rows, 2);
     assert_int_equal(data->labels[1], 1);
     assert_contains(data->row_names[1], "bob/2.png");

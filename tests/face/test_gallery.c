@@ -1,4 +1,5 @@
 #include "face/gallery.h"
+#include "face/photo_facts.h"
 #include "support/files.h"
 #include "synthetic_faces.h"
 
@@ -173,7 +174,8 @@ TEST(a_row_with_a_problem_is_neither_named_nor_enrolled)
 {
     const fsp_model *model = gallery_of("ab");
     fsp_data *photos = faces("a", 0, 2);
-    photos->faces = (const fsp_face[]){{0}, {.problem = "no face found"}};
+    photos->attachment =
+        &(photo_facts){.faces = (const fsp_face[]){{0}, {.problem = "no face found"}}};
     const fsp_prediction *found = predicted(model, photos);
     assert_true(found[0].label == 0 && found[1].label == -1 && found[1].confidence == 0);
     fsp_model *result;
@@ -185,8 +187,9 @@ TEST(the_largest_face_of_a_photo_is_enrolled)
 {
     fsp_data *photo = faces("xby", 0, 1);
     photo->row_names = (const char *const[]){"team.jpg", "team.jpg", "team.jpg"};
-    photo->faces = (const fsp_face[]){
-        {.width = 5, .height = 5}, {.width = 9, .height = 9}, {.width = 7, .height = 7}};
+    photo->attachment = &(photo_facts){.faces = (const fsp_face[]){{.width = 5, .height = 5},
+                                                                   {.width = 9, .height = 9},
+                                                                   {.width = 7, .height = 7}}};
     const fsp_model *model = gallery_of("a");
     assert_same_model(with(model, "b", photo), with(model, "b", faces("b", 0, 1)));
     assert_contains(test_warnings(), "team.jpg");

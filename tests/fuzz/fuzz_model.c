@@ -1,4 +1,5 @@
 #include "fuzz/support.h"
+#include "pipeline/fit/model.h"
 
 enum { ROWS = 5, MOST_FEATURES = 4096 };
 

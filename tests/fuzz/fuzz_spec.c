@@ -1,4 +1,5 @@
 #include "fuzz/support.h"
+#include "methods/registry.h"
 #include "pipeline/parse/spec.h"
 
 #include <string.h>
@@ -6,17 +7,17 @@
 /* A model file relies on this: a recipe, written out, parses to itself. */
 static fsp_status check_written_form(fsp_run *run, const fsp_spec *spec)
 {
-    recipe steps;
+    step_list steps;
     fsp_spec again;
     const char *first, *second;
-    FSP_TRY(spec_recipe(run, spec, spec->candidates - 1, &steps));
-    FSP_TRY(recipe_text(run, &run->scratch, steps, false, &first));
-    fsp_status status = spec_parse(run, &run->scratch, first, &again);
+    FSP_TRY(spec_candidate(run, spec, spec->candidates - 1, &steps));
+    FSP_TRY(step_list_text(run, &run->scratch, steps, false, &first));
+    fsp_status status = spec_parse(run, stage_registry, &run->scratch, first, &again);
     if (status == FSP_ERROR_MEMORY)
         return status;
     REQUIRE(status == FSP_OK && again.candidates == 1);
-    FSP_TRY(spec_recipe(run, &again, 0, &steps));
-    FSP_TRY(recipe_text(run, &run->scratch, steps, false, &second));
+    FSP_TRY(spec_candidate(run, &again, 0, &steps));
+    FSP_TRY(step_list_text(run, &run->scratch, steps, false, &second));
     REQUIRE(strcmp(first, second) == 0);
     return FSP_OK;
 }
@@ -27,7 +28,7 @@ fsp_status fuzz_one(fsp_run *run, byte_span input)
     TRY_SCRATCH_ZEROS(run, text, input.size + 1);
     memcpy(text, input.bytes, input.size);
     fsp_spec spec;
-    FSP_TRY(spec_parse(run, &run->scratch, text, &spec));
+    FSP_TRY(spec_parse(run, stage_registry, &run->scratch, text, &spec));
     FSP_TRY(check_written_form(run, &spec));
     fsp_model *model;
     const fsp_data *images = fuzz_images(run);

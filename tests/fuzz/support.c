@@ -1,4 +1,5 @@
 #include "fuzz/support.h"
+#include "pipeline/fit/model.h"
 
 #include <errno.h>
 #include <math.h>

@@ -23,7 +23,7 @@ symbols() {
 }
 
 declared=$(cc -E -P "$prefix/include/facespace.h" | grep -o '\bfsp_[a-z0-9_]*(' | tr -d '(' | sort)
-same "the shared library's symbols" "$declared" "$(symbols --dynamic "$libraries/libfacespace.so.0")"
+same "the shared library's symbols" "$declared" "$(symbols --dynamic "$libraries/libfacespace.so.1")"
 same "the static library's symbols" "$declared" "$(symbols "$libraries/libfacespace.a")"
 
 answers=$'banana\napple'

@@ -10,7 +10,8 @@ static inline fsp_status try_load(const char *path, fsp_load_options options,
     fsp_run run = run_begin(test_context(), "reading");
     FSP_TRY(run_end(&run, data_create(&run, data)));
     run = run_begin(test_context(), "reading");
-    fsp_status status = table_load(&run, path, &options, model, *data);
+    data_schema schema = model ? model_schema(model) : (data_schema){0};
+    fsp_status status = table_load(&run, path, &options, model ? &schema : NULL, *data);
     return run_end(&run, data_finish(&run, status, data));
 }
 

@@ -2,7 +2,7 @@
  * other value of its choices and flags, and with each optional parameter given. An argument such
  * as 'pca*' picks tests by name. */
 #include "methods/registry.h"
-#include "pipeline/parse/step.h"
+#include "pipeline/fit/step.h"
 #include "support/contract.h"
 
 #include <stdio.h>

@@ -1,7 +1,7 @@
 #include "methods/classify/trees/bagging.h"
 #include "methods/classify/trees/shares.h"
 #include "methods/registry.h"
-#include "pipeline/parse/step.h"
+#include "pipeline/fit/step.h"
 #include "support/contract.h"
 #include "trees.h"
 

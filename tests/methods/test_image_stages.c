@@ -1,5 +1,5 @@
-#include "methods/recipe.h"
-#include "pipeline/parse/step.h"
+#include "methods/defaults.h"
+#include "pipeline/fit/step.h"
 #include "support/contract.h"
 
 enum { WIDTH = 13, HEIGHT = 10, PIXELS = WIDTH * HEIGHT, ROWS = 4 };
@@ -168,7 +168,7 @@ TEST(shift_adds_four_moves_while_they_fit)
     assert_int_equal(training_output("shift(max_rows=19)", images).rows, ROWS);
 }
 
-TEST(the_recipe_works_at_the_size_of_the_crops)
+TEST(the_default_pipeline_works_at_the_size_of_the_crops)
 {
     const fsp_model *model = fitted("resize | illumination | sift", noise_images());
     assert_int_equal(model->fitted.links[0].state.output.width, FACE_CROP_WIDTH);
@@ -180,4 +180,4 @@ RUN_TESTS(TEST_CASE(resize_samples_a_ramp_at_the_new_pixels_centres),
           TEST_CASE(the_logarithm_is_of_pixels_over_their_mean),
           TEST_CASE(tan_triggs_follows_its_definition), TEST_CASE(sift_follows_its_definition),
           TEST_CASE(mirror_adds_reversed_lines), TEST_CASE(shift_adds_four_moves_while_they_fit),
-          TEST_CASE(the_recipe_works_at_the_size_of_the_crops))
+          TEST_CASE(the_default_pipeline_works_at_the_size_of_the_crops))

@@ -1,6 +1,6 @@
 #include "support/support.h"
 
-#include "pipeline/parse/step.h"
+#include "pipeline/fit/step.h"
 
 static fsp_prediction answer(const char *pipeline, const fsp_data *train, double query)
 {

@@ -2,10 +2,10 @@
 
 static const char *candidate_text(const fsp_spec *spec, size_t candidate, bool brief)
 {
-    recipe steps;
+    step_list steps;
     const char *text;
-    assert_ok(spec_recipe(test_run(), spec, candidate, &steps));
-    assert_ok(recipe_text(test_run(), &test_run()->scratch, steps, brief, &text));
+    assert_ok(spec_candidate(test_run(), spec, candidate, &steps));
+    assert_ok(step_list_text(test_run(), &test_run()->scratch, steps, brief, &text));
     return text;
 }
 

@@ -1,4 +1,5 @@
 /* Small data sets, and one-line fitting and prediction. */
+#include "methods/registry.h"
 #include "support/support.h"
 
 fsp_data *table_data(fsp_table table)
@@ -102,4 +103,12 @@ double accuracy_on(const fsp_model *model, const fsp_data *data)
     for (size_t i = 0; i < data->rows; i++)
         right += predictions[i].label == data->labels[i];
     return right / (double)data->rows;
+}
+
+const fsp_stage *stage_named(const char *name)
+{
+    const fsp_stage *const *stage = stage_registry;
+    while (*stage && strcmp((*stage)->name, name) != 0)
+        stage++;
+    return *stage;
 }

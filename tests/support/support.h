@@ -76,6 +76,8 @@ fsp_data *blob_data(size_t rows, size_t features, size_t classes, double spread,
 /* The same rows with every value multiplied by `scale` and then shifted. */
 fsp_data *moved_data(const fsp_data *data, double scale, double shift);
 
+/* NULL if there is none. */
+const fsp_stage *stage_named(const char *name);
 fsp_spec *spec_of(const char *pipeline);
 fsp_status try_fit(const char *pipeline, const fsp_data *data, fsp_model **model);
 fsp_model *fitted(const char *pipeline, const fsp_data *data);

@@ -12,6 +12,14 @@ struct fsp_experiment {
     arena memory;
 };
 
+/* Fills a zeroed experiment from a built-in one, or else from a file. */
+FSP_MUST_USE fsp_status experiment_read(fsp_run *run, const char *name, fsp_experiment *experiment);
+/* As fsp_experiments_describe and fsp_reproduce. */
+FSP_MUST_USE fsp_status experiments_describe(fsp_run *run, char **json);
+FSP_MUST_USE fsp_status experiment_reproduce(fsp_run *run, const fsp_experiment *experiment,
+                                             const fsp_data *data,
+                                             const fsp_reproduce_options *options, char **json);
+
 /* Checks keys, types, splits and pipelines, so that no mistake waits until the work is done. */
 FSP_MUST_USE fsp_status experiment_check(fsp_run *run, const json_t *file);
 

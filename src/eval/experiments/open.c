@@ -93,7 +93,7 @@ static fsp_status read_loading(fsp_run *run, fsp_experiment *experiment)
     return FSP_OK;
 }
 
-static fsp_status fill(fsp_run *run, const char *name, fsp_experiment *experiment)
+fsp_status experiment_read(fsp_run *run, const char *name, fsp_experiment *experiment)
 {
     json_t *file;
     FSP_TRY(find(run, name, &file));
@@ -103,36 +103,7 @@ static fsp_status fill(fsp_run *run, const char *name, fsp_experiment *experimen
     return read_loading(run, experiment);
 }
 
-fsp_status fsp_experiment_open(fsp_context *context, const char *name, fsp_experiment **experiment)
-{
-    fsp_run run = run_begin(context, "reading");
-    arena memory = {0};
-    *experiment = arena_zeros(&run, &memory, 1, sizeof **experiment);
-    if (!*experiment)
-        return run_end(&run, FSP_ERROR_MEMORY);
-    (*experiment)->memory = memory;
-    fsp_status status = run_locate(&run, fill(&run, name, *experiment), name);
-    if (status != FSP_OK) {
-        fsp_experiment_free(*experiment);
-        *experiment = NULL;
-    }
-    return run_end(&run, status);
-}
-
-void fsp_experiment_free(fsp_experiment *experiment)
-{
-    if (!experiment)
-        return;
-    json_decref(experiment->file);
-    arena_free(&experiment->memory);
-}
-
-fsp_load_options fsp_experiment_load_options(const fsp_experiment *experiment)
-{
-    return experiment->loading;
-}
-
-static fsp_status describe_built_in(fsp_run *run, char **json)
+fsp_status experiments_describe(fsp_run *run, char **json)
 {
     json_t *document = json_object(), *list, *file;
     FSP_TRY(document_own(run, document));
@@ -145,10 +116,4 @@ static fsp_status describe_built_in(fsp_run *run, char **json)
                                           experiment_text(file, "title"), "data", data)));
     }
     return document_text(run, document, json);
-}
-
-fsp_status fsp_experiments_describe(fsp_context *context, char **json)
-{
-    fsp_run run = run_begin(context, "describing");
-    return run_end(&run, describe_built_in(&run, json));
 }

@@ -1,6 +1,7 @@
 /* From an experiment's text to specs, in scratch. */
 #include "base/text.h"
 #include "eval/experiments/experiment.h"
+#include "methods/registry.h"
 
 #include <string.h>
 
@@ -27,7 +28,7 @@ fsp_status experiment_spec(fsp_run *run, const char *pipeline, const json_t *set
 
     fsp_spec *parsed;
     TRY_SCRATCH_ZEROS(run, parsed, 1);
-    FSP_TRY(spec_parse(run, &run->scratch, text.characters, parsed));
+    FSP_TRY(spec_parse(run, stage_registry, &run->scratch, text.characters, parsed));
     *spec = parsed;
     return FSP_OK;
 }

@@ -197,8 +197,9 @@ static fsp_status list_illustrations(fsp_run *run, const reproduction *job)
     return FSP_OK;
 }
 
-static fsp_status reproduce(fsp_run *run, const fsp_experiment *experiment, const fsp_data *data,
-                            const fsp_reproduce_options *options, char **json)
+fsp_status experiment_reproduce(fsp_run *run, const fsp_experiment *experiment,
+                                const fsp_data *data, const fsp_reproduce_options *options,
+                                char **json)
 {
     double start = seconds_now();
     const json_t *file = experiment->file;
@@ -221,12 +222,4 @@ static fsp_status reproduce(fsp_run *run, const fsp_experiment *experiment, cons
     FSP_TRY(evaluate_cells(run, &job));
     FSP_TRY(document_set(run, job.document, "seconds", json_real(seconds_now() - start)));
     return document_text(run, job.document, json);
-}
-
-fsp_status fsp_reproduce(fsp_context *context, const fsp_experiment *experiment,
-                         const fsp_data *data, const fsp_reproduce_options *options, char **json)
-{
-    static const fsp_reproduce_options defaults;
-    fsp_run run = run_begin(context, "reproducing");
-    return run_end(&run, reproduce(&run, experiment, data, options ? options : &defaults, json));
 }

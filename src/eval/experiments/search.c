@@ -25,10 +25,10 @@ static fsp_status describe_candidates(fsp_run *run, const fsp_spec *spec,
     json_t *list;
     FSP_TRY(document_add_list(run, curve, "candidates", &list));
     for (size_t i = 0; i < spec->candidates; i++) {
-        recipe steps;
+        step_list steps;
         const char *text;
-        FSP_TRY(spec_recipe(run, spec, i, &steps));
-        FSP_TRY(recipe_text(run, &run->scratch, steps, true, &text));
+        FSP_TRY(spec_candidate(run, spec, i, &steps));
+        FSP_TRY(step_list_text(run, &run->scratch, steps, true, &text));
         FSP_TRY(document_append(run, list,
                                 json_pack("{ss si s{sf sf}}", "pipeline", text, "trials",
                                           (int)(i == chosen), "inner", "mean", accuracies[i].mean,

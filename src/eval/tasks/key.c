@@ -53,7 +53,7 @@ void tasks_key(evaluation *const *jobs, size_t count, uint64_t seed, fsp_tasks *
 {
     struct sha256_ctx hash;
     sha256_init(&hash);
-    add_text(&hash, fsp_version());
+    add_text(&hash, FSP_VERSION);
     uint64_t numbers[] = {RECORD_LAYOUT, seed, count};
     add_bytes(&hash, numbers, sizeof numbers);
     add_data(&hash, &jobs[0]->data);

@@ -13,7 +13,7 @@ static size_t outcome_size(const evaluation *job, size_t pipeline, bool compared
 {
     size_t candidates = compared ? job->specs[pipeline]->candidates : 0;
     return sizeof(record_head) + candidates * (sizeof(estimate) + sizeof(double)) +
-           tested_candidates(job, pipeline) * sizeof(contest_result) +
+           tested_candidates(job, pipeline) * sizeof(split_score) +
            test_rows * sizeof(fsp_prediction);
 }
 
@@ -31,7 +31,7 @@ static char *write_outcome(const trial_part *part, size_t index, size_t test_row
         next = mempcpy(next, search->dimensions, compared * sizeof(double));
     }
     for (size_t i = 0; i < tested_candidates(part->job, pipeline); i++) {
-        contest_result result = one->candidates[i];
+        split_score result = one->candidates[i];
         result.predictions = NULL;
         next = mempcpy(next, &result, sizeof result);
     }
@@ -102,7 +102,7 @@ static fsp_status read_outcome(fsp_run *run, const trial_part *part, size_t inde
 
     estimate *accuracies = (estimate *)(head + 1);
     double *dimensions = (double *)(accuracies + compared);
-    contest_result *results = (contest_result *)(dimensions + compared);
+    split_score *results = (split_score *)(dimensions + compared);
     outcome *one = part_outcome(part, index);
     one->search = (search_result){head->chosen, compared ? accuracies : NULL,
                                   compared ? dimensions : NULL, head->search_seconds};

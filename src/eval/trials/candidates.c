@@ -37,7 +37,7 @@ static double test_accuracy(const candidate_view *view, double *dimension)
 {
     *dimension = 0;
     for (size_t trial = 0; trial < view->job->trials; trial++) {
-        const contest_result *result = &outcome_in(view, trial)->candidates[view->candidate];
+        const split_score *result = &outcome_in(view, trial)->candidates[view->candidate];
         view->values[trial] = result->accuracy;
         *dimension += (double)result->dimension;
     }
@@ -88,9 +88,9 @@ fsp_status describe_candidates(fsp_run *run, const evaluation *job, size_t pipel
     FSP_TRY(document_set(run, result, "chosen", json_array()));
     FSP_TRY(document_set(run, result, "candidates", json_array()));
     for (; view.candidate < spec->candidates; view.candidate++) {
-        recipe steps;
-        FSP_TRY(spec_recipe(run, spec, view.candidate, &steps));
-        FSP_TRY(recipe_text(run, &run->scratch, steps, true, &view.text));
+        step_list steps;
+        FSP_TRY(spec_candidate(run, spec, view.candidate, &steps));
+        FSP_TRY(step_list_text(run, &run->scratch, steps, true, &view.text));
         if (spec->candidates > 1)
             FSP_TRY(list_candidate(run, &view, result));
         if (job->options.test_candidates)

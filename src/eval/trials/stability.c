@@ -6,6 +6,7 @@
 #include "base/parallel.h"
 #include "data/duplicates.h"
 #include "data/split.h"
+#include "eval/trials/trials.h"
 #include "pipeline/fit/origin.h"
 #include "pipeline/interface/selection.h"
 
@@ -75,8 +76,8 @@ static fsp_status list_frequencies(fsp_run *run, const reselection *job, const d
     return FSP_OK;
 }
 
-static fsp_status measure(fsp_run *run, const fsp_spec *spec, const fsp_data *data,
-                          fsp_evaluate_options options, char **json)
+fsp_status selection_stability(fsp_run *run, const fsp_spec *spec, const fsp_data *data,
+                               fsp_evaluate_options options, char **json)
 {
     if (!data->labels || options.test)
         return run_fail(run, FSP_ERROR_USAGE, "stability needs labelled data and a split of it");
@@ -104,12 +105,4 @@ static fsp_status measure(fsp_run *run, const fsp_spec *spec, const fsp_data *da
     FSP_TRY(document_own(run, document));
     FSP_TRY(list_frequencies(run, &job, times_chosen, document));
     return document_text(run, document, json);
-}
-
-fsp_status fsp_selection_stability(fsp_context *context, const fsp_spec *spec, const fsp_data *data,
-                                   const fsp_evaluate_options *options, char **json)
-{
-    fsp_run run = run_begin(context, "selecting again");
-    return run_end(&run,
-                   measure(&run, spec, data, options ? *options : (fsp_evaluate_options){0}, json));
 }

@@ -33,20 +33,21 @@ static fsp_status test_candidates(fsp_run *run, const trial_part *part, const sp
     size_t count = 0;
     for (size_t i = 0; i < part->count; i++)
         count += tested_candidates(job, part->pipelines[i]);
-    recipe *recipes;
-    contest_result *results;
-    TRY_SCRATCH(run, recipes, count);
+    step_list *pipelines;
+    split_score *results;
+    TRY_SCRATCH(run, pipelines, count);
     TRY_ZEROS(run, memory, results, count);
     for (size_t i = 0, next = 0; i < part->count; i++) {
         size_t pipeline = part->pipelines[i], chosen = part_outcome(part, i)->search.chosen;
         part_outcome(part, i)->candidates = results + next;
         TRY_ALLOC(run, memory, results[next + (all ? chosen : 0)].predictions, test->rows);
         for (size_t k = 0; k < tested_candidates(job, pipeline); k++)
-            FSP_TRY(spec_recipe(run, job->specs[pipeline], all ? k : chosen, &recipes[next++]));
+            FSP_TRY(
+                spec_candidate(run, job->specs[pipeline], all ? k : chosen, &pipelines[next++]));
     }
 
     progress_scope outer = progress_enter(run, 1);
-    FSP_TRY(contest_run(run, recipes, count, &sides->train, test, results));
+    FSP_TRY(score_on_split(run, pipelines, count, &sides->train, test, results));
     for (size_t i = 0; i < part->count; i++) {
         outcome *one = part_outcome(part, i);
         one->test = one->candidates[all ? one->search.chosen : 0];

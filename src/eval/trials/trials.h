@@ -4,16 +4,16 @@
 
 #include "base/document.h"
 #include "data/split.h"
-#include "pipeline/fit/contest.h"
+#include "pipeline/fit/scoring.h"
 #include "pipeline/fit/search.h"
 
 /* How one pipeline did in one trial. */
 typedef struct outcome {
     search_result search; /* on the training side */
-    contest_result test;  /* of the chosen candidate */
+    split_score test;     /* of the chosen candidate */
     double balanced_accuracy;
-    const contest_result *candidates; /* each on the test side, with test_candidates */
-    arena memory;                     /* also of later outcomes that were made together with it */
+    const split_score *candidates; /* each on the test side, with test_candidates */
+    arena memory;                  /* also of later outcomes that were made together with it */
 } outcome;
 
 typedef struct trial_record {
@@ -43,6 +43,11 @@ FSP_MUST_USE fsp_status evaluation_plan(fsp_run *run, const fsp_spec *const *spe
 FSP_MUST_USE fsp_status evaluation_run(fsp_run *run, evaluation *const *jobs, size_t count);
 /* The records as the document of fsp_evaluate, owned by the scratch. */
 FSP_MUST_USE fsp_status evaluation_describe(fsp_run *run, const evaluation *job, json_t **document);
+
+/* As fsp_selection_stability. */
+FSP_MUST_USE fsp_status selection_stability(fsp_run *run, const fsp_spec *spec,
+                                            const fsp_data *data, fsp_evaluate_options options,
+                                            char **json);
 
 static inline const fsp_data *evaluation_test_data(const evaluation *job)
 {

@@ -7,7 +7,6 @@
 #include "io/folders/name_labels.h"
 #include "io/folders/oddities.h"
 #include "io/tables/labels.h"
-#include "pipeline/fit/model.h"
 
 #include <string.h>
 
@@ -22,19 +21,20 @@ static const char *plural(size_t count)
 static fsp_status describe_skipped(fsp_run *run, const file_listing *listing, const char *lead,
                                    text_builder *text)
 {
-    static const char *const reasons[SKIP_REASONS][2] = {
+    const counted_noun reasons[SKIP_REASONS] = {
         [SKIPPED_EXCLUDED] = {"excluded", "excluded"},
         [SKIPPED_HIDDEN] = {"hidden", "hidden"},
         [SKIPPED_NOT_IMAGE] = {"file that is not an image", "files that are not images"},
         [SKIPPED_UNLABELLED] = {"image outside the subfolders", "images outside the subfolders"},
         [SKIPPED_LINK] = {"link that leads back or nowhere", "links that lead back or nowhere"},
-        [SKIPPED_FACELESS] = {"photo without a face", "photos without a face"},
+        [SKIPPED_REJECTED] = listing->rejection,
     };
     for (size_t reason = 0; reason < SKIP_REASONS; reason++) {
         size_t count = listing->skipped[reason];
         if (count == 0)
             continue;
-        FSP_TRY(text_append(run, text, "%s%zu %s", lead, count, reasons[reason][count > 1]));
+        FSP_TRY(text_append(run, text, "%s%zu %s", lead, count,
+                            count == 1 ? reasons[reason].one : reasons[reason].many));
         lead = ", ";
     }
     return FSP_OK;
@@ -59,9 +59,9 @@ static fsp_status summarise(fsp_run *run, const file_listing *listing, fsp_data 
             text_append(run, &text, " from %zu subfolder%s", data->classes, plural(data->classes)));
     if (listing->entered)
         FSP_TRY(text_append(run, &text, " of %s", listing->entered));
-    if (data->labels || !data->framing.detected)
+    if (data->labels || !listing->cut_out)
         FSP_TRY(text_append(run, &text, " at %zux%zu", data->width, data->height));
-    if (resized && !data->framing.detected)
+    if (resized && !listing->cut_out)
         FSP_TRY(text_append(run, &text, " (%zu resized)", resized));
     if (listing->labelled_by_names)
         FSP_TRY(text_append(run, &text,
@@ -104,19 +104,22 @@ static file_listing batch_from(const file_listing *listing, size_t first, size_t
     return part;
 }
 
-static fsp_status read_batches(fsp_run *run, const file_listing *listing, const fsp_model *model,
-                               photo_reader read, fsp_data *last)
+static fsp_status read_batches(fsp_run *run, file_listing *listing, const data_schema *schema,
+                               photo_reader reader, fsp_data *last)
 {
     for (size_t first = 0;;) {
-        file_listing part = batch_from(listing, first, model->input.features);
+        file_listing part = batch_from(listing, first, schema->input.features);
         first += part.count;
-        if (first == listing->count)
-            return read(run, model, &part, last);
+        if (first == listing->count) {
+            FSP_TRY(reader.read(run, reader.self, &part, last));
+            listing->cut_out = part.cut_out;
+            return FSP_OK;
+        }
         arena mark = run->scratch;
         fsp_data *data;
         FSP_TRY(batch_create(run, &data));
         progress_scope outer = progress_enter(run, (double)part.count / (double)listing->count);
-        FSP_TRY(read(run, model, &part, data));
+        FSP_TRY(reader.read(run, reader.self, &part, data));
         FSP_TRY(progress_leave(run, outer));
         FSP_TRY(batch_deliver(run, listing->batches, data, false));
         arena_rewind(&run->scratch, mark);
@@ -124,11 +127,11 @@ static fsp_status read_batches(fsp_run *run, const file_listing *listing, const 
 }
 
 fsp_status listing_load(fsp_run *run, file_listing *listing, const char *source,
-                        const fsp_model *model, photo_reader read, fsp_data *data)
+                        const data_schema *schema, photo_reader reader, fsp_data *data)
 {
     FSP_TRY(find_images(run, listing, source, ""));
-    FSP_TRY(listing->batches ? read_batches(run, listing, model, read, data)
-                             : read(run, model, listing, data));
+    FSP_TRY(listing->batches ? read_batches(run, listing, schema, reader, data)
+                             : reader.read(run, reader.self, listing, data));
     return summarise(run, listing, data);
 }
 
@@ -253,31 +256,31 @@ static fsp_status check_wanted_size(fsp_run *run, image_size size)
 }
 
 static fsp_status read_labelled_rows(fsp_run *run, const char *path, file_listing *listing,
-                                     photo_reader read, fsp_data *data)
+                                     photo_reader reader, fsp_data *data)
 {
     image_size size = {listing->options->width, listing->options->height};
     FSP_TRY(run_locate(run, check_wanted_size(run, size), path));
-    FSP_TRY(read(run, NULL, listing, data));
+    FSP_TRY(reader.read(run, reader.self, listing, data));
     FSP_TRY(label_rows(run, listing, data));
     return summarise(run, listing, data);
 }
 
 fsp_status folder_load(fsp_run *run, const char *path, const fsp_load_options *options,
-                       photo_reader read, fsp_data *data)
+                       photo_reader reader, fsp_data *data)
 {
     bool searched = options->detect == FSP_DETECT_AUTO || options->detect == FSP_DETECT_ALWAYS;
     file_listing listing = {.options = options, .sizes_can_wait = options->width && !searched};
     FSP_TRY(listing_add_folder(run, &listing, path));
     FSP_TRY(find_labelled_images(run, &listing, path));
-    return read_labelled_rows(run, path, &listing, read, data);
+    return read_labelled_rows(run, path, &listing, reader, data);
 }
 
 fsp_status path_list_load(fsp_run *run, const path_list *list, const fsp_load_options *options,
-                          photo_reader read, fsp_data *data)
+                          photo_reader reader, fsp_data *data)
 {
     file_listing listing = {.options = options, .labelled_by_list = true};
     FSP_TRY(run_locate(run, path_list_read(run, list, &listing), list->path));
     FSP_TRY(find_images(run, &listing, list->path, ""));
     listing_gather_labels(&listing);
-    return read_labelled_rows(run, list->path, &listing, read, data);
+    return read_labelled_rows(run, list->path, &listing, reader, data);
 }

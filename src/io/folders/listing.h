@@ -23,9 +23,13 @@ typedef enum skip_reason {
     SKIPPED_NOT_IMAGE,
     SKIPPED_UNLABELLED,
     SKIPPED_LINK,
-    SKIPPED_FACELESS,
+    SKIPPED_REJECTED, /* by the reader of the photos */
     SKIP_REASONS
 } skip_reason;
+
+typedef struct counted_noun {
+    const char *one, *many;
+} counted_noun;
 
 /* Lives in scratch. Start from one that is zeroed but for `options`. */
 typedef struct file_listing {
@@ -33,11 +37,13 @@ typedef struct file_listing {
     listed_file *files;
     size_t count, capacity;
     size_t skipped[SKIP_REASONS];
+    counted_noun rejection;             /* what the reader calls the files that it rejects */
     const listed_subfolder *subfolders; /* last first */
     size_t top_folders;                 /* directly in a listed one, be they excluded or not */
     const char *entered; /* the inner folder whose subfolders gave the labels, or NULL */
     bool tolerant;       /* an image that cannot be read gets a row with a problem */
     bool sizes_can_wait; /* nothing needs them before the pixels are read */
+    bool cut_out; /* the reader cut the rows out of the images, whose sizes so do not matter */
     bool labelled_by_names, labelled_by_list;
     batching *batches;                /* NULL to read all at once */
     const struct file_listing *whole; /* if this is one batch of a longer listing */

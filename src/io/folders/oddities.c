@@ -93,8 +93,7 @@ fsp_status oddities_describe(fsp_run *run, const file_listing *listing, const fs
     }
     FSP_TRY(describe(run, data, "Copies under another label", &across, text));
     FSP_TRY(describe(run, data, "Copies under the same label", &within, text));
-    /* A face is cut out alike from a photo of any size. */
-    if (!data->framing.detected && 2 * sized.count < data->rows)
+    if (!listing->cut_out && 2 * sized.count < data->rows)
         FSP_TRY(describe(run, data, "Of another size than most", &sized, text));
     return describe(run, data, "Blank", &blank, text);
 }

@@ -123,7 +123,7 @@ fsp_status csv_read_body(fsp_run *run, const table_request *request, const csv_l
 {
     const char **labels;
     csv_progress progress = {0};
-    FSP_TRY(csv_read_rows(run, layout, columns, request->model != NULL, &progress, data, &labels));
+    FSP_TRY(csv_read_rows(run, layout, columns, request->schema != NULL, &progress, data, &labels));
     if (layout->names)
         FSP_TRY(name_features(run, layout, columns, data));
     if (labels)
@@ -190,7 +190,7 @@ fsp_status csv_read(fsp_run *run, const table_request *request, fsp_data *data)
     if (request->parts && request->parts->read)
         return FSP_OK;
     FSP_TRY(csv_read_body(run, request, &layout, &columns, data));
-    if (layout.doubtful_start && data->labels && !request->model)
+    if (layout.doubtful_start && data->labels && !request->schema)
         FSP_TRY(check_first_row(run, &layout, data));
     return summarise(run, &layout, &columns,
                      request->labels ? "samples from the rows" : "no labels", data);

@@ -142,14 +142,14 @@ static bool counts_columns(const csv_line *line)
     return next > 2 && next == line->filled;
 }
 
-static bool lists_features(const csv_line *line, const fsp_model *model)
+static bool lists_features(const csv_line *line, const data_schema *schema)
 {
-    if (!model || !model->feature_names)
+    if (!schema || !schema->feature_names)
         return false;
     size_t next = 0;
-    for (size_t j = 0; j < line->count && next < model->input.features; j++)
-        next += cells_equal(line->cells[j], cell_of(model->feature_names[next]));
-    return next == model->input.features;
+    for (size_t j = 0; j < line->count && next < schema->input.features; j++)
+        next += cells_equal(line->cells[j], cell_of(schema->feature_names[next]));
+    return next == schema->input.features;
 }
 
 static bool recurs_below(const head *top, size_t index, size_t column)
@@ -184,7 +184,7 @@ static bool is_numeric_header(const head *top, size_t index, const table_request
     bool telling_order = (unnamed_corner || line->numbers >= NO_COINCIDENCE) && is_ordered(line) &&
                          !is_ordered(below) && !is_ordered(&top->lines[top->count - 1]);
     return words_above_numbers > 1 || counts_columns(line) ||
-           lists_features(line, request->model) || telling_order;
+           lists_features(line, request->schema) || telling_order;
 }
 
 static size_t misfit(const head *top, const csv_line *line)

@@ -112,10 +112,10 @@ static fsp_status survey_piece(fsp_run *run, const table_request *request, const
 static fsp_status survey_margin(fsp_run *run, const table_request *request,
                                 const csv_layout *layout, margin_survey *survey)
 {
-    const fsp_model *model = request->model;
-    if (model && model->feature_names) {
-        survey->wanted = model->feature_names;
-        survey->wanted_count = model->input.features;
+    const data_schema *schema = request->schema;
+    if (schema && schema->feature_names) {
+        survey->wanted = schema->feature_names;
+        survey->wanted_count = schema->input.features;
     } else if (request->labels && request->labels->names) {
         survey->wanted = request->labels->names;
         survey->wanted_count = request->labels->count;
@@ -202,12 +202,12 @@ static fsp_status decide_by_label_row(fsp_run *run, const table_request *request
 static fsp_status decide(fsp_run *run, const table_request *request, const csv_layout *layout,
                          const margin_survey *margin, bool *turned)
 {
-    const fsp_model *model = request->model;
+    const data_schema *schema = request->schema;
     const label_file *file = request->labels;
     bool sides[2];
     if (margin->wanted) {
         FSP_TRY(locate(run, layout, margin, sides));
-        *turned = model && model->feature_names ? sides[1] : sides[0];
+        *turned = schema && schema->feature_names ? sides[1] : sides[0];
     } else if (file) {
         bool fits_both = label_file_fits(file, margin->count) &&
                          label_file_fits(file, layout->columns - margin->column - 1);

@@ -57,16 +57,16 @@ bool csv_repeats(const csv_layout *layout, size_t column, size_t allowed)
     return count > allowed;
 }
 
-static bool holds_known_classes(const csv_layout *layout, const fsp_model *model, size_t column)
+static bool holds_known_classes(const csv_layout *layout, const data_schema *schema, size_t column)
 {
-    for (size_t i = 0; model && i < layout->sampled; i++)
-        for (size_t k = 0; k < model->classes; k++)
-            if (cells_equal(cell_at(&layout->sample[i], column), cell_of(model->class_names[k])))
+    for (size_t i = 0; schema && i < layout->sampled; i++)
+        for (size_t k = 0; k < schema->classes; k++)
+            if (cells_equal(cell_at(&layout->sample[i], column), cell_of(schema->class_names[k])))
                 return true;
     return false;
 }
 
-static bool is_id(const csv_layout *layout, const fsp_model *model, size_t column, profile seen)
+static bool is_id(const csv_layout *layout, const data_schema *schema, size_t column, profile seen)
 {
     /* Ordinary words, so they count only above values that all differ. */
     static const char *const hints[] = {
@@ -78,7 +78,7 @@ static bool is_id(const csv_layout *layout, const fsp_model *model, size_t colum
         return true;
     bool hinted = name_among(name, hints) && !seen.fractions;
     return (hinted || (seen.text && seen.worded)) && !csv_repeats(layout, column, 0) &&
-           !(seen.text && holds_known_classes(layout, model, column));
+           !(seen.text && holds_known_classes(layout, schema, column));
 }
 
 static bool is_remark(const csv_layout *layout, size_t column, profile seen)
@@ -88,7 +88,7 @@ static bool is_remark(const csv_layout *layout, size_t column, profile seen)
     return (seen.text || seen.empty) && name_among(column_name(layout, column), usual);
 }
 
-static int claim_to_labels(const csv_layout *layout, const fsp_model *model, size_t column,
+static int claim_to_labels(const csv_layout *layout, const data_schema *schema, size_t column,
                            profile seen)
 {
     const char *name = column_name(layout, column);
@@ -101,16 +101,16 @@ static int claim_to_labels(const csv_layout *layout, const fsp_model *model, siz
     }
     if (seen.id || seen.remark)
         return 0;
-    if (model)
-        return holds_known_classes(layout, model, column) ? 3 : 0;
+    if (schema)
+        return holds_known_classes(layout, schema, column) ? 3 : 0;
     return seen.worded ? 3 : csv_repeats(layout, column, layout->sampled / 3);
 }
 
-profile csv_profile(const csv_layout *layout, const fsp_model *model, size_t column)
+profile csv_profile(const csv_layout *layout, const data_schema *schema, size_t column)
 {
     profile seen = survey_values(layout, column);
-    seen.id = is_id(layout, model, column, seen);
+    seen.id = is_id(layout, schema, column, seen);
     seen.remark = is_remark(layout, column, seen);
-    seen.claim = claim_to_labels(layout, model, column, seen);
+    seen.claim = claim_to_labels(layout, schema, column, seen);
     return seen;
 }

@@ -14,8 +14,8 @@ typedef struct profile {
     int claim;
 } profile;
 
-/* `model` is NULL for training data. */
-profile csv_profile(const csv_layout *layout, const fsp_model *model, size_t column);
+/* `schema` is NULL for training data. */
+profile csv_profile(const csv_layout *layout, const data_schema *schema, size_t column);
 /* Whether more than `allowed` rows of the sample repeat an earlier one in this column. */
 bool csv_repeats(const csv_layout *layout, size_t column, size_t allowed);
 

@@ -49,7 +49,7 @@ static fsp_status find_given(fsp_run *run, const role_assignment *job, const cha
         *column = (size_t)*named;
     else if (!*end && number >= 1 && number <= layout->columns)
         *column = number - 1;
-    else if (!job->request->model)
+    else if (!job->request->schema)
         return run_fail(run, FSP_ERROR_DATA,
                         "no column is called '%s'; give %s %sa number from 1 to %zu", given, option,
                         layout->names ? "a name from the header or " : "", layout->columns);
@@ -71,7 +71,7 @@ static fsp_status guess_label(fsp_run *run, role_assignment *job, column_role op
         } else if (claim && claim == best)
             rival = j;
     }
-    if (job->request->model) {
+    if (job->request->schema) {
         job->label = rival == SIZE_MAX ? job->label : SIZE_MAX;
         return FSP_OK;
     }
@@ -126,7 +126,7 @@ static fsp_status assign_group(fsp_run *run, role_assignment *job)
     if (job->request->group)
         FSP_TRY(find_given(run, job, "--group", job->request->group, &column));
     if (column != SIZE_MAX)
-        job->roles[column] = job->request->model ? ROLE_IGNORED : ROLE_GROUP;
+        job->roles[column] = job->request->schema ? ROLE_IGNORED : ROLE_GROUP;
     return FSP_OK;
 }
 
@@ -162,7 +162,7 @@ static fsp_status assign_by_content(fsp_run *run, role_assignment *job)
             continue;
         if (!seen.remark && seen.id)
             job->roles[j] = ROLE_ID;
-        else if (seen.remark || (seen.text && seen.worded && job->request->model))
+        else if (seen.remark || (seen.text && seen.worded && job->request->schema))
             job->roles[j] = ROLE_IGNORED;
         else if (j == 0 && layout->names && !*layout->names[0])
             return run_fail(run, FSP_ERROR_DATA,
@@ -183,17 +183,17 @@ static fsp_status assign_by_content(fsp_run *run, role_assignment *job)
 static fsp_status assign_by_model(fsp_run *run, role_assignment *job)
 {
     const csv_layout *layout = job->layout;
-    const fsp_model *model = job->request->model;
+    const data_schema *schema = job->request->schema;
     int32_t *found;
-    FSP_TRY(spellings_match(run, model->feature_names, model->input.features, layout->names,
+    FSP_TRY(spellings_match(run, schema->feature_names, schema->input.features, layout->names,
                             layout->columns, &found));
     for (size_t j = 0; j < layout->columns; j++)
         job->roles[j] = ROLE_IGNORED;
-    for (size_t k = 0; k < model->input.features; k++) {
+    for (size_t k = 0; k < schema->input.features; k++) {
         if (found[k] < 0)
             return run_fail(run, FSP_ERROR_DATA,
                             "the header has no column '%s', which the training data had",
-                            model->feature_names[k]);
+                            schema->feature_names[k]);
         job->roles[found[k]] = ROLE_FEATURE;
     }
     FSP_TRY(assign_label(run, job, ROLE_IGNORED));
@@ -219,8 +219,8 @@ fsp_status csv_assign_roles(fsp_run *run, const table_request *request, const cs
     TRY_SCRATCH(run, job.profiles, layout->columns);
     TRY_SCRATCH(run, job.roles, layout->columns);
     for (size_t j = 0; j < layout->columns; j++)
-        job.profiles[j] = csv_profile(layout, request->model, j);
-    bool by_name = request->model && request->model->feature_names && layout->names;
+        job.profiles[j] = csv_profile(layout, request->schema, j);
+    bool by_name = request->schema && request->schema->feature_names && layout->names;
     FSP_TRY(by_name ? assign_by_model(run, &job) : assign_by_content(run, &job));
     *columns = (csv_columns){job.roles, count_role(&job, ROLE_FEATURE), job.label,
                              first_of_role(&job, ROLE_GROUP), naming_id(&job)};

@@ -52,7 +52,7 @@ static fsp_status find_samples(fsp_run *run, turning *job)
     job->named = csv_holds_names(source, job->margin.column);
     for (size_t i = 0; i < job->margin.count; i++)
         job->named |= csv_names_label_row(job->request, job->margin.names[i]);
-    if (job->named && !source->names && source->doubtful_start && !job->request->model &&
+    if (job->named && !source->names && source->doubtful_start && !job->request->schema &&
         !csv_names_label_row(job->request, job->margin.names[0]))
         return run_fail(run, FSP_ERROR_DATA,
                         "line %zu could be a header or a feature; start the header with 'gene'",
@@ -150,20 +150,20 @@ static fsp_status turn_layout(fsp_run *run, const turning *job, csv_layout *turn
     return turn_text(run, job, &turned->body);
 }
 
-static fsp_status keep_models_features(fsp_run *run, const fsp_model *model,
+static fsp_status keep_models_features(fsp_run *run, const data_schema *schema,
                                        const csv_layout *turned, csv_columns *columns)
 {
     int32_t *found;
-    FSP_TRY(spellings_match(run, model->feature_names, model->input.features, turned->names + 1,
+    FSP_TRY(spellings_match(run, schema->feature_names, schema->input.features, turned->names + 1,
                             turned->columns - 1, &found));
     for (size_t j = 0; j < turned->columns; j++)
         if (columns->roles[j] == ROLE_FEATURE)
             columns->roles[j] = ROLE_IGNORED;
-    for (size_t k = 0; k < model->input.features; k++) {
+    for (size_t k = 0; k < schema->input.features; k++) {
         if (found[k] < 0)
             return run_fail(run, FSP_ERROR_DATA,
                             "no row is called '%s', which the training data had",
-                            model->feature_names[k]);
+                            schema->feature_names[k]);
         columns->roles[found[k] + 1] = ROLE_FEATURE;
     }
     return FSP_OK;
@@ -172,7 +172,7 @@ static fsp_status keep_models_features(fsp_run *run, const fsp_model *model,
 static fsp_status assign_roles(fsp_run *run, const table_request *request, const csv_layout *turned,
                                csv_columns *columns)
 {
-    const fsp_model *model = request->model;
+    const data_schema *schema = request->schema;
     *columns = (csv_columns){.label = SIZE_MAX, .group = SIZE_MAX, .id = SIZE_MAX};
     TRY_SCRATCH(run, columns->roles, turned->columns);
     columns->roles[0] = ROLE_IGNORED;
@@ -180,8 +180,8 @@ static fsp_status assign_roles(fsp_run *run, const table_request *request, const
         const char *name = turned->names ? turned->names[j] : "";
         column_role role = ROLE_FEATURE;
         if (request->group && strcasecmp(name, request->group) == 0) {
-            role = model ? ROLE_IGNORED : ROLE_GROUP;
-            columns->group = model ? SIZE_MAX : j;
+            role = schema ? ROLE_IGNORED : ROLE_GROUP;
+            columns->group = schema ? SIZE_MAX : j;
         } else if (csv_names_label_row(request, name)) {
             if (columns->label != SIZE_MAX)
                 return run_fail(run, FSP_ERROR_DATA,
@@ -193,11 +193,11 @@ static fsp_status assign_roles(fsp_run *run, const table_request *request, const
         }
         columns->roles[j] = role;
     }
-    if (request->group && !model && columns->group == SIZE_MAX)
+    if (request->group && !schema && columns->group == SIZE_MAX)
         return run_fail(run, FSP_ERROR_DATA, "no row is called '%s'; give --group a row's name",
                         request->group);
-    if (model && model->feature_names && turned->names)
-        FSP_TRY(keep_models_features(run, model, turned, columns));
+    if (schema && schema->feature_names && turned->names)
+        FSP_TRY(keep_models_features(run, schema, turned, columns));
     for (size_t j = 1; j < turned->columns; j++)
         columns->features += columns->roles[j] == ROLE_FEATURE;
     return columns->features ? FSP_OK
@@ -246,7 +246,7 @@ fsp_status csv_read_turned(fsp_run *run, const table_request *request, const csv
     FSP_TRY(assign_roles(run, request, &turned, &columns));
     FSP_TRY(csv_read_body(run, request, &turned, &columns, data));
     FSP_TRY(use_header(run, &job, data));
-    if (!data->labels && !request->labels && !request->model)
+    if (!data->labels && !request->labels && !request->schema)
         return run_fail(run, FSP_ERROR_DATA,
                         "no row is called '%s'; name the labels' row with --label, or give "
                         "--labels FILE",

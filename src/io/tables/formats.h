@@ -1,8 +1,8 @@
 /* What table.c asks of each format's reader, and what the readers share. */
 #pragma once
 
+#include "data/schema.h"
 #include "io/tables/parts.h"
-#include "pipeline/fit/model.h"
 
 #include <errno.h>
 #include <string.h>
@@ -13,14 +13,14 @@ struct table_request {
     const char *path;
     const char *content; /* the whole file */
     size_t size;
-    const char *label;        /* the user's choice, or NULL */
-    const char *group;        /* likewise; never a feature, and read only from training data */
-    const fsp_model *model;   /* NULL for training data */
-    size_t features;          /* how many a row should have, or 0 if that is not known */
-    const label_file *labels; /* if given, the table needs none, and its own are no feature */
-    const char *samples;      /* the user's "rows" or "columns", or NULL */
-    bool mapped;              /* the content is the file's own pages */
-    table_parts *parts;       /* NULL unless the table may be read in parts */
+    const char *label;         /* the user's choice, or NULL */
+    const char *group;         /* likewise; never a feature, and read only from training data */
+    const data_schema *schema; /* NULL for training data */
+    size_t features;           /* how many a row should have, or 0 if that is not known */
+    const label_file *labels;  /* if given, the table needs none, and its own are no feature */
+    const char *samples;       /* the user's "rows" or "columns", or NULL */
+    bool mapped;               /* the content is the file's own pages */
+    table_parts *parts;        /* NULL unless the table may be read in parts */
 };
 
 /* A reader gives the data its sizes, values, labels and the names that the file has. Its summary

@@ -191,16 +191,16 @@ static fsp_status name_features(fsp_run *run, size_t base, fsp_data *data)
 
 fsp_status libsvm_read(fsp_run *run, const table_request *request, fsp_data *data)
 {
-    if (!request->model && (request->label || request->group))
+    if (!request->schema && (request->label || request->group))
         return run_fail(run, FSP_ERROR_USAGE, "LIBSVM text has no columns for --label or --group");
     extent found;
     FSP_TRY(measure(run, scan(request), &found));
-    if (found.labelled != found.rows && (found.labelled || !(request->model || request->labels)))
+    if (found.labelled != found.rows && (found.labelled || !(request->schema || request->labels)))
         return run_fail(run, FSP_ERROR_DATA, "only %zu of the %zu rows start with a label",
                         found.labelled, found.rows);
     size_t base = found.lowest;
-    if (request->model)
-        FSP_TRY(find_first_index(run, request->model->feature_names, request->features,
+    if (request->schema)
+        FSP_TRY(find_first_index(run, request->schema->feature_names, request->features,
                                  found.lowest, found.highest, &base));
     data->rows = found.rows;
     data->features = request->features ? request->features : found.highest + 1 - base;
@@ -209,7 +209,7 @@ fsp_status libsvm_read(fsp_run *run, const table_request *request, fsp_data *dat
     TRY_SCRATCH(run, labels, data->rows);
     FSP_TRY(fill(run, scan(request), base, labels, data));
     data->summary = base ? "LIBSVM text with indices from 1" : "LIBSVM text with indices from 0";
-    if (!request->model)
+    if (!request->schema)
         FSP_TRY(name_features(run, base, data));
     return found.labelled ? labels_assign(run, labels, data) : FSP_OK;
 }

@@ -217,7 +217,7 @@ static void close_archive(void *zip)
 /* Text beside a model's input is more often names than labels. */
 static bool is_wanted(const table_request *request, const matvar_t *variable)
 {
-    return variable->class_type != MAT_C_CELL || !request->model || names_labels(variable->name) ||
+    return variable->class_type != MAT_C_CELL || !request->schema || names_labels(variable->name) ||
            (request->label && strcasecmp(variable->name, request->label) == 0);
 }
 

@@ -13,7 +13,7 @@ fsp_status parts_check(fsp_run *run, const table_request *request, bool missing)
         data->missing = missing;
         data->rows_before = first;
         FSP_TRY(parts->read(run, parts->source, data, &last));
-        FSP_TRY(batch_check(run, data));
+        FSP_TRY(data_check(run, data));
         parts->has_reals |= data->reals != NULL;
         parts->last_start = first;
         first += data->rows;

@@ -135,11 +135,11 @@ static fsp_status read_labels(fsp_run *run, const char *path, table_request *req
                                      : label_file_read(run, &source, &request->labels);
 }
 
-static fsp_status spell_as_model(fsp_run *run, const fsp_model *model, fsp_data *data)
+static fsp_status spell_as_model(fsp_run *run, const data_schema *schema, fsp_data *data)
 {
-    FSP_TRY(spellings_adopt(run, model->feature_names, model->input.features, &data->memory,
+    FSP_TRY(spellings_adopt(run, schema->feature_names, schema->input.features, &data->memory,
                             &data->feature_names, data->features));
-    return spellings_adopt(run, model->class_names, model->classes, &data->memory,
+    return spellings_adopt(run, schema->class_names, schema->classes, &data->memory,
                            &data->class_names, data->classes);
 }
 
@@ -154,14 +154,13 @@ static fsp_status open_table(fsp_run *run, loading *job)
 {
     table_request *request = &job->request;
     const fsp_load_options *options = job->options;
-    const fsp_model *model = request->model;
+    const data_schema *schema = request->schema;
     size_t width = options->shape_width, height = options->shape_height;
     FSP_TRY(data_check_size(run, width, height));
-    job->shaped_by_model = model && !width;
+    job->shaped_by_model = schema && !width;
     job->shape =
-        job->shaped_by_model ? model->input : (data_form){width * height, width, height, 0};
-    job->missing = options->missing ||
-                   (model && model->fitted.length && model->fitted.links[0].step->takes_missing);
+        job->shaped_by_model ? schema->input : (data_form){width * height, width, height, 0};
+    job->missing = options->missing || (schema && schema->missing);
     request->label = options->label;
     request->group = options->group;
     request->features = job->shape.features;
@@ -179,20 +178,20 @@ static fsp_status open_table(fsp_run *run, loading *job)
 
 static fsp_status complete(fsp_run *run, const loading *job, fsp_data *data)
 {
-    const fsp_model *model = job->request.model;
+    const data_schema *schema = job->request.schema;
     if (job->request.labels)
         FSP_TRY(label_file_apply(run, job->request.labels, data));
-    if (model)
-        FSP_TRY(spell_as_model(run, model, data));
+    if (schema)
+        FSP_TRY(spell_as_model(run, schema, data));
     if (data->width)
         FSP_TRY(shape_stack(run, job->shape, job->shaped_by_model, job->is_mat, data));
     else if (job->shape.width)
-        FSP_TRY(shape_images(run, job->shape,
-                             job->is_mat || (model && job->shaped_by_model && model->column_major),
-                             data));
-    if (!model && job->options->width)
+        FSP_TRY(shape_images(
+            run, job->shape,
+            job->is_mat || (schema && job->shaped_by_model && schema->column_major), data));
+    if (!schema && job->options->width)
         FSP_TRY(resize_images(run, job->options->width, job->options->height, data));
-    if (model && !data->row_names)
+    if (schema && !data->row_names)
         FSP_TRY(name_rows_by_number(run, data));
     return summarise(run, data);
 }
@@ -211,9 +210,9 @@ static fsp_status load(fsp_run *run, loading *job, fsp_data *data)
 }
 
 fsp_status table_load(fsp_run *run, const char *path, const fsp_load_options *options,
-                      const fsp_model *model, fsp_data *data)
+                      const data_schema *schema, fsp_data *data)
 {
-    loading job = {{.path = path, .model = model}, .options = options};
+    loading job = {{.path = path, .schema = schema}, .options = options};
     arena mark = run->scratch;
     fsp_status status = load(run, &job, data);
     arena_rewind(&run->scratch, mark);
@@ -226,7 +225,7 @@ static fsp_status read_batch(fsp_run *run, const loading *job, size_t first, fsp
     data->rows_before = first;
     FSP_TRY(parts_read(run, &job->request, data));
     FSP_TRY(complete(run, job, data));
-    return batch_check(run, data);
+    return data_check(run, data);
 }
 
 static fsp_status read_batches(fsp_run *run, const loading *job, const char *path, fsp_data *last)
@@ -246,12 +245,12 @@ static fsp_status read_batches(fsp_run *run, const loading *job, const char *pat
 }
 
 fsp_status table_load_probes(fsp_run *run, const char *path, const fsp_load_options *options,
-                             const fsp_model *model, batching *batches, fsp_data *data)
+                             const data_schema *schema, batching *batches, fsp_data *data)
 {
     table_parts parts = {.batches = batches};
     /* A file of labels is matched against all rows at once. */
     loading job = {
-        {.path = path, .model = model, .parts = batches && !options->labels ? &parts : NULL},
+        {.path = path, .schema = schema, .parts = batches && !options->labels ? &parts : NULL},
         .options = options};
     arena mark = run->scratch;
     FSP_TRY(run_locate(run, load(run, &job, data), path));

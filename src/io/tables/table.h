@@ -1,14 +1,16 @@
 /* Tables of samples: MATLAB files and delimited text. */
 #pragma once
 
+#include "data/schema.h"
 #include "io/batches.h"
 
 /* Fills in `data`, which comes from data_create; messages leave the path to the caller. Without a
- * model the table is training data and must have labels. With one it holds probes: labels are
+ * schema the table is training data and must have labels. With one it holds probes: labels are
  * kept if they are there, and every row is named. */
 FSP_MUST_USE fsp_status table_load(fsp_run *run, const char *path, const fsp_load_options *options,
-                                   const fsp_model *model, fsp_data *data);
+                                   const data_schema *schema, fsp_data *data);
 /* Likewise for probes, in batches unless that is NULL. Messages start with the path. */
 FSP_MUST_USE fsp_status table_load_probes(fsp_run *run, const char *path,
-                                          const fsp_load_options *options, const fsp_model *model,
-                                          batching *batches, fsp_data *data);
+                                          const fsp_load_options *options,
+                                          const data_schema *schema, batching *batches,
+                                          fsp_data *data);

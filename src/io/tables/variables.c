@@ -55,12 +55,12 @@ static unsigned rank_of(const table_request *request, const variable_set *file, 
     if (request->labels && way.labels)
         return 0;
     if (way.labels ? way.labels == way.values || mat_label_count(way.labels) != rows
-                   : !request->model && !request->labels)
+                   : !request->schema && !request->labels)
         return 0;
     if (request->label && way.labels && strcasecmp(way.labels->name, request->label) != 0)
         return 0;
     bool named = names_samples(way.values->name);
-    if (!request->model && (rows == 1 || (features == 1 && !named)))
+    if (!request->schema && (rows == 1 || (features == 1 && !named)))
         return 0;
     const bool merits[] = {
         features == request->features,
@@ -127,7 +127,7 @@ static fsp_status check_unread(fsp_run *run, const table_request *request, const
                                reading way)
 {
     bool samples_sure = way.values && names_samples(way.values->name);
-    bool labels_sure = request->label || request->labels || request->model ||
+    bool labels_sure = request->label || request->labels || request->schema ||
                        (way.labels && names_labels(way.labels->name));
     const unread_variable *blamed = !way.values && file->unread_count ? file->unread : NULL;
     for (size_t i = 0; i < file->unread_count; i++) {
@@ -167,9 +167,9 @@ static fsp_status set_groups_aside(fsp_run *run, const table_request *request, v
             file->variables[i] = file->variables[--file->count];
             return FSP_OK;
         }
-    return request->model ? FSP_OK
-                          : refuse_variables(run, file, "--group names no variable",
-                                             "name the one that has a group per sample");
+    return request->schema ? FSP_OK
+                           : refuse_variables(run, file, "--group names no variable",
+                                              "name the one that has a group per sample");
 }
 
 static fsp_status read_samples(fsp_run *run, const variable_set *file, reading way, fsp_data *data)
@@ -209,7 +209,7 @@ fsp_status variables_read(fsp_run *run, const table_request *request, variable_s
         FSP_TRY(mat_take_labels(run, way.labels, data));
         FSP_TRY(text_append(run, &summary, ", labels from '%s'", way.labels->name));
     }
-    if (groups && !request->model) {
+    if (groups && !request->schema) {
         FSP_TRY(file->read_contents(run, file->source, groups));
         FSP_TRY(mat_take_groups(run, groups, data));
         FSP_TRY(text_append(run, &summary, ", groups from '%s'", groups->name));

@@ -2,7 +2,7 @@
 #include "base/limits.h"
 #include "pipeline/file/archive.h"
 #include "pipeline/fit/model.h"
-#include "pipeline/parse/step.h"
+#include "pipeline/fit/step.h"
 
 #include <string.h>
 
@@ -124,7 +124,7 @@ static fsp_status read_members(fsp_run *run, archive_reader *reader, const char 
                                const json_t *stage, chain_link *link)
 {
     fsp_state *state = &link->state;
-    FSP_TRY(step_add_members(run, link->step, state));
+    FSP_TRY(chain_add_members(run, link->step, state));
     for (size_t i = 0; i < state->members.count; i++) {
         const json_t *member = json_array_get(json_object_get(stage, "members"), i);
         const char *prefix;
@@ -157,13 +157,13 @@ static fsp_status read_links(fsp_run *run, archive_reader *reader, const char *p
 }
 
 /* From "pipeline" and "stages" in `holder`. The stages' folders start with `prefix`. */
-static fsp_status read_chain(fsp_run *run, archive_reader *reader, const char *prefix,
-                             const json_t *holder, data_form input, size_t classes, arena *owner,
-                             chain *links)
+static fsp_status read_chain(fsp_run *run, archive_reader *reader, stage_list registry,
+                             const char *prefix, const json_t *holder, data_form input,
+                             size_t classes, arena *owner, chain *links)
 {
     const char *text = json_string_value(json_object_get(holder, "pipeline"));
     fsp_status status =
-        text ? chain_create(run, owner, text, links) : wrong_member(run, "pipeline");
+        text ? chain_create(run, registry, owner, text, links) : wrong_member(run, "pipeline");
     if (status == FSP_ERROR_USAGE)
         return run_locate(run, FSP_ERROR_DATA,
                           "the model uses a stage or setting that needs a newer facespace");
@@ -214,12 +214,12 @@ fsp_status model_load(fsp_run *run, model_source source, fsp_model **result)
     FSP_TRY(archive_blame(run, read_input(run, manifest, model)));
     FSP_TRY(archive_blame(run, read_search(run, manifest, model)));
     FSP_TRY(archive_blame(run, read_framing(run, manifest, &model->framing)));
-    FSP_TRY(read_chain(run, reader, "", manifest, model->input, model->classes, &model->memory,
-                       &model->fitted));
+    FSP_TRY(read_chain(run, reader, source.registry, "", manifest, model->input, model->classes,
+                       &model->memory, &model->fitted));
     const json_t *gallery = json_object_get(manifest, "gallery");
     if (!gallery)
         return FSP_OK;
     FSP_TRY(archive_blame(run, read_gallery(run, reader, gallery, model)));
-    return read_chain(run, reader, "gallery/", gallery, model->input, model->classes,
-                      &model->memory, &model->descriptor);
+    return read_chain(run, reader, source.registry, "gallery/", gallery, model->input,
+                      model->classes, &model->memory, &model->descriptor);
 }

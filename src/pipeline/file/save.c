@@ -87,14 +87,6 @@ static fsp_status write_gallery(fsp_run *run, archive_writer *writer, const fsp_
     return write_chain(run, writer, "gallery/", &model->descriptor, gallery);
 }
 
-/* Faces can be rebuilt from a model of images, and a face model holds them as they are. */
-static output_access readers_of(const fsp_model *model)
-{
-    if (model->recipe)
-        return OUTPUT_PRIVATE;
-    return model->input.width ? OUTPUT_OWNER_ONLY : OUTPUT_SHARED;
-}
-
 static fsp_status write_model(fsp_run *run, const fsp_model *model, output_file *output)
 {
     archive_writer *writer;
@@ -111,33 +103,25 @@ static fsp_status write_model(fsp_run *run, const fsp_model *model, output_file 
     return run_poll(run);
 }
 
-static fsp_status save(fsp_run *run, const fsp_model *model, const char *path)
+fsp_status model_save(fsp_run *run, const fsp_model *model, const char *path, output_access access)
 {
     output_file *output;
-    FSP_TRY(output_open(run, path, readers_of(model), &output));
+    FSP_TRY(output_open(run, path, access, &output));
     FSP_TRY(write_model(run, model, output));
     return output_commit(run, output);
 }
 
-fsp_status fsp_model_save(fsp_context *context, const fsp_model *model, const char *path)
+fsp_status model_to_bytes(fsp_run *run, const fsp_model *model, char **bytes, size_t *size)
 {
-    fsp_run run = run_begin(context, "saving");
-    return run_end(&run, save(&run, model, path));
-}
-
-fsp_status fsp_model_to_bytes(fsp_context *context, const fsp_model *model, char **bytes,
-                              size_t *size)
-{
-    fsp_run run = run_begin(context, "saving");
     *bytes = NULL;
     output_file output = {.stream = open_memstream(bytes, size), .path = "memory"};
-    fsp_status status = output.stream ? write_model(&run, model, &output) : FSP_ERROR_FILE;
-    arena_free(&run.scratch); /* the writer goes before its stream */
+    fsp_status status = output.stream ? write_model(run, model, &output) : FSP_ERROR_FILE;
+    arena_free(&run->scratch); /* the writer goes before its stream */
     if ((output.stream && fclose(output.stream) != 0) || status == FSP_ERROR_FILE)
-        status = run_fail(&run, FSP_ERROR_MEMORY, "out of memory");
+        status = run_fail(run, FSP_ERROR_MEMORY, "out of memory");
     if (status != FSP_OK) {
         free(*bytes);
         *bytes = NULL;
     }
-    return run_end(&run, status);
+    return status;
 }

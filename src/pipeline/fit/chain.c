@@ -1,26 +1,34 @@
 #include "pipeline/fit/chain.h"
 
+#include "base/random.h"
 #include "data/duplicates.h"
-#include "pipeline/parse/step.h"
+#include "metrics/metrics.h"
+#include "pipeline/fit/step.h"
 
 static void release_state(void *state)
 {
     arena_free(&((fsp_state *)state)->memory);
 }
 
-fsp_status chain_create(fsp_run *run, arena *owner, const char *text, chain *result)
+static fsp_status make_links(fsp_run *run, arena *owner, const fsp_spec *spec, chain *result)
 {
-    fsp_spec spec;
-    FSP_TRY(spec_parse(run, owner, text, &spec));
-    if (spec.candidates != 1)
-        return run_fail(run, FSP_ERROR_DATA, "a fitted pipeline cannot have candidates");
-    *result = (chain){.text = spec.text, .length = spec.length};
-    TRY_ZEROS(run, owner, result->links, spec.length);
-    for (size_t i = 0; i < spec.length; i++) {
-        result->links[i].step = spec.slots[i].steps;
+    *result = (chain){.text = spec->text, .length = spec->length};
+    TRY_ZEROS(run, owner, result->links, spec->length);
+    for (size_t i = 0; i < spec->length; i++) {
+        result->links[i].step = spec->slots[i].steps;
         FSP_TRY(arena_adopt(run, owner, &result->links[i].state, release_state));
     }
     return FSP_OK;
+}
+
+fsp_status chain_create(fsp_run *run, stage_list registry, arena *owner, const char *text,
+                        chain *result)
+{
+    fsp_spec spec;
+    FSP_TRY(spec_parse(run, registry, owner, text, &spec));
+    if (spec.candidates != 1)
+        return run_fail(run, FSP_ERROR_DATA, "a fitted pipeline cannot have candidates");
+    return make_links(run, owner, &spec, result);
 }
 
 /* Replaces `data` with the link's output, keeping only that output's values in `held`. */
@@ -99,4 +107,111 @@ bool chain_classifies(const chain *links)
 size_t chain_transforms(const chain *links)
 {
     return links->length - chain_classifies(links);
+}
+
+static fsp_status apply_member(fsp_run *run, const stage_members *members, size_t member,
+                               const fsp_data *input, fsp_data *output)
+{
+    const chain *links = &members->chains[member];
+    return chain_apply(run, links, links->length, input, NULL, output);
+}
+
+fsp_status chain_add_members(fsp_run *run, const step *which, fsp_state *state)
+{
+    stage_members *members = &state->members;
+    if (!which->member_count || which->stage->tries_member)
+        return FSP_OK;
+    *members = (stage_members){.count = which->member_count, .apply = apply_member};
+    TRY_ZEROS(run, &state->memory, members->chains, members->count);
+    TRY_ZEROS(run, &state->memory, members->outputs, members->count);
+    for (size_t i = 0; i < members->count; i++)
+        FSP_TRY(chain_create(run, which->registry, &state->memory, which->members[i],
+                             &members->chains[i]));
+    return FSP_OK;
+}
+
+static fsp_status pass_notes_on(fsp_run *run, size_t member, fsp_state *state)
+{
+    const chain *links = &state->members.chains[member];
+    for (const chain_link *link = links->links; link < links->links + links->length; link++)
+        if (link->state.note)
+            FSP_TRY(state_note(run, state, "%s in member %zu: %s", link->step->stage->name,
+                               member + 1, link->state.note));
+    return FSP_OK;
+}
+
+static fsp_status fit_and_predict(fsp_run *run, const fsp_spec *member, const fsp_data *train,
+                                  const fsp_data *test, fsp_prediction *predictions)
+{
+    chain links;
+    fsp_data unlabelled = data_slice(test, 0, test->rows), scores;
+    unlabelled.labels = NULL;
+    FSP_TRY(make_links(run, &run->scratch, member, &links));
+    FSP_TRY(chain_fit(run, train, &links));
+    for (const chain_link *link = links.links; link < links.links + links.length; link++)
+        if (link->state.note)
+            run_warn(run, "%s: %s", link->step->stage->name, link->state.note);
+    FSP_TRY(chain_apply(run, &links, links.length, &unlabelled, NULL, &scores));
+    for (size_t i = 0; i < test->rows; i++)
+        predictions[i] = best_class(scores.reals + i * scores.features, scores.features);
+    return FSP_OK;
+}
+
+static fsp_status try_member(fsp_run *run, const stage_runner *runner, const fsp_data *train,
+                             const fsp_data *test, fsp_prediction *predictions)
+{
+    arena mark = run->scratch;
+    fsp_status status = fit_and_predict(run, runner->member, train, test, predictions);
+    arena_rewind(&run->scratch, mark);
+    return status;
+}
+
+static fsp_status lend_runner(fsp_run *run, const step *which, fsp_state *state)
+{
+    fsp_spec *member;
+    TRY_SCRATCH(run, member, 1);
+    FSP_TRY(spec_parse(run, which->registry, &run->scratch, which->members[0], member));
+    stage_runner runner = {member, try_member};
+    TRY_COPY(run, &run->scratch, state->runner, &runner, 1);
+    return FSP_OK;
+}
+
+static fsp_status fit_members(fsp_run *run, const step *which, const fsp_data *train,
+                              fsp_state *state)
+{
+    if (which->stage->tries_member)
+        return lend_runner(run, which, state);
+    FSP_TRY(chain_add_members(run, which, state));
+    for (size_t i = 0; i < state->members.count; i++) {
+        run->seed = seed_mix(run->seed, i);
+        progress_scope outer = progress_enter(run, 1 / (double)state->members.count);
+        FSP_TRY(chain_fit(run, train, &state->members.chains[i]));
+        FSP_TRY(progress_leave(run, outer));
+        FSP_TRY(pass_notes_on(run, i, state));
+    }
+    return FSP_OK;
+}
+
+static fsp_status fit(fsp_run *run, const step *const *steps, size_t count, const fsp_data *train,
+                      fsp_state *states)
+{
+    FSP_TRY(steps_begin(run, steps, count, train, states));
+    uint64_t seed = run->seed;
+    for (size_t i = 0; i < count; i++, run->seed = seed)
+        FSP_TRY(fit_members(run, steps[i], train, &states[i]));
+    return steps_learn(run, steps, count, train, states);
+}
+
+fsp_status steps_fit(fsp_run *run, const step *const *steps, size_t count, size_t position,
+                     const fsp_data *train, fsp_state *states)
+{
+    arena mark = run->scratch;
+    uint64_t seed = run->seed;
+    run->seed = seed_mix(seed, position);
+    fsp_status status = fit(run, steps, count, train, states);
+    run->seed = seed;
+    for (size_t i = 0; i < count; i++)
+        states[i].runner = NULL;
+    arena_rewind(&run->scratch, mark);
+    return run_locate(run, status, steps[0]->stage->name);
 }

@@ -117,7 +117,7 @@ static fsp_status list_important(fsp_run *run, const fsp_model *model, json_t *s
     return FSP_OK;
 }
 
-static fsp_status describe(fsp_run *run, const fsp_model *model, char **json)
+fsp_status model_describe(fsp_run *run, const fsp_model *model, json_t **result)
 {
     data_form input = model->input;
     json_t *image = input.width ? json_pack("{sI sI}", "width", (json_int_t)input.width, "height",
@@ -133,15 +133,9 @@ static fsp_status describe(fsp_run *run, const fsp_model *model, char **json)
     FSP_TRY(list_important(run, model, json_object_get(document, "stages")));
     FSP_TRY(model_list_framing(run, model, document));
     FSP_TRY(describe_gallery(run, model, document));
-    FSP_TRY(model->searched ? model_list_search(run, model, document)
-                            : document_set(run, document, "search", json_null()));
-    return document_text(run, document, json);
-}
-
-fsp_status fsp_model_describe(fsp_context *context, const fsp_model *model, char **json)
-{
-    fsp_run run = run_begin(context, "describing");
-    return run_end(&run, describe(&run, model, json));
+    *result = document;
+    return model->searched ? model_list_search(run, model, document)
+                           : document_set(run, document, "search", json_null());
 }
 
 static fsp_status list_features(fsp_run *run, const fsp_model *model, size_t link, json_t *list)
@@ -156,7 +150,7 @@ static fsp_status list_features(fsp_run *run, const fsp_model *model, size_t lin
     return FSP_OK;
 }
 
-static fsp_status describe_selection(fsp_run *run, const fsp_model *model, char **json)
+fsp_status model_describe_selection(fsp_run *run, const fsp_model *model, char **json)
 {
     size_t link;
     FSP_TRY(find_ranking_link(run, &model->fitted, &link));
@@ -170,10 +164,4 @@ static fsp_status describe_selection(fsp_run *run, const fsp_model *model, char 
             FSP_TRY(document_append(
                 run, notes, json_sprintf("%s: %s", one->step->stage->name, one->state.note)));
     return document_text(run, document, json);
-}
-
-fsp_status fsp_model_selection(fsp_context *context, const fsp_model *model, char **json)
-{
-    fsp_run run = run_begin(context, "describing");
-    return run_end(&run, describe_selection(&run, model, json));
 }

@@ -14,13 +14,13 @@ fsp_status model_create(fsp_run *run, fsp_model **model)
 fsp_status model_finish(fsp_status status, fsp_model **model)
 {
     if (status != FSP_OK) {
-        fsp_model_free(*model);
+        model_free(*model);
         *model = NULL;
     }
     return status;
 }
 
-void fsp_model_free(fsp_model *model)
+void model_free(fsp_model *model)
 {
     if (!model)
         return;
@@ -28,28 +28,15 @@ void fsp_model_free(fsp_model *model)
     arena_free(&model->memory);
 }
 
-size_t fsp_model_classes(const fsp_model *model)
+static void release_model(void *model)
 {
-    return model->classes;
+    model_free(model);
 }
 
-const char *fsp_model_class_name(const fsp_model *model, size_t label)
+fsp_status model_in_scratch(fsp_run *run, fsp_model **model)
 {
-    return label < model->classes ? model->class_names[label] : NULL;
-}
-
-fsp_array fsp_model_array(const fsp_model *model, size_t stage, size_t index)
-{
-    if (stage >= model->fitted.length || index >= model->fitted.links[stage].state.array_count)
-        return (fsp_array){0};
-    const state_array *array = &model->fitted.links[stage].state.arrays[index];
-    return (fsp_array){array->name,
-                       array_type_name(array->type),
-                       array->dimensions,
-                       array->rows,
-                       array->columns,
-                       array->values,
-                       array->rows * array->columns * array_element_size(array->type)};
+    FSP_TRY(model_create(run, model));
+    return arena_adopt(run, &run->scratch, *model, release_model);
 }
 
 static fsp_status remember_input(fsp_run *run, const fsp_data *data, fsp_model *model)
@@ -57,7 +44,6 @@ static fsp_status remember_input(fsp_run *run, const fsp_data *data, fsp_model *
     model->samples = data->rows;
     model->input = data_form_of(data);
     model->column_major = data->column_major;
-    model->framing = data->framing;
     model->classes = data->classes;
     FSP_TRY(names_copy(run, &model->memory, data->feature_names, data->features,
                        &model->feature_names));
@@ -70,11 +56,11 @@ static fsp_status remember_search(fsp_run *run, const fsp_spec *spec, const sear
     searched_candidate *search;
     TRY_ALLOC(run, &model->memory, search, spec->candidates);
     for (size_t i = 0; i < spec->candidates; i++) {
-        recipe steps;
-        FSP_TRY(spec_recipe(run, spec, i, &steps));
+        step_list steps;
+        FSP_TRY(spec_candidate(run, spec, i, &steps));
         search[i] = (searched_candidate){NULL, result->accuracies[i].mean,
                                          result->accuracies[i].ci95, result->dimensions[i]};
-        FSP_TRY(recipe_text(run, &model->memory, steps, true, &search[i].pipeline));
+        FSP_TRY(step_list_text(run, &model->memory, steps, true, &search[i].pipeline));
     }
     model->search = search;
     model->searched = spec->candidates;
@@ -102,22 +88,23 @@ fsp_status model_fit(fsp_run *run, const fsp_spec *spec, const fsp_data *data,
     FSP_TRY(remember_input(run, data, model));
     size_t chosen;
     FSP_TRY(choose(run, spec, data, options, model, &chosen));
-    recipe steps;
+    step_list steps;
     const char *text;
-    FSP_TRY(spec_recipe(run, spec, chosen, &steps));
-    FSP_TRY(recipe_text(run, &run->scratch, steps, false, &text));
-    FSP_TRY(chain_create(run, &model->memory, text, &model->fitted));
+    FSP_TRY(spec_candidate(run, spec, chosen, &steps));
+    FSP_TRY(step_list_text(run, &run->scratch, steps, false, &text));
+    FSP_TRY(chain_create(run, spec->registry, &model->memory, text, &model->fitted));
     progress_scope outer = progress_enter(run, 1);
     FSP_TRY(chain_fit(run, data, &model->fitted));
     return progress_leave(run, outer);
 }
 
-fsp_status fsp_fit(fsp_context *context, const fsp_spec *spec, const fsp_data *data,
-                   const fsp_search_options *search, fsp_model **model)
+data_schema model_schema(const fsp_model *model)
 {
-    fsp_run run = run_begin(context, "training");
-    fsp_status status = model_create(&run, model);
-    if (status == FSP_OK)
-        status = model_fit(&run, spec, data, search, *model);
-    return run_end(&run, model_finish(status, model));
+    return (data_schema){.input = model->input,
+                         .column_major = model->column_major,
+                         .feature_names = model->feature_names,
+                         .classes = model->classes,
+                         .class_names = model->class_names,
+                         .missing =
+                             model->fitted.length && model->fitted.links[0].step->takes_missing};
 }

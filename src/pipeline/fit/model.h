@@ -2,6 +2,8 @@
 #pragma once
 
 #include "base/document.h"
+#include "base/output.h"
+#include "data/schema.h"
 #include "pipeline/fit/chain.h"
 
 /* How one candidate did in the cross-validation that chose among them. */
@@ -9,6 +11,15 @@ typedef struct searched_candidate {
     const char *pipeline;
     double accuracy, ci95, dimension;
 } searched_candidate;
+
+/* How photos were turned into rows, so that later photos are framed alike. */
+typedef struct face_framing {
+    bool detected; /* the rows are aligned crops of detected faces */
+    /* If not, where the face usually lies in a row, in shares of its width and height; a width of 0
+     * if that is not known. */
+    double x, y, width, height;
+    double photo_width, photo_height; /* the usual size of the training photos; 0 for a table */
+} face_framing;
 
 struct fsp_model {
     chain fitted;
@@ -34,6 +45,10 @@ struct fsp_model {
  * that work: it frees the model on failure. */
 FSP_MUST_USE fsp_status model_create(fsp_run *run, fsp_model **model);
 FSP_MUST_USE fsp_status model_finish(fsp_status status, fsp_model **model);
+void model_free(fsp_model *model);
+/* An empty model that is freed with scratch. */
+FSP_MUST_USE fsp_status model_in_scratch(fsp_run *run, fsp_model **model);
+
 /* Sets "search", as both the manifest and a description have it. */
 FSP_MUST_USE fsp_status model_list_search(fsp_run *run, const fsp_model *model, json_t *document);
 /* Fills an empty model. */
@@ -44,16 +59,35 @@ FSP_MUST_USE fsp_status model_fit(fsp_run *run, const fsp_spec *spec, const fsp_
 typedef struct model_source {
     const char *path, *bytes;
     size_t size;
+    stage_list registry;
 } model_source;
 
 /* Makes a model from a file, and checks all of it but what the gallery holds. */
 FSP_MUST_USE fsp_status model_load(fsp_run *run, model_source source, fsp_model **result);
+/* A file is replaced whole or not at all. Bytes are freed with free(). */
+FSP_MUST_USE fsp_status model_save(fsp_run *run, const fsp_model *model, const char *path,
+                                   output_access access);
+FSP_MUST_USE fsp_status model_to_bytes(fsp_run *run, const fsp_model *model, char **bytes,
+                                       size_t *size);
+/* Waits until no one else updates the file. Closing the descriptor lets the next one in. */
+FSP_MUST_USE fsp_status model_file_lock(fsp_run *run, const char *path, int *descriptor);
+
+/* The documents of fsp_model_describe, owned by the scratch, and of fsp_model_selection. */
+FSP_MUST_USE fsp_status model_describe(fsp_run *run, const fsp_model *model, json_t **result);
+FSP_MUST_USE fsp_status model_describe_selection(fsp_run *run, const fsp_model *model, char **json);
 /* Sets "framing", as both the manifest and a description have it. */
 FSP_MUST_USE fsp_status model_list_framing(fsp_run *run, const fsp_model *model, json_t *document);
 
+/* What readers need to know to make input for the model. A view. */
+data_schema model_schema(const fsp_model *model);
 /* New input in the form of the training data: a view, or in scratch. */
 FSP_MUST_USE fsp_status model_conform(fsp_run *run, const fsp_model *model, const fsp_data *data,
                                       fsp_data *input);
 /* The pipeline's answers, with no regard for strangers. `scores` may be NULL. */
 FSP_MUST_USE fsp_status model_predict(fsp_run *run, const fsp_model *model, const fsp_data *data,
                                       fsp_prediction *predictions, double *scores);
+/* These fill a data set from data_create, as fsp_model_transform and fsp_model_reduce describe. */
+FSP_MUST_USE fsp_status model_transform(fsp_run *run, const fsp_model *model, const fsp_data *data,
+                                        fsp_data *result);
+FSP_MUST_USE fsp_status model_reduce(fsp_run *run, const fsp_model *model, const fsp_data *data,
+                                     fsp_data *result);

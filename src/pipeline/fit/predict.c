@@ -1,7 +1,6 @@
 /* Using a model on new data. Rows go through in batches, so memory does not grow with them. */
 #include "base/parallel.h"
 #include "data/conform.h"
-#include "data/pixels.h"
 #include "metrics/metrics.h"
 #include "pipeline/fit/model.h"
 #include "pipeline/fit/origin.h"
@@ -11,11 +10,7 @@
 fsp_status model_conform(fsp_run *run, const fsp_model *model, const fsp_data *data,
                          fsp_data *input)
 {
-    fsp_data pixels;
-    if (model->recipe)
-        FSP_TRY(data_as_pixels(run, data, &pixels));
-    return conform_columns(run, model->recipe ? &pixels : data, model->input, model->feature_names,
-                           input);
+    return conform_columns(run, data, model->input, model->feature_names, input);
 }
 
 static size_t batch_rows(const fsp_model *model)
@@ -95,8 +90,8 @@ static void take_rows_of(const fsp_data *data, data_form form, fsp_data *result)
     result->memory = memory;
 }
 
-static fsp_status transform(fsp_run *run, const fsp_model *model, const fsp_data *data,
-                            fsp_data *result)
+fsp_status model_transform(fsp_run *run, const fsp_model *model, const fsp_data *data,
+                           fsp_data *result)
 {
     size_t links = chain_transforms(&model->fitted);
     take_rows_of(data, form_after(model, links), result);
@@ -107,8 +102,8 @@ static fsp_status transform(fsp_run *run, const fsp_model *model, const fsp_data
     return apply_in_batches(run, model, links, data, values, NULL);
 }
 
-static fsp_status reduce(fsp_run *run, const fsp_model *model, const fsp_data *data,
-                         fsp_data *result)
+fsp_status model_reduce(fsp_run *run, const fsp_model *model, const fsp_data *data,
+                        fsp_data *result)
 {
     int32_t *columns;
     size_t count;
@@ -121,44 +116,6 @@ static fsp_status reduce(fsp_run *run, const fsp_model *model, const fsp_data *d
                                           (column_origin){NULL, (size_t)columns[j]}));
     result->feature_names = names;
     fsp_data input;
-    FSP_TRY(conform_columns(run, data, model->input, model->feature_names, &input));
+    FSP_TRY(model_conform(run, model, data, &input));
     return data_gather_columns(run, &input, columns, result);
-}
-
-/* Such a row is a placeholder, and features have no way to say so. */
-static fsp_status refuse_unreadable(fsp_run *run, const fsp_data *data)
-{
-    for (size_t row = 0; data->faces && row < data->rows; row++) {
-        const char *problem = data->faces[row].problem;
-        if (problem && strcmp(problem, FSP_UNREADABLE_IMAGE) == 0)
-            return run_fail(run, FSP_ERROR_DATA, "%s: %s; repair or exclude it",
-                            data->row_names[row], problem);
-    }
-    return FSP_OK;
-}
-
-typedef fsp_status (*derivation)(fsp_run *, const fsp_model *, const fsp_data *, fsp_data *);
-
-static fsp_status derive(fsp_context *context, derivation fill, const fsp_model *model,
-                         const fsp_data *data, fsp_data **result)
-{
-    fsp_run run = run_begin(context, "transforming");
-    fsp_status status = data_create(&run, result);
-    if (status == FSP_OK)
-        status = refuse_unreadable(&run, data);
-    if (status == FSP_OK)
-        status = fill(&run, model, data, *result);
-    return run_end(&run, data_finish(&run, status, result));
-}
-
-fsp_status fsp_model_transform(fsp_context *context, const fsp_model *model, const fsp_data *data,
-                               fsp_data **result)
-{
-    return derive(context, transform, model, data, result);
-}
-
-fsp_status fsp_model_reduce(fsp_context *context, const fsp_model *model, const fsp_data *data,
-                            fsp_data **result)
-{
-    return derive(context, reduce, model, data, result);
 }

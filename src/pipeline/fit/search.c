@@ -4,7 +4,7 @@
 #include "base/parallel.h"
 #include "base/random.h"
 #include "data/split.h"
-#include "pipeline/fit/contest.h"
+#include "pipeline/fit/scoring.h"
 
 /* Over all the folds of a repeat. So many tell accuracies apart to 0.3%, and scoring every row
  * would make a search with knn quadratic. */
@@ -13,9 +13,9 @@ enum { MOST_SCORED_ROWS = 25000 };
 typedef struct search {
     const fsp_data *data;
     split_plan plan;
-    recipe *recipes;
+    step_list *pipelines;
     size_t count;
-    double *accuracies, *dimensions; /* recipes x folds */
+    double *accuracies, *dimensions; /* pipelines x folds */
 } search;
 
 static fsp_status list_recipes(fsp_run *run, const fsp_spec *const *specs, size_t count,
@@ -31,11 +31,11 @@ static fsp_status list_recipes(fsp_run *run, const fsp_spec *const *specs, size_
                             specs[s]->text);
         job->count += specs[s]->candidates;
     }
-    TRY_SCRATCH(run, job->recipes, job->count);
-    recipe *next = job->recipes;
+    TRY_SCRATCH(run, job->pipelines, job->count);
+    step_list *next = job->pipelines;
     for (size_t s = 0; s < count; s++)
         for (size_t i = 0; specs[s]->candidates > 1 && i < specs[s]->candidates; i++)
-            FSP_TRY(spec_recipe(run, specs[s], i, next++));
+            FSP_TRY(spec_candidate(run, specs[s], i, next++));
     return FSP_OK;
 }
 
@@ -61,9 +61,9 @@ static fsp_status score_fold(fsp_run *run, void *shared, size_t fold)
     FSP_TRY(split_apply(run, &job->plan, fold, job->data, &parts));
     if (job->data->rows > MOST_SCORED_ROWS)
         FSP_TRY(sample_rows(run, (MOST_SCORED_ROWS - 1) / job->plan.folds + 1, &parts.test));
-    contest_result *results;
+    split_score *results;
     TRY_SCRATCH_ZEROS(run, results, job->count);
-    FSP_TRY(contest_run(run, job->recipes, job->count, &parts.train, &parts.test, results));
+    FSP_TRY(score_on_split(run, job->pipelines, job->count, &parts.train, &parts.test, results));
     for (size_t i = 0; i < job->count; i++) {
         job->accuracies[i * job->plan.trials + fold] = results[i].accuracy;
         job->dimensions[i * job->plan.trials + fold] = (double)results[i].dimension;

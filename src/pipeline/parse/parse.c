@@ -8,9 +8,8 @@
  *     item     = word | number ".." number [ ":" number ]
  */
 #include "base/limits.h"
-#include "methods/registry.h"
-#include "pipeline/fit/stage_call.h"
 #include "pipeline/parse/scanner.h"
+#include "pipeline/parse/stage_call.h"
 
 #include <string.h>
 #include <strings.h>
@@ -18,6 +17,7 @@
 typedef struct parser {
     scanner in;
     fsp_run *run;
+    stage_list registry;
     arena *owner;
     size_t depth; /* of brackets */
 } parser;
@@ -143,10 +143,15 @@ static fsp_status parse_arguments(parser *p, stage_call *call)
     return scan_expect(&p->in, ")", "',' or ')'");
 }
 
-static fsp_status unknown_stage(parser *p, const char *name)
+static fsp_status find_stage(parser *p, const char *name, const fsp_stage **found)
 {
+    for (stage_list stage = p->registry; *stage; stage++) {
+        *found = *stage;
+        if (strcasecmp((*stage)->name, name) == 0)
+            return FSP_OK;
+    }
     text_builder names = text_in(&p->run->scratch);
-    for (const fsp_stage *const *stage = stage_registry; *stage; stage++)
+    for (stage_list stage = p->registry; *stage; stage++)
         FSP_TRY(text_append(p->run, &names, "%s%s", names.length ? ", " : "", (*stage)->name));
     return run_fail(p->run, FSP_ERROR_USAGE, "there is no stage '%.60s'; the stages are %s", name,
                     names.characters);
@@ -157,9 +162,8 @@ static fsp_status parse_stage(parser *p, spec_list *steps)
     const char *name;
     FSP_TRY(scan_word(&p->in, "a stage", &name));
     const char *start = p->in.place;
-    stage_call call = {.stage = stage_named(name)};
-    if (!call.stage)
-        return unknown_stage(p, name);
+    stage_call call = {.registry = p->registry};
+    FSP_TRY(find_stage(p, name, &call.stage));
     if (steps->count && (call.stage->role == STAGE_CLASSIFY) !=
                             (((step *)steps->items)->stage->role == STAGE_CLASSIFY))
         return run_fail(p->run, FSP_ERROR_USAGE,
@@ -189,7 +193,7 @@ static fsp_status parse_slot(parser *p, spec_slot *slot)
 static fsp_status parse_pipeline(parser *p, fsp_spec *spec)
 {
     spec_list slots = {0};
-    *spec = (fsp_spec){.candidates = 1};
+    *spec = (fsp_spec){.registry = p->registry, .candidates = 1};
     do {
         if (spec->length && spec_classifies(spec))
             return run_fail(p->run, FSP_ERROR_USAGE, "nothing can follow a classifier");
@@ -208,9 +212,10 @@ static fsp_status parse_pipeline(parser *p, fsp_spec *spec)
     return FSP_OK;
 }
 
-fsp_status spec_parse(fsp_run *run, arena *owner, const char *text, fsp_spec *spec)
+fsp_status spec_parse(fsp_run *run, stage_list registry, arena *owner, const char *text,
+                      fsp_spec *spec)
 {
-    parser p = {{run, text, text, text}, run, owner, 0};
+    parser p = {{run, text, text, text}, run, registry, owner, 0};
     fsp_status status = parse_pipeline(&p, spec);
     if (status == FSP_OK && !scan_end(&p.in))
         status = run_fail(run, FSP_ERROR_USAGE, "expected '|' or the end of the pipeline");

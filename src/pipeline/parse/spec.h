@@ -1,12 +1,16 @@
-/* A parsed pipeline. Each slot lists the steps that may stand at one position, and a recipe is one
- * choice from every slot. */
+/* A parsed pipeline. Each slot lists the steps that may stand at one position, and a candidate is
+ * one choice from every slot. */
 #pragma once
 
 #include "pipeline/interface/stage.h"
 
+/* The stages that a pipeline may name, ending with NULL. */
+typedef const fsp_stage *const *stage_list;
+
 /* A stage with a value for each parameter. */
 typedef struct step {
     const fsp_stage *stage;
+    stage_list registry; /* in which its members' stages are found */
     const void *params;
     const char *text;           /* with every default written out: equal texts do equal work */
     const char *brief;          /* with only the parameters that the user gave */
@@ -23,23 +27,26 @@ typedef struct spec_slot {
 
 struct fsp_spec {
     const char *text; /* as the user wrote it */
+    stage_list registry;
     const spec_slot *slots;
     size_t length;
     size_t candidates; /* the product of the slots' counts */
     arena memory;
 };
 
-typedef struct recipe {
+/* A pipeline with no choice left. */
+typedef struct step_list {
     const step **steps;
     size_t length;
-} recipe;
+} step_list;
 
 /* Parses into `owner`, leaving spec->memory empty. */
-FSP_MUST_USE fsp_status spec_parse(fsp_run *run, arena *owner, const char *text, fsp_spec *spec);
+FSP_MUST_USE fsp_status spec_parse(fsp_run *run, stage_list registry, arena *owner,
+                                   const char *text, fsp_spec *spec);
 bool spec_classifies(const fsp_spec *spec);
 
 /* Candidates are numbered as they are written: the last slot varies fastest. In scratch. */
-FSP_MUST_USE fsp_status spec_recipe(fsp_run *run, const fsp_spec *spec, size_t candidate,
-                                    recipe *result);
-FSP_MUST_USE fsp_status recipe_text(fsp_run *run, arena *owner, recipe steps, bool brief,
-                                    const char **text);
+FSP_MUST_USE fsp_status spec_candidate(fsp_run *run, const fsp_spec *spec, size_t candidate,
+                                       step_list *result);
+FSP_MUST_USE fsp_status step_list_text(fsp_run *run, arena *owner, step_list steps, bool brief,
+                                       const char **text);

@@ -11,6 +11,7 @@ typedef struct spec_list {
 
 typedef struct stage_call {
     const fsp_stage *stage;
+    stage_list registry;
     spec_list values[MOST_PARAMS]; /* of texts */
     spec_list members;             /* of fsp_spec */
     void *trial_values;            /* somewhere to check each value as it is read */

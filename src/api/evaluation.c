@@ -1,11 +1,19 @@
-/* The public evaluation, which stands here because it may fit face models. */
+/* Measuring pipelines on splits of the data. */
+#include "api/options.h"
 #include "face/open_set.h"
+
+static fsp_status check_options(fsp_run *run, const fsp_evaluate_options *options)
+{
+    FSP_TRY(CHECK_RESERVED(run, options));
+    return CHECK_RESERVED(run, &options->search);
+}
 
 static fsp_status evaluate(fsp_run *run, const fsp_spec *const *specs, size_t count,
                            const fsp_data *data, const fsp_evaluate_options *options, char **json)
 {
     evaluation *job;
     json_t *document;
+    FSP_TRY(check_options(run, options));
     FSP_TRY(evaluation_plan(run, specs, count, data, options, &job));
     FSP_TRY(open_set_check(run, job));
     progress_scope outer = progress_enter(run, job->options.strangers ? 0.4 : 1);
@@ -24,5 +32,16 @@ fsp_status fsp_evaluate(fsp_context *context, const fsp_spec *const *specs, size
                         const fsp_data *data, const fsp_evaluate_options *options, char **json)
 {
     fsp_run run = run_begin(context, "evaluating");
-    return run_end(&run, evaluate(&run, specs, count, data, options, json));
+    return run_end(&run, evaluate(&run, specs, count, data, OR_DEFAULTS(options), json));
+}
+
+fsp_status fsp_selection_stability(fsp_context *context, const fsp_spec *spec, const fsp_data *data,
+                                   const fsp_evaluate_options *options, char **json)
+{
+    fsp_run run = run_begin(context, "selecting again");
+    options = OR_DEFAULTS(options);
+    fsp_status status = check_options(&run, options);
+    if (status == FSP_OK)
+        status = selection_stability(&run, spec, data, *options, json);
+    return run_end(&run, status);
 }

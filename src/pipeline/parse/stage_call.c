@@ -1,4 +1,4 @@
-#include "pipeline/fit/stage_call.h"
+#include "pipeline/parse/stage_call.h"
 
 #include "base/limits.h"
 #include "base/text.h"
@@ -44,13 +44,13 @@ static fsp_status write_members(fsp_run *run, arena *owner, const stage_call *ca
     TRY_ALLOC(run, owner, full, made->member_count);
     TRY_SCRATCH(run, brief, made->member_count);
     for (size_t i = made->member_count; i-- > 0; combination /= specs[i].candidates) {
-        recipe steps;
-        FSP_TRY(spec_recipe(run, &specs[i], combination % specs[i].candidates, &steps));
+        step_list steps;
+        FSP_TRY(spec_candidate(run, &specs[i], combination % specs[i].candidates, &steps));
         for (size_t position = 0; position < steps.length; position++)
             made->tries_members |= steps.steps[position]->tries_members;
         made->takes_missing &= steps.steps[0]->takes_missing;
-        FSP_TRY(recipe_text(run, owner, steps, false, &full[i]));
-        FSP_TRY(recipe_text(run, &run->scratch, steps, true, &brief[i]));
+        FSP_TRY(step_list_text(run, owner, steps, false, &full[i]));
+        FSP_TRY(step_list_text(run, &run->scratch, steps, true, &brief[i]));
     }
     for (size_t i = 0; i < made->member_count; i++) {
         FSP_TRY(text_append(run, all, "%s[%s]", all->length ? ", " : "", full[i]));
@@ -68,6 +68,7 @@ static fsp_status make_step(fsp_run *run, arena *owner, const stage_call *call,
     TRY_POINTER(values, arena_zeros(run, owner, 1, stage_params_size(stage)));
     FSP_TRY(params_read(run, stage->params, texts, values));
     *made = (step){.stage = stage,
+                   .registry = call->registry,
                    .params = values,
                    .tries_members = stage->tries_member,
                    .takes_missing = stage->fills_missing};

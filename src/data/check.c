@@ -1,4 +1,4 @@
-/* Data as a public handle: every data set is checked here before a stage can see it. */
+/* Every data set is checked here before a stage can see it. */
 #include "base/limits.h"
 #include "base/parallel.h"
 #include "base/text.h"
@@ -73,7 +73,7 @@ static fsp_status name_classes_by_number(fsp_run *run, fsp_data *data)
     return FSP_OK;
 }
 
-static fsp_status check(fsp_run *run, fsp_data *data)
+fsp_status data_check(fsp_run *run, fsp_data *data)
 {
     if (data->rows == 0 || data->features == 0)
         return run_fail(run, FSP_ERROR_DATA, "the data is empty: %zu rows of %zu values",
@@ -110,47 +110,15 @@ fsp_status data_create(fsp_run *run, fsp_data **data)
 fsp_status data_finish(fsp_run *run, fsp_status status, fsp_data **data)
 {
     if (status == FSP_OK)
-        status = check(run, *data);
+        status = data_check(run, *data);
     if (status != FSP_OK) {
-        fsp_data_free(*data);
+        data_free(*data);
         *data = NULL;
     }
     return status;
 }
 
-/* The members that a table and a data set have in common, as an initialiser. */
-#define TABLE_MEMBERS(from)                                                                        \
-    .rows = (from)->rows, .features = (from)->features, .reals = (from)->reals,                    \
-    .bytes = (from)->bytes, .labels = (from)->labels, .classes = (from)->classes,                  \
-    .class_names = (from)->class_names, .feature_names = (from)->feature_names,                    \
-    .row_names = (from)->row_names, .width = (from)->width, .height = (from)->height,              \
-    .weights = (from)->weights, .groups = (from)->groups, .missing = (from)->missing
-
-fsp_status fsp_data_new(fsp_context *context, const fsp_table *table, fsp_data **data)
-{
-    fsp_run run = run_begin(context, "checking");
-    fsp_status status = data_create(&run, data);
-    if (status == FSP_OK)
-        **data = (fsp_data){TABLE_MEMBERS(table), .memory = (*data)->memory};
-    return run_end(&run, data_finish(&run, status, data));
-}
-
-fsp_table fsp_data_table(const fsp_data *data)
-{
-    return (fsp_table){TABLE_MEMBERS(data)};
-}
-
-fsp_face fsp_data_face(const fsp_data *data, size_t row)
-{
-    return data->faces && row < data->rows ? data->faces[row] : (fsp_face){0};
-}
-
-const char *fsp_data_summary(const fsp_data *data)
-{
-    return data->summary ? data->summary : "";
-}
-
-void fsp_data_free(fsp_data *data)
+void data_free(fsp_data *data)
 {
     if (data)
         arena_free(&data->memory);

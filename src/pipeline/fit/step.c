@@ -1,78 +1,12 @@
-#include "pipeline/parse/step.h"
+#include "pipeline/fit/step.h"
 
 #include "base/memory.h"
-#include "base/random.h"
 #include "pipeline/fit/chain.h"
-#include "pipeline/fit/contest.h"
 
 void step_prepare(data_form input, size_t classes, fsp_state *state)
 {
     state->input = input;
     state->classes = classes;
-}
-
-static fsp_status apply_member(fsp_run *run, const stage_members *members, size_t member,
-                               const fsp_data *input, fsp_data *output)
-{
-    const chain *links = &members->chains[member];
-    return chain_apply(run, links, links->length, input, NULL, output);
-}
-
-fsp_status step_add_members(fsp_run *run, const step *which, fsp_state *state)
-{
-    stage_members *members = &state->members;
-    if (!which->member_count || which->stage->tries_member)
-        return FSP_OK;
-    *members = (stage_members){.count = which->member_count, .apply = apply_member};
-    TRY_ZEROS(run, &state->memory, members->chains, members->count);
-    TRY_ZEROS(run, &state->memory, members->outputs, members->count);
-    for (size_t i = 0; i < members->count; i++)
-        FSP_TRY(chain_create(run, &state->memory, which->members[i], &members->chains[i]));
-    return FSP_OK;
-}
-
-static fsp_status pass_notes_on(fsp_run *run, size_t member, fsp_state *state)
-{
-    const chain *links = &state->members.chains[member];
-    for (const chain_link *link = links->links; link < links->links + links->length; link++)
-        if (link->state.note)
-            FSP_TRY(state_note(run, state, "%s in member %zu: %s", link->step->stage->name,
-                               member + 1, link->state.note));
-    return FSP_OK;
-}
-
-static fsp_status try_member(fsp_run *run, const stage_runner *runner, const fsp_data *train,
-                             const fsp_data *test, fsp_prediction *predictions)
-{
-    recipe steps;
-    FSP_TRY(spec_recipe(run, runner->member, 0, &steps));
-    return contest_run(run, &steps, 1, train, test, &(contest_result){.predictions = predictions});
-}
-
-static fsp_status lend_runner(fsp_run *run, const step *which, fsp_state *state)
-{
-    fsp_spec *member;
-    TRY_SCRATCH(run, member, 1);
-    FSP_TRY(spec_parse(run, &run->scratch, which->members[0], member));
-    stage_runner runner = {member, try_member};
-    TRY_COPY(run, &run->scratch, state->runner, &runner, 1);
-    return FSP_OK;
-}
-
-static fsp_status fit_members(fsp_run *run, const step *which, const fsp_data *train,
-                              fsp_state *state)
-{
-    if (which->stage->tries_member)
-        return lend_runner(run, which, state);
-    FSP_TRY(step_add_members(run, which, state));
-    for (size_t i = 0; i < state->members.count; i++) {
-        run->seed = seed_mix(run->seed, i);
-        progress_scope outer = progress_enter(run, 1 / (double)state->members.count);
-        FSP_TRY(chain_fit(run, train, &state->members.chains[i]));
-        FSP_TRY(progress_leave(run, outer));
-        FSP_TRY(pass_notes_on(run, i, state));
-    }
-    return FSP_OK;
 }
 
 static fsp_status check_form(fsp_run *run, const fsp_stage *stage, const fsp_state *state)
@@ -140,19 +74,21 @@ static fsp_status list_candidates(fsp_run *run, const step *const *steps, const 
     return FSP_OK;
 }
 
-static fsp_status fit(fsp_run *run, const step *const *steps, size_t count, const fsp_data *train,
-                      fsp_state *states)
+fsp_status steps_begin(fsp_run *run, const step *const *steps, size_t count, const fsp_data *train,
+                       fsp_state *states)
 {
     const fsp_stage *stage = steps[0]->stage;
     for (size_t i = 0; i < count; i++)
         step_prepare(data_form_of(train), train->classes, &states[i]);
     FSP_TRY(check_form(run, stage, states));
     FSP_TRY(check_complete(run, stage, train));
-    FSP_TRY(check_training_data(run, stage, train));
+    return check_training_data(run, stage, train);
+}
 
-    uint64_t seed = run->seed;
-    for (size_t i = 0; i < count; i++, run->seed = seed)
-        FSP_TRY(fit_members(run, steps[i], train, &states[i]));
+fsp_status steps_learn(fsp_run *run, const step *const *steps, size_t count, const fsp_data *train,
+                       fsp_state *states)
+{
+    const fsp_stage *stage = steps[0]->stage;
     if (stage->fit_many) {
         stage_candidate *candidates;
         FSP_TRY(list_candidates(run, steps, states, count, &candidates));
@@ -168,20 +104,6 @@ static fsp_status fit(fsp_run *run, const step *const *steps, size_t count, cons
     for (size_t i = 0; i < count; i++)
         FSP_TRY(validate(run, steps[i], &states[i]));
     return run_poll(run);
-}
-
-fsp_status steps_fit(fsp_run *run, const step *const *steps, size_t count, size_t position,
-                     const fsp_data *train, fsp_state *states)
-{
-    arena mark = run->scratch;
-    uint64_t seed = run->seed;
-    run->seed = seed_mix(seed, position);
-    fsp_status status = fit(run, steps, count, train, states);
-    run->seed = seed;
-    for (size_t i = 0; i < count; i++)
-        states[i].runner = NULL;
-    arena_rewind(&run->scratch, mark);
-    return run_locate(run, status, steps[0]->stage->name);
 }
 
 static fsp_status apply(fsp_run *run, const step *const *steps, const fsp_state *states,

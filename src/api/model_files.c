@@ -1,19 +1,37 @@
-/* Loading a model with its gallery, and changing one in its file. */
+/* Saving, loading and updating models. */
+#include "api/model_kind.h"
 #include "face/gallery.h"
+#include "methods/registry.h"
 #include "pipeline/file/archive.h"
 
-#include <errno.h>
-#include <fcntl.h>
-#include <string.h>
-#include <sys/file.h>
-#include <sys/stat.h>
-#include <time.h>
 #include <unistd.h>
+
+/* Faces can be rebuilt from a model of images, and a face model holds them as they are. */
+static output_access readers_of(const fsp_model *model)
+{
+    if (is_face_model(model))
+        return OUTPUT_PRIVATE;
+    return model->input.width ? OUTPUT_OWNER_ONLY : OUTPUT_SHARED;
+}
+
+fsp_status fsp_model_save(fsp_context *context, const fsp_model *model, const char *path)
+{
+    fsp_run run = run_begin(context, "saving");
+    return run_end(&run, model_save(&run, model, path, readers_of(model)));
+}
+
+fsp_status fsp_model_to_bytes(fsp_context *context, const fsp_model *model, char **bytes,
+                              size_t *size)
+{
+    fsp_run run = run_begin(context, "saving");
+    return run_end(&run, model_to_bytes(&run, model, bytes, size));
+}
 
 static fsp_status load(fsp_run *run, model_source source, fsp_model **model)
 {
+    source.registry = stage_registry;
     FSP_TRY(model_load(run, source, model));
-    if (!(*model)->recipe)
+    if (!is_face_model(*model))
         return FSP_OK;
     return archive_blame(run, run_locate(run, gallery_validate(run, *model), "gallery"));
 }
@@ -35,39 +53,12 @@ fsp_status fsp_model_from_bytes(fsp_context *context, const char *bytes, size_t 
     return run_end(&run, model_finish(load(&run, source, model), model));
 }
 
-static bool is_file_at(int descriptor, const char *path)
-{
-    struct stat held, named;
-    return fstat(descriptor, &held) == 0 && stat(path, &named) == 0 &&
-           held.st_dev == named.st_dev && held.st_ino == named.st_ino;
-}
-
-/* An update puts a new file at the path, so a lock counts only if its file is still the one there.
- * Waiting in short sleeps lets the user cancel. */
-static fsp_status lock(fsp_run *run, const char *path, int *descriptor)
-{
-    for (;;) {
-        *descriptor = open(path, O_RDWR | O_CLOEXEC | O_NOCTTY | O_NONBLOCK);
-        bool locked = *descriptor >= 0 && flock(*descriptor, LOCK_EX | LOCK_NB) == 0;
-        if (locked && is_file_at(*descriptor, path))
-            return FSP_OK;
-        int error = locked ? EWOULDBLOCK : errno;
-        if (*descriptor >= 0)
-            close(*descriptor);
-        if (error != EWOULDBLOCK)
-            return run_fail(run, FSP_ERROR_FILE, "%s: cannot update the model: %s", path,
-                            strerror(error));
-        FSP_TRY(run_poll(run));
-        nanosleep(&(struct timespec){.tv_nsec = 20000000}, NULL);
-    }
-}
-
 fsp_status fsp_model_update(fsp_context *context, const char *path, fsp_model_change change,
                             void *user)
 {
     fsp_run run = run_begin(context, "waiting");
     int descriptor = -1;
-    FSP_TRY(run_end(&run, lock(&run, path, &descriptor)));
+    FSP_TRY(run_end(&run, model_file_lock(&run, path, &descriptor)));
     fsp_model *model, *changed = NULL;
     fsp_status status = fsp_model_load(context, path, &model);
     if (status == FSP_OK)

@@ -5,15 +5,15 @@
 
 /* Sets a zeroed state's input, for the arrays that a fit or a file is about to add. */
 void step_prepare(data_form input, size_t classes, fsp_state *state);
-/* Gives the state a chain for each of the step's sub-pipelines, likewise to be filled. */
-FSP_MUST_USE fsp_status step_add_members(fsp_run *run, const step *which, fsp_state *state);
 /* Checks the arrays and sets the state's output. */
 FSP_MUST_USE fsp_status step_validate(fsp_run *run, const step *which, fsp_state *state);
 
-/* Fits steps of one stage, at `position` in their pipelines, into zeroed states. The caller frees
- * the states' memory, after a failure too. */
-FSP_MUST_USE fsp_status steps_fit(fsp_run *run, const step *const *steps, size_t count,
-                                  size_t position, const fsp_data *train, fsp_state *states);
+/* The two halves of steps_fit, between which it fits the sub-pipelines: check that the stage can
+ * take the data, then have it learn. */
+FSP_MUST_USE fsp_status steps_begin(fsp_run *run, const step *const *steps, size_t count,
+                                    const fsp_data *train, fsp_state *states);
+FSP_MUST_USE fsp_status steps_learn(fsp_run *run, const step *const *steps, size_t count,
+                                    const fsp_data *train, fsp_state *states);
 /* Applies steps that were fitted together. The outputs' values are in scratch. */
 FSP_MUST_USE fsp_status steps_apply(fsp_run *run, const step *const *steps, const fsp_state *states,
                                     size_t count, const fsp_data *input, fsp_data *outputs);

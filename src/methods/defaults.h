@@ -1,7 +1,8 @@
-/* The default recipe for faces. The stages' defaults are its values. */
+/* The pipelines for a user who names none. The stages' defaults are the values for faces. */
 #pragma once
 
 /* The size of the crops that detection makes and that a face model keeps, and resize's default. */
 enum { FACE_CROP_WIDTH = 48, FACE_CROP_HEIGHT = 48 };
 
 #define FACE_PIPELINE "resize | illumination | mirror | shift | sift | ridge | knn(metric=cosine)"
+#define TABLE_PIPELINE "standardize | lda | knn(k={1,5,15})"

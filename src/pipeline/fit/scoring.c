@@ -1,26 +1,27 @@
-#include "pipeline/fit/contest.h"
+#include "pipeline/fit/scoring.h"
 
 #include "metrics/metrics.h"
-#include "pipeline/parse/step.h"
+#include "pipeline/fit/chain.h"
+#include "pipeline/fit/step.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-typedef struct entrant {
-    recipe steps;
-    contest_result *result;
-} entrant;
+typedef struct entry {
+    step_list steps;
+    split_score *result;
+} entry;
 
-/* Entrants that agree on their first `position` steps, and the data after those steps. */
+/* Entries that agree on their first `position` steps, and the data after those steps. */
 typedef struct branch {
-    entrant *entrants;
+    entry *entries;
     size_t count, position;
     const fsp_data *train, *test;
     const int32_t *truth;
     double fit_seconds, predict_seconds;
 } branch;
 
-/* The distinct steps of one stage on a branch. Step i belongs to entrants first[i]..first[i+1]. */
+/* The distinct steps of one stage on a branch. Step i belongs to entries first[i]..first[i+1]. */
 typedef struct siblings {
     const step **steps;
     size_t *first;
@@ -29,9 +30,9 @@ typedef struct siblings {
 } siblings;
 
 /* Puts equal prefixes together, and within them equal stages. */
-static int compare_entrants(const void *left, const void *right)
+static int compare_entries(const void *left, const void *right)
 {
-    const recipe *a = &((const entrant *)left)->steps, *b = &((const entrant *)right)->steps;
+    const step_list *a = &((const entry *)left)->steps, *b = &((const entry *)right)->steps;
     for (size_t i = 0; i < a->length && i < b->length; i++) {
         int order = strcmp(a->steps[i]->stage->name, b->steps[i]->stage->name);
         if (order == 0)
@@ -55,7 +56,7 @@ enum { MOST_SIBLINGS = 256 };
 static fsp_status find_siblings(fsp_run *run, const branch *at, size_t first, siblings **result)
 {
     /* Settings that share no work go one by one, so that each is timed alone. */
-    const fsp_stage *stage = at->entrants[first].steps.steps[at->position]->stage;
+    const fsp_stage *stage = at->entries[first].steps.steps[at->position]->stage;
     bool share = stage->fit_many || stage->apply_many;
     size_t room = share ? min_size(at->count - first, MOST_SIBLINGS) : 1, next = first;
     siblings *found;
@@ -63,7 +64,7 @@ static fsp_status find_siblings(fsp_run *run, const branch *at, size_t first, si
     TRY_SCRATCH(run, found->steps, room);
     TRY_SCRATCH(run, found->first, room + 1);
     for (; next < at->count; next++) {
-        const step *candidate = at->entrants[next].steps.steps[at->position];
+        const step *candidate = at->entries[next].steps.steps[at->position];
         if (found->count && strcmp(candidate->text, found->steps[found->count - 1]->text) == 0)
             continue;
         if (found->count == room || candidate->stage != stage)
@@ -79,7 +80,7 @@ static fsp_status find_siblings(fsp_run *run, const branch *at, size_t first, si
 
 static branch narrowed(branch at, const siblings *group, size_t sibling)
 {
-    at.entrants += group->first[sibling];
+    at.entries += group->first[sibling];
     at.count = group->first[sibling + 1] - group->first[sibling];
     at.position++;
     return at;
@@ -92,11 +93,11 @@ static void record(const branch *at, const fsp_data *scores)
         fsp_prediction best = best_class(scores->reals + row * scores->features, scores->features);
         right += best.nearest == at->truth[row];
         for (size_t i = 0; i < at->count; i++)
-            if (at->entrants[i].result->predictions)
-                at->entrants[i].result->predictions[row] = best;
+            if (at->entries[i].result->predictions)
+                at->entries[i].result->predictions[row] = best;
     }
     for (size_t i = 0; i < at->count; i++) {
-        contest_result *result = at->entrants[i].result;
+        split_score *result = at->entries[i].result;
         result->accuracy = (double)right / (double)scores->rows;
         result->dimension = at->train->features;
         result->fit_seconds = at->fit_seconds;
@@ -187,15 +188,15 @@ static fsp_status walk(fsp_run *run, const branch *at)
     return FSP_OK;
 }
 
-fsp_status contest_run(fsp_run *run, const recipe *recipes, size_t count, const fsp_data *train,
-                       const fsp_data *test, contest_result *results)
+fsp_status score_on_split(fsp_run *run, const step_list *pipelines, size_t count,
+                          const fsp_data *train, const fsp_data *test, split_score *results)
 {
     fsp_data unlabelled = data_slice(test, 0, test->rows);
     unlabelled.labels = NULL;
     branch root = {.count = count, .train = train, .test = &unlabelled, .truth = test->labels};
-    TRY_SCRATCH(run, root.entrants, count);
+    TRY_SCRATCH(run, root.entries, count);
     for (size_t i = 0; i < count; i++)
-        root.entrants[i] = (entrant){recipes[i], &results[i]};
-    qsort(root.entrants, count, sizeof *root.entrants, compare_entrants);
+        root.entries[i] = (entry){pipelines[i], &results[i]};
+    qsort(root.entries, count, sizeof *root.entries, compare_entries);
     return walk(run, &root);
 }

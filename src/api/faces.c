@@ -1,0 +1,80 @@
+/* Face models, and pictures of faces. */
+#include "api/model_kind.h"
+#include "api/options.h"
+#include "face/annotate.h"
+#include "face/gallery.h"
+
+static fsp_status fit(fsp_run *run, const fsp_spec *spec, const fsp_data *data,
+                      const fsp_face_options *options, fsp_model **model)
+{
+    FSP_TRY(model_create(run, model));
+    FSP_TRY(CHECK_RESERVED(run, options));
+    FSP_TRY(CHECK_RESERVED(run, &options->search));
+    return gallery_fit(run, spec, data, options, *model);
+}
+
+fsp_status fsp_faces_fit(fsp_context *context, const fsp_spec *spec, const fsp_data *data,
+                         const fsp_face_options *options, fsp_model **model)
+{
+    fsp_run run = run_begin(context, "training");
+    return run_end(&run, model_finish(fit(&run, spec, data, OR_DEFAULTS(options), model), model));
+}
+
+static fsp_status require_face_model(fsp_run *run, const fsp_model *model)
+{
+    if (!is_face_model(model))
+        return run_fail(run, FSP_ERROR_USAGE,
+                        "this is not a face model; train one on images, without -p or with "
+                        "--false-accept");
+    return FSP_OK;
+}
+
+static fsp_status begin_change(fsp_run *run, const fsp_model *model, fsp_model **result)
+{
+    FSP_TRY(model_create(run, result));
+    return require_face_model(run, model);
+}
+
+fsp_status fsp_faces_enroll(fsp_context *context, const fsp_model *model, const char *name,
+                            const fsp_data *photos, fsp_model **result)
+{
+    fsp_run run = run_begin(context, "enrolling");
+    fsp_status status = begin_change(&run, model, result);
+    if (status == FSP_OK)
+        status = gallery_enroll(&run, model, name, photos, *result);
+    return run_end(&run, model_finish(status, result));
+}
+
+fsp_status fsp_faces_forget(fsp_context *context, const fsp_model *model, const char *name,
+                            fsp_model **result)
+{
+    fsp_run run = run_begin(context, "forgetting");
+    fsp_status status = begin_change(&run, model, result);
+    if (status == FSP_OK)
+        status = gallery_forget(&run, model, name, *result);
+    return run_end(&run, model_finish(status, result));
+}
+
+fsp_status fsp_faces_verify(fsp_context *context, const fsp_model *model, const char *name,
+                            const fsp_data *probes, fsp_prediction *predictions)
+{
+    fsp_run run = run_begin(context, "verifying");
+    fsp_status status = require_face_model(&run, model);
+    if (status == FSP_OK)
+        status = gallery_verify(&run, model, name, probes, predictions);
+    return run_end(&run, status);
+}
+
+fsp_status fsp_faces_annotate(fsp_context *context, const fsp_data *faces, size_t first,
+                              size_t count, const char *const *captions, const char *path)
+{
+    fsp_run run = run_begin(context, "writing");
+    return run_end(&run, faces_annotate(&run, faces, first, count, captions, path));
+}
+
+fsp_status fsp_faces_save_crop(fsp_context *context, const fsp_data *faces, size_t row,
+                               const char *path)
+{
+    fsp_run run = run_begin(context, "writing");
+    return run_end(&run, faces_save_crop(&run, faces, row, path));
+}

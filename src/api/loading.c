@@ -1,0 +1,67 @@
+/* Data sets from files. src/io reads them, and hands photos, if there are any, to src/face. */
+#include "api/model_kind.h"
+#include "api/options.h"
+#include "face/photos.h"
+#include "io/load.h"
+
+fsp_status fsp_data_load(fsp_context *context, const char *path, const fsp_load_options *options,
+                         fsp_data **data)
+{
+    fsp_run run = run_begin(context, "reading");
+    options = OR_DEFAULTS(options);
+    *data = NULL;
+    fsp_status status = CHECK_RESERVED(&run, options);
+    if (status == FSP_OK)
+        status =
+            load_labelled(&run, path, options, (photo_reader){photos_read_training, NULL}, data);
+    return run_end(&run, status);
+}
+
+static fsp_status load_probes(fsp_run *run, const fsp_model *model, const char *const *paths,
+                              size_t count, const fsp_load_options *options, batching *batches,
+                              fsp_data **data)
+{
+    options = OR_DEFAULTS(options);
+    *data = NULL;
+    FSP_TRY(CHECK_RESERVED(run, options));
+    data_schema schema = model_schema(model);
+    probe_reading reading = {.model = model, .has_gallery = is_face_model(model)};
+    return load_unlabelled(run, &schema, paths, count, options,
+                           (photo_reader){photos_read_probes, &reading}, batches, data);
+}
+
+fsp_status fsp_data_load_probes(fsp_context *context, const fsp_model *model,
+                                const char *const *paths, size_t count,
+                                const fsp_load_options *options, fsp_data **data)
+{
+    fsp_run run = run_begin(context, "reading");
+    return run_end(&run, load_probes(&run, model, paths, count, options, NULL, data));
+}
+
+fsp_status fsp_data_stream_probes(fsp_context *context, const fsp_model *model,
+                                  const char *const *paths, size_t count,
+                                  const fsp_load_options *options, size_t batch_size,
+                                  fsp_batch_handler handle, void *user)
+{
+    fsp_run run = run_begin(context, "reading");
+    batching batches = {.rows = batch_size, .handle = handle, .user = user};
+    fsp_data *last;
+    fsp_status status = load_probes(&run, model, paths, count, options, &batches, &last);
+    if (status == FSP_OK)
+        status = batch_deliver(&run, &batches, last, true);
+    data_free(last);
+    return run_end(&run, status);
+}
+
+fsp_status fsp_faces_detect(fsp_context *context, const char *const *paths, size_t count,
+                            const fsp_load_options *options, fsp_data **faces)
+{
+    fsp_run run = run_begin(context, "reading");
+    options = OR_DEFAULTS(options);
+    *faces = NULL;
+    fsp_status status = CHECK_RESERVED(&run, options);
+    if (status == FSP_OK)
+        status = load_unlabelled(&run, NULL, paths, count, options,
+                                 (photo_reader){photos_read_all_faces, NULL}, NULL, faces);
+    return run_end(&run, status);
+}

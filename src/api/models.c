@@ -1,0 +1,63 @@
+/* Fitting a model, and looking into one. */
+#include "api/options.h"
+#include "face/photo_facts.h"
+#include "pipeline/fit/model.h"
+
+static fsp_status fit(fsp_run *run, const fsp_spec *spec, const fsp_data *data,
+                      const fsp_search_options *search, fsp_model **model)
+{
+    FSP_TRY(model_create(run, model));
+    FSP_TRY(CHECK_RESERVED(run, search));
+    (*model)->framing = photo_facts_of(data).framing;
+    return model_fit(run, spec, data, search, *model);
+}
+
+fsp_status fsp_fit(fsp_context *context, const fsp_spec *spec, const fsp_data *data,
+                   const fsp_search_options *search, fsp_model **model)
+{
+    fsp_run run = run_begin(context, "training");
+    return run_end(&run, model_finish(fit(&run, spec, data, OR_DEFAULTS(search), model), model));
+}
+
+void fsp_model_free(fsp_model *model)
+{
+    model_free(model);
+}
+
+size_t fsp_model_classes(const fsp_model *model)
+{
+    return model->classes;
+}
+
+const char *fsp_model_class_name(const fsp_model *model, size_t label)
+{
+    return label < model->classes ? model->class_names[label] : NULL;
+}
+
+fsp_array fsp_model_array(const fsp_model *model, size_t stage, size_t index)
+{
+    if (stage >= model->fitted.length || index >= model->fitted.links[stage].state.array_count)
+        return (fsp_array){0};
+    const state_array *array = &model->fitted.links[stage].state.arrays[index];
+    return (fsp_array){.name = array->name,
+                       .type = array_type_name(array->type),
+                       .dimensions = array->dimensions,
+                       .rows = array->rows,
+                       .columns = array->columns,
+                       .values = array->values,
+                       .bytes = array->rows * array->columns * array_element_size(array->type)};
+}
+
+fsp_status fsp_model_describe(fsp_context *context, const fsp_model *model, char **json)
+{
+    fsp_run run = run_begin(context, "describing");
+    json_t *document;
+    fsp_status status = model_describe(&run, model, &document);
+    return run_end(&run, status == FSP_OK ? document_text(&run, document, json) : status);
+}
+
+fsp_status fsp_model_selection(fsp_context *context, const fsp_model *model, char **json)
+{
+    fsp_run run = run_begin(context, "describing");
+    return run_end(&run, model_describe_selection(&run, model, json));
+}

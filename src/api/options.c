@@ -1,0 +1,28 @@
+#include "api/options.h"
+
+/* Compiled callers rely on these sizes. A new field goes before `reserved`, which shrinks by as
+ * much, and its zero must mean what the library did without it. */
+#ifdef __LP64__
+#define ASSERT_SIZE(type, size) _Static_assert(sizeof(type) == (size), #type " changed its size")
+ASSERT_SIZE(fsp_callbacks, 96);
+ASSERT_SIZE(fsp_table, 256);
+ASSERT_SIZE(fsp_load_options, 384);
+ASSERT_SIZE(fsp_search_options, 128);
+ASSERT_SIZE(fsp_prediction, 32);
+ASSERT_SIZE(fsp_array, 96);
+ASSERT_SIZE(fsp_evaluate_options, 320);
+ASSERT_SIZE(fsp_sharing, 128);
+ASSERT_SIZE(fsp_reproduce_options, 256);
+ASSERT_SIZE(fsp_face_options, 256);
+ASSERT_SIZE(fsp_face, 128);
+#endif
+
+fsp_status check_reserved(fsp_run *run, const uint64_t *reserved, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        if (reserved[i])
+            return run_fail(run, FSP_ERROR_USAGE,
+                            "a struct sets a field that facespace " FSP_VERSION " does not have; "
+                            "zero the struct before filling it in, or upgrade the library");
+    return FSP_OK;
+}

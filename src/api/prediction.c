@@ -1,0 +1,72 @@
+/* Using a model on new data. */
+#include "api/model_kind.h"
+#include "data/pixels.h"
+#include "face/gallery.h"
+
+#include <string.h>
+
+static fsp_status predict(fsp_run *run, const fsp_model *model, const fsp_data *data,
+                          fsp_prediction *predictions, double *scores)
+{
+    if (is_face_model(model))
+        return gallery_predict(run, model, data, predictions, scores, NULL);
+    FSP_TRY(model_predict(run, model, data, predictions, scores));
+    withhold_answers(data, model->classes, predictions, scores);
+    return FSP_OK;
+}
+
+fsp_status fsp_model_predict(fsp_context *context, const fsp_model *model, const fsp_data *data,
+                             fsp_prediction *predictions, double *scores)
+{
+    fsp_run run = run_begin(context, "predicting");
+    return run_end(&run, predict(&run, model, data, predictions, scores));
+}
+
+/* An unreadable photo's row is a placeholder, and features have no way to say so. */
+static fsp_status refuse_unreadable(fsp_run *run, const fsp_data *data)
+{
+    for (size_t row = 0; data->attachment && row < data->rows; row++) {
+        const char *problem = row_face(data, row).problem;
+        if (problem && strcmp(problem, FSP_UNREADABLE_IMAGE) == 0)
+            return run_fail(run, FSP_ERROR_DATA, "%s: %s; repair or exclude it",
+                            data->row_names[row], problem);
+    }
+    return FSP_OK;
+}
+
+static fsp_status transform(fsp_run *run, const fsp_model *model, const fsp_data *data,
+                            fsp_data *result)
+{
+    if (!is_face_model(model))
+        return model_transform(run, model, data, result);
+    fsp_data pixels;
+    FSP_TRY(data_as_pixels(run, data, &pixels));
+    return model_transform(run, model, &pixels, result);
+}
+
+typedef fsp_status (*derivation)(fsp_run *, const fsp_model *, const fsp_data *, fsp_data *);
+
+static fsp_status derive(fsp_run *run, derivation fill, const fsp_model *model,
+                         const fsp_data *data, fsp_data **result)
+{
+    FSP_TRY(data_create(run, result));
+    FSP_TRY(refuse_unreadable(run, data));
+    FSP_TRY(fill(run, model, data, *result));
+    (*result)->attachment = data->attachment;
+    return FSP_OK;
+}
+
+fsp_status fsp_model_transform(fsp_context *context, const fsp_model *model, const fsp_data *data,
+                               fsp_data **result)
+{
+    fsp_run run = run_begin(context, "transforming");
+    return run_end(&run, data_finish(&run, derive(&run, transform, model, data, result), result));
+}
+
+fsp_status fsp_model_reduce(fsp_context *context, const fsp_model *model, const fsp_data *data,
+                            fsp_data **result)
+{
+    fsp_run run = run_begin(context, "transforming");
+    return run_end(&run,
+                   data_finish(&run, derive(&run, model_reduce, model, data, result), result));
+}

@@ -1,0 +1,16 @@
+/* HTML pages. */
+#include "report/report.h"
+
+fsp_status fsp_report_results(fsp_context *context, const char *json, const fsp_data *data,
+                              const char *title, const char *path)
+{
+    fsp_run run = run_begin(context, "reporting");
+    return run_end(&run, report_results(&run, json, data, title, path));
+}
+
+fsp_status fsp_report_model(fsp_context *context, const fsp_model *model, const fsp_data *data,
+                            const char *title, const char *path)
+{
+    fsp_run run = run_begin(context, "reporting");
+    return run_end(&run, report_model(&run, model, data, title, path));
+}

@@ -1,0 +1,22 @@
+/* The ways in which photos become rows: whole, or as crops of their faces. Each function is the
+ * `read` of a photo_reader. */
+#pragma once
+
+#include "io/folders/listing.h"
+
+/* One row for each photo, with detection as the listing's options ask. */
+FSP_MUST_USE fsp_status photos_read_training(fsp_run *run, void *unused, file_listing *listing,
+                                             fsp_data *data);
+
+typedef struct probe_reading {
+    const fsp_model *model;
+    bool has_gallery;
+    size_t faces; /* found in the batches so far */
+} probe_reading;
+
+/* Rows framed as the model's training photos were. `self` is a probe_reading. */
+FSP_MUST_USE fsp_status photos_read_probes(fsp_run *run, void *self, file_listing *listing,
+                                           fsp_data *data);
+/* A row for every face. */
+FSP_MUST_USE fsp_status photos_read_all_faces(fsp_run *run, void *unused, file_listing *listing,
+                                              fsp_data *data);

@@ -1,0 +1,7 @@
+/* Writes a data set as .csv or .npy. */
+#pragma once
+
+#include "data/data.h"
+
+/* As fsp_data_save. */
+FSP_MUST_USE fsp_status data_save(fsp_run *run, const fsp_data *data, const char *path);
