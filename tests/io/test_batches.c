@@ -31,7 +31,8 @@ static fsp_status compare_batch(void *user, const fsp_batch *batch)
         assert_memory_equal(data->reals, expected.reals, count * sizeof *data->reals);
     for (size_t i = 0; i < data->rows; i++) {
         assert_string_equal(data->row_names[i], expected.row_names[i]);
-        assert_int_equal(!fsp_data_face(data, i).problem, !fsp_data_face(&expected, i).problem);
+        assert_int_equal(!fsp_data_face(data, i).problem,
+                         !fsp_data_face(seen->whole, seen->rows + i).problem);
     }
     seen->rows += data->rows;
     seen->batches++;
