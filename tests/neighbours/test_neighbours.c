@@ -135,6 +135,19 @@ TEST(ties_zero_rows_and_empty_classes_give_what_sorting_gives)
     check_against_sorting(lattice(100, 5, 1, 1), lattice(20, 5, 2, 2));
 }
 
+TEST(a_tree_for_each_class_gives_what_sorting_gives)
+{
+    check_against_sorting(blob_data(2000, 3, 7, 2, 1), blob_data(30, 3, 7, 2, 2));
+    check_against_sorting(lattice(2500, 2, 9, 1), lattice(30, 2, 9, 2));
+}
+
+TEST(probes_that_have_overflowed_still_get_neighbours)
+{
+    const fsp_data *known = blob_data(600, 2, 3, 1, 1);
+    const double values[] = {NAN, 0, INFINITY, 1, -INFINITY, INFINITY, 1e300, 0};
+    check_against_sorting(known, &(fsp_data){.rows = 4, .features = 2, .reals = values});
+}
+
 TEST(extreme_scales_give_what_sorting_gives)
 {
     fsp_data *known = blob_data(120, 11, 6, 1, 1), *probes = blob_data(20, 11, 6, 1, 2);
@@ -164,5 +177,7 @@ TEST(differences_finer_than_the_estimates_give_what_sorting_gives)
 RUN_TESTS(TEST_CASE(distances_follow_their_definitions),
           TEST_CASE(any_shape_gives_what_sorting_gives),
           TEST_CASE(ties_zero_rows_and_empty_classes_give_what_sorting_gives),
+          TEST_CASE(a_tree_for_each_class_gives_what_sorting_gives),
+          TEST_CASE(probes_that_have_overflowed_still_get_neighbours),
           TEST_CASE(extreme_scales_give_what_sorting_gives),
           TEST_CASE(differences_finer_than_the_estimates_give_what_sorting_gives))

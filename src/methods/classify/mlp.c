@@ -9,6 +9,8 @@
 
 extern const fsp_stage standardize_stage;
 
+enum { SCORED_ROWS = 120 }; /* at a time */
+
 static const param entries[] = {
     {PARAM(mlp_params, hidden, PARAM_COUNT), .default_text = "100", .min = 1, .max = 1e4,
      .help = "Units in each hidden layer"},
@@ -42,29 +44,23 @@ typedef struct row_job {
     double *scores;      /* when predicting */
 } row_job;
 
-/* Fills `result` with the scaled values from one row and column on. */
-static void scale_block(const row_job *job, size_t row, size_t column, double *buffer,
-                        float_matrix result)
+/* Fills `result` with the scaled rows from `first` on. */
+static fsp_status scale_rows(fsp_run *run, const row_job *job, size_t first, float_matrix result)
 {
-    const fsp_data *data = job->data;
     const double *mean = state_values(job->state, "mean");
     const double *scale = state_values(job->state, "scale");
-    for (size_t i = 0; i < result.rows; i++) {
-        size_t start = (row + i) * data->features + column;
-        for (size_t j = 0; !data->reals && j < result.columns; j++)
-            buffer[j] = data->bytes[start + j];
-        kernels()->neural->scale(data->reals ? data->reals + start : buffer, mean + column,
-                                 scale + column, result.columns, floats_row(result, i));
-    }
+    double *buffer;
+    TRY_SCRATCH(run, buffer, result.columns);
+    for (size_t i = 0; i < result.rows; i++)
+        kernels()->neural->scale(data_row(job->data, first + i, buffer), mean, scale,
+                                 result.columns, floats_row(result, i));
+    return FSP_OK;
 }
 
-static fsp_status scale_rows(fsp_run *run, void *shared, size_t begin, size_t end)
+static fsp_status scale_inputs(fsp_run *run, void *shared, size_t begin, size_t end)
 {
     const row_job *job = shared;
-    double *buffer;
-    TRY_SCRATCH(run, buffer, job->data->features);
-    scale_block(job, begin, 0, buffer, floats_rows(job->inputs, begin, end - begin));
-    return FSP_OK;
+    return scale_rows(run, job, begin, floats_rows(job->inputs, begin, end - begin));
 }
 
 static fsp_status fit(fsp_run *run, const void *params, const fsp_data *train, fsp_state *state)
@@ -83,7 +79,7 @@ static fsp_status fit(fsp_run *run, const void *params, const fsp_data *train, f
     FSP_TRY(state_add(run, state, &parameters));
     job.network.parameters = parameters.values;
     FSP_TRY(floats_new(run, train->rows, train->features, &job.inputs));
-    FSP_TRY(parallel_for(run, train->rows, 8 * grain_for(train->features), scale_rows, &job));
+    FSP_TRY(parallel_for(run, train->rows, 8 * grain_for(train->features), scale_inputs, &job));
     return mlp_train(run, params, train, job.inputs, &job.network, state);
 }
 
@@ -95,32 +91,16 @@ static fsp_status validate(fsp_run *run, const void *params, fsp_state *state)
                         NULL);
 }
 
-enum { TILE_ROWS = 120, TILE_COLUMNS = 256 }; /* stays in the cache from scaling to product */
-
-/* The first layer's A W, for the rows from `begin` on. */
-static fsp_status multiply_rows(fsp_run *run, const row_job *job, size_t begin, float_matrix sums)
-{
-    size_t features = job->data->features;
-    float_matrix weights = mlp_weights(&job->network, 0), block;
-    double buffer[TILE_COLUMNS];
-    FSP_TRY(floats_new(run, sums.rows, min_size(TILE_COLUMNS, features), &block));
-    for (size_t first = 0; first < features; first += TILE_COLUMNS) {
-        block.columns = min_size(TILE_COLUMNS, features - first);
-        scale_block(job, begin, first, buffer, block);
-        floats_multiply(run, 1, block, floats_rows(weights, first, block.columns), first ? 1 : 0,
-                        sums);
-    }
-    return FSP_OK;
-}
-
 static fsp_status score_rows(fsp_run *run, void *shared, size_t begin, size_t end)
 {
     const row_job *job = shared;
     const mlp_network *network = &job->network;
     size_t count = end - begin;
-    float_matrix outputs[MLP_MOST_LAYERS];
+    float_matrix inputs, outputs[MLP_MOST_LAYERS];
     FSP_TRY(mlp_outputs_new(run, network, count, outputs));
-    FSP_TRY(multiply_rows(run, job, begin, outputs[0]));
+    FSP_TRY(floats_new(run, count, job->data->features, &inputs));
+    FSP_TRY(scale_rows(run, job, begin, inputs));
+    floats_multiply(run, 1, inputs, mlp_weights(network, 0), 0, outputs[0]);
     mlp_forward(run, network, outputs, 0, count);
     for (size_t i = 0; i < count; i++)
         mlp_scores(outputs[network->layers - 1], i,
@@ -134,7 +114,7 @@ static fsp_status apply(fsp_run *run, const void *params, const fsp_state *state
     row_job job = {.data = input, .state = state, .network = shape_of(params, state)};
     job.network.parameters = (float *)state_values(state, "parameters");
     FSP_TRY(data_add_reals(run, output, &job.scores));
-    return parallel_for(run, input->rows, TILE_ROWS, score_rows, &job);
+    return parallel_for(run, input->rows, SCORED_ROWS, score_rows, &job);
 }
 
 const fsp_stage mlp_stage = {
