@@ -78,13 +78,9 @@ static void add_floats(const float *values, size_t count, float *sums)
         sums[i] += values[i];
 }
 
-/* The rows lie at random in memory, where the processor cannot foresee them. */
 static void gather(float_matrix source, const size_t *rows, float_matrix result)
 {
-    const size_t ahead = 4, line = 16;
     for (size_t i = 0; i < result.rows; i++) {
-        for (size_t j = 0; i + ahead < result.rows && j < result.columns; j += line)
-            __builtin_prefetch(floats_row(source, rows[i + ahead]) + j);
         memcpy(floats_row(result, i), floats_row(source, rows[i]), result.columns * sizeof(float));
     }
 }
