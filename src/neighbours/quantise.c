@@ -105,9 +105,7 @@ fsp_status quantise_rows(fsp_run *run, const neighbour_query *query, quantised_r
     arena mark = run->scratch;
     encoding_job job = {.query = query, .result = known};
     TRY_SCRATCH(run, job.encodings, rows);
-    /* Long pieces, or threads would wait on each other for the same fresh pages. */
-    size_t grain = max_size(grain_for(2 * features + 64), rows / (2 * (size_t)run->threads) + 1);
-    FSP_TRY(parallel_for(run, rows, grain, encode_rows, &job));
+    FSP_TRY(parallel_for(run, rows, 8 * grain_for(features), encode_rows, &job));
     express_in_unit(job.encodings, rows, known);
     arena_rewind(&run->scratch, mark);
     return FSP_OK;

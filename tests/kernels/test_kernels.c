@@ -368,27 +368,27 @@ static quantised_vectors quantised_noise(size_t count, size_t pairs, uint64_t se
 static void check_estimates(const kernel_table *build, size_t pairs)
 {
     const size_t first = 2;
-    quantised_vectors panel = quantised_noise(BLOCK_PROBES, pairs, 1);
+    quantised_vectors probes = quantised_noise(BLOCK_PROBES, pairs, 1);
     quantised_vectors rows = quantised_noise(first + ROWS + ROW_STEP, pairs, 3);
-    float lines[ROWS + ROW_STEP][BLOCK_PROBES];
-    build->quantised->estimate(&panel, &rows, first, ROWS, (per_probe *)lines);
+    float estimates[ROWS + ROW_STEP][BLOCK_PROBES];
+    build->quantised->estimate(&probes, &rows, first, ROWS, (per_probe *)estimates);
     for (size_t row = first; row < first + ROWS; row++)
         for (size_t p = 0; p < BLOCK_PROBES; p++) {
             double product = 0;
             for (size_t j = 0; j < 2 * pairs; j++) {
-                size_t in_panel = 2 * (j / 2 * BLOCK_PROBES + p) + j % 2;
-                product += rows.codes[2 * row * pairs + j] * panel.codes[in_panel];
+                size_t in_block = 2 * (j / 2 * BLOCK_PROBES + p) + j % 2;
+                product += rows.codes[2 * row * pairs + j] * probes.codes[in_block];
             }
-            product *= 2.0 * rows.scales[row] * panel.scales[p];
-            assert_near(lines[row - first][p], rows.squares[row] + panel.squares[p] - product,
+            product *= 2.0 * rows.scales[row] * probes.scales[p];
+            assert_near(estimates[row - first][p], rows.squares[row] + probes.squares[p] - product,
                         1e-6 * (fabs(product) + 1));
         }
 }
 
-/* With the groups' minima as limits, the hits are exactly the places of those minima. */
-static void check_minima_and_hits(const kernel_table *build, size_t count)
+/* With the groups' minima as limits, the candidates are exactly the places of those minima. */
+static void check_minima_and_candidates(const kernel_table *build, size_t count)
 {
-    const float *lines = float_noise(count * BLOCK_PROBES, 1);
+    const float *estimates = float_noise(count * BLOCK_PROBES, 1);
     float *minima = float_noise(GROUPS * BLOCK_PROBES, 2);
     float *plain = float_noise(GROUPS * BLOCK_PROBES, 2);
     int32_t groups[LONGEST];
@@ -396,23 +396,24 @@ static void check_minima_and_hits(const kernel_table *build, size_t count)
         groups[i] = (int32_t)(i / 2 % GROUPS);
         float *least = plain + groups[i] * BLOCK_PROBES;
         for (size_t p = 0; p < BLOCK_PROBES; p++)
-            least[p] = fminf(least[p], lines[i * BLOCK_PROBES + p]);
+            least[p] = fminf(least[p], estimates[i * BLOCK_PROBES + p]);
     }
-    build->quantised->lower_minima((const per_probe *)lines, groups, count, (per_probe *)minima);
+    build->quantised->lower_minima((const per_probe *)estimates, groups, count,
+                                   (per_probe *)minima);
     assert_memory_equal(minima, plain, GROUPS * BLOCK_PROBES * sizeof *plain);
 
-    candidate_row hits[LONGEST];
+    candidate_row candidates[LONGEST];
     uint32_t marked[LONGEST] = {0};
-    for (size_t h = build->quantised->find_candidates((const per_probe *)lines, groups, count,
-                                                      (per_probe *)minima, hits);
+    for (size_t h = build->quantised->find_candidates((const per_probe *)estimates, groups, count,
+                                                      (per_probe *)minima, candidates);
          h--;) {
-        assert_int_not_equal(hits[h].probes, 0);
-        marked[hits[h].row] = hits[h].probes;
+        assert_int_not_equal(candidates[h].probes, 0);
+        marked[candidates[h].row] = candidates[h].probes;
     }
     for (size_t i = 0; i < count; i++)
         for (size_t p = 0; p < BLOCK_PROBES; p++)
-            assert_int_equal(marked[i] >> p & 1,
-                             lines[i * BLOCK_PROBES + p] == plain[groups[i] * BLOCK_PROBES + p]);
+            assert_int_equal(marked[i] >> p & 1, estimates[i * BLOCK_PROBES + p] ==
+                                                     plain[groups[i] * BLOCK_PROBES + p]);
 }
 
 static void check_input_scaling(const kernel_table *build, size_t count)
@@ -480,7 +481,7 @@ static const kernel_check checks[] = {
     {"haar_cascade", check_cascade, WINDOW_BATCH},
     {"quantised_encoding", check_encoding, LONGEST},
     {"quantised_estimates", check_estimates, LONGEST},
-    {"quantised_minima_and_hits", check_minima_and_hits, LONGEST},
+    {"quantised_minima_and_candidates", check_minima_and_candidates, LONGEST},
     {"input_scaling", check_input_scaling, LONGEST},
     {"adam", check_adam, LONGEST},
     {"idle_weights", check_idle_weights, 1},

@@ -78,13 +78,6 @@ static void add_floats(const float *values, size_t count, float *sums)
         sums[i] += values[i];
 }
 
-static void gather(float_matrix source, const size_t *rows, float_matrix result)
-{
-    for (size_t i = 0; i < result.rows; i++) {
-        memcpy(floats_row(result, i), floats_row(source, rows[i]), result.columns * sizeof(float));
-    }
-}
-
 static fsp_status multiply_slabs(fsp_run *run, void *shared, size_t begin, size_t end)
 {
     const batch_job *job = shared;
@@ -92,7 +85,10 @@ static fsp_status multiply_slabs(fsp_run *run, void *shared, size_t begin, size_
     for (size_t s = begin; s < end; s++) {
         mlp_slab slab = trainer->slabs[s];
         float_matrix inputs = slab_inputs(job, slab);
-        gather(floats_columns(trainer->samples.inputs, slab.first, slab.count), job->rows, inputs);
+        for (size_t i = 0; i < job->count; i++)
+            memcpy(floats_row(inputs, i),
+                   floats_row(trainer->samples.inputs, job->rows[i]) + slab.first,
+                   slab.count * sizeof(float));
         floats_multiply(run, 1, inputs,
                         floats_rows(mlp_weights(trainer->network, 0), slab.first, slab.count), 0,
                         floats_rows(trainer->sums, s * job->count, job->count));
