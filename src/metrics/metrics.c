@@ -33,6 +33,18 @@ fsp_status balanced_accuracy(fsp_run *run, const fsp_prediction *predictions, co
     return FSP_OK;
 }
 
+double stability_index(const double *times_chosen, size_t features, double trials)
+{
+    double mean = 0, spread = 0;
+    for (size_t j = 0; j < features; j++) {
+        double share = times_chosen[j] / trials;
+        mean += share;
+        spread += share * (1 - share);
+    }
+    mean /= (double)features;
+    return 1 - trials / (trials - 1) * spread / (double)features / (mean * (1 - mean));
+}
+
 double mean_of_values(const double *values, size_t count)
 {
     double sum = 0;

@@ -11,6 +11,10 @@ FSP_MUST_USE fsp_status balanced_accuracy(fsp_run *run, const fsp_prediction *pr
                                           const int32_t *truth, size_t rows, size_t classes,
                                           double *result);
 
+/* Of Nogueira, Sechidis and Brown (2018), from how many trials chose each feature. Not a number if
+ * every trial keeps every feature. */
+double stability_index(const double *times_chosen, size_t features, double trials);
+
 typedef struct estimate {
     double mean, std; /* the sample deviation; 0 for one value */
     double ci95;      /* half the width of Student's interval for the mean; 0 for one value */

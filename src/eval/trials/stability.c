@@ -7,6 +7,7 @@
 #include "data/duplicates.h"
 #include "data/split.h"
 #include "eval/trials/trials.h"
+#include "metrics/metrics.h"
 #include "pipeline/fit/origin.h"
 #include "pipeline/interface/selection.h"
 
@@ -39,19 +40,6 @@ static fsp_status select_in_trial(fsp_run *run, void *shared, size_t trial)
     fsp_status status = count_choices(run, job, &parts.train, &model);
     arena_free(&model.memory);
     return status;
-}
-
-/* Not a number if every trial keeps every feature. */
-static double stability_index(const double *times_chosen, size_t features, double trials)
-{
-    double mean = 0, spread = 0;
-    for (size_t j = 0; j < features; j++) {
-        double share = times_chosen[j] / trials;
-        mean += share;
-        spread += share * (1 - share);
-    }
-    mean /= (double)features;
-    return 1 - trials / (trials - 1) * spread / (double)features / (mean * (1 - mean));
 }
 
 static fsp_status list_frequencies(fsp_run *run, const reselection *job, const double *times_chosen,

@@ -1,6 +1,6 @@
 #include "pipeline/fit/origin.h"
 
-#include <string.h>
+#include "base/text.h"
 
 column_origin origin_of(const chain *fitted, size_t links, size_t column)
 {
@@ -23,43 +23,16 @@ size_t origin_index(const fsp_model *model, column_origin origin)
     return origin.column % width * model->input.height + origin.column / width;
 }
 
-enum { NAME_ROOM = 48 }; /* for a stage's name and a number, or for two numbers */
-
-/* Returns the end of the text. printf would take longer to name a row's columns than a stage takes
- * to compute them. */
-static char *write_numbered(char *text, const char *word, size_t number)
-{
-    char *end = stpcpy(text, word) + 1;
-    for (size_t rest = number; rest >= 10; rest /= 10)
-        end++;
-    *end = '\0';
-    char *digit = end;
-    do
-        *--digit = (char)('0' + number % 10);
-    while (number /= 10);
-    return end;
-}
-
-/* A name that the model does not have is written at `*room`, which moves past it. */
-static const char *name_in(const fsp_model *model, column_origin origin, char **room)
-{
-    size_t width = model->input.width, column = origin.column;
-    char *name = *room;
-    if (origin.maker)
-        *room = write_numbered(name, origin.maker->name, column + 1) + 1;
-    else if (model->feature_names)
-        return model->feature_names[column];
-    else if (width)
-        *room = write_numbered(write_numbered(name, "x", column % width), "y", column / width) + 1;
-    else
-        *room = write_numbered(name, "f", column) + 1;
-    return name;
-}
-
 const char *origin_name(fsp_run *run, arena *owner, const fsp_model *model, column_origin origin)
 {
-    char *room = arena_alloc(run, owner, NAME_ROOM, 1);
-    return room ? name_in(model, origin, &room) : NULL;
+    size_t width = model->input.width, column = origin.column;
+    if (origin.maker)
+        return text_format(run, owner, "%s%zu", origin.maker->name, column + 1);
+    if (model->feature_names)
+        return model->feature_names[column];
+    if (width)
+        return text_format(run, owner, "x%zuy%zu", column % width, column / width);
+    return text_format(run, owner, "f%zu", column);
 }
 
 data_form form_after(const fsp_model *model, size_t links)
@@ -72,11 +45,9 @@ fsp_status output_names(fsp_run *run, arena *owner, const fsp_model *model, size
 {
     size_t count = form_after(model, links).features;
     const char **list;
-    char *room;
     TRY_ALLOC(run, owner, list, count);
-    TRY_ALLOC(run, owner, room, count * NAME_ROOM);
     for (size_t j = 0; j < count; j++)
-        list[j] = name_in(model, origin_of(&model->fitted, links, j), &room);
+        TRY_POINTER(list[j], origin_name(run, owner, model, origin_of(&model->fitted, links, j)));
     *names = list;
     return FSP_OK;
 }
