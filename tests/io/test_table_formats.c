@@ -1,6 +1,6 @@
 #include "data/conform.h"
 #include "data/npy.h"
-#include "io/tables/numpy.h"
+#include "io/tables/label_file.h"
 #include "io/tables/stream.h"
 #include "tables.h"
 

@@ -68,17 +68,16 @@ static fsp_status check_last_row(fsp_run *run, const fsp_data *data, const char 
                                  csv_progress *progress)
 {
     static const char *const usual[] = {"total", "totals", "total:", "grand total", "sum", NULL};
-    size_t last = data->rows - 1;
+    size_t last = data->rows - 1, samples = data->rows_before + data->rows;
     bool called_so = (data->row_names && name_among(data->row_names[last], usual)) ||
                      (label && name_among(label, usual));
-    if (!called_so || progress->rows < 3)
+    if (!called_so || samples < 3)
         return FSP_OK;
     add_first_values(data, last, progress);
     double sum = progress->first_sum;
     if (fabs(first_value(data, last) - sum) <= 0.01 * fabs(sum)) /* cells may be shown rounded */
         return run_fail(run, FSP_ERROR_DATA,
-                        "sample %zu, the last, holds the totals of the others; remove it",
-                        progress->rows);
+                        "sample %zu, the last, holds the totals of the others; remove it", samples);
     return FSP_OK;
 }
 

@@ -295,7 +295,7 @@ fsp_status csv_read_rows(fsp_run *run, const csv_layout *layout, const csv_colum
                    .columns = columns,
                    .labels_optional = labels_optional,
                    .values_optional = data->missing,
-                   .rows_before = progress->rows};
+                   .rows_before = data->rows_before};
     FSP_TRY(find_chunks(run, &job));
     TRY_SCRATCH_ZEROS(run, job.streaks, layout->columns + 1);
     for (size_t j = layout->columns; j-- > 0;)
@@ -312,7 +312,6 @@ fsp_status csv_read_rows(fsp_run *run, const csv_layout *layout, const csv_colum
     for (size_t k = 0; k < job.chunk_count; k++)
         arena_move(&run->scratch, &job.chunks[k].memory);
     FSP_TRY(status);
-    progress->rows += job.rows;
     gather_examples(&job, progress->examples);
     if (!progress->more)
         FSP_TRY(check_decimal_marks(run, &job, progress->examples));

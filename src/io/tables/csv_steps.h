@@ -54,7 +54,6 @@ typedef struct place {
 
 /* What is carried from one part of a table to the next. For a whole table, zeroes. */
 typedef struct csv_progress {
-    size_t rows;
     place examples[CELL_KINDS]; /* the first number of each kind; line 0 if there is none */
     double first_sum;           /* of the first feature */
     bool more;                  /* another part follows the one to be read */

@@ -29,6 +29,9 @@ bool mat_recognises(const table_request *request);
 FSP_MUST_USE fsp_status mat_read(fsp_run *run, const table_request *request, fsp_data *data);
 bool numpy_recognises(const table_request *request);
 FSP_MUST_USE fsp_status numpy_read(fsp_run *run, const table_request *request, fsp_data *data);
+/* As label_file_read. */
+FSP_MUST_USE fsp_status numpy_read_labels(fsp_run *run, const table_request *source,
+                                          const label_file **result);
 bool libsvm_recognises(const table_request *request);
 FSP_MUST_USE fsp_status libsvm_read(fsp_run *run, const table_request *request, fsp_data *data);
 FSP_MUST_USE fsp_status csv_read(fsp_run *run, const table_request *request, fsp_data *data);

@@ -12,8 +12,6 @@
 #include <string.h>
 #include <strings.h>
 
-enum { FEW_SLOTS = 8191 };
-
 bool name_among(const char *name, const char *const *list)
 {
     for (; *list; list++)
@@ -128,29 +126,13 @@ static fsp_status spell(fsp_run *run, const char *written, size_t row, spelling 
     return FSP_OK;
 }
 
-/* A hash table of rows, from 1, by their texts. */
-typedef struct row_table {
-    const char *const *texts;
-    size_t size;
-    int32_t *slots;
-} row_table;
-
-static int32_t *slot_of(const row_table *seen, const char *text)
+/* The place of a text in a hash table of rows, which count from 1. */
+static int32_t *slot_of(int32_t *slots, size_t size, const char *const *texts, const char *text)
 {
-    size_t slot = hash_bytes(text, strlen(text)) % seen->size;
-    while (seen->slots[slot] && strcmp(seen->texts[seen->slots[slot] - 1], text) != 0)
-        slot = (slot + 1) % seen->size;
-    return &seen->slots[slot];
-}
-
-static fsp_status make_slots(fsp_run *run, row_table *seen, size_t size, const spelling *known,
-                             size_t count)
-{
-    seen->size = size;
-    TRY_SCRATCH_ZEROS(run, seen->slots, size);
-    for (size_t i = 0; i < count; i++)
-        *slot_of(seen, known[i].written) = (int32_t)known[i].first_row + 1;
-    return FSP_OK;
+    size_t slot = hash_bytes(text, strlen(text)) % size;
+    while (slots[slot] && strcmp(texts[slots[slot] - 1], text) != 0)
+        slot = (slot + 1) % size;
+    return &slots[slot];
 }
 
 /* Lists the distinct texts, and points each row at the first row that has its text. */
@@ -158,13 +140,12 @@ static fsp_status find_spellings(fsp_run *run, const wording *words, const char 
                                  size_t rows, int32_t *first_rows, spelling *spellings,
                                  size_t *count)
 {
-    row_table seen = {.texts = texts};
-    FSP_TRY(make_slots(run, &seen, min_size(2 * rows + 1, FEW_SLOTS), spellings, 0));
+    size_t size = 2 * rows + 1;
+    int32_t *slots;
+    TRY_SCRATCH_ZEROS(run, slots, size);
     *count = 0;
     for (size_t i = 0; i < rows; i++) {
-        if (2 * *count > seen.size)
-            FSP_TRY(make_slots(run, &seen, 2 * rows + 1, spellings, *count));
-        int32_t *slot = slot_of(&seen, texts[i]);
+        int32_t *slot = slot_of(slots, size, texts, texts[i]);
         if (!*slot) {
             FSP_TRY(check_encoding(run, texts[i], words->of_row, i + 1));
             FSP_TRY(spell(run, texts[i], i, &spellings[*count]));

@@ -1,5 +1,5 @@
 /* NumPy's .npy files, and .npz archives of them on libzip. */
-#include "io/tables/numpy.h"
+#include "io/tables/label_file.h"
 
 #include "base/text.h"
 #include "data/npy.h"

@@ -31,10 +31,7 @@ static bool is_space(char c)
 
 static bool is_separator(char c)
 {
-    bool found = false;
-    for (size_t i = 0; i < sizeof SEPARATORS - 1; i++)
-        found |= c == SEPARATORS[i];
-    return found;
+    return c && strchr(SEPARATORS, c);
 }
 
 static const char *find(const char *from, const char *end, char sought)

@@ -5,7 +5,6 @@
 #include "data/resize.h"
 #include "io/tables/formats.h"
 #include "io/tables/label_file.h"
-#include "io/tables/numpy.h"
 #include "io/tables/source.h"
 #include "io/tables/spellings.h"
 #include "io/tables/stream.h"
