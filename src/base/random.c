@@ -1,6 +1,5 @@
 #include "base/random.h"
 
-#include <math.h>
 #include <string.h>
 
 static const uint64_t golden_ratio = 0x9e3779b97f4a7c15U;
@@ -32,12 +31,6 @@ size_t random_below(random_stream *stream, size_t bound)
 double random_uniform(random_stream *stream)
 {
     return (double)(random_bits(stream) >> 11) * 0x1p-53;
-}
-
-double random_normal(random_stream *stream)
-{
-    double radius = sqrt(-2 * log(1 - random_uniform(stream)));
-    return radius * cos(2 * M_PI * random_uniform(stream));
 }
 
 void random_shuffle(random_stream *stream, size_t *items, size_t count)

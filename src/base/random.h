@@ -14,7 +14,6 @@ uint64_t seed_mix(uint64_t seed, uint64_t use);
 uint64_t random_bits(random_stream *stream);
 size_t random_below(random_stream *stream, size_t bound);
 double random_uniform(random_stream *stream); /* in [0, 1) */
-double random_normal(random_stream *stream);
 void random_shuffle(random_stream *stream, size_t *items, size_t count);
 
 uint64_t hash_bytes(const void *bytes, size_t size);

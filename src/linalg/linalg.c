@@ -28,6 +28,13 @@ typedef struct product {
 
 static void multiply(double scale, matrix a, matrix b, double keep, matrix result)
 {
+    /* For one column, dgemm would spend longer packing A than multiplying by it. */
+    if (result.columns == 1 && inner_size(a) > 0) {
+        cblas_dgemv(CblasRowMajor, BLAS_ORIENTATION(a), (blasint)a.rows, (blasint)a.columns, scale,
+                    BLAS_VALUES(a), b.values, b.transposed ? 1 : (blasint)b.stride, keep,
+                    BLAS_VALUES(result));
+        return;
+    }
     cblas_dgemm(CblasRowMajor, BLAS_ORIENTATION(a), BLAS_ORIENTATION(b), (blasint)result.rows,
                 (blasint)result.columns, (blasint)inner_size(a), scale, BLAS_VALUES(a),
                 BLAS_VALUES(b), keep, BLAS_VALUES(result));

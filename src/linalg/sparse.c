@@ -3,61 +3,33 @@
 #include "base/parallel.h"
 #include "kernels/kernels.h"
 
-#include <math.h>
+enum { STRIP = 8 };
 
-enum { LEAST_SIDE = 64, VOTERS = 15, SPARSITY = 10, STRIP = 8 };
-
-/* The value that most of a few rows have, if there is one (Boyer and Moore's vote). */
-static double usual_value(matrix a, size_t column)
+/* With one column, a loop over columns would cost more than the multiplication. */
+void sparse_add_times(const sparse_matrix *a, size_t first, matrix b, matrix result)
 {
-    double leader = 0;
-    size_t lead = 0;
-    for (size_t voter = 0; voter < VOTERS; voter++) {
-        double value = matrix_row(a, voter * a.rows / VOTERS)[column];
-        leader = lead ? leader : value;
-        lead = value == leader ? lead + 1 : lead - 1;
+    for (size_t i = 0; i < result.rows; i++) {
+        const sparse_entry *at = a->entries + a->starts[first + i];
+        const sparse_entry *end = a->entries + a->starts[first + i + 1];
+        double *restrict sum = matrix_row(result, i);
+        for (; b.columns == 1 && at < end; at++)
+            *sum += at->excess * *matrix_row(b, at->column);
+        for (; at < end; at++)
+            add_multiple(at->excess, matrix_row(b, at->column), b.columns, sum);
     }
-    return leader;
 }
 
-/* A cheap look, which spares dense data the rest. */
-static bool may_be_sparse(matrix a)
+void sparse_add_combination(const sparse_matrix *a, size_t first, matrix b, matrix result)
 {
-    const double *first = matrix_row(a, 0), *second = matrix_row(a, a.rows / 2),
-                 *third = matrix_row(a, a.rows - 1);
-    size_t repeats = 0;
-    for (size_t j = 0; j < a.columns; j++)
-        repeats += first[j] == second[j] || first[j] == third[j] || second[j] == third[j];
-    return 4 * repeats > 3 * a.columns;
-}
-
-fsp_status sparse_matrix_of(fsp_run *run, matrix a, double largest, sparse_matrix *result)
-{
-    *result = (sparse_matrix){0};
-    if (min_size(a.rows, a.columns) < LEAST_SIDE || !may_be_sparse(a))
-        return FSP_OK;
-    size_t most = a.rows * a.columns / SPARSITY, count = 0;
-    arena mark = run->scratch;
-    sparse_matrix found = {.rows = a.rows};
-    TRY_SCRATCH(run, found.usual, a.columns);
-    TRY_SCRATCH_ZEROS(run, found.starts, a.rows + 1);
-    TRY_SCRATCH(run, found.entries, most + a.columns);
-    for (size_t j = 0; j < a.columns; j++) {
-        double value = usual_value(a, j);
-        found.usual[j] = fabs(value) <= largest ? value : 0;
+    for (size_t i = 0; i < b.rows; i++) {
+        const sparse_entry *at = a->entries + a->starts[first + i];
+        const sparse_entry *end = a->entries + a->starts[first + i + 1];
+        const double *factors = matrix_row(b, i);
+        for (; b.columns == 1 && at < end; at++)
+            *matrix_row(result, at->column) += at->excess * *factors;
+        for (; at < end; at++)
+            add_multiple(at->excess, factors, b.columns, matrix_row(result, at->column));
     }
-    for (size_t i = 0; i < a.rows && count <= most; i++) {
-        const double *row = matrix_row(a, i);
-        for (size_t j = 0; j < a.columns; j++)
-            if (row[j] != found.usual[j])
-                found.entries[count++] = (sparse_entry){j, row[j] - found.usual[j]};
-        found.starts[i + 1] = count;
-    }
-    if (count <= most)
-        *result = found;
-    else
-        arena_rewind(&run->scratch, mark);
-    return FSP_OK;
 }
 
 typedef struct multiplying {

@@ -16,10 +16,10 @@ typedef struct sparse_matrix {
     sparse_entry *entries;
 } sparse_matrix;
 
-/* In scratch, or with 0 rows if BLAS would be faster on A itself. No usual value is larger in size
- * than `largest`, so that outlying rows cannot cost the others their digits. */
-FSP_MUST_USE fsp_status sparse_matrix_of(fsp_run *run, matrix a, double largest,
-                                         sparse_matrix *result);
+/* result += E B and result += E' B, where E is the excess of A's rows from `first` on. */
+void sparse_add_times(const sparse_matrix *a, size_t first, matrix b, matrix result);
+void sparse_add_combination(const sparse_matrix *a, size_t first, matrix b, matrix result);
+
 /* result = A B' */
 FSP_MUST_USE fsp_status sparse_multiply(fsp_run *run, const sparse_matrix *a, matrix b,
                                         matrix result);

@@ -4,74 +4,36 @@
 #include "base/parallel.h"
 #include "data/moments.h"
 #include "linalg/eigen.h"
+#include "linalg/sums.h"
 
 /* Rows or columns in a block: enough for BLAS to reach its full speed. */
 enum { BLOCK = 256 };
 
 /* Fills `block` with the part of X whose corner is at (top, left). */
-static void centre_block(const data_span *span, size_t top, size_t left, matrix block)
+static void centre_block(const fsp_data *data, const double *mean, size_t top, size_t left,
+                         matrix block)
 {
-    const fsp_data *data = span->data;
-    const double *mean = span->mean + left;
     for (size_t i = 0; i < block.rows; i++) {
         size_t start = (top + i) * data->features + left;
         double *centred = matrix_row(block, i);
         if (data->reals)
             for (size_t j = 0; j < block.columns; j++)
-                centred[j] = data->reals[start + j] - mean[j];
+                centred[j] = data->reals[start + j] - mean[left + j];
         else
             for (size_t j = 0; j < block.columns; j++)
-                centred[j] = data->bytes[start + j] - mean[j];
+                centred[j] = data->bytes[start + j] - mean[left + j];
     }
 }
 
-/* The Gram matrix is a sum over the data's longer side, which is cut into parts. */
-typedef struct gram_sum {
-    const data_span *span;
-    size_t size, grain;
-    matrix parts; /* a square for each, one below the other */
-} gram_sum;
-
-static fsp_status sum_part(fsp_run *run, void *shared, size_t begin, size_t end)
+/* The Gram matrix is a sum over the data's longer side. */
+static fsp_status add_gram(fsp_run *run, const void *shared, size_t begin, size_t end, matrix sum)
 {
-    const gram_sum *job = shared;
-    bool wide = job->span->wide;
-    matrix sum = matrix_rows(job->parts, begin / job->grain * job->size, job->size);
-    double *buffer;
-    TRY_SCRATCH(run, buffer, job->size * min_size(BLOCK, end - begin));
-    for (size_t first = begin; first < end; first += BLOCK) {
-        size_t count = min_size(BLOCK, end - first);
-        matrix block = matrix_of(buffer, wide ? job->size : count, wide ? count : job->size);
-        centre_block(job->span, wide ? 0 : first, wide ? first : 0, block);
-        matrix_gram_lower(run, wide ? block : transposed(block), first > begin, sum);
-        FSP_TRY(run_poll(run));
-    }
-    return FSP_OK;
-}
-
-/* BLAS shares a large product among threads well, and a small one badly. */
-static size_t gram_parts(size_t size, size_t length)
-{
-    const size_t most_parts = 16, most_values = 1 << 21;
-    size_t parts = min_size(length / max_size(2 * size, BLOCK), most_values / (size * size));
-    return max_size(1, min_size(most_parts, parts) / 2 * 2);
-}
-
-static fsp_status form_gram(fsp_run *run, data_span *span)
-{
-    size_t size = min_size(span->data->rows, span->data->features);
-    size_t length = max_size(span->data->rows, span->data->features);
-    size_t parts = gram_parts(size, length);
-    gram_sum job = {.span = span, .size = size, .grain = (length + parts - 1) / parts};
-    FSP_TRY(matrix_new(run, parts * size, size, &job.parts));
-    FSP_TRY(parallel_for(run, length, job.grain, sum_part, &job));
-    span->gram = matrix_rows(job.parts, 0, size);
-    for (size_t row = size; row < job.parts.rows; row++) {
-        double *sum = matrix_row(span->gram, row % size);
-        for (size_t j = 0, count = row % size + 1; j < count; j++)
-            sum[j] += matrix_row(job.parts, row)[j];
-    }
-    mirror_lower_triangle(span->gram);
+    const data_span *span = shared;
+    bool wide = span->wide;
+    matrix block;
+    FSP_TRY(matrix_new(run, wide ? sum.rows : end - begin, wide ? end - begin : sum.rows, &block));
+    centre_block(span->data, span->mean, wide ? 0 : begin, wide ? begin : 0, block);
+    matrix_gram_lower(run, wide ? block : transposed(block), 1, sum);
     return FSP_OK;
 }
 
@@ -88,7 +50,11 @@ fsp_status span_of(fsp_run *run, const fsp_data *data, data_span *span)
     *span = (data_span){.data = data, .wide = data->rows < data->features};
     FSP_TRY(span_claim(run, data, 1, 0));
     FSP_TRY(column_means(run, data, &span->mean));
-    FSP_TRY(form_gram(run, span));
+    size_t size = min_size(data->rows, data->features);
+    FSP_TRY(matrix_new(run, size, size, &span->gram));
+    FSP_TRY(
+        matrix_sum(run, max_size(data->rows, data->features), BLOCK, add_gram, span, span->gram));
+    mirror_lower_triangle(span->gram);
     for (size_t i = 0; i < span->gram.rows; i++)
         span->scatter += matrix_row(span->gram, i)[i];
     return FSP_OK;
@@ -100,19 +66,39 @@ size_t span_largest_rank(const fsp_data *data)
 }
 
 typedef struct combining {
-    const data_span *span;
-    matrix coefficients, directions;
+    const fsp_data *data;
+    const double *mean;
+    matrix coefficients, result;
+    size_t left; /* the first column of the strip in hand */
 } combining;
 
-static fsp_status combine_rows(fsp_run *run, void *shared, size_t begin, size_t end)
+static fsp_status add_rows(fsp_run *run, const void *shared, size_t begin, size_t end, matrix sum)
 {
     const combining *job = shared;
-    matrix block;
-    FSP_TRY(matrix_new(run, job->span->data->rows, end - begin, &block));
-    centre_block(job->span, 0, begin, block);
-    matrix_multiply(run, 1, job->coefficients, block, 0,
-                    matrix_columns(job->directions, begin, end - begin));
+    matrix block, all = job->coefficients;
+    FSP_TRY(matrix_new(run, end - begin, sum.columns, &block));
+    centre_block(job->data, job->mean, begin, job->left, block);
+    matrix some = all.transposed ? transposed(matrix_rows(all, begin, block.rows))
+                                 : matrix_columns(all, begin, block.rows);
+    matrix_multiply(run, 1, some, block, 1, sum);
     return FSP_OK;
+}
+
+static fsp_status combine_strip(fsp_run *run, void *shared, size_t begin, size_t end)
+{
+    combining job = *(const combining *)shared;
+    job.left = begin;
+    size_t block = max_size(grain_for(2 * (end - begin)), min_size(BLOCK, 8 * job.result.rows));
+    return matrix_sum(run, job.data->rows, block, add_rows, &job,
+                      matrix_columns(job.result, begin, end - begin));
+}
+
+fsp_status combine_centred_rows(fsp_run *run, const fsp_data *data, const double *mean,
+                                matrix coefficients, matrix result)
+{
+    size_t strip = data->rows < data->features ? 2 * BLOCK : data->features;
+    return parallel_for(run, data->features, strip, combine_strip,
+                        &(combining){data, mean, coefficients, result, 0});
 }
 
 fsp_status span_directions(fsp_run *run, const data_span *span, matrix coefficients,
@@ -122,8 +108,7 @@ fsp_status span_directions(fsp_run *run, const data_span *span, matrix coefficie
     if (!span->wide)
         return FSP_OK;
     FSP_TRY(matrix_new(run, coefficients.rows, span->data->features, directions));
-    combining job = {span, coefficients, *directions};
-    return parallel_for(run, span->data->features, BLOCK, combine_rows, &job);
+    return combine_centred_rows(run, span->data, span->mean, coefficients, *directions);
 }
 
 void span_drop_null_pairs(const data_span *span, eigenpairs *pairs)

@@ -23,6 +23,9 @@ FSP_MUST_USE fsp_status span_of(fsp_run *run, const fsp_data *data, data_span *s
 /* Centring takes one dimension from the rows. */
 size_t span_largest_rank(const fsp_data *data);
 
+/* result = C X. The coefficients C may be transposed. */
+FSP_MUST_USE fsp_status combine_centred_rows(fsp_run *run, const fsp_data *data, const double *mean,
+                                             matrix coefficients, matrix result);
 /* Turns rows in the Gram matrix's coordinates into directions among the features: C X if the data
  * is wide, and otherwise C itself. */
 FSP_MUST_USE fsp_status span_directions(fsp_run *run, const data_span *span, matrix coefficients,

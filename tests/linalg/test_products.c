@@ -1,7 +1,8 @@
 /* Products, and the exponential, against their definitions. */
 #include "support/support.h"
 
-#include "linalg/sparse.h"
+#include "data/sparsity.h"
+#include "linalg/sums.h"
 
 #include <math.h>
 
@@ -59,6 +60,43 @@ TEST(a_gram_sum_changes_only_the_lower_triangle)
         check_gram(size % 2 ? 131 : 3, size, (double)(size % 3) / 2);
 }
 
+TEST(products_with_one_column_honour_strides_and_transposes)
+{
+    matrix a = noise(9, 9, 1), b = noise(9, 9, 2);
+    for (int form = 0; form < 4; form++) {
+        matrix left = form & 1 ? transposed(a) : a, result = noise(9, 1, 3);
+        matrix right = form & 2 ? transposed(matrix_rows(b, 0, 1)) : matrix_columns(b, 0, 1);
+        *result.values = NAN;
+        matrix_multiply(test_run(), 2, left, right, 0, result);
+        for (size_t i = 0; i < 9; i++) {
+            double sum = 0;
+            for (size_t k = 0; k < 9; k++)
+                sum += (form & 1 ? matrix_row(a, k)[i] : matrix_row(a, i)[k]) *
+                       (form & 2 ? b.values[k] : *matrix_row(b, k));
+            assert_near(*matrix_row(result, i), 2 * sum, 1e-12);
+        }
+    }
+}
+
+static fsp_status add_numbers(fsp_run *run, const void *shared, size_t begin, size_t end,
+                              matrix sum)
+{
+    (void)run, (void)shared;
+    for (size_t i = begin; i < end; i++)
+        matrix_row(sum, i % 2)[0] += (double)i;
+    return FSP_OK;
+}
+
+TEST(a_sum_takes_every_term_once)
+{
+    for (size_t pairs = 1; pairs < 90; pairs++) {
+        matrix result = noise(2, 1, 1);
+        assert_ok(matrix_sum(test_run(), 2 * pairs, 1 + pairs % 5, add_numbers, NULL, result));
+        assert_near(*matrix_row(result, 0), (double)(pairs * (pairs - 1)), 0);
+        assert_near(*matrix_row(result, 1), (double)(pairs * pairs), 0);
+    }
+}
+
 static matrix nearly_constant_rows(size_t rows, size_t columns)
 {
     matrix a = noise(rows, columns, 1);
@@ -69,13 +107,21 @@ static matrix nearly_constant_rows(size_t rows, size_t columns)
     return a;
 }
 
+static const fsp_data *data_of(matrix a)
+{
+    double *values = test_zeros(a.rows * a.columns, sizeof *values);
+    for (size_t i = 0; i < a.rows; i++)
+        memcpy(values + i * a.columns, matrix_row(a, i), a.columns * sizeof *values);
+    return real_data(a.rows, a.columns, values, NULL);
+}
+
 TEST(sparse_products_equal_dense_ones)
 {
     matrix a = nearly_constant_rows(70, 90), b = noise(75, 90, 2), result = noise(70, 75, 3);
     sparse_matrix sparse;
-    assert_ok(sparse_matrix_of(test_run(), b, 1, &sparse));
+    assert_ok(sparse_matrix_of(test_run(), data_of(b), 1, &sparse));
     assert_int_equal(sparse.rows, 0);
-    assert_ok(sparse_matrix_of(test_run(), a, 1, &sparse));
+    assert_ok(sparse_matrix_of(test_run(), data_of(a), 1, &sparse));
     assert_int_equal(sparse.rows, a.rows);
     assert_ok(sparse_multiply(test_run(), &sparse, b, result));
     check_product(a, NULL, b, result);
@@ -89,7 +135,7 @@ TEST(outlying_rows_cost_the_others_no_digits)
     for (size_t i = 1; i < a.rows; i++)
         matrix_row(a, i)[5] = 1e20;
     sparse_matrix sparse;
-    assert_ok(sparse_matrix_of(test_run(), a, 1, &sparse));
+    assert_ok(sparse_matrix_of(test_run(), data_of(a), 1, &sparse));
     assert_int_equal(sparse.rows, a.rows);
     assert_ok(sparse_multiply(test_run(), &sparse, b, result));
     check_product(a, NULL, b, result);
@@ -120,6 +166,7 @@ TEST(classifiers_score_counts_alike_in_a_batch_and_alone)
 
 RUN_TESTS(TEST_CASE(centred_products_of_every_shape),
           TEST_CASE(a_gram_sum_changes_only_the_lower_triangle),
-          TEST_CASE(sparse_products_equal_dense_ones),
+          TEST_CASE(products_with_one_column_honour_strides_and_transposes),
+          TEST_CASE(a_sum_takes_every_term_once), TEST_CASE(sparse_products_equal_dense_ones),
           TEST_CASE(outlying_rows_cost_the_others_no_digits),
           TEST_CASE(classifiers_score_counts_alike_in_a_batch_and_alone))

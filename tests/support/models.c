@@ -2,6 +2,13 @@
 #include "methods/registry.h"
 #include "support/support.h"
 
+/* Box and Muller's transform. */
+double random_normal(random_stream *stream)
+{
+    double radius = sqrt(-2 * log(1 - random_uniform(stream)));
+    return radius * cos(2 * M_PI * random_uniform(stream));
+}
+
 fsp_data *table_data(fsp_table table)
 {
     fsp_data *data;

@@ -67,6 +67,8 @@ const char *case_path(const char *name);
 
 /* ---- Data and models ---- */
 
+double random_normal(random_stream *stream);
+
 fsp_data *table_data(fsp_table table);
 /* Borrows the arrays. The classes are counted from the labels, which may be NULL. */
 fsp_data *real_data(size_t rows, size_t features, const double *values, const int32_t *labels);

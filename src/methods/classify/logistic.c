@@ -94,13 +94,13 @@ static fsp_status prepare_diagonal(fsp_run *run, training *job, size_t *budget)
     FSP_TRY(rows_try_sparse(run, data, &rows));
     size_t worth =
         side > LARGEST_FACTOR ? SIZE_MAX : side / (2 * max_size(job->columns, FEW_MARGINS));
-    if (rows.sparse.values && worth != SIZE_MAX)
-        worth = side * (data->rows * data->features / (rows.sparse.count + 1)) /
+    if (rows.sparse.rows && worth != SIZE_MAX)
+        worth = side * (data->rows * data->features / (rows.sparse.starts[data->rows] + 1)) /
                 (SPARSE_SLOWNESS * job->columns);
     if (worth < FEW_ITERATIONS)
         return FSP_OK;
     *budget = worth;
-    if (!rows.sparse.values)
+    if (!rows.sparse.rows)
         FSP_TRY(rows_dense(run, data, job->float_limit, &rows));
     return basis_diagonal(run, rows, job->columns, &job->diagonal);
 }

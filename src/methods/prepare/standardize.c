@@ -9,17 +9,15 @@
 static fsp_status fit(fsp_run *run, const void *params, const fsp_data *train, fsp_state *state)
 {
     (void)params;
-    fsp_data unlabelled = *train;
-    unlabelled.labels = NULL;
-    class_moments moments;
-    FSP_TRY(class_moments_of(run, &unlabelled, &moments));
+    column_moments moments;
+    FSP_TRY(column_moments_of(run, train, &moments));
 
     double *mean, *scale;
     FSP_TRY(state_add_reals(run, state, "mean", train->features, &mean));
     FSP_TRY(state_add_reals(run, state, "scale", train->features, &scale));
     for (size_t j = 0; j < train->features; j++) {
-        mean[j] = moments.means.values[j];
-        double deviation = sqrt(moments.within[j]);
+        mean[j] = moments.means[j];
+        double deviation = sqrt(moments.squares[j] / (double)train->rows);
         /* Values that differ only by rounding, like 0.3 and 0.1 + 0.2, count as constant. */
         scale[j] = deviation > 2 * DBL_EPSILON * fabs(mean[j]) ? 1 / deviation : 0;
     }

@@ -2,39 +2,30 @@
  * the Gram matrix is cheaper. */
 #include "methods/project/axes.h"
 
-#include "base/parallel.h"
 #include "data/class_moments.h"
 #include "data/moments.h"
 #include "kernels/kernels.h"
 #include "linalg/lanczos.h"
+#include "linalg/sums.h"
 
 #include <math.h>
-#include <string.h>
 
 enum { CHUNK = 24 }; /* rows that stay in cache between their two products */
 
 typedef struct scattering {
     const data_span *span;
     const double *block;
-    size_t grain;
-    matrix parts; /* a block in each row */
 } scattering;
 
-static fsp_status scatter_part(fsp_run *run, void *shared, size_t begin, size_t end)
+static fsp_status add_chunk(fsp_run *run, const void *shared, size_t begin, size_t end, matrix sum)
 {
     const scattering *job = shared;
-    double *sum = matrix_row(job->parts, begin / job->grain);
+    fsp_data rows = data_slice(job->span->data, begin, end - begin);
+    double scores[CHUNK * BLOCK_VECTORS] = {0};
     matrix chunk;
-    FSP_TRY(matrix_new(run, CHUNK, job->span->data->features, &chunk));
-    memset(sum, 0, job->parts.columns * sizeof *sum);
-    for (size_t first = begin; first < end; first += CHUNK) {
-        double scores[CHUNK * BLOCK_VECTORS] = {0};
-        chunk.rows = min_size(CHUNK, end - first);
-        for (size_t i = 0; i < chunk.rows; i++)
-            centre_row(job->span->data, first + i, job->span->mean, matrix_row(chunk, i));
-        add_block_product(chunk, job->block, scores);
-        add_block_product(transposed(chunk), scores, sum);
-    }
+    FSP_TRY(centred_matrix(run, &rows, job->span->mean, &chunk));
+    add_block_product(chunk, job->block, scores);
+    add_block_product(transposed(chunk), scores, sum.values);
     return FSP_OK;
 }
 
@@ -42,15 +33,12 @@ static fsp_status add_scatter_product(fsp_run *run, const void *self, const doub
                                       double *sum)
 {
     const data_span *span = self;
-    size_t rows = span->data->rows, grain = rows / (size_t)run->threads + 1;
-    scattering job = {.span = span, .block = block, .grain = grain};
     arena mark = run->scratch;
+    matrix product;
+    FSP_TRY(matrix_new(run, 1, span->data->features * BLOCK_VECTORS, &product));
     FSP_TRY(
-        matrix_new(run, (rows - 1) / grain + 1, span->data->features * BLOCK_VECTORS, &job.parts));
-    FSP_TRY(parallel_for(run, rows, grain, scatter_part, &job));
-    for (size_t part = 0; part < job.parts.rows; part++)
-        for (size_t j = 0; j < job.parts.columns; j++)
-            sum[j] += matrix_row(job.parts, part)[j];
+        matrix_sum(run, span->data->rows, CHUNK, add_chunk, &(scattering){span, block}, product));
+    add_multiple(1, product.values, product.columns, sum);
     arena_rewind(&run->scratch, mark);
     return FSP_OK;
 }
@@ -66,13 +54,9 @@ static fsp_status axes_by_products(fsp_run *run, const fsp_data *data, size_t co
     *pairs = (eigenpairs){0};
     if (!lanczos_may_suffice(share > 0 ? max_size(count, count_for_share) : count, budget))
         return FSP_OK;
-    fsp_data unlabelled = *data;
-    unlabelled.labels = NULL;
-    class_moments moments;
-    FSP_TRY(class_moments_of(run, &unlabelled, &moments));
-    *span = (data_span){.data = data, .mean = moments.means.values};
-    for (size_t j = 0; j < data->features; j++)
-        span->scatter += (double)data->rows * moments.within[j];
+    column_moments moments;
+    FSP_TRY(column_moments_of(run, data, &moments));
+    *span = (data_span){.data = data, .mean = moments.means, .scatter = moments.scatter};
     symmetric_operator scatter = {data->features, span, add_scatter_product};
     return lanczos_eigen(run, scatter, (eigen_request){count, share * span->scatter}, budget,
                          pairs);

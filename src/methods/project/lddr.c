@@ -119,7 +119,7 @@ static fsp_status choose_features(fsp_run *run, const path *along, size_t count,
     TRY_SCRATCH(run, scores, features);
     for (size_t j = 0; j < features; j++)
         scores[j] = solver->norms[j] > 0 ? solver->norms[j]
-                    : solver->problem->squares[j] > 0
+                    : solver->problem->x->squares[j] > 0
                         ? -along->mu / (along->mu + solver->strengths[j])
                         : SCORE_OF_CONSTANT;
     ranked *ranking;

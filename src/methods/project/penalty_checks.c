@@ -6,7 +6,7 @@ fsp_status check_class_signal(fsp_run *run, const regression *problem, const dou
 {
     bool found = false;
     for (size_t j = 0; j < problem->correlations.columns; j++) {
-        double largest_possible = sqrt(problem->squares[j] * problem->target_square);
+        double largest_possible = sqrt(problem->x->squares[j] * problem->target_square);
         if (!isfinite(largest_possible))
             return run_fail(run, FSP_ERROR_DATA,
                             "the values of feature %zu are too large to square; rescale them", j);

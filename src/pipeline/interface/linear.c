@@ -73,14 +73,11 @@ static fsp_status project_rows(fsp_run *run, void *shared, size_t begin, size_t 
     return FSP_OK;
 }
 
-/* Enough rows to repay fetching the components, in an even number of like blocks of bounded size,
- * which threads can share equally. */
-static size_t block_rows(size_t rows, matrix components)
+/* Enough rows to repay reading the components, in a block of bounded size. */
+static size_t block_rows(matrix components)
 {
     size_t repaying = min_size(min_size(128, 4 * components.rows), (2 << 20) / components.columns);
-    size_t most = max_size(grain_for(components.columns), max_size(8, repaying));
-    size_t blocks = 2 * (rows / most / 2 + 1), even = ((rows + blocks - 1) / blocks + 3) / 4 * 4;
-    return max_size(even, grain_for(components.columns * (components.rows / 8 + 1)));
+    return max_size(grain_for(components.columns), max_size(8, repaying));
 }
 
 fsp_status linear_project(fsp_run *run, const fsp_state *state, const fsp_data *input,
@@ -89,7 +86,7 @@ fsp_status linear_project(fsp_run *run, const fsp_state *state, const fsp_data *
     matrix components = components_of(state);
     projecting job = {state, input, finish, components,
                       matrix_of(result, input->rows, components.rows)};
-    return parallel_for(run, input->rows, block_rows(input->rows, components), project_rows, &job);
+    return parallel_for(run, input->rows, block_rows(components), project_rows, &job);
 }
 
 fsp_status linear_apply(fsp_run *run, const void *params, const fsp_state *state,

@@ -144,7 +144,7 @@ fsp_status curvature_of(fsp_run *run, const regression *problem, const scaled_ri
         FSP_TRY(parallel_for(run, working.count, BAND, multiply_by_cosines, c));
     /* Cancellation can leave nothing of a feature that the support already explains. */
     for (size_t j = 0; j < working.count; j++)
-        c->diagonal[j] = fmax(c->diagonal[j], 1e-15 * problem->squares[working.indices[j]]);
+        c->diagonal[j] = fmax(c->diagonal[j], 1e-15 * problem->x->squares[working.indices[j]]);
     *result =
         (quadratic){working.count, c->diagonal, c->whole.values ? times_whole : times_factored, c};
     return FSP_OK;

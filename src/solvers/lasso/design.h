@@ -12,7 +12,7 @@ typedef struct column_set {
 
 typedef struct design {
     const fsp_data *data;
-    double *means;
+    double *means, *squares; /* by column: the data's mean, and the squared length in X */
 
     column_set cached; /* the columns that `gram` covers, in its order */
     int32_t *places;   /* each column's place among them, or -1 */
@@ -29,9 +29,6 @@ FSP_MUST_USE fsp_status design_gather(fsp_run *run, const design *x, column_set 
 /* Takes X[:, columns] weights from `residuals`. */
 FSP_MUST_USE fsp_status design_subtract(fsp_run *run, const design *x, column_set columns,
                                         matrix weights, matrix residuals);
-/* Writes residuals' X and, unless `squares` is NULL, the squared length of each column. */
-FSP_MUST_USE fsp_status design_correlate(fsp_run *run, const design *x, matrix residuals,
-                                         matrix correlations, double *squares);
 
 /* Makes the cache cover these columns. It may drop others. */
 FSP_MUST_USE fsp_status design_cache(fsp_run *run, design *x, column_set columns);

@@ -57,13 +57,6 @@ fsp_status lasso_new(fsp_run *run, const lasso_problem *problem, size_t target, 
     return matrix_new(run, capacity, capacity, &solver->factor);
 }
 
-static void subtract_scaled(double *from, double scale, const double *values, size_t count)
-{
-#pragma omp simd
-    for (size_t i = 0; i < count; i++)
-        from[i] -= scale * values[i];
-}
-
 static double feature_product(const lasso_problem *problem, size_t a, size_t b)
 {
     matrix x = problem->features;
@@ -79,7 +72,7 @@ static void update_pulls(lasso *solver)
     double *sum = by_gram ? solver->pulls : memset(solver->work, 0, x.columns * sizeof *sum);
     for (size_t i = 0; i < solver->count; i++) {
         size_t j = solver->active[i].feature;
-        subtract_scaled(sum, solver->weights[j], matrix_row(x, j), x.columns);
+        add_multiple(-solver->weights[j], matrix_row(x, j), x.columns, sum);
     }
     const vector_kernels *vector = kernels()->vector;
     for (size_t j = 0; !by_gram && j < x.rows; j++)
@@ -108,7 +101,7 @@ static void solve_forward(const lasso *solver, double *values)
     for (size_t i = 0; i < solver->count; i++) {
         const double *row = matrix_row(solver->factor, i);
         values[i] /= row[i];
-        subtract_scaled(values + i + 1, values[i], row + i + 1, solver->count - i - 1);
+        add_multiple(-values[i], row + i + 1, solver->count - i - 1, values + i + 1);
     }
 }
 
@@ -119,7 +112,7 @@ static bool admit(lasso *solver, size_t feature, bool first)
     size_t count = solver->count;
     if (count == solver->factor.rows)
         return false;
-    double *column = solver->work, square = solver->problem->regression->squares[feature];
+    double *column = solver->work, square = solver->problem->regression->x->squares[feature];
     for (size_t i = 0; i < count; i++)
         column[i] = feature_product(solver->problem, feature, solver->active[i].feature);
     solve_forward(solver, column);

@@ -15,9 +15,9 @@
  * optimum; the ridge counts as extra rows of X. */
 #include "solvers/lasso/row_lasso.h"
 
+#include "base/sort.h"
 #include "kernels/kernels.h"
 #include "solvers/lasso/curvature.h"
-#include "solvers/lasso/promising.h"
 
 #include <math.h>
 #include <string.h>
@@ -79,10 +79,31 @@ static size_t room_beside(const row_lasso *solver, size_t used)
     return max_size(max_size(used, 100), min_size(32 * targets.columns, 4 * targets.rows));
 }
 
+/* Appends up to `count` unused features, those with the highest score above `least`. The score is
+ * (|pull| - mu) / length: if it is positive, the feature alone lowers the objective by half its
+ * square. The set has room for every feature. */
+static fsp_status add_best_unused(fsp_run *run, const descent *d, size_t count, double least,
+                                  column_set *set)
+{
+    const row_lasso *solver = d->solver;
+    size_t features = feature_count(solver);
+    double *scores;
+    TRY_SCRATCH(run, scores, features);
+    for (size_t j = 0; j < features; j++) {
+        double length = sqrt(solver->problem->x->squares[j] + d->penalty.ridge);
+        double score = (solver->strengths[j] - d->penalty.mu) / length;
+        scores[j] = solver->norms[j] == 0 && length > 0 && score > least ? score : -INFINITY;
+    }
+    ranked *ranking;
+    FSP_TRY(rank_by_score(run, scores, features, &ranking));
+    for (size_t i = 0; i < min_size(count, features) && ranking[i].score > least; i++)
+        set->indices[set->count++] = (int32_t)ranking[i].index;
+    return FSP_OK;
+}
+
 static fsp_status add_violators(fsp_run *run, const descent *d, column_set *working)
 {
-    return add_promising(run, d->solver, d->penalty, room_beside(d->solver, working->count), 0,
-                         working);
+    return add_best_unused(run, d, room_beside(d->solver, working->count), 0, working);
 }
 
 /* From zero Newton's method takes several steps to reach the right magnitude. Guess instead that
@@ -96,7 +117,7 @@ static fsp_status guess_norms(fsp_run *run, descent *d)
     for (size_t i = 0; i < first.count; i++) {
         int32_t j = first.indices[i];
         double share = problem->target_square / (double)first.count;
-        d->trial[j] = sqrt(share) / sqrt(problem->squares[j] + d->penalty.ridge) *
+        d->trial[j] = sqrt(share) / sqrt(problem->x->squares[j] + d->penalty.ridge) *
                       (1 - d->penalty.mu / d->solver->strengths[j]);
     }
     return FSP_OK;
@@ -114,7 +135,7 @@ static fsp_status fit_trial(fsp_run *run, const descent *d, scaled_ridge *fit)
         if (d->trial[j] == 0)
             continue;
         /* A row that is all but zero would only cost the curvature its digits. */
-        if (d->trial[j] * (problem->squares[j] + d->penalty.ridge) < 1e-11 * d->penalty.mu) {
+        if (d->trial[j] * (problem->x->squares[j] + d->penalty.ridge) < 1e-11 * d->penalty.mu) {
             d->trial[j] = 0;
             continue;
         }
@@ -237,8 +258,7 @@ static fsp_status solve_on_shortlist(fsp_run *run, descent *d)
     for (size_t j = 0; j < feature_count(solver); j++)
         if (solver->norms[j] > 0)
             list.indices[list.count++] = (int32_t)j;
-    FSP_TRY(add_promising(run, d->solver, d->penalty, shortlist_size(solver) - list.count,
-                          -INFINITY, &list));
+    FSP_TRY(add_best_unused(run, d, shortlist_size(solver) - list.count, -INFINITY, &list));
 
     regression part;
     matrix components;

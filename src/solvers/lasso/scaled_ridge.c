@@ -2,6 +2,7 @@
 
 #include "kernels/kernels.h"
 #include "linalg/triangles.h"
+#include "solvers/span.h"
 
 #include <math.h>
 #include <string.h>
@@ -11,9 +12,8 @@ fsp_status regression_new(fsp_run *run, design *x, matrix targets, regression *p
     *problem = (regression){.x = x, .targets = targets};
     problem->target_square =
         kernels()->vector->dot(targets.values, targets.values, targets.rows * targets.columns);
-    TRY_SCRATCH(run, problem->squares, x->data->features);
     FSP_TRY(matrix_new(run, targets.columns, x->data->features, &problem->correlations));
-    return design_correlate(run, x, targets, problem->correlations, problem->squares);
+    return combine_centred_rows(run, x->data, x->means, transposed(targets), problem->correlations);
 }
 
 fsp_status regression_part(fsp_run *run, const regression *whole, column_set columns,
@@ -137,7 +137,8 @@ static fsp_status correlate_through_data(fsp_run *run, const regression *problem
     matrix residuals;
     FSP_TRY(copy_targets(run, problem, &residuals));
     FSP_TRY(design_subtract(run, problem->x, fit->support, fit->weights, residuals));
-    return design_correlate(run, problem->x, residuals, pulls, NULL);
+    return combine_centred_rows(run, problem->x->data, problem->x->means, transposed(residuals),
+                                pulls);
 }
 
 fsp_status scaled_ridge_pulls(fsp_run *run, const regression *problem, const scaled_ridge *fit,

@@ -11,7 +11,6 @@ typedef struct regression {
     design *x;
     matrix targets;      /* H, samples x outputs */
     matrix correlations; /* H'X */
-    double *squares;     /* of the columns of X */
     double target_square;
 } regression;
 

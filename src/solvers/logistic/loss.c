@@ -3,6 +3,7 @@
 #include "solvers/logistic/loss.h"
 
 #include "base/parallel.h"
+#include "linalg/sums.h"
 
 #include <math.h>
 
@@ -58,45 +59,32 @@ static line_point multinomial_row(const logistic_loss *loss, size_t row, double 
                         cost * (second * share - mean * mean)};
 }
 
-static void add_point(line_point *sum, line_point part)
-{
-    sum->value += part.value;
-    sum->slope += part.slope;
-    sum->curvature += part.curvature;
-}
-
-enum { MOST_PARTS = 32 };
-
 typedef struct evaluation {
     const logistic_loss *loss;
     double step;
-    size_t grain;
-    line_point parts[MOST_PARTS];
 } evaluation;
 
-static fsp_status evaluate_rows(fsp_run *run, void *shared, size_t begin, size_t end)
+static fsp_status add_rows(fsp_run *run, const void *shared, size_t begin, size_t end, matrix sum)
 {
     (void)run;
-    evaluation *job = shared;
+    const evaluation *job = shared;
     const logistic_loss *loss = job->loss;
-    line_point sum = {0};
     for (size_t i = begin; i < end; i++) {
         double cost = loss->weights ? loss->c * loss->weights[i] : loss->c;
-        add_point(&sum, loss->margins.columns == 1 ? binary_row(loss, i, job->step, cost)
-                                                   : multinomial_row(loss, i, job->step, cost));
+        line_point row = loss->margins.columns == 1 ? binary_row(loss, i, job->step, cost)
+                                                    : multinomial_row(loss, i, job->step, cost);
+        sum.values[0] += row.value;
+        sum.values[1] += row.slope;
+        sum.values[2] += row.curvature;
     }
-    job->parts[begin / job->grain] = sum;
     return FSP_OK;
 }
 
 fsp_status loss_at(fsp_run *run, const logistic_loss *loss, double step, line_point *result)
 {
-    size_t rows = loss->margins.rows;
-    size_t grain = max_size(grain_for(32 * (loss->margins.columns + 1)), rows / MOST_PARTS + 1);
-    evaluation job = {.loss = loss, .step = step, .grain = grain};
-    FSP_TRY(parallel_for(run, rows, grain, evaluate_rows, &job));
-    *result = (line_point){0};
-    for (size_t part = 0; part < MOST_PARTS; part++)
-        add_point(result, job.parts[part]);
+    double sums[3];
+    FSP_TRY(matrix_sum(run, loss->margins.rows, grain_for(32 * (loss->margins.columns + 1)),
+                       add_rows, &(evaluation){loss, step}, matrix_of(sums, 1, 3)));
+    *result = (line_point){sums[0], sums[1], sums[2]};
     return FSP_OK;
 }

@@ -1,38 +1,40 @@
 #include "solvers/logistic/rows.h"
 
 #include "base/parallel.h"
+#include "data/class_moments.h"
 #include "data/moments.h"
-#include "kernels/kernels.h"
+#include "kernels/vector.h"
+#include "linalg/sums.h"
 
 #include <math.h>
 #include <string.h>
 
-enum { MOST_HELD = 1 << 25, BLOCK_VALUES = 1 << 17, MOST_PARTS = 16, PART_VALUES = 1 << 21 };
+enum { MOST_HELD = 1 << 25, BLOCK_VALUES = 1 << 17 };
 
-/* Subnormal numbers would slow the product down. */
+fsp_status rows_try_sparse(fsp_run *run, const fsp_data *data, centred_rows *rows)
+{
+    *rows = (centred_rows){.data = data};
+    const sparse_matrix *sparse = &rows->sparse;
+    FSP_TRY(sparse_matrix_of(run, data, INFINITY, &rows->sparse));
+    if (!sparse->rows)
+        return FSP_OK;
+    TRY_SCRATCH_ZEROS(run, rows->mean_excess, data->features);
+    TRY_SCRATCH(run, rows->mean, data->features);
+    for (size_t k = 0; k < sparse->starts[data->rows]; k++)
+        rows->mean_excess[sparse->entries[k].column] += sparse->entries[k].excess;
+    for (size_t j = 0; j < data->features; j++) {
+        rows->mean_excess[j] /= (double)data->rows;
+        rows->mean[j] = sparse->usual[j] + rows->mean_excess[j];
+    }
+    return FSP_OK;
+}
+
+/* Tiny values become 0, since subnormal numbers would slow a product down. */
 static void round_values(const double *values, size_t count, float *result)
 {
     const float negligible = 1e-25F;
     for (size_t i = 0; i < count; i++)
         result[i] = ((float)values[i] + negligible) - negligible;
-}
-
-fsp_status rounded_copy(fsp_run *run, matrix source, float_matrix *result)
-{
-    FSP_TRY(floats_new(run, source.rows, source.columns, result));
-    round_values(source.values, source.rows * source.columns, result->values);
-    return FSP_OK;
-}
-
-fsp_status rounded_multiply(fsp_run *run, float_matrix a, matrix b, bool keep, matrix result)
-{
-    float_matrix factor, product;
-    FSP_TRY(rounded_copy(run, b, &factor));
-    FSP_TRY(floats_new(run, result.rows, result.columns, &product));
-    floats_multiply(run, 1, a, factor, 0, product);
-    for (size_t i = 0; i < result.rows * result.columns; i++)
-        result.values[i] = (keep ? result.values[i] : 0) + product.values[i];
-    return FSP_OK;
 }
 
 static fsp_status round_rows(fsp_run *run, void *shared, size_t begin, size_t end)
@@ -42,227 +44,131 @@ static fsp_status round_rows(fsp_run *run, void *shared, size_t begin, size_t en
     TRY_SCRATCH(run, centred, rows->data->features);
     for (size_t i = begin; i < end; i++) {
         centre_row(rows->data, i, rows->mean, centred);
-        round_values(centred, rows->data->features, floats_row(rows->rounded, i));
+        round_values(centred, rows->data->features, floats_row(rows->floats, i));
     }
-    return FSP_OK;
-}
-
-static fsp_status find_scatter(fsp_run *run, const centred_rows *rows, double *scatter)
-{
-    const fsp_data *data = rows->data;
-    double *buffer;
-    TRY_SCRATCH(run, buffer, data->features);
-    *scatter = 0;
-    for (size_t i = 0; i < data->rows; i++)
-        *scatter += kernels()->vector->squared_distance(data_row(data, i, buffer), rows->mean,
-                                                        data->features);
     return FSP_OK;
 }
 
 fsp_status rows_dense(fsp_run *run, const fsp_data *data, double float_limit, centred_rows *rows)
 {
-    *rows = (centred_rows){.data = data};
-    FSP_TRY(column_means(run, data, &rows->mean));
+    column_moments moments;
+    FSP_TRY(column_moments_of(run, data, &moments));
+    *rows = (centred_rows){.data = data, .mean = moments.means};
     if (data->rows * data->features > MOST_HELD)
         return FSP_OK;
-    double scatter = INFINITY;
-    if (float_limit > 0)
-        FSP_TRY(find_scatter(run, rows, &scatter));
-    if (scatter >= float_limit)
-        return centred_matrix(run, data, rows->mean, &rows->held);
-    FSP_TRY(floats_new(run, data->rows, data->features, &rows->rounded));
+    if (moments.scatter >= float_limit)
+        return centred_matrix(run, data, rows->mean, &rows->doubles);
+    FSP_TRY(floats_new(run, data->rows, data->features, &rows->floats));
     return parallel_for(run, data->rows, grain_for(data->features), round_rows, rows);
 }
 
-typedef struct product product;
-/* Works on `count` rows. `sum` is the part's own, if the result is a sum over rows. */
-typedef fsp_status (*block_step)(fsp_run *run, const product *job, size_t first, size_t count,
-                                 matrix sum);
+/* result += A B, with the product in single precision. */
+static fsp_status add_float_product(fsp_run *run, float_matrix a, matrix b, matrix result)
+{
+    float_matrix factor, product;
+    FSP_TRY(floats_new(run, b.rows, b.columns, &factor));
+    FSP_TRY(floats_new(run, result.rows, result.columns, &product));
+    round_values(b.values, b.rows * b.columns, factor.values);
+    floats_multiply(run, 1, a, factor, 0, product);
+    for (size_t i = 0; i < result.rows * result.columns; i++)
+        result.values[i] += product.values[i];
+    return FSP_OK;
+}
 
-struct product {
-    const centred_rows *rows;
-    block_step step;
-    matrix factor, result;
-    const double *constant; /* what the mean adds to every sparse row's product */
-    size_t grain;
-    double *sums; /* of the parts after the first */
-};
-
-static fsp_status dense_block(fsp_run *run, const centred_rows *rows, size_t first, size_t count,
+static fsp_status dense_block(fsp_run *run, const centred_rows *rows, size_t begin, size_t end,
                               matrix *block)
 {
-    if (rows->held.values) {
-        *block = matrix_rows(rows->held, first, count);
+    if (rows->doubles.values) {
+        *block = matrix_rows(rows->doubles, begin, end - begin);
         return FSP_OK;
     }
-    fsp_data slice = data_slice(rows->data, first, count);
+    fsp_data slice = data_slice(rows->data, begin, end - begin);
     return centred_matrix(run, &slice, rows->mean, block);
 }
 
-static fsp_status run_part(fsp_run *run, void *shared, size_t begin, size_t end)
+/* Enough rows to repay a pass over the weights. */
+static size_t block_rows(const centred_rows *rows, size_t columns)
+{
+    return max_size(BLOCK_VALUES / rows->data->features,
+                    rows->sparse.rows ? 512 : min_size(256, 16 * columns));
+}
+
+typedef struct product {
+    const centred_rows *rows;
+    matrix factor, result;
+} product;
+
+/* Adds X weights to the result or, if X is sparse, the excess times the weights. */
+static fsp_status add_times(fsp_run *run, void *shared, size_t begin, size_t end)
 {
     const product *job = shared;
-    matrix sum = job->result;
-    if (job->sums && begin > 0)
-        sum.values = job->sums + (begin / job->grain - 1) * sum.rows * sum.columns;
-    size_t block =
-        max_size(BLOCK_VALUES / job->rows->data->features, min_size(512, 16 * sum.columns));
-    for (size_t first = begin; first < end; first += block) {
-        arena mark = run->scratch;
-        FSP_TRY(job->step(run, job, first, min_size(block, end - first), sum));
-        arena_rewind(&run->scratch, mark);
-    }
-    return run_poll(run);
-}
-
-/* An even number, or 1, and few enough that their sums cost little beside the product. */
-static size_t count_parts(const product *job, size_t sum_size)
-{
     const centred_rows *rows = job->rows;
-    size_t values =
-        rows->sparse.values ? rows->sparse.count : rows->data->rows * rows->data->features;
-    size_t parts = min_size(values * job->result.columns >> 15, values / rows->data->features / 8);
-    parts = min_size(min_size(parts, MOST_PARTS), max_size(2, rows->data->rows / 256));
-    return max_size(1, min_size(parts, max_size(2, PART_VALUES / sum_size)) / 2 * 2);
-}
-
-static fsp_status sum_over_rows(fsp_run *run, product job)
-{
-    size_t size = job.result.rows * job.result.columns, parts = count_parts(&job, size);
-    arena mark = run->scratch;
-    job.grain = (job.rows->data->rows + parts - 1) / parts;
-    memset(job.result.values, 0, size * sizeof(double));
-    TRY_SCRATCH_ZEROS(run, job.sums, (parts - 1) * size);
-    FSP_TRY(parallel_for(run, job.rows->data->rows, job.grain, run_part, &job));
-    for (size_t part = 1; part < parts; part++)
-        add_multiple(1, job.sums + (part - 1) * size, size, job.result.values);
-    arena_rewind(&run->scratch, mark);
-    return FSP_OK;
-}
-
-/* With one column, BLAS would spend longer packing X than multiplying by it. */
-static fsp_status dense_times(fsp_run *run, const product *job, size_t first, size_t count,
-                              matrix result)
-{
-    if (job->rows->rounded.values)
-        return rounded_multiply(run, floats_rows(job->rows->rounded, first, count), job->factor,
-                                false, matrix_rows(result, first, count));
-    matrix block;
-    FSP_TRY(dense_block(run, job->rows, first, count, &block));
-    if (result.columns > 1)
-        matrix_multiply(run, 1, block, job->factor, 0, matrix_rows(result, first, count));
-    else
-        for (size_t i = 0; i < count; i++)
-            result.values[first + i] =
-                kernels()->vector->dot(matrix_row(block, i), job->factor.values, block.columns);
-    return FSP_OK;
-}
-
-static double sparse_dot(const sparse_rows *sparse, size_t row, const double *weights)
-{
-    double sums[4] = {0};
-    size_t at = sparse->begins[row], end = sparse->ends[row];
-    for (; at + 4 <= end; at += 4)
-        for (size_t lane = 0; lane < 4; lane++)
-            sums[lane] += sparse->values[at + lane] * weights[sparse->columns[at + lane]];
-    for (; at < end; at++)
-        sums[0] += sparse->values[at] * weights[sparse->columns[at]];
-    return sums[0] + sums[1] + (sums[2] + sums[3]);
-}
-
-static fsp_status sparse_times(fsp_run *run, const product *job, size_t first, size_t count,
-                               matrix result)
-{
-    (void)run;
-    const sparse_rows *sparse = &job->rows->sparse;
-    for (size_t i = first; i < first + count; i++) {
-        double *sum = matrix_row(result, i);
-        if (result.columns == 1) {
-            *sum = *job->constant + sparse_dot(sparse, i, job->factor.values);
-            continue;
-        }
-        memcpy(sum, job->constant, result.columns * sizeof *sum);
-        for (size_t at = sparse->begins[i]; at < sparse->ends[i]; at++)
-            add_multiple(sparse->values[at], matrix_row(job->factor, sparse->columns[at]),
-                         result.columns, sum);
+    matrix result = matrix_rows(job->result, begin, end - begin), block;
+    if (rows->sparse.rows) {
+        sparse_add_times(&rows->sparse, begin, job->factor, result);
+        return FSP_OK;
     }
+    if (rows->floats.values)
+        return add_float_product(run, floats_rows(rows->floats, begin, end - begin), job->factor,
+                                 result);
+    FSP_TRY(dense_block(run, rows, begin, end, &block));
+    matrix_multiply(run, 1, block, job->factor, 1, result);
     return FSP_OK;
 }
 
 fsp_status rows_times(fsp_run *run, const centred_rows *rows, matrix weights, matrix result)
 {
-    product job = {.rows = rows, .step = dense_times, .factor = weights, .result = result};
-    if (rows->sparse.values) {
-        matrix constant;
-        FSP_TRY(matrix_new(run, 1, weights.columns, &constant));
-        matrix_multiply(run, -1, matrix_of(rows->sparse.mean, 1, weights.rows), weights, 0,
-                        constant);
-        job.constant = constant.values;
-        job.step = sparse_times;
+    memset(result.values, 0, result.rows * result.columns * sizeof *result.values);
+    if (rows->sparse.rows) {
+        matrix_multiply(run, -1, matrix_of(rows->mean_excess, 1, weights.rows), weights, 0,
+                        matrix_rows(result, 0, 1));
+        for (size_t i = 1; i < result.rows; i++)
+            memcpy(matrix_row(result, i), result.values, result.columns * sizeof *result.values);
     }
-    size_t parts = count_parts(&job, 1);
-    return parallel_for(run, result.rows, (result.rows + parts - 1) / parts, run_part, &job);
+    return parallel_for(run, result.rows, block_rows(rows, result.columns), add_times,
+                        &(product){rows, weights, result});
 }
 
-static fsp_status dense_combine(fsp_run *run, const product *job, size_t first, size_t count,
-                                matrix sum)
+static fsp_status add_combination(fsp_run *run, const void *shared, size_t begin, size_t end,
+                                  matrix sum)
 {
-    if (job->rows->rounded.values)
-        return rounded_multiply(run,
-                                floats_transposed(floats_rows(job->rows->rounded, first, count)),
-                                matrix_rows(job->factor, first, count), true, sum);
-    matrix block;
-    FSP_TRY(dense_block(run, job->rows, first, count, &block));
-    if (sum.columns > 1)
-        matrix_multiply(run, 1, transposed(block), matrix_rows(job->factor, first, count), 1, sum);
-    else
-        for (size_t i = 0; i < count; i++)
-            add_multiple(job->factor.values[first + i], matrix_row(block, i), sum.rows, sum.values);
-    return FSP_OK;
-}
-
-static fsp_status sparse_combine(fsp_run *run, const product *job, size_t first, size_t count,
-                                 matrix sum)
-{
-    (void)run;
-    const sparse_rows *sparse = &job->rows->sparse;
-    for (size_t i = first; i < first + count; i++) {
-        const double *factors = matrix_row(job->factor, i), only = *factors;
-        if (sum.columns == 1)
-            for (size_t at = sparse->begins[i]; at < sparse->ends[i]; at++)
-                sum.values[sparse->columns[at]] += only * sparse->values[at];
-        else
-            for (size_t at = sparse->begins[i]; at < sparse->ends[i]; at++)
-                add_multiple(sparse->values[at], factors, sum.columns,
-                             matrix_row(sum, sparse->columns[at]));
+    const product *job = shared;
+    const centred_rows *rows = job->rows;
+    matrix factors = matrix_rows(job->factor, begin, end - begin), block;
+    if (rows->sparse.rows) {
+        sparse_add_combination(&rows->sparse, begin, factors, sum);
+        return FSP_OK;
     }
+    if (rows->floats.values)
+        return add_float_product(
+            run, floats_transposed(floats_rows(rows->floats, begin, end - begin)), factors, sum);
+    FSP_TRY(dense_block(run, rows, begin, end, &block));
+    matrix_multiply(run, 1, transposed(block), factors, 1, sum);
     return FSP_OK;
 }
 
 fsp_status rows_combine(fsp_run *run, const centred_rows *rows, matrix factors, matrix result)
 {
-    block_step step = rows->sparse.values ? sparse_combine : dense_combine;
-    FSP_TRY(sum_over_rows(
-        run, (product){.rows = rows, .step = step, .factor = factors, .result = result}));
-    if (!rows->sparse.values)
-        return FSP_OK;
-    for (size_t c = 0; c < result.columns; c++) {
+    FSP_TRY(matrix_sum(run, factors.rows, block_rows(rows, result.columns), add_combination,
+                       &(product){.rows = rows, .factor = factors}, result));
+    for (size_t c = 0; rows->sparse.rows && c < result.columns; c++) {
         double total = 0;
         for (size_t i = 0; i < factors.rows; i++)
             total += matrix_row(factors, i)[c];
         for (size_t j = 0; j < result.rows; j++)
-            matrix_row(result, j)[c] -= total * rows->sparse.mean[j];
+            matrix_row(result, j)[c] -= total * rows->mean_excess[j];
     }
     return FSP_OK;
 }
 
-static fsp_status dense_squares(fsp_run *run, const product *job, size_t first, size_t count,
-                                matrix sum)
+static fsp_status add_squares(fsp_run *run, const void *shared, size_t begin, size_t end,
+                              matrix sum)
 {
+    const product *job = shared;
     matrix block;
-    FSP_TRY(dense_block(run, job->rows, first, count, &block));
-    for (size_t i = 0; i < count; i++) {
-        const double *row = matrix_row(block, i), weight = job->factor.values[first + i];
+    FSP_TRY(dense_block(run, job->rows, begin, end, &block));
+    for (size_t i = 0; i < block.rows; i++) {
+        const double *row = matrix_row(block, i), weight = job->factor.values[begin + i];
         for (size_t j = 0; j < block.columns; j++)
             sum.values[j] += weight * row[j] * row[j];
     }
@@ -272,48 +178,48 @@ static fsp_status dense_squares(fsp_run *run, const product *job, size_t first, 
 fsp_status rows_squares(fsp_run *run, const centred_rows *rows, const double *diagonal,
                         double *result)
 {
-    const sparse_rows *sparse = &rows->sparse;
+    const sparse_matrix *sparse = &rows->sparse;
     size_t count = rows->data->rows, features = rows->data->features;
-    if (!sparse->values)
-        return sum_over_rows(run, (product){.rows = rows,
-                                            .step = dense_squares,
-                                            .factor = matrix_of(diagonal, count, 1),
-                                            .result = matrix_of(result, features, 1)});
+    if (!sparse->rows)
+        return matrix_sum(run, count, block_rows(rows, 1), add_squares,
+                          &(product){.rows = rows, .factor = matrix_of(diagonal, count, 1)},
+                          matrix_of(result, 1, features));
+    const double *mean = rows->mean_excess;
     double total = 0;
     memset(result, 0, features * sizeof *result);
     for (size_t i = 0; i < count; i++) {
         total += diagonal[i];
-        for (size_t at = sparse->begins[i]; at < sparse->ends[i]; at++) {
-            size_t j = sparse->columns[at];
-            double value = sparse->values[at];
-            result[j] += diagonal[i] * value * (value - 2 * sparse->mean[j]);
+        for (size_t k = sparse->starts[i]; k < sparse->starts[i + 1]; k++) {
+            sparse_entry at = sparse->entries[k];
+            result[at.column] += diagonal[i] * at.excess * (at.excess - 2 * mean[at.column]);
         }
     }
     for (size_t j = 0; j < features; j++)
-        result[j] = fabs(result[j] + total * sparse->mean[j] * sparse->mean[j]);
+        result[j] = fabs(result[j] + total * mean[j] * mean[j]);
     return FSP_OK;
 }
 
-static fsp_status dense_scatter(fsp_run *run, const product *job, size_t first, size_t count,
-                                matrix sum)
+static fsp_status add_scatter(fsp_run *run, const void *shared, size_t begin, size_t end,
+                              matrix sum)
 {
+    const product *job = shared;
     matrix block;
-    FSP_TRY(matrix_new(run, count, sum.columns, &block));
-    for (size_t i = 0; i < count; i++) {
-        double *row = matrix_row(block, i), root = sqrt(job->factor.values[first + i]);
-        centre_row(job->rows->data, first + i, job->rows->mean, row);
+    FSP_TRY(matrix_new(run, end - begin, sum.columns, &block));
+    for (size_t i = 0; i < block.rows; i++) {
+        double *row = matrix_row(block, i), root = sqrt(job->factor.values[begin + i]);
+        centre_row(job->rows->data, begin + i, job->rows->mean, row);
         row[block.columns - 1] = 1;
         for (size_t j = 0; j < block.columns; j++)
             row[j] *= root;
     }
     matrix_gram_lower(run, transposed(block), 1, sum);
-    return run_poll(run);
+    return FSP_OK;
 }
 
 fsp_status rows_scatter(fsp_run *run, const centred_rows *rows, const double *diagonal,
                         matrix result)
 {
-    matrix factor = matrix_of(diagonal, rows->data->rows, 1);
-    return sum_over_rows(
-        run, (product){.rows = rows, .step = dense_scatter, .factor = factor, .result = result});
+    product job = {.rows = rows, .factor = matrix_of(diagonal, rows->data->rows, 1)};
+    return matrix_sum(run, job.factor.rows, block_rows(rows, result.columns), add_scatter, &job,
+                      result);
 }

@@ -3,8 +3,8 @@
 #include "base/memory.h"
 #include "base/parallel.h"
 #include "data/moments.h"
+#include "data/sparsity.h"
 #include "kernels/kernels.h"
-#include "linalg/sparse.h"
 
 #include <math.h>
 #include <string.h>
@@ -54,7 +54,9 @@ static fsp_status fill_rows(fsp_run *run, void *shared, size_t begin, size_t end
 static fsp_status multiply_all(fsp_run *run, const svm_points *points)
 {
     sparse_matrix sparse;
-    FSP_TRY(sparse_matrix_of(run, points->rows, 1, &sparse));
+    fsp_data view = {
+        .rows = points->rows.rows, .features = points->rows.columns, .reals = points->rows.values};
+    FSP_TRY(sparse_matrix_of(run, &view, 1, &sparse));
     if (sparse.rows)
         return sparse_gram(run, &sparse, points->rows, points->products);
     matrix_gram(run, points->rows, 0, points->products);
@@ -65,7 +67,7 @@ fsp_status svm_points_of(fsp_run *run, const fsp_data *data, svm_points *points)
 {
     *points = (svm_points){.data = data};
     size_t grain = grain_for(data->features);
-    bool keeps_products = data->rows <= max_size(TILE, 4 * data->features);
+    bool keeps_products = data->rows <= 4 * data->features;
     size_t per_row = data->features + (keeps_products ? data->rows : 0);
     FSP_TRY(
         memory_claim(run, (double)(data->rows * per_row) * sizeof(double), SMALLER_DATA_REMEDY));

@@ -6,6 +6,7 @@
  * are seldom visited, and memory is linear in the rows. */
 #include "solvers/svm/smo.h"
 
+#include "base/sort.h"
 #include "kernels/kernels.h"
 
 /* What counts as small grows from the first size to the second if it must. */
@@ -129,41 +130,11 @@ static fsp_status solve_small(fsp_run *run, solver *work, const svm_problem *pro
     return FSP_OK;
 }
 
-typedef struct ranked {
-    double key;
-    size_t index;
-} ranked;
-
-/* Hoare's selection: moves the `wanted` largest keys to the front. */
-static void bring_forward(ranked *items, size_t count, size_t wanted)
-{
-    ptrdiff_t low = 0, high = (ptrdiff_t)count - 1, last = (ptrdiff_t)wanted - 1;
-    while (low < high && low <= last && last < high) {
-        double pivot = items[low + (high - low) / 2].key;
-        ptrdiff_t i = low, j = high;
-        while (i <= j) {
-            while (items[i].key > pivot)
-                i++;
-            while (items[j].key < pivot)
-                j--;
-            if (i <= j) {
-                ranked held = items[i];
-                items[i++] = items[j];
-                items[j--] = held;
-            }
-        }
-        if (last <= j)
-            high = j;
-        else
-            low = i;
-    }
-}
-
 /* The variables of a problem that make up its present part, oldest first. */
 typedef struct working_set {
     size_t *members, count, capacity;
     bool *taken;
-    ranked *candidates;
+    double *keys; /* room for one per variable */
 } working_set;
 
 static size_t count_free(const svm_problem *problem, const working_set *set)
@@ -187,17 +158,27 @@ static void keep_newest_free(const svm_problem *problem, working_set *set)
     set->count = kept;
 }
 
+/* Adds the `wanted` variables that gain most by moving in the direction of `sign`. */
 static void add_steepest(const svm_problem *problem, working_set *set, double sign, size_t wanted)
 {
-    size_t count = 0;
+    size_t count = 0, ties = 0;
     for (size_t i = 0; i < problem->count; i++) {
-        set->candidates[count] = (ranked){sign * problem->residuals[i], i};
+        set->keys[count] = -sign * problem->residuals[i];
         count += !set->taken[i] && room(problem, i, sign) > 0;
     }
-    bring_forward(set->candidates, count, wanted);
-    for (size_t k = 0; k < min_size(wanted, count); k++) {
-        set->members[set->count++] = set->candidates[k].index;
-        set->taken[set->candidates[k].index] = true;
+    wanted = min_size(wanted, count);
+    if (wanted == 0)
+        return;
+    double last = select_value(set->keys, count, wanted - 1);
+    for (size_t k = 0; k < wanted; k++)
+        ties += set->keys[k] == last;
+    for (size_t i = 0; i < problem->count; i++) {
+        double key = -sign * problem->residuals[i];
+        if ((key < last || (key == last && ties)) && !set->taken[i] && room(problem, i, sign) > 0) {
+            ties -= key == last;
+            set->members[set->count++] = i;
+            set->taken[i] = true;
+        }
     }
 }
 
@@ -249,7 +230,7 @@ static fsp_status improve(fsp_run *run, solver *work, const svm_problem *problem
     size_t share = problem->count / FRACTION;
     TRY_SCRATCH(run, set.members, max_size(share, LARGEST_SMALL));
     TRY_SCRATCH_ZEROS(run, set.taken, problem->count);
-    TRY_SCRATCH(run, set.candidates, problem->count);
+    TRY_SCRATCH(run, set.keys, problem->count);
     arena mark = run->scratch;
     for (size_t round = 0; whole || round < ROUNDS_PER_PART; round++) {
         double excess = violation(problem);

@@ -1,13 +1,13 @@
 #include "methods/classify/svm/model.h"
 
 #include "base/parallel.h"
+#include "data/sparsity.h"
 #include "kernels/kernels.h"
-#include "linalg/sparse.h"
 #include "methods/classify/svm/confidence.h"
 
 #include <string.h>
 
-enum { FEW_PROBES = 3, MANY_VECTORS = 128, MOST_PROBES = 256, VECTORS_AT_ONCE = 512 };
+enum { MANY_VECTORS = 128, MOST_PROBES = 256, VECTORS_AT_ONCE = 512 };
 
 static fsp_status expect_ascending(fsp_run *run, const state_array *array, int32_t least_step)
 {
@@ -52,23 +52,10 @@ static matrix stored(const fsp_state *state, const char *name)
     return matrix_of(array->values, array->rows, array->columns);
 }
 
-/* For a few probes, BLAS would spend longer packing the vectors than multiplying. */
-static fsp_status multiply_probes(fsp_run *run, matrix probes, matrix vectors, matrix products)
-{
-    if (probes.rows <= FEW_PROBES) {
-        const vector_kernels *vector = kernels()->vector;
-        for (size_t j = 0; j < vectors.rows; j++)
-            for (size_t i = 0; i < probes.rows; i++)
-                matrix_row(products, i)[j] =
-                    vector->dot(matrix_row(probes, i), matrix_row(vectors, j), probes.columns);
-        return FSP_OK;
-    }
-    return matrix_multiply_centred(run, probes, NULL, vectors, products);
-}
-
-/* Adds to a probe's `pulls` what the vectors from `first` on say for their class against each
- * other one, given their kernel values. */
-static void add_pulls(fsp_run *run, const scoring *job, matrix values, size_t first, matrix pulls)
+/* For the vectors from `first` on, adds kernel value x multiplier to each probe's sum for their
+ * class against each other class. */
+static void add_class_sums(fsp_run *run, const scoring *job, matrix values, size_t first,
+                           matrix sums)
 {
     const int32_t *starts = state_values(job->state, "starts");
     matrix duals = stored(job->state, "duals");
@@ -78,7 +65,7 @@ static void add_pulls(fsp_run *run, const scoring *job, matrix values, size_t fi
         if (begin < end)
             matrix_multiply(run, 1, matrix_columns(values, begin - first, end - begin),
                             matrix_rows(duals, begin, end - begin), 1,
-                            matrix_columns(pulls, c * duals.columns, duals.columns));
+                            matrix_columns(sums, c * duals.columns, duals.columns));
     }
 }
 
@@ -89,32 +76,34 @@ static fsp_status decide_by_vectors(fsp_run *run, const scoring *job, matrix pro
     const double *norms = state_values(job->state, "norms");
     double gamma = job->settings[SVM_GAMMA], probe_norms[MOST_PROBES];
     size_t rivals = job->classes - 1;
-    matrix pulls = matrix_of(NULL, probes.rows, job->classes * rivals);
-    TRY_SCRATCH_ZEROS(run, pulls.values, pulls.rows * pulls.columns);
+    matrix sums = matrix_of(NULL, probes.rows, job->classes * rivals);
+    TRY_SCRATCH_ZEROS(run, sums.values, sums.rows * sums.columns);
     FSP_TRY(matrix_new(run, probes.rows, min_size(VECTORS_AT_ONCE, vectors.rows), &room));
     for (size_t i = 0; i < probes.rows; i++)
         probe_norms[i] =
             kernels()->vector->dot(matrix_row(probes, i), matrix_row(probes, i), probes.columns);
     sparse_matrix sparse = {0};
+    fsp_data view = {.rows = probes.rows, .features = probes.columns, .reals = probes.values};
     if (vectors.rows >= MANY_VECTORS) /* the training rows lie within 1 unit */
-        FSP_TRY(sparse_matrix_of(run, probes, 1, &sparse));
+        FSP_TRY(sparse_matrix_of(run, &view, 1, &sparse));
     for (size_t first = 0; first < vectors.rows; first += room.columns) {
         matrix values = matrix_columns(room, 0, min_size(room.columns, vectors.rows - first));
         matrix some = matrix_rows(vectors, first, values.columns);
-        FSP_TRY(sparse.rows ? sparse_multiply(run, &sparse, some, values)
-                            : multiply_probes(run, probes, some, values));
+        if (sparse.rows)
+            FSP_TRY(sparse_multiply(run, &sparse, some, values));
+        else
+            matrix_multiply(run, 1, probes, transposed(some), 0, values);
         for (size_t i = 0; gamma > 0 && i < probes.rows; i++)
             kernels()->vector->gaussian(matrix_row(values, i), values.columns, gamma,
                                         probe_norms[i], norms + first);
-        add_pulls(run, job, values, first, pulls);
+        add_class_sums(run, job, values, first, sums);
     }
     for (size_t i = 0; i < probes.rows; i++) {
-        const double *pull = matrix_row(pulls, i);
+        const double *sum = matrix_row(sums, i);
         double *decision = matrix_row(decisions, i);
         for (size_t a = 0; a < job->classes; a++)
             for (size_t b = a + 1; b < job->classes; b++)
-                *decision++ =
-                    pull[a * rivals + svm_rival(a, b)] - pull[b * rivals + svm_rival(b, a)];
+                *decision++ = sum[a * rivals + svm_rival(a, b)] - sum[b * rivals + svm_rival(b, a)];
     }
     return FSP_OK;
 }
@@ -150,7 +139,7 @@ static fsp_status score_rows(fsp_run *run, void *shared, size_t begin, size_t en
         svm_point(&block, i, mean, job->settings[SVM_UNIT], matrix_row(probes, i));
     FSP_TRY(matrix_new(run, block.rows, svm_pairs(job->classes), &decisions));
     if (state_find(job->state, "weights"))
-        FSP_TRY(multiply_probes(run, probes, stored(job->state, "weights"), decisions));
+        matrix_multiply(run, 1, probes, transposed(stored(job->state, "weights")), 0, decisions);
     else
         FSP_TRY(decide_by_vectors(run, job, probes, decisions));
     size_t width = job->state->classes;
