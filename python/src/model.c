@@ -26,7 +26,7 @@ FUNCTION(fit)
     library_call call = {0};
     const fsp_spec *spec;
     const fsp_data *data;
-    fsp_search_options search;
+    fsp_search_options search = {0};
     if (!PyArg_ParseTuple(arguments, "iKO&O&(nn)", &call.threads, &call.seed, to_spec, &spec,
                           to_data, &data, &search.folds, &search.repeats))
         return NULL;
