@@ -36,8 +36,10 @@ struct fsp_data {
     bool column_major; /* the file held each image by columns, and the loader transposed it */
     bool missing;      /* reals may be NaN; only a stage that fills them in is given such data */
 
-    double *destination; /* optional: borrowed room that data_add_reals gives out */
-    arena memory;        /* whatever of the above is not borrowed */
+    /* Optional: borrowed room that data_add_reals gives out. It spares a transform the copy of its
+     * result, which would take as long as a simple stage does. */
+    double *destination;
+    arena memory; /* whatever of the above is not borrowed */
 };
 
 static inline data_form data_form_of(const fsp_data *data)

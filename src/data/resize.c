@@ -96,20 +96,16 @@ fsp_status resize_bytes(fsp_run *run, const resizer *how, const uint8_t *source,
     return FSP_OK;
 }
 
-/* Four taps at a time, to pass over the result less often. */
 static void resample_lines(const axis_filter *down, const double *source, size_t width,
                            double *target)
 {
     for (size_t y = 0; y < down->size; y++) {
         double *restrict line = memset(target + y * width, 0, width * sizeof *line);
-        for (size_t t = 0; t < down->taps; t += 4) {
-            const double *weights = down->weights + y * down->stride + t, *from[4];
-            for (size_t k = 0; k < 4; k++)
-                from[k] = source + (down->first[y] + min_size(t + k, down->taps - 1)) * width;
-#pragma omp simd
+        for (size_t t = 0; t < down->taps; t++) {
+            double weight = down->weights[y * down->stride + t];
+            const double *from = source + (down->first[y] + t) * width;
             for (size_t x = 0; x < width; x++)
-                line[x] = line[x] + weights[0] * from[0][x] + weights[1] * from[1][x] +
-                          weights[2] * from[2][x] + weights[3] * from[3][x];
+                line[x] += weight * from[x];
         }
     }
 }

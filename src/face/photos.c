@@ -68,8 +68,6 @@ fsp_status photos_read_training(fsp_run *run, void *unused, file_listing *listin
     (void)unused;
     const fsp_load_options *options = listing->options;
     image_size common, size = {options->width, options->height};
-    if (listing->sizes_can_wait)
-        FSP_TRY(image_rows_read(run, listing, size, data));
     FSP_TRY(listing_common_size(run, listing, &common));
     face_framing framing = {.detected = options->detect == FSP_DETECT_ALWAYS,
                             .photo_width = (double)common.width,
@@ -84,9 +82,7 @@ fsp_status photos_read_training(fsp_run *run, void *unused, file_listing *listin
         data->summary = "Face detection is off: the photos are taken for crops.";
     }
     if (!framing.detected) {
-        if (!listing->sizes_can_wait)
-            FSP_TRY(
-                image_rows_read(run, listing, size.width ? size : usual_row_size(common), data));
+        FSP_TRY(image_rows_read(run, listing, size.width ? size : usual_row_size(common), data));
         return photo_facts_attach(run, (photo_facts){.framing = framing}, data);
     }
     listing->cut_out = true;

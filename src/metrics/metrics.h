@@ -11,8 +11,9 @@ FSP_MUST_USE fsp_status balanced_accuracy(fsp_run *run, const fsp_prediction *pr
                                           const int32_t *truth, size_t rows, size_t classes,
                                           double *result);
 
-/* Of Nogueira, Sechidis and Brown (2018), from how many trials chose each feature. Not a number if
- * every trial keeps every feature. */
+/* With p the share of M trials that choose a feature and q the mean of p over all features, the
+ * index of Nogueira, Sechidis and Brown (2018) is 1 - M / (M - 1) mean(p (1 - p)) / (q (1 - q)).
+ * It is not a number if every trial keeps every feature. */
 double stability_index(const double *times_chosen, size_t features, double trials);
 
 typedef struct estimate {

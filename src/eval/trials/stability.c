@@ -1,15 +1,12 @@
-/* How much a selection depends on the sample. With p the share of M trials that choose a feature
- * and q the mean of p over all features, the index of Nogueira, Sechidis and Brown (2018) is
- *
- *     1 - M / (M - 1) mean(p (1 - p)) / (q (1 - q)). */
+/* How much a selection depends on the sample: it is made anew in every trial. */
 #include "base/document.h"
 #include "base/parallel.h"
+#include "base/sort.h"
 #include "data/duplicates.h"
 #include "data/split.h"
 #include "eval/trials/trials.h"
 #include "metrics/metrics.h"
 #include "pipeline/fit/origin.h"
-#include "pipeline/interface/selection.h"
 
 typedef struct reselection {
     const fsp_spec *spec;
@@ -19,27 +16,20 @@ typedef struct reselection {
     _Atomic size_t *times_chosen; /* by input feature */
 } reselection;
 
-static fsp_status count_choices(fsp_run *run, const reselection *job, const fsp_data *train,
-                                fsp_model *model)
-{
-    int32_t *columns;
-    size_t count;
-    FSP_TRY(model_fit(run, job->spec, train, job->search, model));
-    FSP_TRY(selected_inputs(run, model, &columns, &count));
-    for (size_t rank = 0; rank < count; rank++)
-        job->times_chosen[columns[rank]]++;
-    return FSP_OK;
-}
-
 static fsp_status select_in_trial(fsp_run *run, void *shared, size_t trial)
 {
     const reselection *job = shared;
     split_data parts;
     FSP_TRY(split_apply(run, &job->plan, trial, &job->data, &parts));
-    fsp_model model = {0};
-    fsp_status status = count_choices(run, job, &parts.train, &model);
-    arena_free(&model.memory);
-    return status;
+    fsp_model *model;
+    int32_t *columns;
+    size_t count;
+    FSP_TRY(model_in_scratch(run, &model));
+    FSP_TRY(model_fit(run, job->spec, &parts.train, job->search, model));
+    FSP_TRY(selected_inputs(run, model, &columns, &count));
+    for (size_t rank = 0; rank < count; rank++)
+        job->times_chosen[columns[rank]]++;
+    return FSP_OK;
 }
 
 static fsp_status list_frequencies(fsp_run *run, const reselection *job, const double *times_chosen,

@@ -268,8 +268,7 @@ static fsp_status read_labelled_rows(fsp_run *run, const char *path, file_listin
 fsp_status folder_load(fsp_run *run, const char *path, const fsp_load_options *options,
                        photo_reader reader, fsp_data *data)
 {
-    bool searched = options->detect == FSP_DETECT_AUTO || options->detect == FSP_DETECT_ALWAYS;
-    file_listing listing = {.options = options, .sizes_can_wait = options->width && !searched};
+    file_listing listing = {.options = options};
     FSP_TRY(listing_add_folder(run, &listing, path));
     FSP_TRY(find_labelled_images(run, &listing, path));
     return read_labelled_rows(run, path, &listing, reader, data);

@@ -22,21 +22,13 @@ fsp_status listing_settle(fsp_run *run, const file_listing *listing, size_t inde
     return FSP_OK;
 }
 
-/* Spares most files a second opening. The others show how large the images are. */
-static bool is_measured_later(const file_listing *listing, size_t index)
-{
-    return listing->sizes_can_wait && index % HEADERS_PER_PIECE &&
-           has_image_ending(listing->files[index].path);
-}
-
 static fsp_status measure_range(fsp_run *run, void *shared, size_t begin, size_t end)
 {
     const file_listing *listing = shared;
     listed_file *files = listing->files;
     for (size_t i = begin; i < end; i++)
-        if (!is_measured_later(listing, i))
-            FSP_TRY(
-                listing_settle(run, listing, i, image_measure(run, files[i].path, &files[i].size)));
+
+        FSP_TRY(listing_settle(run, listing, i, image_measure(run, files[i].path, &files[i].size)));
     return run_poll(run);
 }
 
@@ -45,8 +37,7 @@ fsp_status listing_keep_images(fsp_run *run, file_listing *listing)
     FSP_TRY(parallel_for(run, listing->count, HEADERS_PER_PIECE, measure_range, listing));
     size_t kept = 0;
     for (size_t i = 0; i < listing->count; i++)
-        if (listing->files[i].size.width || listing->files[i].unreadable ||
-            is_measured_later(listing, i))
+        if (listing->files[i].size.width || listing->files[i].unreadable)
             listing->files[kept++] = listing->files[i];
     listing->skipped[SKIPPED_NOT_IMAGE] += listing->count - kept;
     listing->count = kept;
@@ -140,11 +131,11 @@ typedef struct row_reader {
     arena memory;
 } row_reader;
 
-static fsp_status read_row(fsp_run *run, row_reader *reader, listed_file *file, uint8_t *row)
+static fsp_status read_row(fsp_run *run, row_reader *reader, const listed_file *file, uint8_t *row)
 {
     arena mark = run->scratch;
     grey_image image;
-    FSP_TRY(image_read_measured(run, file->path, reader->size, &image, &file->size));
+    FSP_TRY(image_read(run, file->path, reader->size, &image));
     if (compare_sizes(&image.size, &reader->source_size) != 0) {
         reader->source_size = image.size;
         FSP_TRY(resizer_make(run, &reader->memory, image.size.width, image.size.height,
@@ -176,12 +167,10 @@ static fsp_status decode_task(fsp_run *run, void *shared, size_t task)
 
 static size_t files_per_task(const file_listing *listing)
 {
-    size_t pixels = 1, measured = 0;
-    for (size_t i = 0; i < listing->count; i++) {
+    size_t pixels = 1;
+    for (size_t i = 0; i < listing->count; i++)
         pixels += area_of(listing->files[i].size);
-        measured += listing->files[i].size.width > 0;
-    }
-    return max_size(1, min_size(64, PIXELS_PER_TASK * measured / pixels));
+    return max_size(1, min_size(64, PIXELS_PER_TASK * listing->count / pixels));
 }
 
 fsp_status image_rows_make(fsp_run *run, const file_listing *listing, image_size size,

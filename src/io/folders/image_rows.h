@@ -8,8 +8,7 @@
 FSP_MUST_USE fsp_status listing_settle(fsp_run *run, const file_listing *listing, size_t index,
                                        fsp_status status);
 
-/* Reads each file's header, unless its size can wait, and drops from the listing those that are not
- * images. */
+/* Reads each file's header, and drops from the listing those that are not images. */
 FSP_MUST_USE fsp_status listing_keep_images(fsp_run *run, file_listing *listing);
 
 /* The most common size of measured images. */
@@ -22,7 +21,7 @@ image_size usual_row_size(image_size common);
 FSP_MUST_USE fsp_status image_rows_make(fsp_run *run, const file_listing *listing, image_size size,
                                         fsp_data *data, uint8_t **pixels);
 
-/* Does that, and reads each image into its row, which measures it too. */
+/* Does that, and reads each image into its row. */
 FSP_MUST_USE fsp_status image_rows_read(fsp_run *run, const file_listing *listing, image_size size,
                                         fsp_data *data);
 

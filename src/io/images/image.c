@@ -132,20 +132,13 @@ fsp_status image_measure(fsp_run *run, const char *path, image_size *size)
     return FSP_OK;
 }
 
-fsp_status image_read_measured(fsp_run *run, const char *path, image_size wanted, grey_image *image,
-                               image_size *size)
+fsp_status image_read(fsp_run *run, const char *path, image_size wanted, grey_image *image)
 {
     image_file *file;
     image_header header;
     FSP_TRY(open_file(run, path, true, &file));
     FSP_TRY(read_header(run, file, &header));
-    *size = oriented_size(header.size, header.orientation);
     wanted = wanted.width ? oriented_size(wanted, header.orientation) : header.size;
     FSP_TRY(file->format->decode(run, file->content, wanted, image));
     return turn_upright(run, header.orientation, image);
-}
-
-fsp_status image_read(fsp_run *run, const char *path, image_size wanted, grey_image *image)
-{
-    return image_read_measured(run, path, wanted, image, &(image_size){0});
 }

@@ -24,6 +24,3 @@ FSP_MUST_USE fsp_status image_measure(fsp_run *run, const char *path, image_size
  * that is reduced part of the way; 0x0 asks for every pixel. */
 FSP_MUST_USE fsp_status image_read(fsp_run *run, const char *path, image_size wanted,
                                    grey_image *image);
-/* The same, and what image_measure gives. */
-FSP_MUST_USE fsp_status image_read_measured(fsp_run *run, const char *path, image_size wanted,
-                                            grey_image *image, image_size *size);

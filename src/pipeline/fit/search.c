@@ -18,8 +18,8 @@ typedef struct search {
     double *accuracies, *dimensions; /* pipelines x folds */
 } search;
 
-static fsp_status list_recipes(fsp_run *run, const fsp_spec *const *specs, size_t count,
-                               search *job)
+static fsp_status list_pipelines(fsp_run *run, const fsp_spec *const *specs, size_t count,
+                                 search *job)
 {
     for (size_t s = 0; s < count; s++) {
         if (specs[s]->candidates == 1)
@@ -118,7 +118,7 @@ fsp_status search_candidates(fsp_run *run, const fsp_spec *const *specs, size_t 
     for (size_t s = 0; s < count; s++)
         results[s] = (search_result){0};
     search job = {.data = data};
-    FSP_TRY(list_recipes(run, specs, count, &job));
+    FSP_TRY(list_pipelines(run, specs, count, &job));
     if (job.count)
         FSP_TRY(plan_folds(run, options, &job));
     size_t folds = job.plan.trials;
