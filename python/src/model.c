@@ -41,7 +41,7 @@ FUNCTION(faces_fit)
     PyObject *pipeline;
     const fsp_spec *spec = NULL;
     const fsp_data *data;
-    fsp_face_options options;
+    fsp_face_options options = {0};
     if (!PyArg_ParseTuple(arguments, "iKOO&(nn)d", &call.threads, &call.seed, &pipeline, to_data,
                           &data, &options.search.folds, &options.search.repeats,
                           &options.false_accept) ||
