@@ -128,17 +128,3 @@ fsp_status class_moments_of(fsp_run *run, const fsp_data *data, class_moments *m
     summing job = {data, moments, first_rows};
     return parallel_for(run, data->features, strip_width(run, data), sum_strip, &job);
 }
-
-fsp_status column_moments_of(fsp_run *run, const fsp_data *data, column_moments *result)
-{
-    fsp_data unlabelled = *data;
-    unlabelled.labels = NULL;
-    class_moments moments;
-    FSP_TRY(class_moments_of(run, &unlabelled, &moments));
-    *result = (column_moments){moments.means.values, moments.within, 0};
-    for (size_t j = 0; j < data->features; j++) {
-        result->squares[j] *= (double)data->rows;
-        result->scatter += result->squares[j];
-    }
-    return FSP_OK;
-}

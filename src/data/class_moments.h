@@ -17,12 +17,3 @@ typedef struct class_moments {
 /* In scratch. Data without labels counts as one class. Sample weights are not used. */
 FSP_MUST_USE fsp_status class_moments_of(fsp_run *run, const fsp_data *data,
                                          class_moments *moments);
-
-typedef struct column_moments {
-    double *means, *squares; /* by column; the squares are summed about the mean */
-    double scatter;          /* the sum of all squares */
-} column_moments;
-
-/* The same for all rows together. */
-FSP_MUST_USE fsp_status column_moments_of(fsp_run *run, const fsp_data *data,
-                                          column_moments *result);

@@ -3,6 +3,28 @@
 #include "base/parallel.h"
 #include "data/class_moments.h"
 
+fsp_status column_moments_of(fsp_run *run, const fsp_data *data, column_moments *result)
+{
+    fsp_data unlabelled = *data;
+    unlabelled.labels = NULL;
+    class_moments moments;
+    FSP_TRY(class_moments_of(run, &unlabelled, &moments));
+    *result = (column_moments){moments.means.values, moments.within, 0};
+    for (size_t j = 0; j < data->features; j++) {
+        result->squares[j] *= (double)data->rows;
+        result->scatter += result->squares[j];
+    }
+    return FSP_OK;
+}
+
+fsp_status column_means(fsp_run *run, const fsp_data *data, double **means)
+{
+    column_moments moments;
+    FSP_TRY(column_moments_of(run, data, &moments));
+    *means = moments.means;
+    return FSP_OK;
+}
+
 void centre_row(const fsp_data *data, size_t row, const double *means, double *centred)
 {
     const double *values = data_row(data, row, centred);
@@ -15,16 +37,6 @@ typedef struct centring {
     const double *origin;
     matrix result;
 } centring;
-
-fsp_status column_means(fsp_run *run, const fsp_data *data, double **means)
-{
-    fsp_data one_class = data_slice(data, 0, data->rows);
-    one_class.labels = NULL;
-    class_moments moments;
-    FSP_TRY(class_moments_of(run, &one_class, &moments));
-    *means = moments.means.values;
-    return FSP_OK;
-}
 
 static fsp_status centre_rows(fsp_run *run, void *shared, size_t begin, size_t end)
 {

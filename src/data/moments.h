@@ -5,7 +5,14 @@
 #include "data/data.h"
 #include "linalg/linalg.h"
 
-/* In scratch. */
+typedef struct column_moments {
+    double *means, *squares; /* by column; the squares are summed about the mean */
+    double scatter;          /* the sum of all squares */
+} column_moments;
+
+/* Both in scratch. */
+FSP_MUST_USE fsp_status column_moments_of(fsp_run *run, const fsp_data *data,
+                                          column_moments *result);
 FSP_MUST_USE fsp_status column_means(fsp_run *run, const fsp_data *data, double **means);
 void centre_row(const fsp_data *data, size_t row, const double *means, double *centred);
 /* The data less `means`, in scratch. */

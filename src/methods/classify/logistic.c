@@ -29,9 +29,9 @@ typedef struct training {
     size_t present, columns;         /* classes that have weight, and margins */
     size_t *classes;                 /* the present ones */
     int32_t *labels;                 /* indices into those */
-    double *intercepts;              /* the best without any weights */
+    double *intercepts;              /* the best if W = 0 */
     double cost, float_limit;        /* see basis_factored */
-    weight_basis diagonal, factored; /* made only if needed */
+    weight_basis diagonal, factored; /* each is made only if needed */
 } training;
 
 static fsp_status find_classes(fsp_run *run, training *job)
@@ -62,8 +62,9 @@ static fsp_status find_classes(fsp_run *run, training *job)
     return FSP_OK;
 }
 
-/* Products in single precision move the objective by a share of about 1e-14 cost scatter. They
- * gain nothing with one margin. */
+/* Products in single precision are faster, but move the objective by a share of about
+ * 1e-14 x cost x the sum of the data's squares, which must stay well below tol. With one margin
+ * they gain nothing. */
 static void find_limits(const stage_candidate *candidates, size_t count, training *job)
 {
     const fsp_data *data = job->data;
@@ -80,8 +81,9 @@ static void find_limits(const stage_candidate *candidates, size_t count, trainin
     job->float_limit = single ? 1e12 * tol / job->cost : 0;
 }
 
-/* Sets the iterations that a diagonal Hessian gets: about as many as cost what a factored one
- * would, or none if that is too few to succeed. A product with few margins waits for memory. */
+/* Iterations with a diagonal Hessian are cheap, but may be many. They are tried first, for about
+ * the time that factoring the whole Hessian would take: that is the budget, or 0 if it is too few
+ * to succeed. Fewer than FEW_MARGINS are no faster, since reading the data then takes the time. */
 static fsp_status prepare_diagonal(fsp_run *run, training *job, size_t *budget)
 {
     enum { SMALL_SIDE = 128, FEW_MARGINS = 6, FEW_ITERATIONS = 100, SPARSE_SLOWNESS = 4 };

@@ -6,7 +6,7 @@
 
 #include <math.h>
 
-enum { TILE_WIDTH = 64, TILE_HEIGHT = 2048, ROWS_WORTH_A_TABLE = 16, GROUP = 4 };
+enum { TILE_WIDTH = 64, TILE_HEIGHT = 2048, ROWS_WORTH_A_TABLE = 16 };
 
 typedef struct coding {
     const fsp_data *input;
@@ -18,41 +18,26 @@ typedef struct tile {
     size_t top, bottom, left, width;
 } tile;
 
-/* Several searches in step, without branches, hide each other's waits. */
-static void bisect(const double *edges, size_t count, const double *values, size_t *codes)
+/* The number of edges that the value reaches, found without a branch. */
+static size_t bisect(const double *edges, size_t count, double value)
 {
-    size_t passed[GROUP] = {0};
+    size_t passed = 0;
     for (; count > 1; count -= count / 2)
-        for (size_t g = 0; g < GROUP; g++) {
-            size_t middle = passed[g] + count / 2;
-            passed[g] = values[g] >= edges[middle] ? middle : passed[g];
-        }
-    for (size_t g = 0; g < GROUP; g++)
-        codes[g] = passed[g] + (values[g] >= edges[passed[g]]);
+        passed = value >= edges[passed + count / 2] ? passed + count / 2 : passed;
+    return passed + (value >= edges[passed]);
 }
 
 static void code_by_bisection(const coding *job, tile part)
 {
-    const double *reals = job->input->reals;
-    const uint8_t *bytes = job->input->bytes;
-    size_t features = job->input->features;
-    matrix edges = matrix_rows(job->edges, part.left, part.width);
-    uint8_t *target = job->codes;
-    for (size_t i = part.top; i < part.bottom; i += GROUP) {
-        size_t starts[GROUP], codes[GROUP];
-        for (size_t g = 0; g < GROUP; g++)
-            starts[g] = min_size(i + g, part.bottom - 1) * features + part.left;
-        for (size_t j = 0; j < part.width; j++) {
-            double values[GROUP];
-            for (size_t g = 0; g < GROUP; g++)
-                values[g] = reals ? reals[starts[g] + j] : bytes[starts[g] + j];
-            if (reals)
-                __builtin_prefetch(reals + starts[0] + (GROUP + j % GROUP) * features + j);
-            bisect(matrix_row(edges, j), edges.columns, values, codes);
-            for (size_t g = 0; g < GROUP; g++)
-                target[starts[g] + j] = (uint8_t)codes[g];
+    const fsp_data input = *job->input;
+    matrix edges = job->edges;
+    uint8_t *codes = job->codes;
+    for (size_t i = part.top; i < part.bottom; i++)
+        for (size_t j = part.left; j < part.left + part.width; j++) {
+            size_t at = i * input.features + j;
+            double value = input.reals ? input.reals[at] : input.bytes[at];
+            codes[at] = (uint8_t)bisect(matrix_row(edges, j), edges.columns, value);
         }
-    }
 }
 
 static void fill_table(const double *edges, size_t count, uint8_t *table)

@@ -1,7 +1,7 @@
 /* A value x becomes (x - mean) scale, where the scale is 1 over its column's standard deviation in
  * the training data. A column that is constant there has scale 0. */
 #include "base/parallel.h"
-#include "data/class_moments.h"
+#include "data/moments.h"
 #include "pipeline/interface/stage.h"
 
 #include <float.h>

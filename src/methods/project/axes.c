@@ -2,7 +2,6 @@
  * the Gram matrix is cheaper. */
 #include "methods/project/axes.h"
 
-#include "data/class_moments.h"
 #include "data/moments.h"
 #include "kernels/kernels.h"
 #include "linalg/lanczos.h"

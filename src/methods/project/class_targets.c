@@ -20,6 +20,17 @@ fsp_status class_targets(fsp_run *run, const fsp_data *train, matrix *targets)
     return FSP_OK;
 }
 
+fsp_status class_targets_by_class(fsp_run *run, const fsp_data *train, double scale, matrix *result)
+{
+    matrix targets;
+    FSP_TRY(class_targets(run, train, &targets));
+    FSP_TRY(matrix_new(run, targets.columns, targets.rows, result));
+    for (size_t k = 0; k < targets.columns; k++)
+        for (size_t i = 0; i < targets.rows; i++)
+            matrix_row(*result, k)[i] = scale * matrix_row(targets, i)[k];
+    return FSP_OK;
+}
+
 fsp_status class_contrasts(fsp_run *run, const fsp_data *train, matrix *targets)
 {
     size_t *sizes, present, later = train->rows;

@@ -7,6 +7,9 @@
 
 /* Rows x classes, in scratch. A class without rows gets a column of zeros. */
 FSP_MUST_USE fsp_status class_targets(fsp_run *run, const fsp_data *train, matrix *targets);
+/* `scale` times H', in scratch. */
+FSP_MUST_USE fsp_status class_targets_by_class(fsp_run *run, const fsp_data *train, double scale,
+                                               matrix *result);
 /* An orthogonal basis of the same span, each column of squared length n: every class but the last
  * against those after it. Rows x (classes with rows - 1), in scratch. */
 FSP_MUST_USE fsp_status class_contrasts(fsp_run *run, const fsp_data *train, matrix *targets);

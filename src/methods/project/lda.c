@@ -70,18 +70,6 @@ static fsp_status form_between(fsp_run *run, const class_moments *moments, lda_p
     return FSP_OK;
 }
 
-static fsp_status form_indicators(fsp_run *run, const fsp_data *train, matrix *indicators)
-{
-    matrix targets;
-    FSP_TRY(class_targets(run, train, &targets));
-    FSP_TRY(matrix_new(run, targets.columns, targets.rows, indicators));
-    double scale = 1 / sqrt((double)train->rows);
-    for (size_t k = 0; k < targets.columns; k++)
-        for (size_t i = 0; i < targets.rows; i++)
-            matrix_row(*indicators, k)[i] = scale * matrix_row(targets, i)[k];
-    return FSP_OK;
-}
-
 static void scale_row(matrix a, size_t row, double factor)
 {
     for (size_t j = 0; j < a.columns; j++)
@@ -114,7 +102,7 @@ static fsp_status pose_problem(fsp_run *run, const fsp_data *train, lda_problem 
         problem->within += (double)train->rows * moments.within[j];
     FSP_TRY(form_between(run, &moments, problem));
     if (problem->span.wide)
-        return form_indicators(run, train, &problem->targets);
+        return class_targets_by_class(run, train, 1 / sqrt((double)train->rows), &problem->targets);
     if (train->classes > 2 * train->features)
         FSP_TRY(shorten_between(run, &problem->between));
     problem->targets = problem->between;

@@ -22,17 +22,6 @@ static const param_table table = {
     },
 };
 
-static fsp_status targets_by_class(fsp_run *run, const fsp_data *train, matrix *sides)
-{
-    matrix targets;
-    FSP_TRY(class_targets(run, train, &targets));
-    FSP_TRY(matrix_new(run, train->classes, train->rows, sides));
-    for (size_t i = 0; i < train->rows; i++)
-        for (size_t k = 0; k < train->classes; k++)
-            matrix_row(*sides, k)[i] = matrix_row(targets, i)[k];
-    return FSP_OK;
-}
-
 /* H'X without H: as X's columns sum to zero, row k is sqrt(n / n_k) times the sum over class k. */
 static fsp_status targets_times_data(fsp_run *run, const data_span *span, matrix *sides)
 {
@@ -64,7 +53,7 @@ static fsp_status solve(fsp_run *run, const data_span *span, const stage_candida
     if (!cholesky_factor(run, system))
         return run_fail(run, FSP_ERROR_DATA, "a penalty of %g is too small for this data; raise it",
                         params->penalty);
-    FSP_TRY(span->wide ? targets_by_class(run, span->data, &sides)
+    FSP_TRY(span->wide ? class_targets_by_class(run, span->data, 1, &sides)
                        : targets_times_data(run, span, &sides));
     cholesky_solve_rows(run, system, sides);
     FSP_TRY(span_directions(run, span, sides, &directions));

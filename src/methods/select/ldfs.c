@@ -29,13 +29,10 @@ static const param entries[] = {
 /* Also gives the lengths that the columns had. */
 static fsp_status unit_columns(fsp_run *run, const fsp_data *train, matrix *x, double **lengths)
 {
-    double *means, *length;
-    FSP_TRY(column_means(run, train, &means));
-    FSP_TRY(centred_matrix(run, train, means, x));
-    TRY_SCRATCH_ZEROS(run, length, x->columns);
-    for (size_t i = 0; i < x->rows; i++)
-        for (size_t j = 0; j < x->columns; j++)
-            length[j] += matrix_row(*x, i)[j] * matrix_row(*x, i)[j];
+    column_moments moments;
+    FSP_TRY(column_moments_of(run, train, &moments));
+    FSP_TRY(centred_matrix(run, train, moments.means, x));
+    double *length = moments.squares;
     for (size_t j = 0; j < x->columns; j++)
         length[j] = sqrt(length[j]);
     for (size_t i = 0; i < x->rows; i++)

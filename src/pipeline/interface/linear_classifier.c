@@ -36,8 +36,8 @@ static void to_scores(const fsp_state *state, matrix margins)
         }
         if (!finite)
             memcpy(row, offsets, margins.columns * sizeof *row);
-        softmax(row, margins.columns);
     }
+    softmax_rows(margins.values, margins.rows, margins.columns);
 }
 
 fsp_status linear_classifier_apply(fsp_run *run, const void *params, const fsp_state *state,

@@ -1,7 +1,7 @@
 #include "solvers/lasso/design.h"
 
 #include "base/parallel.h"
-#include "data/class_moments.h"
+#include "data/moments.h"
 #include "linalg/sums.h"
 
 #include <string.h>

@@ -103,8 +103,9 @@ fsp_status basis_gradient(fsp_run *run, const weight_basis *basis, const double 
     return FSP_OK;
 }
 
-/* With fewer rows than features most of the Hessian's eigenvalues are equal, which is worth more
- * than a level diagonal: then only the features that stand out are scaled. */
+/* With fewer rows than features most of the Hessian's eigenvalues are 1, and L-BFGS converges fast
+ * on equal eigenvalues. Scaling every feature would spread them, so then only features whose
+ * curvature is far above the typical one are scaled. */
 static fsp_status invert_diagonal(fsp_run *run, weight_basis *basis, const double *curvatures)
 {
     const double standing_out = 30;

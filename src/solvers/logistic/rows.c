@@ -1,7 +1,6 @@
 #include "solvers/logistic/rows.h"
 
 #include "base/parallel.h"
-#include "data/class_moments.h"
 #include "data/moments.h"
 #include "kernels/vector.h"
 #include "linalg/sums.h"
