@@ -3,26 +3,24 @@
  * Picking goes from the top and stops at the feature's lowest value, so a sparse feature costs only
  * its other values.
  *
- * Most dense features are never put in order. A kernel gives each of a block its best score, if the
- * node has few rows, or else a bound on it from a coarse histogram. They are then tried from the
- * most promising down, until none can beat the best. In a node of few rows, scores within single
- * precision's rounding count as equal. */
+ * In a node of few rows, most dense features are never put in order. A kernel gives each of a block
+ * its best score. They are then tried from the most promising down, until none can beat the best.
+ * There, scores within single precision's rounding count as equal. */
 #include "methods/classify/trees/drawn.h"
 
 #include "base/random.h"
+#include "base/sort.h"
 #include "kernels/kernels.h"
 
 #include <float.h>
-#include <math.h>
 #include <string.h>
 
-enum { PICKS_PER_SORTED_ROW = 6, MOST_DIGIT_BITS = 11, ROWS_BY_INSERTION = 24, BATCH = 8 };
+enum { PICKS_PER_SORTED_ROW = 6 };
 
 struct drawn_search {
     const tree_level *level;
     const uint32_t *order;
     uint32_t *above_lowest; /* by feature: how many rows exceed its lowest value */
-    int rank_bits;
 
     size_t tried;
     random_stream stream;
@@ -32,8 +30,9 @@ struct drawn_search {
     uint32_t *starts;  /* of each tally in `grouped` */
     int64_t *tallies;
     uint8_t *inside; /* by row: whether the node in hand has it */
-    uint32_t *list, *spare;
-    uint8_t *codes; /* rows x GINI_BLOCK */
+    uint32_t *list;
+    double *keys;
+    sort_buffer buffer;
 };
 
 typedef struct node_search {
@@ -50,15 +49,15 @@ fsp_status drawn_search_make(fsp_run *run, const tree_level *level, const uint32
     size_t rows = level->rows;
     drawn_search *search;
     TRY_SCRATCH(run, search, 1);
-    *search = (drawn_search){.level = level, .order = order, .rank_bits = ilogb((double)rows) + 2};
+    *search = (drawn_search){.level = level, .order = order};
     TRY_SCRATCH(run, search->above_lowest, level->features);
     TRY_SCRATCH(run, search->deck, level->features);
     TRY_SCRATCH(run, search->grouped, rows);
     TRY_SCRATCH(run, search->starts, rows + 2);
     TRY_SCRATCH(run, search->tallies, rows);
     TRY_SCRATCH_ZEROS(run, search->inside, rows);
-    TRY_SCRATCH_ZEROS(run, search->codes, rows * GINI_BLOCK);
-    TRY_SCRATCH(run, search->spare, rows);
+    TRY_SCRATCH(run, search->keys, rows);
+    FSP_TRY(sort_buffer_new(run, rows, &search->buffer));
     TRY_SCRATCH(run, search->list, rows + 1);
     /* The rank of the lowest value is its last position. */
     for (size_t j = 0; j < level->features; j++)
@@ -89,14 +88,6 @@ static sorted_rows pick_rows(const drawn_search *search, const node_search *job,
     const uint32_t *order = search->order + feature * rows;
     const uint8_t *inside = search->inside;
     uint32_t *list = search->list;
-    /* In batches, for the reason that sort_by_digit has. */
-    for (; rows >= lowest + BATCH; rows -= BATCH) {
-        uint32_t batch[BATCH], found[BATCH];
-        for (size_t k = 0; k < BATCH; k++)
-            found[k] = inside[batch[k] = order[rows - 1 - k]];
-        for (size_t k = 0; k < BATCH; count += found[k++])
-            list[count] = batch[k];
-    }
     for (; rows > lowest; rows--) {
         list[count] = order[rows - 1];
         count += inside[order[rows - 1]];
@@ -105,49 +96,14 @@ static sorted_rows pick_rows(const drawn_search *search, const node_search *job,
     return (sorted_rows){feature, list, count + (count < job->size)};
 }
 
-static void sort_by_insertion(const uint32_t *ranks, const gini_row *rows, size_t count,
-                              uint32_t *sorted)
-{
-    uint64_t keys[ROWS_BY_INSERTION];
-    for (size_t i = 0; i < count; i++) {
-        /* The larger of two is carried along, which needs no branch. */
-        uint64_t carried = (uint64_t)ranks[rows[i].row] << 32 | rows[i].row;
-        for (size_t k = 0; k < i; k++) {
-            uint64_t held = keys[k];
-            keys[k] = held < carried ? held : carried;
-            carried = held < carried ? carried : held;
-        }
-        keys[i] = carried;
-    }
-    for (size_t i = 0; i < count; i++)
-        sorted[i] = (uint32_t)keys[i];
-}
-
-static void sort_by_digits(const drawn_search *search, const uint32_t *ranks, const uint32_t *from,
-                           size_t count)
-{
-    int widest = (int)min_size(MOST_DIGIT_BITS, (size_t)ilogb((double)count) + 2);
-    int passes = (search->rank_bits - 1) / widest + 1, bits = (search->rank_bits - 1) / passes + 1;
-    uint32_t ends[1 << MOST_DIGIT_BITS], digits = 1U << bits;
-    for (int shift = 0; passes-- > 0; shift += bits) {
-        uint32_t *to = passes % 2 ? search->spare : search->list;
-        for (size_t i = 0; i < count; i++)
-            to[i] = ranks[from[i]] >> shift & (digits - 1);
-        memset(ends, 0, digits * sizeof *ends);
-        for (size_t i = 0; i < count; i++)
-            ends[to[i]]++;
-        sort_by_digit(ranks, from, count, shift, digits, ends, to);
-        from = to;
-    }
-}
-
 static sorted_rows sort_rows(const drawn_search *search, const node_search *job, size_t feature)
 {
     const uint32_t *ranks = search->level->ranks + feature * search->level->rows;
-    if (job->size <= ROWS_BY_INSERTION)
-        sort_by_insertion(ranks, job->rows, job->size, search->list);
-    else
-        sort_by_digits(search, ranks, search->level->members + job->node->begin, job->size);
+    for (size_t i = 0; i < job->size; i++)
+        search->keys[i] = ranks[job->rows[i].row];
+    sort_indices(&search->buffer, search->keys, job->size, search->list);
+    for (size_t i = 0; i < job->size; i++)
+        search->list[i] = job->rows[search->list[i]].row;
     return (sorted_rows){feature, search->list, job->size};
 }
 
@@ -179,34 +135,12 @@ static void score_block(const drawn_search *search, const node_search *job,
                                         scores);
 }
 
-/* The levels of the histograms are equal parts of all the training rows. */
-static void bound_block(const drawn_search *search, const node_search *job,
-                        const uint32_t *features, size_t count, float *scores)
-{
-    const uint32_t *members = search->level->members + job->node->begin;
-    uint64_t scale = ((uint64_t)GINI_LEVELS << 32) / (2 * search->level->rows);
-    for (size_t j = 0, size = job->size; j < count; j++) {
-        const uint32_t *column = search->level->ranks + features[j] * search->level->rows;
-        uint8_t *codes = search->codes + j;
-#pragma GCC unroll 4
-        for (size_t i = 0; i < size; i++) {
-            size_t row = members[i];
-            codes[row * GINI_BLOCK] = (uint8_t)((column[row] * scale >> 32) * GINI_STEP);
-        }
-    }
-    kernels()->gini->bound_scores(search->codes, search->grouped,
-                                  search->starts + job->node->first_tally, job->node->classes,
-                                  scores);
-}
-
 static void try_block(const drawn_search *search, node_search *job, const uint32_t *features,
                       size_t count)
 {
     float scores[GINI_BLOCK];
-    bool few = job->size <= GINI_FEW_ROWS;
-    (few ? score_block : bound_block)(search, job, features, count, scores);
-    double rounding = (job->node->classes + 8.0) * FLT_EPSILON;
-    for (double slack = few ? 1 + rounding : 1 - rounding;;) {
+    score_block(search, job, features, count, scores);
+    for (double slack = 1 + (job->node->classes + 8.0) * FLT_EPSILON;;) {
         size_t top = 0;
         for (size_t j = 1; j < count; j++)
             top = scores[j] > scores[top] ? j : top;
@@ -223,7 +157,7 @@ static void search_node(drawn_search *search, node_search *job)
     size_t drawn = 0, waiting = 0;
     while (drawn < search->tried) {
         uint32_t feature = draw(search, drawn++);
-        if (search->above_lowest[feature] > job->size)
+        if (job->size <= GINI_FEW_ROWS && search->above_lowest[feature] > job->size)
             block[waiting++] = feature;
         else
             try_feature(search, job, feature);

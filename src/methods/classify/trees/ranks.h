@@ -15,10 +15,5 @@ typedef struct feature_ranks {
     uint32_t *ranks; /* by row: twice the mean position of its value in that order */
 } feature_ranks;
 
-/* One stable pass of a radix sort of rows, by the digit at `shift` of their keys. `digits` is a
- * power of two, and `ends` comes with the count of each. */
-void sort_by_digit(const uint32_t *keys, const uint32_t *from, size_t count, int shift,
-                   uint32_t digits, uint32_t *ends, uint32_t *to);
-
 /* In scratch. */
-FSP_MUST_USE fsp_status rank_features(fsp_run *run, const fsp_data *data, feature_ranks *ranked);
+FSP_MUST_USE fsp_status rank_features(fsp_run *run, const fsp_data *data, feature_ranks *sorted);

@@ -3,9 +3,6 @@
  * and with T = L + R, |R|^2 = |T|^2 - 2 T.L + |L|^2. These sums are integers, so they are exact,
  * and features that divide the rows alike tie exactly.
  *
- * Most rows are passed in strides, with no score for each: within a stride |L|^2 and sum(L) only
- * rise and |R|^2 and sum(R) only fall, so the values at its ends bound every score inside it.
- *
  * Where all features have few levels, no sorted lists are kept. Histograms give each feature's best
  * score in single precision, and only a feature that may reach the record is sorted and scanned.
  *
@@ -18,11 +15,10 @@
 #include "kernels/kernels.h"
 
 #include <float.h>
-#include <math.h>
 #include <stdatomic.h>
 #include <string.h>
 
-enum { MOST_PIECES = 16, STRIDE = 16, ROWS_IN_CACHE = 1 << 15, ROWS_AHEAD = 64 };
+enum { MOST_PIECES = 16 };
 
 uint32_t divide_rows(const uint32_t *source, row_span span, const uint8_t *goes_left,
                      uint32_t *spare, uint32_t *target)
@@ -86,57 +82,6 @@ static inline const uint32_t *advance(const uint32_t *next, const uint32_t *end,
     return next;
 }
 
-/* Whether a score between two places may reach `bar`. The first test is the cheaper; the second
- * adds that no side weighs less than its length |L| or |R|, which tells near the ends of a node. */
-static inline bool may_reach(left_side before, left_side after, int64_t total, double bar)
-{
-    double left_squares = (double)after.squares, left = (double)before.weight;
-    double right_squares = (double)(before.rest + before.squares);
-    double right = (double)(total - after.weight);
-    bar *= 1 - 1e-14;
-    if (left_squares * right + right_squares * left < bar * left * right)
-        return false;
-    double left_length = sqrt(left_squares), right_length = sqrt(right_squares);
-    left = left > left_length ? left : left_length;
-    right = right > right_length ? right : right_length;
-    return left_squares * right + right_squares * left >= bar * left * right;
-}
-
-/* A sorted list meets the rows in no order, so among many each would be a wait for memory. Asks for
- * the listed rows from `fetched` to a little past `next`, and returns where it stopped. */
-static inline const uint32_t *fetch_ahead(const uint32_t *fetched, const uint32_t *next,
-                                          const uint32_t *end, const weighted_row *weighted)
-{
-    for (const uint32_t *stop = next + min_size(ROWS_AHEAD, (size_t)(end - next)); fetched < stop;
-         fetched++)
-        __builtin_prefetch(&weighted[*fetched]);
-    return fetched;
-}
-
-/* Moves whole strides of rows left while no score in them can reach `bar`. Returns the next row. */
-static inline const uint32_t *stride(const uint32_t *next, const uint32_t *end,
-                                     const weighted_row *weighted, int64_t *tallies, int64_t total,
-                                     double bar, left_side *left, const uint32_t **fetched)
-{
-    for (; end - next >= STRIDE; next += STRIDE) {
-        if (*fetched < end)
-            *fetched = fetch_ahead(*fetched, next, end, weighted);
-        left_side after = *left;
-#pragma GCC unroll 1
-        for (size_t i = 0; i < STRIDE; i += 2) {
-            move_left(&after, &weighted[next[i]], tallies);
-            move_left(&after, &weighted[next[i + 1]], tallies);
-        }
-        if (may_reach(*left, after, total, bar)) {
-            for (size_t i = 0; i < STRIDE; i++)
-                tallies[weighted[next[i]].tally] -= weighted[next[i]].weight;
-            break;
-        }
-        *left = after;
-    }
-    return next;
-}
-
 /* The split between rows[0] and rows[1], if their values differ. */
 static void consider(const tree_level *level, const open_node *node, size_t feature,
                      const uint32_t *rows, left_side left, split *best)
@@ -165,26 +110,13 @@ void scan_rows(const tree_level *level, const open_node *node, sorted_rows sorte
     left_side left = {.rest = node->squares};
     for (size_t i = 1; i < level->min_leaf; i++)
         move_left(&left, &weighted[*at++], tallies);
-    const uint32_t *fetched = level->rows > ROWS_IN_CACHE ? at : end;
-    for (size_t walk = STRIDE; at < end;) {
-        const uint32_t *from = at;
-        if (node->end - node->begin > 4 * STRIDE)
-            at = stride(at, end, weighted, tallies, node->weight, bar, &left, &fetched);
-        /* Where strides keep failing, they are tried less and less often. */
-        walk = at == from ? 2 * walk : STRIDE;
-        if (fetched < end) {
-            walk = min_size(walk, ROWS_AHEAD / 2);
-            fetched = fetch_ahead(fetched, at, end, weighted);
-        }
-        const uint32_t *stop = at + min_size(walk, (size_t)(end - at));
-        for (; (at = advance(at, stop, weighted, tallies, (double)node->weight, bar, &left)) < stop;
-             at++) {
-            if (ranks[at[0]] == ranks[sorted.rows[sorted.count - 1]])
-                return;
-            consider(level, node, sorted.feature, at, left, best);
-            if (best->score > bar)
-                atomic_store_explicit(record, bar = best->score, memory_order_relaxed);
-        }
+    double total = (double)node->weight;
+    for (; (at = advance(at, end, weighted, tallies, total, bar, &left)) < end; at++) {
+        if (ranks[at[0]] == ranks[sorted.rows[sorted.count - 1]])
+            return;
+        consider(level, node, sorted.feature, at, left, best);
+        if (best->score > bar)
+            atomic_store_explicit(record, bar = best->score, memory_order_relaxed);
     }
 }
 
