@@ -14,10 +14,11 @@
 #include "kernels/smo.h"
 #include "kernels/vector.h"
 
-#define FOR_EACH_FAMILY(DO)                                                                        \
-    DO(block_product)                                                                              \
-    DO(contingency) DO(correlation) DO(gini) DO(haar_cascade) DO(neural) DO(quantised)             \
-        DO(resample) DO(smo) DO(vector)
+/* clang-format off */
+#define FOR_EACH_FAMILY(DO) \
+    DO(block_product) DO(contingency) DO(correlation) DO(gini) DO(haar_cascade) \
+    DO(neural) DO(quantised) DO(resample) DO(smo) DO(vector)
+/* clang-format on */
 
 typedef struct kernel_table {
     const char *name;

@@ -33,7 +33,7 @@ static const param_table parameters = {
 
 typedef struct boosting {
     tree_grower grower;
-    growth *room;
+    tree_workspace *workspace;
     tree_limits limits;
     double rows, classes; /* that have weight */
     bool *wrong;          /* by row, in the latest round */
@@ -82,7 +82,7 @@ static fsp_status boost_once(fsp_run *run, boosting *job, arena *keeper, const c
 {
     grown_tree *tree = &job->trees[job->count];
     double right, wrong, *vote = &job->votes[job->count];
-    FSP_TRY(grow_tree(run, job->room, job->limits, seed_mix(run->seed, job->count), tree));
+    FSP_TRY(grow_tree(run, job->workspace, job->limits, seed_mix(run->seed, job->count), tree));
     mark_errors(job, tree, &right, &wrong);
     TRY_COPY(run, keeper, tree->nodes, tree->nodes, tree->count);
     tree->rows = NULL;
@@ -127,7 +127,7 @@ static fsp_status fit(fsp_run *run, const void *values, const fsp_data *train, f
     const adaboost_params *params = values;
     boosting job = {.limits = params->limits};
     FSP_TRY(grower_make(run, train, FOR_TREES_IN_TURN, &job.grower));
-    FSP_TRY(growth_make(run, &job.grower, &job.room));
+    FSP_TRY(tree_workspace_make(run, &job.grower, &job.workspace));
     FSP_TRY(count_weighted(run, &job));
     if (job.limits.min_split == 0)
         job.limits.min_split = min_size(USUAL_MIN_SPLIT, (size_t)job.rows / 4);

@@ -35,25 +35,25 @@ static const param_table parameters = {
     },
 };
 
-typedef struct planting {
+typedef struct forest_fit {
     tree_grower grower;
     bagging bags;
     tree_limits limits;
     uint64_t seed;
     size_t count, workers;
-    arena *keepers; /* by worker: they own the trees' nodes and shares */
+    arena *arenas; /* by worker: they own the trees' nodes and shares */
     grown_tree *trees;
     class_share **shares; /* by tree */
     bool *in_bag;         /* trees x rows */
-} planting;
+} forest_fit;
 
-/* A worker grows its share of the trees in one room. */
-static fsp_status grow_share(fsp_run *run, void *shared, size_t worker)
+/* A worker grows its share of the trees in one workspace. */
+static fsp_status grow_range(fsp_run *run, void *shared, size_t worker)
 {
-    const planting *job = shared;
+    const forest_fit *job = shared;
     tree_grower grower = job->grower;
     size_t rows = grower.data->rows;
-    growth *room;
+    tree_workspace *workspace;
     uint32_t *draws;
     double *sums;
     class_share *shares;
@@ -61,7 +61,7 @@ static fsp_status grow_share(fsp_run *run, void *shared, size_t worker)
     TRY_SCRATCH(run, draws, job->bags.group_bound);
     TRY_SCRATCH_ZEROS(run, sums, grower.data->classes);
     TRY_SCRATCH(run, shares, rows);
-    FSP_TRY(growth_make(run, &grower, &room));
+    FSP_TRY(tree_workspace_make(run, &grower, &workspace));
     size_t first = job->count * worker / job->workers;
     size_t end = job->count * (worker + 1) / job->workers;
     for (size_t t = first; t < end; t++) {
@@ -69,31 +69,31 @@ static fsp_status grow_share(fsp_run *run, void *shared, size_t worker)
         progress_scope outer = progress_enter(run, 1 / (double)(end - first));
         draw_bag(&job->bags, seed_mix(job->seed, 2 * t), draws, grower.weights,
                  job->in_bag + t * rows);
-        FSP_TRY(grow_tree(run, room, job->limits, seed_mix(job->seed, 2 * t + 1), tree));
+        FSP_TRY(grow_tree(run, workspace, job->limits, seed_mix(job->seed, 2 * t + 1), tree));
         if (t == 0) /* the others will be about as large, and all are kept twice in the end */
             FSP_TRY(memory_check(run,
                                  (double)((job->count - 1) * tree->count) * sizeof *tree->nodes,
                                  "lower trees or max_depth, or raise min_leaf"));
         size_t share_count = list_shares(&grower, tree, sums, shares);
-        TRY_COPY(run, &job->keepers[worker], job->shares[t], shares, share_count);
-        TRY_COPY(run, &job->keepers[worker], tree->nodes, tree->nodes, tree->count);
+        TRY_COPY(run, &job->arenas[worker], job->shares[t], shares, share_count);
+        TRY_COPY(run, &job->arenas[worker], tree->nodes, tree->nodes, tree->count);
         FSP_TRY(progress_leave(run, outer));
     }
     return FSP_OK;
 }
 
 /* In scratch. */
-static fsp_status grow_forest(fsp_run *run, planting *job)
+static fsp_status grow_forest(fsp_run *run, forest_fit *job)
 {
     job->workers = min_size(job->count, (size_t)run->threads);
-    TRY_SCRATCH_ZEROS(run, job->keepers, job->workers);
+    TRY_SCRATCH_ZEROS(run, job->arenas, job->workers);
     TRY_SCRATCH(run, job->trees, job->count);
     TRY_SCRATCH(run, job->shares, job->count);
     FSP_TRY(memory_check(run, (double)(job->count * job->grower.data->rows), "lower trees"));
     TRY_SCRATCH(run, job->in_bag, job->count * job->grower.data->rows);
-    fsp_status status = parallel_tasks(run, job->workers, grow_share, job);
+    fsp_status status = parallel_tasks(run, job->workers, grow_range, job);
     for (size_t worker = 0; worker < job->workers; worker++)
-        arena_move(&run->scratch, &job->keepers[worker]);
+        arena_move(&run->scratch, &job->arenas[worker]);
     return status;
 }
 
@@ -128,13 +128,14 @@ static fsp_status store_importances(fsp_run *run, const grown_tree *trees, size_
     return FSP_OK;
 }
 
-static fsp_status store_forest(fsp_run *run, const planting *job, size_t count, fsp_state *state)
+static fsp_status store_forest(fsp_run *run, const forest_fit *job, size_t count, fsp_state *state)
 {
     FSP_TRY(shares_store(run, job->trees, job->shares, count, state));
     FSP_TRY(store_importances(run, job->trees, count, state));
     leaf_shares leaves = shares_of(state);
     const fsp_data *train = job->grower.data;
-    ballot votes = {trees_of(state), vote_by_share, &leaves, train, train->classes, job->in_bag};
+    tree_votes votes = {trees_of(state), vote_by_share,  &leaves,
+                        train,           train->classes, job->in_bag};
     double accuracy;
     FSP_TRY(out_of_bag_accuracy(run, &job->bags, &votes, &accuracy));
     if (isnan(accuracy))
@@ -154,7 +155,7 @@ static size_t trees_wanted(const stage_candidate *candidate, tree_limits limits)
 }
 
 /* Fits the first candidate, and those that differ from it only in their number of trees. */
-static fsp_status fit_alike(fsp_run *run, planting job, const stage_candidate *candidates,
+static fsp_status fit_alike(fsp_run *run, forest_fit job, const stage_candidate *candidates,
                             size_t count, double share_each)
 {
     tree_limits limits = job.limits = ((const forest_params *)candidates->params)->limits;
@@ -178,7 +179,7 @@ static fsp_status fit_alike(fsp_run *run, planting job, const stage_candidate *c
 static fsp_status fit_many(fsp_run *run, const stage_candidate *candidates, size_t count,
                            const fsp_data *train)
 {
-    planting job = {.seed = run->seed};
+    forest_fit job = {.seed = run->seed};
     fsp_data grouped;
     size_t copies;
     FSP_TRY(group_duplicates(run, train, &grouped, &copies));

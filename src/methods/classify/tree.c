@@ -14,13 +14,13 @@ static const param_table parameters = {
 static fsp_status fit(fsp_run *run, const void *params, const fsp_data *train, fsp_state *state)
 {
     tree_grower grower;
-    growth *room;
+    tree_workspace *workspace;
     grown_tree tree;
     double *sums;
     class_share *shares;
     FSP_TRY(grower_make(run, train, FOR_ONE_TREE, &grower));
-    FSP_TRY(growth_make(run, &grower, &room));
-    FSP_TRY(grow_tree(run, room, *(const tree_limits *)params, run->seed, &tree));
+    FSP_TRY(tree_workspace_make(run, &grower, &workspace));
+    FSP_TRY(grow_tree(run, workspace, *(const tree_limits *)params, run->seed, &tree));
     TRY_SCRATCH_ZEROS(run, sums, train->classes);
     TRY_SCRATCH(run, shares, train->rows);
     list_shares(&grower, &tree, sums, shares);

@@ -17,12 +17,12 @@ typedef struct earlier_pick {
     feature_measures measures;
 } earlier_pick;
 
-typedef struct block_standing {
+typedef struct block_scores {
     double totals[MOST_BLOCK_COLUMNS];
     uint64_t open;  /* a bit for each column that may still be picked */
     size_t counted; /* picks that the totals include */
     size_t leader;  /* the place with the best score */
-} block_standing;
+} block_scores;
 
 typedef struct selector {
     const criterion *method;
@@ -33,7 +33,7 @@ typedef struct selector {
     double *relevance;
 
     int32_t *features; /* by place */
-    block_standing *standings;
+    block_scores *scores;
     double *leading_scores; /* by block; upper bounds for those that lag */
     earlier_pick *earlier;
     size_t picked;
@@ -81,30 +81,30 @@ static fsp_status measure_features(fsp_run *run, const fsp_data *codes, selector
 }
 
 /* Gives each feature a place. Lazy blocks hold features of like relevance, which lag together. */
-static fsp_status open_contest(fsp_run *run, selector *work, const ranked *by_relevance)
+static fsp_status place_candidates(fsp_run *run, selector *work, const ranked *by_relevance)
 {
     size_t features = work->blocks.source->features;
     bool lazy = is_lazy(work->method);
     TRY_SCRATCH(run, work->features, features);
-    TRY_SCRATCH_ZEROS(run, work->standings, work->blocks.count);
+    TRY_SCRATCH_ZEROS(run, work->scores, work->blocks.count);
     TRY_SCRATCH(run, work->leading_scores, work->blocks.count);
     for (size_t block = 0; block < work->blocks.count; block++)
         work->leading_scores[block] = INFINITY;
     for (size_t place = 0; place < features; place++) {
         int32_t feature = (int32_t)(lazy ? by_relevance[place].index : place);
-        block_standing *standing = &work->standings[place / work->blocks.width];
+        block_scores *scores = &work->scores[place / work->blocks.width];
         work->features[place] = feature;
-        standing->totals[place % work->blocks.width] = lazy ? INFINITY : 0;
-        standing->open |= (uint64_t)(work->measures[feature].entropy > 0)
-                          << place % work->blocks.width;
+        scores->totals[place % work->blocks.width] = lazy ? INFINITY : 0;
+        scores->open |= (uint64_t)(work->measures[feature].entropy > 0)
+                        << place % work->blocks.width;
     }
     return lazy ? code_blocks_fill(run, &work->blocks, work->features) : FSP_OK;
 }
 
 static double score_of(const selector *work, size_t block, size_t column)
 {
-    const block_standing *standing = &work->standings[block];
-    double total = standing->totals[column];
+    const block_scores *scores = &work->scores[block];
+    double total = scores->totals[column];
     double relevance = work->relevance[work->features[block * work->blocks.width + column]];
     if (!work->method->is_ratio)
         total = in_nats(&work->blocks, total);
@@ -114,7 +114,7 @@ static double score_of(const selector *work, size_t block, size_t column)
     case RELEVANCE_LESS_SUM:
         return relevance - total;
     case RELEVANCE_LESS_MEAN:
-        return relevance - total / (double)standing->counted;
+        return relevance - total / (double)scores->counted;
     default:
         return total;
     }
@@ -127,14 +127,14 @@ static bool beats(const selector *work, double score, size_t place, double best,
 
 static void find_block_leader(selector *work, size_t block)
 {
-    block_standing *standing = &work->standings[block];
+    block_scores *scores = &work->scores[block];
     double best = -INFINITY;
-    for (uint64_t open = standing->open; open; open &= open - 1) {
+    for (uint64_t open = scores->open; open; open &= open - 1) {
         size_t column = (size_t)__builtin_ctzll(open), place = block * work->blocks.width + column;
         double score = score_of(work, block, column);
-        if (beats(work, score, place, best, standing->leader)) {
+        if (beats(work, score, place, best, scores->leader)) {
             best = score;
-            standing->leader = place;
+            scores->leader = place;
         }
     }
     work->leading_scores[block] = best;
@@ -142,8 +142,8 @@ static void find_block_leader(selector *work, size_t block)
 
 static void count_next_pick(selector *work, size_t block)
 {
-    block_standing *standing = &work->standings[block];
-    const earlier_pick *pick = &work->earlier[standing->counted++];
+    block_scores *scores = &work->scores[block];
+    const earlier_pick *pick = &work->earlier[scores->counted++];
     int64_t xs[MOST_BLOCK_COLUMNS], xsy[MOST_BLOCK_COLUMNS] = {0};
     entropies_in_block(&work->blocks, block, pick->parts.alone, xs);
     if (!work->method->ignores_class)
@@ -151,14 +151,14 @@ static void count_next_pick(selector *work, size_t block)
 
     entropies h = {
         .s = pick->measures.entropy, .y = work->class_entropy, .sy = pick->measures.with_class};
-    for (uint64_t open = standing->open; open; open &= open - 1) {
+    for (uint64_t open = scores->open; open; open &= open - 1) {
         size_t j = (size_t)__builtin_ctzll(open);
         feature_measures own = work->measures[work->features[block * work->blocks.width + j]];
         h.x = own.entropy;
         h.xy = own.with_class;
         h.xs = xs[j];
         h.xsy = xsy[j];
-        double term = work->method->term(&h), *total = &standing->totals[j];
+        double term = work->method->term(&h), *total = &scores->totals[j];
         *total = is_lazy(work->method) ? fmin(*total, term) : *total + term;
     }
 }
@@ -176,13 +176,13 @@ static fsp_status update_blocks(fsp_run *run, void *shared, size_t begin, size_t
     selector *work = shared;
     for (size_t visit = begin; visit < end; visit++) {
         size_t block = work->visits ? (size_t)work->visits[visit].index : visit;
-        const block_standing *standing = &work->standings[block];
-        while (standing->open && standing->counted < work->picked &&
+        const block_scores *scores = &work->scores[block];
+        while (scores->open && scores->counted < work->picked &&
                work->leading_scores[block] >= atomic_load(&work->to_beat)) {
             count_next_pick(work, block);
             find_block_leader(work, block);
         }
-        if (!standing->open)
+        if (!scores->open)
             work->leading_scores[block] = -INFINITY;
         if (is_lazy(work->method))
             raise_score_to_beat(work, work->leading_scores[block]);
@@ -190,15 +190,14 @@ static fsp_status update_blocks(fsp_run *run, void *shared, size_t begin, size_t
     return run_poll(run);
 }
 
-/* Takes the feature at `place` out of the contest, and brings the scores up to date with it. */
-static fsp_status play_round(fsp_run *run, selector *work, size_t place)
+/* Takes the feature at `place` out of the candidates, and brings the scores up to date with it. */
+static fsp_status update_after_pick(fsp_run *run, selector *work, size_t place)
 {
     bool lazy = is_lazy(work->method);
     arena mark = run->scratch;
     earlier_pick *pick = &work->earlier[work->picked++];
     pick->measures = work->measures[work->features[place]];
-    work->standings[place / work->blocks.width].open &=
-        ~(UINT64_C(1) << place % work->blocks.width);
+    work->scores[place / work->blocks.width].open &= ~(UINT64_C(1) << place % work->blocks.width);
     FSP_TRY(partition_by(run, &work->blocks, place, &pick->parts));
     if (lazy) {
         mark = run->scratch; /* blocks that lag will need the partition */
@@ -210,14 +209,14 @@ static fsp_status play_round(fsp_run *run, selector *work, size_t place)
     return FSP_OK;
 }
 
-static size_t round_winner(const selector *work)
+static size_t best_place(const selector *work)
 {
     size_t best = 0;
     for (size_t block = 1; block < work->blocks.count; block++)
-        if (beats(work, work->leading_scores[block], work->standings[block].leader,
-                  work->leading_scores[best], work->standings[best].leader))
+        if (beats(work, work->leading_scores[block], work->scores[block].leader,
+                  work->leading_scores[best], work->scores[best].leader))
             best = block;
-    return work->standings[best].leader;
+    return work->scores[best].leader;
 }
 
 fsp_status select_greedily(fsp_run *run, const criterion *method, const fsp_data *codes,
@@ -231,12 +230,12 @@ fsp_status select_greedily(fsp_run *run, const criterion *method, const fsp_data
         return FSP_OK;
 
     ranked *ranking = *picks;
-    FSP_TRY(open_contest(run, &work, ranking));
+    FSP_TRY(place_candidates(run, &work, ranking));
     TRY_SCRATCH(run, work.earlier, count);
     size_t place = is_lazy(method) ? 0 : (size_t)ranking[0].index;
     for (size_t rank = 1; rank < count && ranking[rank].score != SCORE_OF_CONSTANT; rank++) {
-        FSP_TRY(play_round(run, &work, place));
-        place = round_winner(&work);
+        FSP_TRY(update_after_pick(run, &work, place));
+        place = best_place(&work);
         ranking[rank] =
             (ranked){work.features[place], work.leading_scores[place / work.blocks.width]};
         FSP_TRY(run_progress(run, (double)rank / (double)count));

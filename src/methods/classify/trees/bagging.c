@@ -36,14 +36,14 @@ void draw_bag(const bagging *bags, uint64_t seed, uint32_t *draws, double *weigh
 
 enum { NO_VOTE = -1 };
 
-typedef struct election {
-    const ballot *votes;
-    int32_t *winners; /* by row */
-} election;
+typedef struct prediction_job {
+    const tree_votes *votes;
+    int32_t *predicted; /* by row */
+} prediction_job;
 
-static fsp_status elect(fsp_run *run, void *shared, size_t begin, size_t end)
+static fsp_status predict_rows(fsp_run *run, void *shared, size_t begin, size_t end)
 {
-    const election *job = shared;
+    const prediction_job *job = shared;
     size_t classes = job->votes->classes;
     double *scores;
     TRY_SCRATCH(run, scores, (end - begin) * classes);
@@ -52,21 +52,21 @@ static fsp_status elect(fsp_run *run, void *shared, size_t begin, size_t end)
         size_t top = 0;
         for (size_t label = 1; label < classes; label++)
             top = scores[label] > scores[top] ? label : top;
-        job->winners[row] = scores[top] > 0 ? (int32_t)top : NO_VOTE;
+        job->predicted[row] = scores[top] > 0 ? (int32_t)top : NO_VOTE;
     }
     return run_poll(run);
 }
 
-fsp_status out_of_bag_accuracy(fsp_run *run, const bagging *bags, const ballot *votes,
+fsp_status out_of_bag_accuracy(fsp_run *run, const bagging *bags, const tree_votes *votes,
                                double *accuracy)
 {
-    election job = {.votes = votes};
-    TRY_SCRATCH(run, job.winners, bags->data->rows);
-    FSP_TRY(parallel_for(run, bags->data->rows, ballot_grain(votes), elect, &job));
+    prediction_job job = {.votes = votes};
+    TRY_SCRATCH(run, job.predicted, bags->data->rows);
+    FSP_TRY(parallel_for(run, bags->data->rows, votes_grain(votes), predict_rows, &job));
     double right = 0, total = 0;
     for (size_t row = 0; row < bags->data->rows; row++) {
-        total += bags->weights[row] * (job.winners[row] != NO_VOTE);
-        right += bags->weights[row] * (job.winners[row] == bags->data->labels[row]);
+        total += bags->weights[row] * (job.predicted[row] != NO_VOTE);
+        right += bags->weights[row] * (job.predicted[row] == bags->data->labels[row]);
     }
     *accuracy = total > 0 ? right / total : NAN;
     return FSP_OK;

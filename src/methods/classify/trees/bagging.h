@@ -19,5 +19,5 @@ FSP_MUST_USE fsp_status bagging_make(fsp_run *run, const fsp_data *data, const d
 void draw_bag(const bagging *bags, uint64_t seed, uint32_t *draws, double *weights, bool *in_bag);
 
 /* The weighted accuracy on the rows that get a vote, or NaN if none does. */
-FSP_MUST_USE fsp_status out_of_bag_accuracy(fsp_run *run, const bagging *bags, const ballot *votes,
-                                            double *accuracy);
+FSP_MUST_USE fsp_status out_of_bag_accuracy(fsp_run *run, const bagging *bags,
+                                            const tree_votes *votes, double *accuracy);

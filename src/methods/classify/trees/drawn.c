@@ -24,11 +24,11 @@ struct drawn_search {
 
     size_t tried;
     random_stream stream;
-    uint32_t *deck; /* the features; those that the node has drawn come first */
+    uint32_t *features; /* those that the node has drawn come first */
 
-    gini_row *grouped; /* the level's rows by tally */
-    uint32_t *starts;  /* of each tally in `grouped` */
-    int64_t *tallies;
+    gini_row *grouped; /* the level's rows by slot */
+    uint32_t *starts;  /* of each slot in `grouped` */
+    int64_t *left_weights;
     uint8_t *inside; /* by row: whether the node in hand has it */
     uint32_t *list;
     double *keys;
@@ -51,10 +51,10 @@ fsp_status drawn_search_make(fsp_run *run, const tree_level *level, const uint32
     TRY_SCRATCH(run, search, 1);
     *search = (drawn_search){.level = level, .order = order};
     TRY_SCRATCH(run, search->above_lowest, level->features);
-    TRY_SCRATCH(run, search->deck, level->features);
+    TRY_SCRATCH(run, search->features, level->features);
     TRY_SCRATCH(run, search->grouped, rows);
     TRY_SCRATCH(run, search->starts, rows + 2);
-    TRY_SCRATCH(run, search->tallies, rows);
+    TRY_SCRATCH(run, search->left_weights, rows);
     TRY_SCRATCH_ZEROS(run, search->inside, rows);
     TRY_SCRATCH(run, search->keys, rows);
     FSP_TRY(sort_buffer_new(run, rows, &search->buffer));
@@ -71,15 +71,15 @@ void drawn_search_begin(drawn_search *search, size_t tried, uint64_t seed)
     search->tried = tried;
     search->stream = (random_stream){seed};
     for (uint32_t j = 0; j < search->level->features; j++)
-        search->deck[j] = j;
+        search->features[j] = j;
 }
 
 static uint32_t draw(drawn_search *search, size_t drawn)
 {
     size_t place = drawn + random_below(&search->stream, search->level->features - drawn);
-    uint32_t feature = search->deck[place];
-    search->deck[place] = search->deck[drawn];
-    return search->deck[drawn] = feature;
+    uint32_t feature = search->features[place];
+    search->features[place] = search->features[drawn];
+    return search->features[drawn] = feature;
 }
 
 static sorted_rows pick_rows(const drawn_search *search, const node_search *job, size_t feature)
@@ -116,8 +116,9 @@ static void try_feature(const drawn_search *search, node_search *job, size_t fea
         return;
     const uint32_t *ranks = search->level->ranks + feature * search->level->rows;
     job->varies = job->varies || ranks[sorted.rows[0]] != ranks[sorted.rows[sorted.count - 1]];
-    memset(search->tallies + job->node->first_tally, 0, job->node->classes * sizeof(int64_t));
-    scan_rows(search->level, job->node, sorted, search->tallies, &job->record, &job->node->best);
+    memset(search->left_weights + job->node->first_slot, 0, job->node->classes * sizeof(int64_t));
+    scan_rows(search->level, job->node, sorted, search->left_weights, &job->record,
+              &job->node->best);
 }
 
 static void score_block(const drawn_search *search, const node_search *job,
@@ -131,7 +132,7 @@ static void score_block(const drawn_search *search, const node_search *job,
             ranks[i][j] = (int32_t)column[job->rows[i].row];
     }
     kernels()->gini->best_scores_of_few(*ranks, search->grouped,
-                                        search->starts + job->node->first_tally, job->node->classes,
+                                        search->starts + job->node->first_slot, job->node->classes,
                                         scores);
 }
 
@@ -172,10 +173,10 @@ static void search_node(drawn_search *search, node_search *job)
 
 fsp_status find_drawn_splits(fsp_run *run, drawn_search *search, tree_level *level)
 {
-    group_by_tally(level, search->grouped, search->starts);
+    group_by_slot(level, search->grouped, search->starts);
     for (open_node *node = level->nodes; node < level->nodes + level->node_count; node++) {
         node_search job = {.node = node,
-                           .rows = search->grouped + search->starts[node->first_tally],
+                           .rows = search->grouped + search->starts[node->first_slot],
                            .size = node->end - node->begin};
         for (size_t i = 0; i < job.size; i++)
             search->inside[job.rows[i].row] = 1;

@@ -11,19 +11,19 @@
 
 enum { WEIGHT_BITS = 30 };
 
-typedef struct class_tally {
+typedef struct class_sum {
     double weight;
     int64_t rounded;
-    uint32_t number; /* in the level */
-} class_tally;
+    uint32_t slot;
+} class_sum;
 
-struct growth {
+struct tree_workspace {
     const tree_grower *grower;
     tree_limits limits;
     grown_tree *tree;
     tree_level level;
-    class_tally *classes; /* zero between nodes */
-    int32_t *present;     /* the classes of the node in hand */
+    class_sum *classes; /* zero between nodes */
+    int32_t *present;   /* the classes of the node in hand */
     uint32_t *spare, *rows;
     tree_node *nodes;
     open_node *other_nodes; /* levels take turns with two arrays */
@@ -62,7 +62,7 @@ fsp_status grower_make(fsp_run *run, const fsp_data *data, grower_use use, tree_
 }
 
 /* Fills in the node's weight, label and impurity, and returns how many classes it has. */
-static size_t weigh_classes(growth *job, tree_node *node)
+static size_t weigh_classes(tree_workspace *job, tree_node *node)
 {
     size_t count = 0;
     for (size_t i = node->span.begin; i < node->span.end; i++) {
@@ -86,13 +86,13 @@ static size_t weigh_classes(growth *job, tree_node *node)
     return count;
 }
 
-static void open_for_splitting(growth *job, size_t index, size_t class_count)
+static void open_for_splitting(tree_workspace *job, size_t index, size_t class_count)
 {
     const tree_node *node = &job->tree->nodes[index];
     const int32_t *labels = job->grower->data->labels;
     tree_level *level = &job->level;
     open_node open = {.index = index, .begin = node->span.begin, .end = node->span.end};
-    open.first_tally = (uint32_t)level->tally_count;
+    open.first_slot = (uint32_t)level->slot_count;
     open.classes = (uint32_t)class_count;
     int shift = shift_for(node->weight, WEIGHT_BITS);
     /* In two factors, as one could overflow. */
@@ -104,21 +104,21 @@ static void open_for_splitting(growth *job, size_t index, size_t class_count)
         job->classes[labels[row]].rounded += level->weighted[row].weight;
     }
     for (size_t i = 0; i < class_count; i++) {
-        class_tally *tally = &job->classes[job->present[i]];
-        tally->number = (uint32_t)level->tally_count++;
-        open.weight += tally->rounded;
-        open.squares += tally->rounded * tally->rounded;
+        class_sum *sum = &job->classes[job->present[i]];
+        sum->slot = (uint32_t)level->slot_count++;
+        open.weight += sum->rounded;
+        open.squares += sum->rounded * sum->rounded;
     }
     for (size_t i = open.begin; i < open.end; i++) {
         uint32_t row = job->tree->rows[i];
         weighted_row *weighted = &level->weighted[row];
-        weighted->tally = job->classes[labels[row]].number;
+        weighted->slot = job->classes[labels[row]].slot;
         weighted->cross = 2 * job->classes[labels[row]].rounded * weighted->weight;
     }
     level->nodes[level->node_count++] = open;
 }
 
-static void add_node(growth *job, row_span span, size_t depth)
+static void add_node(tree_workspace *job, row_span span, size_t depth)
 {
     size_t index = job->tree->count++, size = span.end - span.begin;
     job->tree->nodes[index] = (tree_node){.feature = TREE_LEAF, .span = span};
@@ -127,7 +127,7 @@ static void add_node(growth *job, row_span span, size_t depth)
         (job->limits.max_depth == 0 || depth < job->limits.max_depth))
         open_for_splitting(job, index, class_count);
     for (size_t i = 0; i < class_count; i++)
-        job->classes[job->present[i]] = (class_tally){0};
+        job->classes[job->present[i]] = (class_sum){0};
 }
 
 static double threshold_of(const fsp_data *data, const split *chosen)
@@ -138,7 +138,7 @@ static double threshold_of(const fsp_data *data, const split *chosen)
     return middle >= low && middle < high ? middle : low;
 }
 
-static void split_node(growth *job, const open_node *open, size_t depth)
+static void split_node(tree_workspace *job, const open_node *open, size_t depth)
 {
     tree_level *level = &job->level;
     grown_tree *tree = job->tree;
@@ -158,7 +158,7 @@ static void split_node(growth *job, const open_node *open, size_t depth)
 }
 
 /* The root is the left side of a division that sends rows without weight to the right. */
-static void add_root(growth *job)
+static void add_root(tree_workspace *job)
 {
     tree_level *level = &job->level;
     uint32_t *rows = job->tree->rows;
@@ -170,7 +170,7 @@ static void add_root(growth *job)
     add_node(job, (row_span){0, divide_rows(rows, all, level->goes_left, job->spare, rows)}, 0);
 }
 
-static fsp_status grow_levels(fsp_run *run, growth *job)
+static fsp_status grow_levels(fsp_run *run, tree_workspace *job)
 {
     tree_level *level = &job->level;
     add_root(job);
@@ -182,7 +182,7 @@ static fsp_status grow_levels(fsp_run *run, growth *job)
         level->source = level->lists;
         level->nodes = job->other_nodes;
         job->other_nodes = searched;
-        level->node_count = level->parent_count = level->tally_count = 0;
+        level->node_count = level->parent_count = level->slot_count = 0;
         for (size_t i = 0; i < count; i++) {
             open_rows += searched[i].end - searched[i].begin;
             if (searched[i].best.score > 0)
@@ -229,10 +229,10 @@ static void compact(grown_tree *tree)
     }
 }
 
-fsp_status growth_make(fsp_run *run, const tree_grower *grower, growth **made)
+fsp_status tree_workspace_make(fsp_run *run, const tree_grower *grower, tree_workspace **made)
 {
     size_t rows = grower->data->rows;
-    growth *job;
+    tree_workspace *job;
     TRY_SCRATCH_ZEROS(run, job, 1);
     TRY_SCRATCH(run, job->nodes, 2 * rows);
     TRY_SCRATCH(run, job->rows, rows);
@@ -257,7 +257,8 @@ fsp_status growth_make(fsp_run *run, const tree_grower *grower, growth **made)
                : FSP_OK;
 }
 
-fsp_status grow_tree(fsp_run *run, growth *job, tree_limits limits, uint64_t seed, grown_tree *tree)
+fsp_status grow_tree(fsp_run *run, tree_workspace *job, tree_limits limits, uint64_t seed,
+                     grown_tree *tree)
 {
     *tree = (grown_tree){.nodes = job->nodes, .rows = job->rows};
     job->tree = tree;

@@ -58,15 +58,16 @@ typedef struct tree_grower {
     double *weights;
 } tree_grower;
 
-/* The room in which one tree after another grows. */
-typedef struct growth growth;
+/* The workspace in which one tree after another grows. */
+typedef struct tree_workspace tree_workspace;
 
 /* Both in scratch. */
 FSP_MUST_USE fsp_status grower_make(fsp_run *run, const fsp_data *data, grower_use use,
                                     tree_grower *grower);
-FSP_MUST_USE fsp_status growth_make(fsp_run *run, const tree_grower *grower, growth **made);
+FSP_MUST_USE fsp_status tree_workspace_make(fsp_run *run, const tree_grower *grower,
+                                            tree_workspace **made);
 
 /* The tree lasts until the next. O(features tried x rows x depth) time. The seed draws features and
  * settles ties. */
-FSP_MUST_USE fsp_status grow_tree(fsp_run *run, growth *job, tree_limits limits, uint64_t seed,
-                                  grown_tree *tree);
+FSP_MUST_USE fsp_status grow_tree(fsp_run *run, tree_workspace *job, tree_limits limits,
+                                  uint64_t seed, grown_tree *tree);

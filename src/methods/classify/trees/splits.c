@@ -6,7 +6,7 @@
  * Where all features have few levels, no sorted lists are kept. Histograms give each feature's best
  * score in single precision, and only a feature that may reach the record is sorted and scanned.
  *
- * A tie goes to the widest margin, measured in ranks among all training rows, then to a lot that
+ * A tie goes to the widest margin, measured in ranks among all training rows, then to a key that
  * the seed draws for the node and feature, then to the first threshold scanned. */
 #include "methods/classify/trees/splits.h"
 
@@ -41,7 +41,7 @@ static bool beats(const split *a, const split *b)
 {
     if (a->score != b->score)
         return a->score > b->score;
-    return a->margin != b->margin ? a->margin > b->margin : a->lot > b->lot;
+    return a->margin != b->margin ? a->margin > b->margin : a->tie_key > b->tie_key;
 }
 
 typedef struct left_side {
@@ -49,10 +49,10 @@ typedef struct left_side {
     int64_t rest; /* |T|^2 - 2 T.L */
 } left_side;
 
-static inline void move_left(left_side *left, const weighted_row *row, int64_t *tallies)
+static inline void move_left(left_side *left, const weighted_row *row, int64_t *left_weights)
 {
-    int64_t before = tallies[row->tally], after = before + row->weight;
-    tallies[row->tally] = after;
+    int64_t before = left_weights[row->slot], after = before + row->weight;
+    left_weights[row->slot] = after;
     left->squares += (before + after) * row->weight;
     left->weight += row->weight;
     left->rest -= row->cross;
@@ -67,13 +67,13 @@ static double score_of(left_side left, const open_node *node)
 /* Moves rows left, from `next` on, until the score may reach `bar`. Returns the last row moved, or
  * `end`. The test has its divisions multiplied out, and slack that covers its rounding. */
 static inline const uint32_t *advance(const uint32_t *next, const uint32_t *end,
-                                      const weighted_row *weighted, int64_t *tallies, double total,
-                                      double bar, left_side *left)
+                                      const weighted_row *weighted, int64_t *left_weights,
+                                      double total, double bar, left_side *left)
 {
     double slack = -1e-14 * total * total * total;
 #pragma GCC unroll 2
     for (; next < end; next++) {
-        move_left(left, &weighted[*next], tallies);
+        move_left(left, &weighted[*next], left_weights);
         double weight = (double)left->weight;
         double shortfall = weight * (bar * (total - weight) - (double)left->rest);
         if (__builtin_expect((double)left->squares * total - shortfall >= slack, 0))
@@ -91,14 +91,14 @@ static void consider(const tree_level *level, const open_node *node, size_t feat
     uint32_t low = rows[falling], high = rows[!falling], margin = ranks[high] - ranks[low];
     if (margin == 0)
         return;
-    uint64_t lot = seed_mix(level->seed, node->index * level->features + feature);
-    split found = {score_of(left, node), lot, margin, (uint32_t)feature, low, high};
+    uint64_t tie_key = seed_mix(level->seed, node->index * level->features + feature);
+    split found = {score_of(left, node), tie_key, margin, (uint32_t)feature, low, high};
     if (beats(&found, best))
         *best = found;
 }
 
-void scan_rows(const tree_level *level, const open_node *node, sorted_rows sorted, int64_t *tallies,
-               _Atomic double *record, split *best)
+void scan_rows(const tree_level *level, const open_node *node, sorted_rows sorted,
+               int64_t *left_weights, _Atomic double *record, split *best)
 {
     const weighted_row *weighted = level->weighted;
     const uint32_t *ranks = level->ranks + sorted.feature * level->rows, *at = sorted.rows;
@@ -109,9 +109,9 @@ void scan_rows(const tree_level *level, const open_node *node, sorted_rows sorte
     double bar = atomic_load_explicit(record, memory_order_relaxed);
     left_side left = {.rest = node->squares};
     for (size_t i = 1; i < level->min_leaf; i++)
-        move_left(&left, &weighted[*at++], tallies);
+        move_left(&left, &weighted[*at++], left_weights);
     double total = (double)node->weight;
-    for (; (at = advance(at, end, weighted, tallies, total, bar, &left)) < end; at++) {
+    for (; (at = advance(at, end, weighted, left_weights, total, bar, &left)) < end; at++) {
         if (ranks[at[0]] == ranks[sorted.rows[sorted.count - 1]])
             return;
         consider(level, node, sorted.feature, at, left, best);
@@ -125,8 +125,8 @@ typedef struct split_search {
     size_t grain;
     split *bests;            /* pieces x nodes */
     _Atomic double *records; /* by node */
-    gini_row *grouped;       /* for codes: the rows by tally */
-    uint32_t *starts;        /* of each tally in `grouped` */
+    gini_row *grouped;       /* for codes: the rows by slot */
+    uint32_t *starts;        /* of each slot in `grouped` */
 } split_search;
 
 static fsp_status search_lists(fsp_run *run, void *shared, size_t begin, size_t end)
@@ -135,50 +135,50 @@ static fsp_status search_lists(fsp_run *run, void *shared, size_t begin, size_t 
     const tree_level *level = search->level;
     split *bests = search->bests + begin / search->grain * level->node_count;
     uint32_t *spare;
-    int64_t *tallies;
+    int64_t *left_weights;
     TRY_SCRATCH(run, spare, level->rows);
-    TRY_SCRATCH(run, tallies, level->tally_count);
+    TRY_SCRATCH(run, left_weights, level->slot_count);
     for (size_t j = begin; j < end; j++) {
         for (size_t i = 0; i < level->parent_count; i++)
             divide_rows(level->source + j * level->rows, level->parents[i], level->goes_left, spare,
                         level->lists + j * level->rows);
-        memset(tallies, 0, level->tally_count * sizeof *tallies);
+        memset(left_weights, 0, level->slot_count * sizeof *left_weights);
         for (size_t i = 0; i < level->node_count; i++) {
             const open_node *node = &level->nodes[i];
             sorted_rows sorted = {j, level->lists + j * level->rows + node->begin,
                                   node->end - node->begin};
-            scan_rows(level, node, sorted, tallies, &search->records[i], &bests[i]);
+            scan_rows(level, node, sorted, left_weights, &search->records[i], &bests[i]);
         }
     }
     return run_poll(run);
 }
 
-void group_by_tally(const tree_level *level, gini_row *grouped, uint32_t *starts)
+void group_by_slot(const tree_level *level, gini_row *grouped, uint32_t *starts)
 {
     const open_node *end = level->nodes + level->node_count;
-    memset(starts, 0, (level->tally_count + 2) * sizeof *starts);
+    memset(starts, 0, (level->slot_count + 2) * sizeof *starts);
     uint32_t *places = starts + 1;
     for (const open_node *node = level->nodes; node < end; node++)
         for (size_t i = node->begin; i < node->end; i++)
-            places[level->weighted[level->members[i]].tally + 1]++;
-    for (size_t tally = 1; tally < level->tally_count; tally++)
-        places[tally] += places[tally - 1];
+            places[level->weighted[level->members[i]].slot + 1]++;
+    for (size_t slot = 1; slot < level->slot_count; slot++)
+        places[slot] += places[slot - 1];
     for (const open_node *node = level->nodes; node < end; node++) {
         for (size_t i = node->begin; i < node->end; i++) {
             weighted_row row = level->weighted[level->members[i]];
-            grouped[places[row.tally]++] = (gini_row){level->members[i], (int32_t)row.weight};
+            grouped[places[row.slot]++] = (gini_row){level->members[i], (int32_t)row.weight};
         }
     }
 }
 
 /* One node, and the block of features that begins at `first`. */
 static void search_block(const split_search *search, size_t index, size_t first, uint32_t *list,
-                         int64_t *tallies, split *best)
+                         int64_t *left_weights, split *best)
 {
     const tree_level *level = search->level;
     const open_node *node = &level->nodes[index];
     const uint8_t *codes = level->coded.codes + first * level->rows;
-    const uint32_t *starts = search->starts + node->first_tally;
+    const uint32_t *starts = search->starts + node->first_slot;
     _Atomic double *record = &search->records[index];
     float scores[GINI_BLOCK];
     kernels()->gini->best_scores(codes, level->coded.levels[first / GINI_BLOCK], search->grouped,
@@ -189,8 +189,8 @@ static void search_block(const split_search *search, size_t index, size_t first,
             continue;
         sorted_rows sorted = {first + j, list, node->end - node->begin};
         sort_by_code(codes + j, search->grouped + *starts, sorted.count, list);
-        memset(tallies + node->first_tally, 0, node->classes * sizeof *tallies);
-        scan_rows(level, node, sorted, tallies, record, best);
+        memset(left_weights + node->first_slot, 0, node->classes * sizeof *left_weights);
+        scan_rows(level, node, sorted, left_weights, record, best);
     }
 }
 
@@ -200,12 +200,12 @@ static fsp_status search_codes(fsp_run *run, void *shared, size_t begin, size_t 
     const tree_level *level = search->level;
     split *bests = search->bests + begin / search->grain * level->node_count;
     uint32_t *list;
-    int64_t *tallies;
+    int64_t *left_weights;
     TRY_SCRATCH(run, list, level->rows);
-    TRY_SCRATCH(run, tallies, level->tally_count);
+    TRY_SCRATCH(run, left_weights, level->slot_count);
     for (size_t first = begin; first < end; first += GINI_BLOCK)
         for (size_t i = 0; i < level->node_count; i++)
-            search_block(search, i, first, list, tallies, &bests[i]);
+            search_block(search, i, first, list, left_weights, &bests[i]);
     return run_poll(run);
 }
 
@@ -224,8 +224,8 @@ fsp_status find_splits(fsp_run *run, tree_level *level)
     TRY_SCRATCH_ZEROS(run, search.records, level->node_count);
     if (level->coded.codes) {
         TRY_SCRATCH(run, search.grouped, level->rows);
-        TRY_SCRATCH(run, search.starts, level->tally_count + 2);
-        group_by_tally(level, search.grouped, search.starts);
+        TRY_SCRATCH(run, search.starts, level->slot_count + 2);
+        group_by_slot(level, search.grouped, search.starts);
     }
     FSP_TRY(parallel_for(run, level->features, grain,
                          level->coded.codes ? search_codes : search_lists, &search));

@@ -9,12 +9,12 @@
 typedef struct weighted_row {
     int64_t cross; /* 2 x its weight x the weight of its class in the node */
     uint32_t weight;
-    uint32_t tally; /* numbers the level's pairs of node and class */
+    uint32_t slot; /* each class of each node on the level has one */
 } weighted_row;
 
 typedef struct split {
     double score; /* 0 if there is no split */
-    uint64_t lot;
+    uint64_t tie_key;
     uint32_t margin, feature;
     uint32_t last_left, first_right; /* rows */
 } split;
@@ -22,7 +22,7 @@ typedef struct split {
 typedef struct open_node {
     size_t index; /* in the tree */
     uint32_t begin, end;
-    uint32_t first_tally, classes;
+    uint32_t first_slot, classes;
     int64_t weight, squares; /* the sum of the class weights, and of their squares */
     split best;
 } open_node;
@@ -46,7 +46,7 @@ typedef struct tree_level {
     uint8_t *goes_left; /* by row */
 
     open_node *nodes;
-    size_t node_count, tally_count;
+    size_t node_count, slot_count;
     weighted_row *weighted; /* by row */
 } tree_level;
 
@@ -63,13 +63,13 @@ typedef struct sorted_rows {
     size_t count;
 } sorted_rows;
 
-/* Improves `best` if the feature can. The node's `tallies` must be zero. `record` is a score that
- * some thread has found for the node; it only spares work. */
-void scan_rows(const tree_level *level, const open_node *node, sorted_rows sorted, int64_t *tallies,
-               _Atomic double *record, split *best);
+/* Improves `best` if the feature can. The node's `left_weights` must be zero. `record` is a score
+ * that some thread has found for the node; it only spares work. */
+void scan_rows(const tree_level *level, const open_node *node, sorted_rows sorted,
+               int64_t *left_weights, _Atomic double *record, split *best);
 
-/* Lists the rows of the level's nodes by tally. `starts` has room for two more than the tallies. */
-void group_by_tally(const tree_level *level, gini_row *grouped, uint32_t *starts);
+/* Lists the rows of the level's nodes by slot. `starts` has room for two more than the slots. */
+void group_by_slot(const tree_level *level, gini_row *grouped, uint32_t *starts);
 
 /* Sets each node's `best`. Uses scratch. */
 FSP_MUST_USE fsp_status find_splits(fsp_run *run, tree_level *level);

@@ -81,7 +81,7 @@ fsp_status trees_expect_votes(fsp_run *run, const fsp_state *state, const char *
 }
 
 /* Rows go down the tree side by side and without branches, so that none waits for another. */
-static void step_down(const ballot *job, const uint32_t *rows, int32_t *nodes, size_t count)
+static void step_down(const tree_votes *job, const uint32_t *rows, int32_t *nodes, size_t count)
 {
     const stored_trees trees = job->trees;
     for (size_t k = 0; k < count; k++) {
@@ -91,16 +91,17 @@ static void step_down(const ballot *job, const uint32_t *rows, int32_t *nodes, s
     }
 }
 
-static void vote_of_tree(const ballot *job, size_t tree, size_t first, size_t count, double *scores)
+static void vote_of_tree(const tree_votes *job, size_t tree, size_t first, size_t count,
+                         double *scores)
 {
-    const bool *abstains = job->abstains ? job->abstains + tree * job->input->rows : NULL;
+    const bool *skipped = job->skipped ? job->skipped + tree * job->input->rows : NULL;
     int32_t nodes[WALKERS] = {0}, root = job->trees.roots[tree];
     uint32_t rows[WALKERS] = {0};
     size_t walking = 0;
     for (size_t row = first; row < first + count; row++) {
         nodes[walking] = root;
         rows[walking] = (uint32_t)row;
-        walking += !(abstains && abstains[row]);
+        walking += !(skipped && skipped[row]);
     }
     while (walking > 0) {
         for (size_t step = 0; step < STEPS; step++)
@@ -119,7 +120,7 @@ static void vote_of_tree(const ballot *job, size_t tree, size_t first, size_t co
     }
 }
 
-void count_votes(const ballot *job, size_t begin, size_t end, double *scores)
+void count_votes(const tree_votes *job, size_t begin, size_t end, double *scores)
 {
     memset(scores, 0, (end - begin) * job->classes * sizeof *scores);
     for (size_t tree = 0; tree < job->trees.trees; tree++)
@@ -129,14 +130,14 @@ void count_votes(const ballot *job, size_t begin, size_t end, double *scores)
 }
 
 /* A piece fetches every tree, so it takes as many rows as the threads can spare. */
-size_t ballot_grain(const ballot *job)
+size_t votes_grain(const tree_votes *job)
 {
     return max_size(grain_for(32 * job->trees.trees + job->classes),
                     min_size(job->input->rows / FEWEST_PIECES, MOST_ROWS_AT_ONCE));
 }
 
 typedef struct scoring {
-    ballot votes;
+    tree_votes votes;
     double *scores;
 } scoring;
 
@@ -160,5 +161,5 @@ fsp_status trees_apply(fsp_run *run, const stored_trees *trees, leaf_vote vote, 
 {
     scoring job = {.votes = {*trees, vote, user, input, output->features, NULL}};
     FSP_TRY(data_add_reals(run, output, &job.scores));
-    return parallel_for(run, input->rows, ballot_grain(&job.votes), score_rows, &job);
+    return parallel_for(run, input->rows, votes_grain(&job.votes), score_rows, &job);
 }

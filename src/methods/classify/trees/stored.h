@@ -21,19 +21,19 @@ stored_trees trees_of(const fsp_state *state);
 /* Adds to a row's scores what one tree makes of it, given the leaf that the row reaches. */
 typedef void (*leaf_vote)(const void *user, size_t tree, size_t leaf, double *scores);
 
-typedef struct ballot {
+typedef struct tree_votes {
     stored_trees trees;
     leaf_vote vote;
     const void *user;
     const fsp_data *input;
     size_t classes;
-    const bool *abstains; /* trees x rows, or NULL if every tree votes on every row */
-} ballot;
+    const bool *skipped; /* trees x rows, or NULL if every tree votes on every row */
+} tree_votes;
 
 /* Sums the votes on some rows of the input into `scores`, which starts with those of `begin`. */
-void count_votes(const ballot *job, size_t begin, size_t end, double *scores);
+void count_votes(const tree_votes *job, size_t begin, size_t end, double *scores);
 /* How many rows to count at a time. */
-size_t ballot_grain(const ballot *job);
+size_t votes_grain(const tree_votes *job);
 
 /* A class's score is its share of the votes. */
 FSP_MUST_USE fsp_status trees_apply(fsp_run *run, const stored_trees *trees, leaf_vote vote,
