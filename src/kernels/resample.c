@@ -2,7 +2,7 @@
 
 #include "kernels/simd.h"
 
-enum { PIXELS = VECTOR_BYTES / 2, OUTPUTS = 64 };
+enum { PIXELS = VECTOR_BYTES / 2, OUTPUTS = 4 };
 
 /* Takes two lines a step; an odd last line is paired with itself, at the padding's weight of 0. */
 INLINED void sum_columns(const uint8_t *source, size_t width, const int16_t *weights, size_t taps,
@@ -38,36 +38,38 @@ static void vertical(const uint8_t *source, size_t width, const int16_t *weights
     }
 }
 
-/* Each output gets four partial sums, which a second loop adds for many outputs at once. */
-INLINED void sum_outputs(const int16_t *line, const size_t *first, const int16_t *weights,
-                         size_t taps, size_t count, uint8_t *restrict target)
+/* Lane i of the result is the sum of the lanes of parts[i]. */
+INLINED int32_quad sum_lanes(const int32_quad parts[4])
 {
-    int32_quad partial[OUTPUTS];
-    for (size_t x = 0; x < count; x++) {
-        int32_quad sums = {0};
-        for (size_t t = 0; t < taps; t += RESAMPLE_GROUP)
-            sums += multiply_four_pairs(line + first[x] + t, weights + x * taps + t);
-        partial[x] = sums;
-    }
-    const int32_t *parts = (const int32_t *)partial, half = 1 << (RESAMPLE_HORIZONTAL_SHIFT - 1);
-    for (size_t x = 0; x < count; x++, parts += 4) {
-        int32_t sum =
-            (parts[0] + parts[1] + parts[2] + parts[3] + half) >> RESAMPLE_HORIZONTAL_SHIFT;
-        sum = sum < 0 ? 0 : sum;
-        target[x] = (uint8_t)(sum > UINT8_MAX ? UINT8_MAX : sum);
-    }
+    int32_quad a = parts[0], b = parts[1], c = parts[2], d = parts[3];
+    int32_quad ab = (int32_quad){a[0], b[0], a[1], b[1]} + (int32_quad){a[2], b[2], a[3], b[3]};
+    int32_quad cd = (int32_quad){c[0], d[0], c[1], d[1]} + (int32_quad){c[2], d[2], c[3], d[3]};
+    return (int32_quad){ab[0], ab[1], cd[0], cd[1]} + (int32_quad){ab[2], ab[3], cd[2], cd[3]};
+}
+
+INLINED void sum_outputs(const int16_t *line, const size_t *first, const int16_t *weights,
+                         size_t taps, size_t count, uint8_t *target)
+{
+    int32_quad parts[OUTPUTS] = {0};
+    for (size_t t = 0; t < taps; t += RESAMPLE_GROUP)
+        for (size_t x = 0; x < count; x++)
+            parts[x] += multiply_four_pairs(line + first[x] + t, weights + x * taps + t);
+    int32_quad sums = sum_lanes(parts) + (1 << (RESAMPLE_HORIZONTAL_SHIFT - 1));
+    uint32_t pixels = saturate_to_bytes(sums >> RESAMPLE_HORIZONTAL_SHIFT);
+    memcpy(target, &pixels, count);
 }
 
 static void horizontal(const int16_t *line, const size_t *first, const int16_t *weights,
                        size_t taps, size_t width, uint8_t *target)
 {
-    for (size_t x = 0; x < width; x += OUTPUTS) {
-        size_t count = width - x < OUTPUTS ? width - x : OUTPUTS;
-        if (taps == RESAMPLE_GROUP) /* up to halving, the loop over groups vanishes */
-            sum_outputs(line, first + x, weights + x * taps, RESAMPLE_GROUP, count, target + x);
-        else
-            sum_outputs(line, first + x, weights + x * taps, taps, count, target + x);
-    }
+    size_t x = 0;
+    if (taps == RESAMPLE_GROUP) /* up to halving, the loop over groups vanishes */
+        for (; x + OUTPUTS <= width; x += OUTPUTS)
+            sum_outputs(line, first + x, weights + x * taps, RESAMPLE_GROUP, OUTPUTS, target + x);
+    for (; x + OUTPUTS <= width; x += OUTPUTS)
+        sum_outputs(line, first + x, weights + x * taps, taps, OUTPUTS, target + x);
+    for (; x < width; x++)
+        sum_outputs(line, first + x, weights + x * taps, taps, 1, target + x);
 }
 
 const resample_kernels BUILT(resample) = {vertical, horizontal};

@@ -150,6 +150,20 @@ INLINED int32_quad multiply_four_pairs(const int16_t *a, const int16_t *b)
 #endif
 }
 
+/* Four bytes, each the lane of that place held within 0 to 255. */
+INLINED uint32_t saturate_to_bytes(int32_quad values)
+{
+#ifdef X86
+    __m128i halves = _mm_packs_epi32((__m128i)values, (__m128i)values);
+    return (uint32_t)_mm_cvtsi128_si32(_mm_packus_epi16(halves, halves));
+#else
+    uint32_t bytes = 0;
+    for (int i = 0; i < 4; i++)
+        bytes |= (uint32_t)(values[i] < 0 ? 0 : values[i] > 255 ? 255 : values[i]) << 8 * i;
+    return bytes;
+#endif
+}
+
 /* The two values at `pair`, over and over. */
 INLINED int16_vector repeat_pair(const int16_t *pair)
 {
