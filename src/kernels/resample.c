@@ -4,17 +4,16 @@
 
 enum { PIXELS = VECTOR_BYTES / 2, OUTPUTS = 4 };
 
-/* Takes two lines a step; an odd last line is paired with itself, at the padding's weight of 0. */
+/* A weight beside a 0 picks the even or the odd pixel of each pair. */
 INLINED void sum_columns(const uint8_t *source, size_t width, const int16_t *weights, size_t taps,
                          int16_t *line)
 {
     int32_vector even = {0}, odd = {0};
-    for (size_t t = 0; t < taps; t += 2, source += 2 * width) {
-        uint32_vector upper = (uint32_vector)widen_bytes(source);
-        uint32_vector lower = (uint32_vector)widen_bytes(t + 1 < taps ? source + width : source);
-        int16_vector pair = repeat_pair(weights + t);
-        even += multiply_pairs((int16_vector)((upper & 0xFFFF) | lower << 16), pair);
-        odd += multiply_pairs((int16_vector)(upper >> 16 | (lower & 0xFFFF0000)), pair);
+    for (size_t t = 0; t < taps; t++, source += width) {
+        int16_vector pixels = (int16_vector)widen_bytes(source);
+        uint32_vector weight = (uint32_vector)repeat_int16(weights[t]);
+        even += multiply_pairs(pixels, (int16_vector)(weight >> 16));
+        odd += multiply_pairs(pixels, (int16_vector)(weight << 16));
     }
     store_uint32s(line, (uint32_vector)(even >> RESAMPLE_VERTICAL_SHIFT & 0xFFFF) |
                             (uint32_vector)(odd >> RESAMPLE_VERTICAL_SHIFT) << 16);
