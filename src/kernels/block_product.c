@@ -14,11 +14,12 @@ INLINED void add_rows(strided_matrix a, size_t first, size_t count, const double
 #pragma GCC unroll 12
     for (size_t v = 0; v < count * PARTS; v++)
         sums[v] = load_doubles(sum + v * DOUBLE_LANES);
-    for (size_t k = 0; k < a.columns; k++, values += a.column_step, block += BLOCK_VECTORS)
+    for (size_t k = 0; k < a.columns; k++, values += a.column_step, block += BLOCK_VECTORS) {
 #pragma GCC unroll 12
         for (size_t v = 0; v < count * PARTS; v++)
             sums[v] = multiply_add_doubles(repeat_double(values[v / PARTS * a.row_step]),
                                            load_doubles(block + v % PARTS * DOUBLE_LANES), sums[v]);
+    }
 #pragma GCC unroll 12
     for (size_t v = 0; v < count * PARTS; v++)
         store_doubles(sum + v * DOUBLE_LANES, sums[v]);
