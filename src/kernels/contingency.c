@@ -6,7 +6,6 @@
 
 enum {
     COLUMNS = VECTOR_BYTES,
-    LOW_LEVELS = 4,
     LONGEST_STEP = 6,          /* levels whose counts and values fit in the registers */
     MOST_COMPARED_LEVELS = 96, /* past this, a histogram in memory is quicker */
     QUEUE_LENGTH = 256,        /* so many bytes add up within 16 bits */
@@ -93,35 +92,17 @@ INLINED void count_step(const uint8_t *block, const uint32_t *rows, size_t size,
         counts[first + l] = found[l];
 }
 
-/* For fewer than BYTE_COUNTS rows, and an even number of levels from `first` on. */
+/* For fewer than BYTE_COUNTS rows, and an even number of levels. */
 static inline void count_levels(const uint8_t *block, const uint32_t *rows, size_t size,
-                                size_t first, size_t levels, byte_vector *counts)
+                                size_t levels, byte_vector *counts)
 {
+    size_t first = 0;
     for (; levels - first == 6 || levels - first >= 10; first += 6)
         count_step(block, rows, size, first, 6, counts);
     for (; levels - first >= 4; first += 4)
         count_step(block, rows, size, first, 4, counts);
     if (first < levels)
         count_step(block, rows, size, first, 2, counts);
-}
-
-/* In sparse data few rows reach the higher levels, so only those are compared with them. The first
- * row decides whether that is likely to be quicker. */
-static inline void count_rows(const uint8_t *block, const uint32_t *rows, size_t size,
-                              size_t levels, byte_vector *counts)
-{
-    if (levels <= LOW_LEVELS || bytes_at_least(codes_of(block, rows[0]), LOW_LEVELS)) {
-        count_levels(block, rows, size, 0, levels, counts);
-        return;
-    }
-    uint32_t high_rows[BYTE_COUNTS];
-    size_t high = 0;
-    for (size_t i = 0; i < size; i++) {
-        high_rows[high] = rows[i];
-        high += bytes_at_least(codes_of(block, rows[i]), LOW_LEVELS) != 0;
-    }
-    count_levels(block, rows, size, 0, LOW_LEVELS, counts);
-    count_levels(block, high_rows, high, LOW_LEVELS, levels, counts);
 }
 
 /* For too many levels to compare, or too many rows to count in a byte. */
@@ -141,7 +122,7 @@ static void add_histogram(const uint8_t *block, const uint32_t *rows, size_t siz
         for (size_t done = 0, part; done < size; done += part) {
             byte_vector counts[MOST_COMPARED_LEVELS];
             part = size - done < UINT8_MAX ? size - done : UINT8_MAX;
-            count_rows(block, rows + done, part, levels, counts);
+            count_levels(block, rows + done, part, levels, counts);
             for (size_t cell = 0; cell < levels * COLUMNS; cell++)
                 totals[cell] += ((const uint8_t *)counts)[cell];
         }
@@ -169,7 +150,7 @@ static void add_cells(const uint8_t *block, size_t levels, row_groups groups,
         if (size <= most_paired)
             count_earlier(block, rows, size, reserve(&steps, &step_count, size - 1, sums));
         else if (levels <= MOST_COMPARED_LEVELS && size < BYTE_COUNTS)
-            count_rows(block, rows, size, levels, reserve(&wholes, &whole_count, levels, sums));
+            count_levels(block, rows, size, levels, reserve(&wholes, &whole_count, levels, sums));
         else
             add_histogram(block, rows, size, levels, terms->whole.values, sums);
     }

@@ -7,7 +7,7 @@
 #include <math.h>
 #include <string.h>
 
-enum { ROWS_AT_ONCE = 4, ROWS_A_TASK = 64 };
+enum { ROWS_A_TASK = 64 };
 
 static term_table table_of(const int64_t *values)
 {
@@ -87,14 +87,12 @@ static void copy_codes(const filling *work, size_t block, size_t row)
         target[j] = source[work->features[first + j]];
 }
 
-/* A few rows at a time: they stay in cache, and they fill whole lines of each block. */
 static fsp_status fill_rows(fsp_run *run, void *shared, size_t begin, size_t end)
 {
     const filling *work = shared;
-    for (size_t top = begin; top < end; top += ROWS_AT_ONCE)
+    for (size_t row = begin; row < end; row++)
         for (size_t block = 0; block < work->blocks->count; block++)
-            for (size_t row = top; row < min_size(top + ROWS_AT_ONCE, end); row++)
-                copy_codes(work, block, row);
+            copy_codes(work, block, row);
     return run_poll(run);
 }
 

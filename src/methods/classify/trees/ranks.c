@@ -3,7 +3,7 @@
 #include "base/parallel.h"
 #include "base/sort.h"
 
-enum { COLUMNS_AT_ONCE = 8, ROWS_AHEAD = 16 };
+enum { COLUMNS_AT_ONCE = 8 };
 
 /* Lists the rows by rising value, and returns how many have the lowest. Those need no sorting,
  * which spares most of it in sparse data. The other values are left sorted at the front. */
@@ -46,14 +46,9 @@ static void rank_column(const sort_buffer *buffer, double *values, uint32_t coun
 
 static void read_columns(const fsp_data *data, size_t first, size_t count, double *columns)
 {
-    for (size_t row = 0; row < data->rows; row++) {
-        /* Rows lie too far apart for the processor to foresee the next. */
-        size_t ahead = min_size(row + ROWS_AHEAD, data->rows - 1) * data->features + first + count;
-        __builtin_prefetch(data->reals ? (const void *)&data->reals[ahead - 1]
-                                       : &data->bytes[ahead - 1]);
+    for (size_t row = 0; row < data->rows; row++)
         for (size_t j = 0; j < count; j++)
             columns[j * data->rows + row] = value_at(data, row, first + j);
-    }
 }
 
 typedef struct ranking {
