@@ -20,5 +20,16 @@ json_t *document_reals(const double *values, size_t count);
 /* A whole number where the value is one, and null where it is not finite. */
 json_t *document_number(double value);
 
+/* Of the list under `key`: NULL and 0 where there is none. */
+static inline const json_t *item_at(const json_t *object, const char *key, size_t index)
+{
+    return json_array_get(json_object_get(object, key), index);
+}
+
+static inline size_t length_at(const json_t *object, const char *key)
+{
+    return json_array_size(json_object_get(object, key));
+}
+
 /* Text for the caller to free with fsp_text_free. */
 FSP_MUST_USE fsp_status document_text(fsp_run *run, const json_t *document, char **text);

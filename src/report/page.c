@@ -1,7 +1,6 @@
 #include "report/page.h"
 
 #include "base/text.h"
-#include "report/page_assets.h"
 
 #include <stdarg.h>
 #include <string.h>

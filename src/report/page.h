@@ -16,6 +16,8 @@ typedef struct page {
     locale_t locale; /* the caller's; numbers are written in the C locale while a page is open */
 } page;
 
+extern const char page_head[], page_script[];
+
 /* In scratch. */
 FSP_MUST_USE fsp_status page_open(fsp_run *run, const char *path, output_access readers,
                                   const char *title, page **out);

@@ -1,4 +1,5 @@
-#include "report/page_assets.h"
+/* What every page carries: its style, and the script that saves figures. */
+#include "report/page.h"
 
 const char page_head[] =
     "<!doctype html>\n<html lang='en'><head><meta charset='utf-8'>\n"

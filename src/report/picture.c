@@ -8,14 +8,6 @@
 enum { LONGEST_SIDE = 192, GRID_COLUMNS = 6, GAP = 12, LINE = 15, LABEL_CHARACTERS = 18 };
 enum { GRID_SIDE = FIGURE_WIDE / GRID_COLUMNS - GAP, LONE_SIDE = 280 };
 
-grey_range grey_range_of(const double *values, size_t count)
-{
-    grey_range range = {values[0], values[0]};
-    for (size_t j = 1; j < count; j++)
-        range = (grey_range){fmin(range.black, values[j]), fmax(range.white, values[j])};
-    return range;
-}
-
 static image_size scaled_to(image_size size, size_t side)
 {
     size_t longest = max_size(size.width, size.height);
@@ -35,14 +27,14 @@ static fsp_status reduce(fsp_run *run, raster *image)
     return FSP_OK;
 }
 
-fsp_status picture_shade(fsp_run *run, const double *values, data_form form, grey_range range,
+fsp_status picture_shade(fsp_run *run, const double *values, data_form form, value_range range,
                          raster *image)
 {
     uint8_t *pixels;
     TRY_SCRATCH(run, pixels, form.features);
-    double span = range.white - range.black;
+    double span = range.high - range.low;
     for (size_t j = 0; j < form.features; j++) {
-        double level = span > 0 ? (values[j] - range.black) / span : 0.5;
+        double level = span > 0 ? (values[j] - range.low) / span : 0.5;
         pixels[j] = (uint8_t)lround(255 * fmin(fmax(level, 0), 1));
     }
     *image = (raster){.size = {form.width, form.height}, .pixels = pixels};
@@ -51,7 +43,7 @@ fsp_status picture_shade(fsp_run *run, const double *values, data_form form, gre
 
 fsp_status picture_stretch(fsp_run *run, const double *values, data_form form, raster *image)
 {
-    return picture_shade(run, values, form, grey_range_of(values, form.features), image);
+    return picture_shade(run, values, form, range_of(values, form.features), image);
 }
 
 fsp_status picture_draw(fsp_run *run, page *out, const raster *image, double x, double y,

@@ -1,6 +1,7 @@
 /* Images in a page, as PNG inside a figure's SVG. */
 #pragma once
 
+#include "base/sort.h"
 #include "base/text.h"
 #include "data/data.h"
 #include "io/images/png_encode.h"
@@ -11,16 +12,10 @@ typedef struct picture {
     const char *label, *note; /* two lines below it; the note is optional */
 } picture;
 
-/* The values that are drawn as black and as white. */
-typedef struct grey_range {
-    double black, white;
-} grey_range;
-
-grey_range grey_range_of(const double *values, size_t count);
-
-/* A grey image of a row of that form, in scratch, reduced if it is large. */
+/* A grey image of a row of that form, in scratch, reduced if it is large. `range` goes from black
+ * to white. */
 FSP_MUST_USE fsp_status picture_shade(fsp_run *run, const double *values, data_form form,
-                                      grey_range range, raster *image);
+                                      value_range range, raster *image);
 /* The same from its darkest value to its lightest. */
 FSP_MUST_USE fsp_status picture_stretch(fsp_run *run, const double *values, data_form form,
                                         raster *image);

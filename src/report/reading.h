@@ -1,21 +1,12 @@
 /* Reading results. A missing member is "", NaN, 0 or an empty list, so no document is unsafe. */
 #pragma once
 
-#include <jansson.h>
+#include "base/document.h"
+
 #include <math.h>
 
 #define FOR_EACH_AT(item, object, key)                                                             \
     for (size_t item##_index = 0; ((item) = item_at(object, key, item##_index)); item##_index++)
-
-static inline const json_t *item_at(const json_t *object, const char *key, size_t index)
-{
-    return json_array_get(json_object_get(object, key), index);
-}
-
-static inline size_t length_at(const json_t *object, const char *key)
-{
-    return json_array_size(json_object_get(object, key));
-}
 
 static inline const char *text_of(const json_t *value)
 {

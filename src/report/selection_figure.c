@@ -45,7 +45,7 @@ static fsp_status draw_marks(fsp_run *run, page *out, const stage_view *view,
     picture shown = {0};
     TRY_SCRATCH_ZEROS(run, blank, form.features);
     FSP_TRY(picture_stretch(run, view->mean_image ? view->mean_image : blank, form, &backdrop));
-    FSP_TRY(picture_shade(run, strengths, form, (grey_range){0, 1}, &marks));
+    FSP_TRY(picture_shade(run, strengths, form, (value_range){0, 1}, &marks));
     FSP_TRY(overlay(run, &backdrop, &marks, &shown.image));
     TRY_TEXT(run, shown.label, "%zu of %zu", marked, form.features);
     return picture_grid(run, out, &shown, 1, caption);

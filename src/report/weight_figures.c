@@ -17,12 +17,12 @@ static const char *name_of_directions(const char *stage)
 
 static double largest_size(const double *weights, size_t count)
 {
-    grey_range range = grey_range_of(weights, count);
-    return fmax(-range.black, range.white);
+    value_range range = range_of(weights, count);
+    return fmax(-range.low, range.high);
 }
 
 /* A few large weights would leave the rest of an image flat. */
-static grey_range range_about_zero(const double *weights, size_t count)
+static value_range range_about_zero(const double *weights, size_t count)
 {
     double squares = 0, used = 0;
     for (size_t j = 0; j < count; j++) {
@@ -30,7 +30,7 @@ static grey_range range_about_zero(const double *weights, size_t count)
         used += weights[j] != 0;
     }
     double reach = fmin(largest_size(weights, count), 3 * sqrt(squares / fmax(used, 1)));
-    return (grey_range){-reach, reach};
+    return (value_range){-reach, reach};
 }
 
 fsp_status directions_figure(fsp_run *run, page *out, const stage_view *view)

@@ -180,9 +180,8 @@ static fsp_status check_object(fsp_run *run, const json_t *object, const field *
     return FSP_OK;
 }
 
-static fsp_status check_search(fsp_run *run, const json_t *file, size_t index, json_t *settings)
+static fsp_status check_search(fsp_run *run, const json_t *search, json_t *settings)
 {
-    const json_t *search = json_array_get(json_object_get(file, "searches"), index);
     const fsp_spec **specs;
     FSP_TRY(experiment_curves(run, search, settings, &specs));
     return experiment_settle(run, search, 0, settings);
@@ -198,16 +197,10 @@ static fsp_status check_split(fsp_run *run, const json_t *file, const json_t *pa
     return split_rule_parse(run, split, &rule);
 }
 
-static fsp_status check_column(fsp_run *run, const json_t *file, size_t index, json_t *settings)
-{
-    (void)settings;
-    return check_split(run, file, json_array_get(json_object_get(file, "columns"), index));
-}
-
 static fsp_status check_row(fsp_run *run, const json_t *file, size_t index, json_t *settings)
 {
-    const json_t *row = json_array_get(json_object_get(file, "rows"), index);
-    size_t columns = json_array_size(json_object_get(file, "columns")), cells = 0;
+    const json_t *row = item_at(file, "rows", index);
+    size_t columns = length_at(file, "columns"), cells = 0;
     static const char *const lists[] = {"pipeline", "published"};
     for (size_t i = 0; i < COUNT_OF(lists); i++) {
         const json_t *list = json_object_get(row, lists[i]);
@@ -229,10 +222,9 @@ static fsp_status check_row(fsp_run *run, const json_t *file, size_t index, json
     return cells ? FSP_OK : run_fail(run, FSP_ERROR_USAGE, "every pipeline of the row is null");
 }
 
-static fsp_status check_illustration(fsp_run *run, const json_t *file, size_t index,
+static fsp_status check_illustration(fsp_run *run, const json_t *file, const json_t *illustration,
                                      json_t *settings)
 {
-    const json_t *illustration = json_array_get(json_object_get(file, "illustrations"), index);
     const fsp_spec *spec;
     FSP_TRY(check_split(run, file, illustration));
     return experiment_spec(run, experiment_text(illustration, "pipeline"), settings, &spec);
@@ -240,21 +232,20 @@ static fsp_status check_illustration(fsp_run *run, const json_t *file, size_t in
 
 fsp_status experiment_check(fsp_run *run, const json_t *file)
 {
-    static const struct {
-        const char *list;
-        fsp_status (*check)(fsp_run *, const json_t *file, size_t index, json_t *settings);
-    } parts[] = {{"searches", check_search},
-                 {"columns", check_column},
-                 {"rows", check_row},
-                 {"illustrations", check_illustration}};
-
     if (!json_is_object(file))
         return run_fail(run, FSP_ERROR_USAGE, "an experiment is one JSON object, in braces");
     FSP_TRY(check_object(run, file, file_fields));
     json_t *settings = json_object();
     FSP_TRY(document_own(run, settings));
-    for (size_t p = 0; p < COUNT_OF(parts); p++)
-        for (size_t i = 0; i < json_array_size(json_object_get(file, parts[p].list)); i++)
-            FSP_TRY(locate_item(run, parts[p].check(run, file, i, settings), parts[p].list, i));
+    const json_t *item;
+    for (size_t i = 0; (item = item_at(file, "searches", i)); i++)
+        FSP_TRY(locate_item(run, check_search(run, item, settings), "searches", i));
+    for (size_t i = 0; (item = item_at(file, "columns", i)); i++)
+        FSP_TRY(locate_item(run, check_split(run, file, item), "columns", i));
+    for (size_t i = 0; i < length_at(file, "rows"); i++)
+        FSP_TRY(locate_item(run, check_row(run, file, i, settings), "rows", i));
+    for (size_t i = 0; (item = item_at(file, "illustrations", i)); i++)
+        FSP_TRY(
+            locate_item(run, check_illustration(run, file, item, settings), "illustrations", i));
     return FSP_OK;
 }

@@ -72,7 +72,7 @@ static fsp_status find(fsp_run *run, const char *name, json_t **file)
 
 static size_t side_of(const json_t *data, const char *key, size_t side)
 {
-    return (size_t)json_integer_value(json_array_get(json_object_get(data, key), side));
+    return (size_t)json_integer_value(item_at(data, key, side));
 }
 
 static fsp_status read_loading(fsp_run *run, fsp_experiment *experiment)

@@ -45,11 +45,9 @@ static bool only_some_columns_have_pipelines(const json_t *file)
 fsp_status experiment_cell(fsp_run *run, const json_t *file, size_t row, size_t column,
                            const json_t *settings, const fsp_spec **spec)
 {
-    const json_t *own =
-        json_object_get(json_array_get(json_object_get(file, "rows"), row), "pipeline");
+    const json_t *own = json_object_get(item_at(file, "rows", row), "pipeline");
     const char *text = json_string_value(json_is_array(own) ? json_array_get(own, column) : own);
-    const char *ending =
-        experiment_text(json_array_get(json_object_get(file, "columns"), column), "pipeline");
+    const char *ending = experiment_text(item_at(file, "columns", column), "pipeline");
     *spec = NULL;
     if (!text)
         return FSP_OK;
@@ -66,7 +64,7 @@ fsp_status experiment_cell(fsp_run *run, const json_t *file, size_t row, size_t 
 
 static real_text value_text(const json_t *search, size_t value)
 {
-    return real_format(json_number_value(json_array_get(json_object_get(search, "values"), value)));
+    return real_format(json_number_value(item_at(search, "values", value)));
 }
 
 fsp_status experiment_settle(fsp_run *run, const json_t *search, size_t value, json_t *settings)
@@ -80,7 +78,7 @@ fsp_status experiment_curves(fsp_run *run, const json_t *search, json_t *setting
                              const fsp_spec ***specs)
 {
     const char *parameter = experiment_text(search, "parameter");
-    size_t values = json_array_size(json_object_get(search, "values"));
+    size_t values = length_at(search, "values");
     text_builder list = text_in(&run->scratch);
     for (size_t i = 0; i < values; i++) {
         real_text text = value_text(search, i);

@@ -24,8 +24,7 @@ typedef struct reproduction {
 /* A guess at one search's part of the time, for the progress bar. */
 static double search_share(const reproduction *job)
 {
-    return 1 /
-           (double)(job->options.repeats + json_array_size(json_object_get(job->file, "searches")));
+    return 1 / (double)(job->options.repeats + length_at(job->file, "searches"));
 }
 
 static void warn_of_other_data(fsp_run *run, const reproduction *job)

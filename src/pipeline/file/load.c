@@ -91,13 +91,13 @@ static fsp_status read_diagnostics(fsp_run *run, const json_t *stage, fsp_state 
     json_t *diagnostics = json_object_get(stage, "diagnostics");
     if (!json_is_object(diagnostics))
         return wrong_member(run, "diagnostics");
-    for (void *at = json_object_iter(diagnostics); at;
-         at = json_object_iter_next(diagnostics, at)) {
-        const json_t *value = json_object_iter_value(at);
-        const char *name;
+    const char *key, *name;
+    json_t *value;
+    json_object_foreach(diagnostics, key, value)
+    {
         if (!json_is_number(value))
             return wrong_member(run, "diagnostics");
-        FSP_TRY(keep_text(run, &state->memory, json_object_iter_key(at), &name));
+        FSP_TRY(keep_text(run, &state->memory, key, &name));
         FSP_TRY(state_add_diagnostic(run, state, name, json_number_value(value)));
     }
     return FSP_OK;
@@ -126,7 +126,7 @@ static fsp_status read_members(fsp_run *run, archive_reader *reader, const char 
     fsp_state *state = &link->state;
     FSP_TRY(chain_add_members(run, link->step, state));
     for (size_t i = 0; i < state->members.count; i++) {
-        const json_t *member = json_array_get(json_object_get(stage, "members"), i);
+        const json_t *member = item_at(stage, "members", i);
         const char *prefix;
         TRY_POINTER(prefix, archive_member_prefix(run, folder, i));
         FSP_TRY(read_links(run, reader, prefix, json_object_get(member, "stages"), state->input,
@@ -145,7 +145,7 @@ static fsp_status read_links(fsp_run *run, archive_reader *reader, const char *p
         chain_link *link = &links->links[i];
         const char *folder;
         TRY_POINTER(folder, archive_folder(run, prefix, i, link->step->stage->name));
-        step_prepare(input, classes, &link->state);
+        link->state = (fsp_state){.input = input, .classes = classes};
         FSP_TRY(read_state(run, reader, folder, json_array_get(stages, i), &link->state));
         FSP_TRY(read_members(run, reader, folder, json_array_get(stages, i), link));
         FSP_TRY(step_validate(run, link->step, &link->state));

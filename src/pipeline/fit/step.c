@@ -3,12 +3,6 @@
 #include "base/memory.h"
 #include "pipeline/fit/chain.h"
 
-void step_prepare(data_form input, size_t classes, fsp_state *state)
-{
-    state->input = input;
-    state->classes = classes;
-}
-
 static fsp_status check_form(fsp_run *run, const fsp_stage *stage, const fsp_state *state)
 {
     if ((stage->needs & FSP_NEEDS_IMAGES) && !state->input.width)
@@ -79,7 +73,7 @@ fsp_status steps_begin(fsp_run *run, const step *const *steps, size_t count, con
 {
     const fsp_stage *stage = steps[0]->stage;
     for (size_t i = 0; i < count; i++)
-        step_prepare(data_form_of(train), train->classes, &states[i]);
+        states[i] = (fsp_state){.input = data_form_of(train), .classes = train->classes};
     FSP_TRY(check_form(run, stage, states));
     FSP_TRY(check_complete(run, stage, train));
     return check_training_data(run, stage, train);

@@ -3,8 +3,6 @@
 
 #include "pipeline/parse/spec.h"
 
-/* Sets a zeroed state's input, for the arrays that a fit or a file is about to add. */
-void step_prepare(data_form input, size_t classes, fsp_state *state);
 /* Checks the arrays and sets the state's output. */
 FSP_MUST_USE fsp_status step_validate(fsp_run *run, const step *which, fsp_state *state);
 

@@ -25,12 +25,10 @@ fsp_status spec_list_add(fsp_run *run, arena *owner, spec_list *items, const voi
     return FSP_OK;
 }
 
-static fsp_status name_step(fsp_run *run, arena *owner, const fsp_stage *stage,
-                            text_builder arguments, const char **text)
+static char *name_step(fsp_run *run, arena *owner, const fsp_stage *stage, text_builder arguments)
 {
-    TRY_POINTER(*text, text_format(run, owner, arguments.length ? "%s(%s)" : "%s%s", stage->name,
-                                   arguments.characters));
-    return FSP_OK;
+    return text_format(run, owner, arguments.length ? "%s(%s)" : "%s%s", stage->name,
+                       arguments.characters);
 }
 
 /* `combination` numbers the choices among the members' candidates; the last varies fastest. */
@@ -82,8 +80,8 @@ static fsp_status make_step(fsp_run *run, arena *owner, const stage_call *call,
                                 stage->params->entries[key].name, texts[key]));
     if (stage->takes_members)
         FSP_TRY(write_members(run, owner, call, combination, made, &all, &given));
-    FSP_TRY(name_step(run, owner, stage, all, &made->text));
-    FSP_TRY(name_step(run, owner, stage, given, &made->brief));
+    TRY_POINTER(made->text, name_step(run, owner, stage, all));
+    TRY_POINTER(made->brief, name_step(run, owner, stage, given));
     if (owner != &run->scratch)
         arena_rewind(&run->scratch, mark);
     return FSP_OK;
