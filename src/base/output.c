@@ -33,15 +33,13 @@ static fsp_status find_target(fsp_run *run, output_file *output)
     for (int links = 0; links < MOST_LINKS; links++) {
         const char *slash = strrchr(output->target, '/');
         int folder_length = slash ? (int)(slash + 1 - output->target) : 0;
-        TRY_POINTER(output->folder,
-                    text_format(run, &run->scratch, "%.*s", folder_length, output->target));
+        TRY_TEXT(run, output->folder, "%.*s", folder_length, output->target);
         char link[PATH_MAX];
         ssize_t length = readlink(output->target, link, sizeof link);
         if (length <= 0)
             return FSP_OK;
-        TRY_POINTER(output->target,
-                    text_format(run, &run->scratch, "%s%.*s", *link == '/' ? "" : output->folder,
-                                (int)length, link));
+        TRY_TEXT(run, output->target, "%s%.*s", *link == '/' ? "" : output->folder, (int)length,
+                 link);
     }
     errno = ELOOP;
     return output_failure(run, output);

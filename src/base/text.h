@@ -7,6 +7,9 @@
 
 /* NULL, with the run's message set, if memory runs out. */
 PRINTF_LIKE(3) char *text_format(fsp_run *run, arena *owner, const char *format, ...);
+/* Points `target` at formatted text in scratch, or returns FSP_ERROR_MEMORY from the caller. */
+#define TRY_TEXT(run, target, ...)                                                                 \
+    TRY_POINTER(target, text_format(run, &(run)->scratch, __VA_ARGS__))
 FSP_MUST_USE fsp_status names_copy(fsp_run *run, arena *owner, const char *const *names,
                                    size_t count, const char *const **copy);
 

@@ -129,8 +129,7 @@ fsp_status npy_parse(fsp_run *run, const void *bytes, size_t size, npy_header *h
         return run_fail(run, FSP_ERROR_DATA, "the .npy header is cut short");
     size_t start = prefix_size(bytes);
     const char *dictionary;
-    TRY_POINTER(dictionary, text_format(run, &run->scratch, "%.*s", (int)(header_size - start),
-                                        (const char *)bytes + start));
+    TRY_TEXT(run, dictionary, "%.*s", (int)(header_size - start), (const char *)bytes + start);
     const char *order = value_of(dictionary, "fortran_order");
     *header = (npy_header){.fortran_order = strncmp(order, "True", 4) == 0};
     if (!header->fortran_order && strncmp(order, "False", 5) != 0)

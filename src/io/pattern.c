@@ -33,7 +33,6 @@ fsp_status pattern_capture(fsp_run *run, const name_pattern *pattern, const char
                         "%s '%s' finds nothing in '%s'; it must fit every name (write [0-9] for a "
                         "digit)",
                         pattern->option, pattern->text, name);
-    TRY_POINTER(*captured, text_format(run, &run->scratch, "%.*s", (int)(part->rm_eo - part->rm_so),
-                                       name + part->rm_so));
+    TRY_TEXT(run, *captured, "%.*s", (int)(part->rm_eo - part->rm_so), name + part->rm_so);
     return FSP_OK;
 }

@@ -46,7 +46,7 @@ static fsp_status write_name(fsp_run *run, FILE *stream, const char *before, con
         return FSP_OK;
     }
     if (starts_formula(name))
-        TRY_POINTER(name, text_format(run, &run->scratch, "'%s", name));
+        TRY_TEXT(run, name, "'%s", name);
     csv_fwrite(stream, name, strlen(name));
     return FSP_OK;
 }
@@ -57,7 +57,7 @@ static fsp_status write_title(fsp_run *run, FILE *stream, const char *before, co
 {
     for (size_t j = 0; data->feature_names && j < data->features; j++)
         if (strcasecmp(data->feature_names[j], title) == 0) {
-            TRY_POINTER(title, text_format(run, &run->scratch, "%s_", title));
+            TRY_TEXT(run, title, "%s_", title);
             return write_title(run, stream, before, title, data);
         }
     return write_name(run, stream, before, title);

@@ -28,7 +28,3 @@ FSP_MUST_USE fsp_status picture_grid(fsp_run *run, page *out, const picture *pic
                                      const char *caption);
 FSP_MUST_USE fsp_status mean_image_figure(fsp_run *run, page *out, const double *mean,
                                           data_form form);
-
-/* Formats a caption or a label, in scratch. */
-#define TRY_TEXT(run, target, ...)                                                                 \
-    TRY_POINTER(target, text_format(run, &(run)->scratch, __VA_ARGS__))

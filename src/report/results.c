@@ -77,8 +77,7 @@ static fsp_status write_results(fsp_run *run, page *out, const json_t *document,
         page_cell(out, "%.3f", number_at(result, "fit_seconds"));
         page_cell(out, "%.3f", number_at(result, "predict_seconds"));
         rows[i] = (chart_row){.value = accuracy.mean, .spread = accuracy.ci95};
-        TRY_POINTER(rows[i].name, text_format(run, &run->scratch, "%zu. %s", order[i].index + 1,
-                                              text_at(result, "pipeline")));
+        TRY_TEXT(run, rows[i].name, "%zu. %s", order[i].index + 1, text_at(result, "pipeline"));
     }
     page_table_end(out);
     chart how = {.caption = "Mean accuracy on held-out samples, best first, with 95% intervals.",

@@ -93,11 +93,10 @@ static fsp_status draw_confusion(fsp_run *run, page *out, const json_t *result, 
                                       cell.count / tested, cell.count};
     }
     chart how = {.x.title = "Predicted class", .y.title = "True class"};
-    TRY_POINTER(how.caption,
-                text_format(run, &run->scratch,
-                            "The confusion matrix%s, summed over the trials. Blue is right and "
-                            "orange is wrong; a deeper colour is a larger share of the row.",
-                            side < classes ? " of the most confused classes" : ""));
+    TRY_TEXT(run, how.caption,
+             "The confusion matrix%s, summed over the trials. Blue is right and "
+             "orange is wrong; a deeper colour is a larger share of the row.",
+             side < classes ? " of the most confused classes" : "");
     chart_heat_map(out, &how, names, side, cells, count);
     return FSP_OK;
 }

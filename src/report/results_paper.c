@@ -162,11 +162,8 @@ static fsp_status draw_column(fsp_run *run, page *out, const json_t *document, s
         count += series[count].count > 1;
     }
     chart how = {.x = {.title = "Dimension", .whole = true}, .y = ACCURACY_AXIS};
-    TRY_POINTER(how.caption,
-                text_format(run, &run->scratch,
-                            "%s: the best %s accuracy at each dimension, with 95%% intervals.",
-                            text_of(item_at(document, "columns", column)),
-                            on_test ? "test" : "cross-validated"));
+    TRY_TEXT(run, how.caption, "%s: the best %s accuracy at each dimension, with 95%% intervals.",
+             text_of(item_at(document, "columns", column)), on_test ? "test" : "cross-validated");
     if (count)
         chart_lines(out, &how, series, count);
     return FSP_OK;

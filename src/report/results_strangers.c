@@ -39,8 +39,7 @@ fsp_status stranger_section(fsp_run *run, page *out, const json_t *document, con
         write_interval(out, interval_at(open_set, "identified"));
         write_interval(out, interval_at(open_set, "false_accepts"));
         FSP_TRY(read_curve(run, open_set, &curves[i]));
-        TRY_POINTER(curves[i].name, text_format(run, &run->scratch, "%zu. %s", order[i].index + 1,
-                                                text_at(result, "pipeline")));
+        TRY_TEXT(run, curves[i].name, "%zu. %s", order[i].index + 1, text_at(result, "pipeline"));
     }
     page_table_end(out);
     chart how = {.caption =

@@ -131,13 +131,12 @@ static fsp_status draw_setting(fsp_run *run, page *out, const json_t *candidates
     if (shown == 0)
         return FSP_OK;
     chart how = {.x = axis_for(best), .y = ACCURACY_AXIS};
-    TRY_POINTER(how.x.title, text_format(run, &run->scratch, "%s: %s%s", varied->stage, varied->key,
-                                         how.x.log ? " (log scale)" : ""));
-    TRY_POINTER(how.caption,
-                text_format(run, &run->scratch,
-                            "Accuracy against %s, cross-validated inside the training data, with "
-                            "95%% intervals.%s",
-                            varied->key, shown < lines ? " Only the best lines are drawn." : ""));
+    TRY_TEXT(run, how.x.title, "%s: %s%s", varied->stage, varied->key,
+             how.x.log ? " (log scale)" : "");
+    TRY_TEXT(run, how.caption,
+             "Accuracy against %s, cross-validated inside the training data, with "
+             "95%% intervals.%s",
+             varied->key, shown < lines ? " Only the best lines are drawn." : "");
     chart_lines(out, &how, best, shown);
     *plotted = max_size(*plotted, count);
     return FSP_OK;

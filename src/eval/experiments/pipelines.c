@@ -58,7 +58,7 @@ fsp_status experiment_cell(fsp_run *run, const json_t *file, size_t row, size_t 
             return FSP_OK;
     }
     if (ending)
-        TRY_POINTER(text, text_format(run, &run->scratch, "%s | %s", text, ending));
+        TRY_TEXT(run, text, "%s | %s", text, ending);
     return experiment_spec(run, text, settings, spec);
 }
 

@@ -190,12 +190,10 @@ static fsp_status enter_wrapped_folder(fsp_run *run, file_listing *listing)
             return FSP_OK;
     for (size_t i = 0; i < listing->count; i++) {
         const char *below = files[i].path + length;
-        TRY_POINTER(files[i].label,
-                    text_format(run, &run->scratch, "%.*s", (int)strcspn(below, "/"), below));
+        TRY_TEXT(run, files[i].label, "%.*s", (int)strcspn(below, "/"), below);
     }
     listing_gather_labels(listing);
-    TRY_POINTER(listing->entered,
-                text_format(run, &run->scratch, "%.*s", (int)length, files[0].path));
+    TRY_TEXT(run, listing->entered, "%.*s", (int)length, files[0].path);
     return FSP_OK;
 }
 

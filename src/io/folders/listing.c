@@ -79,8 +79,7 @@ fsp_status listing_add_file(fsp_run *run, file_listing *listing, const char *pat
 
 static fsp_status locate_folder(fsp_run *run, const char *path, folder *found)
 {
-    TRY_POINTER(found->path,
-                text_format(run, &run->scratch, "%s%s", path, ends_in_slash(path) ? "" : "/"));
+    TRY_TEXT(run, found->path, "%s%s", path, ends_in_slash(path) ? "" : "/");
     char *real_path = realpath(path, NULL);
     if (!real_path)
         return system_failure(run, path);
@@ -149,7 +148,7 @@ static fsp_status visit(fsp_run *run, file_listing *listing, const folder *here,
     if (is_hidden(entry->d_name))
         return skip(listing, SKIPPED_HIDDEN);
     const char *path;
-    TRY_POINTER(path, text_format(run, &run->scratch, "%s%s", here->path, entry->d_name));
+    TRY_TEXT(run, path, "%s%s", here->path, entry->d_name);
     listing->top_folders += !here->parent && is_folder(path);
     if (is_excluded(listing->options, path, entry->d_name, path + strlen(root_of(here)->path)))
         return skip(listing, SKIPPED_EXCLUDED);

@@ -40,7 +40,7 @@ static fsp_status label_by_habit(fsp_run *run, file_listing *listing)
     for (listed_file *file = listing->files; file < listing->files + listing->count; file++) {
         const char *name = basename(file->path);
         size_t length = numbered ? before_number(name) : strcspn(name, ".");
-        TRY_POINTER(file->label, text_format(run, &run->scratch, "%.*s", (int)length, name));
+        TRY_TEXT(run, file->label, "%.*s", (int)length, name);
     }
     return FSP_OK;
 }

@@ -43,8 +43,7 @@ static fsp_status split_pair(fsp_run *run, splitter *split, record line, const c
     while (split->next && !extra.length)
         FSP_TRY(splitter_take(run, split, &extra));
     for (size_t i = 0; i < 2 && !extra.length && !split->misquoted; i++)
-        TRY_POINTER(pair[i],
-                    text_format(run, &run->scratch, "%.*s", (int)cells[i].length, cells[i].text));
+        TRY_TEXT(run, pair[i], "%.*s", (int)cells[i].length, cells[i].text);
     return FSP_OK;
 }
 
@@ -102,7 +101,7 @@ static fsp_status add_record(fsp_run *run, const path_list *list, splitter *spli
                               : run_fail(run, FSP_ERROR_DATA, "expected a path and a label");
     const char *name = pair[list->path_column], *label = pair[1 - list->path_column];
     int folder_length = *name == '/' ? 0 : (int)(basename(list->path) - list->path);
-    TRY_POINTER(path, text_format(run, &run->scratch, "%.*s%s", folder_length, list->path, name));
+    TRY_TEXT(run, path, "%.*s%s", folder_length, list->path, name);
     if (may_be_heading && regular_size(path) == 0)
         return FSP_OK;
     size_t before = listing->count;

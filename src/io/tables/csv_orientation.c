@@ -56,8 +56,7 @@ fsp_status csv_list_lines(fsp_run *run, const csv_layout *layout, size_t column,
         FSP_TRY(splitter_start(run, split, source));
         for (size_t j = 0; j <= margin->column; j++)
             FSP_TRY(splitter_take(run, split, &name));
-        TRY_POINTER(margin->names[i],
-                    text_format(run, &run->scratch, "%.*s", (int)name.length, name.text));
+        TRY_TEXT(run, margin->names[i], "%.*s", (int)name.length, name.text);
     }
     return FSP_OK;
 }
@@ -110,8 +109,7 @@ static fsp_status survey_margin(fsp_run *run, const table_request *request,
     }
     TRY_SCRATCH_ZEROS(run, survey->present, survey->wanted_count);
     cell first = cell_at(layout->sample, survey->column);
-    TRY_POINTER(survey->first,
-                text_format(run, &run->scratch, "%.*s", (int)first.length, first.text));
+    TRY_TEXT(run, survey->first, "%.*s", (int)first.length, first.text);
     /* Each piece is matched against all wanted names, so it has no fewer lines. */
     size_t lines = max_size(survey->wanted_count,
                             PIECE_BYTES / (layout->sample->source.length + LISTING_BYTES) + 1);

@@ -48,11 +48,10 @@ static fsp_status refuse_value(fsp_run *run, const reading *job, place at, cell 
 {
     const char *fault = "the value is missing; " MISSING_REMEDY;
     if (kind != CELL_MISSING)
-        TRY_POINTER(fault, text_format(run, &run->scratch,
-                                       "'%s' is not a %snumber; write a plain number, or remove "
-                                       "the column if it is no feature",
-                                       cell_excerpt(source).characters,
-                                       kind == CELL_TEXT ? "" : "finite "));
+        TRY_TEXT(run, fault,
+                 "'%s' is not a %snumber; write a plain number, or remove "
+                 "the column if it is no feature",
+                 cell_excerpt(source).characters, kind == CELL_TEXT ? "" : "finite ");
     return refuse_cell(run, job, at, fault);
 }
 

@@ -36,7 +36,7 @@ static fsp_status take_numbered_header(fsp_run *run, turning *job)
     TRY_SCRATCH(run, names, source->columns);
     for (size_t j = 0; j < source->columns; j++) {
         cell name = cell_at(source->sample, j);
-        TRY_POINTER(names[j], text_format(run, &run->scratch, "%.*s", (int)name.length, name.text));
+        TRY_TEXT(run, names[j], "%.*s", (int)name.length, name.text);
         FSP_TRY(check_encoding(run, names[j], "the name of column", j + 1));
     }
     source->names = names;

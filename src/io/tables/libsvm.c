@@ -157,8 +157,7 @@ static fsp_status fill(fsp_run *run, scanner text, size_t base, const char **lab
     for (cell word; next_row(&text, &word); values += data->features, labels++) {
         bool labelled = is_label(word);
         if (labelled)
-            TRY_POINTER(*labels,
-                        text_format(run, &run->scratch, "%.*s", (int)word.length, word.text));
+            TRY_TEXT(run, *labels, "%.*s", (int)word.length, word.text);
         for (bool more = !labelled || next_word(&text, &word); more;
              more = next_word(&text, &word)) {
             cell value = word;

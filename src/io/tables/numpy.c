@@ -231,7 +231,7 @@ static fsp_status add_entry(fsp_run *run, const numpy_file *file, size_t index, 
                         "spreadsheet, save it as CSV");
     char *name;
     size_t size = LONGEST_HEADER;
-    TRY_POINTER(name, text_format(run, &run->scratch, "%.*s", (int)(ending - entry), entry));
+    TRY_TEXT(run, name, "%.*s", (int)(ending - entry), entry);
     FSP_TRY(fetch(run, file, index, &size, &bytes));
     fsp_status status = describe(run, name, index, bytes, size, set);
     if (status == FSP_OK && !is_wanted(file->request, set->variables[set->count - 1]))
@@ -240,7 +240,7 @@ static fsp_status add_entry(fsp_run *run, const numpy_file *file, size_t index, 
         return status;
     unread_variable *unread = &set->unread[set->unread_count++];
     *unread = (unread_variable){.name = name, .may_be_labels = true};
-    TRY_POINTER(unread->cause, text_format(run, &run->scratch, "%s", run->message));
+    TRY_TEXT(run, unread->cause, "%s", run->message);
     return FSP_OK;
 }
 

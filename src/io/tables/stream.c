@@ -136,6 +136,6 @@ fsp_status stream_copy(fsp_run *run, const char *path, size_t limit, const char 
         return cannot_copy(run);
     FSP_TRY(arena_adopt(run, &run->scratch, target, close_file));
     FSP_TRY(copy_chunks(run, stream, limit, target));
-    TRY_POINTER(*copy, text_format(run, &run->scratch, "/dev/fd/%d", fileno(target)));
+    TRY_TEXT(run, *copy, "/dev/fd/%d", fileno(target));
     return FSP_OK;
 }

@@ -152,7 +152,7 @@ fsp_status archive_read_array(fsp_run *run, archive_reader *reader, const char *
                               const char *name, fsp_state *state)
 {
     const char *entry_name;
-    TRY_POINTER(entry_name, text_format(run, &run->scratch, "%s/%s.npy", folder, name));
+    TRY_TEXT(run, entry_name, "%s/%s.npy", folder, name);
     return run_locate(run, read_array(run, reader, entry_name, name, state), entry_name);
 }
 

@@ -113,7 +113,7 @@ fsp_status archive_add_array(fsp_run *run, archive_writer *writer, const char *f
     size_t count = array->rows * array->columns;
     const char *name;
     npy_text *text;
-    TRY_POINTER(name, text_format(run, &run->scratch, "%s/%s.npy", folder, array->name));
+    TRY_TEXT(run, name, "%s/%s.npy", folder, array->name);
     FSP_TRY(run_locate(run, array_check_finite(run, array->type, array->values, count), name));
     TRY_SCRATCH(run, text, 1);
     *text = npy_format(&header);
