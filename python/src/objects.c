@@ -151,7 +151,9 @@ bool borrow_values(PyObject *kept, PyObject *object, const char *format, size_t 
     if (!keep(kept, holder) ||
         PyObject_GetBuffer(holder, &view, PyBUF_C_CONTIGUOUS | PyBUF_FORMAT) != 0)
         return false;
-    if (strcmp(view.format, format) != 0)
+    /* A format may spell out the machine's own byte order, as those of MATLAB files' arrays do. */
+    bool spells_order = strspn(view.format, PY_LITTLE_ENDIAN ? "@=<" : "@=>!") > 0;
+    if (strcmp(view.format + spells_order, format) != 0)
         PyErr_Format(PyExc_TypeError, "%s must have format '%s'", what, format);
     else if ((size_t)(view.len / view.itemsize) != count)
         PyErr_Format(PyExc_ValueError, "there are %zd %s, but %zu are needed",

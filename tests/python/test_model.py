@@ -62,6 +62,14 @@ def test_a_pickle_holds_the_model_file(blobs, tmp_path):
             model.__setstate__({"_handle": state["_handle"][:size]})
 
 
+@pytest.mark.parametrize("order", "<>")
+def test_a_stated_byte_order_changes_nothing(blobs, order):
+    X, y = blobs
+    stated = X.astype(X.dtype.newbyteorder(order))
+    expected = facespace.fit("lda | knn", X[::2], y[::2]).transform(X)
+    assert_array_equal(facespace.fit("lda | knn", stated[::2], y[::2]).transform(stated), expected)
+
+
 def test_pandas_names_carry_through(blobs):
     frame = pd.DataFrame(blobs[0], columns=list("abcde"), index=range(100, 190))
     y = pd.Series(np.array(["x", "y", "z"])[blobs[1]], frame.index, "category")
