@@ -18,17 +18,14 @@ typedef struct adaboost_params {
     size_t rounds;
 } adaboost_params;
 
-static const param_table parameters = {
-    sizeof(adaboost_params),
-    (const param[]){
-        {PARAM(adaboost_params, rounds, PARAM_COUNT), .default_text = "50", .min = 1, .max = 100000,
-         .help = "Most trees to grow"},
-        {PARAM(tree_limits, min_split, PARAM_COUNT), .min = 2,
-         .help = "Fewest samples in a node that is split; if not given, 10, or a quarter of the "
-                 "samples if that is less"},
-        TREE_PARAMS,
-        {0},
-    },
+static const param entries[] = {
+    {PARAM(adaboost_params, rounds, PARAM_COUNT), .default_text = "50", .min = 1, .max = 100000,
+     .help = "Most trees to grow"},
+    {PARAM(tree_limits, min_split, PARAM_COUNT), .min = 2,
+     .help = "Fewest samples in a node that is split; if not given, 10, or a quarter of the "
+             "samples if that is less"},
+    TREE_PARAMS,
+    {0},
 };
 
 typedef struct boosting {
@@ -178,7 +175,7 @@ const fsp_stage adaboost_stage = {
     .role = STAGE_CLASSIFY,
     .needs = FSP_NEEDS_LABELS,
     .takes_weights = true,
-    .params = &parameters,
+    .params = &(const param_table){sizeof(adaboost_params), entries},
     .fit = fit,
     .validate = validate,
     .apply = apply,

@@ -21,18 +21,15 @@ typedef struct forest_params {
     size_t trees;
 } forest_params;
 
-static const param_table parameters = {
-    sizeof(forest_params),
-    (const param[]){
-        {PARAM(forest_params, trees, PARAM_COUNT), .default_text = "100", .min = 1, .max = 100000,
-         .help = "Number of trees"},
-        {PARAM(tree_limits, features, PARAM_COUNT), .min = 1,
-         .help = "Most features tried for a split; the square root of their number if not given"},
-        {PARAM(tree_limits, min_split, PARAM_COUNT), .default_text = "2", .min = 2,
-         .help = "Fewest samples in a node that is split"},
-        TREE_PARAMS,
-        {0},
-    },
+static const param entries[] = {
+    {PARAM(forest_params, trees, PARAM_COUNT), .default_text = "100", .min = 1, .max = 100000,
+     .help = "Number of trees"},
+    {PARAM(tree_limits, features, PARAM_COUNT), .min = 1,
+     .help = "Most features tried for a split; the square root of their number if not given"},
+    {PARAM(tree_limits, min_split, PARAM_COUNT), .default_text = "2", .min = 2,
+     .help = "Fewest samples in a node that is split"},
+    TREE_PARAMS,
+    {0},
 };
 
 typedef struct forest_fit {
@@ -206,7 +203,7 @@ const fsp_stage forest_stage = {
     .role = STAGE_CLASSIFY,
     .needs = FSP_NEEDS_LABELS,
     .takes_weights = true,
-    .params = &parameters,
+    .params = &(const param_table){sizeof(forest_params), entries},
     .fit_many = fit_many,
     .validate = validate,
     .apply = shares_apply,

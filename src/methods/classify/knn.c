@@ -19,19 +19,16 @@ typedef struct knn_params {
     metric metric;
 } knn_params;
 
-static const param_table parameters = {
-    sizeof(knn_params),
-    (const param[]){
-        {PARAM(knn_params, k, PARAM_COUNT), .default_text = "1", .min = 1,
-         .help = "Number of neighbours that vote"},
-        {PARAM(knn_params, vote, PARAM_CHOICE), .default_text = "majority",
-         .choices = (const char *const[]){"majority", "distance", NULL},
-         .help = "Equal votes, or votes weighted by inverse distance"},
-        {PARAM(knn_params, metric, PARAM_CHOICE), .default_text = "euclidean",
-         .choices = (const char *const[]){"euclidean", "cosine", NULL},
-         .help = "Straight-line distance, or 1 minus the cosine of the angle"},
-        {0},
-    },
+static const param entries[] = {
+    {PARAM(knn_params, k, PARAM_COUNT), .default_text = "1", .min = 1,
+     .help = "Number of neighbours that vote"},
+    {PARAM(knn_params, vote, PARAM_CHOICE), .default_text = "majority",
+     .choices = (const char *const[]){"majority", "distance", NULL},
+     .help = "Equal votes, or votes weighted by inverse distance"},
+    {PARAM(knn_params, metric, PARAM_CHOICE), .default_text = "euclidean",
+     .choices = (const char *const[]){"euclidean", "cosine", NULL},
+     .help = "Straight-line distance, or 1 minus the cosine of the angle"},
+    {0},
 };
 
 static fsp_status store_training_set(fsp_run *run, const fsp_data *train, fsp_state *state)
@@ -194,7 +191,7 @@ const fsp_stage knn_stage = {
     .summary = "Classify by a vote of the nearest training samples",
     .role = STAGE_CLASSIFY,
     .needs = FSP_NEEDS_LABELS,
-    .params = &parameters,
+    .params = &(const param_table){sizeof(knn_params), entries},
     .fit_many = fit_many,
     .validate = validate,
     .apply_many = apply_many,

@@ -1,14 +1,11 @@
 /* One CART tree. A class scores its share of the training weight in the leaf. */
 #include "methods/classify/trees/shares.h"
 
-static const param_table parameters = {
-    sizeof(tree_limits),
-    (const param[]){
-        {PARAM(tree_limits, min_split, PARAM_COUNT), .default_text = "2", .min = 2,
-         .help = "Fewest samples in a node that is split"},
-        TREE_PARAMS,
-        {0},
-    },
+static const param entries[] = {
+    {PARAM(tree_limits, min_split, PARAM_COUNT), .default_text = "2", .min = 2,
+     .help = "Fewest samples in a node that is split"},
+    TREE_PARAMS,
+    {0},
 };
 
 static fsp_status fit(fsp_run *run, const void *params, const fsp_data *train, fsp_state *state)
@@ -33,7 +30,7 @@ const fsp_stage tree_stage = {
     .role = STAGE_CLASSIFY,
     .needs = FSP_NEEDS_LABELS,
     .takes_weights = true,
-    .params = &parameters,
+    .params = &(const param_table){sizeof(tree_limits), entries},
     .fit = fit,
     .validate = shares_validate,
     .apply = shares_apply,

@@ -12,14 +12,11 @@ typedef struct vote_params {
     voting_rule rule;
 } vote_params;
 
-static const param_table parameters = {
-    sizeof(vote_params),
-    (const param[]){
-        {PARAM(vote_params, rule, PARAM_CHOICE), .default_text = "majority",
-         .choices = (const char *const[]){"majority", "confidence", NULL},
-         .help = "A vote each, with ties settled by summed confidence, or summed confidence alone"},
-        {0},
-    },
+static const param entries[] = {
+    {PARAM(vote_params, rule, PARAM_CHOICE), .default_text = "majority",
+     .choices = (const char *const[]){"majority", "confidence", NULL},
+     .help = "A vote each, with ties settled by summed confidence, or summed confidence alone"},
+    {0},
 };
 
 static void add_ballots(voting_rule rule, const fsp_data *ballots, double members, double *scores)
@@ -59,6 +56,6 @@ const fsp_stage vote_stage = {
     .needs = FSP_NEEDS_LABELS | FSP_NEEDS_CLASSIFIERS,
     .fills_missing = true, /* each member does, or refuses them itself */
     .takes_members = true,
-    .params = &parameters,
+    .params = &(const param_table){sizeof(vote_params), entries},
     .apply = apply,
 };

@@ -9,15 +9,12 @@ typedef struct shift_params {
     size_t pixels, max_rows;
 } shift_params;
 
-static const param_table table = {
-    sizeof(shift_params),
-    (const param[]){
-        {PARAM(shift_params, pixels, PARAM_COUNT), .default_text = "2", .min = 1, .max = 1000,
-         .help = "How far the copies are moved"},
-        {PARAM(shift_params, max_rows, PARAM_COUNT), .default_text = "4000", .min = 1,
-         .help = "Add no copies if the training set would grow past this"},
-        {0},
-    },
+static const param entries[] = {
+    {PARAM(shift_params, pixels, PARAM_COUNT), .default_text = "2", .min = 1, .max = 1000,
+     .help = "How far the copies are moved"},
+    {PARAM(shift_params, max_rows, PARAM_COUNT), .default_text = "4000", .min = 1,
+     .help = "Add no copies if the training set would grow past this"},
+    {0},
 };
 
 static size_t copies(const void *params, const fsp_data *train)
@@ -40,7 +37,7 @@ const fsp_stage shift_stage = {
     .summary = "Add four slightly moved copies of each training image",
     .role = STAGE_PREPARE,
     .needs = FSP_NEEDS_IMAGES,
-    .params = &table,
+    .params = &(const param_table){sizeof(shift_params), entries},
     .copies = copies,
     .add_rows = add_rows,
 };

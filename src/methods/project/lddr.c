@@ -23,21 +23,18 @@ typedef struct lddr_params {
     double ridge, tol;
 } lddr_params;
 
-static const param_table params = {
-    sizeof(lddr_params),
-    (const param[]){
-        {PARAM(lddr_params, mu, PARAM_REAL), .above_min = true, .exclusive = true,
-         .help = "Penalty on each feature's weights, in the data's units as in the paper"},
-        {PARAM(lddr_params, share, PARAM_REAL), .default_text = "0.05", .above_min = true, .max = 1,
-         .exclusive = true, .help = "mu as a share of the smallest that discards every feature"},
-        {PARAM(lddr_params, features, PARAM_COUNT), .min = 1,
-         .help = "Keep exactly this many features; mu or share then only steadies their refit"},
-        {PARAM(lddr_params, ridge, PARAM_REAL), .default_text = "0",
-         .help = "Penalty on the squared weights, in the data's units"},
-        {PARAM(lddr_params, tol, PARAM_REAL), .default_text = "1e-4", .above_min = true, .max = 0.5,
-         .help = "Relative duality gap at which to stop"},
-        {0},
-    },
+static const param entries[] = {
+    {PARAM(lddr_params, mu, PARAM_REAL), .above_min = true, .exclusive = true,
+     .help = "Penalty on each feature's weights, in the data's units as in the paper"},
+    {PARAM(lddr_params, share, PARAM_REAL), .default_text = "0.05", .above_min = true, .max = 1,
+     .exclusive = true, .help = "mu as a share of the smallest that discards every feature"},
+    {PARAM(lddr_params, features, PARAM_COUNT), .min = 1,
+     .help = "Keep exactly this many features; mu or share then only steadies their refit"},
+    {PARAM(lddr_params, ridge, PARAM_REAL), .default_text = "0",
+     .help = "Penalty on the squared weights, in the data's units"},
+    {PARAM(lddr_params, tol, PARAM_REAL), .default_text = "1e-4", .above_min = true, .max = 0.5,
+     .help = "Relative duality gap at which to stop"},
+    {0},
 };
 
 /* Candidates are fitted in an order that lets each start from the one before. */
@@ -234,7 +231,7 @@ const fsp_stage lddr_stage = {
     .summary = "Select features and learn a discriminant subspace of them together",
     .role = STAGE_PROJECT,
     .needs = FSP_NEEDS_LABELS,
-    .params = &params,
+    .params = &(const param_table){sizeof(lddr_params), entries},
     .fit_many = fit_many,
     .validate = linear_validate,
     .apply = linear_apply,

@@ -13,13 +13,10 @@ typedef struct ridge_params {
     double penalty;
 } ridge_params;
 
-static const param_table table = {
-    sizeof(ridge_params),
-    (const param[]){
-        {PARAM(ridge_params, penalty, PARAM_REAL), .default_text = "0.3", .above_min = true,
-         .max = 1e9, .help = "As a share of the samples' mean squared distance from their mean"},
-        {0},
-    },
+static const param entries[] = {
+    {PARAM(ridge_params, penalty, PARAM_REAL), .default_text = "0.3", .above_min = true, .max = 1e9,
+     .help = "As a share of the samples' mean squared distance from their mean"},
+    {0},
 };
 
 /* H'X without H: as X's columns sum to zero, row k is sqrt(n / n_k) times the sum over class k. */
@@ -85,7 +82,7 @@ const fsp_stage ridge_stage = {
     .summary = "Ridge regression on the classes, with one output for each",
     .role = STAGE_PROJECT,
     .needs = FSP_NEEDS_LABELS,
-    .params = &table,
+    .params = &(const param_table){sizeof(ridge_params), entries},
     .fit_many = fit_many,
     .validate = linear_validate,
     .apply = linear_apply,

@@ -22,17 +22,14 @@ typedef struct slda_params {
     double mu, share, tol;
 } slda_params;
 
-static const param_table params = {
-    sizeof(slda_params),
-    (const param[]){
-        {PARAM(slda_params, mu, PARAM_REAL), .above_min = true, .exclusive = true,
-         .help = "Penalty on each weight, in the data's units"},
-        {PARAM(slda_params, share, PARAM_REAL), .default_text = "0.05", .above_min = true, .max = 1,
-         .exclusive = true, .help = "mu as a share of the smallest that makes every weight zero"},
-        {PARAM(slda_params, tol, PARAM_REAL), .default_text = "1e-4", .above_min = true, .max = 0.5,
-         .help = "Relative duality gap at which to stop"},
-        {0},
-    },
+static const param entries[] = {
+    {PARAM(slda_params, mu, PARAM_REAL), .above_min = true, .exclusive = true,
+     .help = "Penalty on each weight, in the data's units"},
+    {PARAM(slda_params, share, PARAM_REAL), .default_text = "0.05", .above_min = true, .max = 1,
+     .exclusive = true, .help = "mu as a share of the smallest that makes every weight zero"},
+    {PARAM(slda_params, tol, PARAM_REAL), .default_text = "1e-4", .above_min = true, .max = 0.5,
+     .help = "Relative duality gap at which to stop"},
+    {0},
 };
 
 typedef struct request {
@@ -173,7 +170,7 @@ const fsp_stage slda_stage = {
     .summary = "Learn discriminant directions that each use a few features of their own",
     .role = STAGE_PROJECT,
     .needs = FSP_NEEDS_LABELS,
-    .params = &params,
+    .params = &(const param_table){sizeof(slda_params), entries},
     .fit_many = fit_many,
     .validate = linear_validate,
     .apply = linear_apply,

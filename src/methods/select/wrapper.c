@@ -17,21 +17,18 @@ typedef struct wrapper_params {
     size_t k, folds, budget;
 } wrapper_params;
 
-static const param_table parameters = {
-    sizeof(wrapper_params),
-    (const param[]){
-        {PARAM(wrapper_params, search, PARAM_CHOICE), .default_text = "forward",
-         .choices = (const char *const[]){"forward", "backward", "exhaustive", "annealing",
-                                          "genetic", NULL},
-         .help = "How subsets are chosen for scoring"},
-        {PARAM(wrapper_params, k, PARAM_COUNT), .min = 1,
-         .help = "Most features to keep; by default any number"},
-        {PARAM(wrapper_params, folds, PARAM_COUNT), .default_text = "5", .min = 2,
-         .max = LIMIT_TRIALS, .help = "Folds of the cross-validation that scores a subset"},
-        {PARAM(wrapper_params, budget, PARAM_COUNT), .default_text = "5000", .min = 1, .max = 1e7,
-         .help = "Most subsets to score; each costs one fit of the pipeline per fold"},
-        {0},
-    },
+static const param entries[] = {
+    {PARAM(wrapper_params, search, PARAM_CHOICE), .default_text = "forward",
+     .choices =
+         (const char *const[]){"forward", "backward", "exhaustive", "annealing", "genetic", NULL},
+     .help = "How subsets are chosen for scoring"},
+    {PARAM(wrapper_params, k, PARAM_COUNT), .min = 1,
+     .help = "Most features to keep; by default any number"},
+    {PARAM(wrapper_params, folds, PARAM_COUNT), .default_text = "5", .min = 2, .max = LIMIT_TRIALS,
+     .help = "Folds of the cross-validation that scores a subset"},
+    {PARAM(wrapper_params, budget, PARAM_COUNT), .default_text = "5000", .min = 1, .max = 1e7,
+     .help = "Most subsets to score; each costs one fit of the pipeline per fold"},
+    {0},
 };
 
 static double loss_without(const subset_cache *cache, int32_t feature)
@@ -105,7 +102,7 @@ const fsp_stage wrapper_stage = {
     .takes_weights = true,
     .takes_members = true,
     .tries_member = true,
-    .params = &parameters,
+    .params = &(const param_table){sizeof(wrapper_params), entries},
     .fit = fit,
     .validate = selection_validate,
     .apply = selection_apply,
