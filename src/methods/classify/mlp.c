@@ -2,10 +2,9 @@
  * standardize, and the network's "parameters". */
 #include "base/limits.h"
 #include "base/memory.h"
-#include "base/parallel.h"
 #include "kernels/kernels.h"
+#include "methods/blocks.h"
 #include "methods/classify/mlp/train.h"
-#include "pipeline/interface/stage.h"
 
 extern const fsp_stage standardize_stage;
 
@@ -41,26 +40,27 @@ typedef struct row_job {
     const fsp_state *state;
     mlp_network network;
     float_matrix inputs; /* when fitting */
-    double *scores;      /* when predicting */
 } row_job;
 
-/* Fills `result` with the scaled rows from `first` on. */
-static fsp_status scale_rows(fsp_run *run, const row_job *job, size_t first, float_matrix result)
+/* Fills `result` with the scaled rows. */
+static fsp_status scale_rows(fsp_run *run, const fsp_state *state, const fsp_data *rows,
+                             float_matrix result)
 {
-    const double *mean = state_values(job->state, "mean");
-    const double *scale = state_values(job->state, "scale");
+    const double *mean = state_values(state, "mean");
+    const double *scale = state_values(state, "scale");
     double *buffer;
     TRY_SCRATCH(run, buffer, result.columns);
     for (size_t i = 0; i < result.rows; i++)
-        kernels()->neural->scale(data_row(job->data, first + i, buffer), mean, scale,
-                                 result.columns, floats_row(result, i));
+        kernels()->neural->scale(data_row(rows, i, buffer), mean, scale, result.columns,
+                                 floats_row(result, i));
     return FSP_OK;
 }
 
 static fsp_status scale_inputs(fsp_run *run, void *shared, size_t begin, size_t end)
 {
     const row_job *job = shared;
-    return scale_rows(run, job, begin, floats_rows(job->inputs, begin, end - begin));
+    fsp_data rows = data_slice(job->data, begin, end - begin);
+    return scale_rows(run, job->state, &rows, floats_rows(job->inputs, begin, rows.rows));
 }
 
 static fsp_status fit(fsp_run *run, const void *params, const fsp_data *train, fsp_state *state)
@@ -91,30 +91,29 @@ static fsp_status validate(fsp_run *run, const void *params, fsp_state *state)
                         NULL);
 }
 
-static fsp_status score_rows(fsp_run *run, void *shared, size_t begin, size_t end)
+static fsp_status score_rows(fsp_run *run, const void *shared, const fsp_data *block,
+                             double *scores)
 {
     const row_job *job = shared;
     const mlp_network *network = &job->network;
-    size_t count = end - begin;
+    size_t count = block->rows;
     float_matrix inputs, outputs[MLP_MOST_LAYERS];
     FSP_TRY(mlp_outputs_new(run, network, count, outputs));
-    FSP_TRY(floats_new(run, count, job->data->features, &inputs));
-    FSP_TRY(scale_rows(run, job, begin, inputs));
+    FSP_TRY(floats_new(run, count, block->features, &inputs));
+    FSP_TRY(scale_rows(run, job->state, block, inputs));
     floats_multiply(run, 1, inputs, mlp_weights(network, 0), 0, outputs[0]);
     mlp_forward(run, network, outputs, 0, count);
     for (size_t i = 0; i < count; i++)
-        mlp_scores(outputs[network->layers - 1], i,
-                   job->scores + (begin + i) * job->state->classes);
+        mlp_scores(outputs[network->layers - 1], i, scores + i * job->state->classes);
     return run_poll(run);
 }
 
 static fsp_status apply(fsp_run *run, const void *params, const fsp_state *state,
                         const fsp_data *input, fsp_data *output)
 {
-    row_job job = {.data = input, .state = state, .network = shape_of(params, state)};
+    row_job job = {.state = state, .network = shape_of(params, state)};
     job.network.parameters = (float *)state_values(state, "parameters");
-    FSP_TRY(data_add_reals(run, output, &job.scores));
-    return parallel_for(run, input->rows, SCORED_ROWS, score_rows, &job);
+    return map_blocks(run, input, SCORED_ROWS, score_rows, &job, output);
 }
 
 const fsp_stage mlp_stage = {

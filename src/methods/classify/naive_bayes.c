@@ -3,7 +3,7 @@
  * part of each class's log-likelihood that is the same for every row. */
 #include "methods/classify/naive_bayes.h"
 
-#include "base/parallel.h"
+#include "methods/blocks.h"
 #include "pipeline/interface/softmax.h"
 
 #include <string.h>
@@ -57,10 +57,8 @@ static fsp_status validate(fsp_run *run, const void *params, fsp_state *state)
 
 typedef struct scoring {
     const fsp_state *state;
-    const fsp_data *input;
     const double *priors;
     double *offsets; /* with the priors' logarithms */
-    double *scores;
 } scoring;
 
 /* A row so far away that every likelihood overflows gets the priors. */
@@ -73,16 +71,16 @@ static void to_posteriors(const scoring *job, double *scores)
         memcpy(scores, job->priors, classes * sizeof *scores);
 }
 
-static fsp_status score_rows(fsp_run *run, void *shared, size_t begin, size_t end)
+static fsp_status score_rows(fsp_run *run, const void *shared, const fsp_data *block,
+                             double *result)
 {
     const scoring *job = shared;
     size_t classes = job->state->classes;
-    for (size_t first = begin; first < end; first += BAYES_BLOCK) {
-        fsp_data block = data_slice(job->input, first, min_size(BAYES_BLOCK, end - first));
-        double *scores =
-            memset(job->scores + first * classes, 0, block.rows * classes * sizeof *scores);
-        FSP_TRY(model_for(job->state)->add_likelihoods(run, job->state, &block, scores));
-        for (size_t i = 0; i < block.rows; i++)
+    for (size_t first = 0; first < block->rows; first += BAYES_BLOCK) {
+        fsp_data part = data_slice(block, first, min_size(BAYES_BLOCK, block->rows - first));
+        double *scores = memset(result + first * classes, 0, part.rows * classes * sizeof *scores);
+        FSP_TRY(model_for(job->state)->add_likelihoods(run, job->state, &part, scores));
+        for (size_t i = 0; i < part.rows; i++)
             to_posteriors(job, scores + i * classes);
     }
     return FSP_OK;
@@ -92,13 +90,12 @@ static fsp_status apply(fsp_run *run, const void *params, const fsp_state *state
                         const fsp_data *input, fsp_data *output)
 {
     (void)params;
-    scoring job = {.state = state, .input = input, .priors = state_values(state, "priors")};
+    scoring job = {.state = state, .priors = state_values(state, "priors")};
     TRY_COPY(run, &run->scratch, job.offsets, state_values(state, "offsets"), state->classes);
     for (size_t c = 0; c < state->classes; c++)
         job.offsets[c] += log(job.priors[c]);
-    FSP_TRY(data_add_reals(run, output, &job.scores));
     size_t blocks = grain_for(BAYES_BLOCK * input->features * state->classes);
-    return parallel_for(run, input->rows, blocks * BAYES_BLOCK, score_rows, &job);
+    return map_blocks(run, input, blocks * BAYES_BLOCK, score_rows, &job, output);
 }
 
 const fsp_stage naive_bayes_stage = {

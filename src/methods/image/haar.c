@@ -5,8 +5,7 @@
  *     lines   b - (a + c) / 2   across and down
  *     corner  (a - b - c + d) / 2, where a and d lie diagonally
  * at every position. Means come from an integral image, kept at the cells' corners alone. */
-#include "base/parallel.h"
-#include "pipeline/interface/stage.h"
+#include "methods/blocks.h"
 
 #include <string.h>
 
@@ -72,8 +71,6 @@ static fsp_status validate(fsp_run *run, const void *params, fsp_state *state)
 typedef struct extraction {
     const fsp_data *input;
     cell_axis x, y;
-    size_t features;
-    double *output;
 } extraction;
 
 /* The first line and column of `integral` stay 0. `columns` is room for a line of the image. */
@@ -127,7 +124,8 @@ static double *add_contrasts(const contrast *kind, const double *means, size_t a
     return output;
 }
 
-static fsp_status extract_rows(fsp_run *run, void *shared, size_t begin, size_t end)
+static fsp_status extract_rows(fsp_run *run, const void *shared, const fsp_data *block,
+                               double *output)
 {
     const extraction *job = shared;
     size_t across = job->x.cells, down = job->y.cells;
@@ -136,9 +134,8 @@ static fsp_status extract_rows(fsp_run *run, void *shared, size_t begin, size_t 
     TRY_SCRATCH(run, columns, job->input->width);
     TRY_SCRATCH_ZEROS(run, integral, (across + 1) * (down + 1));
     TRY_SCRATCH(run, means, down * MOST_CELLS);
-    for (size_t row = begin; row < end; row++) {
-        integrate(job, data_row(job->input, row, widened), columns, integral);
-        double *output = job->output + row * job->features;
+    for (size_t row = 0; row < block->rows; row++) {
+        integrate(job, data_row(block, row, widened), columns, integral);
         for (size_t high = 1; high <= down; high *= 2)
             for (size_t wide = 1; wide <= across; wide *= 2) {
                 block_means(job, integral, wide, high, means);
@@ -157,11 +154,9 @@ static fsp_status apply(fsp_run *run, const void *params, const fsp_state *state
     const haar_params *settings = params;
     extraction job = {.input = input,
                       .x = cut_axis(input->width, settings->grid),
-                      .y = cut_axis(input->height, settings->grid),
-                      .features = output->features};
-    FSP_TRY(data_add_reals(run, output, &job.output));
-    return parallel_for(run, input->rows, grain_for(input->features + output->features),
-                        extract_rows, &job);
+                      .y = cut_axis(input->height, settings->grid)};
+    return map_blocks(run, input, grain_for(input->features + output->features), extract_rows, &job,
+                      output);
 }
 
 const fsp_stage haar_stage = {

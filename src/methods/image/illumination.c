@@ -2,9 +2,8 @@
  *   log         log(v + offset), which turns a change of lighting into an added term;
  *   tan_triggs  v^0.2, a difference of Gaussians (sigma 1 and 2), and two rounds of contrast
  *               equalisation (Tan and Triggs, 2010). */
-#include "base/parallel.h"
+#include "methods/blocks.h"
 #include "methods/image/pooling.h"
-#include "pipeline/interface/stage.h"
 
 typedef enum illumination_method { METHOD_LOG, METHOD_TAN_TRIGGS } illumination_method;
 
@@ -13,23 +12,19 @@ typedef struct illumination_params {
     double offset;
 } illumination_params;
 
-static const param_table table = {
-    sizeof(illumination_params),
-    (const param[]){
-        {PARAM(illumination_params, method, PARAM_CHOICE), .default_text = "log",
-         .choices = (const char *const[]){"log", "tan_triggs", NULL},
-         .help = "The logarithm, or Tan and Triggs's chain of filters"},
-        {PARAM(illumination_params, offset, PARAM_REAL), .default_text = "0.01", .min = 1e-6,
-         .max = 100, .help = "Added before the logarithm, as a share of the image's mean"},
-        {0},
-    },
+static const param entries[] = {
+    {PARAM(illumination_params, method, PARAM_CHOICE), .default_text = "log",
+     .choices = (const char *const[]){"log", "tan_triggs", NULL},
+     .help = "The logarithm, or Tan and Triggs's chain of filters"},
+    {PARAM(illumination_params, offset, PARAM_REAL), .default_text = "0.01", .min = 1e-6,
+     .max = 100, .help = "Added before the logarithm, as a share of the image's mean"},
+    {0},
 };
 
 typedef struct relighting {
     const illumination_params *params;
     const fsp_data *input;
     pooling narrow, wide;
-    double *output;
 } relighting;
 
 static void divide_by_mean(const double *pixels, size_t count, float *relative)
@@ -91,15 +86,15 @@ static void tan_triggs(const relighting *job, float *image, float *room, double 
         result[j] = cap * tanhf(image[j] / cap);
 }
 
-static fsp_status relight_rows(fsp_run *run, void *shared, size_t begin, size_t end)
+static fsp_status relight_rows(fsp_run *run, const void *shared, const fsp_data *block,
+                               double *result)
 {
     const relighting *job = shared;
     size_t count = job->input->features;
     float *image, offset = (float)job->params->offset;
     TRY_SCRATCH(run, image, 5 * count);
-    for (size_t i = begin; i < end; i++) {
-        double *result = job->output + i * count;
-        divide_by_mean(data_row(job->input, i, result), count, image);
+    for (size_t i = 0; i < block->rows; i++, result += count) {
+        divide_by_mean(data_row(block, i, result), count, image);
         if (job->params->method == METHOD_TAN_TRIGGS)
             tan_triggs(job, image, image + count, result);
         else
@@ -118,8 +113,7 @@ static fsp_status apply(fsp_run *run, const void *params, const fsp_state *state
         FSP_TRY(pooling_make(run, input, 1, 1, &job.narrow));
         FSP_TRY(pooling_make(run, input, 2, 1, &job.wide));
     }
-    FSP_TRY(data_add_reals(run, output, &job.output));
-    return parallel_for(run, input->rows, grain_for(4 * input->features), relight_rows, &job);
+    return map_blocks(run, input, grain_for(4 * input->features), relight_rows, &job, output);
 }
 
 const fsp_stage illumination_stage = {
@@ -128,6 +122,6 @@ const fsp_stage illumination_stage = {
     .role = STAGE_PREPARE,
     .needs = FSP_NEEDS_IMAGES,
     .keeps_columns = true,
-    .params = &table,
+    .params = &(const param_table){sizeof(illumination_params), entries},
     .apply = apply,
 };

@@ -4,8 +4,7 @@
  * border is repeated outwards. The 58 patterns with at most two changes around the ring have a bin
  * each, in ascending order, and the others share the last. A feature is the square root of a bin's
  * share of its cell, which makes Euclidean distance Hellinger's. */
-#include "base/parallel.h"
-#include "pipeline/interface/stage.h"
+#include "methods/blocks.h"
 
 enum { NEIGHBOURS = 8, PATTERNS = 1 << NEIGHBOURS, BINS = 59 };
 
@@ -35,7 +34,6 @@ typedef struct extraction {
     size_t radius, across, down;
     size_t stride; /* of a padded image */
     uint8_t bin_of[PATTERNS];
-    double *output;
 } extraction;
 
 static void number_patterns(uint8_t *bin_of)
@@ -93,17 +91,18 @@ static void describe_cell(const extraction *job, const int32_t *patterns, size_t
         features[bin] = sqrt(share * counts[bin]);
 }
 
-static fsp_status extract_rows(fsp_run *run, void *shared, size_t begin, size_t end)
+static fsp_status extract_rows(fsp_run *run, const void *shared, const fsp_data *block,
+                               double *features)
 {
     const extraction *job = shared;
-    double *widened, *features = job->output + begin * job->down * job->across * BINS;
+    double *widened;
     float *padded;
     int32_t *patterns;
     TRY_SCRATCH(run, widened, job->input->features);
     TRY_SCRATCH(run, padded, job->stride * (job->input->height + 2 * job->radius));
     TRY_SCRATCH(run, patterns, job->input->features);
-    for (size_t row = begin; row < end; row++) {
-        pad(job, data_row(job->input, row, widened), padded);
+    for (size_t row = 0; row < block->rows; row++) {
+        pad(job, data_row(block, row, widened), padded);
         find_patterns(job, padded, patterns);
         for (size_t i = 0; i < job->down; i++)
             for (size_t j = 0; j < job->across; j++, features += BINS)
@@ -123,9 +122,8 @@ static fsp_status apply(fsp_run *run, const void *params, const fsp_state *state
                       .down = min_size(input->height, settings->grid),
                       .stride = input->width + 2 * settings->radius};
     number_patterns(job.bin_of);
-    FSP_TRY(data_add_reals(run, output, &job.output));
-    return parallel_for(run, input->rows, grain_for(input->features + output->features),
-                        extract_rows, &job);
+    return map_blocks(run, input, grain_for(input->features + output->features), extract_rows, &job,
+                      output);
 }
 
 const fsp_stage lbp_stage = {

@@ -3,9 +3,8 @@
  * differences. A cell is the channels' Gaussian average h around a point of a grid, and its
  * features are sqrt(h / (s + softness S)), where s is the sum of h, and S the mean of s over the
  * image's cells. They are ordered by line, cell and direction. */
-#include "base/parallel.h"
+#include "methods/blocks.h"
 #include "methods/image/pooling.h"
-#include "pipeline/interface/stage.h"
 
 enum { MOST_ORIENTATIONS = 32 };
 
@@ -14,21 +13,18 @@ typedef struct sift_params {
     double sigma, softness, threshold;
 } sift_params;
 
-static const param_table table = {
-    sizeof(sift_params),
-    (const param[]){
-        {PARAM(sift_params, orientations, PARAM_COUNT), .default_text = "8", .min = 2,
-         .max = MOST_ORIENTATIONS, .help = "Directions of the gradient, around the full circle"},
-        {PARAM(sift_params, sigma, PARAM_REAL), .default_text = "1.75", .min = 0.25, .max = 1000,
-         .help = "Standard deviation of a cell's Gaussian window, in pixels"},
-        {PARAM(sift_params, step, PARAM_COUNT), .default_text = "4", .min = 1, .max = 1000,
-         .help = "Pixels from one cell to the next"},
-        {PARAM(sift_params, softness, PARAM_REAL), .default_text = "2", .max = 1000,
-         .help = "0 gives all cells the same weight; more favours those of high contrast"},
-        {PARAM(sift_params, threshold, PARAM_REAL), .default_text = "0.75", .max = 0.99,
-         .help = "Cosine of the widest angle at which a gradient counts for a direction"},
-        {0},
-    },
+static const param entries[] = {
+    {PARAM(sift_params, orientations, PARAM_COUNT), .default_text = "8", .min = 2,
+     .max = MOST_ORIENTATIONS, .help = "Directions of the gradient, around the full circle"},
+    {PARAM(sift_params, sigma, PARAM_REAL), .default_text = "1.75", .min = 0.25, .max = 1000,
+     .help = "Standard deviation of a cell's Gaussian window, in pixels"},
+    {PARAM(sift_params, step, PARAM_COUNT), .default_text = "4", .min = 1, .max = 1000,
+     .help = "Pixels from one cell to the next"},
+    {PARAM(sift_params, softness, PARAM_REAL), .default_text = "2", .max = 1000,
+     .help = "0 gives all cells the same weight; more favours those of high contrast"},
+    {PARAM(sift_params, threshold, PARAM_REAL), .default_text = "0.75", .max = 0.99,
+     .help = "Cosine of the widest angle at which a gradient counts for a direction"},
+    {0},
 };
 
 static fsp_status validate(fsp_run *run, const void *params, fsp_state *state)
@@ -46,7 +42,6 @@ typedef struct describing {
     pooling cells;
     float cosines[MOST_ORIENTATIONS], sines[MOST_ORIENTATIONS];
     size_t features;
-    double *output;
 } describing;
 
 /* Fills one line of every channel. Pixels on the border stand in for those beyond it. */
@@ -98,7 +93,8 @@ static void normalise_cells(const describing *job, const float *cells, double *f
     }
 }
 
-static fsp_status describe_rows(fsp_run *run, void *shared, size_t begin, size_t end)
+static fsp_status describe_rows(fsp_run *run, const void *shared, const fsp_data *block,
+                                double *result)
 {
     const describing *job = shared;
     size_t orientations = job->params->orientations, line = orientations * job->input->width;
@@ -108,12 +104,12 @@ static fsp_status describe_rows(fsp_run *run, void *shared, size_t begin, size_t
     TRY_SCRATCH(run, channels, line * job->input->height);
     TRY_SCRATCH(run, room, 2 * line);
     TRY_SCRATCH(run, cells, job->features);
-    for (size_t i = begin; i < end; i++) {
-        const double *image = data_row(job->input, i, buffer);
+    for (size_t i = 0; i < block->rows; i++) {
+        const double *image = data_row(block, i, buffer);
         for (size_t y = 0; y < job->input->height; y++)
             split_gradient(job, image, y, room, channels + y * line);
         pool_channels(&job->cells, channels, orientations, room, cells);
-        normalise_cells(job, cells, job->output + i * job->features);
+        normalise_cells(job, cells, result + i * job->features);
     }
     return FSP_OK;
 }
@@ -130,8 +126,7 @@ static fsp_status apply(fsp_run *run, const void *params, const fsp_state *state
         job.sines[k] = (float)sin(angle);
     }
     FSP_TRY(pooling_make(run, input, sift->sigma, sift->step, &job.cells));
-    FSP_TRY(data_add_reals(run, output, &job.output));
-    return parallel_for(run, input->rows, grain_for(4 * input->features), describe_rows, &job);
+    return map_blocks(run, input, grain_for(4 * input->features), describe_rows, &job, output);
 }
 
 const fsp_stage sift_stage = {
@@ -139,7 +134,7 @@ const fsp_stage sift_stage = {
     .summary = "Describe images by the directions of their gradients, on a dense grid",
     .role = STAGE_PREPARE,
     .needs = FSP_NEEDS_IMAGES,
-    .params = &table,
+    .params = &(const param_table){sizeof(sift_params), entries},
     .validate = validate,
     .apply = apply,
 };

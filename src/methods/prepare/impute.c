@@ -1,8 +1,7 @@
 /* A missing value becomes its column's "fill": the median or the mean of the values that the column
  * has in the training data, or 0 if it has none. */
-#include "base/parallel.h"
 #include "base/sort.h"
-#include "pipeline/interface/stage.h"
+#include "methods/blocks.h"
 
 #include <stdatomic.h>
 
@@ -81,22 +80,14 @@ static fsp_status validate(fsp_run *run, const void *params, fsp_state *state)
     return state_expect(run, state, "fill", ARRAY_REALS, state->input.features, 1, NULL);
 }
 
-typedef struct filling {
-    const fsp_data *input;
-    const double *fill;
-    double *output;
-} filling;
-
-static fsp_status fill_rows(fsp_run *run, void *shared, size_t begin, size_t end)
+static fsp_status fill_rows(fsp_run *run, const void *shared, const fsp_data *block, double *filled)
 {
     (void)run;
-    const filling *job = shared;
-    size_t features = job->input->features;
-    for (size_t i = begin; i < end; i++) {
-        double *filled = job->output + i * features;
-        const double *row = data_row(job->input, i, filled);
-        for (size_t j = 0; j < features; j++)
-            filled[j] = isnan(row[j]) ? job->fill[j] : row[j];
+    const double *fill = state_values(shared, "fill");
+    for (size_t i = 0; i < block->rows; i++, filled += block->features) {
+        const double *row = data_row(block, i, filled);
+        for (size_t j = 0; j < block->features; j++)
+            filled[j] = isnan(row[j]) ? fill[j] : row[j];
     }
     return FSP_OK;
 }
@@ -105,9 +96,7 @@ static fsp_status apply(fsp_run *run, const void *params, const fsp_state *state
                         const fsp_data *input, fsp_data *output)
 {
     (void)params;
-    filling job = {input, state_values(state, "fill"), NULL};
-    FSP_TRY(data_add_reals(run, output, &job.output));
-    return parallel_for(run, input->rows, grain_for(input->features), fill_rows, &job);
+    return map_blocks(run, input, grain_for(input->features), fill_rows, state, output);
 }
 
 const fsp_stage impute_stage = {

@@ -1,8 +1,7 @@
 /* A value x becomes (x - mean) scale, where the scale is 1 over its column's standard deviation in
  * the training data. A column that is constant there has scale 0. */
-#include "base/parallel.h"
 #include "data/moments.h"
-#include "pipeline/interface/stage.h"
+#include "methods/blocks.h"
 
 #include <float.h>
 
@@ -31,23 +30,17 @@ static fsp_status validate(fsp_run *run, const void *params, fsp_state *state)
     return state_expect(run, state, "scale", ARRAY_REALS, state->input.features, 1, NULL);
 }
 
-typedef struct standardizing {
-    const fsp_data *input;
-    const double *mean, *scale;
-    double *output;
-} standardizing;
-
-static fsp_status standardize_rows(fsp_run *run, void *shared, size_t begin, size_t end)
+static fsp_status standardize_rows(fsp_run *run, const void *shared, const fsp_data *block,
+                                   double *result)
 {
     (void)run;
-    const standardizing *job = shared;
-    size_t features = job->input->features;
-    for (size_t i = begin; i < end; i++) {
-        double *result = job->output + i * features;
-        const double *row = data_row(job->input, i, result);
+    const double *mean = state_values(shared, "mean"), *scale = state_values(shared, "scale");
+    size_t features = block->features;
+    for (size_t i = 0; i < block->rows; i++, result += features) {
+        const double *row = data_row(block, i, result);
 #pragma omp simd
         for (size_t j = 0; j < features; j++)
-            result[j] = (row[j] - job->mean[j]) * job->scale[j] + 0.0; /* -0 + 0 is 0 */
+            result[j] = (row[j] - mean[j]) * scale[j] + 0.0; /* -0 + 0 is 0 */
     }
     return FSP_OK;
 }
@@ -56,10 +49,8 @@ static fsp_status apply(fsp_run *run, const void *params, const fsp_state *state
                         const fsp_data *input, fsp_data *output)
 {
     (void)params;
-    standardizing job = {input, state_values(state, "mean"), state_values(state, "scale"), NULL};
-    FSP_TRY(data_add_reals(run, output, &job.output));
     /* Long pieces, or threads would wait on each other for the same fresh pages. */
-    return parallel_for(run, input->rows, 8 * grain_for(input->features), standardize_rows, &job);
+    return map_blocks(run, input, 8 * grain_for(input->features), standardize_rows, state, output);
 }
 
 const fsp_stage standardize_stage = {

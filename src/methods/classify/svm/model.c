@@ -1,8 +1,8 @@
 #include "methods/classify/svm/model.h"
 
-#include "base/parallel.h"
 #include "data/sparsity.h"
 #include "kernels/kernels.h"
+#include "methods/blocks.h"
 #include "methods/classify/svm/confidence.h"
 
 #include <string.h>
@@ -40,10 +40,8 @@ fsp_status svm_validate(fsp_run *run, const void *params, fsp_state *state)
 
 typedef struct scoring {
     const fsp_state *state;
-    const fsp_data *input;
     const double *settings;
     size_t classes;
-    double *scores;
 } scoring;
 
 static matrix stored(const fsp_state *state, const char *name)
@@ -128,34 +126,30 @@ static fsp_status write_scores(fsp_run *run, const scoring *job, matrix decision
     return run_poll(run);
 }
 
-static fsp_status score_rows(fsp_run *run, void *shared, size_t begin, size_t end)
+static fsp_status score_rows(fsp_run *run, const void *shared, const fsp_data *block,
+                             double *scores)
 {
     const scoring *job = shared;
-    fsp_data block = data_slice(job->input, begin, end - begin);
     matrix probes, decisions;
-    FSP_TRY(matrix_new(run, block.rows, block.features, &probes));
+    FSP_TRY(matrix_new(run, block->rows, block->features, &probes));
     const double *mean = state_values(job->state, "mean");
-    for (size_t i = 0; i < block.rows; i++)
-        svm_point(&block, i, mean, job->settings[SVM_UNIT], matrix_row(probes, i));
-    FSP_TRY(matrix_new(run, block.rows, svm_pairs(job->classes), &decisions));
+    for (size_t i = 0; i < block->rows; i++)
+        svm_point(block, i, mean, job->settings[SVM_UNIT], matrix_row(probes, i));
+    FSP_TRY(matrix_new(run, block->rows, svm_pairs(job->classes), &decisions));
     if (state_find(job->state, "weights"))
         matrix_multiply(run, 1, probes, transposed(stored(job->state, "weights")), 0, decisions);
     else
         FSP_TRY(decide_by_vectors(run, job, probes, decisions));
-    size_t width = job->state->classes;
-    return write_scores(run, job, decisions,
-                        matrix_of(job->scores + begin * width, block.rows, width));
+    return write_scores(run, job, decisions, matrix_of(scores, block->rows, job->state->classes));
 }
 
 fsp_status svm_apply(fsp_run *run, const void *params, const fsp_state *state,
                      const fsp_data *input, fsp_data *output)
 {
     (void)params;
-    scoring job = {state, input, state_values(state, "settings"),
-                   state_find(state, "classes")->rows, NULL};
-    FSP_TRY(data_add_reals(run, output, &job.scores));
+    scoring job = {state, state_values(state, "settings"), state_find(state, "classes")->rows};
     size_t affordable = ((size_t)1 << 22) / (job.classes * job.classes + input->features);
     size_t least = min_size(MOST_PROBES / 4, max_size(8, grain_for(input->features)));
     size_t grain = min_size(MOST_PROBES, max_size(least, (input->rows + 1) / 2));
-    return parallel_for(run, input->rows, min_size(affordable, grain), score_rows, &job);
+    return map_blocks(run, input, min_size(affordable, grain), score_rows, &job, output);
 }

@@ -1,6 +1,6 @@
 #include "methods/classify/trees/stored.h"
 
-#include "base/parallel.h"
+#include "methods/blocks.h"
 
 #include <string.h>
 
@@ -136,18 +136,15 @@ size_t votes_grain(const tree_votes *job)
                     min_size(job->input->rows / FEWEST_PIECES, MOST_ROWS_AT_ONCE));
 }
 
-typedef struct scoring {
-    tree_votes votes;
-    double *scores;
-} scoring;
-
-static fsp_status score_rows(fsp_run *run, void *shared, size_t begin, size_t end)
+static fsp_status score_rows(fsp_run *run, const void *shared, const fsp_data *block,
+                             double *scores)
 {
-    const scoring *job = shared;
-    size_t classes = job->votes.classes;
-    count_votes(&job->votes, begin, end, job->scores + begin * classes);
-    for (size_t row = begin; row < end; row++) {
-        double *scores = job->scores + row * classes, total = 0;
+    tree_votes votes = *(const tree_votes *)shared;
+    size_t classes = votes.classes;
+    votes.input = block;
+    count_votes(&votes, 0, block->rows, scores);
+    for (size_t row = 0; row < block->rows; row++, scores += classes) {
+        double total = 0;
         for (size_t label = 0; label < classes; label++)
             total += scores[label];
         for (size_t label = 0; label < classes; label++)
@@ -159,7 +156,6 @@ static fsp_status score_rows(fsp_run *run, void *shared, size_t begin, size_t en
 fsp_status trees_apply(fsp_run *run, const stored_trees *trees, leaf_vote vote, const void *user,
                        const fsp_data *input, fsp_data *output)
 {
-    scoring job = {.votes = {*trees, vote, user, input, output->features, NULL}};
-    FSP_TRY(data_add_reals(run, output, &job.scores));
-    return parallel_for(run, input->rows, votes_grain(&job.votes), score_rows, &job);
+    tree_votes votes = {*trees, vote, user, input, output->features, NULL};
+    return map_blocks(run, input, votes_grain(&votes), score_rows, &votes, output);
 }
