@@ -1,4 +1,4 @@
-/* Eigenpairs of dense symmetric matrices, of which the lower triangle is read. */
+/* Eigenpairs of dense symmetric matrices, of which the lower triangle is read, and their rank. */
 #pragma once
 
 #include "linalg/linalg.h"
@@ -25,3 +25,7 @@ FSP_MUST_USE fsp_status symmetric_eigen(fsp_run *run, matrix a, double *eigenval
 /* Finds all the eigenvalues, and the vectors of the request alone. Destroys the matrix. */
 FSP_MUST_USE fsp_status dense_eigen(fsp_run *run, matrix a, eigen_request request,
                                     eigenpairs *pairs);
+
+/* The numerical rank of a positive semi-definite matrix: the steps that a pivoted Cholesky
+ * factorisation takes before every pivot is at most `negligible`. */
+FSP_MUST_USE fsp_status semidefinite_rank(fsp_run *run, matrix a, double negligible, size_t *rank);

@@ -21,3 +21,8 @@ bool lanczos_may_suffice(size_t count, size_t budget);
  * `budget` vectors. The result does not depend on the run's seed. */
 FSP_MUST_USE fsp_status lanczos_eigen(fsp_run *run, symmetric_operator a, eigen_request request,
                                       size_t budget, eigenpairs *pairs);
+
+/* Of a positive semi-definite matrix, which it destroys: Lanczos where a few pairs are wanted;
+ * otherwise, or where that does not settle, dense_eigen. */
+FSP_MUST_USE fsp_status leading_eigen(fsp_run *run, matrix a, eigen_request request,
+                                      eigenpairs *pairs);

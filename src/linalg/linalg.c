@@ -100,19 +100,14 @@ static void gram_rows(const void *shared, size_t from_end, size_t count)
                 (blasint)inner_size(a), job->scale, BLAS_VALUES(a), job->keep, BLAS_VALUES(corner));
 }
 
-void matrix_gram_scaled(fsp_run *run, double scale, matrix a, double keep, matrix result)
+void matrix_gram_lower(fsp_run *run, double scale, matrix a, double keep, matrix result)
 {
     blas_in_strips(run, result.rows, result.rows * inner_size(a) / 2, TRIANGLE_STRIPS, gram_rows,
                    &(product){.scale = scale, .keep = keep, .a = a, .result = result});
 }
 
-void matrix_gram_lower(fsp_run *run, matrix a, double keep, matrix result)
-{
-    matrix_gram_scaled(run, 1, a, keep, result);
-}
-
 void matrix_gram(fsp_run *run, matrix a, double keep, matrix result)
 {
-    matrix_gram_lower(run, a, keep, result);
+    matrix_gram_lower(run, 1, a, keep, result);
     mirror_lower_triangle(result);
 }

@@ -54,8 +54,6 @@ FSP_MUST_USE fsp_status matrix_multiply_centred(fsp_run *run, matrix a, const do
                                                 matrix b, matrix result);
 /* result = A A' + keep result, both triangles. Pass transposed(a) for A'A. */
 void matrix_gram(fsp_run *run, matrix a, double keep, matrix result);
-/* Its two steps, for a sum of many products. */
-void matrix_gram_lower(fsp_run *run, matrix a, double keep, matrix result);
+/* Its two steps, for a sum of many products. The first multiplies A A' by `scale`. */
+void matrix_gram_lower(fsp_run *run, double scale, matrix a, double keep, matrix result);
 void mirror_lower_triangle(matrix a);
-/* The first step, with A A' multiplied by `scale`. */
-void matrix_gram_scaled(fsp_run *run, double scale, matrix a, double keep, matrix result);

@@ -77,7 +77,7 @@ bool cholesky_factor(fsp_run *run, matrix a)
     if (!cholesky_factor(run, parts.top))
         return false;
     solve_rows(run, 1, transposed(parts.top), parts.below);
-    matrix_gram_scaled(run, -1, parts.below, 1, parts.bottom);
+    matrix_gram_lower(run, -1, parts.below, 1, parts.bottom);
     return cholesky_factor(run, parts.bottom);
 }
 
@@ -106,7 +106,7 @@ static void square(fsp_run *run, matrix lower)
     }
     halves parts = halve(lower);
     square(run, parts.top);
-    matrix_gram_lower(run, transposed(parts.below), 1, parts.top);
+    matrix_gram_lower(run, 1, transposed(parts.below), 1, parts.top);
     apply(run,
           (triangular_product){cblas_dtrmm, CblasLeft, 1, transposed(parts.bottom), parts.below});
     square(run, parts.bottom);

@@ -13,7 +13,7 @@ typedef struct point {
     double apart;
 } point;
 
-/* The values are in place or in `buffer`, which has room for one row. */
+/* The values are in place or, always for the cosine, in `buffer`, which has room for one row. */
 point metric_point(metric kind, const fsp_data *data, size_t row, double *buffer);
 /* Finite, even where the sum overflows. */
 double squared_separation(point a, point b, size_t features);

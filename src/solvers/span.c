@@ -33,7 +33,7 @@ static fsp_status add_gram(fsp_run *run, const void *shared, size_t begin, size_
     matrix block;
     FSP_TRY(matrix_new(run, wide ? sum.rows : end - begin, wide ? end - begin : sum.rows, &block));
     centre_block(span->data, span->mean, wide ? 0 : begin, wide ? begin : 0, block);
-    matrix_gram_lower(run, wide ? block : transposed(block), 1, sum);
+    matrix_gram_lower(run, 1, wide ? block : transposed(block), 1, sum);
     return FSP_OK;
 }
 

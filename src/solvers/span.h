@@ -3,7 +3,7 @@
 #pragma once
 
 #include "data/data.h"
-#include "linalg/leading.h"
+#include "linalg/lanczos.h"
 
 /* Scatter below this share of the total is rounding error. */
 #define NEGLIGIBLE_SCATTER 1e-13

@@ -2,8 +2,6 @@
 
 #include "kernels/kernels.h"
 #include "linalg/lanczos.h"
-#include "linalg/leading.h"
-#include "linalg/rank.h"
 
 enum { SIZE = 420 };
 

@@ -44,7 +44,7 @@ TEST(centred_products_of_every_shape)
 static void check_gram(size_t rows, size_t size, double keep)
 {
     matrix a = noise(rows, size, 1), before = noise(size, size, 2), sum = noise(size, size, 2);
-    matrix_gram_lower(test_run(), transposed(a), keep, sum);
+    matrix_gram_lower(test_run(), 1, transposed(a), keep, sum);
     for (size_t i = 0; i < size; i++)
         for (size_t j = 0; j < size; j++) {
             double expected = matrix_row(before, i)[j] * (j <= i ? keep : 1);

@@ -99,16 +99,9 @@ static fsp_status boost_once(fsp_run *run, boosting *job, arena *keeper, const c
     return FSP_OK;
 }
 
-static void release_arena(void *owner)
+static fsp_status boost(fsp_run *run, boosting *job, size_t rounds, arena *keeper,
+                        const char **ending)
 {
-    arena_free(owner);
-}
-
-static fsp_status boost(fsp_run *run, boosting *job, size_t rounds, const char **ending)
-{
-    arena *keeper;
-    TRY_SCRATCH_ZEROS(run, keeper, 1);
-    FSP_TRY(arena_adopt(run, &run->scratch, keeper, release_arena));
     arena mark = run->scratch;
     while (job->count < rounds && !*ending) {
         progress_scope outer = progress_enter(run, 1 / (double)rounds);
@@ -132,7 +125,10 @@ static fsp_status fit(fsp_run *run, const void *values, const fsp_data *train, f
     TRY_SCRATCH(run, job.trees, params->rounds);
     TRY_SCRATCH(run, job.votes, params->rounds);
     const char *ending = NULL;
-    FSP_TRY(boost(run, &job, params->rounds, &ending));
+    arena nodes = {0};
+    fsp_status status = boost(run, &job, params->rounds, &nodes, &ending);
+    arena_move(&run->scratch, &nodes);
+    FSP_TRY(status);
     if (job.count < params->rounds)
         FSP_TRY(state_note(run, state, "stopped early, as a tree %s", ending));
 

@@ -1,19 +1,13 @@
 /* Scales each row to Euclidean length 1. A row of zeros stays as it is. */
-#include "kernels/kernels.h"
 #include "methods/blocks.h"
+#include "neighbours/metric.h"
 
 static fsp_status scale_rows(fsp_run *run, const void *shared, const fsp_data *block,
                              double *scaled)
 {
     (void)run, (void)shared;
-    size_t features = block->features;
-    for (size_t i = 0; i < block->rows; i++, scaled += features) {
-        const double *row = data_row(block, i, scaled);
-        double length = sqrt(kernels()->vector->dot(row, row, features));
-        double factor = length > 0 ? 1 / length : 0;
-        for (size_t j = 0; j < features; j++)
-            scaled[j] = row[j] * factor;
-    }
+    for (size_t i = 0; i < block->rows; i++)
+        metric_point(METRIC_COSINE, block, i, scaled + i * block->features);
     return FSP_OK;
 }
 

@@ -4,7 +4,6 @@
 
 #include "data/moments.h"
 #include "kernels/kernels.h"
-#include "linalg/lanczos.h"
 #include "linalg/sums.h"
 
 #include <math.h>

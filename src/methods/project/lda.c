@@ -11,7 +11,6 @@
  * n - c principal axes alone; on c - 1 if that is more. */
 #include "data/class_moments.h"
 #include "linalg/eigen.h"
-#include "linalg/rank.h"
 #include "linalg/triangles.h"
 #include "methods/project/axes.h"
 #include "methods/project/class_targets.h"

@@ -211,7 +211,7 @@ static fsp_status add_scatter(fsp_run *run, const void *shared, size_t begin, si
         for (size_t j = 0; j < block.columns; j++)
             row[j] *= root;
     }
-    matrix_gram_lower(run, transposed(block), 1, sum);
+    matrix_gram_lower(run, 1, transposed(block), 1, sum);
     return FSP_OK;
 }
 
