@@ -132,7 +132,7 @@ static fsp_status list_probe(fsp_run *run, const data_schema *schema, const char
                         "it a table, or train it with --shape if the rows are images",
                         path, schema->input.features);
     if (kind == INPUT_IMAGE)
-        return listing_add_file(run, listing, path, path, NULL);
+        return listing_add_file(run, listing, path);
     return listing_add_folder(run, listing, path);
 }
 

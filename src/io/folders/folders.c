@@ -216,20 +216,27 @@ static fsp_status find_labelled_images(fsp_run *run, file_listing *listing, cons
     return layout_check(run, listing, path);
 }
 
+/* People type these, so they are read as a table's labels are. */
+static fsp_status label_listed_rows(fsp_run *run, const file_listing *listing, fsp_data *data)
+{
+    const char **texts;
+    TRY_SCRATCH(run, texts, listing->count);
+    for (size_t i = 0; i < listing->count; i++)
+        texts[i] = listing->files[i].label;
+    return labels_assign(run, texts, data);
+}
+
 static fsp_status label_rows(fsp_run *run, const file_listing *listing, fsp_data *data)
 {
-    const char **names;
-    TRY_SCRATCH(run, names, listing->count);
-    for (size_t i = 0; i < listing->count; i++)
-        names[i] = listing->files[i].label;
-    /* People type the labels of a list, so they are read as a table's are. */
     if (listing->labelled_by_list)
-        return labels_assign(run, names, data);
+        return label_listed_rows(run, listing, data);
     int32_t *labels;
+    const char **names;
     TRY_ALLOC(run, &data->memory, labels, listing->count);
+    TRY_SCRATCH(run, names, listing->count);
     for (size_t i = 0; i < listing->count; i++) {
-        if (i == 0 || names[i] != names[data->classes - 1])
-            names[data->classes++] = names[i];
+        if (i == 0 || listing->files[i].label != listing->files[i - 1].label)
+            names[data->classes++] = listing->files[i].label;
         labels[i] = (int32_t)data->classes - 1;
     }
     data->labels = labels;

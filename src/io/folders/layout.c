@@ -9,21 +9,21 @@ static const char album[] =
     "(^|[^a-z])(album|birthday|camera|christmas|family|holiday|home|misc|party|selfie|session|trip|"
     "vacation|video|wedding|work|day[-_ ]?[0-9]+)s?([^a-z]|$)";
 
-typedef struct match_count {
+typedef struct label_tally {
     size_t labels, matches;
-} match_count;
+} label_tally;
 
-static fsp_status count_matching_labels(fsp_run *run, const file_listing *listing,
-                                        const char *pattern, match_count *found)
+static fsp_status tally_labels(fsp_run *run, const file_listing *listing, const char *pattern,
+                               label_tally *tally)
 {
     regex_t compiled;
-    *found = (match_count){0};
+    *tally = (label_tally){0};
     if (regcomp(&compiled, pattern, REG_EXTENDED | REG_ICASE | REG_NOSUB) != 0)
         return run_fail(run, FSP_ERROR_MEMORY, "out of memory");
     for (size_t i = 0; i < listing->count; i++)
         if (i == 0 || listing->files[i].label != listing->files[i - 1].label) {
-            found->labels++;
-            found->matches += regexec(&compiled, listing->files[i].label, 0, NULL, 0) == 0;
+            tally->labels++;
+            tally->matches += regexec(&compiled, listing->files[i].label, 0, NULL, 0) == 0;
         }
     regfree(&compiled);
     return FSP_OK;
@@ -32,17 +32,17 @@ static fsp_status count_matching_labels(fsp_run *run, const file_listing *listin
 fsp_status layout_check(fsp_run *run, const file_listing *listing, const char *path)
 {
     const char *first = listing->files[0].label, *last = listing->files[listing->count - 1].label;
-    match_count found;
-    FSP_TRY(count_matching_labels(run, listing, split_part, &found));
-    if (found.labels > 1 && found.matches == found.labels)
+    label_tally tally;
+    FSP_TRY(tally_labels(run, listing, split_part, &tally));
+    if (tally.labels > 1 && tally.matches == tally.labels)
         return run_fail(run, FSP_ERROR_DATA,
                         "%s: '%s' and '%s' are parts of a split, not people; give one of them, and "
                         "to evaluate, another as --test",
                         listing->entered ? listing->entered : path, first, last);
     if (!listing->entered)
         return FSP_OK;
-    FSP_TRY(count_matching_labels(run, listing, album, &found));
-    if (2 * found.matches >= found.labels)
+    FSP_TRY(tally_labels(run, listing, album, &tally));
+    if (2 * tally.matches >= tally.labels)
         return run_fail(run, FSP_ERROR_DATA,
                         "%s: '%s' and '%s' look like one person's albums; if so, put one photo "
                         "directly in this folder, and if they are people, give this folder itself",

@@ -69,12 +69,17 @@ static fsp_status append(fsp_run *run, file_listing *listing, const char *path, 
     return FSP_OK;
 }
 
-fsp_status listing_add_file(fsp_run *run, file_listing *listing, const char *path,
-                            const char *relative, const char *label)
+fsp_status listing_add_named(fsp_run *run, file_listing *listing, const char *path,
+                             const char *relative, const char *label)
 {
     return is_excluded(listing->options, path, basename(path), relative)
                ? skip(listing, SKIPPED_EXCLUDED)
                : append(run, listing, path, label);
+}
+
+fsp_status listing_add_file(fsp_run *run, file_listing *listing, const char *path)
+{
+    return listing_add_named(run, listing, path, path, NULL);
 }
 
 static fsp_status locate_folder(fsp_run *run, const char *path, folder *found)

@@ -105,7 +105,7 @@ static fsp_status add_record(fsp_run *run, const path_list *list, splitter *spli
     if (may_be_heading && regular_size(path) == 0)
         return FSP_OK;
     size_t before = listing->count;
-    FSP_TRY(listing_add_file(run, listing, path, name, label));
+    FSP_TRY(listing_add_named(run, listing, path, name, label));
     return listing->count > before ? run_locate(run, check_entry(run, path, label), path) : FSP_OK;
 }
 

@@ -10,6 +10,18 @@
 
 enum { PIECE_BYTES = 1 << 24, LISTING_BYTES = 256 /* that it takes to list a line */ };
 
+bool csv_holds_text(const csv_layout *layout, size_t column)
+{
+    size_t texts = 0, numbers = 0;
+    double value;
+    for (size_t i = 0; i < layout->sampled; i++) {
+        cell_kind kind = cell_read(cell_at(&layout->sample[i], column), &value);
+        texts += kind == CELL_TEXT;
+        numbers += is_number(kind);
+    }
+    return texts > numbers;
+}
+
 bool csv_names_label_row(const table_request *request, const char *name)
 {
     /* Y is also a chromosome and a gene. */

@@ -44,11 +44,6 @@ static profile survey_values(const csv_layout *layout, size_t column)
     return found;
 }
 
-bool csv_holds_text(const csv_layout *layout, size_t column)
-{
-    return survey_values(layout, column).text;
-}
-
 bool csv_repeats(const csv_layout *layout, size_t column, size_t allowed)
 {
     size_t count = 0;

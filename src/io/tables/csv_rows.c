@@ -2,6 +2,7 @@
  * memory is taken and threads can fill their chunks of the result in place. */
 #include "base/parallel.h"
 #include "base/text.h"
+#include "io/tables/csv_chunks.h"
 #include "io/tables/csv_steps.h"
 #include "io/tables/labels.h"
 
@@ -9,7 +10,7 @@
 #include <stdatomic.h>
 #include <string.h>
 
-enum { CHUNK_BYTES = 1 << 18 };
+enum { KNOWN_CATEGORIES = 64 };
 
 typedef struct chunk {
     record_cursor records;
@@ -18,6 +19,7 @@ typedef struct chunk {
     unsigned kinds;             /* a bit for each kind that has an example */
     char *texts;                /* free room for labels, groups and ids */
     size_t room;
+    cell known[KNOWN_CATEGORIES]; /* recent labels and groups, which later rows share */
     arena memory;
 } chunk;
 
@@ -78,6 +80,13 @@ static fsp_status keep_text(fsp_run *run, chunk *part, cell source, char **kept)
 /* A label or a group; NULL if it is missing. */
 static fsp_status read_category(fsp_run *run, chunk *part, cell source, const char **category)
 {
+    size_t slot = 0;
+    for (size_t i = 0; i < source.length; i++)
+        slot = 11 * slot + (unsigned char)source.text[i];
+    cell *known = &part->known[slot % KNOWN_CATEGORIES];
+    *category = known->text;
+    if (known->text && cells_equal(*known, source))
+        return FSP_OK;
     double value;
     cell_kind kind = cell_read(source, &value);
     char *text = NULL;
@@ -86,7 +95,7 @@ static fsp_status read_category(fsp_run *run, chunk *part, cell source, const ch
     char *comma = text && is_number(kind) ? strchr(text, ',') : NULL;
     if (comma)
         *comma = '.';
-
+    *known = (cell){text, source.length};
     *category = text;
     return FSP_OK;
 }
@@ -204,35 +213,28 @@ static fsp_status read_chunk(fsp_run *run, void *shared, size_t index, size_t en
     return run_poll(run);
 }
 
-static fsp_status refuse_short_row(fsp_run *run, const reading *job, record source)
-{
-    splitter *split;
-    cell *cells;
-    size_t count;
-    FSP_TRY(data_check_size(run, job->rows, job->columns->features));
-    FSP_TRY(splitter_create(run, job->layout->separator, &split));
-    FSP_TRY(splitter_list(run, split, source, &cells, &count));
-    return refuse_width(run, job, (place){job->rows_before + job->rows, source.line, 0}, count);
-}
-
 static fsp_status find_chunks(fsp_run *run, reading *job)
 {
-    record_cursor rest = job->layout->body;
-    TRY_SCRATCH(run, job->chunks, (size_t)(rest.end - rest.next) / CHUNK_BYTES + 1);
-    while (rest.next < rest.end) {
-        chunk *part = &job->chunks[job->chunk_count++];
-        *part = (chunk){.records = rest, .first_row = job->rows};
-        record source;
-        while (rest.next - part->records.next < CHUNK_BYTES && records_next(&rest, &source)) {
-            /* A row too short to hold its values must not be given memory for them. */
-            if (source.length < job->columns->features)
-                return refuse_short_row(run, job, source);
-            job->rows++;
-        }
-        part->records.end = rest.next;
-        FSP_TRY(run_poll(run));
+    csv_chunk *found;
+    /* A row too short to hold its values must not be given memory for them. */
+    FSP_TRY(
+        csv_find_chunks(run, job->layout->body, job->columns->features, &found, &job->chunk_count));
+    const csv_chunk *last = &found[job->chunk_count - 1];
+    job->rows = last->first_row + last->rows;
+    FSP_TRY(data_check_size(run, job->rows, job->columns->features));
+    if (last->short_record.text) {
+        splitter *split;
+        cell *cells;
+        size_t count;
+        FSP_TRY(splitter_create(run, job->layout->separator, &split));
+        FSP_TRY(splitter_list(run, split, last->short_record, &cells, &count));
+        return refuse_width(
+            run, job, (place){job->rows_before + job->rows, last->short_record.line, 0}, count);
     }
-    return data_check_size(run, job->rows, job->columns->features);
+    TRY_SCRATCH(run, job->chunks, job->chunk_count);
+    for (size_t k = 0; k < job->chunk_count; k++)
+        job->chunks[k] = (chunk){.records = found[k].records, .first_row = found[k].first_row};
+    return FSP_OK;
 }
 
 static void gather_examples(const reading *job, place *examples)

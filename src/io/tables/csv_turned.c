@@ -129,7 +129,7 @@ static fsp_status turn_text(fsp_run *run, const turning *job, record_cursor *bod
     FSP_TRY(spread(run, job, ends, text));
     for (size_t k = 0; k < job->samples; k++)
         text[ends[k]] = '\n';
-    *body = (record_cursor){text, text + size, 1, '\n'};
+    *body = (record_cursor){text, text + size, 1, '\n', false};
     return FSP_OK;
 }
 

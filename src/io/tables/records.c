@@ -15,7 +15,7 @@ fsp_status records_begin(fsp_run *run, const char *content, size_t size, record_
                         "this is neither a MATLAB file nor UTF-8 text; if it is a workbook or an "
                         "archive, save the table as CSV in UTF-8");
     static const char byte_order_mark[] = "\xEF\xBB\xBF";
-    *cursor = (record_cursor){content, content + size, 1, '\n'};
+    *cursor = (record_cursor){content, content + size, 1, '\n', false};
     if (size >= strlen(byte_order_mark) &&
         memcmp(content, byte_order_mark, strlen(byte_order_mark)) == 0)
         cursor->next += strlen(byte_order_mark);
@@ -51,7 +51,7 @@ static bool starts_cell(const char *record_start, const char *quote)
 static const char *end_of_record(record_cursor *cursor)
 {
     const char *stop = find(cursor->next, cursor->end, cursor->line_end), *closed = NULL;
-    const char *quote = find(cursor->next, stop, '"');
+    const char *quote = cursor->unquoted ? stop : find(cursor->next, stop, '"');
     for (; quote < stop; quote = find(quote + 1, stop, '"')) {
         if (!(closed && quote == closed + 1) && !starts_cell(cursor->next, quote))
             continue;

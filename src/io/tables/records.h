@@ -18,7 +18,7 @@ typedef struct record_cursor {
     const char *next, *end;
     size_t line; /* of `next` */
     char line_end;
-
+    bool unquoted; /* the text is known to have no quotes */
 } record_cursor;
 
 /* Refuses what is not text, and steps over a byte-order mark. */
