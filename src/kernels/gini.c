@@ -73,13 +73,12 @@ static inline void add_class(histogram *counts, int32_t total, size_t cuts, cut_
     }
 }
 
-static void best_scores(const uint8_t *codes, size_t levels, const gini_row *rows,
-                        const uint32_t *starts, size_t classes, float *scores)
+/* Returns the weight of the node. */
+static inline int32_t sum_cuts(const uint8_t *codes, size_t cuts, const gini_row *rows,
+                               const uint32_t *starts, size_t classes, cut_sums *sums)
 {
-    size_t cuts = levels - 1;
     histogram counts;
-    cut_sums sums[GINI_LEVELS];
-    memset(&counts, 0, levels * sizeof *counts.levels);
+    memset(&counts, 0, (cuts + (cuts < GINI_LEVELS)) * sizeof *counts.levels);
     memset(sums, 0, cuts * sizeof *sums);
     int32_t total = 0;
     for (size_t c = 0; c < classes; c++) {
@@ -87,7 +86,38 @@ static void best_scores(const uint8_t *codes, size_t levels, const gini_row *row
         add_class(&counts, weight, cuts, sums);
         total += weight;
     }
-    score_cuts(sums, cuts, total, scores);
+    return total;
+}
+
+static void best_scores(const uint8_t *codes, size_t levels, const gini_row *rows,
+                        const uint32_t *starts, size_t classes, float *scores)
+{
+    cut_sums sums[GINI_LEVELS];
+    score_cuts(sums, levels - 1, sum_cuts(codes, levels - 1, rows, starts, classes, sums), scores);
+}
+
+/* A side's impurity, its weight less its part of the score, never falls as it gains rows. So a
+ * split within a level is at least as impure as the levels below and above it. */
+static void bound_scores(const uint8_t *codes, const gini_row *rows, const uint32_t *starts,
+                         size_t classes, float *scores)
+{
+    cut_sums sums[GINI_LEVELS];
+    int32_t total = sum_cuts(codes, GINI_LEVELS, rows, starts, classes, sums);
+    float_vector best[VECTORS] = {0};
+    for (size_t v = 0; v < VECTORS; v++) {
+        int32_vector below = {0};
+        float_vector score_below = {0};
+        for (const cut_sums *cut = sums; cut < sums + GINI_LEVELS; cut++) {
+            float_vector left = to_floats(cut->left[v]) + FLT_MIN;
+            float_vector right = to_floats(total - cut->left[v]) + FLT_MIN;
+            float_vector within = to_floats(cut->left[v] - below);
+            float_vector bound = score_below + within + cut->right_squares[v] / right;
+            best[v] = max_floats(bound, best[v]);
+            below = cut->left[v];
+            score_below = cut->left_squares[v] / left;
+        }
+    }
+    memcpy(scores, best, sizeof best);
 }
 
 /* There is a cut after each row's own value, so nothing is sorted. */
@@ -123,4 +153,4 @@ static void best_scores_of_few(const int32_t *ranks, const gini_row *rows, const
     score_cuts(sums, count, total, scores);
 }
 
-const gini_kernels BUILT(gini) = {best_scores, best_scores_of_few};
+const gini_kernels BUILT(gini) = {best_scores, best_scores_of_few, bound_scores};

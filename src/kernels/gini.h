@@ -25,4 +25,8 @@ typedef struct gini_kernels {
     /* Likewise from the ranks of at most GINI_FEW_ROWS rows, which lie in the order of `rows`. */
     void (*best_scores_of_few)(const int32_t *ranks, const gini_row *rows, const uint32_t *starts,
                                size_t classes, float *scores);
+    /* As best_scores with GINI_LEVELS levels, but no less than the score of any split at all, even
+     * one that divides a level. */
+    void (*bound_scores)(const uint8_t *codes, const gini_row *rows, const uint32_t *starts,
+                         size_t classes, float *scores);
 } gini_kernels;

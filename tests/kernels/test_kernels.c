@@ -231,14 +231,16 @@ static void check_gini(const kernel_table *build, size_t count)
         rows[i / GINI_BLOCK] =
             (gini_row){i / GINI_BLOCK, 1 + (int32_t)random_below(&stream, 1 << 24)};
     }
-    float scores[2][GINI_BLOCK];
+    float scores[3][GINI_BLOCK];
     build->gini->best_scores(codes, levels, rows, starts, GROUPS, scores[0]);
     build->gini->best_scores_of_few(ranks, rows, starts, GROUPS, scores[1]);
+    build->gini->bound_scores(codes, rows, starts, GROUPS, scores[2]);
     for (size_t j = 0; j < GINI_BLOCK; j++) {
         double of_levels = plain_gini(coarse + j, rows, starts), error = (GROUPS + 8) * FLT_EPSILON;
         double of_ranks = plain_gini(ranks + j, rows, starts);
         assert_near(scores[0][j], of_levels, error * of_levels);
         assert_near(scores[1][j], of_ranks, error * of_ranks);
+        assert_true(scores[2][j] >= (1 - error) * of_ranks);
     }
     must_agree(scores, sizeof scores);
 }

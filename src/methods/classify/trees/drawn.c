@@ -3,9 +3,10 @@
  * Picking goes from the top and stops at the feature's lowest value, so a sparse feature costs only
  * its other values.
  *
- * In a node of few rows, most dense features are never put in order. A kernel gives each of a block
- * its best score. They are then tried from the most promising down, until none can beat the best.
- * There, scores within single precision's rounding count as equal. */
+ * Most dense features are never put in order. A kernel gives each of a block its best score, if the
+ * node has few rows, or else a bound on it from a coarse histogram. They are then tried from the
+ * most promising down, until none can beat the best. In a node of few rows, scores within single
+ * precision's rounding count as equal. */
 #include "methods/classify/trees/drawn.h"
 
 #include "base/random.h"
@@ -33,6 +34,7 @@ struct drawn_search {
     uint32_t *list;
     double *keys;
     sort_buffer buffer;
+    uint8_t *codes; /* rows x GINI_BLOCK */
 };
 
 typedef struct node_search {
@@ -56,6 +58,7 @@ fsp_status drawn_search_make(fsp_run *run, const tree_level *level, const uint32
     TRY_SCRATCH(run, search->starts, rows + 2);
     TRY_SCRATCH(run, search->left_weights, rows);
     TRY_SCRATCH_ZEROS(run, search->inside, rows);
+    TRY_SCRATCH_ZEROS(run, search->codes, rows * GINI_BLOCK);
     TRY_SCRATCH(run, search->keys, rows);
     FSP_TRY(sort_buffer_new(run, rows, &search->buffer));
     TRY_SCRATCH(run, search->list, rows + 1);
@@ -136,12 +139,34 @@ static void score_block(const drawn_search *search, const node_search *job,
                                         scores);
 }
 
+/* The levels of the histograms are equal parts of all the training rows. */
+static void bound_block(const drawn_search *search, const node_search *job,
+                        const uint32_t *features, size_t count, float *scores)
+{
+    const uint32_t *members = search->level->members + job->node->begin;
+    uint64_t scale = ((uint64_t)GINI_LEVELS << 32) / (2 * search->level->rows);
+    for (size_t j = 0, size = job->size; j < count; j++) {
+        const uint32_t *column = search->level->ranks + features[j] * search->level->rows;
+        uint8_t *codes = search->codes + j;
+#pragma GCC unroll 4
+        for (size_t i = 0; i < size; i++) {
+            size_t row = members[i];
+            codes[row * GINI_BLOCK] = (uint8_t)((column[row] * scale >> 32) * GINI_STEP);
+        }
+    }
+    kernels()->gini->bound_scores(search->codes, search->grouped,
+                                  search->starts + job->node->first_slot, job->node->classes,
+                                  scores);
+}
+
 static void try_block(const drawn_search *search, node_search *job, const uint32_t *features,
                       size_t count)
 {
     float scores[GINI_BLOCK];
-    score_block(search, job, features, count, scores);
-    for (double slack = 1 + (job->node->classes + 8.0) * FLT_EPSILON;;) {
+    bool few = job->size <= GINI_FEW_ROWS;
+    (few ? score_block : bound_block)(search, job, features, count, scores);
+    double rounding = (job->node->classes + 8.0) * FLT_EPSILON;
+    for (double slack = few ? 1 + rounding : 1 - rounding;;) {
         size_t top = 0;
         for (size_t j = 1; j < count; j++)
             top = scores[j] > scores[top] ? j : top;
@@ -158,7 +183,7 @@ static void search_node(drawn_search *search, node_search *job)
     size_t drawn = 0, waiting = 0;
     while (drawn < search->tried) {
         uint32_t feature = draw(search, drawn++);
-        if (job->size <= GINI_FEW_ROWS && search->above_lowest[feature] > job->size)
+        if (search->above_lowest[feature] > job->size)
             block[waiting++] = feature;
         else
             try_feature(search, job, feature);
