@@ -144,7 +144,14 @@ static fsp_status find_spellings(fsp_run *run, const wording *words, const char 
     int32_t *slots;
     TRY_SCRATCH_ZEROS(run, slots, size);
     *count = 0;
+    size_t recent[1024] = {0}; /* rows that share a text's memory need no hashing */
     for (size_t i = 0; i < rows; i++) {
+        size_t *twin = &recent[(uintptr_t)texts[i] % COUNT_OF(recent)];
+        if (i && texts[*twin] == texts[i]) {
+            first_rows[i] = first_rows[*twin];
+            continue;
+        }
+        *twin = i;
         int32_t *slot = slot_of(slots, size, texts, texts[i]);
         if (!*slot) {
             FSP_TRY(check_encoding(run, texts[i], words->of_row, i + 1));
