@@ -17,6 +17,7 @@ include(cmake/kernels.cmake)
 list(REMOVE_ITEM sources ${kernel_sources})
 
 include(cmake/experiments.cmake)
+include(cmake/population.cmake)
 add_library(facespace_objects OBJECT ${sources})
 target_include_directories(facespace_objects PRIVATE include src)
 target_compile_definitions(facespace_objects PRIVATE FSP_VERSION="${PROJECT_VERSION}")

@@ -191,7 +191,8 @@ typedef struct fsp_prediction {
     int32_t label;     /* the class, or -1 for a stranger */
     int32_t nearest;   /* the best class regardless */
     double confidence; /* of `nearest`, from 0 to 1 */
-    uint64_t reserved[2];
+    double score; /* in a face model, the raw match with `nearest` that its threshold applies to */
+    uint64_t reserved[1];
 } fsp_prediction;
 
 /* Fills one prediction per row and, unless NULL, rows x classes scores that sum to 1 in each row.
@@ -341,8 +342,9 @@ FSP_API FSP_MUST_USE fsp_status fsp_reproduce(fsp_context *context,
 
 /* ---- Faces ---- */
 
-/* A face model keeps small crops of its training photos. fsp_model_predict then answers -1 for
- * strangers, and people can be added and removed without the original photos. */
+/* A face model keeps a vector and a small crop of each training photo. fsp_model_predict then
+ * answers -1 for strangers, and people can be added and removed without the original photos. The
+ * samples may also be the rows of a table, such as the vectors of a network of your own. */
 typedef struct fsp_face_options {
     double false_accept; /* the share of strangers that may be named; default 0.01, and 1 for all */
     fsp_search_options search;
@@ -353,13 +355,17 @@ typedef struct fsp_face_options {
 FSP_API FSP_MUST_USE fsp_status fsp_faces_fit(fsp_context *context, const fsp_spec *spec,
                                               const fsp_data *data, const fsp_face_options *options,
                                               fsp_model **model);
-/* Both refit and recalibrate. `photos` come from fsp_data_load_probes. A name that is already known
- * gains the photos. */
+/* Both set the threshold anew, and refit a pipeline other than the default. `photos` come from
+ * fsp_data_load_probes. A name that is already known gains the photos. */
 FSP_API FSP_MUST_USE fsp_status fsp_faces_enroll(fsp_context *context, const fsp_model *model,
                                                  const char *name, const fsp_data *photos,
                                                  fsp_model **result);
 FSP_API FSP_MUST_USE fsp_status fsp_faces_forget(fsp_context *context, const fsp_model *model,
                                                  const char *name, fsp_model **result);
+/* The same model with another false-accept rate, at no cost. It borrows from `model`, which must
+ * outlive it. */
+FSP_API FSP_MUST_USE fsp_status fsp_faces_at_rate(fsp_context *context, const fsp_model *model,
+                                                  double false_accept, fsp_model **result);
 /* One prediction per row, whose label is the named person's if the claim holds and -1 if not. */
 FSP_API FSP_MUST_USE fsp_status fsp_faces_verify(fsp_context *context, const fsp_model *model,
                                                  const char *name, const fsp_data *probes,

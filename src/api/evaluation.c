@@ -1,6 +1,6 @@
 /* Measuring pipelines on splits of the data. */
 #include "api/options.h"
-#include "face/open_set.h"
+#include "eval/trials/open_set.h"
 
 static fsp_status check_options(fsp_run *run, const fsp_evaluate_options *options)
 {

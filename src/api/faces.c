@@ -2,7 +2,8 @@
 #include "api/model_kind.h"
 #include "api/options.h"
 #include "face/annotate.h"
-#include "face/gallery.h"
+#include "face/model/face_model.h"
+#include "registry/registry.h"
 
 static fsp_status fit(fsp_run *run, const fsp_spec *spec, const fsp_data *data,
                       const fsp_face_options *options, fsp_model **model)
@@ -10,7 +11,7 @@ static fsp_status fit(fsp_run *run, const fsp_spec *spec, const fsp_data *data,
     FSP_TRY(model_create(run, model));
     FSP_TRY(CHECK_RESERVED(run, options));
     FSP_TRY(CHECK_RESERVED(run, &options->search));
-    return gallery_fit(run, spec, data, options, *model);
+    return face_model_fit(run, spec, data, options, *model);
 }
 
 fsp_status fsp_faces_fit(fsp_context *context, const fsp_spec *spec, const fsp_data *data,
@@ -23,9 +24,9 @@ fsp_status fsp_faces_fit(fsp_context *context, const fsp_spec *spec, const fsp_d
 static fsp_status require_face_model(fsp_run *run, const fsp_model *model)
 {
     if (!is_face_model(model))
-        return run_fail(run, FSP_ERROR_USAGE,
-                        "this is not a face model; train one on images, without -p or with "
-                        "--false-accept");
+        return run_fail(
+            run, FSP_ERROR_USAGE,
+            "this is not a face model; train one with --false-accept, or on images without -p");
     return FSP_OK;
 }
 
@@ -41,7 +42,7 @@ fsp_status fsp_faces_enroll(fsp_context *context, const fsp_model *model, const 
     fsp_run run = run_begin(context, "enrolling");
     fsp_status status = begin_change(&run, model, result);
     if (status == FSP_OK)
-        status = gallery_enroll(&run, model, name, photos, *result);
+        status = face_model_enroll(&run, stage_registry, model, name, photos, *result);
     return run_end(&run, model_finish(status, result));
 }
 
@@ -51,7 +52,17 @@ fsp_status fsp_faces_forget(fsp_context *context, const fsp_model *model, const 
     fsp_run run = run_begin(context, "forgetting");
     fsp_status status = begin_change(&run, model, result);
     if (status == FSP_OK)
-        status = gallery_forget(&run, model, name, *result);
+        status = face_model_forget(&run, stage_registry, model, name, *result);
+    return run_end(&run, model_finish(status, result));
+}
+
+fsp_status fsp_faces_at_rate(fsp_context *context, const fsp_model *model, double false_accept,
+                             fsp_model **result)
+{
+    fsp_run run = run_begin(context, "checking");
+    fsp_status status = begin_change(&run, model, result);
+    if (status == FSP_OK)
+        status = face_model_at_rate(&run, model, false_accept, *result);
     return run_end(&run, model_finish(status, result));
 }
 
@@ -61,7 +72,7 @@ fsp_status fsp_faces_verify(fsp_context *context, const fsp_model *model, const 
     fsp_run run = run_begin(context, "verifying");
     fsp_status status = require_face_model(&run, model);
     if (status == FSP_OK)
-        status = gallery_verify(&run, model, name, probes, predictions);
+        status = face_model_verify(&run, model, name, probes, predictions);
     return run_end(&run, status);
 }
 

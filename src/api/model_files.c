@@ -1,8 +1,8 @@
 /* Saving, loading and updating models. */
 #include "api/model_kind.h"
-#include "face/gallery.h"
-#include "methods/registry.h"
+#include "face/model/face_model.h"
 #include "pipeline/file/archive.h"
+#include "registry/registry.h"
 
 #include <unistd.h>
 
@@ -33,7 +33,7 @@ static fsp_status load(fsp_run *run, model_source source, fsp_model **model)
     FSP_TRY(model_load(run, source, model));
     if (!is_face_model(*model))
         return FSP_OK;
-    return archive_blame(run, run_locate(run, gallery_validate(run, *model), "gallery"));
+    return archive_blame(run, run_locate(run, face_model_open(run, *model), "gallery"));
 }
 
 fsp_status fsp_model_load(fsp_context *context, const char *path, fsp_model **model)

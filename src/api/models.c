@@ -1,7 +1,7 @@
 /* Fitting a model, and looking into one. */
+#include "api/model_kind.h"
 #include "api/options.h"
-#include "face/photo_facts.h"
-#include "pipeline/fit/model.h"
+#include "face/model/face_model.h"
 
 static fsp_status fit(fsp_run *run, const fsp_spec *spec, const fsp_data *data,
                       const fsp_search_options *search, fsp_model **model)
@@ -53,6 +53,8 @@ fsp_status fsp_model_describe(fsp_context *context, const fsp_model *model, char
     fsp_run run = run_begin(context, "describing");
     json_t *document;
     fsp_status status = model_describe(&run, model, &document);
+    if (status == FSP_OK && is_face_model(model))
+        status = face_model_describe(&run, model, document);
     return run_end(&run, status == FSP_OK ? document_text(&run, document, json) : status);
 }
 

@@ -1,7 +1,7 @@
 /* Specs, and the stages that they may name. */
 #include "methods/defaults.h"
-#include "methods/registry.h"
 #include "pipeline/parse/spec.h"
+#include "registry/registry.h"
 
 static fsp_status create(fsp_run *run, arena *memory, const char *text, fsp_spec **result)
 {

@@ -1,7 +1,6 @@
 /* Using a model on new data. */
 #include "api/model_kind.h"
-#include "data/pixels.h"
-#include "face/gallery.h"
+#include "face/model/face_model.h"
 
 #include <string.h>
 
@@ -9,7 +8,7 @@ static fsp_status predict(fsp_run *run, const fsp_model *model, const fsp_data *
                           fsp_prediction *predictions, double *scores)
 {
     if (is_face_model(model))
-        return gallery_predict(run, model, data, predictions, scores, NULL);
+        return face_model_predict(run, model, data, predictions, scores);
     FSP_TRY(model_predict(run, model, data, predictions, scores));
     withhold_answers(data, model->classes, predictions, scores);
     return FSP_OK;
@@ -34,16 +33,6 @@ static fsp_status refuse_unreadable(fsp_run *run, const fsp_data *data)
     return FSP_OK;
 }
 
-static fsp_status transform(fsp_run *run, const fsp_model *model, const fsp_data *data,
-                            fsp_data *result)
-{
-    if (!is_face_model(model))
-        return model_transform(run, model, data, result);
-    fsp_data pixels;
-    FSP_TRY(data_as_pixels(run, data, &pixels));
-    return model_transform(run, model, &pixels, result);
-}
-
 typedef fsp_status (*derivation)(fsp_run *, const fsp_model *, const fsp_data *, fsp_data *);
 
 static fsp_status derive(fsp_run *run, derivation fill, const fsp_model *model,
@@ -60,6 +49,7 @@ fsp_status fsp_model_transform(fsp_context *context, const fsp_model *model, con
                                fsp_data **result)
 {
     fsp_run run = run_begin(context, "transforming");
+    derivation transform = is_face_model(model) ? face_model_transform : model_transform;
     return run_end(&run, data_finish(&run, derive(&run, transform, model, data, result), result));
 }
 

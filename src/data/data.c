@@ -18,6 +18,7 @@ fsp_data data_reshaped(const fsp_data *source, data_form form)
         .classes = source->classes,
         .weights = source->weights,
         .groups = source->groups,
+        .embeddings = source->embeddings,
         .class_names = source->class_names,
         .row_names = source->row_names,
     };
@@ -36,6 +37,7 @@ fsp_data data_slice(const fsp_data *source, size_t first, size_t count)
     slice.labels = ADVANCED(source->labels, first);
     slice.weights = ADVANCED(source->weights, first);
     slice.groups = ADVANCED(source->groups, first);
+    slice.embeddings.values = ADVANCED(source->embeddings.values, first * source->embeddings.size);
     slice.attachment = NULL;
     slice.row_names = ADVANCED(source->row_names, first);
     return slice;
@@ -143,6 +145,8 @@ fsp_status data_take_rows(fsp_run *run, const fsp_data *source, const size_t *ro
     FSP_TRY(take(run, source->labels, sizeof(int32_t), rows, count, &result->labels));
     FSP_TRY(take(run, source->weights, sizeof(double), rows, count, &result->weights));
     FSP_TRY(take(run, source->groups, sizeof(int32_t), rows, count, &result->groups));
+    FSP_TRY(take(run, source->embeddings.values, source->embeddings.size * sizeof(float), rows,
+                 count, &result->embeddings.values));
     return take(run, source->row_names, sizeof(char *), rows, count, &result->row_names);
 }
 

@@ -12,6 +12,17 @@ typedef struct data_form {
     size_t levels;        /* 0 for real values; else the values are codes below this, as bytes */
 } data_form;
 
+enum { MOST_EMBEDDING_SIZE = 8192 };
+
+/* A network's vector for each row. It is made from the row's source, which may hold more than the
+ * values do, and follows the row through every split and stage. */
+typedef struct row_embeddings {
+    const float *values;
+    size_t size;         /* 0 if there are none */
+    const char *network; /* names it exactly: vectors of different networks cannot be compared */
+    bool of_crops;       /* the sources were cut tighter than the network is used to */
+} row_embeddings;
+
 struct fsp_data {
     size_t rows, features;
     size_t width, height, levels; /* as in data_form */
@@ -25,6 +36,7 @@ struct fsp_data {
     size_t classes;        /* in a fold, some may have no rows */
     const double *weights; /* NULL if all are 1 */
     const int32_t *groups; /* NULL if each row is its own; else ids from 0, not always dense */
+    row_embeddings embeddings;
 
     const char *const *class_names;                      /* present with labels */
     const char *const *feature_names, *const *row_names; /* optional */
@@ -47,8 +59,8 @@ static inline data_form data_form_of(const fsp_data *data)
     return (data_form){data->features, data->width, data->height, data->levels};
 }
 
-/* The same rows, with their labels, weights and groups borrowed, and columns of a new form that
- * have no values yet. */
+/* The same rows, with their labels, weights, groups and embeddings borrowed, and columns of a new
+ * form that have no values yet. */
 fsp_data data_reshaped(const fsp_data *source, data_form form);
 /* A view of consecutive rows. */
 fsp_data data_slice(const fsp_data *source, size_t first, size_t count);

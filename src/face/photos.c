@@ -1,7 +1,7 @@
 #include "face/photos.h"
 
 #include "base/text.h"
-#include "face/gallery.h"
+#include "face/model/face_model.h"
 #include "face/photos_crop.h"
 #include "io/folders/image_rows.h"
 #include "methods/defaults.h"
@@ -135,7 +135,7 @@ static fsp_status read_faces(fsp_run *run, probe_reading *reading, file_listing 
     else
         job.finder = optional_finder(run);
     if (reading->has_gallery)
-        FSP_TRY(gallery_locate_faces(run, job.finder, reading->model, &job.framing));
+        FSP_TRY(face_model_locate_faces(run, job.finder, reading->model, &job.framing));
     FSP_TRY(photos_crop(run, &job));
     FSP_TRY(photos_gather(run, &job, data));
     listing->cut_out = job.framing.detected;

@@ -5,7 +5,6 @@
 
 #include "kernels/block_product.h"
 #include "kernels/contingency.h"
-#include "kernels/correlation.h"
 #include "kernels/gini.h"
 #include "kernels/haar_cascade.h"
 #include "kernels/neural.h"
@@ -16,7 +15,7 @@
 
 /* clang-format off */
 #define FOR_EACH_FAMILY(DO) \
-    DO(block_product) DO(contingency) DO(correlation) DO(gini) DO(haar_cascade) \
+    DO(block_product) DO(contingency) DO(gini) DO(haar_cascade) \
     DO(neural) DO(quantised) DO(resample) DO(smo) DO(vector)
 /* clang-format on */
 

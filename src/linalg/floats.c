@@ -25,6 +25,16 @@ static void multiply_strip(const void *shared, size_t first, size_t count)
         part.b.values += first * (part.b.transposed ? part.b.stride : 1);
         part.result = floats_columns(part.result, first, count);
     }
+    /* For one row, sgemm would spend longer packing B than multiplying by it. */
+    if (part.result.rows == 1 && inner > 0) {
+        cblas_sgemv(CblasRowMajor, BLAS_ORIENTATION(floats_transposed(part.b)),
+                    (blasint)(part.b.transposed ? part.result.columns : inner),
+                    (blasint)(part.b.transposed ? inner : part.result.columns), part.scale,
+                    BLAS_VALUES(part.b), part.a.values,
+                    part.a.transposed ? (blasint)part.a.stride : 1, part.keep, part.result.values,
+                    1);
+        return;
+    }
     cblas_sgemm(CblasRowMajor, BLAS_ORIENTATION(part.a), BLAS_ORIENTATION(part.b),
                 (blasint)part.result.rows, (blasint)part.result.columns, (blasint)inner, part.scale,
                 BLAS_VALUES(part.a), BLAS_VALUES(part.b), part.keep, BLAS_VALUES(part.result));

@@ -4,5 +4,5 @@
 /* The size of the crops that detection makes and that a face model keeps, and resize's default. */
 enum { FACE_CROP_WIDTH = 48, FACE_CROP_HEIGHT = 48 };
 
-#define FACE_PIPELINE "resize | illumination | mirror | shift | sift | ridge | knn(metric=cosine)"
+#define FACE_PIPELINE "gallery"
 #define TABLE_PIPELINE "standardize | lda | knn(k={1,5,15})"

@@ -4,8 +4,8 @@
 #include "base/document.h"
 #include "data/duplicates.h"
 #include "data/split.h"
-#include "methods/registry.h"
 #include "pipeline/fit/model.h"
+#include "registry/registry.h"
 #include "report/model_figures.h"
 #include "report/search.h"
 

@@ -2,7 +2,7 @@
 #include "support/contract.h"
 #include "support/files.h"
 
-#include "methods/registry.h"
+#include "registry/registry.h"
 
 static const fsp_data *data;
 static const fsp_model *model;

@@ -1,4 +1,4 @@
-#include "face/gallery.h"
+#include "face/model/samples.h"
 #include "face/photo_facts.h"
 #include "support/files.h"
 #include "synthetic_faces.h"

@@ -1,6 +1,6 @@
 #include "fuzz/support.h"
-#include "methods/registry.h"
 #include "pipeline/parse/spec.h"
+#include "registry/registry.h"
 
 #include <string.h>
 

@@ -274,26 +274,6 @@ static void check_resampling(const kernel_table *build, size_t width)
     }
 }
 
-static void check_correlation(const kernel_table *build, size_t seed)
-{
-    enum { VALUES = 2 * PATCH_CELLS * PATCH_CELLS * PATCH_PAIRS };
-    const int16_t *patch = int16_noise(VALUES, 2000, seed);
-    const int16_t *grid =
-        int16_noise((2 * PATCH_CELLS + PATCH_SHIFTS) * PATCH_GRID_LINE, 2000, seed);
-    float *weights = float_noise(PATCH_SHIFTS * PATCH_LANES, seed), best = 0;
-    for (size_t down = 0; down < PATCH_SHIFTS; down++) {
-        weights[down * PATCH_LANES + PATCH_SHIFTS] = 0;
-        for (size_t across = 0; across < PATCH_SHIFTS; across++) {
-            const int16_t *shifted = grid + down * PATCH_GRID_LINE + 2 * across;
-            int32_t sum = 0;
-            for (size_t j = 0; j < VALUES; j++)
-                sum += patch[j] * shifted[patch_offset(j / 2) + j % 2];
-            best = fmaxf(best, (float)sum * weights[down * PATCH_LANES + across]);
-        }
-    }
-    assert_near(build->correlation->best_shift(patch, grid, weights), best, 0);
-}
-
 static float rectangle_sum(const uint32_t *sums, window_corners corners)
 {
     const int32_t *at = corners.at;
@@ -477,7 +457,6 @@ static const kernel_check checks[] = {
     {"contingency", check_contingency, COUNT_OF(level_counts) * COUNT_OF(group_sizes)},
     {"gini", check_gini, GINI_FEW_ROWS},
     {"resampling", check_resampling, 2 * LONGEST},
-    {"correlation", check_correlation, 40},
     {"haar_cascade", check_cascade, WINDOW_BATCH},
     {"quantised_encoding", check_encoding, LONGEST},
     {"quantised_estimates", check_estimates, LONGEST},

@@ -1,5 +1,5 @@
 /* Data on which other tools go wrong, given to every stage that it can reach. */
-#include "methods/registry.h"
+#include "registry/registry.h"
 #include "support/contract.h"
 
 #include <math.h>

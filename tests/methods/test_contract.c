@@ -1,8 +1,8 @@
 /* What every stage must do. Each stage in the registry is checked with its defaults, with each
  * other value of its choices and flags, and with each optional parameter given. An argument such
  * as 'pca*' picks tests by name. */
-#include "methods/registry.h"
 #include "pipeline/fit/step.h"
+#include "registry/registry.h"
 #include "support/contract.h"
 
 #include <stdio.h>

@@ -1,7 +1,7 @@
 #include "methods/classify/trees/bagging.h"
 #include "methods/classify/trees/shares.h"
-#include "methods/registry.h"
 #include "pipeline/fit/step.h"
+#include "registry/registry.h"
 #include "support/contract.h"
 #include "trees.h"
 

@@ -173,7 +173,12 @@ TEST(the_default_pipeline_works_at_the_size_of_the_crops)
     const fsp_model *model = fitted("resize | illumination | sift", noise_images());
     assert_int_equal(model->fitted.links[0].state.output.width, FACE_CROP_WIDTH);
     assert_int_equal(model->fitted.links[0].state.output.height, FACE_CROP_HEIGHT);
-    assert_near(accuracy_on(fitted(FACE_PIPELINE, noise_images()), noise_images()), 1, 0);
+    assert_near(
+        accuracy_on(
+            fitted("resize | illumination | mirror | shift | sift | ridge | knn(metric=cosine)",
+                   noise_images()),
+            noise_images()),
+        1, 0);
 }
 
 RUN_TESTS(TEST_CASE(resize_samples_a_ramp_at_the_new_pixels_centres),

@@ -1,7 +1,7 @@
 #include "support/support.h"
 
 #include "linalg/linalg.h"
-#include "methods/registry.h"
+#include "registry/registry.h"
 
 static const char *const variants[] = {"lda", "lda(shrinkage=0)", "lda(method=fisherfaces)"};
 

@@ -1,6 +1,6 @@
 #include "support/support.h"
 
-#include "methods/registry.h"
+#include "registry/registry.h"
 
 /* The problem written out plainly, with nothing of the stage's. */
 typedef struct plain {

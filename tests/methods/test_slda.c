@@ -1,6 +1,6 @@
 #include "support/support.h"
 
-#include "methods/registry.h"
+#include "registry/registry.h"
 
 static double *zeros(size_t count)
 {

@@ -1,6 +1,6 @@
 #include "trees.h"
 
-#include "methods/registry.h"
+#include "registry/registry.h"
 
 enum { ROWS = 160, FEATURES = 6, CLASSES = 4 };
 

@@ -1,5 +1,5 @@
 /* Small data sets, and one-line fitting and prediction. */
-#include "methods/registry.h"
+#include "registry/registry.h"
 #include "support/support.h"
 
 /* Box and Muller's transform. */

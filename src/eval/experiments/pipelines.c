@@ -1,7 +1,7 @@
 /* From an experiment's text to specs, in scratch. */
 #include "base/text.h"
 #include "eval/experiments/experiment.h"
-#include "methods/registry.h"
+#include "registry/registry.h"
 
 #include <string.h>
 

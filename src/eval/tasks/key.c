@@ -27,6 +27,7 @@ static void add_data(struct sha256_ctx *hash, const fsp_data *data)
     add_bytes(hash, form, sizeof form);
     add_bytes(hash, data->reals, values * sizeof *data->reals);
     add_bytes(hash, data->bytes, values);
+    add_bytes(hash, data->embeddings.values, rows * data->embeddings.size * sizeof(float));
     add_bytes(hash, data->labels, rows * sizeof *data->labels);
     add_bytes(hash, data->weights, rows * sizeof *data->weights);
     add_bytes(hash, data->groups, rows * sizeof *data->groups);

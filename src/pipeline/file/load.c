@@ -216,10 +216,17 @@ fsp_status model_load(fsp_run *run, model_source source, fsp_model **result)
     FSP_TRY(archive_blame(run, read_framing(run, manifest, &model->framing)));
     FSP_TRY(read_chain(run, reader, source.registry, "", manifest, model->input, model->classes,
                        &model->memory, &model->fitted));
+    model->version = (int)json_integer_value(json_object_get(manifest, "version"));
+    const char *network = json_string_value(json_object_get(manifest, "network"));
+    if (network)
+        TRY_POINTER(model->network, text_format(run, &model->memory, "%s", network));
     const json_t *gallery = json_object_get(manifest, "gallery");
     if (!gallery)
         return FSP_OK;
     FSP_TRY(archive_blame(run, read_gallery(run, reader, gallery, model)));
+    /* In version 1 this pipeline held nothing that was learnt. */
+    if (model->version == 1 || !json_object_get(gallery, "pipeline"))
+        return FSP_OK;
     return read_chain(run, reader, source.registry, "gallery/", gallery, model->input,
-                      model->classes, &model->memory, &model->descriptor);
+                      model->classes, &model->memory, &model->judge);
 }

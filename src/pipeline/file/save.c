@@ -84,14 +84,16 @@ static fsp_status write_gallery(fsp_run *run, archive_writer *writer, const fsp_
     json_t *gallery = json_pack("{ss ss?}", "recipe", model->recipe, "note", model->gallery.note);
     FSP_TRY(document_set(run, manifest, "gallery", gallery));
     FSP_TRY(write_state(run, writer, "gallery", &model->gallery, gallery));
-    return write_chain(run, writer, "gallery/", &model->descriptor, gallery);
+    return model->judge.length ? write_chain(run, writer, "gallery/", &model->judge, gallery)
+                               : FSP_OK;
 }
 
 static fsp_status write_model(fsp_run *run, const fsp_model *model, output_file *output)
 {
     archive_writer *writer;
     FSP_TRY(archive_create(run, output, &writer));
-    json_t *manifest = json_pack("{ss si}", "format", MODEL_FORMAT, "version", MODEL_VERSION);
+    json_t *manifest = json_pack("{ss si ss?}", "format", MODEL_FORMAT, "version", MODEL_VERSION,
+                                 "network", model->network);
     FSP_TRY(document_own(run, manifest));
     FSP_TRY(write_chain(run, writer, "", &model->fitted, manifest));
     FSP_TRY(model_list_search(run, model, manifest));

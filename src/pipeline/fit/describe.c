@@ -132,6 +132,7 @@ fsp_status model_describe(fsp_run *run, const fsp_model *model, json_t **result)
     FSP_TRY(describe_chain(run, &model->fitted, document));
     FSP_TRY(list_important(run, model, json_object_get(document, "stages")));
     FSP_TRY(model_list_framing(run, model, document));
+    FSP_TRY(document_set(run, document, "network", json_pack("s?", model->network)));
     FSP_TRY(describe_gallery(run, model, document));
     *result = document;
     return model->searched ? model_list_search(run, model, document)

@@ -1,5 +1,6 @@
 #include "pipeline/fit/model.h"
 
+#include "base/text.h"
 #include "data/duplicates.h"
 #include "pipeline/fit/search.h"
 
@@ -39,8 +40,12 @@ fsp_status model_in_scratch(fsp_run *run, fsp_model **model)
     return arena_adopt(run, &run->scratch, *model, release_model);
 }
 
-static fsp_status remember_input(fsp_run *run, const fsp_data *data, fsp_model *model)
+fsp_status model_remember_input(fsp_run *run, const fsp_data *data, bool embeddings_count,
+                                fsp_model *model)
 {
+    if (embeddings_count && data->embeddings.size)
+        TRY_POINTER(model->network,
+                    text_format(run, &model->memory, "%s", data->embeddings.network));
     model->samples = data->rows;
     model->input = data_form_of(data);
     model->column_major = data->column_major;
@@ -85,7 +90,7 @@ static fsp_status choose(fsp_run *run, const fsp_spec *spec, const fsp_data *dat
 fsp_status model_fit(fsp_run *run, const fsp_spec *spec, const fsp_data *data,
                      const fsp_search_options *options, fsp_model *model)
 {
-    FSP_TRY(remember_input(run, data, model));
+    FSP_TRY(model_remember_input(run, data, spec_embedding_use(spec), model));
     size_t chosen;
     FSP_TRY(choose(run, spec, data, options, model, &chosen));
     step_list steps;

@@ -32,11 +32,13 @@ struct fsp_model {
     const searched_candidate *search;
     size_t searched;
     face_framing framing; /* of the training photos */
+    const char *network;  /* whose embeddings it takes, or NULL */
+    int version;          /* of the file that it was loaded from, or 0 */
 
     /* Face models alone; src/face fills and checks them, and the model file carries them. */
     const char *recipe; /* the pipeline as it was asked for, to refit; NULL in any other model */
-    fsp_state gallery;  /* without arrays in any other model */
-    chain descriptor;   /* from a crop to the space in which strangers are judged */
+    fsp_state gallery;  /* its samples and options; without arrays in any other model */
+    chain judge;        /* the stage `gallery`, if `fitted` is a pipeline of the user's */
 
     arena memory;
 };
@@ -51,6 +53,10 @@ FSP_MUST_USE fsp_status model_in_scratch(fsp_run *run, fsp_model **model);
 
 /* Sets "search", as both the manifest and a description have it. */
 FSP_MUST_USE fsp_status model_list_search(fsp_run *run, const fsp_model *model, json_t *document);
+/* Notes the form and names of the training data, and the network of its embeddings if they count.
+ */
+FSP_MUST_USE fsp_status model_remember_input(fsp_run *run, const fsp_data *data,
+                                             bool embeddings_count, fsp_model *model);
 /* Fills an empty model. */
 FSP_MUST_USE fsp_status model_fit(fsp_run *run, const fsp_spec *spec, const fsp_data *data,
                                   const fsp_search_options *options, fsp_model *model);

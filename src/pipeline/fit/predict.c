@@ -10,6 +10,12 @@
 fsp_status model_conform(fsp_run *run, const fsp_model *model, const fsp_data *data,
                          fsp_data *input)
 {
+    const char *network = data->embeddings.size ? data->embeddings.network : "no network";
+    if (model->network && strcmp(model->network, network) != 0)
+        return run_fail(
+            run, FSP_ERROR_DATA,
+            "the model holds vectors of the network %s, which cannot be compared with those of %s",
+            model->network, network);
     return conform_columns(run, data, model->input, model->feature_names, input);
 }
 

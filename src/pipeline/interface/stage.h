@@ -13,6 +13,13 @@ enum stage_needs {
     FSP_NEEDS_CLASSIFIERS = 4, /* at the end of each sub-pipeline */
 };
 
+/* Whether a stage reads the rows' embeddings, in rising order of need. */
+typedef enum embedding_use {
+    EMBEDDINGS_UNUSED,
+    EMBEDDINGS_IF_ANY,
+    EMBEDDINGS_NEEDED
+} embedding_use;
+
 /* One of several settings of a stage that work on the same data. */
 typedef struct stage_candidate {
     const void *params;
@@ -23,6 +30,7 @@ typedef struct fsp_stage {
     const char *name, *summary;
     stage_role role;
     unsigned needs;
+    embedding_use embedding_use;
     bool keeps_columns; /* output column j stands for input column j */
     bool fills_missing; /* any other stage is refused data with missing values */
     bool takes_weights; /* any other stage that fits warns that it ignores sample weights */

@@ -36,6 +36,14 @@ fsp_status state_add(fsp_run *run, fsp_state *state, state_array *array)
     return FSP_OK;
 }
 
+fsp_status state_add_copy(fsp_run *run, fsp_state *state, state_array array)
+{
+    const void *source = array.values;
+    FSP_TRY(state_add(run, state, &array));
+    memcpy(array.values, source, array.rows * array.columns * array_element_size(array.type));
+    return FSP_OK;
+}
+
 fsp_status state_add_reals(fsp_run *run, fsp_state *state, const char *name, size_t count,
                            double **values)
 {

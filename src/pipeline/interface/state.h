@@ -55,6 +55,8 @@ const char *array_type_name(array_type type);
 /* Adds an uninitialised array of the given name, type and shape, and sets array->values. The name
  * must outlive the state. */
 FSP_MUST_USE fsp_status state_add(fsp_run *run, fsp_state *state, state_array *array);
+/* Likewise, with a copy of array.values. */
+FSP_MUST_USE fsp_status state_add_copy(fsp_run *run, fsp_state *state, state_array array);
 
 FSP_MUST_USE fsp_status state_add_reals(fsp_run *run, fsp_state *state, const char *name,
                                         size_t count, double **values);

@@ -7,6 +7,15 @@ bool spec_classifies(const fsp_spec *spec)
     return spec->slots[spec->length - 1].steps[0].stage->role == STAGE_CLASSIFY;
 }
 
+embedding_use spec_embedding_use(const fsp_spec *spec)
+{
+    embedding_use most = EMBEDDINGS_UNUSED;
+    for (const spec_slot *slot = spec->slots; slot < spec->slots + spec->length; slot++)
+        for (size_t i = 0; i < slot->count; i++)
+            most = max_size(most, slot->steps[i].embedding_use);
+    return most;
+}
+
 fsp_status spec_candidate(fsp_run *run, const fsp_spec *spec, size_t candidate, step_list *result)
 {
     result->length = spec->length;

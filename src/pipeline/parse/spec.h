@@ -16,7 +16,8 @@ typedef struct step {
     const char *brief;          /* with only the parameters that the user gave */
     const char *const *members; /* the texts of its sub-pipelines, which have no candidates left */
     size_t member_count;
-    bool tries_members; /* its stage does, or one within its brackets */
+    bool tries_members;          /* its stage does, or one within its brackets */
+    embedding_use embedding_use; /* the greatest of its own and its members' */
     bool takes_missing; /* it fills missing values in, or leaves that to members that all do */
 } step;
 
@@ -44,6 +45,8 @@ typedef struct step_list {
 FSP_MUST_USE fsp_status spec_parse(fsp_run *run, stage_list registry, arena *owner,
                                    const char *text, fsp_spec *spec);
 bool spec_classifies(const fsp_spec *spec);
+/* The greatest of any candidate. */
+embedding_use spec_embedding_use(const fsp_spec *spec);
 
 /* Candidates are numbered as they are written: the last slot varies fastest. In scratch. */
 FSP_MUST_USE fsp_status spec_candidate(fsp_run *run, const fsp_spec *spec, size_t candidate,

@@ -46,6 +46,7 @@ static fsp_status write_members(fsp_run *run, arena *owner, const stage_call *ca
         FSP_TRY(spec_candidate(run, &specs[i], combination % specs[i].candidates, &steps));
         for (size_t position = 0; position < steps.length; position++)
             made->tries_members |= steps.steps[position]->tries_members;
+        made->embedding_use = max_size(made->embedding_use, spec_embedding_use(&specs[i]));
         made->takes_missing &= steps.steps[0]->takes_missing;
         FSP_TRY(step_list_text(run, owner, steps, false, &full[i]));
         FSP_TRY(step_list_text(run, &run->scratch, steps, true, &brief[i]));
@@ -69,6 +70,7 @@ static fsp_status make_step(fsp_run *run, arena *owner, const stage_call *call,
                    .registry = call->registry,
                    .params = values,
                    .tries_members = stage->tries_member,
+                   .embedding_use = stage->embedding_use,
                    .takes_missing = stage->fills_missing};
 
     arena mark = run->scratch;

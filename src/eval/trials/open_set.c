@@ -1,13 +1,13 @@
 /* Each trial takes the evaluation's split and draws people to leave out of its training side. The
  * known people are probed with their test samples, and the strangers with every sample whose group
  * was not trained on. A threshold comes from its trial's training data alone. */
-#include "face/open_set.h"
+#include "eval/trials/open_set.h"
 
 #include "base/parallel.h"
 #include "base/random.h"
 #include "base/sort.h"
 #include "eval/trials/sections.h"
-#include "face/gallery.h"
+#include "face/model/face_model.h"
 
 #include <stdlib.h>
 
@@ -46,9 +46,6 @@ fsp_status open_set_check(fsp_run *run, const evaluation *job)
     size_t strangers = job->options.strangers;
     if (!strangers && job->options.false_accept != 0)
         return run_fail(run, FSP_ERROR_USAGE, "to evaluate --false-accept, give --strangers too");
-    if (strangers && !job->data.width)
-        return run_fail(run, FSP_ERROR_USAGE,
-                        "--strangers needs images; give --shape if the rows are images");
     if (strangers >= job->data.classes)
         return run_fail(run, FSP_ERROR_USAGE,
                         "--strangers %zu leaves none of the %zu people to train on", strangers,
@@ -100,9 +97,11 @@ static fsp_status fit_known(fsp_run *run, const open_job *job, const open_trial 
     fsp_face_options options = {.false_accept = asked->false_accept, .search = asked->search};
     fsp_data train;
     FSP_TRY(data_take_rows(run, &job->closed->data, trial->train, trial->train_count, &train));
+    photo_facts facts = {.framing.detected = !train.embeddings.of_crops};
+    train.attachment = &facts;
     FSP_TRY(model_in_scratch(run, model));
     progress_scope outer = progress_enter(run, 0.8);
-    FSP_TRY(gallery_fit(run, job->spec, &train, &options, *model));
+    FSP_TRY(face_model_fit(run, job->spec, &train, &options, *model));
     return progress_leave(run, outer);
 }
 
@@ -110,18 +109,17 @@ static fsp_status judge_probes(fsp_run *run, const fsp_model *model, const fsp_d
                                const bool *enrolled, open_record *record)
 {
     fsp_prediction *predictions;
-    double *margins;
+    double threshold = face_model_threshold(model);
     TRY_SCRATCH(run, predictions, probes->rows);
-    TRY_SCRATCH(run, margins, probes->rows);
     progress_scope outer = progress_enter(run, 0.2);
-    FSP_TRY(gallery_predict(run, model, probes, predictions, NULL, margins));
+    FSP_TRY(face_model_predict(run, model, probes, predictions, NULL));
     for (size_t kind = 0; kind < PROBE_KINDS; kind++)
         TRY_ALLOC(run, &record->memory, record->margins[kind].values, probes->rows);
     for (size_t i = 0; i < probes->rows; i++) {
         bool known = enrolled[probes->labels[i]];
         bool misnamed = known && predictions[i].nearest != probes->labels[i];
         margin_list *list = &record->margins[known ? PROBE_KNOWN : PROBE_STRANGER];
-        list->values[list->count++] = misnamed ? -INFINITY : margins[i];
+        list->values[list->count++] = misnamed ? -INFINITY : predictions[i].score - threshold;
     }
     return progress_leave(run, outer);
 }

@@ -2,9 +2,9 @@
  * model may hold only what follows from its crops, or a forgotten person would leave a trace in it.
  * So it holds no box, and the few probes that need one have it measured here.
  */
-#include "base/parallel.h"
 #include "face/framing.h"
-#include "face/gallery.h"
+#include "base/parallel.h"
+#include "face/model/samples.h"
 
 enum { SAMPLE = 9, SEARCHED_SIDE = 96 };
 
@@ -37,12 +37,12 @@ static fsp_status survey_crop(fsp_run *run, void *shared, size_t index)
     return align_face(run, job->finder, &photo, &job->found[index]);
 }
 
-fsp_status gallery_locate_faces(fsp_run *run, const cascade *finder, const fsp_model *model,
-                                face_framing *framing)
+fsp_status face_model_locate_faces(fsp_run *run, const cascade *finder, const fsp_model *model,
+                                   face_framing *framing)
 {
     if (!finder || framing->detected || framing->width > 0 || model->framing.photo_width < 1)
         return FSP_OK;
-    fsp_data crops = gallery_crops(model);
+    fsp_data crops = samples_as_data(model);
     survey job = {finder, &crops, .count = min_size(SAMPLE, crops.rows)};
     image_size photo = {(size_t)framing->photo_width, (size_t)framing->photo_height};
     job.size = size_within(photo, SEARCHED_SIDE, SEARCHED_SIDE);

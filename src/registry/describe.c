@@ -1,6 +1,6 @@
 /* The registry as JSON, for help, the reference page and bindings. */
 #include "base/document.h"
-#include "methods/registry.h"
+#include "registry/registry.h"
 
 static const char *const role_names[] = {"prepare", "project", "select", "classify"};
 static const char *const type_names[] = {"count", "real", "flag", "choice"};

@@ -1,4 +1,4 @@
-#include "methods/registry.h"
+#include "registry/registry.h"
 
 /* One line a stage, in the order that help shows them. */
 /* clang-format off */
@@ -17,6 +17,7 @@
     X(sift) \
     X(haar) \
     X(lbp) \
+    X(embed) \
     /* project */ \
     X(pca) \
     X(lda) \
@@ -46,6 +47,7 @@
     X(forest) \
     X(mlp) \
     X(knn) \
+    X(gallery) \
     X(vote)
 /* clang-format on */
 
