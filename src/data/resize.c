@@ -77,10 +77,15 @@ fsp_status resizer_make(fsp_run *run, arena *owner, size_t source_width, size_t 
     return make_filter(run, owner, source_height, height, &how->down);
 }
 
+static bool keeps_size(const resizer *how)
+{
+    return how->across.size == how->across.source_size && how->down.size == how->down.source_size;
+}
+
 fsp_status resize_bytes(fsp_run *run, const resizer *how, const uint8_t *source, uint8_t *target)
 {
     const axis_filter *across = &how->across, *down = &how->down;
-    if (across->size == across->source_size && down->size == down->source_size) {
+    if (keeps_size(how)) {
         memcpy(target, source, across->size * down->size);
         return FSP_OK;
     }
@@ -92,6 +97,38 @@ fsp_status resize_bytes(fsp_run *run, const resizer *how, const uint8_t *source,
                            down->fixed_weights + y * down->stride, down->taps, line);
         resample->horizontal(line, across->first, across->fixed_weights, across->stride,
                              across->size, target + y * across->size);
+    }
+    return FSP_OK;
+}
+
+/* The vertical pass does not mind that channels alternate. The horizontal one takes them singly. */
+fsp_status resize_rgb(fsp_run *run, const resizer *how, const uint8_t *source, uint8_t *target)
+{
+    enum { CHANNELS = 3 };
+    const axis_filter *across = &how->across, *down = &how->down;
+    if (keeps_size(how)) {
+        memcpy(target, source, CHANNELS * across->size * down->size);
+        return FSP_OK;
+    }
+    const resample_kernels *resample = kernels()->resample;
+    size_t source_width = across->source_size, width = across->size;
+    int16_t *line, *channel;
+    uint8_t *resized;
+    TRY_SCRATCH(run, line, CHANNELS * source_width);
+    TRY_SCRATCH_ZEROS(run, channel, source_width + RESAMPLE_GROUP);
+    TRY_SCRATCH(run, resized, width);
+    for (size_t y = 0; y < down->size; y++, target += CHANNELS * width) {
+        resample->vertical(source + down->first[y] * CHANNELS * source_width,
+                           CHANNELS * source_width, down->fixed_weights + y * down->stride,
+                           down->taps, line);
+        for (size_t c = 0; c < CHANNELS; c++) {
+            for (size_t x = 0; x < source_width; x++)
+                channel[x] = line[CHANNELS * x + c];
+            resample->horizontal(channel, across->first, across->fixed_weights, across->stride,
+                                 width, resized);
+            for (size_t x = 0; x < width; x++)
+                target[CHANNELS * x + c] = resized[x];
+        }
     }
     return FSP_OK;
 }

@@ -13,5 +13,9 @@ FSP_MUST_USE fsp_status resizer_make(fsp_run *run, arena *owner, size_t source_w
 FSP_MUST_USE fsp_status resize_bytes(fsp_run *run, const resizer *how, const uint8_t *source,
                                      uint8_t *target);
 
+/* Likewise, for images with red, green and blue bytes for each pixel. */
+FSP_MUST_USE fsp_status resize_rgb(fsp_run *run, const resizer *how, const uint8_t *source,
+                                   uint8_t *target);
+
 /* Gives `result`, whose form is set, every image of `source` at its own size. Bytes stay bytes. */
 FSP_MUST_USE fsp_status resize_rows(fsp_run *run, const fsp_data *source, fsp_data *result);

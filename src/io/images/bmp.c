@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { COMPRESSION_AT = 30, CHANNELS = 3 };
+enum { COMPRESSION_AT = 30 };
 
 static fsp_status measure(fsp_run *run, byte_span file, image_header *header)
 {
@@ -51,7 +51,8 @@ static int is_at_end(void *handle)
     return ((bmp_source *)handle)->unread.size == 0;
 }
 
-static fsp_status decode(fsp_run *run, byte_span file, image_size wanted, grey_image *image)
+static fsp_status decode(fsp_run *run, byte_span file, image_size wanted, bool coloured,
+                         raster *image)
 {
     (void)wanted;
     image_header header = {0};
@@ -63,13 +64,14 @@ static fsp_status decode(fsp_run *run, byte_span file, image_size wanted, grey_i
     bmp_source source = {.unread = file};
     int width, height;
     uint8_t *samples =
-        stbi_load_from_callbacks(&callbacks, &source, &width, &height, NULL, CHANNELS);
+        stbi_load_from_callbacks(&callbacks, &source, &width, &height, NULL, RGB_CHANNELS);
     if (!samples)
         return image_damaged(run, &bmp_format, "it cannot be decoded");
     FSP_TRY(arena_adopt(run, &run->scratch, samples, stbi_image_free));
     if (source.ran_out)
         return image_damaged(run, &bmp_format, "the file ends early");
-    return grey_from_rgb(run, samples, header.size, CHANNELS * header.size.width, image);
+    return raster_from_rgb(run, samples, header.size, RGB_CHANNELS * header.size.width, coloured,
+                           image);
 }
 
 const image_format bmp_format = {"BMP", is_bmp, measure, decode, .short_header = true};

@@ -3,10 +3,7 @@
 
 #include "io/images/image.h"
 
-typedef struct byte_span {
-    const uint8_t *bytes;
-    size_t size;
-} byte_span;
+#include <string.h>
 
 typedef struct image_header {
     image_size size; /* as stored */
@@ -20,7 +17,8 @@ typedef struct image_format {
      * once the size is known to be within the limit. It works in scratch, and its sizes are as
      * stored. */
     fsp_status (*measure)(fsp_run *run, byte_span file, image_header *header);
-    fsp_status (*decode)(fsp_run *run, byte_span file, image_size wanted, grey_image *image);
+    fsp_status (*decode)(fsp_run *run, byte_span file, image_size wanted, bool coloured,
+                         raster *image);
     bool short_header; /* `measure` is worth trying on the start of the file */
 } image_format;
 
@@ -52,14 +50,30 @@ static inline uint8_t luma(uint32_t red, uint32_t green, uint32_t blue)
     return (uint8_t)((19595 * red + 38470 * green + 7471 * blue + 32768) >> 16);
 }
 
-/* Writes `count` pixels of one or three channels as grey, `spacing` bytes apart. */
-static inline void samples_to_grey(const uint8_t *samples, size_t channels, size_t count,
-                                   uint8_t *grey, size_t spacing)
+static inline void copy_pixel(uint8_t *target, const uint8_t *source, bool coloured)
 {
-    for (size_t i = 0; i < count; i++, samples += channels)
-        grey[i * spacing] = channels == 1 ? samples[0] : luma(samples[0], samples[1], samples[2]);
+    if (coloured)
+        memcpy(target, source, RGB_CHANNELS);
+    else
+        *target = *source;
 }
 
-/* From lines of red, green and blue bytes, `stride` bytes apart. The pixels are in scratch. */
-FSP_MUST_USE fsp_status grey_from_rgb(fsp_run *run, const uint8_t *samples, image_size size,
-                                      size_t stride, grey_image *image);
+/* Writes `count` pixels of one or three channels as grey or in colour, `spacing` pixels apart. */
+static inline void convert_pixels(const uint8_t *samples, size_t channels, size_t count,
+                                  bool coloured, uint8_t *pixels, size_t spacing)
+{
+    if (!coloured) {
+        for (size_t i = 0; i < count; i++, samples += channels)
+            pixels[i * spacing] =
+                channels == 1 ? samples[0] : luma(samples[0], samples[1], samples[2]);
+        return;
+    }
+    for (size_t i = 0; i < count; i++, samples += channels, pixels += spacing * RGB_CHANNELS)
+        for (size_t c = 0; c < RGB_CHANNELS; c++)
+            pixels[c] = samples[channels == 1 ? 0 : c];
+}
+
+/* From lines of red, green and blue bytes, `stride` bytes apart. The pixels are those same bytes,
+ * or in scratch. */
+FSP_MUST_USE fsp_status raster_from_rgb(fsp_run *run, const uint8_t *samples, image_size size,
+                                        size_t stride, bool coloured, raster *image);

@@ -93,7 +93,8 @@ static fsp_status read_indices(fsp_run *run, GifFileType *gif, uint8_t *pixels)
     return FSP_OK;
 }
 
-static fsp_status decode(fsp_run *run, byte_span file, image_size wanted, grey_image *image)
+static fsp_status decode(fsp_run *run, byte_span file, image_size wanted, bool coloured,
+                         raster *image)
 {
     (void)wanted;
     GifFileType *gif;
@@ -101,16 +102,21 @@ static fsp_status decode(fsp_run *run, byte_span file, image_size wanted, grey_i
     const ColorMapObject *palette = gif->Image.ColorMap ? gif->Image.ColorMap : gif->SColorMap;
     if (!palette)
         return image_damaged(run, &gif_format, "it has no palette");
-    uint8_t greys[UINT8_MAX + 1] = {0}, *pixels;
-    for (int i = 0; i < palette->ColorCount; i++)
-        greys[i] = luma(palette->Colors[i].Red, palette->Colors[i].Green, palette->Colors[i].Blue);
+    uint8_t shades[UINT8_MAX + 1][RGB_CHANNELS] = {0}, *indices, *pixels;
+    for (int i = 0; i < palette->ColorCount; i++) {
+        GifColorType colour = palette->Colors[i];
+        convert_pixels((uint8_t[]){colour.Red, colour.Green, colour.Blue}, RGB_CHANNELS, 1,
+                       coloured, shades[i], 1);
+    }
 
     image_size size = frame_size(gif);
-    TRY_SCRATCH(run, pixels, size.width * size.height);
-    FSP_TRY(read_indices(run, gif, pixels));
-    for (size_t i = 0; i < size.width * size.height; i++)
-        pixels[i] = greys[pixels[i]];
-    *image = (grey_image){size, pixels};
+    size_t count = size.width * size.height, channels = channel_count(coloured);
+    TRY_SCRATCH(run, pixels, count * channels);
+    indices = pixels + count * (channels - 1); /* each pixel lands on indices already read */
+    FSP_TRY(read_indices(run, gif, indices));
+    for (size_t i = 0; i < count; i++)
+        copy_pixel(pixels + i * channels, shades[indices[i]], coloured);
+    *image = (raster){size, coloured, pixels};
     return FSP_OK;
 }
 

@@ -99,7 +99,8 @@ static fsp_status measure(fsp_run *run, byte_span file, image_header *header)
     return FSP_OK;
 }
 
-static fsp_status decode(fsp_run *run, byte_span file, image_size wanted, grey_image *image)
+static fsp_status decode(fsp_run *run, byte_span file, image_size wanted, bool coloured,
+                         raster *image)
 {
     (void)wanted;
     struct heif_image_handle *handle;
@@ -115,7 +116,7 @@ static fsp_status decode(fsp_run *run, byte_span file, image_size wanted, grey_i
         return image_damaged(run, &heif_format, "it has no pixels");
     image_size size = {(size_t)heif.image_get_width(picture, channel),
                        (size_t)heif.image_get_height(picture, channel)};
-    return grey_from_rgb(run, samples, size, (size_t)stride, image);
+    return raster_from_rgb(run, samples, size, (size_t)stride, coloured, image);
 }
 
 const image_format heif_format = {"HEIC or AVIF", matches, measure, decode, .short_header = false};

@@ -15,6 +15,7 @@ enum { START_SIZE = 512, MOST_BYTES_PER_PIXEL = 8 };
 typedef struct image_file {
     int descriptor;
     byte_span content;
+    bool is_whole;
     const image_format *format;
 } image_file;
 
@@ -39,16 +40,31 @@ static fsp_status read_up_to(fsp_run *run, image_file *file, size_t size)
     return FSP_OK;
 }
 
-static fsp_status read_whole(fsp_run *run, image_file *file)
+static fsp_status check_file_size(fsp_run *run, size_t size)
 {
-    struct stat facts;
-    if (fstat(file->descriptor, &facts) != 0)
-        return system_failure(run);
-    size_t size = (size_t)facts.st_size, limit = (size_t)MOST_BYTES_PER_PIXEL * LIMIT_PIXELS;
+    size_t limit = (size_t)MOST_BYTES_PER_PIXEL * LIMIT_PIXELS;
     if (size > limit)
         return run_fail(run, FSP_ERROR_DATA, "%zu bytes are past an image file's limit of %zu",
                         size, limit);
+    return FSP_OK;
+}
+
+static fsp_status read_whole(fsp_run *run, image_file *file)
+{
+    if (file->is_whole)
+        return FSP_OK;
+    struct stat facts;
+    if (fstat(file->descriptor, &facts) != 0)
+        return system_failure(run);
+    size_t size = (size_t)facts.st_size;
+    FSP_TRY(check_file_size(run, size));
+    file->is_whole = true;
     return size == file->content.size ? FSP_OK : read_up_to(run, file, size);
+}
+
+static const image_format *format_of(byte_span content)
+{
+    return image_format_of((byte_span){content.bytes, min_size(content.size, START_SIZE)});
 }
 
 /* Scratch keeps the file open. */
@@ -61,8 +77,7 @@ static fsp_status open_file(fsp_run *run, const char *path, bool whole, image_fi
         return system_failure(run);
     FSP_TRY(arena_adopt(run, &run->scratch, file, close_file));
     FSP_TRY(whole ? read_whole(run, file) : read_up_to(run, file, START_SIZE));
-    file->format =
-        image_format_of((byte_span){file->content.bytes, min_size(file->content.size, START_SIZE)});
+    file->format = format_of(file->content);
     *opened = file;
     return FSP_OK;
 }
@@ -132,13 +147,47 @@ fsp_status image_measure(fsp_run *run, const char *path, image_size *size)
     return FSP_OK;
 }
 
-fsp_status image_read(fsp_run *run, const char *path, image_size wanted, grey_image *image)
+fsp_status image_decode(fsp_run *run, byte_span bytes, image_size wanted, bool coloured,
+                        raster *image)
+{
+    image_file file = {.content = bytes, .is_whole = true, .format = format_of(bytes)};
+    image_header header;
+    FSP_TRY(check_file_size(run, bytes.size));
+    FSP_TRY(read_header(run, &file, &header));
+    wanted = wanted.width ? oriented_size(wanted, header.orientation) : header.size;
+    FSP_TRY(file.format->decode(run, bytes, wanted, coloured, image));
+    return turn_upright(run, header.orientation, image);
+}
+
+static fsp_status read_raster(fsp_run *run, const char *path, image_size wanted, bool coloured,
+                              raster *image)
 {
     image_file *file;
-    image_header header;
     FSP_TRY(open_file(run, path, true, &file));
-    FSP_TRY(read_header(run, file, &header));
-    wanted = wanted.width ? oriented_size(wanted, header.orientation) : header.size;
-    FSP_TRY(file->format->decode(run, file->content, wanted, image));
-    return turn_upright(run, header.orientation, image);
+    return image_decode(run, file->content, wanted, coloured, image);
+}
+
+fsp_status image_read(fsp_run *run, const char *path, image_size wanted, grey_image *image)
+{
+    raster grey;
+    FSP_TRY(read_raster(run, path, wanted, false, &grey));
+    *image = (grey_image){grey.size, grey.pixels};
+    return FSP_OK;
+}
+
+fsp_status image_read_colour(fsp_run *run, const char *path, image_size wanted, colour_image *image)
+{
+    raster colour;
+    FSP_TRY(read_raster(run, path, wanted, true, &colour));
+    *image = (colour_image){colour.size, colour.pixels};
+    return FSP_OK;
+}
+
+fsp_status grey_from_colour(fsp_run *run, colour_image colour, grey_image *grey)
+{
+    raster image;
+    FSP_TRY(raster_from_rgb(run, colour.pixels, colour.size, RGB_CHANNELS * colour.size.width,
+                            false, &image));
+    *grey = (grey_image){image.size, image.pixels};
+    return FSP_OK;
 }

@@ -1,4 +1,5 @@
-/* Image files, recognised by signature and read as upright 8-bit grey. Messages omit the path. */
+/* Image files, recognised by signature and read as upright 8-bit grey or colour. Messages omit
+ * the path. */
 #pragma once
 
 #include "base/run.h"
@@ -12,6 +13,30 @@ typedef struct grey_image {
     const uint8_t *pixels; /* line by line */
 } grey_image;
 
+enum { RGB_CHANNELS = 3 };
+
+typedef struct colour_image {
+    image_size size;
+    const uint8_t *pixels; /* line by line: red, green and blue for each pixel */
+} colour_image;
+
+/* An image of either kind. */
+typedef struct raster {
+    image_size size;
+    bool coloured;         /* red, green and blue for each pixel, in place of one grey byte */
+    const uint8_t *pixels; /* line by line */
+} raster;
+
+static inline size_t channel_count(bool coloured)
+{
+    return coloured ? RGB_CHANNELS : 1;
+}
+
+typedef struct byte_span {
+    const uint8_t *bytes;
+    size_t size;
+} byte_span;
+
 bool has_image_ending(const char *path);
 
 /* Whether a regular file has an image's signature or ending, be it readable or not. */
@@ -24,3 +49,13 @@ FSP_MUST_USE fsp_status image_measure(fsp_run *run, const char *path, image_size
  * that is reduced part of the way; 0x0 asks for every pixel. */
 FSP_MUST_USE fsp_status image_read(fsp_run *run, const char *path, image_size wanted,
                                    grey_image *image);
+/* Likewise. A grey file gives three equal channels. */
+FSP_MUST_USE fsp_status image_read_colour(fsp_run *run, const char *path, image_size wanted,
+                                          colour_image *image);
+/* Likewise, from the bytes of a file. The pixels may lie within those bytes. */
+FSP_MUST_USE fsp_status image_decode(fsp_run *run, byte_span bytes, image_size wanted,
+                                     bool coloured, raster *image);
+
+/* In scratch. For a JPEG this may differ slightly from image_read, which takes the file's own
+ * grey. */
+FSP_MUST_USE fsp_status grey_from_colour(fsp_run *run, colour_image colour, grey_image *grey);

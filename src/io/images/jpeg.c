@@ -4,7 +4,7 @@
 
 #include <turbojpeg.h>
 
-enum { START_OF_SCAN = 0xDA, EXIF_MARKER = 0xE1, ADOBE_MARKER = 0xEE };
+enum { START_OF_SCAN = 0xDA, EXIF_MARKER = 0xE1, ADOBE_MARKER = 0xEE, INKS = 4 };
 
 /* The content of the first segment with this marker that begins with `title`; else empty. */
 static byte_span find_segment(byte_span file, uint8_t marker, const char *title, size_t title_size)
@@ -71,32 +71,39 @@ static image_size reduced_size(const jpeg_reader *reader, image_size wanted)
 }
 
 /* In place. Files with Adobe's segment, which are nearly all, store 255 for no ink. */
-static void inks_to_grey(uint8_t *pixels, size_t count, bool is_adobe)
+static void inks_to_light(uint8_t *pixels, size_t count, bool is_adobe, bool coloured)
 {
     uint8_t flip = is_adobe ? 0 : UINT8_MAX;
+    size_t channels = channel_count(coloured);
     for (size_t i = 0; i < count; i++) {
-        const uint8_t *ink = pixels + 4 * i;
-        unsigned light = luma(ink[0] ^ flip, ink[1] ^ flip, ink[2] ^ flip);
-        pixels[i] = (uint8_t)((light * (ink[3] ^ flip) + UINT8_MAX / 2) / UINT8_MAX);
+        const uint8_t *ink = pixels + INKS * i;
+        uint8_t colour[] = {ink[0] ^ flip, ink[1] ^ flip, ink[2] ^ flip}, light[RGB_CHANNELS];
+        unsigned not_black = ink[3] ^ flip;
+        convert_pixels(colour, RGB_CHANNELS, 1, coloured, light, 1);
+        for (size_t c = 0; c < channels; c++)
+            pixels[i * channels + c] =
+                (uint8_t)((light[c] * not_black + UINT8_MAX / 2) / UINT8_MAX);
     }
 }
 
-static fsp_status decode(fsp_run *run, byte_span file, image_size wanted, grey_image *image)
+static fsp_status decode(fsp_run *run, byte_span file, image_size wanted, bool coloured,
+                         raster *image)
 {
     jpeg_reader reader;
     FSP_TRY(read_header(run, file, &reader));
     image_size size = reduced_size(&reader, wanted);
     bool has_inks = reader.colour_space == TJCS_CMYK || reader.colour_space == TJCS_YCCK;
+    int layout = has_inks ? TJPF_CMYK : coloured ? TJPF_RGB : TJPF_GRAY;
     uint8_t *pixels;
-    TRY_SCRATCH(run, pixels, size.width * size.height * (has_inks ? 4 : 1));
+    TRY_SCRATCH(run, pixels, size.width * size.height * (size_t)tjPixelSize[layout]);
     if (tjDecompress2(reader.handle, file.bytes, file.size, pixels, (int)size.width, 0,
-                      (int)size.height, has_inks ? TJPF_CMYK : TJPF_GRAY,
+                      (int)size.height, layout,
                       TJFLAG_ACCURATEDCT | TJFLAG_STOPONWARNING | TJFLAG_LIMITSCANS) != 0)
         return image_damaged(run, &jpeg_format, tjGetErrorStr2(reader.handle));
     if (has_inks)
-        inks_to_grey(pixels, size.width * size.height,
-                     find_segment(file, ADOBE_MARKER, "Adobe", 5).size > 0);
-    *image = (grey_image){size, pixels};
+        inks_to_light(pixels, size.width * size.height,
+                      find_segment(file, ADOBE_MARKER, "Adobe", 5).size > 0, coloured);
+    *image = (raster){size, coloured, pixels};
     return FSP_OK;
 }
 

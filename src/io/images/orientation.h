@@ -9,4 +9,4 @@ FSP_MUST_USE fsp_status exif_orientation(fsp_run *run, byte_span exif, int *orie
 /* Turns a stored size into an upright one, and back. */
 image_size oriented_size(image_size size, int orientation);
 /* The new pixels are in scratch. */
-FSP_MUST_USE fsp_status turn_upright(fsp_run *run, int orientation, grey_image *image);
+FSP_MUST_USE fsp_status turn_upright(fsp_run *run, int orientation, raster *image);

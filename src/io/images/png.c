@@ -33,6 +33,7 @@ typedef struct png_reader {
     png_structp png;
     png_infop info;
     byte_span unread;
+    bool coloured; /* what the caller wants */
 } png_reader;
 
 static void release_reader(void *handle)
@@ -80,12 +81,13 @@ static void read_pass(const png_reader *reader, png_pass pass, image_size size, 
     size_t count = (size.width + pass.step_across - 1 - pass.left) / pass.step_across;
     for (size_t y = pass.top; count > 0 && y < size.height; y += pass.step_down) {
         png_read_row(reader->png, line, NULL);
-        samples_to_grey(line, png_get_channels(reader->png, reader->info), count,
-                        pixels + y * size.width + pass.left, pass.step_across);
+        convert_pixels(line, png_get_channels(reader->png, reader->info), count, reader->coloured,
+                       pixels + (y * size.width + pass.left) * channel_count(reader->coloured),
+                       pass.step_across);
     }
 }
 
-static fsp_status read_pixels(fsp_run *run, png_reader *reader, grey_image *image)
+static fsp_status read_pixels(fsp_run *run, png_reader *reader, raster *image)
 {
     png_structp png = reader->png;
     png_set_read_fn(png, &reader->unread, supply_bytes);
@@ -98,7 +100,7 @@ static fsp_status read_pixels(fsp_run *run, png_reader *reader, grey_image *imag
     image_size size = {png_get_image_width(png, reader->info),
                        png_get_image_height(png, reader->info)};
     uint8_t *pixels, *line;
-    TRY_SCRATCH(run, pixels, size.width * size.height);
+    TRY_SCRATCH(run, pixels, size.width * size.height * channel_count(reader->coloured));
     TRY_SCRATCH(run, line, png_get_rowbytes(png, reader->info));
     if (png_get_interlace_type(png, reader->info) == PNG_INTERLACE_NONE)
         read_pass(reader, (png_pass){0, 0, 1, 1}, size, line, pixels);
@@ -106,17 +108,19 @@ static fsp_status read_pixels(fsp_run *run, png_reader *reader, grey_image *imag
         for (int pass = 0; pass < PNG_INTERLACE_ADAM7_PASSES; pass++)
             read_pass(reader, interlaced_pass(pass), size, line, pixels);
     png_read_end(png, NULL);
-    *image = (grey_image){size, pixels};
+    *image = (raster){size, reader->coloured, pixels};
     return FSP_OK;
 }
 
-static fsp_status decode(fsp_run *run, byte_span file, image_size wanted, grey_image *image)
+static fsp_status decode(fsp_run *run, byte_span file, image_size wanted, bool coloured,
+                         raster *image)
 {
     (void)wanted;
     png_reader *reader;
     TRY_SCRATCH_ZEROS(run, reader, 1);
     FSP_TRY(arena_adopt(run, &run->scratch, reader, release_reader));
     reader->unread = file;
+    reader->coloured = coloured;
     reader->png = png_create_read_struct(PNG_LIBPNG_VER_STRING, run, on_error, on_warning);
     reader->info = png_create_info_struct(reader->png);
     if (!reader->info)

@@ -3,12 +3,6 @@
 
 #include "io/images/image.h"
 
-typedef struct raster {
-    image_size size;
-    bool coloured;         /* red, green and blue for each pixel, in place of one grey byte */
-    const uint8_t *pixels; /* line by line */
-} raster;
-
 /* The bytes of a file, in scratch. */
 FSP_MUST_USE fsp_status png_encode(fsp_run *run, const raster *image, const uint8_t **file,
                                    size_t *file_size);

@@ -133,20 +133,23 @@ static fsp_status read_line(fsp_run *run, pnm_reader *reader, uint8_t *samples)
     return FSP_OK;
 }
 
-static fsp_status convert(fsp_run *run, pnm_reader *reader, grey_image *image)
+static fsp_status convert(fsp_run *run, pnm_reader *reader, raster *image)
 {
     uint8_t *pixels, *buffer;
-    TRY_SCRATCH(run, pixels, reader->width * reader->height);
+    size_t stride = reader->width * channel_count(image->coloured);
+    TRY_SCRATCH(run, pixels, stride * reader->height);
     TRY_SCRATCH(run, buffer, reader->width * reader->channels);
     for (size_t y = 0; y < reader->height; y++) {
         FSP_TRY(read_line(run, reader, buffer));
-        samples_to_grey(buffer, reader->channels, reader->width, pixels + y * reader->width, 1);
+        convert_pixels(buffer, reader->channels, reader->width, image->coloured,
+                       pixels + y * stride, 1);
     }
     image->pixels = pixels;
     return FSP_OK;
 }
 
-static fsp_status decode(fsp_run *run, byte_span file, image_size wanted, grey_image *image)
+static fsp_status decode(fsp_run *run, byte_span file, image_size wanted, bool coloured,
+                         raster *image)
 {
     (void)wanted;
     pnm_reader reader;
@@ -157,9 +160,10 @@ static fsp_status decode(fsp_run *run, byte_span file, image_size wanted, grey_i
     /* A header written on Windows ends in CR LF, where the format has one byte. */
     if (left == needed + 1 && reader.at[-1] == '\r' && reader.at[0] == '\n')
         reader.at++;
-    *image = (grey_image){{reader.width, reader.height}, reader.at};
-    bool is_grey_already = !reader.is_text && reader.channels == 1 && reader.maximum == UINT8_MAX;
-    return is_grey_already ? FSP_OK : convert(run, &reader, image);
+    *image = (raster){{reader.width, reader.height}, coloured, reader.at};
+    bool is_as_wanted = !reader.is_text && reader.channels == channel_count(coloured) &&
+                        reader.maximum == UINT8_MAX;
+    return is_as_wanted ? FSP_OK : convert(run, &reader, image);
 }
 
 const image_format pnm_format = {"PNM", matches, measure, decode, .short_header = true};

@@ -157,7 +157,8 @@ static fsp_status begin_converter(fsp_run *run, tiff_reader *reader)
     return arena_adopt(run, &run->scratch, converter, end_converter);
 }
 
-static fsp_status decode(fsp_run *run, byte_span file, image_size wanted, grey_image *image)
+static fsp_status decode(fsp_run *run, byte_span file, image_size wanted, bool coloured,
+                         raster *image)
 {
     (void)wanted;
     tiff_reader *reader;
@@ -170,10 +171,12 @@ static fsp_status decode(fsp_run *run, byte_span file, image_size wanted, grey_i
     if (!TIFFRGBAImageGet(converter, colours, converter->width, converter->height) ||
         reader->bad_jpeg)
         return image_damaged(run, &tiff_format, "its pixels are incomplete or cannot be decoded");
-    uint8_t *pixels = (uint8_t *)colours; /* each grey byte lands on a colour already read */
-    for (size_t i = 0; i < size.width * size.height; i++)
-        pixels[i] = luma(TIFFGetR(colours[i]), TIFFGetG(colours[i]), TIFFGetB(colours[i]));
-    *image = (grey_image){size, pixels};
+    uint8_t *pixels = (uint8_t *)colours; /* each pixel lands on a colour already read */
+    for (size_t i = 0; i < size.width * size.height; i++) {
+        uint8_t colour[] = {TIFFGetR(colours[i]), TIFFGetG(colours[i]), TIFFGetB(colours[i])};
+        convert_pixels(colour, RGB_CHANNELS, 1, coloured, pixels + i * channel_count(coloured), 1);
+    }
+    *image = (raster){size, coloured, pixels};
     return FSP_OK;
 }
 

@@ -37,20 +37,21 @@ static fsp_status measure(fsp_run *run, byte_span file, image_header *header)
                             &header->orientation);
 }
 
-static fsp_status decode(fsp_run *run, byte_span file, image_size wanted, grey_image *image)
+static fsp_status decode(fsp_run *run, byte_span file, image_size wanted, bool coloured,
+                         raster *image)
 {
     (void)wanted;
     WebPDemuxer *chunks;
     WebPIterator frame = {0};
     FSP_TRY(open_frame(run, file, &chunks, &frame));
     image_size size = {(size_t)frame.width, (size_t)frame.height};
-    size_t stride = 3 * size.width;
+    size_t stride = RGB_CHANNELS * size.width;
     uint8_t *samples;
     TRY_SCRATCH(run, samples, stride * size.height);
     if (!WebPDecodeRGBInto(frame.fragment.bytes, frame.fragment.size, samples, stride * size.height,
                            (int)stride))
         return image_damaged(run, &webp_format, "it cannot be decoded");
-    return grey_from_rgb(run, samples, size, stride, image);
+    return raster_from_rgb(run, samples, size, stride, coloured, image);
 }
 
 const image_format webp_format = {"WebP", is_webp, measure, decode, .short_header = false};
