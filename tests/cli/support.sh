@@ -12,6 +12,16 @@ cd "$scratch"
 export XDG_CACHE_HOME=$scratch/.cache
 touch out err
 
+# Every test begins without the networks, also those in the user's own folder.
+networks=${FACESPACE_MODELS-}
+export FACESPACE_MODELS=$scratch/.networks
+
+# Gives the rest of the test the networks of FACESPACE_MODELS, or skips it.
+use_networks() {
+    [[ -n $networks ]] || exit 77
+    FACESPACE_MODELS=$networks
+}
+
 fail() {
     printf 'FAILED at line %s: %s\n' "${BASH_LINENO[-2]}" "$1"
     head -n 30 out err

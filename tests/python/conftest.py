@@ -7,6 +7,19 @@ import pytest
 
 BUILD = Path(os.environ.get("FACESPACE_BUILD", Path(__file__).parents[2] / "build")).resolve()
 
+# Every test begins without the networks, also those in the user's own folder.
+NETWORKS = os.environ.get("FACESPACE_MODELS")
+os.environ["FACESPACE_MODELS"] = "/nonexistent"
+
+
+@pytest.fixture
+def networks(monkeypatch):
+    """Gives a test the networks of FACESPACE_MODELS, or skips it."""
+    if not NETWORKS:
+        pytest.skip("FACESPACE_MODELS is not set")
+    monkeypatch.setenv("FACESPACE_MODELS", NETWORKS)
+    return Path(NETWORKS)
+
 
 @pytest.fixture
 def blobs():

@@ -12,6 +12,7 @@ static fsp_context *context;
 static fsp_run run, keeper;
 static char warnings[8192];
 static char folder[256];
+static char *networks; /* FACESPACE_MODELS as the program found it */
 static atomic_long allocations_left = -1;
 static atomic_bool allocation_failed;
 
@@ -42,9 +43,29 @@ static void collect_warning(void *user, const char *message)
     snprintf(warnings + used, sizeof warnings - used, "%s\n", message);
 }
 
+/* Hides the networks, also those in the user's own folder, and remembers where they were. */
+static void hide_networks(void)
+{
+    if (!networks) {
+        const char *named = getenv("FACESPACE_MODELS");
+        networks = strdup(named ? named : "");
+    }
+    setenv("FACESPACE_MODELS", "/nonexistent", true);
+}
+
+void use_networks(void)
+{
+    if (!*networks) {
+        print_message("FACESPACE_MODELS is not set\n");
+        skip();
+    }
+    setenv("FACESPACE_MODELS", networks, true);
+}
+
 int test_setup(void **state)
 {
     (void)state;
+    hide_networks();
     context = fsp_context_new();
     if (!context)
         return -1;
