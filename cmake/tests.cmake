@@ -12,8 +12,8 @@ target_link_libraries(test_blas PRIVATE -Wl,--whole-archive ${FACESPACE_BLAS_ARC
 file(GLOB support_sources CONFIGURE_DEPENDS tests/support/*.c tools/synthetic*.c)
 add_library(test_support OBJECT ${support_sources})
 target_include_directories(test_support PUBLIC src tests tools)
-target_link_libraries(test_support PUBLIC
-                      test_blas facespace_static facespace_dependencies PkgConfig::CMOCKA)
+target_link_libraries(test_support PUBLIC -Wl,--push-state,--no-as-needed test_blas -Wl,--pop-state
+                      facespace_static facespace_dependencies PkgConfig::CMOCKA)
 # Lets a test make the library's allocations fail.
 target_link_options(test_support PUBLIC -Wl,--wrap=posix_memalign)
 

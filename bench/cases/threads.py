@@ -90,7 +90,10 @@ class InterruptedSession:
     def delay_after(self, moment: float) -> float | None:
         words = ["train", "data.npz", "-p", self.contender.pipeline, "-o", "model.fsp", "--quiet"]
         with subprocess.Popen(
-            [BUILD / "facespace", *words], cwd=self.job.folder, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
+            [BUILD / "facespace", *words],
+            cwd=self.job.folder,
+            stdout=subprocess.DEVNULL,
+            stderr=subprocess.DEVNULL,
         ) as process:
             time.sleep(moment)
             start = time.perf_counter()

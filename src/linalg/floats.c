@@ -25,8 +25,8 @@ static void multiply_strip(const void *shared, size_t first, size_t count)
         part.b.values += first * (part.b.transposed ? part.b.stride : 1);
         part.result = floats_columns(part.result, first, count);
     }
-    /* For one row, sgemm would spend longer packing B than multiplying by it. */
-    if (part.result.rows == 1 && inner > 0) {
+    /* For one row, sgemm would spend longer packing a large B than multiplying by it. */
+    if (part.result.rows == 1 && inner * part.result.columns > 1 << 16) {
         cblas_sgemv(CblasRowMajor, BLAS_ORIENTATION(floats_transposed(part.b)),
                     (blasint)(part.b.transposed ? part.result.columns : inner),
                     (blasint)(part.b.transposed ? inner : part.result.columns), part.scale,

@@ -1,235 +1,324 @@
+/* The gallery's mathematics, against plain definitions and on vectors whose truth is known. */
+#include "face/embed/descriptors.h"
+#include "face/gallery/population.h"
+#include "face/gallery/whitening.h"
 #include "face/model/samples.h"
-#include "face/photo_facts.h"
-#include "support/files.h"
+#include "linalg/triangles.h"
+#include "support/support.h"
 #include "synthetic_faces.h"
 
-#include <sys/stat.h>
+#include <stdlib.h>
 
-enum { WIDTH = 32, HEIGHT = 40, SIZE = WIDTH * HEIGHT, PHOTOS = 4 };
+enum { SIZE = 128 };
 
-/* A person per letter, who is named by it. */
-static fsp_data *faces(const char *people, size_t first_photo, size_t photos)
+#define DLIB "dlib:55533b28a95800a551ba546ba62fe69625c7e95a7061c338adffead08719da30"
+
+/* Person p is a Gaussian draw, and each sample adds `noise` times another. Row i shows person
+ * first + i % people. */
+static fsp_data *vectors(size_t first, size_t people, size_t each, double noise, uint64_t seed)
 {
-    size_t classes = strlen(people), rows = classes * photos;
-    uint8_t *pixels = test_zeros(rows, SIZE);
+    size_t rows = people * each;
+    double *values = test_zeros(rows * SIZE, sizeof *values);
     int32_t *labels = test_zeros(rows, sizeof *labels);
-    const char **names = test_zeros(classes, sizeof *names);
+    random_stream samples = {seed_mix(seed, first)};
     for (size_t i = 0; i < rows; i++) {
-        size_t label = i / photos;
-        labels[i] = (int32_t)label;
-        names[label] = test_format("%c", people[label]);
-        synthetic_face((size_t)people[label], first_photo + i % photos, WIDTH, HEIGHT, 1,
-                       pixels + i * SIZE);
+        random_stream person = {seed_mix(99, first + i % people)};
+        labels[i] = (int32_t)(i % people);
+        for (size_t j = 0; j < SIZE; j++)
+            values[i * SIZE + j] = random_normal(&person) + noise * random_normal(&samples);
     }
-    return table_data((fsp_table){.rows = rows,
-                                  .features = SIZE,
-                                  .bytes = pixels,
-                                  .labels = labels,
-                                  .classes = classes,
-                                  .class_names = names,
-                                  .width = WIDTH,
-                                  .height = HEIGHT});
+    return real_data(rows, SIZE, values, labels);
 }
 
-static fsp_model *fit_with(const fsp_spec *spec, const fsp_data *data,
-                           const fsp_face_options *options)
+static fsp_model *model_of(const fsp_data *data, double false_accept)
 {
     fsp_model *model;
-    assert_ok(fsp_faces_fit(test_context(), spec, data, options, &model));
+    fsp_face_options options = {.false_accept = false_accept};
+    assert_ok(fsp_faces_fit(test_context(), NULL, data, &options, &model));
     return keep_model(model);
 }
 
-static fsp_model *gallery_of(const char *people)
-{
-    return fit_with(NULL, faces(people, 0, PHOTOS), NULL);
-}
-
-static fsp_model *with(const fsp_model *model, const char *name, const fsp_data *photos)
-{
-    fsp_model *result;
-    assert_ok(fsp_faces_enroll(test_context(), model, name, photos, &result));
-    return keep_model(result);
-}
-
-static fsp_model *without(const fsp_model *model, const char *name)
-{
-    fsp_model *result;
-    assert_ok(fsp_faces_forget(test_context(), model, name, &result));
-    return keep_model(result);
-}
-
-static const char *saved(const fsp_model *model)
-{
-    assert_ok(fsp_model_save(test_context(), model, temporary_path("model")));
-    return temporary_path("model");
-}
-
-static fsp_model *reloaded(const fsp_model *model)
-{
-    fsp_model *loaded;
-    assert_ok(fsp_model_load(test_context(), saved(model), &loaded));
-    return keep_model(loaded);
-}
-
-static void assert_same_model(const fsp_model *one, const fsp_model *other)
-{
-    size_t size, other_size;
-    const char *file = file_content(saved(one), &size);
-    const char *other_file = file_content(saved(other), &other_size);
-    assert_int_equal(size, other_size);
-    assert_true(memcmp(file, other_file, size) == 0);
-}
-
-static size_t count_named(const fsp_model *model, const fsp_data *probes)
+static double share_named(const fsp_model *model, const fsp_data *probes)
 {
     const fsp_prediction *found = predicted(model, probes);
-    size_t named = 0;
-    for (size_t i = 0; i < probes->rows; i++) {
-        assert_true(found[i].label == found[i].nearest || found[i].confidence <= 0.5);
+    double named = 0;
+    for (size_t i = 0; i < probes->rows; i++)
         named += found[i].label >= 0;
+    return named / (double)probes->rows;
+}
+
+static json_t *gallery_of(const fsp_model *model)
+{
+    char *text;
+    assert_ok(fsp_model_describe(test_context(), model, &text));
+    return json_object_get(keep_json(text), "gallery");
+}
+
+static double cosine(const double *a, const double *b)
+{
+    double ab = 0, aa = 0, bb = 0;
+    for (size_t j = 0; j < SIZE; j++) {
+        ab += a[j] * b[j];
+        aa += a[j] * a[j];
+        bb += b[j] * b[j];
     }
-    return named;
+    return ab / sqrt(aa * bb);
 }
 
-TEST(strangers_are_unknown_unless_all_are_accepted)
+static double *mean_direction(const fsp_data *data, int32_t label)
 {
-    const fsp_data *known = faces("abcdefghij", 0, PHOTOS), *strangers = faces("klmnopqrst", 0, 2);
-    const fsp_model *model = reloaded(fit_with(NULL, known, NULL));
-    assert_near(accuracy_on(model, known), 1, 0);
-    assert_true(count_named(model, strangers) <= 3);
-    assert_int_equal(
-        count_named(fit_with(NULL, known, &(fsp_face_options){.false_accept = 1}), strangers),
-        strangers->rows);
+    double *sum = test_zeros(SIZE, sizeof *sum);
+    for (size_t i = 0; i < data->rows; i++) {
+        const double *row = data->reals + i * SIZE;
+        double squares = 0;
+        for (size_t j = 0; j < SIZE; j++)
+            squares += row[j] * row[j];
+        for (size_t j = 0; j < SIZE && data->labels[i] == label; j++)
+            sum[j] += row[j] / sqrt(squares);
+    }
+    return sum;
 }
 
-TEST(forgetting_and_enrolling_give_the_file_that_training_would)
+static int by_value(const void *a, const void *b)
 {
-    assert_same_model(without(reloaded(gallery_of("abc")), "b"), gallery_of("ac"));
-    assert_same_model(without(gallery_of("ab"), "A"), gallery_of("b"));
-    assert_same_model(with(reloaded(gallery_of("a")), "b", faces("b", 0, PHOTOS)),
-                      gallery_of("ab"));
-    const fsp_model *begun = with(gallery_of("a"), "b", faces("b", 0, 1));
-    assert_same_model(with(begun, "b", faces("b", 1, PHOTOS - 1)), gallery_of("ab"));
+    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
 }
 
-TEST(a_refit_keeps_the_candidates_options_and_groups)
+static double distance_to_population(const double *vector)
 {
-    static const int32_t groups[] = {0, 0, 1, 1, 2, 2, 3, 3, 4, 4, 5, 5};
-    const fsp_spec *spec = spec_of("unit | knn(k={1,2})");
-    fsp_face_options options = {.false_accept = 0.2, .search = {.folds = 2, .repeats = 2}};
-    fsp_data *three = faces("abc", 0, PHOTOS), *two = faces("bc", 0, PHOTOS);
-    three->groups = two->groups = groups;
-    assert_same_model(without(reloaded(fit_with(spec, three, &options)), "a"),
-                      fit_with(spec, two, &options));
+    const uint8_t *points = population_for(DLIB, SIZE);
+    double distances[POPULATION_POINTS], point[SIZE], mean = 0;
+    for (size_t k = 0; k < POPULATION_POINTS; k++) {
+        double squares = 0;
+        for (size_t j = 0; j < SIZE; j++) {
+            point[j] = (points[k * SIZE + j] - 128) / 255.0;
+            squares += point[j] * point[j];
+        }
+        assert_near(squares, 1, 0.02);
+        distances[k] = 1 - cosine(vector, point) * sqrt(squares);
+    }
+    qsort(distances, POPULATION_POINTS, sizeof *distances, by_value);
+    for (size_t k = 0; k < 20; k++)
+        mean += distances[k] / 20;
+    return mean;
 }
 
-TEST(one_photo_of_one_person_is_enough)
+/* Blank images that carry the table's rows as the vectors of a network. */
+static fsp_data *as_embeddings(const fsp_data *table, const char *network)
 {
-    const fsp_model *model = reloaded(fit_with(NULL, faces("a", 0, 1), NULL));
-    assert_int_equal(predicted(model, faces("a", 0, 1))->label, 0);
-    assert_near(*class_scores(model, faces("b", 0, 1)), 1, 0);
-    assert_true(count_named(model, faces("bcdefghijk", 0, 1)) <= 2);
-    fsp_data *upside_down = faces("a", 0, 1);
-    uint8_t *pixels = test_zeros(SIZE, 1);
-    for (size_t i = 0; i < SIZE; i++)
-        pixels[i] = upside_down->bytes[SIZE - 1 - i];
-    upside_down->bytes = pixels;
-    assert_int_equal(count_named(model, upside_down), 0);
-    assert_near(accuracy_on(with(model, "b", faces("b", 0, 1)), faces("ab", 0, 1)), 1, 0);
-    fsp_model *result;
-    assert_fails(fsp_faces_forget(test_context(), model, "a", &result), FSP_ERROR_USAGE,
-                 "only person");
-    assert_null(result);
+    fsp_table images = fsp_data_table(table);
+    images.reals = NULL;
+    images.bytes = test_zeros(table->rows, 4);
+    images.features = 4;
+    images.width = images.height = 2;
+    float *values = test_zeros(table->rows * SIZE, sizeof *values);
+    for (size_t j = 0; j < table->rows * SIZE; j++)
+        values[j] = (float)table->reals[j];
+    fsp_data *data = table_data(images);
+    data->embeddings = (row_embeddings){values, SIZE, network, false};
+    return data;
 }
 
-TEST(reals_become_the_same_pixels_in_training_and_in_probes)
+TEST(a_score_with_a_population_follows_its_definition)
 {
-    fsp_data *bytes = faces("abc", 0, PHOTOS), *reals = faces("abc", 0, PHOTOS);
-    double *values = test_zeros(reals->rows * SIZE, sizeof *values);
-    for (size_t i = 0; i < reals->rows * SIZE; i++)
-        values[i] = bytes->bytes[i] / 255.0;
-    reals->bytes = NULL;
-    reals->reals = values;
-    const fsp_spec *spec = spec_of("knn");
-    assert_same_model(fit_with(spec, reals, NULL), fit_with(spec, bytes, NULL));
-    for (size_t i = 0; i < reals->rows * SIZE; i++)
-        values[i] = values[i] * 1e-3 - 1e-4;
-    assert_near(accuracy_on(fit_with(spec, reals, NULL), reals), 1, 0);
+    const fsp_data *known = vectors(0, 4, 3, 0.1, 1), *probes = vectors(0, 4, 1, 0.1, 2);
+    const fsp_prediction *found =
+        predicted(model_of(as_embeddings(known, DLIB), 0.01), as_embeddings(probes, DLIB));
+    for (int32_t i = 0; i < 4; i++) {
+        const double *probe = probes->reals + i * SIZE, *person = mean_direction(known, i);
+        double reference = sqrt(distance_to_population(probe) * distance_to_population(person));
+        assert_int_equal(found[i].label, i);
+        assert_near(found[i].score, log(reference / (1 - cosine(probe, person))) - 0.095 * 2 / 3, 1e-3);
+    }
 }
 
-TEST(a_claim_holds_for_that_person_alone)
+TEST(a_score_without_one_follows_its_definition)
 {
-    const fsp_model *model = gallery_of("abc");
-    fsp_prediction found[3];
-    assert_ok(fsp_faces_verify(test_context(), model, "b", faces("abc", 0, 1), found));
-    assert_true(found[0].label == -1 && found[1].label == 1 && found[2].label == -1);
-    assert_fails(fsp_faces_verify(test_context(), model, "z", faces("a", 0, 1), found),
-                 FSP_ERROR_USAGE, "nobody called 'z'");
-    assert_fails(fsp_faces_verify(test_context(), fitted("knn", faces("ab", 0, 1)), "a",
-                                  faces("a", 0, 1), found),
-                 FSP_ERROR_USAGE, "not a face model");
+    enum { PEOPLE = 12 };
+    const fsp_data *known = vectors(0, PEOPLE, 1, 0.5, 1), *probe = vectors(0, 1, 1, 0.5, 2);
+    double among_people = 0, to_others = 0;
+    for (size_t i = 0; i < PEOPLE; i++) {
+        for (size_t k = 0; k < i; k++)
+            among_people += (1 - cosine(known->reals + i * SIZE, known->reals + k * SIZE)) / 66;
+        to_others += i ? (1 - cosine(probe->reals, known->reals + i * SIZE)) / 11 : 0;
+    }
+    double reference = (10 * log(to_others) + 2 * log(fmin(among_people, 1))) / 12;
+    assert_near(predicted(model_of(known, 0.01), probe)->score,
+                reference - log(1 - cosine(probe->reals, known->reals)), 1e-5);
 }
 
-TEST(a_row_with_a_problem_is_neither_named_nor_enrolled)
+TEST(vectors_of_another_network_are_refused)
 {
-    const fsp_model *model = gallery_of("ab");
-    fsp_data *photos = faces("a", 0, 2);
-    photos->attachment =
-        &(photo_facts){.faces = (const fsp_face[]){{0}, {.problem = "no face found"}}};
-    const fsp_prediction *found = predicted(model, photos);
-    assert_true(found[0].label == 0 && found[1].label == -1 && found[1].confidence == 0);
-    fsp_model *result;
-    assert_fails(fsp_faces_enroll(test_context(), model, "a", photos, &result), FSP_ERROR_DATA,
-                 "no face found");
+    const fsp_data *table = vectors(0, 2, 2, 0.1, 1);
+    const fsp_model *model = model_of(as_embeddings(table, "one:1"), 0.01);
+    fsp_prediction found[4];
+    fsp_model *grown;
+    assert_fails(fsp_model_predict(test_context(), model, as_embeddings(table, "one:2"), found, NULL),
+                 FSP_ERROR_DATA, "cannot be compared");
+    assert_fails(fsp_faces_enroll(test_context(), model, "c", as_embeddings(table, "one:2"), &grown),
+                 FSP_ERROR_DATA, "cannot be compared");
 }
 
-TEST(the_largest_face_of_a_photo_is_enrolled)
+/* Whitening twice is, up to a factor, dividing by the scatter within people plus the ridge. */
+static void check_whitening(size_t people, size_t each)
 {
-    fsp_data *photo = faces("xby", 0, 1);
-    photo->row_names = (const char *const[]){"team.jpg", "team.jpg", "team.jpg"};
-    photo->attachment = &(photo_facts){.faces = (const fsp_face[]){{.width = 5, .height = 5},
-                                                                   {.width = 9, .height = 9},
-                                                                   {.width = 7, .height = 7}}};
-    const fsp_model *model = gallery_of("a");
-    assert_same_model(with(model, "b", photo), with(model, "b", faces("b", 0, 1)));
-    assert_contains(test_warnings(), "team.jpg");
+    fsp_run *run = test_run();
+    const fsp_data *data = vectors(0, people, each, 1, 1);
+    gallery_vectors source;
+    person_list all;
+    gallery_sample sample;
+    variation rows;
+    float_matrix whitening;
+    assert_ok(gallery_vectors_of(run, data, false, &source));
+    assert_ok(people_of(run, data, &all));
+    assert_ok(gallery_sample_of(run, all, &sample));
+    assert_ok(variation_gather(run, &(space){0}, source.given, NULL, &sample, &rows));
+    assert_ok(whitening_fit(run, &rows, NO_FOLD, &whitening));
+
+    matrix residuals = matrix_of(test_zeros(data->rows * SIZE, sizeof(double)), data->rows, SIZE);
+    for (size_t i = 0; i < data->rows; i++)
+        for (size_t other = i / each * each; other < (i / each + 1) * each; other++)
+            for (size_t j = 0; j < SIZE; j++)
+                matrix_row(residuals, i)[j] +=
+                    (floats_row(rows.vectors, i)[j] - floats_row(rows.vectors, other)[j]) / (double)each;
+    matrix scatter = matrix_of(test_zeros(SIZE, SIZE * sizeof(double)), SIZE, SIZE);
+    matrix_gram(run, transposed(residuals), 0, scatter);
+    double trace = 0, expected[SIZE], got[SIZE];
+    for (size_t j = 0; j < SIZE; j++)
+        trace += matrix_row(scatter, j)[j];
+    float_matrix probe = floats_rows(rows.vectors, 0, 1);
+    for (size_t j = 0; j < SIZE; j++) {
+        matrix_row(scatter, j)[j] += 0.5 * trace / SIZE;
+        expected[j] = probe.values[j];
+    }
+    assert_true(cholesky_factor(run, scatter));
+    cholesky_solve_rows(run, scatter, matrix_of(expected, 1, SIZE));
+    for (int pass = 0; pass < 2; pass++)
+        assert_ok(space_whiten(run, &(space){.whitening = whitening}, probe));
+    for (size_t j = 0; j < SIZE; j++)
+        got[j] = probe.values[j];
+    assert_near(cosine(got, expected), 1, 1e-6);
 }
 
-TEST(a_face_model_is_private_even_in_place_of_a_shared_file)
+TEST(whitening_follows_its_definition)
 {
-    const char *path = temporary_file("model", "old", 3);
-    assert_false(chmod(path, 0666));
-    assert_int_equal(file_mode(saved(gallery_of("a"))), 0600);
+    check_whitening(5, 4);
+    check_whitening(40, 6);
 }
 
-static void assert_load_refuses(const fsp_model *model, const char *words)
+TEST(a_descriptor_is_that_of_the_mirror_image_too)
 {
-    fsp_model *loaded;
-    assert_fails(fsp_model_load(test_context(), saved(model), &loaded), FSP_ERROR_DATA, words);
+    enum { SIDE = 48, PIXELS = SIDE * SIDE };
+    uint8_t pixels[3][PIXELS], descriptors[3][DESCRIPTOR_SIZE];
+    synthetic_face(1, 1, SIDE, SIDE, 1, pixels[0]);
+    synthetic_face(2, 1, SIDE, SIDE, 1, pixels[2]);
+    for (size_t j = 0; j < PIXELS; j++)
+        pixels[1][j] = pixels[0][j + SIDE - 1 - 2 * (j % SIDE)];
+    fsp_data images = {.rows = 3, .features = PIXELS, .width = SIDE, .height = SIDE, .bytes = *pixels};
+    assert_ok(descriptors_compute(test_run(), &images, *descriptors));
+    int from_another = 0;
+    for (size_t j = 0; j < DESCRIPTOR_SIZE; j++) {
+        assert_near(descriptors[1][j], descriptors[0][j], 1);
+        from_another += abs(descriptors[2][j] - descriptors[0][j]);
+    }
+    assert_true(from_another > 5 * DESCRIPTOR_SIZE);
 }
 
-TEST(a_gallery_that_does_not_fit_is_refused)
+TEST(the_threshold_is_the_quantile_of_the_best_of_so_many_normals)
 {
-    fsp_model *model = gallery_of("ab");
-    int32_t *labels = state_find(&model->gallery, "labels")->values;
-    labels[0] = 2;
-    assert_load_refuses(model, "labels");
-    memset(labels, 0, model->samples * sizeof *labels);
-    assert_load_refuses(model, "does not suit");
-    model->samples++;
-    assert_load_refuses(model, "crops");
-    model = gallery_of("a");
-    model->framing.width = -1;
-    assert_load_refuses(model, "framing");
+    stranger_scores normal = {2, 3};
+    for (size_t people = 1; people <= 1000000; people *= 100) {
+        double passes = normal_tail((threshold_at((calibration){normal, normal}, people, 0.01) - 2) / 3);
+        double rate = 1 - pow(1 - passes, (double)people);
+        assert_true(rate <= 0.01 && rate >= 0.009);
+    }
 }
 
-RUN_TESTS(TEST_CASE(strangers_are_unknown_unless_all_are_accepted),
-          TEST_CASE(forgetting_and_enrolling_give_the_file_that_training_would),
-          TEST_CASE(a_refit_keeps_the_candidates_options_and_groups),
-          TEST_CASE(one_photo_of_one_person_is_enough),
-          TEST_CASE(reals_become_the_same_pixels_in_training_and_in_probes),
-          TEST_CASE(a_claim_holds_for_that_person_alone),
-          TEST_CASE(a_row_with_a_problem_is_neither_named_nor_enrolled),
-          TEST_CASE(the_largest_face_of_a_photo_is_enrolled),
-          TEST_CASE(a_face_model_is_private_even_in_place_of_a_shared_file),
-          TEST_CASE(a_gallery_that_does_not_fit_is_refused))
+TEST(a_table_keeps_strangers_out_at_every_size)
+{
+    const fsp_data *strangers = vectors(100000, 1000, 1, 0.6, 3);
+    for (size_t people = 1; people <= 3000; people = people < 3 ? people + 1 : people * 10)
+        for (size_t each = 1; each <= 3; each += 2) {
+            const fsp_model *model = model_of(vectors(0, people, each, 0.6, 1), 0.01);
+            assert_true(share_named(model, strangers) <= 0.02);
+            size_t tried = min_size(people, 100);
+            if (people > 1 || each > 1)
+                assert_true(accuracy_on(model, vectors(0, tried, 100 / tried, 0.6, 2)) >= 0.95);
+        }
+}
+
+TEST(one_row_of_one_person_admits_only_its_copy)
+{
+    const fsp_data *only = vectors(0, 1, 1, 0.1, 1);
+    assert_near(share_named(model_of(only, 0.01), only), 1, 0);
+    assert_near(share_named(model_of(only, 0.01), moved_data(vectors(1, 50, 1, 0.1, 1), 1, 2)), 0, 0);
+}
+
+TEST(columns_in_any_units_are_told_apart)
+{
+    fsp_data *sets[] = {vectors(0, 20, 5, 0.3, 1), vectors(0, 20, 5, 0.3, 2)};
+    random_stream stream = {1};
+    for (size_t set = 0; set < 2; set++)
+        for (size_t i = 0; i < sets[set]->rows; i++)
+            ((double *)sets[set]->reals)[i * SIZE] = 5000 + 1000 * random_normal(&stream);
+    assert_true(accuracy_on(model_of(sets[0], 0.01), sets[1]) >= 0.95);
+}
+
+TEST(the_share_expected_is_the_share_that_comes)
+{
+    const fsp_model *model = model_of(vectors(0, 200, 4, 1.7, 1), 0.01);
+    double named = accuracy_on(model, vectors(0, 200, 5, 1.7, 2));
+    assert_true(named > 0.2 && named < 0.9);
+    assert_near(json_real_value(json_object_get(gallery_of(model), "expected_named")), named, 0.1);
+}
+
+TEST(a_person_whose_samples_disagree_is_named_as_poor)
+{
+    fsp_data *data = vectors(0, 10, 4, 0.3, 1);
+    const fsp_data *others = vectors(500, 4, 1, 0.3, 1);
+    for (size_t k = 0; k < 4; k++)
+        memcpy((double *)data->reals + (10 * k + 7) * SIZE, others->reals + k * SIZE, SIZE * sizeof(double));
+    const fsp_model *model = model_of(data, 0.01);
+    const json_t *poor = json_object_get(gallery_of(model), "poor");
+    assert_int_equal(json_array_size(poor), 1);
+    assert_string_equal(json_string_value(json_object_get(json_array_get(poor, 0), "name")),
+                        model->class_names[7]);
+}
+
+static void assert_same_bytes(const fsp_model *one, const fsp_model *other)
+{
+    char *bytes[2];
+    size_t sizes[2];
+    assert_ok(fsp_model_to_bytes(test_context(), one, &bytes[0], &sizes[0]));
+    assert_ok(fsp_model_to_bytes(test_context(), other, &bytes[1], &sizes[1]));
+    bool same = sizes[0] == sizes[1] && memcmp(bytes[0], bytes[1], sizes[0]) == 0;
+    fsp_text_free(bytes[0]);
+    fsp_text_free(bytes[1]);
+    assert_true(same);
+}
+
+TEST(nothing_is_left_of_someone_who_is_forgotten)
+{
+    const fsp_data *known = vectors(0, 1200, 2, 0.5, 1), *newcomer = vectors(5000, 1, 3, 0.5, 1);
+    for (int images = 0; images < 2; images++) {
+        const fsp_data *added = images ? as_embeddings(newcomer, DLIB) : newcomer;
+        fsp_model *before = model_of(images ? as_embeddings(known, DLIB) : known, 0.01), *with, *after;
+        assert_ok(fsp_faces_enroll(test_context(), before, "new", added, &with));
+        assert_int_equal(predicted(keep_model(with), added)->label, 1200);
+        assert_ok(fsp_faces_forget(test_context(), with, "new", &after));
+        assert_same_bytes(keep_model(after), before);
+    }
+}
+
+RUN_TESTS(TEST_CASE(a_score_with_a_population_follows_its_definition),
+          TEST_CASE(a_score_without_one_follows_its_definition),
+          TEST_CASE(vectors_of_another_network_are_refused),
+          TEST_CASE(whitening_follows_its_definition),
+          TEST_CASE(a_descriptor_is_that_of_the_mirror_image_too),
+          TEST_CASE(the_threshold_is_the_quantile_of_the_best_of_so_many_normals),
+          TEST_CASE(a_table_keeps_strangers_out_at_every_size),
+          TEST_CASE(one_row_of_one_person_admits_only_its_copy),
+          TEST_CASE(columns_in_any_units_are_told_apart),
+          TEST_CASE(the_share_expected_is_the_share_that_comes),
+          TEST_CASE(a_person_whose_samples_disagree_is_named_as_poor),
+          TEST_CASE(nothing_is_left_of_someone_who_is_forgotten))

@@ -153,7 +153,7 @@ TEST(with_a_pipeline_the_score_is_for_the_person_that_it_names)
 {
     const fsp_data *crops = faces(6, 2), *probes = crops_of(drawn(0, 40, 2, 1), 40, 1);
     fsp_model *model;
-    assert_ok(fsp_faces_fit(test_context(), spec_of("tree(depth=1)"), crops, NULL, &model));
+    assert_ok(fsp_faces_fit(test_context(), spec_of("tree(max_depth=1)"), crops, NULL, &model));
     const fsp_prediction *judged = predicted(keep_model(model), probes);
     const fsp_prediction *best = predicted(model_of(crops, 0.01), probes);
     size_t others = 0;

@@ -118,12 +118,13 @@ CHECK(takes_one_class_unless_it_needs_labels)
 
 CHECK(never_predicts_a_class_without_rows)
 {
-    fsp_table table = fsp_data_table(usual_data(stage, 1));
+    const fsp_data *train = usual_data(stage, 1);
+    fsp_table table = fsp_data_table(train);
     for (size_t i = 0; i < table.rows; i++)
         ((int32_t *)table.labels)[i]++;
     table.classes += 2;
     table.class_names = NULL;
-    const fsp_model *model = fitted(text, table_data(table));
+    const fsp_model *model = fitted(text, table_like(train, table));
     const fsp_data *test = usual_data(stage, 2);
     outputs(model, test);
     if (stage->role != STAGE_CLASSIFY)

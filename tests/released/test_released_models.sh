@@ -22,7 +22,10 @@ for model in "$here"/*/{table,images,faces}*.fsp; do
     exits 0 inspect "$model" --json
     cat out >>"${folder##*/}.inspected"
     exits 0 predict "$model" "$folder/$probes" --top 3 --json
-    jq -e --slurpfile before "${model%.fsp}.json" "$as_before" out >/dev/null ||
+    # A face model of version 1 gets a new test for strangers. Its ranking of people stays.
+    kept=.
+    [[ $model != */@(1|0.2.0)/faces* ]] || kept='map(del(.label, .confidence))'
+    jq -e --slurpfile before <(jq "$kept" "${model%.fsp}.json") "$as_before" out >/dev/null ||
         fail "$model does not predict as before"
 done
 

@@ -90,6 +90,12 @@ fsp_data *stage_data(const fsp_stage *stage, size_t rows, size_t side, size_t cl
     for (size_t i = 0; i < rows * data->features; i++)
         values[i] = fmin(fmax(rint(128 + 25 * values[i]), 0), UINT8_MAX);
     data->width = data->height = images ? side : 0;
+    if (stage->embedding_use == EMBEDDINGS_NEEDED) {
+        float *vectors = test_zeros(rows * side, sizeof *vectors);
+        for (size_t j = 0; j < rows * side; j++)
+            vectors[j] = (float)values[j * side];
+        data->embeddings = (row_embeddings){vectors, side, "stand-in", false};
+    }
     return data;
 }
 
@@ -106,7 +112,7 @@ fsp_data *as_bytes(const fsp_data *data)
         bytes[i] = (uint8_t)data->reals[i];
     table.reals = NULL;
     table.bytes = bytes;
-    return table_data(table);
+    return table_like(data, table);
 }
 
 fsp_status try_using(const fsp_model *model, const fsp_data *data)

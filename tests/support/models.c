@@ -16,6 +16,13 @@ fsp_data *table_data(fsp_table table)
     return keep_data(data);
 }
 
+fsp_data *table_like(const fsp_data *source, fsp_table table)
+{
+    fsp_data *data = table_data(table);
+    data->embeddings = source->embeddings;
+    return data;
+}
+
 fsp_data *real_data(size_t rows, size_t features, const double *values, const int32_t *labels)
 {
     fsp_table table = {.rows = rows, .features = features, .reals = values, .labels = labels};
@@ -48,7 +55,7 @@ fsp_data *moved_data(const fsp_data *data, double scale, double shift)
         values[i] = (data->reals ? data->reals[i] : data->bytes[i]) * scale + shift;
     table.reals = values;
     table.bytes = NULL;
-    return table_data(table);
+    return table_like(data, table);
 }
 
 fsp_status try_fit(const char *pipeline, const fsp_data *data, fsp_model **model)

@@ -72,6 +72,8 @@ void use_networks(void);
 double random_normal(random_stream *stream);
 
 fsp_data *table_data(fsp_table table);
+/* With the embeddings of `source`. */
+fsp_data *table_like(const fsp_data *source, fsp_table table);
 /* Borrows the arrays. The classes are counted from the labels, which may be NULL. */
 fsp_data *real_data(size_t rows, size_t features, const double *values, const int32_t *labels);
 /* Unit Gaussian noise around class means that are `spread` times another draw of it. Row i has

@@ -19,7 +19,7 @@ static const double rise_for_crops = 0.45, usual_own_score = 0.92, rise_per_own_
 typedef struct learning {
     const fsp_data *train;
     gallery_vectors vectors;
-    people everyone;
+    person_list everyone;
     gallery_sample sample;
     const uint8_t *population;
     space spaces[SPACES];

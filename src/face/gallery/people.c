@@ -6,7 +6,7 @@
 
 enum { MOST_PEOPLE = 1000, MOST_TRIALS = 2000, MOST_TRIALS_EACH = 16 };
 
-fsp_status people_of(fsp_run *run, const fsp_data *data, people *all)
+fsp_status people_of(fsp_run *run, const fsp_data *data, person_list *all)
 {
     size_t *places, *rows;
     FSP_TRY(data_class_sizes(run, data, &places, &all->count));
@@ -29,7 +29,7 @@ static size_t spread_evenly(size_t index, size_t taken, size_t among)
     return (index + 1) * among / taken - 1;
 }
 
-fsp_status gallery_sample_of(fsp_run *run, people all, gallery_sample *sample)
+fsp_status gallery_sample_of(fsp_run *run, person_list all, gallery_sample *sample)
 {
     size_t count = min_size(all.count, MOST_PEOPLE);
     size_t each = min_size(MOST_TRIALS / max_size(count, 1), MOST_TRIALS_EACH);
@@ -50,7 +50,7 @@ fsp_status gallery_sample_of(fsp_run *run, people all, gallery_sample *sample)
 typedef struct summing {
     const space *where;
     vector_rows source;
-    people listed;
+    person_list listed;
     float_matrix sums;
 } summing;
 
@@ -71,14 +71,14 @@ static fsp_status sum_people(fsp_run *run, void *shared, size_t begin, size_t en
     return run_poll(run);
 }
 
-fsp_status people_sums(fsp_run *run, const space *where, vector_rows source, people listed,
+fsp_status people_sums(fsp_run *run, const space *where, vector_rows source, person_list listed,
                        float_matrix sums)
 {
     return parallel_for(run, listed.count, grain_for(sums.columns), sum_people,
                         &(summing){where, source, listed, sums});
 }
 
-fsp_status people_finish_templates(fsp_run *run, const space *where, people listed,
+fsp_status people_finish_templates(fsp_run *run, const space *where, person_list listed,
                                    float_matrix sums, float *offsets)
 {
     size_t *photos;

@@ -10,13 +10,13 @@ typedef struct person_rows {
     size_t count;
 } person_rows;
 
-typedef struct people {
+typedef struct person_list {
     person_rows *items;
     size_t count;
-} people;
+} person_list;
 
 /* The classes that have rows. In scratch. */
-FSP_MUST_USE fsp_status people_of(fsp_run *run, const fsp_data *data, people *all);
+FSP_MUST_USE fsp_status people_of(fsp_run *run, const fsp_data *data, person_list *all);
 
 /* One of a person's rows, tried against everyone as if it were new. */
 typedef struct trial {
@@ -24,18 +24,19 @@ typedef struct trial {
 } trial;
 
 typedef struct gallery_sample {
-    people people;
+    person_list people;
     trial *trials; /* person by person */
     size_t count;
 } gallery_sample;
 
 /* Everyone and every row of a small gallery. Of a large one, an even spread that ends with the
  * newest person and each person's newest row. In scratch. */
-FSP_MUST_USE fsp_status gallery_sample_of(fsp_run *run, people all, gallery_sample *sample);
+FSP_MUST_USE fsp_status gallery_sample_of(fsp_run *run, person_list all, gallery_sample *sample);
 
 /* Writes the sum of each person's vectors, not yet whitened. */
 FSP_MUST_USE fsp_status people_sums(fsp_run *run, const space *where, vector_rows source,
-                                    people listed, float_matrix sums);
+                                    person_list listed, float_matrix sums);
 /* Makes the sums templates, and writes their offsets. */
-FSP_MUST_USE fsp_status people_finish_templates(fsp_run *run, const space *where, people listed,
-                                                float_matrix sums, float *offsets);
+FSP_MUST_USE fsp_status people_finish_templates(fsp_run *run, const space *where,
+                                                person_list listed, float_matrix sums,
+                                                float *offsets);

@@ -9,7 +9,7 @@ static const double prior_people = 12;   /* so many count as much as the prior's
 static const double prior_pairs = 2;     /* and so many pairs of people as much as its mean */
 static const double doubt_of_mean = 0.3; /* in deviations, over the root of the people */
 /* A score so far above the median comes from one person under two names. */
-static const double fence = 1.2;
+static const double fence = 0.8;
 
 double normal_tail(double deviations)
 {
