@@ -18,6 +18,7 @@ list(REMOVE_ITEM sources ${kernel_sources})
 
 include(cmake/experiments.cmake)
 include(cmake/population.cmake)
+include(cmake/openvino.cmake)
 add_library(facespace_objects OBJECT ${sources})
 target_include_directories(facespace_objects PRIVATE include src)
 target_compile_definitions(facespace_objects PRIVATE FSP_VERSION="${PROJECT_VERSION}")

@@ -41,3 +41,23 @@ configure() {
 compile() {
     cmake --build "$@" --parallel "$(nproc)"
 }
+
+# Puts the libraries that run the networks in build/openvino, where a build looks for them. Of the
+# makers' wheel it keeps what reads ONNX and OpenVINO's own format, and runs them on the processor.
+install_openvino() {
+    local requirements=$root/scripts/openvino.txt folder=$root/build/openvino
+    cmp -s "$requirements" "$folder/requirements.txt" && return
+
+    heading "Installing OpenVINO into $folder"
+    rm -rf "$folder"
+    python3 -m venv "$folder/venv"
+    if "$folder/venv/bin/pip" install --quiet --disable-pip-version-check --no-deps --no-compile \
+        --only-binary :all: --target "$folder/wheel" -r "$requirements"; then
+        mv "$folder"/wheel/openvino/libs/lib{openvino{,_c,_ir_frontend,_onnx_frontend}.so*,openvino_*_cpu_plugin.so,tbb*,hwloc*} \
+            "$folder"
+        cp "$requirements" "$folder/requirements.txt"
+    else
+        echo "OpenVINO could not be installed, so faces are recognised without the networks."
+    fi
+    rm -rf "$folder/venv" "$folder/wheel"
+}

@@ -1,0 +1,85 @@
+#include "face/networks/openvino.h"
+
+#include "base/text.h"
+
+#include <dirent.h>
+#include <dlfcn.h>
+#include <stdlib.h>
+#include <string.h>
+
+static const char library_name[] = "libopenvino_c.so";
+static const char remedy[] =
+    "run `pip install --no-deps --target FOLDER openvino==" OPENVINO_VERSION
+    "` and set FACESPACE_OPENVINO to FOLDER/openvino/libs";
+
+static void close_folder(void *folder)
+{
+    closedir(folder);
+}
+
+/* The file's name ends with its version. `path` stays NULL if there is none. */
+static fsp_status find_in(fsp_run *run, const char *folder, const char **path)
+{
+    DIR *listing = opendir(folder);
+    if (!listing)
+        return FSP_OK;
+    FSP_TRY(arena_adopt(run, &run->scratch, listing, close_folder));
+    for (const struct dirent *entry; !*path && (entry = readdir(listing));)
+        if (!strncmp(entry->d_name, library_name, strlen(library_name)))
+            TRY_TEXT(run, *path, "%s/%s", folder, entry->d_name);
+    return FSP_OK;
+}
+
+/* As part of the Python package, this code is in a folder beside the `openvino` package. */
+static fsp_status find_beside_package(fsp_run *run, const char **path)
+{
+    Dl_info self;
+    const char *module =
+        dladdr(library_name, &self) ? strstr(self.dli_fname, "/facespace/_native.") : NULL;
+    if (!module)
+        return FSP_OK;
+    const char *folder;
+    TRY_TEXT(run, folder, "%.*s/openvino/libs", (int)(module - self.dli_fname), self.dli_fname);
+    return find_in(run, folder, path);
+}
+
+static fsp_status find_library(fsp_run *run, const char **path)
+{
+    *path = NULL;
+    const char *chosen = secure_getenv("FACESPACE_OPENVINO");
+    if (chosen && *chosen) {
+        FSP_TRY(find_in(run, chosen, path));
+        return *path ? FSP_OK
+                     : run_fail(run, FSP_ERROR_FILE,
+                                "the networks need OpenVINO, but FACESPACE_OPENVINO is %s, which "
+                                "has no %s; %s",
+                                chosen, library_name, remedy);
+    }
+    FSP_TRY(find_beside_package(run, path));
+    if (!*path)
+        FSP_TRY(find_in(run, OPENVINO_FOLDER, path));
+    return *path ? FSP_OK
+                 : run_fail(run, FSP_ERROR_FILE,
+                            "the networks need OpenVINO, which is not installed; %s (in Python, "
+                            "installing that package is enough)",
+                            remedy);
+}
+
+fsp_status openvino_load(fsp_run *run, openvino *functions)
+{
+    const char *path;
+    FSP_TRY(find_library(run, &path));
+    void *library = dlopen(path, RTLD_LAZY | RTLD_LOCAL);
+    if (!library)
+        return run_fail(run, FSP_ERROR_FILE, "cannot load OpenVINO: %s; %s", dlerror(), remedy);
+
+    bool complete = true;
+#define LOOK_UP(result, name, ...)                                                                 \
+    functions->name = dlsym(library, "ov_" #name);                                                 \
+    complete &= functions->name != NULL;
+    OPENVINO_FUNCTIONS(LOOK_UP)
+    if (!complete)
+        return run_fail(run, FSP_ERROR_FILE, "%s is too old a version of OpenVINO; %s", path,
+                        remedy);
+    return FSP_OK;
+}
