@@ -180,6 +180,7 @@ static fsp_status compile(fsp_run *run, const network *net, instance *fresh)
         {"NUM_STREAMS", "0"},
         {"INFERENCE_NUM_THREADS", "1"},
         {"ENABLE_CPU_PINNING", "NO"},
+        {"CPU_RUNTIME_CACHE_CAPACITY", "500"}, /* each size of input leaves megabytes of code */
         {"EXECUTION_MODE_HINT", net->tolerates_bfloat16 ? "PERFORMANCE" : "ACCURACY"},
     };
     ov_compiled_model *compiled;
