@@ -36,6 +36,7 @@ void session_close(session *work)
     fsp_data_free(work->test);
     fsp_data_free(work->data);
     fsp_model_free(work->model);
+    fsp_model_free(work->stored);
     for (size_t i = 0; i < work->spec_count; i++)
         fsp_spec_free(work->specs[i]);
     free(work->specs);
@@ -123,7 +124,10 @@ fsp_status session_load_training(session *work)
     fsp_detection detect = for_faces ? FSP_DETECT_AUTO : FSP_DETECT_DEFAULT;
     TRY(choose_detection(&work->given, &detect));
     TRY(session_load(work, work->given.operands.items[0], detect, &work->data));
-    return pipelines->count ? FSP_OK : add_spec(work, fsp_default_pipeline(work->data));
+    if (pipelines->count)
+        return FSP_OK;
+    bool with_strangers = work->given.false_accept > 0 || work->given.strangers;
+    return add_spec(work, with_strangers ? "gallery" : fsp_default_pipeline(work->data));
 }
 
 fsp_status session_fit(session *work)
@@ -157,9 +161,19 @@ fsp_status session_load_inputs(session *work, const fsp_model *model, size_t fir
     return FSP_OK;
 }
 
+fsp_status session_load_model(session *work)
+{
+    const char *path = work->given.operands.items[0];
+    double rate = work->given.false_accept;
+    if (rate == 0)
+        return fsp_model_load(work->context, path, &work->model);
+    TRY(fsp_model_load(work->context, path, &work->stored));
+    return fsp_faces_at_rate(work->context, work->stored, rate, &work->model);
+}
+
 fsp_status session_load_probes(session *work)
 {
-    TRY(fsp_model_load(work->context, work->given.operands.items[0], &work->model));
+    TRY(session_load_model(work));
     return session_load_inputs(work, work->model, 1);
 }
 
@@ -172,17 +186,22 @@ fsp_status session_update(session *work, fsp_model_change change)
     return FSP_OK;
 }
 
-fsp_status session_query(session *work, model_query *query)
-{
-    return session_query_model(work, work->model, query);
-}
-
-fsp_status session_query_model(session *work, const fsp_model *model, model_query *query)
+static fsp_status query_model(session *work, const fsp_model *model, model_query *query)
 {
     char *text;
     TRY(query(work->context, model, &text));
     work->result = result_from_text(text);
     return FSP_OK;
+}
+
+fsp_status session_query(session *work, model_query *query)
+{
+    return query_model(work, work->model, query);
+}
+
+fsp_status session_describe_change(session *work, const fsp_model *changed)
+{
+    return query_model(work, changed, work->given.json ? fsp_model_describe : fsp_faces_describe);
 }
 
 fsp_status session_print(const session *work, void (*in_words)(const json_t *result))

@@ -15,6 +15,7 @@ struct session {
     bool takes_missing; /* whether labelled data may have missing values */
     fsp_data *data, *test, *transformed;
     fsp_model *model;
+    fsp_model *stored; /* the file's, if `model` is that at another false-accept rate */
     double fit_seconds;
     json_t *result;
 };
@@ -34,7 +35,9 @@ FSP_MUST_USE fsp_status session_load_test(session *work);
 FSP_MUST_USE fsp_status session_load_training(session *work);
 /* Does that, and sets the model and fit_seconds. Images without -p give a face model. */
 FSP_MUST_USE fsp_status session_fit(session *work);
-/* Sets the model from the first operand and the data from the others. */
+/* Sets the model from the first operand, at the rate of --false-accept if that is given. */
+FSP_MUST_USE fsp_status session_load_model(session *work);
+/* Does that, and sets the data from the other operands. */
 FSP_MUST_USE fsp_status session_load_probes(session *work);
 FSP_MUST_USE fsp_status session_input_options(const session *work, fsp_load_options *options);
 /* Sets the data from the operands, from `first` on. */
@@ -45,8 +48,8 @@ FSP_MUST_USE fsp_status session_update(session *work, fsp_model_change change);
 typedef fsp_status model_query(fsp_context *, const fsp_model *, char **json);
 /* Sets the result to the library's answer about the model. */
 FSP_MUST_USE fsp_status session_query(session *work, model_query *query);
-FSP_MUST_USE fsp_status session_query_model(session *work, const fsp_model *model,
-                                            model_query *query);
+/* Sets it to the description of a face model, which lists the people only for --json. */
+FSP_MUST_USE fsp_status session_describe_change(session *work, const fsp_model *changed);
 /* Prints the result as JSON, or through `in_words`. */
 fsp_status session_print(const session *work, void (*in_words)(const json_t *result));
 

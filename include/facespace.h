@@ -366,6 +366,13 @@ FSP_API FSP_MUST_USE fsp_status fsp_faces_forget(fsp_context *context, const fsp
  * outlive it. */
 FSP_API FSP_MUST_USE fsp_status fsp_faces_at_rate(fsp_context *context, const fsp_model *model,
                                                   double false_accept, fsp_model **result);
+/* A probe is named if its score lies above this. NaN for a model that is no face model. */
+FSP_API double fsp_faces_threshold(const fsp_model *model);
+/* As fsp_model_describe, but with null for class_names, so it is quick for any number of people.
+ * Both have gallery: {false_accept, threshold, expected_named, adapted_weight,
+ * poor: [{name, tried, refused}]}. */
+FSP_API FSP_MUST_USE fsp_status fsp_faces_describe(fsp_context *context, const fsp_model *model,
+                                                   char **json);
 /* One prediction per row, whose label is the named person's if the claim holds and -1 if not. */
 FSP_API FSP_MUST_USE fsp_status fsp_faces_verify(fsp_context *context, const fsp_model *model,
                                                  const char *name, const fsp_data *probes,

@@ -1,5 +1,5 @@
 #include "session.h"
-#include "views/model.h"
+#include "views/gallery.h"
 
 static fsp_status enroll(fsp_context *context, const fsp_model *model, void *user,
                          fsp_model **result)
@@ -7,13 +7,13 @@ static fsp_status enroll(fsp_context *context, const fsp_model *model, void *use
     session *work = user;
     TRY(session_load_inputs(work, model, 2));
     TRY(fsp_faces_enroll(context, model, work->given.operands.items[1], work->data, result));
-    return session_query_model(work, *result, fsp_model_describe);
+    return session_describe_change(work, *result);
 }
 
 static void in_words(const json_t *result)
 {
     print_line("Enrolled %s in %s", text_at(result, "name"), text_at(result, "model"));
-    model_view_gallery(result);
+    gallery_view(result);
 }
 
 static fsp_status run(session *work)
@@ -26,10 +26,12 @@ const command enroll_command = {
     .name = "enroll",
     .synopsis = "MODEL NAME PHOTO...",
     .summary = "Add a person, or more photos of one, to a face model",
-    .details = "PHOTO is an image or a folder of them; the largest face of each is taken. The\n"
-               "model is refitted and replaced, and its first photos are not needed.",
+    .details = "PHOTO is an image or a folder of them; the largest face of each is taken. For a\n"
+               "gallery of vectors, give one table of the person's rows instead. The model is\n"
+               "replaced, and its first photos are not needed.",
     .examples = "  facespace enroll people.fsp ada ada1.jpg ada2.jpg\n"
-                "  facespace enroll people.fsp 'Ada King' new/ada/",
+                "  facespace enroll people.fsp 'Ada King' new/ada/\n"
+                "  facespace enroll voices.fsp ada rows.csv",
     .fewest_operands = 3,
     .most_operands = ANY_NUMBER,
     .takes = COMMON_OPTIONS | INPUT_OPTIONS,

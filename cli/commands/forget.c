@@ -1,18 +1,18 @@
 #include "session.h"
-#include "views/model.h"
+#include "views/gallery.h"
 
 static fsp_status forget(fsp_context *context, const fsp_model *model, void *user,
                          fsp_model **result)
 {
     session *work = user;
     TRY(fsp_faces_forget(context, model, work->given.operands.items[1], result));
-    return session_query_model(work, *result, fsp_model_describe);
+    return session_describe_change(work, *result);
 }
 
 static void in_words(const json_t *result)
 {
     print_line("Removed %s from %s", text_at(result, "name"), text_at(result, "model"));
-    model_view_gallery(result);
+    gallery_view(result);
 }
 
 static fsp_status run(session *work)
@@ -25,8 +25,8 @@ const command forget_command = {
     .name = "forget",
     .synopsis = "MODEL NAME",
     .summary = "Remove a person from a face model",
-    .details = "The model is refitted to the other people and replaced. Copies and backups of\n"
-               "the file still hold the person.",
+    .details = "The model is replaced by one that holds nothing of the person. Copies and\n"
+               "backups of the file still do.",
     .examples = "  facespace forget people.fsp ada",
     .fewest_operands = 2,
     .most_operands = 2,

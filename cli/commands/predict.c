@@ -8,6 +8,9 @@
 #include <string.h>
 #include <sys/stat.h>
 
+/* --top needs a score for each row and class, so with many classes a batch has few rows. */
+enum { MANY_CLASSES = 2048, SMALL_BATCH = 64 };
+
 /* What lasts from one batch to the next. */
 typedef struct predicting {
     session *work;
@@ -22,8 +25,8 @@ static json_t *take_top(const fsp_model *model, double *scores, size_t count)
 {
     json_t *top = allocated(json_array());
     while (json_array_size(top) < count) {
-        size_t best = 0;
-        for (size_t label = 1; label < fsp_model_classes(model); label++)
+        size_t best = 0, classes = fsp_model_classes(model);
+        for (size_t label = 1; label < classes; label++)
             best = scores[label] > scores[best] ? label : best;
         if (scores[best] <= 0)
             break;
@@ -167,11 +170,13 @@ static fsp_status stream_inputs(predicting *job)
 {
     session *work = job->work;
     const arguments *given = &work->given;
-    TRY(fsp_model_load(work->context, given->operands.items[0], &work->model));
+    TRY(session_load_model(work));
     fsp_load_options options;
     TRY(session_input_options(work, &options));
+    bool many_scores = given->top && fsp_model_classes(work->model) > MANY_CLASSES;
     return fsp_data_stream_probes(work->context, work->model, given->operands.items + 1,
-                                  given->operands.count - 1, &options, 0, take_batch, job);
+                                  given->operands.count - 1, &options,
+                                  many_scores ? SMALL_BATCH : 0, take_batch, job);
 }
 
 static fsp_status run(session *work)
@@ -201,9 +206,10 @@ const command predict_command = {
     .examples = "  facespace predict people.fsp new.jpg\n"
                 "  facespace predict people.fsp team.jpg --annotate named.png\n"
                 "  facespace predict people.fsp inbox/ --top 3 --json\n"
+                "  facespace predict people.fsp door.jpg --false-accept 0.1%\n"
                 "  facespace predict genes.fsp patients.csv | cut -f2",
     .fewest_operands = 2,
     .most_operands = ANY_NUMBER,
-    .takes = COMMON_OPTIONS | INPUT_OPTIONS | WITH(TOP) | WITH(ANNOTATE),
+    .takes = COMMON_OPTIONS | INPUT_OPTIONS | WITH(TOP) | WITH(ANNOTATE) | WITH(FALSE_ACCEPT),
     .run = run,
 };

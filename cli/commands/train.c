@@ -32,10 +32,12 @@ const command train_command = {
     .summary = "Fit a pipeline to labelled data and save the model",
     .details = "DATA is a folder with a subfolder of images per class, or a table.\n"
                "Without -p, images and tables each get a default pipeline. Images then give a\n"
-               "face model, which answers unknown for strangers; so does --false-accept.",
+               "face model, which answers unknown for strangers; so does --false-accept, also\n"
+               "on a table of your own vectors.",
     .examples = "  facespace train photos/ -o people.fsp\n"
                 "  facespace train photos/ -o people.fsp --size 32x32 -p 'unit | lddr | knn'\n"
-                "  facespace train genes.csv --label tumour -o genes.fsp",
+                "  facespace train genes.csv --label tumour -o genes.fsp\n"
+                "  facespace train voices.csv --false-accept 1% -o voices.fsp",
     .fewest_operands = 1,
     .most_operands = 1,
     .takes = COMMON_OPTIONS | WITH(REPORT) | FIT_OPTIONS | WITH(OUTPUT) | WITH(FALSE_ACCEPT),

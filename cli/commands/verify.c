@@ -29,7 +29,7 @@ static bool every_photo_matches(const fsp_data *data, const fsp_prediction *foun
 static fsp_status run(session *work)
 {
     const char *const *operands = work->given.operands.items;
-    TRY(fsp_model_load(work->context, operands[0], &work->model));
+    TRY(session_load_model(work));
     TRY(session_load_inputs(work, work->model, 2));
     fsp_prediction *found = allocated(calloc(fsp_data_table(work->data).rows, sizeof *found));
     fsp_status status =
@@ -49,10 +49,10 @@ const command verify_command = {
     .synopsis = "MODEL NAME PHOTO...",
     .summary = "Check that photos show the named person",
     .details = "Prints yes or no for each face. The exit status is 0 if every photo shows NAME,\n"
-               "and 1 if not.",
+               "and 1 if not. For a gallery of vectors, give one table in place of the photos.",
     .examples = "  facespace verify people.fsp ada new.jpg && echo welcome",
     .fewest_operands = 3,
     .most_operands = ANY_NUMBER,
-    .takes = COMMON_OPTIONS | INPUT_OPTIONS,
+    .takes = COMMON_OPTIONS | INPUT_OPTIONS | WITH(FALSE_ACCEPT),
     .run = run,
 };

@@ -1,6 +1,7 @@
 #include "views/model.h"
 
 #include "terminal/table.h"
+#include "views/gallery.h"
 #include "views/result.h"
 
 #include <stdlib.h>
@@ -46,27 +47,6 @@ static void add_stages(table *grid, const json_t *pipeline, const char *place)
     }
 }
 
-void model_view_gallery(const json_t *model)
-{
-    const json_t *gallery = json_object_get(model, "gallery");
-    if (!json_is_object(gallery))
-        return;
-    size_t photos = count_at(model, "samples"), people = count_at(model, "classes");
-    print_line("Gallery: %zu photo%s of %zu %s", photos, photos == 1 ? "" : "s", people,
-               people == 1 ? "person" : "people");
-    bool detected = json_is_true(json_object_get(json_object_get(model, "framing"), "detected"));
-    print_line("Framing: %s", detected ? "faces are detected in each photo and aligned"
-                                       : "each photo is taken as a crop of one face");
-    double rate = number_at(gallery, "false_accept");
-    if (rate < 1)
-        print_line("Strangers: unknown below a match of %.3g, set to name at most %g%% of them",
-                   number_at(gallery, "threshold"), 100 * rate);
-    else
-        print_line("Strangers: all are named, as the false-accept rate is 100%%");
-    if (*text_at(gallery, "note"))
-        print_line("Note: %s", text_at(gallery, "note"));
-}
-
 static void show_important(const json_t *stage)
 {
     if (!length_at(stage, "important"))
@@ -94,7 +74,7 @@ void model_view_stages(const json_t *model)
         print_line("Trained on %zu samples of %zu features in %zu classes",
                    count_at(model, "samples"), count_at(model, "features"),
                    count_at(model, "classes"));
-    model_view_gallery(model);
+    gallery_view(model);
 
     table grid = {.layout = "lrrl"};
     table_header(&grid, "stage|inputs|outputs|details");

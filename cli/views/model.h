@@ -5,7 +5,5 @@
 
 /* The pipeline, the training data and each stage with its diagnostics. */
 void model_view_stages(const json_t *model);
-/* For a face model: its people, how photos are framed, and the threshold for strangers. */
-void model_view_gallery(const json_t *model);
 /* The candidates that cross-validation compared, best first, if there were any. */
 void model_view_search(const json_t *model, size_t most);

@@ -3,6 +3,7 @@
 #include "terminal/progress.h"
 #include "terminal/table.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -16,17 +17,22 @@ json_t *prediction_view_json(const fsp_model *model, const fsp_data *data,
                              const fsp_prediction *found)
 {
     fsp_table input = fsp_data_table(data);
+    double threshold = fsp_faces_threshold(model);
     json_t *list = json_array();
     for (size_t i = 0; i < input.rows; i++) {
         fsp_face face = fsp_data_face(data, i);
         json_t *box = face.width ? json_pack("{si si si si}", "x", face.x, "y", face.y, "width",
                                              face.width, "height", face.height)
                                  : NULL;
-        result_append(list,
-                      json_pack("{so ss? ss? sf so* ss*}", "input", result_name(input.row_names[i]),
+        json_t *one = json_pack("{so ss? ss? sf so* ss*}", "input", result_name(input.row_names[i]),
                                 "label", class_name(model, found[i].label), "nearest",
                                 class_name(model, found[i].nearest), "confidence",
-                                found[i].confidence, "box", box, "problem", face.problem));
+                                found[i].confidence, "box", box, "problem", face.problem);
+        result_append(list, one);
+        if (isnan(threshold))
+            continue;
+        result_set(one, "score", found[i].nearest < 0 ? json_null() : json_real(found[i].score));
+        result_set(one, "threshold", json_real(threshold));
     }
     return allocated(json_pack("{so}", "predictions", list));
 }

@@ -3,7 +3,7 @@
 
 #include "session.h"
 
-/* {predictions: [{input, label, nearest, confidence, box, problem}]} */
+/* {predictions: [{input, label, nearest, confidence, box, problem, score, threshold}]} */
 json_t *prediction_view_json(const fsp_model *model, const fsp_data *data,
                              const fsp_prediction *found);
 /* The class, or "unknown", or why there is no face. */

@@ -5,15 +5,16 @@ from __future__ import annotations
 import os
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 
 from . import _native
+from ._arrays import is_frame, new_data
 from ._data import Dataset, Detection, Path, load, load_options
-from ._model import PREDICTION, Model, parse
+from ._model import Model, checked_share, parse
 from ._photos import Photo, Photos, as_files, as_list_file, listed
-from ._training import checked_share
+from ._training import fit
 
 
 @dataclass(frozen=True)
@@ -30,6 +31,8 @@ class Face:
     """None for a stranger."""
     confidence: float = 0.0
     """In the nearest known person, from 0 to 1."""
+    score: float | None = None
+    """The raw match with that person, which must pass the recogniser's threshold."""
 
 
 def _read(
@@ -50,19 +53,32 @@ def _is_path(photo: object) -> bool:
     return isinstance(photo, str | os.PathLike)
 
 
+def _are_vectors(samples: object) -> bool:
+    """Photos are bytes, so a matrix of floats is a table."""
+    return is_frame(samples) or (
+        isinstance(samples, np.ndarray) and samples.ndim == 2 and samples.dtype.kind == "f"
+    )
+
+
 class Recogniser:
     """Names the people that it was trained on, and nobody else. From `train` or `load`.
 
     A photo is a path, or a uint8 array of height × width (× 3 for RGB). Where several are taken,
     one will do. `detect` says whether they are searched for faces; by default, as in training.
+
+    Trained on a float array or a DataFrame with a vector in each row, it takes such rows in place
+    of photos.
     """
 
     model: Model
+    _takes_vectors = False
 
     def __init__(self, model: Model) -> None:
-        if model.describe()["gallery"] is None:
+        description = model.describe()
+        if description["gallery"] is None:
             raise ValueError("this is no face model; use Model, or train one with Recogniser.train")
         self.model = model
+        self._takes_vectors = description["image"] is None
 
     @classmethod
     def train(
@@ -82,6 +98,12 @@ class Recogniser:
             false_accept: The share of strangers that may be named.
             detect: Whether the photos are searched for faces; "auto" if they show much more.
         """
+        if names is not None and _are_vectors(photos):
+            rows: Any = photos
+            labels = [str(name) for name in ([names] if isinstance(names, str) else names)]
+            return cls(
+                fit(pipeline, rows, labels, false_accept=false_accept, seed=seed, threads=threads)
+            )
         spec = None if pipeline is None else parse(pipeline)[0]
         share = checked_share(false_accept)
         if names is None and isinstance(photos, Dataset):
@@ -110,27 +132,66 @@ class Recogniser:
     def people(self) -> list[str]:
         return list(self.model.classes.tolist())
 
-    def _judge(
-        self, photos: list[Photo], detect: Detection | None, claim: str | None = None
-    ) -> list[Face]:
+    @property
+    def threshold(self) -> float:
+        """A face is named if its score lies above this."""
+        return float(self.model._gallery()["gallery"]["threshold"])
+
+    @property
+    def expected_named(self) -> float | None:
+        """The share of known faces that will probably be named; None if the photos cannot tell."""
+        share: float | None = self.model._gallery()["gallery"]["expected_named"]
+        return share
+
+    @property
+    def poor(self) -> list[str]:
+        """The people whose photos are often not recognised from their others."""
+        return [person["name"] for person in self.model._gallery()["gallery"]["poor"]]
+
+    def _read(self, samples: Any, detect: Detection | None) -> tuple[_native.Data, list[Face]]:
         model = self.model
-        data, faces = _read(model._handle, photos, detect, model.threads)
-        found, _ = _native.predict(model.threads, model._handle, data, False, claim)
-        answers = np.frombuffer(found, PREDICTION).tolist()
+        if not self._takes_vectors:
+            return _read(model._handle, listed(samples), detect, model.threads)
+        rows = samples if is_frame(samples) else np.atleast_2d(samples)
+        return new_data(rows, model.threads, False), [
+            Face(at, None, None) for at in range(len(rows))
+        ]
+
+    def _judge(
+        self,
+        photos: Photos,
+        detect: Detection | None,
+        false_accept: float | None,
+        claim: str | None = None,
+    ) -> list[Face]:
+        data, faces = self._read(photos, detect)
+        answers = self.model._judge(data, false_accept, claim).tolist()
         return [
-            replace(face, name=str(model.classes[label]) if label >= 0 else None, confidence=share)
-            for face, (label, _, share) in zip(faces, answers, strict=True)
+            replace(
+                face,
+                name=str(self.model.classes[label]) if label >= 0 else None,
+                confidence=confidence,
+                score=score if nearest >= 0 else None,
+            )
+            for face, (label, nearest, confidence, score) in zip(faces, answers, strict=True)
         ]
 
     def _name_largest(
-        self, photos: list[Photo], detect: Detection | None, claim: str | None = None
+        self,
+        photos: Photos,
+        detect: Detection | None,
+        false_accept: float | None,
+        claim: str | None = None,
     ) -> list[str | None]:
+        if self._takes_vectors:
+            return [row.name for row in self._judge(photos, detect, false_accept, claim)]
+        photos = listed(photos)
         sources: list[str | int] = []
         for place, photo in enumerate(photos):
             sources.append(os.fspath(photo) if isinstance(photo, str | os.PathLike) else place)
             if isinstance(sources[-1], str) and os.path.isdir(sources[-1]):
                 raise ValueError(f"{photo} is a folder; give its photos, or use identify")
-        faces = self._judge(photos, detect, claim) if photos else []
+        faces = self._judge(photos, detect, false_accept, claim) if photos else []
         faces.sort(key=lambda face: face.box[2] if face.box else 0)
         largest = {face.source: face for face in faces}
         for face in largest.values():
@@ -138,17 +199,33 @@ class Recogniser:
                 raise ValueError(f"{face.source}: {face.problem}")
         return [largest[source].name for source in sources]
 
-    def predict(self, photos: Photos, *, detect: Detection | None = None) -> list[str | None]:
-        """For each photo, the name of its largest face; None for a stranger or no face."""
-        return self._name_largest(listed(photos), detect)
+    def predict(
+        self, photos: Photos, *, detect: Detection | None = None, false_accept: float | None = None
+    ) -> list[str | None]:
+        """For each photo, the name of its largest face; None for a stranger or no face.
 
-    def identify(self, photos: Photos, *, detect: Detection | None = None) -> list[Face]:
-        """Every face in the photos or folders, with its box, name and confidence."""
-        return self._judge(listed(photos), detect)
+        Args:
+            false_accept: The share of strangers that may be named; by default, as in training.
+        """
+        return self._name_largest(photos, detect, false_accept)
 
-    def verify(self, name: str, photo: Photo, *, detect: Detection | None = None) -> bool:
+    def identify(
+        self, photos: Photos, *, detect: Detection | None = None, false_accept: float | None = None
+    ) -> list[Face]:
+        """Every face in the photos or folders, with its box, name, confidence and score."""
+        return self._judge(photos, detect, false_accept)
+
+    def verify(
+        self,
+        name: str,
+        photo: Photo,
+        *,
+        detect: Detection | None = None,
+        false_accept: float | None = None,
+    ) -> bool:
         """Whether the photo's largest face is that person's."""
-        return self._name_largest([photo], detect, name)[0] is not None
+        samples = photo if self._takes_vectors else [photo]
+        return None not in self._name_largest(samples, detect, false_accept, name)
 
     @staticmethod
     def detect(photos: Photos, *, threads: int = 0) -> list[Face]:
@@ -156,8 +233,8 @@ class Recogniser:
         return _read(None, listed(photos), None, threads)[1]
 
     def enroll(self, name: str, photos: Photos, *, detect: Detection | None = None) -> None:
-        """Add a person, or photos of a known one, and refit."""
-        self._change(name, _read(self.model._handle, listed(photos), detect, self.model.threads)[0])
+        """Add a person, or photos of a known one."""
+        self._change(name, self._read(photos, detect)[0])
 
     def forget(self, name: str) -> None:
         """Remove a person and all that was derived from their photos."""

@@ -17,10 +17,20 @@ from ._arrays import Array, is_frame, new_data
 from ._data import Dataset, Path
 
 PREDICTION = np.dtype(
-    {"names": ["label", "nearest", "confidence"], "formats": ["i4", "i4", "f8"], "itemsize": 32}
+    {
+        "names": ["label", "nearest", "confidence", "score"],
+        "formats": ["i4", "i4", "f8", "f8"],
+        "itemsize": 32,
+    }
 )
 
 parse = functools.lru_cache(maxsize=256)(_native.parse)
+
+
+def checked_share(false_accept: float) -> float:
+    if not 0 < false_accept <= 1:
+        raise ValueError(f"false_accept must be above 0 and at most 1, not {false_accept}")
+    return false_accept
 
 
 class Model:
@@ -72,14 +82,26 @@ class Model:
             return X._handle
         return new_data(X, self.threads, self._takes_missing)
 
-    def predict_codes(self, X: ArrayLike | Dataset) -> NDArray[np.int32]:
-        """Each row's place in `classes`, or -1 where a face model sees a stranger."""
-        found, _ = _native.predict(self.threads, self._handle, self._input(X), False)
-        return np.frombuffer(found, PREDICTION)["label"]
+    def _judge(
+        self, data: _native.Data, false_accept: float | None, claim: str | None = None
+    ) -> Array:
+        share = 0 if false_accept is None else checked_share(false_accept)
+        found, _ = _native.predict(self.threads, self._handle, data, False, share, claim)
+        return np.frombuffer(found, PREDICTION)
 
-    def predict(self, X: ArrayLike | Dataset) -> Any:
-        """Each row's label, or None where a face model sees a stranger."""
-        codes = self.predict_codes(X)
+    def predict_codes(
+        self, X: ArrayLike | Dataset, *, false_accept: float | None = None
+    ) -> NDArray[np.int32]:
+        """Each row's place in `classes`, or -1 where a face model sees a stranger."""
+        return self._judge(self._input(X), false_accept)["label"]
+
+    def predict(self, X: ArrayLike | Dataset, *, false_accept: float | None = None) -> Any:
+        """Each row's label, or None where a face model sees a stranger.
+
+        Args:
+            false_accept: For a face model, the share of strangers that may be named in this call.
+        """
+        codes = self.predict_codes(X, false_accept=false_accept)
         labels = self.classes.take(codes)
         if codes[codes.argmin()] < 0:
             labels = labels.astype(object)
@@ -91,6 +113,17 @@ class Model:
         _, found = _native.predict(self.threads, self._handle, self._input(X), True)
         scores = np.frombuffer(found).reshape(-1, len(self.classes))
         return _like(X, "DataFrame", scores, columns=self.classes) if is_frame(X) else scores
+
+    def match_scores(self, X: ArrayLike | Dataset) -> Any:
+        """For a face model, each row's raw score, which must pass the threshold to be named."""
+        self._gallery()  # refuses other models
+        found = self._judge(self._input(X), None)
+        scores = np.where(found["nearest"] < 0, np.nan, found["score"])
+        return _like(X, "Series", scores) if is_frame(X) else scores
+
+    def _gallery(self) -> dict[str, Any]:
+        """A face model's description, without the names."""
+        return dict(json.loads(_native.faces_describe(self._handle)))
 
     def transform(self, X: ArrayLike | Dataset) -> Any:
         """Rows × features, after every stage but the classifier."""

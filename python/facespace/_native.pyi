@@ -81,7 +81,13 @@ def evaluate(
     /,
 ) -> str: ...
 def predict(
-    threads: int, model: Model, data: Data, scored: bool, claim: str | None = None, /
+    threads: int,
+    model: Model,
+    data: Data,
+    scored: bool,
+    false_accept: float = 0,
+    claim: str | None = None,
+    /,
 ) -> tuple[bytearray, bytearray]:
     """An fsp_prediction per row, and the scores. With a claim, verifies it."""
 
@@ -91,6 +97,7 @@ def transform(
     """The values, and the number and names of their columns."""
 
 def describe(model: Model, /) -> str: ...
+def faces_describe(model: Model, /) -> str: ...
 def selection(model: Model, /) -> str: ...
 def array(model: Model, stage: int, index: int, /) -> tuple[str, _Memory, str, int, _Pair] | None:
     """The name, values, type, dimensions, rows and columns."""

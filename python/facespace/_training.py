@@ -12,7 +12,7 @@ from numpy.typing import ArrayLike
 from . import _native
 from ._arrays import Array, Shape, classes_of, new_data
 from ._data import Dataset
-from ._model import Model, parse
+from ._model import Model, checked_share, parse
 
 _NO_CLASSES = np.array([], str)
 
@@ -32,12 +32,6 @@ def search_options(folds: int, repeats: int) -> tuple[int, int]:
     if folds < 2 or repeats < 1:
         raise ValueError("inner_folds must be at least 2, and inner_repeats at least 1")
     return folds, repeats
-
-
-def checked_share(false_accept: float) -> float:
-    if not 0 < false_accept <= 1:
-        raise ValueError(f"false_accept must be above 0 and at most 1, not {false_accept}")
-    return false_accept
 
 
 def _training_data(
@@ -61,6 +55,10 @@ def _training_data(
     return data, _NO_CLASSES if classes is None else classes
 
 
+def _default(data: _native.Data, with_strangers: bool) -> str:
+    return "gallery" if with_strangers else _native.default_pipeline(data)
+
+
 def fit(
     pipeline: str | None,
     X: ArrayLike | Dataset,
@@ -71,6 +69,7 @@ def fit(
     sample_weight: ArrayLike | None = None,
     groups: ArrayLike | None = None,
     shape: Shape | None = None,
+    false_accept: float | None = None,
     seed: int = 0,
     threads: int = 0,
     inner_folds: int = 5,
@@ -86,6 +85,8 @@ def fit(
         feature_names: By default a DataFrame's columns.
         groups: One per row; a group stays on one side of every split.
         shape: The rows are images of this (height, width).
+        false_accept: Makes a face model, which names at most this share of strangers. Its default
+            pipeline is the gallery, for tables too.
         threads: 0 means every core.
         inner_folds: Of the cross-validation that chooses among candidates in braces.
         inner_repeats: Likewise.
@@ -94,8 +95,14 @@ def fit(
     data, classes = _training_data(
         X, y, threads, missing, shape, feature_names, class_names, sample_weight, groups
     )
-    spec, missing = parse(_native.default_pipeline(data) if pipeline is None else pipeline)
-    handle = _native.fit(threads, seed, spec, data, search_options(inner_folds, inner_repeats))
+    spec, missing = parse(
+        _default(data, false_accept is not None) if pipeline is None else pipeline
+    )
+    search = search_options(inner_folds, inner_repeats)
+    if false_accept is None:
+        handle = _native.fit(threads, seed, spec, data, search)
+    else:
+        handle = _native.faces_fit(threads, seed, spec, data, search, checked_share(false_accept))
     return Model(handle, classes, missing, threads)
 
 
@@ -143,7 +150,7 @@ def evaluate(
     report = _native.evaluate(
         threads,
         seed,
-        tuple(parse(text)[0] for text in texts or [_native.default_pipeline(data)]),
+        tuple(parse(text)[0] for text in texts or [_default(data, strangers > 0)]),
         data,
         search_options(inner_folds, inner_repeats),
         tested,

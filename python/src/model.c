@@ -95,15 +95,32 @@ FUNCTION(evaluate)
     return wrap_json(succeeded, json);
 }
 
+/* A false-accept rate of 0 means the model's own. */
+static fsp_status judge(fsp_context *context, const fsp_model *model, double false_accept,
+                        const char *claim, const fsp_data *data, fsp_prediction *predictions,
+                        double *scores)
+{
+    fsp_model *changed = NULL;
+    fsp_status status =
+        false_accept != 0 ? fsp_faces_at_rate(context, model, false_accept, &changed) : FSP_OK;
+    model = changed ? changed : model;
+    if (status == FSP_OK)
+        status = claim ? fsp_faces_verify(context, model, claim, data, predictions)
+                       : fsp_model_predict(context, model, data, predictions, scores);
+    fsp_model_free(changed);
+    return status;
+}
+
 FUNCTION(predict)
 {
     library_call call = {0};
     const fsp_model *model;
     const fsp_data *data;
     int scored;
+    double false_accept = 0;
     const char *claim = NULL;
-    if (!PyArg_ParseTuple(arguments, "iO&O&p|z", &call.threads, to_model, &model, to_data, &data,
-                          &scored, &claim))
+    if (!PyArg_ParseTuple(arguments, "iO&O&p|dz", &call.threads, to_model, &model, to_data, &data,
+                          &scored, &false_accept, &claim))
         return NULL;
     size_t rows = fsp_data_table(data).rows;
     size_t score_bytes = scored && !claim ? rows * fsp_model_classes(model) * sizeof(double) : 0;
@@ -115,8 +132,7 @@ FUNCTION(predict)
         return NULL;
     fsp_prediction *predictions = (fsp_prediction *)PyByteArray_AsString(found);
     double *values = score_bytes ? (double *)PyByteArray_AsString(scores) : NULL;
-    if (!(claim ? CALL(&call, fsp_faces_verify, model, claim, data, predictions)
-                : CALL(&call, fsp_model_predict, model, data, predictions, values)))
+    if (!CALL(&call, judge, model, false_accept, claim, data, predictions, values))
         Py_CLEAR(result);
     return result;
 }
@@ -160,6 +176,11 @@ static PyObject *report(PyObject *arguments,
 FUNCTION(describe)
 {
     return report(arguments, fsp_model_describe);
+}
+
+FUNCTION(faces_describe)
+{
+    return report(arguments, fsp_faces_describe);
 }
 
 FUNCTION(selection)
@@ -228,8 +249,20 @@ FUNCTION(from_bytes)
     return wrap_model(succeeded, model);
 }
 
-PyMethodDef model_functions[] = {
-    ENTRY(stages),       ENTRY(parse),     ENTRY(fit),        ENTRY(faces_fit),
-    ENTRY(faces_change), ENTRY(evaluate),  ENTRY(predict),    ENTRY(transform),
-    ENTRY(describe),     ENTRY(selection), ENTRY(array),      ENTRY(save),
-    ENTRY(load),         ENTRY(to_bytes),  ENTRY(from_bytes), {0}};
+PyMethodDef model_functions[] = {ENTRY(stages),
+                                 ENTRY(parse),
+                                 ENTRY(fit),
+                                 ENTRY(faces_fit),
+                                 ENTRY(faces_change),
+                                 ENTRY(evaluate),
+                                 ENTRY(predict),
+                                 ENTRY(transform),
+                                 ENTRY(describe),
+                                 ENTRY(selection),
+                                 ENTRY(array),
+                                 ENTRY(save),
+                                 ENTRY(load),
+                                 ENTRY(to_bytes),
+                                 ENTRY(from_bytes),
+                                 ENTRY(faces_describe),
+                                 {0}};

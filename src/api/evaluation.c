@@ -1,6 +1,6 @@
 /* Measuring pipelines on splits of the data. */
 #include "api/options.h"
-#include "eval/trials/open_set.h"
+#include "eval/trials/trials.h"
 
 static fsp_status check_options(fsp_run *run, const fsp_evaluate_options *options)
 {
@@ -15,16 +15,8 @@ static fsp_status evaluate(fsp_run *run, const fsp_spec *const *specs, size_t co
     json_t *document;
     FSP_TRY(check_options(run, options));
     FSP_TRY(evaluation_plan(run, specs, count, data, options, &job));
-    FSP_TRY(open_set_check(run, job));
-    progress_scope outer = progress_enter(run, job->options.strangers ? 0.4 : 1);
     FSP_TRY(evaluation_run(run, &job, 1));
-    FSP_TRY(progress_leave(run, outer));
     FSP_TRY(evaluation_describe(run, job, &document));
-    if (job->options.strangers) {
-        outer = progress_enter(run, 0.6);
-        FSP_TRY(open_set_evaluate(run, job, document));
-        FSP_TRY(progress_leave(run, outer));
-    }
     return document_text(run, document, json);
 }
 

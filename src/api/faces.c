@@ -66,6 +66,26 @@ fsp_status fsp_faces_at_rate(fsp_context *context, const fsp_model *model, doubl
     return run_end(&run, model_finish(status, result));
 }
 
+double fsp_faces_threshold(const fsp_model *model)
+{
+    return is_face_model(model) ? face_model_threshold(model) : NAN;
+}
+
+static fsp_status describe(fsp_run *run, const fsp_model *model, char **json)
+{
+    json_t *document;
+    FSP_TRY(require_face_model(run, model));
+    FSP_TRY(model_describe(run, model, &document));
+    FSP_TRY(face_model_describe(run, model, document));
+    return document_text(run, document, json);
+}
+
+fsp_status fsp_faces_describe(fsp_context *context, const fsp_model *model, char **json)
+{
+    fsp_run run = run_begin(context, "describing");
+    return run_end(&run, describe(&run, model, json));
+}
+
 fsp_status fsp_faces_verify(fsp_context *context, const fsp_model *model, const char *name,
                             const fsp_data *probes, fsp_prediction *predictions)
 {

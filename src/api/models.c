@@ -53,6 +53,9 @@ fsp_status fsp_model_describe(fsp_context *context, const fsp_model *model, char
     fsp_run run = run_begin(context, "describing");
     json_t *document;
     fsp_status status = model_describe(&run, model, &document);
+    if (status == FSP_OK)
+        status = document_set(&run, document, "class_names",
+                              document_names(model->class_names, model->classes));
     if (status == FSP_OK && is_face_model(model))
         status = face_model_describe(&run, model, document);
     return run_end(&run, status == FSP_OK ? document_text(&run, document, json) : status);

@@ -4,8 +4,10 @@
 #include "base/document.h"
 #include "data/duplicates.h"
 #include "data/split.h"
+#include "face/gallery/gallery.h"
 #include "pipeline/fit/model.h"
 #include "registry/registry.h"
+#include "report/gallery_section.h"
 #include "report/model_figures.h"
 #include "report/search.h"
 
@@ -78,7 +80,8 @@ static fsp_status illustrate_best(fsp_run *run, page *out, const json_t *documen
         bool seen = false;
         for (size_t j = 0; j < count; j++)
             seen |= same_transforms(pipeline, drawn[j]);
-        if (seen)
+        /* A gallery alone has no stage to draw. */
+        if (seen || strcmp(pipeline, GALLERY_PIPELINE) == 0)
             continue;
         drawn[count++] = pipeline;
         FSP_TRY(illustrate(run, out, data, pipeline, pipeline, text_at(document, "split")));
@@ -178,6 +181,8 @@ fsp_status report_model(fsp_run *run, const fsp_model *model, const fsp_data *da
     FSP_TRY(model_describe(run, model, &description));
     FSP_TRY(page_open(run, path, readers_of(model->input), title ? title : "Model", &out));
     write_stages(out, description);
+    if (json_is_object(json_object_get(description, "gallery")))
+        FSP_TRY(gallery_section(run, out, model));
     if (length_at(description, "search")) {
         page_heading(out, "Searched settings");
         FSP_TRY(search_figures(run, out, json_object_get(description, "search")));

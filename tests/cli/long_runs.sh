@@ -20,6 +20,8 @@ data=(--label kind --group site)
 pipelines=(-p 'lddr(mu={0.05,0.2}) | knn' -p 'forest(trees=3)' -p 'lddr(mu=0.1) | knn')
 evaluation=(evaluate data.csv "${data[@]}" "${pipelines[@]}" --repeats 2 --shuffles 1 --json)
 reproduction=(reproduce experiment.json data.csv --group site --json)
+open_set=(evaluate data.csv "${data[@]}" -p gallery -p 'knn(k={1,3})' --strangers 1 --false-accept 0.3
+    --repeats 2 --shuffles 1 --json)
 # shellcheck disable=SC2034
 endless=(evaluate data.csv "${data[@]}" -p 'forest(trees=2000)' --repeats 2000 --threads 1)
 
@@ -62,6 +64,8 @@ halve() {
 }
 
 expect evaluation "${evaluation[@]}"
+expect open_set "${open_set[@]}"
+json '.results | all(.open_set.identified.trials | unique | length > 1)'
 expect reproduction "${reproduction[@]}"
 # Ends whatever a failure leaves running.
 trap 'jobs -p | xargs -r kill; rm -rf "$scratch"' EXIT

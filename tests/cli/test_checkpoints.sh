@@ -28,6 +28,18 @@ exits 0 "${reproduction[@]}" --checkpoint torn
 holds err "12 of 12 tasks"
 matches reproduction
 
+# The trials with strangers are kept with the others.
+unfinished open "${open_set[@]}"
+refuses 1 "from a run with other data" "${open_set[@]/0.3/0.2}" --checkpoint open
+cp open half
+halve half
+exits 0 "${open_set[@]}" --checkpoint half
+holds err "resuming from half"
+matches open_set
+exits 0 "${open_set[@]}" --checkpoint open
+holds err "40 of 40 tasks"
+matches open_set
+
 unfinished whole "${evaluation[@]}"
 [[ $(stat -c %a whole) == 600 ]] || fail "others may read the checkpoint"
 cp whole damaged

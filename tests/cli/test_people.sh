@@ -14,6 +14,8 @@ ada=(faces/ada/*) bob=(faces/bob/*)
 exits 0 train faces -o all.fsp
 holds out "Framing: "
 holds out "at most 1%"
+holds out "Vectors: descriptors alone"
+holds out "Known faces: about"
 exits 0 train faces -o lax.fsp -p 'unit | knn' --false-accept 5% --json
 json '.gallery.false_accept == 0.05'
 exits 0 train faces -o plain.fsp -p 'unit | knn' --json

@@ -27,6 +27,8 @@ for ranks in 1 2 4; do
     matches evaluation
     launched 0 -n $ranks facespace-mpi "${reproduction[@]}"
     matches reproduction
+    launched 0 -n $ranks facespace-mpi "${open_set[@]}"
+    matches open_set
 done
 
 # One trial, whose pipelines are spread. Each warning arises on whichever rank has its pipeline.

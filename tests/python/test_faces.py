@@ -44,3 +44,39 @@ def test_detection_finds_a_face_where_it_is(drawn):
     x, y, width, height = found.box
     assert 250 < x + width / 2 < 342 and 100 < y + height / 2 < 212
     assert (absent.source, absent.box, absent.problem) == (1, None, "blank image")
+
+
+@pytest.fixture
+def vectors():
+    """Twelve people with eight vectors each. Those of the first have little in common."""
+    random, people = np.random.default_rng(0), np.arange(96) // 8
+    noise = np.where(people == 0, 4, 0.2)[:, None] * random.normal(size=(96, 32))
+    return random.normal(size=(12, 32))[people] + noise, people
+
+
+def test_a_recogniser_takes_vectors(vectors):
+    X, people = vectors
+    recogniser = Recogniser.train(X[:88], people[:88])
+    assert recogniser.poor == ["0"] and 0.8 < recogniser.expected_named < 0.95
+    assert recogniser.predict(X[[8, 88]]) == ["1", None]
+    known, stranger = recogniser.identify(X[[8, 88]])
+    assert stranger.score < recogniser.threshold < known.score
+    assert recogniser.predict(X[88], false_accept=1) != [None]
+    recogniser.enroll("ada", X[89:])
+    assert recogniser.verify("ada", X[88]) and not recogniser.verify("ada", X[8])
+    recogniser.forget("ada")
+    assert recogniser.predict(X[88]) == [None]
+
+
+def test_a_face_model_takes_another_rate(vectors):
+    X, people = vectors
+    model = facespace.fit(None, X[:88], people[:88], false_accept=0.01)
+    assert model.predict(X[[8, 88]]).tolist() == [1, None]
+    assert None not in model.predict(X[88:], false_accept=1).tolist()
+    named = model.match_scores(X) > model.describe()["gallery"]["threshold"]
+    assert (named == (model.predict_codes(X) >= 0)).all()
+    plain = facespace.fit("knn", X, people)
+    for call in lambda: plain.predict(X, false_accept=0.1), lambda: plain.match_scores(X):
+        with pytest.raises(ValueError, match="not a face model"):
+            call()
+    assert facespace.evaluate(None, X, people, strangers=2)["results"][0]["pipeline"] == "gallery"

@@ -4,7 +4,7 @@
 #include <nettle/sha2.h>
 #include <string.h>
 
-enum { RECORD_LAYOUT = 1 }; /* of task_record.c */
+enum { RECORD_LAYOUT = 2 }; /* of record.c */
 
 static void add_bytes(struct sha256_ctx *hash, const void *bytes, size_t size)
 {

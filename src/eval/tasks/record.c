@@ -1,20 +1,35 @@
 /* A task's outcomes as bytes, in this machine's own layout. Each is a head, the search's accuracies
- * and dimensions if it compared any, the tested candidates, and the predictions. */
+ * and dimensions if it compared any, the tested candidates, the predictions, and any margins. */
 #include "eval/tasks/tasks.h"
 
 #include <string.h>
 
 typedef struct record_head {
-    size_t chosen, compared;
+    size_t chosen, compared, margins[PROBE_KINDS];
     double search_seconds, balanced_accuracy;
 } record_head;
 
-static size_t outcome_size(const evaluation *job, size_t pipeline, bool compared, size_t test_rows)
+static size_t outcome_size(const evaluation *job, size_t pipeline, const record_head *head,
+                           size_t test_rows)
 {
-    size_t candidates = compared ? job->specs[pipeline]->candidates : 0;
+    size_t candidates = head->compared ? job->specs[pipeline]->candidates : 0;
+    size_t margins = head->margins[PROBE_KNOWN] + head->margins[PROBE_STRANGER];
     return sizeof(record_head) + candidates * (sizeof(estimate) + sizeof(double)) +
            tested_candidates(job, pipeline) * sizeof(split_score) +
-           test_rows * sizeof(fsp_prediction);
+           test_rows * sizeof(fsp_prediction) + margins * sizeof(double);
+}
+
+static record_head head_of(const trial_part *part, size_t index)
+{
+    const outcome *one = part_outcome(part, index);
+    const fsp_spec *spec = part->job->specs[part->pipelines[index]];
+    return (record_head){
+        .chosen = one->search.chosen,
+        .compared = one->search.accuracies ? spec->candidates : 0,
+        .margins = {one->margins[PROBE_KNOWN].count, one->margins[PROBE_STRANGER].count},
+        .search_seconds = one->search.seconds,
+        .balanced_accuracy = one->balanced_accuracy,
+    };
 }
 
 /* Returns the end. */
@@ -23,8 +38,8 @@ static char *write_outcome(const trial_part *part, size_t index, size_t test_row
     const outcome *one = part_outcome(part, index);
     const search_result *search = &one->search;
     size_t pipeline = part->pipelines[index];
-    size_t compared = search->accuracies ? part->job->specs[pipeline]->candidates : 0;
-    record_head head = {search->chosen, compared, search->seconds, one->balanced_accuracy};
+    record_head head = head_of(part, index);
+    size_t compared = head.compared;
     next = mempcpy(next, &head, sizeof head);
     if (compared) {
         next = mempcpy(next, search->accuracies, compared * sizeof(estimate));
@@ -35,16 +50,21 @@ static char *write_outcome(const trial_part *part, size_t index, size_t test_row
         result.predictions = NULL;
         next = mempcpy(next, &result, sizeof result);
     }
-    return mempcpy(next, one->test.predictions, test_rows * sizeof(fsp_prediction));
+    next = mempcpy(next, one->test.predictions, test_rows * sizeof(fsp_prediction));
+    for (size_t kind = 0; kind < PROBE_KINDS; kind++)
+        if (head.margins[kind])
+            next = mempcpy(next, one->margins[kind].values, head.margins[kind] * sizeof(double));
+    return next;
 }
 
 fsp_status part_write(fsp_run *run, const trial_part *part, size_t test_rows, const void **bytes,
                       size_t *size)
 {
     *size = 0;
-    for (size_t i = 0; i < part->count; i++)
-        *size += outcome_size(part->job, part->pipelines[i],
-                              part_outcome(part, i)->search.accuracies != NULL, test_rows);
+    for (size_t i = 0; i < part->count; i++) {
+        record_head head = head_of(part, i);
+        *size += outcome_size(part->job, part->pipelines[i], &head, test_rows);
+    }
     char *next;
     TRY_SCRATCH(run, next, *size);
     *bytes = next;
@@ -96,7 +116,10 @@ static fsp_status read_outcome(fsp_run *run, const trial_part *part, size_t inde
     record_head *head = (record_head *)*next;
     FSP_TRY(unless_sound(run, left >= sizeof *head));
     size_t compared = head->compared ? candidates : 0;
-    size_t size = outcome_size(job, pipeline, compared, rows);
+    for (size_t kind = 0; kind < PROBE_KINDS; kind++)
+        FSP_TRY(unless_sound(run, head->margins[kind] <= evaluation_test_data(job)->rows &&
+                                      !head->margins[kind] == !job->options.strangers));
+    size_t size = outcome_size(job, pipeline, head, rows);
     FSP_TRY(unless_sound(run, head->chosen < candidates && size <= left));
     *next += size;
 
@@ -110,6 +133,9 @@ static fsp_status read_outcome(fsp_run *run, const trial_part *part, size_t inde
     one->candidates = results;
     one->test = results[job->options.test_candidates ? head->chosen : 0];
     one->test.predictions = (fsp_prediction *)(results + tested_candidates(job, pipeline));
+    double *margins = (double *)(one->test.predictions + rows);
+    for (size_t kind = 0; kind < PROBE_KINDS; margins += head->margins[kind++])
+        one->margins[kind] = (margin_list){margins, head->margins[kind]};
     return unless_sound(run, names_classes(one->test.predictions, rows, job->data.classes));
 }
 

@@ -5,5 +5,6 @@
 
 /* Refuses options about strangers that the planned evaluation cannot meet. */
 FSP_MUST_USE fsp_status open_set_check(fsp_run *run, const evaluation *job);
-/* Runs the trials, and adds "strangers" and each result's "open_set" to the job's document. */
-FSP_MUST_USE fsp_status open_set_evaluate(fsp_run *run, const evaluation *job, json_t *document);
+/* Fills in the margins of one pipeline's outcome in one trial. */
+FSP_MUST_USE fsp_status open_set_run(fsp_run *run, const evaluation *job, size_t index,
+                                     size_t pipeline);

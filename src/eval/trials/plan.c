@@ -3,7 +3,9 @@
 #include "base/random.h"
 #include "data/conform.h"
 #include "data/duplicates.h"
-#include "eval/trials/trials.h"
+#include "eval/trials/open_set.h"
+
+#define DRAW_OF_STRANGERS UINT64_C(0x5354524e)
 
 static fsp_status check_request(fsp_run *run, const evaluation *job, const fsp_data *data)
 {
@@ -155,7 +157,8 @@ static fsp_status shuffle_labels(fsp_run *run, uint64_t seed, fsp_data *data)
 static fsp_status plan_controls(fsp_run *run, evaluation *job)
 {
     fsp_evaluate_options options = job->options;
-    options.shuffles = 0;
+    options.shuffles = options.strangers = 0;
+    options.false_accept = 0;
     options.test_candidates = false;
     TRY_SCRATCH(run, job->controls, job->options.shuffles);
     for (size_t i = 0; i < job->options.shuffles; i++) {
@@ -173,7 +176,9 @@ fsp_status evaluation_plan(fsp_run *run, const fsp_spec *const *specs, size_t co
 {
     evaluation *job;
     TRY_SCRATCH(run, job, 1);
-    *job = (evaluation){.specs = specs, .pipelines = count};
+    *job = (evaluation){.specs = specs,
+                        .pipelines = count,
+                        .stranger_seed = seed_mix(run->seed, DRAW_OF_STRANGERS)};
     if (options)
         job->options = *options;
     job->options.repeats = max_size(job->options.repeats, 1);
@@ -182,6 +187,7 @@ fsp_status evaluation_plan(fsp_run *run, const fsp_spec *const *specs, size_t co
     FSP_TRY(group_duplicates(run, data, &job->data, &job->duplicates));
     FSP_TRY(job->options.test ? run_locate(run, plan_test_set(run, job), "the test set")
                               : plan_splits(run, job));
+    FSP_TRY(open_set_check(run, job));
     *result = job;
     FSP_TRY(add_records(run, job));
     return plan_controls(run, job);

@@ -16,3 +16,5 @@ FSP_MUST_USE fsp_status describe_errors(fsp_run *run, const evaluation *job, siz
                                         json_t *result);
 /* "comparisons" and "comparison_test" */
 FSP_MUST_USE fsp_status describe_comparisons(fsp_run *run, const evaluation *job, json_t *document);
+/* "strangers", and each result's "open_set" */
+FSP_MUST_USE fsp_status describe_open_set(fsp_run *run, const evaluation *job, json_t *document);

@@ -107,5 +107,6 @@ fsp_status evaluation_describe(fsp_run *run, const evaluation *job, json_t **doc
     FSP_TRY(document_set(run, *document, "class_names",
                          document_names(tested->class_names, tested->classes)));
     FSP_TRY(document_set(run, *document, "seed", json_integer((json_int_t)run->seed)));
-    return describe_comparisons(run, job, *document);
+    FSP_TRY(describe_comparisons(run, job, *document));
+    return job->options.strangers ? describe_open_set(run, job, *document) : FSP_OK;
 }

@@ -1,5 +1,6 @@
 /* Runs pipelines in one trial. */
 #include "eval/tasks/tasks.h"
+#include "eval/trials/open_set.h"
 
 /* Every candidate is chosen before any test row is looked at. */
 static fsp_status choose_candidates(fsp_run *run, const trial_part *part, const fsp_data *train)
@@ -69,11 +70,10 @@ static fsp_status record_split(fsp_run *run, const split_data *sides, trial_reco
     return FSP_OK;
 }
 
-fsp_status part_run(fsp_run *run, const trial_part *part, size_t *test_rows)
+static fsp_status test_closed_set(fsp_run *run, const trial_part *part, size_t *test_rows)
 {
     const evaluation *job = part->job;
     split_data sides = {.train = job->data, .test = job->test};
-    run->seed = part->seed;
     if (!job->options.test)
         FSP_TRY(split_apply(run, &job->plan, part->trial, &job->data, &sides));
     *test_rows = sides.test.rows;
@@ -81,4 +81,22 @@ fsp_status part_run(fsp_run *run, const trial_part *part, size_t *test_rows)
         FSP_TRY(record_split(run, &sides, &job->records[part->trial]));
     FSP_TRY(choose_candidates(run, part, &sides.train));
     return test_candidates(run, part, &sides);
+}
+
+fsp_status part_run(fsp_run *run, const trial_part *part, size_t *test_rows)
+{
+    const evaluation *job = part->job;
+    double open_share = job->options.strangers ? 0.6 : 0;
+    arena mark = run->scratch;
+    run->seed = part->seed;
+    progress_scope outer = progress_enter(run, 1 - open_share);
+    FSP_TRY(test_closed_set(run, part, test_rows));
+    FSP_TRY(progress_leave(run, outer));
+    for (size_t i = 0; job->options.strangers && i < part->count; i++) {
+        arena_rewind(&run->scratch, mark);
+        outer = progress_enter(run, open_share / (double)part->count);
+        FSP_TRY(open_set_run(run, job, part->trial, part->pipelines[i]));
+        FSP_TRY(progress_leave(run, outer));
+    }
+    return FSP_OK;
 }

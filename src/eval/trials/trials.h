@@ -7,13 +7,23 @@
 #include "pipeline/fit/scoring.h"
 #include "pipeline/fit/search.h"
 
+typedef enum probe_kind { PROBE_KNOWN, PROBE_STRANGER, PROBE_KINDS } probe_kind;
+
+/* Scores less the threshold. A probe counts if its margin is positive, so a known one with the
+ * wrong name has -infinity. */
+typedef struct margin_list {
+    double *values;
+    size_t count;
+} margin_list;
+
 /* How one pipeline did in one trial. */
 typedef struct outcome {
     search_result search; /* on the training side */
     split_score test;     /* of the chosen candidate */
     double balanced_accuracy;
-    const split_score *candidates; /* each on the test side, with test_candidates */
-    arena memory;                  /* also of later outcomes that were made together with it */
+    const split_score *candidates;    /* each on the test side, with test_candidates */
+    margin_list margins[PROBE_KINDS]; /* of the face model, with strangers */
+    arena memory;                     /* also of later outcomes that were made together with it */
 } outcome;
 
 typedef struct trial_record {
@@ -31,6 +41,7 @@ typedef struct evaluation {
     fsp_data test;   /* a separate test set, in the columns and labels of `data`... */
     split_plan plan; /* ...or the splits */
     size_t trials;
+    uint64_t stranger_seed; /* decides whom each trial leaves out */
     trial_record *records;
     struct evaluation **controls; /* the same with shuffled labels, options.shuffles times */
 } evaluation;

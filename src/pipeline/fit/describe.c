@@ -123,11 +123,11 @@ fsp_status model_describe(fsp_run *run, const fsp_model *model, json_t **result)
     json_t *image = input.width ? json_pack("{sI sI}", "width", (json_int_t)input.width, "height",
                                             (json_int_t)input.height)
                                 : json_null();
+    /* The names may be many, so they are left to the callers that need them. */
     json_t *document =
-        json_pack("{ss sI sI sI so so}", "pipeline", model->fitted.text, "samples",
+        json_pack("{ss sI sI sI sn so}", "pipeline", model->fitted.text, "samples",
                   (json_int_t)model->samples, "features", (json_int_t)input.features, "classes",
-                  (json_int_t)model->classes, "class_names",
-                  document_names(model->class_names, model->classes), "image", image);
+                  (json_int_t)model->classes, "class_names", "image", image);
     FSP_TRY(document_own(run, document));
     FSP_TRY(describe_chain(run, &model->fitted, document));
     FSP_TRY(list_important(run, model, json_object_get(document, "stages")));
