@@ -22,6 +22,7 @@ typedef enum option_id {
     OPTION_SIZE,
     OPTION_SHAPE,
     OPTION_DETECT,
+    OPTION_EMBEDDER,
     OPTION_CROPS,
     OPTION_EXCLUDE,
     OPTION_LABEL,
@@ -47,8 +48,8 @@ typedef enum option_id {
 #define COMMON_OPTIONS (WITH(JSON) | WITH(SEED) | WITH(THREADS) | WITH(QUIET) | WITH(HELP))
 #define CHECKPOINT_OPTIONS (WITH(CHECKPOINT) | WITH(NO_CHECKPOINT))
 #define INPUT_OPTIONS                                                                              \
-    (WITH(SHAPE) | WITH(DETECT) | WITH(EXCLUDE) | WITH(LABEL) | WITH(LABELS) | WITH(SAMPLES) |     \
-     WITH(GROUP))
+    (WITH(SHAPE) | WITH(DETECT) | WITH(EMBEDDER) | WITH(EXCLUDE) | WITH(LABEL) | WITH(LABELS) |    \
+     WITH(SAMPLES) | WITH(GROUP))
 #define FIT_OPTIONS                                                                                \
     (INPUT_OPTIONS | WITH(SIZE) | WITH(PIPELINE) | WITH(INNER_FOLDS) | WITH(INNER_REPEATS) |       \
      WITH(GROUP_PATTERN) | WITH(LABEL_PATTERN))
@@ -73,7 +74,7 @@ typedef struct arguments {
     bool per_class, confusion;
     fsp_search_options search;
     image_size size, shape;
-    const char *report, *annotate, *detect, *crops;
+    const char *report, *annotate, *detect, *embedder, *crops;
     const char *checkpoint;
     bool no_checkpoint;
     uint64_t seed;

@@ -63,6 +63,7 @@ static fsp_load_options load_options(const arguments *given)
         .labels = given->labels,
         .samples = given->samples,
         .label_pattern = given->label_pattern,
+        .embedder = given->embedder,
         .group = given->group,
         .group_pattern = given->group_pattern,
     };
@@ -88,6 +89,8 @@ static fsp_status load_labelled(session *work, const char *path, const char *lab
     options.labels = labels;
     options.detect = detect;
     options.missing = work->takes_missing;
+    if (work->without_embedder)
+        options.embedder = "none";
     TRY(fsp_data_load(work->context, path, &options, data));
     session_note(work, fsp_data_summary(*data));
     return FSP_OK;
@@ -116,11 +119,13 @@ fsp_status session_load_training(session *work)
 {
     const text_list *pipelines = &work->given.pipelines;
     work->takes_missing = pipelines->count > 0;
+    bool for_faces = !pipelines->count || work->given.false_accept > 0;
     for (size_t i = 0; i < pipelines->count; i++) {
         TRY(add_spec(work, pipelines->items[i]));
         work->takes_missing &= fsp_spec_takes_missing(work->specs[i]);
+        for_faces |= fsp_spec_uses_embedder(work->specs[i]);
     }
-    bool for_faces = !pipelines->count || work->given.false_accept > 0;
+    work->without_embedder = !for_faces && !work->given.strangers;
     fsp_detection detect = for_faces ? FSP_DETECT_AUTO : FSP_DETECT_DEFAULT;
     TRY(choose_detection(&work->given, &detect));
     TRY(session_load(work, work->given.operands.items[0], detect, &work->data));

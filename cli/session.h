@@ -12,7 +12,8 @@ struct session {
     fsp_callbacks callbacks; /* the context's */
     fsp_spec **specs;
     size_t spec_count;
-    bool takes_missing; /* whether labelled data may have missing values */
+    bool takes_missing;    /* whether labelled data may have missing values */
+    bool without_embedder; /* whether no pipeline has a use for one */
     fsp_data *data, *test, *transformed;
     fsp_model *model;
     fsp_model *stored; /* the file's, if `model` is that at another false-accept rate */

@@ -119,7 +119,12 @@ typedef struct fsp_load_options {
     const char *labels;  /* the path of a file that holds a table's labels */
     const char *samples; /* "rows" or "columns" of delimited text; NULL to find out */
     bool missing; /* accept missing values; probes also do if their model starts with impute */
-    uint64_t reserved[34];
+    /* The network that gives each face a vector, for face models and the stages embed and gallery:
+     * a name such as "dlib", the path of a description, or "none". NULL means the model's for
+     * probes, and else dlib if it is installed. With FSP_DETECT_DEFAULT too, training photos are
+     * left to the fit, which works from their grey rows and only if it needs the vectors. */
+    const char *embedder;
+    uint64_t reserved[33];
 } fsp_load_options;
 
 /* Reads labelled data: a folder with a subfolder of images per class, or a table. */
@@ -164,6 +169,8 @@ FSP_API FSP_MUST_USE fsp_status fsp_spec_parse(fsp_context *context, const char 
 FSP_API const char *fsp_default_pipeline(const fsp_data *data);
 /* Whether every candidate starts with impute, and so takes data with missing values. */
 FSP_API bool fsp_spec_takes_missing(const fsp_spec *spec);
+/* Whether any candidate reads a network's vectors. If not, load with the embedder "none". */
+FSP_API bool fsp_spec_uses_embedder(const fsp_spec *spec);
 FSP_API void fsp_spec_free(fsp_spec *spec);
 /* {"stages": [{name, role, summary, capabilities, parameters: [{name, type, default, min, max,
  * above_min, choices, excludes, help}]}]} */
@@ -388,7 +395,8 @@ FSP_API FSP_MUST_USE fsp_status fsp_model_update(fsp_context *context, const cha
 /* The problem of a probe whose file could not be decoded. */
 #define FSP_UNREADABLE_IMAGE "unreadable image"
 
-/* Where a row came from. */
+/* Where a row came from. A photo's faces are consecutive rows, the most prominent first: by size,
+ * and by nearness to the centre. */
 typedef struct fsp_face {
     int32_t x, y, width, height; /* its box in the upright photo; all 0 without detection */
     const char *problem; /* NULL, or why the row holds no usable face, such as "no face found" */

@@ -13,7 +13,7 @@ from harness.datasets import data_path
 from harness.opencv import photos, read
 
 CASCADES = Path(os.environ.get("FACESPACE_CASCADES") or "/usr/share/opencv4/haarcascades")
-# As in src/face/framing.c: the smallest face, in a photo reduced to this longer side.
+# As in src/face/detect/cascade/faces.c: the smallest face, in a photo reduced to this longer side.
 SMALLEST_FACE, SEARCHED_SIDE = 24, 960
 
 

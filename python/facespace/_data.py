@@ -68,6 +68,7 @@ def load_options(
     labels: Path | None = None,
     samples: str | None = None,
     missing: bool = False,
+    embedder: Path | None = None,
 ) -> tuple[object, ...]:
     if detect not in _DETECTIONS:
         raise ValueError(f"detect must be 'auto', 'always' or 'never', not {detect!r}")
@@ -85,6 +86,7 @@ def load_options(
         labels and os.fspath(labels),
         samples,
         missing,
+        embedder and os.fspath(embedder),
     )
 
 
@@ -102,6 +104,7 @@ def load(
     samples: Literal["rows", "columns"] | None = None,
     missing: bool = False,
     detect: Detection | None = None,
+    embedder: Path | None = None,
     threads: int = 0,
 ) -> Dataset:
     """Read labelled data: a folder with a subfolder of images per class, or a table.
@@ -118,6 +121,7 @@ def load(
         samples: Where delimited text has its samples; by default this is found out.
         missing: Accept missing values, as NaN.
         detect: Whether photos are searched for faces; by default never.
+        embedder: The network for faces: a name, the path of a description, or "none".
         threads: 0 means every core.
     """
     options = load_options(
@@ -132,5 +136,6 @@ def load(
         samples=samples,
         missing=missing,
         detect=detect,
+        embedder=embedder,
     )
     return Dataset(_native.data_load(threads, os.fsencode(path), options))

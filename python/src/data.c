@@ -32,10 +32,10 @@ static bool read_options(PyObject *kept, PyObject *tuple, fsp_load_options *opti
 {
     PyObject *exclude;
     int detect, missing;
-    if (!PyArg_Parse(tuple, "((nn)(nn)Ozzzzizzp)", &options->height, &options->width,
+    if (!PyArg_Parse(tuple, "((nn)(nn)Ozzzzizzpz)", &options->height, &options->width,
                      &options->shape_height, &options->shape_width, &exclude, &options->label,
                      &options->group, &options->group_pattern, &options->label_pattern, &detect,
-                     &options->labels, &options->samples, &missing))
+                     &options->labels, &options->samples, &missing, &options->embedder))
         return false;
     options->detect = (fsp_detection)detect;
     options->missing = missing;

@@ -1,11 +1,33 @@
 /* Measuring pipelines on splits of the data. */
 #include "api/options.h"
 #include "eval/trials/trials.h"
+#include "face/loading/embeddings.h"
+
+#include <string.h>
 
 static fsp_status check_options(fsp_run *run, const fsp_evaluate_options *options)
 {
     FSP_TRY(CHECK_RESERVED(run, options));
     return CHECK_RESERVED(run, &options->search);
+}
+
+/* The test data gets those of the training data's network. */
+static fsp_status supply_embeddings(fsp_run *run, const fsp_spec *const *specs, size_t count,
+                                    const fsp_data **data, fsp_evaluate_options *options)
+{
+    embedding_use use = options->strangers ? EMBEDDINGS_IF_ANY : EMBEDDINGS_UNUSED;
+    for (size_t i = 0; i < count; i++)
+        use = max_size(use, spec_embedding_use(specs[i]));
+    FSP_TRY(embeddings_for_training(run, use, data));
+    if (!options->test || use == EMBEDDINGS_UNUSED)
+        return FSP_OK;
+    const char *identity = (*data)->embeddings.network;
+    FSP_TRY(embeddings_for_network(run, identity, &options->test));
+    row_embeddings tested = options->test->embeddings;
+    if (identity && (!tested.size || strcmp(identity, tested.network) != 0))
+        return run_fail(run, FSP_ERROR_USAGE,
+                        "the test data was loaded with another embedder than the training data");
+    return FSP_OK;
 }
 
 static fsp_status evaluate(fsp_run *run, const fsp_spec *const *specs, size_t count,
@@ -14,7 +36,9 @@ static fsp_status evaluate(fsp_run *run, const fsp_spec *const *specs, size_t co
     evaluation *job;
     json_t *document;
     FSP_TRY(check_options(run, options));
-    FSP_TRY(evaluation_plan(run, specs, count, data, options, &job));
+    fsp_evaluate_options settled = *options;
+    FSP_TRY(supply_embeddings(run, specs, count, &data, &settled));
+    FSP_TRY(evaluation_plan(run, specs, count, data, &settled, &job));
     FSP_TRY(evaluation_run(run, &job, 1));
     FSP_TRY(evaluation_describe(run, job, &document));
     return document_text(run, document, json);
@@ -33,6 +57,8 @@ fsp_status fsp_selection_stability(fsp_context *context, const fsp_spec *spec, c
     fsp_run run = run_begin(context, "selecting again");
     options = OR_DEFAULTS(options);
     fsp_status status = check_options(&run, options);
+    if (status == FSP_OK)
+        status = embeddings_for_training(&run, spec_embedding_use(spec), &data);
     if (status == FSP_OK)
         status = selection_stability(&run, spec, data, *options, json);
     return run_end(&run, status);

@@ -2,6 +2,7 @@
 #include "api/model_kind.h"
 #include "api/options.h"
 #include "face/annotate.h"
+#include "face/loading/embeddings.h"
 #include "face/model/face_model.h"
 #include "registry/registry.h"
 
@@ -11,6 +12,9 @@ static fsp_status fit(fsp_run *run, const fsp_spec *spec, const fsp_data *data,
     FSP_TRY(model_create(run, model));
     FSP_TRY(CHECK_RESERVED(run, options));
     FSP_TRY(CHECK_RESERVED(run, &options->search));
+    /* The gallery uses them, whatever the pipeline does. */
+    embedding_use use = max_size(EMBEDDINGS_IF_ANY, spec ? spec_embedding_use(spec) : 0);
+    FSP_TRY(embeddings_for_training(run, use, &data));
     return face_model_fit(run, spec, data, options, *model);
 }
 
@@ -41,6 +45,8 @@ fsp_status fsp_faces_enroll(fsp_context *context, const fsp_model *model, const 
 {
     fsp_run run = run_begin(context, "enrolling");
     fsp_status status = begin_change(&run, model, result);
+    if (status == FSP_OK)
+        status = embeddings_for_network(&run, model->network, &photos);
     if (status == FSP_OK)
         status = face_model_enroll(&run, stage_registry, model, name, photos, *result);
     return run_end(&run, model_finish(status, result));
@@ -91,6 +97,8 @@ fsp_status fsp_faces_verify(fsp_context *context, const fsp_model *model, const 
 {
     fsp_run run = run_begin(context, "verifying");
     fsp_status status = require_face_model(&run, model);
+    if (status == FSP_OK)
+        status = embeddings_for_network(&run, model->network, &probes);
     if (status == FSP_OK)
         status = face_model_verify(&run, model, name, probes, predictions);
     return run_end(&run, status);

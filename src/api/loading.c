@@ -1,7 +1,7 @@
 /* Data sets from files. src/io reads them, and hands photos, if there are any, to src/face. */
 #include "api/model_kind.h"
 #include "api/options.h"
-#include "face/photos.h"
+#include "face/loading/photos.h"
 #include "io/load.h"
 
 fsp_status fsp_data_load(fsp_context *context, const char *path, const fsp_load_options *options,
@@ -14,6 +14,12 @@ fsp_status fsp_data_load(fsp_context *context, const char *path, const fsp_load_
     if (status == FSP_OK)
         status =
             load_labelled(&run, path, options, (photo_reader){photos_read_training, NULL}, data);
+    if (status == FSP_OK)
+        status = photos_settle_embedder(&run, options->embedder, *data);
+    if (status != FSP_OK) {
+        data_free(*data);
+        *data = NULL;
+    }
     return run_end(&run, status);
 }
 

@@ -23,6 +23,11 @@ fsp_status fsp_spec_parse(fsp_context *context, const char *text, fsp_spec **spe
     return run_end(&run, status);
 }
 
+bool fsp_spec_uses_embedder(const fsp_spec *spec)
+{
+    return spec_embedding_use(spec) != EMBEDDINGS_UNUSED;
+}
+
 bool fsp_spec_takes_missing(const fsp_spec *spec)
 {
     for (size_t i = 0; i < spec->slots[0].count; i++)

@@ -1,5 +1,6 @@
 /* Using a model on new data. */
 #include "api/model_kind.h"
+#include "face/loading/embeddings.h"
 #include "face/model/face_model.h"
 
 #include <string.h>
@@ -7,6 +8,7 @@
 static fsp_status predict(fsp_run *run, const fsp_model *model, const fsp_data *data,
                           fsp_prediction *predictions, double *scores)
 {
+    FSP_TRY(embeddings_for_network(run, model->network, &data));
     if (is_face_model(model))
         return face_model_predict(run, model, data, predictions, scores);
     FSP_TRY(model_predict(run, model, data, predictions, scores));
@@ -40,7 +42,10 @@ static fsp_status derive(fsp_run *run, derivation fill, const fsp_model *model,
 {
     FSP_TRY(data_create(run, result));
     FSP_TRY(refuse_unreadable(run, data));
-    FSP_TRY(fill(run, model, data, *result));
+    const fsp_data *embedded = data;
+    FSP_TRY(embeddings_for_network(run, model->network, &embedded));
+    FSP_TRY(fill(run, model, embedded, *result));
+    (*result)->embeddings = data->embeddings; /* those made here end with the call */
     (*result)->attachment = data->attachment;
     return FSP_OK;
 }

@@ -1,4 +1,5 @@
 /* HTML pages. */
+#include "face/loading/embeddings.h"
 #include "report/report.h"
 
 fsp_status fsp_report_results(fsp_context *context, const char *json, const fsp_data *data,
@@ -12,5 +13,6 @@ fsp_status fsp_report_model(fsp_context *context, const fsp_model *model, const 
                             const char *title, const char *path)
 {
     fsp_run run = run_begin(context, "reporting");
-    return run_end(&run, report_model(&run, model, data, title, path));
+    fsp_status status = data ? embeddings_for_network(&run, model->network, &data) : FSP_OK;
+    return run_end(&run, status == FSP_OK ? report_model(&run, model, data, title, path) : status);
 }

@@ -2,7 +2,8 @@
 #include "face/annotate.h"
 
 #include "base/output.h"
-#include "face/framing.h"
+#include "face/photo.h"
+#include "face/photo_facts.h"
 #include "io/images/png_encode.h"
 
 #include <math.h>
@@ -90,15 +91,13 @@ static fsp_status open_canvas(fsp_run *run, const char *path, canvas *picture, d
     if (!full.width)
         return run_fail(run, FSP_ERROR_DATA, "this is not an image, so it cannot be annotated");
     image_size size = size_within(full, SHORTEST_SIDE, LONGEST_SIDE);
-    grey_image photo;
-    FSP_TRY(photo_read(run, path, size, &photo));
+    raster colour;
+    FSP_TRY(photo_read_colour(run, &(photo_source){.size = full, .path = path}, &colour));
     *scale = (double)size.width / (double)full.width;
     *picture = (canvas){
         size, .unit = 1 + floor((double)max_size(size.width, size.height) / SIDE_PER_UNIT)};
     TRY_SCRATCH(run, picture->pixels, 3 * size.width * size.height);
-    for (size_t i = 0; i < size.width * size.height; i++)
-        memset(picture->pixels + 3 * i, photo.pixels[i], 3);
-    return FSP_OK;
+    return raster_resize(run, &colour, size, picture->pixels);
 }
 
 fsp_status faces_annotate(fsp_run *run, const fsp_data *faces, size_t first, size_t count,

@@ -7,6 +7,7 @@
 typedef struct photo_facts {
     const fsp_face *faces; /* optional, one per row */
     face_framing framing;
+    bool without_network; /* the user asked for no embeddings */
 } photo_facts;
 
 static inline fsp_status photo_facts_attach(fsp_run *run, photo_facts facts, fsp_data *data)

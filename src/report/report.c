@@ -5,6 +5,7 @@
 #include "data/duplicates.h"
 #include "data/split.h"
 #include "face/gallery/gallery.h"
+#include "face/loading/embeddings.h"
 #include "pipeline/fit/model.h"
 #include "registry/registry.h"
 #include "report/gallery_section.h"
@@ -52,11 +53,13 @@ static fsp_status illustrate(fsp_run *run, page *out, const fsp_data *data, cons
     fsp_data train;
     fsp_spec spec;
     fsp_model *model;
-    FSP_TRY(first_training_side(run, data, split, &train));
     FSP_TRY(spec_parse(run, stage_registry, &run->scratch, pipeline, &spec));
+    FSP_TRY(first_training_side(run, data, split, &train));
+    const fsp_data *embedded = &train;
+    FSP_TRY(embeddings_for_training(run, spec_embedding_use(&spec), &embedded));
     FSP_TRY(model_in_scratch(run, &model));
-    FSP_TRY(run_locate(run, model_fit(run, &spec, &train, NULL, model), pipeline));
-    FSP_TRY(model_figures(run, out, model, &train, name));
+    FSP_TRY(run_locate(run, model_fit(run, &spec, embedded, NULL, model), pipeline));
+    FSP_TRY(model_figures(run, out, model, embedded, name));
     arena_rewind(&run->scratch, mark);
     return FSP_OK;
 }

@@ -1,7 +1,7 @@
 #include "support/support.h"
 
-#include "face/cascade_scan.h"
-#include "face/cascade_votes.h"
+#include "face/detect/cascade/scan.h"
+#include "face/detect/cascade/votes.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -183,9 +183,9 @@ TEST(a_row_with_a_problem_is_neither_named_nor_enrolled)
                  "no face found");
 }
 
-TEST(the_largest_face_of_a_photo_is_enrolled)
+TEST(the_first_face_of_a_photo_is_enrolled)
 {
-    fsp_data *photo = faces("xby", 0, 1);
+    fsp_data *photo = faces("bxy", 0, 1);
     photo->row_names = (const char *const[]){"team.jpg", "team.jpg", "team.jpg"};
     photo->attachment = &(photo_facts){.faces = (const fsp_face[]){{.width = 5, .height = 5},
                                                                    {.width = 9, .height = 9},
@@ -230,6 +230,6 @@ RUN_TESTS(TEST_CASE(strangers_are_unknown_unless_all_are_accepted),
           TEST_CASE(reals_become_the_same_pixels_in_training_and_in_probes),
           TEST_CASE(a_claim_holds_for_that_person_alone),
           TEST_CASE(a_row_with_a_problem_is_neither_named_nor_enrolled),
-          TEST_CASE(the_largest_face_of_a_photo_is_enrolled),
+          TEST_CASE(the_first_face_of_a_photo_is_enrolled),
           TEST_CASE(a_face_model_is_private_even_in_place_of_a_shared_file),
           TEST_CASE(a_gallery_that_does_not_fit_is_refused))

@@ -1,43 +1,44 @@
-#include "face/framing.h"
+#include "face/loading/framing.h"
+#include "face/photo_facts.h"
 #include "io/images/png_encode.h"
 #include "support/support.h"
 
 #include <math.h>
 
-static grey_image cut(grey_image photo, region area, size_t width, size_t height)
+static raster cut(raster photo, region area, size_t width, size_t height)
 {
     uint8_t *pixels = test_zeros(width * height, 1);
     assert_ok(region_cut(test_run(), &photo, area, (image_size){width, height}, pixels));
-    return (grey_image){{width, height}, pixels};
+    return (raster){{width, height}, false, pixels};
 }
 
-static grey_image portrait(const char *name)
+static raster portrait(const char *name)
 {
     grey_image photo;
     const char *path = data_path(test_format("yalefaces/%s.normal", name));
     assert_ok(image_read(test_run(), path, (image_size){0}, &photo));
-    return photo;
+    return (raster){photo.size, false, photo.pixels};
 }
 
-static grey_image blank(size_t width, size_t height)
+static raster blank(size_t width, size_t height)
 {
-    return (grey_image){{width, height}, test_zeros(width * height, 1)};
+    return (raster){{width, height}, false, test_zeros(width * height, 1)};
 }
 
-static grey_image side_by_side(grey_image left, grey_image right)
+static raster side_by_side(raster left, raster right)
 {
     size_t width = left.size.width, height = left.size.height;
     uint8_t *pixels = test_zeros(2 * width * height, 1);
     for (size_t y = 0; y < 2 * height; y++)
         memcpy(pixels + y * width, (y % 2 ? right : left).pixels + y / 2 * width, width);
-    return (grey_image){{2 * width, height}, pixels};
+    return (raster){{2 * width, height}, false, pixels};
 }
 
-static const char *saved(const char *name, grey_image image)
+static const char *saved(const char *name, raster image)
 {
     const uint8_t *file;
     size_t size;
-    assert_ok(png_encode(test_run(), &(raster){image.size, false, image.pixels}, &file, &size));
+    assert_ok(png_encode(test_run(), &image, &file, &size));
     return temporary_file(name, file, size);
 }
 
@@ -48,20 +49,20 @@ static fsp_data *detected(const char *path)
     return keep_data(faces);
 }
 
-static region only_face(grey_image image)
+static region only_face(raster image)
 {
-    const cascade *finder;
-    assert_ok(finder_load(test_run(), &finder));
-    listed_file file = {.path = saved("face.png", image), .size = image.size};
-    searched_photo photo;
-    assert_ok(photo_search(test_run(), finder, &file, &photo));
-    assert_int_equal(photo.count, 1);
-    return photo.faces[0];
+    const face_detector *detector;
+    assert_ok(detector_open(test_run(), DETECTOR_CASCADE, &detector));
+    found_faces found;
+    photo_source source = {.size = image.size, .memory = image};
+    assert_ok(detect_in_photo(test_run(), detector, &source, &found));
+    assert_int_equal(found.count, 1);
+    return found.faces->aligned;
 }
 
 TEST(a_cut_turns_and_repeats_the_edge)
 {
-    grey_image photo = {{3, 2}, (uint8_t[]){10, 20, 30, 40, 50, 60}};
+    raster photo = {{3, 2}, false, (uint8_t[]){10, 20, 30, 40, 50, 60}};
     assert_memory_equal(cut(photo, (region){1.5, 1, 2, 3, M_PI / 2}, 2, 3).pixels,
                         ((uint8_t[]){30, 60, 20, 50, 10, 40}), 6);
     assert_memory_equal(cut(photo, (region){1.5, 0.5, 5, 1, 0}, 5, 1).pixels,
@@ -73,15 +74,15 @@ TEST(a_cut_does_not_alias)
     uint8_t stripes[60 * 60];
     for (size_t i = 0; i < sizeof stripes; i++)
         stripes[i] = i % 2 ? 200 : 0;
-    grey_image photo = {{60, 60}, stripes};
-    grey_image small = cut(photo, region_of(photo.size), 12, 12);
+    raster photo = {{60, 60}, false, stripes};
+    raster small = cut(photo, region_of(photo.size), 12, 12);
     for (size_t x = 2; x < 10; x++)
         assert_near(small.pixels[x], 100, 3);
 }
 
 TEST(alignment_follows_a_tilt)
 {
-    grey_image photo = portrait("subject03");
+    raster photo = portrait("subject03");
     region upright = only_face(photo);
     for (int degrees = -30; degrees <= 30; degrees += 20) {
         region turned = {upright.x, upright.y, 320, 320, degrees * M_PI / 180};
@@ -93,7 +94,7 @@ TEST(alignment_follows_a_tilt)
 
 TEST(boxes_are_in_the_full_photo)
 {
-    grey_image photo = portrait("subject05");
+    raster photo = portrait("subject05");
     region face = only_face(photo);
     fsp_face box = fsp_data_face(
         detected(saved("large.png", cut(photo, region_of(photo.size), 1920, 1458))), 0);
@@ -104,7 +105,7 @@ TEST(boxes_are_in_the_full_photo)
 
 TEST(each_face_is_a_row_and_none_is_a_problem)
 {
-    grey_image pair = side_by_side(portrait("subject01"), portrait("subject02"));
+    raster pair = side_by_side(portrait("subject01"), portrait("subject02"));
     fsp_data *faces = detected(saved("pair.png", pair));
     assert_int_equal(faces->rows, 2);
     assert_true((row_face(faces, 0).x < 320) != (row_face(faces, 1).x < 320));
@@ -116,7 +117,7 @@ TEST(each_face_is_a_row_and_none_is_a_problem)
 
 TEST(training_keeps_one_face_for_each_photo)
 {
-    grey_image ann = portrait("subject01"), bob = portrait("subject02");
+    raster ann = portrait("subject01"), bob = portrait("subject02");
     saved("people/ann/1.png", side_by_side(ann, ann));
     saved("people/bob/1.png", blank(320, 243));
     saved("people/bob/2.png", bob);

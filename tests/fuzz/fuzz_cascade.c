@@ -1,4 +1,4 @@
-#include "face/detector.h"
+#include "face/detect/cascade/pyramid.h"
 #include "fuzz/support.h"
 
 enum { WIDTH = 26, HEIGHT = 20 };

@@ -2,7 +2,7 @@
 
 #include "base/parallel.h"
 #include "data/pixels.h"
-#include "face/align.h"
+#include "face/align/region.h"
 #include "pipeline/fit/chain.h"
 
 /* Every parameter is written out, as saved galleries hold descriptors made with these. */
@@ -63,7 +63,7 @@ static fsp_status describe_copies(fsp_run *run, void *shared, size_t index, size
     const describing *job = shared;
     fsp_data row = data_slice(job->images, job->rows[index], 1), original;
     FSP_TRY(data_as_pixels(run, &row, &original));
-    grey_image image = {{row.width, row.height}, original.bytes};
+    raster image = {{row.width, row.height}, false, original.bytes};
     fsp_data copies = {.rows = DISTORTED_COPIES,
                        .features = row.features,
                        .width = row.width,

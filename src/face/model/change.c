@@ -21,19 +21,14 @@ static fsp_status check_new_name(fsp_run *run, const char *name)
     return FSP_OK;
 }
 
-static int64_t face_area(const fsp_data *photos, size_t row)
-{
-    return (int64_t)row_face(photos, row).width * row_face(photos, row).height;
-}
-
-/* The faces of one photo are consecutive rows of one name. */
+/* The faces of one photo are consecutive rows of one name, the most prominent first. */
 static bool shares_photo(const fsp_data *photos, size_t row, size_t other)
 {
-    return face_area(photos, row) && photos->row_names &&
+    return row_face(photos, row).width && photos->row_names &&
            strcmp(photos->row_names[row], photos->row_names[other]) == 0;
 }
 
-static fsp_status largest_faces(fsp_run *run, const fsp_data *photos, fsp_data *faces)
+static fsp_status prominent_faces(fsp_run *run, const fsp_data *photos, fsp_data *faces)
 {
     size_t *rows, count = 0;
     TRY_SCRATCH(run, rows, photos->rows);
@@ -42,9 +37,7 @@ static fsp_status largest_faces(fsp_run *run, const fsp_data *photos, fsp_data *
             rows[count++] = i;
             continue;
         }
-        run_warn(run, "%s: of several faces, the largest is enrolled", photos->row_names[i]);
-        if (face_area(photos, i) > face_area(photos, rows[count - 1]))
-            rows[count - 1] = i;
+        run_warn(run, "%s: of several faces, the most prominent is enrolled", photos->row_names[i]);
     }
     FSP_TRY(data_take_rows(run, photos, rows, count, faces));
     for (size_t i = 0; i < count; i++)
@@ -110,7 +103,7 @@ static fsp_status describe_new(fsp_run *run, const fsp_model *model, const fsp_d
                                int32_t label, fsp_state *added)
 {
     fsp_data faces, pixels, samples;
-    FSP_TRY(largest_faces(run, photos, &faces));
+    FSP_TRY(prominent_faces(run, photos, &faces));
     pixels = faces;
     if (model->input.width)
         FSP_TRY(data_as_pixels(run, &faces, &pixels));

@@ -5,7 +5,7 @@
  * nearest person, and the gallery, as model->judge, says whether it is really them. */
 #pragma once
 
-#include "face/detector.h"
+#include "face/detect/interface.h"
 #include "face/gallery/gallery.h"
 #include "face/photo_facts.h"
 
@@ -36,6 +36,6 @@ FSP_MUST_USE fsp_status face_model_describe(fsp_run *run, const fsp_model *model
 /* A probe is named if its score lies above this. */
 double face_model_threshold(const fsp_model *model);
 
-/* Gives a copy of the model's framing the face's box that it lacks, if there is a finder. */
-FSP_MUST_USE fsp_status face_model_locate_faces(fsp_run *run, const cascade *finder,
+/* Gives a copy of the model's framing the face's box that it lacks, if there is a detector. */
+FSP_MUST_USE fsp_status face_model_locate_faces(fsp_run *run, const face_detector *detector,
                                                 const fsp_model *model, face_framing *framing);

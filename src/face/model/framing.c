@@ -2,14 +2,14 @@
  * model may hold only what follows from its crops, or a forgotten person would leave a trace in it.
  * So it holds no box, and the few probes that need one have it measured here.
  */
-#include "face/framing.h"
 #include "base/parallel.h"
+#include "face/detect/detector.h"
 #include "face/model/samples.h"
 
 enum { SAMPLE = 9, SEARCHED_SIDE = 96 };
 
 typedef struct survey {
-    const cascade *finder;
+    const face_detector *detector;
     const fsp_data *crops;
     size_t count;
     image_size size;      /* in the proportions of the photos */
@@ -20,32 +20,26 @@ static fsp_status survey_crop(fsp_run *run, void *shared, size_t index)
 {
     survey *job = shared;
     const fsp_data *crops = job->crops;
-    size_t row = index * crops->rows / job->count, count;
-    grey_image crop = {{crops->width, crops->height}, crops->bytes + row * crops->features};
-    uint8_t *pixels;
-    TRY_SCRATCH(run, pixels, job->size.width * job->size.height);
-    FSP_TRY(region_cut(run, &crop, region_of(crop.size), job->size, pixels));
-    grey_image photo = {job->size, pixels};
-    /* The cascade needs room around a face. */
-    region area = region_within(region_of(job->size), 0, 0, 1.5, 1.5), *faces;
-    detect_settings settings = {
-        .smallest = 0.5 * (double)min_size(job->size.width, job->size.height), .least_votes = 3};
-    FSP_TRY(region_search(run, job->finder, &photo, area, 1, &settings, &faces, &count));
-    if (count == 0)
-        return FSP_OK;
-    job->found[index] = faces[0];
-    return align_face(run, job->finder, &photo, &job->found[index]);
+    size_t row = index * crops->rows / job->count;
+    photo_source crop = {
+        .size = job->size,
+        .memory = {{crops->width, crops->height}, false, crops->bytes + row * crops->features}};
+    found_faces found;
+    FSP_TRY(detect_in_crop(run, job->detector, &crop, &found));
+    if (found.count)
+        job->found[index] = found.faces->aligned;
+    return FSP_OK;
 }
 
-fsp_status face_model_locate_faces(fsp_run *run, const cascade *finder, const fsp_model *model,
-                                   face_framing *framing)
+fsp_status face_model_locate_faces(fsp_run *run, const face_detector *detector,
+                                   const fsp_model *model, face_framing *framing)
 {
-    if (!finder || framing->detected || framing->width > 0 || model->framing.photo_width < 1)
+    if (!detector || framing->detected || framing->width > 0 || model->framing.photo_width < 1)
         return FSP_OK;
     fsp_data crops = samples_as_data(model);
-    survey job = {finder, &crops, .count = min_size(SAMPLE, crops.rows)};
-    image_size photo = {(size_t)framing->photo_width, (size_t)framing->photo_height};
-    job.size = size_within(photo, SEARCHED_SIDE, SEARCHED_SIDE);
+    survey job = {detector, &crops, .count = min_size(SAMPLE, crops.rows)};
+    image_size usual = {(size_t)framing->photo_width, (size_t)framing->photo_height};
+    job.size = size_within(usual, SEARCHED_SIDE, SEARCHED_SIDE);
     FSP_TRY(parallel_tasks(run, job.count, survey_crop, &job));
 
     double faces = 0;

@@ -177,13 +177,18 @@ static fsp_status read_framing(fsp_run *run, const json_t *manifest, face_framin
 {
     json_t *stored = json_object_get(manifest, "framing");
     int detected;
+    const char *detector = "cascade"; /* version 1 knew no other */
     if (!stored || json_is_null(stored))
         return FSP_OK;
-    if (json_unpack(stored, "{sb s[FFFF!] s[FF!]}", "detected", &detected, "face", &framing->x,
-                    &framing->y, &framing->width, &framing->height, "photo", &framing->photo_width,
-                    &framing->photo_height) != 0)
+    if (json_unpack(stored, "{sb s?s s[FFFF!] s[FF!]}", "detected", &detected, "detector",
+                    &detector, "face", &framing->x, &framing->y, &framing->width, &framing->height,
+                    "photo", &framing->photo_width, &framing->photo_height) != 0)
         return wrong_member(run, "framing");
     framing->detected = detected;
+    if (strcmp(detector, "yunet") == 0)
+        framing->detector = DETECTOR_YUNET;
+    else if (strcmp(detector, "cascade") != 0)
+        return wrong_member(run, "framing");
     /* A face may reach past the edge of a tight crop, but not far. */
     double reach =
         fmax(fmax(fabs(framing->x), fabs(framing->y)), fmax(framing->width, framing->height));

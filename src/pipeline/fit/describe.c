@@ -73,7 +73,8 @@ fsp_status model_list_framing(fsp_run *run, const fsp_model *model, json_t *docu
     if (!model->input.width)
         return document_set(run, document, "framing", json_null());
     return document_set(run, document, "framing",
-                        json_pack("{sb s[ffff] s[ff]}", "detected", framing.detected, "face",
+                        json_pack("{sb ss s[ffff] s[ff]}", "detected", framing.detected, "detector",
+                                  framing.detector == DETECTOR_YUNET ? "yunet" : "cascade", "face",
                                   framing.x, framing.y, framing.width, framing.height, "photo",
                                   framing.photo_width, framing.photo_height));
 }

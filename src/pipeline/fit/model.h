@@ -12,9 +12,12 @@ typedef struct searched_candidate {
     double accuracy, ci95, dimension;
 } searched_candidate;
 
+typedef enum detector_kind { DETECTOR_CASCADE, DETECTOR_YUNET } detector_kind;
+
 /* How photos were turned into rows, so that later photos are framed alike. */
 typedef struct face_framing {
-    bool detected; /* the rows are aligned crops of detected faces */
+    detector_kind detector; /* each places a face in its own way */
+    bool detected;          /* the rows are aligned crops of detected faces */
     /* If not, where the face usually lies in a row, in shares of its width and height; a width of 0
      * if that is not known. */
     double x, y, width, height;

@@ -1,6 +1,6 @@
 /* Two windows agree if no edge differs by more than a fifth of the smaller one's mean side. Each
  * connected set of them gives its mean as a box, with a vote for every member. */
-#include "face/cascade_votes.h"
+#include "face/detect/cascade/votes.h"
 
 #include <math.h>
 #include <stdlib.h>

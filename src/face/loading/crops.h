@@ -1,21 +1,25 @@
-/* Turns each photo into any number of crops, and those into rows. */
+/* Turns each photo into any number of crops and their embeddings, and those into rows. */
 #pragma once
 
-#include "face/framing.h"
+#include "face/loading/embeddings.h"
+#include "face/photo_facts.h"
 
 typedef struct photo_crops {
-    size_t count; /* at least 1: a photo without a face has a row with a problem */
+    size_t count;    /* at least 1: a photo without a face has a row with a problem */
+    size_t left_out; /* less prominent faces */
     fsp_face *faces;
     uint8_t *pixels;
+    float *embeddings;
     arena memory;
 } photo_crops;
 
 typedef struct cropping {
     const file_listing *listing;
-    const cascade *finder; /* may be NULL unless the framing is detected */
+    face_tools tools; /* has a detector if the framing is detected */
     face_framing framing;
     image_size size;
     bool search_all;     /* even photos that have the size of the training crops */
+    bool one_face;       /* of each photo: the most prominent */
     photo_crops *photos; /* the result, in scratch: one per file */
 } cropping;
 

@@ -2,7 +2,7 @@
  * rectangle's corners are at fixed distances from its window. */
 #pragma once
 
-#include "face/detector.h"
+#include "face/detect/cascade/pyramid.h"
 #include "kernels/haar_cascade.h"
 
 enum {

@@ -1,7 +1,7 @@
 /* Reads the XML that opencv_traincascade writes for Haar features. A stage lists trees; a tree
  * lists its nodes as "left right feature threshold", where a side above 0 is a node and any other
  * is minus the number of a leaf. The features follow, as rectangles "x y width height weight". */
-#include "face/cascade_xml.h"
+#include "face/detect/cascade/xml.h"
 
 #include "base/text.h"
 

@@ -1,7 +1,7 @@
 /* A cascade as its file describes it. */
 #pragma once
 
-#include "face/cascade.h"
+#include "face/detect/cascade/cascade.h"
 
 typedef struct rectangle {
     int x, y, width, height;

@@ -3,7 +3,7 @@
  * X, it is R - L, where R(X, Y) = R(X + 1, Y - 1) + P(X) and L(X, Y) = L(X - 1, Y - 1) + P(X - 1).
  *
  * A tile's windows go through the stages together, and the survivors close ranks after each. */
-#include "face/cascade_scan.h"
+#include "face/detect/cascade/scan.h"
 
 #include "kernels/kernels.h"
 

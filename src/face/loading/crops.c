@@ -1,6 +1,7 @@
-#include "face/photos_crop.h"
+#include "face/loading/crops.h"
 
 #include "base/parallel.h"
+#include "face/loading/framing.h"
 #include "io/folders/image_rows.h"
 
 #include <math.h>
@@ -33,21 +34,24 @@ static fsp_status make_room(fsp_run *run, const cropping *job, size_t count, pho
     crops->count = count;
     TRY_ZEROS(run, &crops->memory, crops->faces, count);
     TRY_ZEROS(run, &crops->memory, crops->pixels, count * job->size.width * job->size.height);
+    TRY_ZEROS(run, &crops->memory, crops->embeddings, count * embedding_size(job->tools));
     return FSP_OK;
 }
 
 /* The photo as one row, with a problem unless that is NULL and the photo is not blank. */
-static fsp_status take_whole(fsp_run *run, const cropping *job, const listed_file *file,
+static fsp_status take_whole(fsp_run *run, const cropping *job, const photo_source *source,
                              const char *problem, photo_crops *crops)
 {
     size_t area = job->size.width * job->size.height;
-    grey_image image;
-    FSP_TRY(photo_read(run, file->path, job->size, &image));
+    raster image;
+    FSP_TRY(photo_read_grey(run, source, job->size, &image));
     FSP_TRY(make_room(run, job, 1, crops));
     memcpy(crops->pixels, image.pixels, area);
     const char *blank = blank_problem(image.pixels, area);
     crops->faces->problem = blank ? blank : problem;
-    return FSP_OK;
+    if (crops->faces->problem || !job->tools.embedder)
+        return FSP_OK;
+    return embed_crop(run, job->tools, source, crops->embeddings);
 }
 
 /* Upright, and inside the photo at its full size. */
@@ -74,47 +78,67 @@ static double share_inside(region area, image_size size)
     return width * height / (area.width * area.height);
 }
 
-static fsp_status take_faces(fsp_run *run, const cropping *job, const listed_file *file,
-                             const searched_photo *photo, photo_crops *crops)
+static fsp_status cut_row(fsp_run *run, const raster *image, region area, image_size size,
+                          uint8_t *row)
 {
-    FSP_TRY(make_room(run, job, photo->count, crops));
-    for (size_t i = 0; i < photo->count; i++) {
-        crops->faces[i] = box_of(photo->faces[i], photo->image.size, file->size);
-        region area = framing_around(&job->framing, photo->faces[i]);
-        if (!job->framing.detected && share_inside(area, photo->image.size) < 0.7)
+    arena mark = run->scratch;
+    uint8_t *pixels;
+    TRY_SCRATCH(run, pixels, size.width * size.height * channel_count(image->coloured));
+    FSP_TRY(region_cut(run, image, area, size, pixels));
+    raster grey;
+    FSP_TRY(raster_as_grey(run, &(raster){size, image->coloured, pixels}, &grey));
+    memcpy(row, grey.pixels, size.width * size.height);
+    arena_rewind(&run->scratch, mark);
+    return FSP_OK;
+}
+
+static fsp_status take_faces(fsp_run *run, const cropping *job, const photo_source *source,
+                             const found_faces *found, photo_crops *crops)
+{
+    const embedder *chosen = job->tools.embedder;
+    FSP_TRY(make_room(run, job, job->one_face ? 1 : found->count, crops));
+    crops->left_out = found->count - crops->count;
+    for (size_t i = 0; i < crops->count; i++) {
+        const found_face *face = &found->faces[i];
+        crops->faces[i] = box_of(face->box, found->image.size, source->size);
+        region area = framing_around(&job->framing, face->aligned);
+        FSP_TRY(cut_row(run, &found->image, area, job->size,
+                        crops->pixels + i * job->size.width * job->size.height));
+        /* A network needs the face alone, but pixels are compared with all that the crops show. */
+        if (chosen)
+            FSP_TRY(embed_face(run, chosen, &found->image, &face->marks,
+                               crops->embeddings + i * chosen->dimensions));
+        else if (!job->framing.detected && share_inside(area, found->image.size) < 0.7)
             crops->faces[i].problem = mismatch;
-        FSP_TRY(region_cut(run, &photo->image, area, job->size,
-                           crops->pixels + i * job->size.width * job->size.height));
     }
     return FSP_OK;
 }
 
 /* Whether a photo is a crop like the training ones but for its resolution. */
-static bool is_framed_alike(const face_framing *framing, image_size size,
-                            const searched_photo *photo)
+static bool is_framed_alike(const face_framing *framing, image_size size, const found_faces *found)
 {
     if (!has_usual_proportions(framing, size))
         return false;
-    if (!photo->count)
+    if (!found->count)
         return true;
-    double share = photo->faces[0].width / (double)photo->image.size.width;
+    double share = found->faces->aligned.width / (double)found->image.size.width;
     return framing->width > 0 ? is_near(share, framing->width, 1.35) : share > 0.65;
 }
 
-static fsp_status crop_photo(fsp_run *run, const cropping *job, const listed_file *file,
+static fsp_status crop_photo(fsp_run *run, const cropping *job, const photo_source *source,
                              photo_crops *crops)
 {
     const face_framing *framing = &job->framing;
-    if (photo_is_usual(job, file->size))
-        return take_whole(run, job, file, NULL, crops);
-    searched_photo photo = {0};
-    if (job->finder)
-        FSP_TRY(photo_search(run, job->finder, file, &photo));
-    if (!framing->detected && is_framed_alike(framing, file->size, &photo))
-        return take_whole(run, job, file, NULL, crops);
-    if (photo.count && (framing->detected || framing->width > 0))
-        return take_faces(run, job, file, &photo, crops);
-    return take_whole(run, job, file, framing->detected ? "no face found" : mismatch, crops);
+    if (photo_is_usual(job, source->size))
+        return take_whole(run, job, source, NULL, crops);
+    found_faces found = {0};
+    if (job->tools.detector)
+        FSP_TRY(detect_in_photo(run, job->tools.detector, source, &found));
+    if (!framing->detected && is_framed_alike(framing, source->size, &found))
+        return take_whole(run, job, source, NULL, crops);
+    if (found.count && (framing->detected || framing->width > 0))
+        return take_faces(run, job, source, &found, crops);
+    return take_whole(run, job, source, framing->detected ? "no face found" : mismatch, crops);
 }
 
 static fsp_status crop_task(fsp_run *run, void *shared, size_t index)
@@ -122,8 +146,9 @@ static fsp_status crop_task(fsp_run *run, void *shared, size_t index)
     const cropping *job = shared;
     const listed_file *file = &job->listing->files[index];
     photo_crops *crops = &job->photos[index];
+    photo_source source = photo_of(file);
     if (!file->unreadable)
-        FSP_TRY(listing_settle(run, job->listing, index, crop_photo(run, job, file, crops)));
+        FSP_TRY(listing_settle(run, job->listing, index, crop_photo(run, job, &source, crops)));
     if (file->unreadable) {
         FSP_TRY(make_room(run, job, 1, crops));
         crops->faces->problem = FSP_UNREADABLE_IMAGE;
@@ -150,7 +175,7 @@ fsp_status photos_gather(fsp_run *run, const cropping *job, fsp_data *data)
     TRY_SCRATCH(run, sources.files, sources.count);
     fsp_face *faces;
     TRY_ALLOC(run, &data->memory, faces, sources.count);
-    FSP_TRY(photo_facts_attach(run, (photo_facts){faces, job->framing}, data));
+    FSP_TRY(photo_facts_attach(run, (photo_facts){.faces = faces, .framing = job->framing}, data));
     for (size_t i = 0, row = 0; i < job->listing->count; i++)
         for (size_t face = 0; face < job->photos[i].count; face++, row++) {
             sources.files[row] = job->listing->files[i];
@@ -160,5 +185,12 @@ fsp_status photos_gather(fsp_run *run, const cropping *job, fsp_data *data)
     FSP_TRY(image_rows_make(run, &sources, job->size, data, &pixels));
     for (size_t i = 0; i < job->listing->count; i++)
         pixels = mempcpy(pixels, job->photos[i].pixels, job->photos[i].count * data->features);
+    if (!job->tools.embedder)
+        return FSP_OK;
+    float *values;
+    FSP_TRY(embeddings_add(run, job->tools.embedder, data, &values));
+    for (size_t i = 0; i < job->listing->count; i++)
+        values = mempcpy(values, job->photos[i].embeddings,
+                         job->photos[i].count * data->embeddings.size * sizeof *values);
     return FSP_OK;
 }

@@ -1,5 +1,5 @@
-/* The ways in which photos become rows: whole, or as crops of their faces. Each function is the
- * `read` of a photo_reader. */
+/* The ways in which photos become rows: whole, or as crops of their faces. Each photos_read
+ * function is the `read` of a photo_reader. */
 #pragma once
 
 #include "io/folders/listing.h"
@@ -20,3 +20,7 @@ FSP_MUST_USE fsp_status photos_read_probes(fsp_run *run, void *self, file_listin
 /* A row for every face. */
 FSP_MUST_USE fsp_status photos_read_all_faces(fsp_run *run, void *unused, file_listing *listing,
                                               fsp_data *data);
+
+/* After a load that chose an embedder: embeds a table's images, or notes that the choice was none.
+ */
+FSP_MUST_USE fsp_status photos_settle_embedder(fsp_run *run, const char *choice, fsp_data *data);

@@ -1,8 +1,9 @@
-#include "face/photos.h"
+#include "face/loading/photos.h"
 
 #include "base/text.h"
+#include "face/loading/crops.h"
+#include "face/loading/framing.h"
 #include "face/model/face_model.h"
-#include "face/photos_crop.h"
 #include "io/folders/image_rows.h"
 #include "methods/defaults.h"
 
@@ -12,14 +13,27 @@ enum { SHOWN_WIDTH = 96 };
 
 static const image_size crop_size = {FACE_CROP_WIDTH, FACE_CROP_HEIGHT};
 
-/* Crops are usable without the cascade files, so their absence is only a warning. */
-static const cascade *optional_finder(fsp_run *run)
+/* Crops are usable without a detector, so unless it is needed its absence is only a warning. */
+static fsp_status add_detector(fsp_run *run, detector_kind kind, bool needed, face_tools *tools)
 {
-    const cascade *finder;
-    if (finder_load(run, &finder) == FSP_OK)
-        return finder;
+    if (tools->detector)
+        return FSP_OK;
+    fsp_status status = detector_open(run, kind, &tools->detector);
+    if (needed || status == FSP_OK)
+        return status;
     run_warn(run, "photos are taken for crops of faces, unchecked: %s", run->message);
-    return NULL;
+    return FSP_OK;
+}
+
+/* A row for each file, which shows all of it. */
+static fsp_status read_whole(fsp_run *run, const cropping *job, fsp_data *data)
+{
+    progress_scope outer = progress_enter(run, job->tools.embedder ? 0.05 : 1);
+    FSP_TRY(image_rows_read(run, job->listing, job->size, data));
+    FSP_TRY(progress_leave(run, outer));
+    outer = progress_enter(run, job->tools.embedder ? 0.95 : 0);
+    FSP_TRY(embed_rows(run, job->tools, job->listing, data));
+    return progress_leave(run, outer);
 }
 
 static fsp_status check_people(fsp_run *run, const cropping *job)
@@ -42,7 +56,7 @@ static fsp_status check_people(fsp_run *run, const cropping *job)
 }
 
 /* Leaves one face for each file in the listing. */
-static void keep_largest_faces(fsp_run *run, cropping *job, file_listing *listing)
+static void drop_faceless(fsp_run *run, cropping *job, file_listing *listing)
 {
     size_t kept = 0;
     for (size_t i = 0; i < listing->count; i++) {
@@ -52,9 +66,9 @@ static void keep_largest_faces(fsp_run *run, cropping *job, file_listing *listin
             run_warn(run, "%s: %s, so it is left out", path, crops.faces->problem);
             continue;
         }
-        if (crops.count > 1)
-            run_warn(run, "%s: %zu faces found; the largest is used", path, crops.count);
-        crops.count = 1;
+        if (crops.left_out)
+            run_warn(run, "%s: %zu faces found; the most prominent is used", path,
+                     crops.left_out + 1);
         job->photos[kept] = crops;
         listing->files[kept++] = listing->files[i];
     }
@@ -63,35 +77,48 @@ static void keep_largest_faces(fsp_run *run, cropping *job, file_listing *listin
     listing->count = kept;
 }
 
+static fsp_status choose_tools_and_framing(fsp_run *run, cropping *job)
+{
+    const fsp_load_options *options = job->listing->options;
+    face_framing *framing = &job->framing;
+    /* Nothing says yet that the images are faces, so a fit makes their embeddings if it must. */
+    if (options->detect == FSP_DETECT_DEFAULT && !options->embedder)
+        return FSP_OK;
+    FSP_TRY(tools_for_training(run, options->embedder, &job->tools));
+    framing->detected = options->detect == FSP_DETECT_ALWAYS;
+    if (!framing->detected && options->detect != FSP_DETECT_AUTO)
+        return FSP_OK;
+    FSP_TRY(detector_choose(run, &framing->detector));
+    FSP_TRY(add_detector(run, framing->detector, framing->detected, &job->tools));
+    if (framing->detected || !job->tools.detector)
+        return FSP_OK;
+    return framing_learn(run, job->tools.detector, job->listing, framing);
+}
+
 fsp_status photos_read_training(fsp_run *run, void *unused, file_listing *listing, fsp_data *data)
 {
     (void)unused;
     const fsp_load_options *options = listing->options;
     image_size common, size = {options->width, options->height};
     FSP_TRY(listing_common_size(run, listing, &common));
-    face_framing framing = {.detected = options->detect == FSP_DETECT_ALWAYS,
-                            .photo_width = (double)common.width,
-                            .photo_height = (double)common.height};
-    const cascade *finder = NULL;
-    if (options->detect == FSP_DETECT_ALWAYS)
-        FSP_TRY(finder_load(run, &finder));
-    if (options->detect == FSP_DETECT_AUTO)
-        finder = optional_finder(run);
-    if (finder && !framing.detected) {
-        FSP_TRY(framing_learn(run, finder, listing, &framing));
-        data->summary = "Face detection is off: the photos are taken for crops.";
-    }
-    if (!framing.detected) {
-        FSP_TRY(image_rows_read(run, listing, size.width ? size : usual_row_size(common), data));
-        return photo_facts_attach(run, (photo_facts){.framing = framing}, data);
+    cropping job = {
+        .listing = listing,
+        .framing = {.photo_width = (double)common.width, .photo_height = (double)common.height},
+        .one_face = true};
+    FSP_TRY(choose_tools_and_framing(run, &job));
+    if (!job.framing.detected) {
+        if (options->detect == FSP_DETECT_AUTO && job.tools.detector)
+            data->summary = "Face detection is off: the photos are taken for crops.";
+        job.size = size.width ? size : usual_row_size(common);
+        FSP_TRY(photo_facts_attach(run, (photo_facts){.framing = job.framing}, data));
+        return read_whole(run, &job, data);
     }
     listing->cut_out = true;
-
     data->summary = "Face detection is on: each photo gives an aligned crop of its face.";
-    cropping job = {listing, finder, framing, .size = size.width ? size : crop_size};
+    job.size = size.width ? size : crop_size;
     FSP_TRY(photos_crop(run, &job));
     FSP_TRY(check_people(run, &job));
-    keep_largest_faces(run, &job, listing);
+    drop_faceless(run, &job, listing);
     return photos_gather(run, &job, data);
 }
 
@@ -130,22 +157,22 @@ static bool needs_search(const cropping *job)
 static fsp_status read_faces(fsp_run *run, probe_reading *reading, file_listing *listing,
                              cropping job, fsp_data *data)
 {
-    if (job.framing.detected || job.search_all)
-        FSP_TRY(finder_load(run, &job.finder));
-    else
-        job.finder = optional_finder(run);
+    face_framing *framing = &job.framing;
+    FSP_TRY(add_detector(run, framing->detector, framing->detected || job.search_all, &job.tools));
     if (reading->has_gallery)
-        FSP_TRY(face_model_locate_faces(run, job.finder, reading->model, &job.framing));
+        FSP_TRY(face_model_locate_faces(run, job.tools.detector, reading->model, framing));
+    if (job.tools.embedder && !framing->detected && !framing->width)
+        framing_assume_usual(framing);
     FSP_TRY(photos_crop(run, &job));
     FSP_TRY(photos_gather(run, &job, data));
-    listing->cut_out = job.framing.detected;
+    listing->cut_out = framing->detected;
     for (size_t row = 0; row < data->rows; row++)
         reading->faces += row_face(data, row).width > 0;
     size_t found = reading->faces;
-    if (found && !job.framing.detected)
+    if (found && !framing->detected && !job.tools.embedder)
         run_warn(run, "the model was trained on crops, and some photos are framed otherwise; their "
                       "faces are cut out to match, but known people may come out as unknown");
-    if (found || job.framing.detected)
+    if (found || framing->detected)
         TRY_POINTER(data->summary, text_format(run, &data->memory, "Found %zu face%s.", found,
                                                found == 1 ? "" : "s"));
     return FSP_OK;
@@ -164,10 +191,12 @@ fsp_status photos_read_probes(fsp_run *run, void *self, file_listing *listing, f
         job.framing.photo_width = (double)job.size.width;
         job.framing.photo_height = (double)job.size.height;
     }
-    bool may_search = reading->has_gallery || job.framing.detected || job.search_all;
+    FSP_TRY(tools_for_network(run, model->network, listing->options->embedder, &job.tools));
+    bool may_search =
+        reading->has_gallery || model->network || job.framing.detected || job.search_all;
     if (may_search && detect != FSP_DETECT_NEVER && needs_search(&job))
         return read_faces(run, reading, listing, job, data);
-    FSP_TRY(image_rows_read(run, listing, job.size, data));
+    FSP_TRY(read_whole(run, &job, data));
     return mark_problems(run, listing, reading->has_gallery, data);
 }
 
@@ -177,5 +206,18 @@ fsp_status photos_read_all_faces(fsp_run *run, void *unused, file_listing *listi
     /* These crops are for people to see too, so they keep their proportions. */
     image_size size = {SHOWN_WIDTH, (size_t)(SHOWN_WIDTH * CROP_TALLNESS)};
     cropping job = {.listing = listing, .framing.detected = true, .size = size};
+    FSP_TRY(detector_choose(run, &job.framing.detector));
     return read_faces(run, &(probe_reading){0}, listing, job, data);
+}
+
+fsp_status photos_settle_embedder(fsp_run *run, const char *choice, fsp_data *data)
+{
+    if (!choice || !data->width || data->embeddings.size)
+        return FSP_OK;
+    photo_facts facts = photo_facts_of(data);
+    facts.without_network = embedder_is_declined(choice);
+    FSP_TRY(photo_facts_attach(run, facts, data));
+    face_tools tools;
+    FSP_TRY(tools_for_training(run, choice, &tools));
+    return embed_rows(run, tools, NULL, data);
 }

@@ -1,12 +1,12 @@
 /* Level k of the pyramid is the image shrunk by scale_step^k, where the cascade's window stands for
  * a box that much larger. A level is made from the last octave before it, so that the full image is
  * read only a few times. */
-#include "face/detector.h"
+#include "face/detect/cascade/pyramid.h"
 
 #include "base/parallel.h"
 #include "data/resize.h"
-#include "face/cascade_scan.h"
-#include "face/cascade_votes.h"
+#include "face/detect/cascade/scan.h"
+#include "face/detect/cascade/votes.h"
 
 #include <math.h>
 #include <stdatomic.h>

@@ -1,6 +1,6 @@
 /* Finds a cascade's file, and lays its rectangles out as offsets into a tile. */
 #include "base/text.h"
-#include "face/cascade_xml.h"
+#include "face/detect/cascade/xml.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,7 +1,7 @@
 /* Tries a cascade on the windows of one image, at the cascade's own size. */
 #pragma once
 
-#include "face/cascade.h"
+#include "face/detect/cascade/cascade.h"
 #include "io/images/image.h"
 
 typedef struct scan_request {
