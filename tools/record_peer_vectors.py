@@ -55,7 +55,9 @@ def stand_in(mean: float = 0, divisor: float = 1) -> bytes:
 
 
 def opencv_vector(network: bytes) -> Array:
-    photo = pattern(200, lambda x, y, c: 128 + 100 * np.sin(x / (9 + 4 * c)) * np.cos(y / (17 - 3 * c)))
+    photo = pattern(
+        200, lambda x, y, c: 128 + 100 * np.sin(x / (9 + 4 * c)) * np.cos(y / (17 - 3 * c))
+    )
     with tempfile.NamedTemporaryFile(suffix=".onnx") as file:
         file.write(network)
         file.flush()
@@ -76,7 +78,9 @@ def print_array(declaration: str, values: Iterable[float]) -> None:
 
 
 if __name__ == "__main__":
-    print(f"/* By tools/record_peer_vectors.py, with dlib {dlib.__version__} and OpenCV {cv2.__version__}. */")
+    print(
+        f"/* By tools/record_peer_vectors.py, with dlib {dlib.__version__} and OpenCV {cv2.__version__}. */"
+    )
     print("#pragma once")
     print_array("unsigned char stand_in_onnx", stand_in())
     print_array("double photo_landmarks", np.ravel(LANDMARKS))

@@ -55,7 +55,8 @@ static const char *described(const char *old, const char *new)
 {
     const char *at = strstr(description, old);
     assert_non_null(at);
-    const char *text = test_format("%.*s%s%s", (int)(at - description), description, new, at + strlen(old));
+    const char *text =
+        test_format("%.*s%s%s", (int)(at - description), description, new, at + strlen(old));
     return temporary_file("mine.json", text, strlen(text));
 }
 
@@ -71,7 +72,8 @@ TEST(dlibs_network_gives_dlibs_vector)
                 *next++ = (uint8_t)(x * (3 + c) + y * (5 - c) + x * y / (40 + 9 * c));
 
     const embedder *e = opened(NULL);
-    assert_string_equal(e->identity, "dlib:55533b28a95800a551ba546ba62fe69625c7e95a7061c338adffead08719da30");
+    assert_string_equal(e->identity,
+                        "dlib:55533b28a95800a551ba546ba62fe69625c7e95a7061c338adffead08719da30");
     assert_int_equal(e->dimensions, COUNT_OF(dlib_vector));
     const float *vector = vector_of(e, crop);
     for (size_t i = 0; i < e->dimensions; i++)
@@ -111,9 +113,11 @@ static const uint8_t *aligned_crop(const embedder *e)
     uint8_t *crop = test_zeros(e->height * e->width, 3), *next = crop;
     for (size_t y = 0; y < e->height; y++)
         for (size_t x = 0; x < e->width; x++) {
-            double complex at = ((double)x + I * (double)y - to_mean) * spread / product + from_mean;
+            double complex at =
+                ((double)x + I * (double)y - to_mean) * spread / product + from_mean;
             for (int c = 0; c < 3; c++)
-                *next++ = (uint8_t)(128 + 100 * sin(creal(at) / (9 + 4 * c)) * cos(cimag(at) / (17 - 3 * c)));
+                *next++ = (uint8_t)(128 + 100 * sin(creal(at) / (9 + 4 * c)) *
+                                              cos(cimag(at) / (17 - 3 * c)));
         }
     return crop;
 }
@@ -130,7 +134,8 @@ static void assert_as_opencv(const char *name, const double *expected, double to
 TEST(sface_and_arcface_are_aligned_and_scaled_as_by_opencv)
 {
     const embedder *e;
-    assert_fails(try_opening("sface", &e), FSP_ERROR_FILE, "needs face_recognition_sface_2021dec.onnx");
+    assert_fails(try_opening("sface", &e), FSP_ERROR_FILE,
+                 "needs face_recognition_sface_2021dec.onnx");
     install_stand_in("face_recognition_sface_2021dec.onnx");
     install_stand_in("w600k_r50.onnx");
     double grey_levels = 0.25;
@@ -158,16 +163,20 @@ TEST(a_model_refuses_any_change_to_its_embedder)
     install_stand_in("net.onnx");
     const char *identity = opened(described("", ""))->identity;
     /* Saved models hold such an identity, so it is the same in every version. */
-    assert_string_equal(identity, "IDENTITY");
+    assert_string_equal(identity,
+                        "mine:1a5d3ffdc005c8e5ca004dd6db05ca8b50bb07ba597b82ea1a628c7a436557bd");
     assert_ok(try_recorded(identity, NULL));
 
-    const char *const changes[][2] = {{"bgr", "rgb"}, {"30]", "31]"}, {": 2,", ": 3,"}, {"[56", "[57"}, {"[36, 22]", "[36, 23]"}};
+    const char *const changes[][2] = {
+        {"bgr", "rgb"}, {"30]", "31]"}, {": 2,", ": 3,"}, {"[56", "[57"}, {"[36, 22]", "[36, 23]"}};
     for (size_t i = 0; i < COUNT_OF(changes); i++)
-        assert_fails(try_recorded(identity, described(changes[i][0], changes[i][1])), FSP_ERROR_DATA, "train again");
+        assert_fails(try_recorded(identity, described(changes[i][0], changes[i][1])),
+                     FSP_ERROR_DATA, "train again");
 
     const char *path = described("", "");
     char *renamed = test_zeros(sizeof stand_in_onnx + 3, 1);
-    memcpy(mempcpy(renamed, stand_in_onnx, sizeof stand_in_onnx), (char[]){0x12, 1, 'p'}, 3); /* a producer's name */
+    memcpy(mempcpy(renamed, stand_in_onnx, sizeof stand_in_onnx), (char[]){0x12, 1, 'p'},
+           3); /* a producer's name */
     temporary_file("net.onnx", renamed, sizeof stand_in_onnx + 3);
     assert_fails(try_recorded(identity, path), FSP_ERROR_DATA, "train again");
     assert_fails(try_recorded("./mine.json:00", NULL), FSP_ERROR_DATA, "damaged");
@@ -191,7 +200,8 @@ TEST(a_wrong_description_is_refused_with_the_reason)
     };
     const embedder *e;
     for (size_t i = 0; i < COUNT_OF(faults); i++)
-        assert_fails(try_opening(described(faults[i][0], faults[i][1]), &e), FSP_ERROR_DATA, faults[i][2]);
+        assert_fails(try_opening(described(faults[i][0], faults[i][1]), &e), FSP_ERROR_DATA,
+                     faults[i][2]);
     assert_fails(try_opening(described("", ""), &e), FSP_ERROR_FILE, "net.onnx");
 }
 
@@ -201,11 +211,13 @@ TEST(a_file_that_is_no_network_is_refused)
     const embedder *e;
     for (size_t size = 0; size < 300; size += 100) {
         temporary_file("net.onnx", stand_in_onnx, size);
-        assert_fails(try_opening(described("", ""), &e), FSP_ERROR_DATA, "net.onnx: OpenVINO cannot read");
+        assert_fails(try_opening(described("", ""), &e), FSP_ERROR_DATA,
+                     "net.onnx: OpenVINO cannot read");
     }
 }
 
-RUN_TESTS(TEST_CASE(dlibs_network_gives_dlibs_vector), TEST_CASE(dlibs_file_must_be_there_and_whole),
+RUN_TESTS(TEST_CASE(dlibs_network_gives_dlibs_vector),
+          TEST_CASE(dlibs_file_must_be_there_and_whole),
           TEST_CASE(sface_and_arcface_are_aligned_and_scaled_as_by_opencv),
           TEST_CASE(a_description_sets_the_size_the_order_and_the_scaling),
           TEST_CASE(a_model_refuses_any_change_to_its_embedder),

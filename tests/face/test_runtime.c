@@ -96,9 +96,11 @@ static void *call_until_stopped(void *shared)
 TEST(callers_at_once_and_children_of_fork_get_their_own_answers)
 {
     network *net = stand_in();
-    caller callers[] = {{.net = net, .grey = 4}, {.net = net, .grey = 40}, {.net = net, .grey = 100}};
+    caller callers[] = {
+        {.net = net, .grey = 4}, {.net = net, .grey = 40}, {.net = net, .grey = 100}};
     for (size_t i = 0; i < COUNT_OF(callers); i++)
-        assert_int_equal(pthread_create(&callers[i].thread, NULL, call_until_stopped, &callers[i]), 0);
+        assert_int_equal(pthread_create(&callers[i].thread, NULL, call_until_stopped, &callers[i]),
+                         0);
     for (size_t i = 0; i < COUNT_OF(callers); i++)
         while (callers[i].calls < 100)
             usleep(1000);
@@ -125,11 +127,15 @@ TEST(callers_at_once_and_children_of_fork_get_their_own_answers)
 TEST(a_failed_inference_says_why_and_does_no_harm)
 {
     network *net = stand_in();
-    tensor input = {4, {1, 3, SQUARE, SQUARE}, test_zeros((size_t)4 * SQUARE * SQUARE, sizeof(float))}, output;
+    tensor input = {4,
+                    {1, 3, SQUARE, SQUARE},
+                    test_zeros((size_t)4 * SQUARE * SQUARE, sizeof(float))},
+           output;
     assert_fails(network_run(test_run(), net, &input, (const char *[]){"z"}, 1, &output),
                  FSP_ERROR_DATA, "stand-in: OpenVINO cannot find an output");
     input.sizes[1] = 4;
-    assert_fails(network_run(test_run(), net, &input, NULL, 1, &output), FSP_ERROR_DATA, "cannot run");
+    assert_fails(network_run(test_run(), net, &input, NULL, 1, &output), FSP_ERROR_DATA,
+                 "cannot run");
     assert_true(answers_rightly(net, 1, 8));
 }
 
