@@ -53,7 +53,7 @@ install_openvino() {
     python3 -m venv "$folder/venv"
     if "$folder/venv/bin/pip" install --quiet --disable-pip-version-check --no-deps --no-compile \
         --only-binary :all: --target "$folder/wheel" -r "$requirements"; then
-        mv "$folder"/wheel/openvino/libs/lib{openvino{,_c,_ir_frontend,_onnx_frontend}.so*,openvino_*_cpu_plugin.so,tbb*,hwloc*} \
+        mv "$folder"/wheel/openvino/libs/lib{openvino{,_c,_ir_frontend,_onnx_frontend}.so*,openvino_*_cpu_plugin.so,tbb.so*} \
             "$folder"
         cp "$requirements" "$folder/requirements.txt"
     else

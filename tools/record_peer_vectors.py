@@ -78,9 +78,8 @@ def print_array(declaration: str, values: Iterable[float]) -> None:
 
 
 if __name__ == "__main__":
-    print(
-        f"/* By tools/record_peer_vectors.py, with dlib {dlib.__version__} and OpenCV {cv2.__version__}. */"
-    )
+    versions = f"dlib {dlib.__version__} and OpenCV {cv2.__version__}"
+    print(f"/* By tools/record_peer_vectors.py, with {versions}. */")
     print("#pragma once")
     print_array("unsigned char stand_in_onnx", stand_in())
     print_array("double photo_landmarks", np.ravel(LANDMARKS))

@@ -12,6 +12,14 @@ static const char remedy[] =
     "run `pip install --no-deps --target FOLDER openvino==" OPENVINO_VERSION
     "` and set FACESPACE_OPENVINO to FOLDER/openvino/libs";
 
+#ifdef __SANITIZE_ADDRESS__
+/* Or OpenVINO's threading library calls dlopen in a way that AddressSanitizer forbids. */
+__attribute__((constructor)) static void allow_sanitizers(void)
+{
+    setenv("TBB_ENABLE_SANITIZERS", "1", false);
+}
+#endif
+
 static void close_folder(void *folder)
 {
     closedir(folder);
