@@ -89,5 +89,7 @@ fsp_status completion_print(int count, char **words)
         return offer_stages(word);
     else if (count == 2 && strcmp(chosen->name, "reproduce") == 0)
         return offer_described(word, fsp_experiments_describe, "experiments", "title");
+    else if (count == 2 && strcmp(chosen->name, "models") == 0)
+        offer(word, "get", "download the networks");
     return FSP_OK;
 }

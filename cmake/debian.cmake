@@ -13,10 +13,11 @@ set(CPACK_DEBIAN_PACKAGE_SECTION science)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ON)
 set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS_POLICY ">=")
-# No linker sees these two: the face cascades, and a library that is loaded at first use.
+# No linker sees these: the face cascades, and libraries that are loaded at first use.
 set(CPACK_DEBIAN_PACKAGE_DEPENDS opencv-data)
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "libcurl4 (>= 7.85), ca-certificates")
 if(FACESPACE_CODECS AND FACESPACE_HEIF_FOUND)
-  set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "libheif1 (>= 1.13)")
+  string(APPEND CPACK_DEBIAN_PACKAGE_RECOMMENDS ", libheif1 (>= 1.13)")
 endif()
 
 # The licences of the libraries inside the command ask for their notices to go with it.

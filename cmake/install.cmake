@@ -5,9 +5,10 @@ include(CMakePackageConfigHelpers)
 
 # Plain flags, so that users of the shared library need no other library's development files.
 list(TRANSFORM CMAKE_DL_LIBS PREPEND -l OUTPUT_VARIABLE loader_flags)
-set(static_flags ${FACESPACE_CORE_LDFLAGS} ${FACESPACE_READERS_LDFLAGS} ${FACESPACE_CSV_LIBRARY})
+set(static_flags ${FACESPACE_CORE_LDFLAGS} ${FACESPACE_READERS_LDFLAGS} ${FACESPACE_CSV_LIBRARY}
+    ${FACESPACE_BZIP2_LIBRARY} ${loader_flags})
 if(FACESPACE_CODECS)
-  list(APPEND static_flags ${FACESPACE_IMAGES_LDFLAGS} ${loader_flags})
+  list(APPEND static_flags ${FACESPACE_IMAGES_LDFLAGS})
 endif()
 list(APPEND static_flags -l:libgfortran.so.5 -pthread -lm)
 target_link_libraries(facespace_archive INTERFACE "$<INSTALL_INTERFACE:${static_flags}>")

@@ -1,14 +1,18 @@
 # The libraries that src/io reads users' files with, expat for face cascades, nettle for the base64
-# of a report's images, and stb for BMP and for the lettering of annotated photos.
+# of a report's images, and stb for BMP and for the lettering of annotated photos. libbz2 and
+# libcurl serve the download of the networks; libcurl is loaded then, and not linked.
 
 pkg_check_modules(FACESPACE_READERS REQUIRED IMPORTED_TARGET matio zlib libutf8proc expat nettle)
 find_library(FACESPACE_CSV_LIBRARY csv REQUIRED)
+find_library(FACESPACE_BZIP2_LIBRARY bz2 REQUIRED)
+pkg_check_modules(FACESPACE_CURL REQUIRED libcurl>=7.85)
+set_property(SOURCE src/io/download.c PROPERTY INCLUDE_DIRECTORIES ${FACESPACE_CURL_INCLUDE_DIRS})
 find_path(FACESPACE_STB_HEADERS stb/stb_easy_font.h REQUIRED)
 
 add_library(facespace_readers INTERFACE)
 target_include_directories(facespace_readers SYSTEM INTERFACE ${FACESPACE_STB_HEADERS})
-target_link_libraries(facespace_readers INTERFACE
-                      PkgConfig::FACESPACE_READERS ${FACESPACE_CSV_LIBRARY})
+target_link_libraries(facespace_readers INTERFACE PkgConfig::FACESPACE_READERS
+                      ${FACESPACE_CSV_LIBRARY} ${FACESPACE_BZIP2_LIBRARY} ${CMAKE_DL_LIBS})
 if(NOT FACESPACE_CODECS)
   set_property(SOURCE src/io/images/formats.c src/io/images/image.c src/io/images/png_encode.c
                APPEND PROPERTY COMPILE_DEFINITIONS FSP_WITHOUT_CODECS)
@@ -20,7 +24,6 @@ pkg_check_modules(FACESPACE_IMAGES REQUIRED IMPORTED_TARGET libpng libturbojpeg 
 target_link_libraries(facespace_readers INTERFACE PkgConfig::FACESPACE_IMAGES)
 pkg_check_modules(FACESPACE_HEIF libheif>=1.13)
 if(FACESPACE_HEIF_FOUND)
-  target_link_libraries(facespace_readers INTERFACE ${CMAKE_DL_LIBS})
   set_property(SOURCE src/io/images/heif.c
                PROPERTY INCLUDE_DIRECTORIES ${FACESPACE_HEIF_INCLUDE_DIRS})
   set_property(SOURCE src/io/images/heif.c tests/io/test_images.c

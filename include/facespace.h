@@ -417,6 +417,16 @@ FSP_API FSP_MUST_USE fsp_status fsp_faces_annotate(fsp_context *context, const f
                                                    size_t first, size_t count,
                                                    const char *const *captions, const char *path);
 
+/* ---- Networks ---- */
+
+/* The pretrained face networks, whose state is "ready", "missing" or "damaged":
+ * {folder, networks: [{name, state, purpose, licence, address, sha256, size}],
+ *  runtime: {found, problem}} */
+FSP_API FSP_MUST_USE fsp_status fsp_networks_describe(fsp_context *context, char **json);
+/* Downloads those that are not ready into that folder, each whole or not at all, and checks their
+ * SHA-256. No other function uses the internet. */
+FSP_API FSP_MUST_USE fsp_status fsp_networks_get(fsp_context *context);
+
 /* ---- Reports ---- */
 
 /* Both write one self-contained HTML page, whole or not at all. This takes the result of

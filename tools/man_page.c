@@ -79,6 +79,10 @@ int main(void)
         return EXIT_FAILURE;
     puts(".SH ENVIRONMENT\n.TP\n.B FACESPACE_CASCADES\n"
          "The folder of OpenCV's Haar cascades, if it is not where opencv\\-data puts it.\n"
+         ".TP\n.B FACESPACE_MODELS\n"
+         "The folder of the face networks, in place of ~/.local/share/facespace/models.\n"
+         ".TP\n.B FACESPACE_MODELS_MIRROR\n"
+         "An address to download them from, in place of their makers'.\n"
          ".SH EXIT STATUS\n0 on success, 2 for a wrong call, and 1 for any other failure.");
     return fflush(stdout) == 0 ? EXIT_SUCCESS : EXIT_FAILURE;
 }

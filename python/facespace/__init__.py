@@ -9,6 +9,7 @@ from ._data import Dataset, load
 from ._faces import Face, Recogniser
 from ._model import Model
 from ._native import FacespaceWarning, version
+from ._networks import get_networks, networks
 from ._training import evaluate, fit, stages
 
 __all__ = [
@@ -19,7 +20,9 @@ __all__ = [
     "Recogniser",
     "evaluate",
     "fit",
+    "get_networks",
     "load",
+    "networks",
     "stages",
 ]
 __version__ = version

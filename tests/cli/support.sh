@@ -15,10 +15,13 @@ touch out err
 # Every test begins without the networks, also those in the user's own folder.
 networks=${FACESPACE_MODELS-}
 export FACESPACE_MODELS=$scratch/.networks
+# No address, so that a download fails unless the test names its own server.
+export FACESPACE_MODELS_MIRROR=none://none
 
-# Gives the rest of the test the networks of FACESPACE_MODELS, or skips it.
+# Gives the rest of the test the networks of FACESPACE_MODELS, or skips it without them or OpenVINO.
 use_networks() {
     [[ -n $networks ]] || exit 77
+    [[ $(facespace models --json | jq .runtime.found) == true ]] || exit 77
     FACESPACE_MODELS=$networks
 }
 

@@ -7,6 +7,7 @@ source "$(dirname "$0")/../cli/support.sh"
 readelf --dynamic "$build/libfacespace.so" >out
 holds out libjansson
 ! grep -E 'lib(png|turbojpeg|exif|gif|tiff|webp|stb|heif)' out || fail "a codec is linked"
+! grep libcurl out || fail "libcurl is linked, which slows every start"
 
 write_table ash elm >table.csv
 exits 0 evaluate table.csv -p tree --json

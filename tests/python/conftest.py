@@ -5,18 +5,24 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+import facespace
+
 BUILD = Path(os.environ.get("FACESPACE_BUILD", Path(__file__).parents[2] / "build")).resolve()
 
 # Every test begins without the networks, also those in the user's own folder.
 NETWORKS = os.environ.get("FACESPACE_MODELS")
 os.environ["FACESPACE_MODELS"] = "/nonexistent"
+# No address, so that a download fails unless the test names its own server.
+os.environ["FACESPACE_MODELS_MIRROR"] = "none://none"
 
 
 @pytest.fixture
 def networks(monkeypatch):
-    """Gives a test the networks of FACESPACE_MODELS, or skips it."""
+    """Gives a test the networks of FACESPACE_MODELS, or skips it without them or OpenVINO."""
     if not NETWORKS:
         pytest.skip("FACESPACE_MODELS is not set")
+    if problem := facespace.networks()["runtime"]["problem"]:
+        pytest.skip(problem)
     monkeypatch.setenv("FACESPACE_MODELS", NETWORKS)
     return Path(NETWORKS)
 

@@ -1,4 +1,5 @@
 /* A test's context, memory, assertions and files. */
+#include "face/networks/runtime.h"
 #include "support/support.h"
 
 #include <errno.h>
@@ -57,6 +58,10 @@ void use_networks(void)
 {
     if (!*networks) {
         print_message("FACESPACE_MODELS is not set\n");
+        skip();
+    }
+    if (!runtime_available()) {
+        print_message("OpenVINO is not installed\n");
         skip();
     }
     setenv("FACESPACE_MODELS", networks, true);

@@ -64,7 +64,8 @@ const char *temporary_file(const char *name, const void *content, size_t size);
 /* Under FACESPACE_DATA or FACESPACE_CASES; skips the test if that is not set. */
 const char *data_path(const char *name);
 const char *case_path(const char *name);
-/* Every test begins without the networks. This gives it those of FACESPACE_MODELS, or skips it. */
+/* Every test begins without the networks. This gives it those of FACESPACE_MODELS, or skips it
+ * without them or OpenVINO. */
 void use_networks(void);
 
 /* ---- Data and models ---- */

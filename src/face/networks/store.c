@@ -121,3 +121,19 @@ bool network_is_sound(const network_file *network, const uint8_t *bytes, size_t 
 {
     return size == network->size && strcmp(sha256_of(bytes, size).digits, network->sha256) == 0;
 }
+
+fsp_status store_state(fsp_run *run, const network_file *network, network_state *state)
+{
+    arena mark = run->scratch;
+    const char *path;
+    *state = NETWORK_MISSING;
+    FSP_TRY(store_find(run, network->name, &path));
+    if (path) {
+        const uint8_t *bytes;
+        size_t size;
+        FSP_TRY(store_read(run, path, &bytes, &size));
+        *state = network_is_sound(network, bytes, size) ? NETWORK_READY : NETWORK_DAMAGED;
+    }
+    arena_rewind(&run->scratch, mark);
+    return FSP_OK;
+}

@@ -39,3 +39,8 @@ sha256_text sha256_of(const uint8_t *bytes, size_t size);
 
 /* Whether these bytes are the makers' file. */
 bool network_is_sound(const network_file *network, const uint8_t *bytes, size_t size);
+
+typedef enum network_state { NETWORK_MISSING, NETWORK_DAMAGED, NETWORK_READY } network_state;
+/* Reads the whole file, to check it. */
+FSP_MUST_USE fsp_status store_state(fsp_run *run, const network_file *network,
+                                    network_state *state);
