@@ -85,4 +85,26 @@ TEST(white_stays_white)
     }
 }
 
-RUN_TESTS(TEST_CASE(bytes_and_reals_follow_the_definition), TEST_CASE(white_stays_white))
+TEST(each_colour_is_resized_as_a_grey_image_is)
+{
+    fsp_run *run = test_run();
+    for (size_t s = 0; s < COUNT_OF(shapes); s++) {
+        const size_t *shape = shapes[s];
+        size_t before = shape[0] * shape[1], after = shape[2] * shape[3];
+        const resizer *how;
+        assert_ok(resizer_make(run, &run->scratch, shape[0], shape[1], shape[2], shape[3], &how));
+        uint8_t *source = random_bytes(3 * before), *target = test_zeros(after, 3);
+        uint8_t *channel = test_zeros(before, 1), *expected = test_zeros(after, 1);
+        assert_ok(resize_rgb(run, how, source, target));
+        for (size_t c = 0; c < 3; c++) {
+            for (size_t i = 0; i < before; i++)
+                channel[i] = source[3 * i + c];
+            assert_ok(resize_bytes(run, how, channel, expected));
+            for (size_t i = 0; i < after; i++)
+                assert_int_equal(target[3 * i + c], expected[i]);
+        }
+    }
+}
+
+RUN_TESTS(TEST_CASE(each_colour_is_resized_as_a_grey_image_is),
+          TEST_CASE(bytes_and_reals_follow_the_definition), TEST_CASE(white_stays_white))

@@ -1,5 +1,5 @@
 #include "io/images/image.h"
-#include "support/support.h"
+#include "support/files.h"
 #include "synthetic_faces.h"
 
 #include <gif_lib.h>
@@ -33,20 +33,54 @@ static grey_image decoded(const char *path)
     return image;
 }
 
-/* The same size, and pixels within `worst` grey levels, and within 1.5 on average. */
-static void assert_reads_as(const char *path, grey_image expected, int worst)
+/* From the path, which must agree with decoding the file's bytes. */
+static colour_image decoded_in_colour(const char *path)
 {
-    grey_image image = decoded(path);
+    colour_image image = {0};
+    raster from_bytes = {0};
+    byte_span file;
+    file.bytes = (uint8_t *)file_content(path, &file.size);
+    assert_ok(image_read_colour(test_run(), path, (image_size){0}, &image));
+    assert_ok(image_decode(test_run(), file, (image_size){0}, true, &from_bytes));
+    assert_memory_equal(&from_bytes.size, &image.size, sizeof image.size);
+    assert_memory_equal(from_bytes.pixels, image.pixels, 3 * image.size.width * image.size.height);
+    return image;
+}
+
+/* The same size, and samples within `worst` levels, and within 1.5 on average. */
+static void assert_alike(const char *path, raster image, raster expected, int worst)
+{
     assert_memory_equal(&image.size, &expected.size, sizeof image.size);
-    size_t count = image.size.width * image.size.height;
+    size_t count = image.size.width * image.size.height * (image.coloured ? 3 : 1);
     double total = 0;
     for (size_t i = 0; i < count; i++) {
         int error = abs(image.pixels[i] - expected.pixels[i]);
         if (error > worst)
-            fail_msg("%s: pixel %zu is off by %d", path, i, error);
+            fail_msg("%s: sample %zu is off by %d", path, i, error);
         total += error;
     }
     assert_near(total / (double)count, 0, 1.5);
+}
+
+static raster grey_raster(grey_image image)
+{
+    return (raster){image.size, false, image.pixels};
+}
+
+/* Both when it is read as grey, and when it is read in colour and then made grey. */
+static void assert_reads_as(const char *path, grey_image expected, int worst)
+{
+    grey_image faded = {0};
+    assert_ok(grey_from_colour(test_run(), decoded_in_colour(path), &faded));
+    assert_alike(path, grey_raster(decoded(path)), grey_raster(expected), worst);
+    assert_alike(path, grey_raster(faded), grey_raster(expected), worst);
+}
+
+static void assert_colours(const char *path, colour_image expected, int worst)
+{
+    colour_image image = decoded_in_colour(path);
+    assert_alike(path, (raster){image.size, true, image.pixels},
+                 (raster){expected.size, true, expected.pixels}, worst);
 }
 
 static grey_image face(size_t width, size_t height)
@@ -218,8 +252,9 @@ static void assert_refused_at_any_length(const char *path)
     fclose(file);
 }
 
-/* With a comment before the frame, and a palette that runs from white to black. */
-static const char *gif_file(grey_image image, bool interlaced)
+/* With a comment before the frame. The palette is the grey ramp reversed, with full blue if
+ * `bluish`. */
+static const char *gif_file(grey_image image, bool interlaced, bool bluish)
 {
     const char *path = temporary_path("image");
     int width = (int)image.size.width, height = (int)image.size.height;
@@ -231,7 +266,7 @@ static const char *gif_file(grey_image image, bool interlaced)
     GifColorType greys[256];
     gif->SColorMap = &(ColorMapObject){.ColorCount = 256, .BitsPerPixel = 8, .Colors = greys};
     for (int i = 0; i < 256; i++)
-        memset(&gif->SColorMap->Colors[i], 255 - i, sizeof(GifColorType));
+        greys[i] = (GifColorType){255 - i, 255 - i, bluish ? 255 : 255 - i};
     uint8_t *indices = repeated(image, 1, 0), comment[] = "a face";
     for (int i = 0; i < width * height; i++)
         indices[i] = 255 - indices[i];
@@ -246,8 +281,8 @@ static const char *gif_file(grey_image image, bool interlaced)
 TEST(gif_plain_interlaced_and_cut_short)
 {
     grey_image image = face(WIDTH, HEIGHT);
-    assert_reads_as(gif_file(image, false), image, 0);
-    const char *path = gif_file(image, true);
+    assert_reads_as(gif_file(image, false, false), image, 0);
+    const char *path = gif_file(image, true, false);
     assert_reads_as(path, image, 0);
     for (off_t length = 1200; length > 6; length -= 7) {
         assert_int_equal(truncate(path, length), 0);
@@ -305,13 +340,12 @@ static void write_tiles(TIFF *tiff, image_size size, size_t side, size_t bytes,
         }
 }
 
-/* Any alpha is 0. */
-static const char *tiff_file(grey_image image, tiff_form form)
+static const char *tiff_of_samples(image_size size, tiff_form form, uint8_t *samples)
 {
     const char *path = temporary_path("image");
     TIFF *tiff = TIFFOpen(path, "w");
-    TIFFSetField(tiff, TIFFTAG_IMAGEWIDTH, (uint32_t)image.size.width);
-    TIFFSetField(tiff, TIFFTAG_IMAGELENGTH, (uint32_t)image.size.height);
+    TIFFSetField(tiff, TIFFTAG_IMAGEWIDTH, (uint32_t)size.width);
+    TIFFSetField(tiff, TIFFTAG_IMAGELENGTH, (uint32_t)size.height);
     TIFFSetField(tiff, TIFFTAG_SAMPLESPERPIXEL, form.colours + form.alpha);
     TIFFSetField(tiff, TIFFTAG_BITSPERSAMPLE, form.depth);
     TIFFSetField(tiff, TIFFTAG_PLANARCONFIG, PLANARCONFIG_CONTIG);
@@ -322,14 +356,19 @@ static const char *tiff_file(grey_image image, tiff_form form)
         TIFFSetField(tiff, TIFFTAG_EXTRASAMPLES, 1, &(uint16_t){EXTRASAMPLE_UNASSALPHA});
     if (form.tag)
         TIFFSetField(tiff, form.tag, form.value);
-    size_t copies = form.colours * form.depth / 8, spare = form.alpha * form.depth / 8;
-    uint8_t *samples = repeated(image, copies, spare);
     if (form.tile)
-        write_tiles(tiff, image.size, form.tile, copies + spare, samples);
+        write_tiles(tiff, size, form.tile, (form.colours + form.alpha) * form.depth / 8, samples);
     else
         assert_true(TIFFWriteEncodedStrip(tiff, 0, samples, TIFFStripSize(tiff)) > 0);
     TIFFClose(tiff);
     return path;
+}
+
+/* Any alpha is 0. */
+static const char *tiff_file(grey_image image, tiff_form form)
+{
+    size_t copies = form.colours * form.depth / 8, spare = form.alpha * form.depth / 8;
+    return tiff_of_samples(image.size, form, repeated(image, copies, spare));
 }
 
 static tiff_form grey_tiff(int compression, uint32_t tag, uint32_t value)
@@ -390,6 +429,130 @@ TEST(webp_whole_and_cut_short)
     WebPFree(bytes);
     assert_reads_as(path, image, 0);
     assert_refused_at_any_length(path);
+}
+
+/* Each channel is another face. */
+static colour_image colourful(size_t width, size_t height)
+{
+    uint8_t *pixels = test_zeros(width * height, 3), *channel = test_zeros(width, height);
+    for (size_t c = 0; c < 3; c++) {
+        synthetic_face(c, 0, width, height, 1, channel);
+        for (size_t i = 0; i < width * height; i++)
+            pixels[3 * i + c] = channel[i];
+    }
+    return (colour_image){{width, height}, pixels};
+}
+
+TEST(colours_come_through_every_format)
+{
+    colour_image image = colourful(WIDTH, HEIGHT);
+    image_size size = image.size;
+    for (int interlace = 0; interlace < 2; interlace++)
+        assert_colours(
+            png_file(size, (png_form){PNG_COLOR_TYPE_RGB, 8, interlace, 0}, image.pixels), image,
+            0);
+    assert_colours(jpeg_file(size, TJPF_RGB, image.pixels, 0, 1), image, 4);
+    for (int tile = 0; tile <= 16; tile += 16) {
+        tiff_form form = {.colours = 3, .depth = 8, .compression = COMPRESSION_NONE, .tile = tile};
+        assert_colours(tiff_of_samples(size, form, (uint8_t *)image.pixels), image, 0);
+    }
+    assert_true(stbi_write_bmp(temporary_path("image"), WIDTH, HEIGHT, 3, image.pixels));
+    assert_colours(temporary_path("image"), image, 0);
+    uint8_t *webp;
+    size_t length = WebPEncodeLosslessRGB(image.pixels, WIDTH, HEIGHT, 3 * WIDTH, &webp);
+    assert_colours(temporary_file("image", webp, length), image, 0);
+    WebPFree(webp);
+
+    colour_image pair = {{2, 1}, (const uint8_t[]){51, 51, 255, 102, 102, 255}};
+    assert_colours(gif_file(IMAGE_OF(2, 1, 51, 102), false, true), pair, 0);
+    assert_colours(FILE_OF("P6 2 1 255\n\x33\x33\xFF\x66\x66\xFF"), pair, 0);
+    assert_colours(FILE_OF("P3 2 1 5 1 1 5 2 2 5"), pair, 0);
+    assert_colours(FILE_OF("P5 1 1 255\n\x33"), (colour_image){{1, 1}, (uint8_t[]){51, 51, 51}}, 0);
+    const uint8_t half_black_orange[] = {255, 128, 0, 128};
+    assert_colours(jpeg_file((image_size){1, 1}, TJPF_CMYK, half_black_orange, 0, 1),
+                   (colour_image){{1, 1}, (uint8_t[]){128, 64, 0}}, 1);
+}
+
+/* Orange above blue, from libheif's encoder. libheif pads the lines of an image of this width. */
+TEST(colours_come_through_avif)
+{
+#ifndef FSP_HAVE_HEIF
+    skip();
+#endif
+    static const char avif[] =
+        "\x00\x00\x00\x1C\x66\x74\x79\x70\x61\x76\x69\x66\x00\x00\x00\x00\x61\x76\x69\x66\x6D\x69"
+        "\x66\x31\x6D\x69\x61\x66\x00\x00\x00\xEA\x6D\x65\x74\x61\x00\x00\x00\x00\x00\x00\x00\x21"
+        "\x68\x64\x6C\x72\x00\x00\x00\x00\x00\x00\x00\x00\x70\x69\x63\x74\x00\x00\x00\x00\x00\x00"
+        "\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x0E\x70\x69\x74\x6D\x00\x00\x00\x00\x00\x01\x00"
+        "\x00\x00\x22\x69\x6C\x6F\x63\x00\x00\x00\x00\x44\x40\x00\x01\x00\x01\x00\x00\x00\x00\x01"
+        "\x0E\x00\x01\x00\x00\x00\x00\x00\x00\x00\x21\x00\x00\x00\x23\x69\x69\x6E\x66\x00\x00\x00"
+        "\x00\x00\x01\x00\x00\x00\x15\x69\x6E\x66\x65\x02\x00\x00\x00\x00\x01\x00\x00\x61\x76\x30"
+        "\x31\x00\x00\x00\x00\x6A\x69\x70\x72\x70\x00\x00\x00\x4B\x69\x70\x63\x6F\x00\x00\x00\x13"
+        "\x63\x6F\x6C\x72\x6E\x63\x6C\x78\x00\x02\x00\x02\x00\x06\x80\x00\x00\x00\x0C\x61\x76\x31"
+        "\x43\x81\x20\x02\x00\x00\x00\x00\x14\x69\x73\x70\x65\x00\x00\x00\x00\x00\x00\x00\x12\x00"
+        "\x00\x00\x10\x00\x00\x00\x10\x70\x69\x78\x69\x00\x00\x00\x00\x03\x08\x08\x08\x00\x00\x00"
+        "\x17\x69\x70\x6D\x61\x00\x00\x00\x00\x00\x00\x00\x01\x00\x01\x04\x81\x82\x03\x84\x00\x00"
+        "\x00\x29\x6D\x64\x61\x74\x12\x00\x0A\x08\x38\x10\xE3\xEC\x20\x40\x40\xD2\x32\x13\x44\x30"
+        "\x00\x00\x14\xE6\x29\xE9\x92\x85\xDB\x34\x0D\x6F\xAD\x0B\xE6\x4E\xE0";
+    uint8_t pixels[16][18][3];
+    for (size_t y = 0; y < 16; y++)
+        for (size_t x = 0; x < 18; x++)
+            memcpy(pixels[y][x], y < 8 ? (uint8_t[]){200, 100, 30} : (uint8_t[]){30, 100, 200}, 3);
+    assert_colours(FILE_OF(avif), (colour_image){{18, 16}, (uint8_t *)pixels}, 3);
+}
+
+TEST(colours_stay_together_when_turned)
+{
+    colour_image image = colourful(WIDTH, HEIGHT);
+    uint8_t channel[WIDTH * HEIGHT], upright[3 * WIDTH * HEIGHT];
+    for (int tag = 2; tag <= 8; tag++) {
+        grey_image turned = {0};
+        for (size_t c = 0; c < 3; c++) {
+            for (size_t i = 0; i < COUNT_OF(channel); i++)
+                channel[i] = image.pixels[3 * i + c];
+            turned =
+                decoded(png_file(image.size, (png_form){.depth = 8, .orientation = tag}, channel));
+            for (size_t i = 0; i < COUNT_OF(channel); i++)
+                upright[3 * i + c] = turned.pixels[i];
+        }
+        assert_colours(
+            png_file(image.size, (png_form){PNG_COLOR_TYPE_RGB, 8, 0, tag}, image.pixels),
+            (colour_image){turned.size, upright}, 0);
+    }
+}
+
+TEST(a_large_jpeg_is_reduced_in_colour_too)
+{
+    colour_image large = colourful(400, 200), image = {0};
+    const char *path = jpeg_file(large.size, TJPF_RGB, large.pixels, 0, 1);
+    assert_ok(image_read_colour(test_run(), path, (image_size){50, 20}, &image));
+    uint8_t means[50][100][3];
+    for (size_t y = 0; y < 50; y++)
+        for (size_t x = 0; x < 100; x++)
+            for (size_t c = 0; c < 3; c++) {
+                unsigned sum = 0;
+                for (size_t i = 0; i < 16; i++)
+                    sum += large.pixels[3 * ((4 * y + i / 4) * 400 + 4 * x + i % 4) + c];
+                means[y][x][c] = (uint8_t)((sum + 8) / 16);
+            }
+    assert_alike(path, (raster){image.size, true, image.pixels},
+                 (raster){{100, 50}, true, (uint8_t *)means}, 4);
+}
+
+static fsp_status try_decode(const char *bytes)
+{
+    raster image;
+    byte_span file = {(const uint8_t *)bytes, strlen(bytes)};
+    return image_decode(test_run(), file, (image_size){0}, true, &image);
+}
+
+TEST(bad_bytes_in_memory_are_refused)
+{
+    assert_fails(try_decode(""), FSP_ERROR_DATA, "empty");
+    assert_fails(try_decode("words"), FSP_ERROR_DATA, "not a PNM");
+    assert_fails(try_decode("P6 2"), FSP_ERROR_DATA, "ends early");
+    assert_fails(try_decode("P6 2 1 255 abcde"), FSP_ERROR_DATA, "ends early");
+    assert_fails(try_decode("P6 20000 20000 255 "), FSP_ERROR_DATA, "past the limit");
 }
 
 TEST(truncated_files_are_refused)
@@ -458,4 +621,7 @@ RUN_TESTS(TEST_CASE(pnm_in_every_form), TEST_CASE(png_in_every_form),
           TEST_CASE(bmp_whole_cut_short_and_too_large), TEST_CASE(tiff_in_every_form),
           TEST_CASE(tiff_orientation_is_applied), TEST_CASE(bad_tiff_is_refused),
           TEST_CASE(webp_whole_and_cut_short), TEST_CASE(bad_files_name_their_cause),
-          TEST_CASE(one_face_saved_in_many_ways))
+          TEST_CASE(colours_come_through_every_format), TEST_CASE(colours_come_through_avif),
+          TEST_CASE(colours_stay_together_when_turned),
+          TEST_CASE(a_large_jpeg_is_reduced_in_colour_too),
+          TEST_CASE(bad_bytes_in_memory_are_refused), TEST_CASE(one_face_saved_in_many_ways))
