@@ -21,10 +21,12 @@ WIDTH = 96  # of a line in a class, without its indent
 WORDS = {
     "concat", "impute", "unit", "standardize", "discretize", "resize", "illumination", "mirror",
     "shift", "haar", "ridge", "fisher_score", "wrapper", "naive_bayes", "logistic", "tree",
-    "forest", "vote",
+    "forest", "vote", "embed", "gallery",
 }  # fmt: skip
 SPELLINGS = {"adaboost": "AdaBoost"}
 RANDOM = {"tree", "adaboost", "forest", "mlp"}
+NEED_NETWORKS = {"embed"}  # so they get no trial fit
+TAKE_IMAGES = {"gallery"}  # and tables too
 TAKE_LABELS = {"lpp", "concat"}  # but do without
 
 # The fitted values that are documented, wherever a stage has them.
@@ -145,7 +147,7 @@ def parameters(stage: dict[str, Any]) -> list[Entry]:
     nests = can["adds_rows"] or can["members"] != "none"
     entries = [PIPELINE] if can["adds_rows"] else [MEMBERS[can["members"]]] if nests else []
     entries += map(parameter, stage["parameters"])
-    if can["needs_images"] or can["members"] == "many":
+    if can["needs_images"] or can["members"] == "many" or stage["name"] in TAKE_IMAGES:
         entries.append(SHAPE)
     if nests or stage["name"] in RANDOM:
         entries.append(RANDOM_STATE)
@@ -154,7 +156,7 @@ def parameters(stage: dict[str, Any]) -> list[Entry]:
 
 def learnt(stage: dict[str, Any]) -> list[Entry]:
     """The documented values that the stage has after a trial fit."""
-    if stage["capabilities"]["members"] == "many":
+    if stage["capabilities"]["members"] == "many" or stage["name"] in NEED_NETWORKS:
         return []
     text = stage["name"] + ("([knn], k=1)" if stage["capabilities"]["members"] == "one" else "")
     labels = np.arange(30) % 3

@@ -101,6 +101,7 @@ class Case:
     cap_in_our_times: float | None = None  # stops every peer, where the checks need none
     tenth: Contender | None = None  # ours on a tenth of the input, to check how its cost grows
     most_ratio: float | None = None  # the row fails if ours takes longer, in its one peer's times
+    most_seconds: float | None = None  # the row fails if ours takes longer
     group: Group | None = None  # by default its module's GROUP
 
 

@@ -17,18 +17,19 @@ from .case import BUILD, Array, Arrays, Contender, Cost, Failed, Job, Session, S
 @dataclass(frozen=True)
 class Command(Contender):
     """Runs in an empty folder. An argument "{name}" stands for data["name"]. `read` turns the
-    JSON that it prints into the arrays that the checks compare. The file data["original"], if there
+    JSON that it prints into the arrays that the checks compare. The file data[original], if there
     is one, is copied to model.fsp before each run."""
 
     arguments: Sequence[str]
     read: Callable[[Any], Arrays]
+    original: str = "original"
 
     def open(self, job: Job) -> Session:
         if not shutil.which("time"):
             raise Skipped("needs GNU time, Debian's package `time`")
         values = {f"{{{name}}}": value for name, value in job.data.items()}
         arguments = [str(values.get(argument, argument)) for argument in self.arguments]
-        return CommandSession(arguments, self.read, job.folder, job.data.get("original"))
+        return CommandSession(arguments, self.read, job.folder, job.data.get(self.original))
 
 
 def facespace_command(arguments: Sequence[str], read: Callable[[Any], Arrays]) -> Command:

@@ -195,6 +195,8 @@ def race(family: str, case: Case, patient: bool) -> Iterator[Entry]:
         judge = Judge(case.checks, data, session.result())
         judge.require(judge.ours)
         whole = best_of_repeats(session, 0, first)
+    if case.most_seconds and whole.seconds > case.most_seconds:
+        raise Failed(f"it takes {whole.seconds:.3g} s, above {case.most_seconds:g} s")
     remark = ""
     if case.tenth:
         with session_of(case.tenth, family, case, data) as session:

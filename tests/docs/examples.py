@@ -86,7 +86,11 @@ class Reader:
         done = subprocess.run(
             command,
             cwd=self.folder,
-            env={**os.environ, "PATH": f"{self.build}:{os.environ['PATH']}"},
+            env={
+                **os.environ,
+                "PATH": f"{self.build}:{os.environ['PATH']}",
+                "FACESPACE_MODELS": f"{self.folder}/.networks",
+            },
             stdin=subprocess.DEVNULL,
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,

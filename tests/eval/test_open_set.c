@@ -128,12 +128,17 @@ TEST(wrong_requests_are_explained)
     assert_fails(
         try_evaluate(data, (fsp_evaluate_options){.split = "kfold:4", .false_accept = 0.1}, &json),
         FSP_ERROR_USAGE, "--strangers");
-    assert_fails(
-        try_evaluate(blob_data(40, 4, 4, 1, 0), (fsp_evaluate_options){.strangers = 1}, &json),
-        FSP_ERROR_USAGE, "needs images");
+}
+
+TEST(tables_have_strangers_too)
+{
+    const json_t *open_set = open_set_of(blob_data(40, 4, 4, 1, 0),
+                                         (fsp_evaluate_options){.strangers = 1, .false_accept = 1});
+    const json_t *named = json_object_get(json_object_get(open_set, "false_accepts"), "mean");
+    assert_true(json_number_value(named) == 1);
 }
 
 RUN_TESTS(TEST_CASE(a_trial_is_a_face_model_without_one_person),
           TEST_CASE(the_curve_rises_to_the_rate_without_a_threshold),
           TEST_CASE(a_wrong_name_is_no_identification), TEST_CASE(threads_change_nothing),
-          TEST_CASE(wrong_requests_are_explained))
+          TEST_CASE(wrong_requests_are_explained), TEST_CASE(tables_have_strangers_too))

@@ -37,6 +37,7 @@ def of_stages(images):
         getattr(facespace, GENERATOR["class_name"](stage["name"]))(*REQUIRED.get(stage["name"], []))
         for stage in facespace.stages()["stages"]
         if stage["capabilities"]["needs_images"] == images
+        and stage["name"] not in GENERATOR["NEED_NETWORKS"]
     ]
 
 
@@ -134,6 +135,12 @@ def test_images_come_stacked_or_in_rows(estimator):
     assert_array_equal(stacked, flat)
     with pytest.raises(ValueError, match="images"):
         clone(estimator).fit(rows, labels)
+
+
+def test_embed_gives_a_unit_vector_for_each_face(networks, faces):
+    vectors = facespace.Embed().fit_transform(facespace.load(faces).X[::20])
+    assert vectors.shape == (3, 128)
+    assert_allclose(np.linalg.norm(vectors, axis=1), 1)
 
 
 def test_image_stages_chain():

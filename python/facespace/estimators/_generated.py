@@ -21,6 +21,7 @@ __all__ = [  # noqa: RUF022
     "SIFT",
     "Haar",
     "LBP",
+    "Embed",
     "PCA",
     "LDA",
     "LPP",
@@ -46,6 +47,7 @@ __all__ = [  # noqa: RUF022
     "Forest",
     "MLP",
     "KNN",
+    "Gallery",
     "Vote",
 ]
 
@@ -497,6 +499,36 @@ class LBP(Transformer):
     ) -> None:
         self.grid = grid
         self.radius = radius
+        self.shape = shape
+        self.n_jobs = n_jobs
+
+
+class Embed(Transformer):
+    """Turn each face into a pretrained network's vector.
+
+    Parameters
+    ----------
+    shape : (int, int), optional
+        Height and width of the images, if `X` has each in a row and is not n × height × width.
+    n_jobs : int, optional
+        Number of threads; by default one for each core.
+
+    Attributes
+    ----------
+    model_ : Model
+        The fitted stage, which can save a file that the command reads.
+    """
+
+    _stage = "embed"
+    _parameters = ()
+    _capabilities = ("needs_images",)
+
+    def __init__(
+        self,
+        *,
+        shape: tuple[int, int] | None = None,
+        n_jobs: int | None = None,
+    ) -> None:
         self.shape = shape
         self.n_jobs = n_jobs
 
@@ -1796,6 +1828,38 @@ class KNN(Classifier):
         self.k = k
         self.vote = vote
         self.metric = metric
+        self.n_jobs = n_jobs
+
+
+class Gallery(Classifier):
+    """Name the person whose mean face or vector is nearest; the default for images.
+
+    Parameters
+    ----------
+    shape : (int, int), optional
+        Height and width of the images, if `X` has each in a row and is not n × height × width.
+    n_jobs : int, optional
+        Number of threads; by default one for each core.
+
+    Attributes
+    ----------
+    model_ : Model
+        The fitted stage, which can save a file that the command reads.
+    classes_ : ndarray
+        The classes, sorted.
+    """
+
+    _stage = "gallery"
+    _parameters = ()
+    _capabilities = ("needs_labels",)
+
+    def __init__(
+        self,
+        *,
+        shape: tuple[int, int] | None = None,
+        n_jobs: int | None = None,
+    ) -> None:
+        self.shape = shape
         self.n_jobs = n_jobs
 
 

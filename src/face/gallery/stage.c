@@ -79,6 +79,7 @@ const fsp_stage gallery_stage = {
     .name = "gallery",
     .summary = "Name the person whose mean face or vector is nearest; the default for images",
     .role = STAGE_CLASSIFY,
+    .needs = FSP_NEEDS_LABELS,
     .embedding_use = EMBEDDINGS_IF_ANY,
     .fit = fit,
     .validate = validate,
