@@ -1,10 +1,10 @@
 """Recognition with dlib: its HOG detector, 5-point alignment, ResNet and the nearest photo.
 
 Usage: dlib_peer.py train FOLDER GALLERY.npz
-       dlib_peer.py predict FOLDER_OR_PHOTO GALLERY.npz
+       dlib_peer.py predict FOLDER_OR_PHOTO GALLERY.npz DOUBLINGS
 
-It runs in conda-forge's Python, whose dlib has BLAS. The photos are not enlarged first, as
-`face_recognition` would by default, which makes dlib faster.
+It runs in conda-forge's Python, whose dlib has BLAS. The detector first doubles a photo's size
+DOUBLINGS times: `face_recognition` does so once, which finds faces under 80 pixels.
 """
 
 import json
@@ -20,7 +20,7 @@ import numpy as np
 MODELS = Path(sysconfig.get_path("purelib"), "face_recognition_models", "models")
 
 
-def faces(source: Path) -> Iterator[tuple[Path, Any]]:
+def faces(source: Path, doublings: int) -> Iterator[tuple[Path, Any]]:
     """Each face's photo and vector."""
     detect = dlib.get_frontal_face_detector()
     align = dlib.shape_predictor(str(MODELS / "shape_predictor_5_face_landmarks.dat"))
@@ -29,24 +29,28 @@ def faces(source: Path) -> Iterator[tuple[Path, Any]]:
     )
     for path in sorted(source.glob("*/*")) if source.is_dir() else [source]:
         photo = dlib.load_rgb_image(str(path))
-        for box in detect(photo):
+        for box in detect(photo, doublings):
             yield path, np.array(network.compute_face_descriptor(photo, align(photo, box)))
 
 
 def train(folder: Path, gallery: str) -> None:
-    paths, vectors = zip(*faces(folder), strict=True)
+    paths, vectors = zip(*faces(folder, 0), strict=True)
     np.savez(gallery, names=[path.parent.name for path in paths], vectors=vectors)
 
 
-def predict(source: Path, gallery: str) -> None:
+def predict(source: Path, gallery: str, doublings: int) -> None:
     saved = np.load(gallery)
     names, vectors = saved["names"], saved["vectors"]
     predictions = [
         {"input": str(path), "nearest": names[np.linalg.norm(vectors - vector, axis=1).argmin()]}
-        for path, vector in faces(source)
+        for path, vector in faces(source, doublings)
     ]
     print(json.dumps({"predictions": predictions}))
 
 
 if __name__ == "__main__":
-    {"train": train, "predict": predict}[sys.argv[1]](Path(sys.argv[2]), sys.argv[3])
+    action, source, gallery = sys.argv[1:4]
+    if action == "train":
+        train(Path(source), gallery)
+    else:
+        predict(Path(source), gallery, int(sys.argv[4]))
