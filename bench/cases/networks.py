@@ -56,7 +56,10 @@ def predicting(name: str, probes: str, check: Check) -> Case:
         facespace_command(["predict", "{ours}", probes, "--threads", "1"], photos_right),
         [
             Command(peer, [*DLIB, "predict", probes, "{theirs}", doublings], photos_right)
-            for peer, doublings in [("dlib as in face_recognition", "1"), ("dlib, no doubling", "0")]
+            for peer, doublings in [
+                ("dlib as in face_recognition", "1"),
+                ("dlib, no doubling", "0"),
+            ]
         ],
         [check],
     )

@@ -54,7 +54,7 @@ __attribute__((constructor)) static void watch_forks(void)
 }
 
 /* OpenVINO's message is a trail through its sources, whose last line gives the cause. */
-static fsp_status failure(fsp_run *run, const char *action)
+static void explain_failure(fsp_run *run, const char *action)
 {
     const char *message = ov.get_last_err_msg(), *cause = "";
     for (const char *c = message; c && *c; c++)
@@ -62,10 +62,10 @@ static fsp_status failure(fsp_run *run, const char *action)
             cause = c;
     run_set_message(run, "OpenVINO cannot %s: %.*s", action, (int)strcspn(cause, "\n"), cause);
     ov.free(message);
-    return FSP_ERROR_DATA;
 }
 
-#define TRY_OPENVINO(run, action, call) FSP_TRY((call) == 0 ? FSP_OK : failure(run, action))
+#define TRY_OPENVINO(run, action, call)                                                            \
+    FSP_TRY((call) == 0 ? FSP_OK : (explain_failure(run, action), FSP_ERROR_DATA))
 
 static fsp_status start_core(fsp_run *run)
 {
