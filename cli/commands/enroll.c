@@ -26,7 +26,7 @@ const command enroll_command = {
     .name = "enroll",
     .synopsis = "MODEL NAME PHOTO...",
     .summary = "Add a person, or more photos of one, to a face model",
-    .details = "PHOTO is an image or a folder of them; the largest face of each is taken. For a\n"
+    .details = "PHOTO is an image or a folder of them; each gives its most prominent face. For a\n"
                "gallery of vectors, give one table of the person's rows instead. The model is\n"
                "replaced, and its first photos are not needed.",
     .examples = "  facespace enroll people.fsp ada ada1.jpg ada2.jpg\n"

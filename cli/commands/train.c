@@ -14,6 +14,15 @@ static void in_words(const json_t *result)
                text_at(result, "model"));
 }
 
+static void suggest_networks(const session *work)
+{
+    const json_t *model = work->result;
+    if (json_is_object(json_object_get(model, "gallery")) && fsp_data_table(work->data).width &&
+        json_is_null(json_object_get(model, "network")) && !work->given.embedder)
+        session_note(work, "Everyday photos are recognised far better with the networks: run "
+                           "'facespace models get', and train again.");
+}
+
 static fsp_status run(session *work)
 {
     const char *path = work->given.output;
@@ -21,6 +30,7 @@ static fsp_status run(session *work)
     TRY(session_fit(work));
     TRY(session_query(work, fsp_model_describe));
     TRY(fsp_model_save(work->context, work->model, path));
+    suggest_networks(work);
     result_set(work->result, "fit_seconds", json_real(work->fit_seconds));
     result_set(work->result, "model", result_name(path));
     return session_print(work, in_words);

@@ -176,7 +176,7 @@ class Recogniser:
             for face, (label, nearest, confidence, score) in zip(faces, answers, strict=True)
         ]
 
-    def _name_largest(
+    def _name_prominent(
         self,
         photos: Photos,
         detect: Detection | None,
@@ -192,22 +192,21 @@ class Recogniser:
             if isinstance(sources[-1], str) and os.path.isdir(sources[-1]):
                 raise ValueError(f"{photo} is a folder; give its photos, or use identify")
         faces = self._judge(photos, detect, false_accept, claim) if photos else []
-        faces.sort(key=lambda face: face.box[2] if face.box else 0)
-        largest = {face.source: face for face in faces}
-        for face in largest.values():
+        first = {face.source: face for face in reversed(faces)}
+        for face in first.values():
             if face.problem == "unreadable image":
                 raise ValueError(f"{face.source}: {face.problem}")
-        return [largest[source].name for source in sources]
+        return [first[source].name for source in sources]
 
     def predict(
         self, photos: Photos, *, detect: Detection | None = None, false_accept: float | None = None
     ) -> list[str | None]:
-        """For each photo, the name of its largest face; None for a stranger or no face.
+        """For each photo, the name of its most prominent face; None for a stranger or no face.
 
         Args:
             false_accept: The share of strangers that may be named; by default, as in training.
         """
-        return self._name_largest(photos, detect, false_accept)
+        return self._name_prominent(photos, detect, false_accept)
 
     def identify(
         self, photos: Photos, *, detect: Detection | None = None, false_accept: float | None = None
@@ -223,9 +222,9 @@ class Recogniser:
         detect: Detection | None = None,
         false_accept: float | None = None,
     ) -> bool:
-        """Whether the photo's largest face is that person's."""
+        """Whether the photo's most prominent face is that person's."""
         samples = photo if self._takes_vectors else [photo]
-        return None not in self._name_largest(samples, detect, false_accept, name)
+        return None not in self._name_prominent(samples, detect, false_accept, name)
 
     @staticmethod
     def detect(photos: Photos, *, threads: int = 0) -> list[Face]:

@@ -22,7 +22,8 @@ static fsp_status supply_embeddings(fsp_run *run, const fsp_spec *const *specs, 
     if (!options->test || use == EMBEDDINGS_UNUSED)
         return FSP_OK;
     const char *identity = (*data)->embeddings.network;
-    FSP_TRY(embeddings_for_network(run, identity, &options->test));
+    fsp_model trained = {.input = data_form_of(*data), .network = identity};
+    FSP_TRY(embeddings_for_model(run, &trained, &options->test));
     row_embeddings tested = options->test->embeddings;
     if (identity && (!tested.size || strcmp(identity, tested.network) != 0))
         return run_fail(run, FSP_ERROR_USAGE,

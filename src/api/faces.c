@@ -46,7 +46,7 @@ fsp_status fsp_faces_enroll(fsp_context *context, const fsp_model *model, const 
     fsp_run run = run_begin(context, "enrolling");
     fsp_status status = begin_change(&run, model, result);
     if (status == FSP_OK)
-        status = embeddings_for_network(&run, model->network, &photos);
+        status = embeddings_for_model(&run, model, &photos);
     if (status == FSP_OK)
         status = face_model_enroll(&run, stage_registry, model, name, photos, *result);
     return run_end(&run, model_finish(status, result));
@@ -98,7 +98,7 @@ fsp_status fsp_faces_verify(fsp_context *context, const fsp_model *model, const 
     fsp_run run = run_begin(context, "verifying");
     fsp_status status = require_face_model(&run, model);
     if (status == FSP_OK)
-        status = embeddings_for_network(&run, model->network, &probes);
+        status = embeddings_for_model(&run, model, &probes);
     if (status == FSP_OK)
         status = face_model_verify(&run, model, name, probes, predictions);
     return run_end(&run, status);

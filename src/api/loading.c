@@ -4,6 +4,17 @@
 #include "face/loading/photos.h"
 #include "io/load.h"
 
+static fsp_status settle_embedder(fsp_run *run, const fsp_model *model,
+                                  const fsp_load_options *options, fsp_data **data)
+{
+    fsp_status status = photos_settle_embedder(run, model, options->embedder, *data);
+    if (status != FSP_OK) {
+        data_free(*data);
+        *data = NULL;
+    }
+    return status;
+}
+
 fsp_status fsp_data_load(fsp_context *context, const char *path, const fsp_load_options *options,
                          fsp_data **data)
 {
@@ -15,11 +26,7 @@ fsp_status fsp_data_load(fsp_context *context, const char *path, const fsp_load_
         status =
             load_labelled(&run, path, options, (photo_reader){photos_read_training, NULL}, data);
     if (status == FSP_OK)
-        status = photos_settle_embedder(&run, options->embedder, *data);
-    if (status != FSP_OK) {
-        data_free(*data);
-        *data = NULL;
-    }
+        status = settle_embedder(&run, NULL, options, data);
     return run_end(&run, status);
 }
 
@@ -32,8 +39,9 @@ static fsp_status load_probes(fsp_run *run, const fsp_model *model, const char *
     FSP_TRY(CHECK_RESERVED(run, options));
     data_schema schema = model_schema(model);
     probe_reading reading = {.model = model, .has_gallery = is_face_model(model)};
-    return load_unlabelled(run, &schema, paths, count, options,
-                           (photo_reader){photos_read_probes, &reading}, batches, data);
+    FSP_TRY(load_unlabelled(run, &schema, paths, count, options,
+                            (photo_reader){photos_read_probes, &reading}, batches, data));
+    return settle_embedder(run, model, options, data);
 }
 
 fsp_status fsp_data_load_probes(fsp_context *context, const fsp_model *model,

@@ -8,7 +8,7 @@
 static fsp_status predict(fsp_run *run, const fsp_model *model, const fsp_data *data,
                           fsp_prediction *predictions, double *scores)
 {
-    FSP_TRY(embeddings_for_network(run, model->network, &data));
+    FSP_TRY(embeddings_for_model(run, model, &data));
     if (is_face_model(model))
         return face_model_predict(run, model, data, predictions, scores);
     FSP_TRY(model_predict(run, model, data, predictions, scores));
@@ -43,7 +43,7 @@ static fsp_status derive(fsp_run *run, derivation fill, const fsp_model *model,
     FSP_TRY(data_create(run, result));
     FSP_TRY(refuse_unreadable(run, data));
     const fsp_data *embedded = data;
-    FSP_TRY(embeddings_for_network(run, model->network, &embedded));
+    FSP_TRY(embeddings_for_model(run, model, &embedded));
     FSP_TRY(fill(run, model, embedded, *result));
     (*result)->embeddings = data->embeddings; /* those made here end with the call */
     (*result)->attachment = data->attachment;

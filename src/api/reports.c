@@ -13,6 +13,6 @@ fsp_status fsp_report_model(fsp_context *context, const fsp_model *model, const 
                             const char *title, const char *path)
 {
     fsp_run run = run_begin(context, "reporting");
-    fsp_status status = data ? embeddings_for_network(&run, model->network, &data) : FSP_OK;
+    fsp_status status = data ? embeddings_for_model(&run, model, &data) : FSP_OK;
     return run_end(&run, status == FSP_OK ? report_model(&run, model, data, title, path) : status);
 }

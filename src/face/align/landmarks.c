@@ -9,7 +9,7 @@
 /* Landmarks that correlate less with the targets would otherwise ask for a region without bound. */
 static const double least_fit = 0.1;
 
-static double complex as_complex(point at)
+static double complex as_complex(image_point at)
 {
     return at.x + I * at.y;
 }

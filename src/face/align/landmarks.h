@@ -5,14 +5,14 @@
 
 enum { LANDMARKS = 5 };
 
-typedef struct point {
+typedef struct image_point {
     double x, y;
-} point;
+} image_point;
 
 /* The eyes, the tip of the nose and the corners of the mouth, each pair from the picture's left to
  * its right. As in a region, pixel i spans i to i + 1. */
 typedef struct landmarks {
-    point points[LANDMARKS];
+    image_point points[LANDMARKS];
 } landmarks;
 
 /* The part of the photo to cut as a crop of that size, so that `face` comes to lie nearest to

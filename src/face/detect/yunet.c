@@ -13,9 +13,11 @@
 enum { GRIDS = 3, FINEST_CELL = 8, COARSEST_CELL = 32 };
 enum { CLASS, OBJECT, BOX, POINTS, ANSWERS };
 
-/* Longer sides of the views, in pixels: for small faces, and for those too large for that view. */
-enum { FINE_SIDE = 1280, COARSE_SIDE = 256 };
-enum { LARGE_FACE = 250, CROP_SIDE = 112, CROP_MARGIN = 24 };
+/* Longer sides of the views, in pixels: for small faces, for large ones, and for a tight crop. */
+enum { FINE_SIDE = 1280, COARSE_SIDE = 256, CROP_SIDE = 112, CROP_MARGIN = 24 };
+/* Heights of faces: in the photo, the least at which one can be told from another; and in the fine
+ * view, the most at which that view is trusted. */
+enum { SMALLEST_FACE = 16, LARGE_FACE = 250 };
 
 static const double least_score = 0.6, most_overlap = 0.3;
 
@@ -57,7 +59,7 @@ static fsp_status make_input(fsp_run *run, const raster *image, view shown, tens
 typedef struct grid {
     const tensor *answers;
     size_t columns;
-    point cell_size, origin;
+    image_point cell_size, origin;
 } grid;
 
 static double score_of(const grid *cells, size_t cell)
@@ -65,25 +67,25 @@ static double score_of(const grid *cells, size_t cell)
     return sqrt((double)cells->answers[CLASS].values[cell] * cells->answers[OBJECT].values[cell]);
 }
 
-static point point_of(const grid *cells, size_t cell, const float *offset)
+static image_point point_of(const grid *cells, size_t cell, const float *offset)
 {
     size_t column = cell % cells->columns, row = cell / cells->columns;
-    return (point){cells->origin.x + ((double)column + offset[0]) * cells->cell_size.x,
-                   cells->origin.y + ((double)row + offset[1]) * cells->cell_size.y};
+    return (image_point){cells->origin.x + ((double)column + offset[0]) * cells->cell_size.x,
+                         cells->origin.y + ((double)row + offset[1]) * cells->cell_size.y};
 }
 
 /* A box's coordinates are those of pixels' edges, and a landmark's those of their centres. */
 static found_face face_of(const grid *cells, size_t cell)
 {
     const float *box = cells->answers[BOX].values + 4 * cell;
-    point centre = point_of(cells, cell, box);
+    image_point centre = point_of(cells, cell, box);
     found_face face = {.box = {centre.x, centre.y, expf(box[2]) * cells->cell_size.x,
                                expf(box[3]) * cells->cell_size.y, 0},
                        .score = score_of(cells, cell)};
     for (size_t i = 0; i < LANDMARKS; i++) {
-        point at =
+        image_point at =
             point_of(cells, cell, cells->answers[POINTS].values + 2 * (LANDMARKS * cell + i));
-        face.marks.points[i] = (point){at.x + 0.5, at.y + 0.5};
+        face.marks.points[i] = (image_point){at.x + 0.5, at.y + 0.5};
     }
     face.aligned = landmarks_square(&face.marks);
     return face;
@@ -147,16 +149,20 @@ static fsp_status search_view(fsp_run *run, network *net, view shown, found_face
     found->count = 0;
 
     region whole = region_of(found->image.size);
-    point scale = {whole.width / (double)shown.size.width,
-                   whole.height / (double)shown.size.height};
+    image_point scale = {whole.width / (double)shown.size.width,
+                         whole.height / (double)shown.size.height};
     for (size_t g = 0, side = FINEST_CELL; g < GRIDS; g++, side *= 2) {
         grid cells = {.answers = answers + g * ANSWERS,
                       .columns = input.sizes[3] / side,
                       .cell_size = {scale.x * (double)side, scale.y * (double)side},
                       .origin = {-scale.x * (double)shown.margin, -scale.y * (double)shown.margin}};
-        for (size_t cell = 0, end = tensor_size(&cells.answers[CLASS]); cell < end; cell++)
-            if (score_of(&cells, cell) >= least_score)
-                found->faces[found->count++] = face_of(&cells, cell);
+        for (size_t cell = 0, end = tensor_size(&cells.answers[CLASS]); cell < end; cell++) {
+            if (score_of(&cells, cell) < least_score)
+                continue;
+            found_face face = face_of(&cells, cell);
+            if (face.box.height >= SMALLEST_FACE)
+                found->faces[found->count++] = face;
+        }
     }
     keep_surest(found);
     return FSP_OK;

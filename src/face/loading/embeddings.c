@@ -52,7 +52,8 @@ fsp_status embed_face(fsp_run *run, const embedder *chosen, const raster *image,
     image_size size = {chosen->width, chosen->height};
     landmarks target;
     for (size_t i = 0; i < LANDMARKS; i++)
-        target.points[i] = (point){chosen->landmarks[i][0] + 0.5, chosen->landmarks[i][1] + 0.5};
+        target.points[i] =
+            (image_point){chosen->landmarks[i][0] + 0.5, chosen->landmarks[i][1] + 0.5};
     uint8_t *crop;
     TRY_SCRATCH(run, crop, RGB_CHANNELS * size.width * size.height);
     FSP_TRY(region_cut(run, image, landmarks_align(marks, &target, size), size, crop));
@@ -127,16 +128,17 @@ fsp_status embed_rows(fsp_run *run, face_tools tools, const file_listing *listin
     return parallel_tasks(run, data->rows, listing ? embed_file : embed_pixels, &job);
 }
 
-static fsp_status embed_view(fsp_run *run, face_tools tools, const fsp_data **data)
+static fsp_status embed_view(fsp_run *run, face_tools tools, const fsp_data *images,
+                             const fsp_data **result)
 {
     fsp_data *view;
-    TRY_COPY(run, &run->scratch, view, *data, 1);
+    TRY_COPY(run, &run->scratch, view, images, 1);
     view->memory = (arena){0};
     /* The caller's own work is what its progress measures. */
     progress_scope outer = progress_enter(run, 0);
     fsp_status status = embed_rows(run, tools, NULL, view);
     arena_move(&run->scratch, &view->memory);
-    *data = view;
+    *result = view;
     return status == FSP_OK ? progress_leave(run, outer) : status;
 }
 
@@ -152,14 +154,22 @@ fsp_status embeddings_for_training(fsp_run *run, embedding_use use, const fsp_da
     face_tools tools = {0};
     FSP_TRY(use == EMBEDDINGS_NEEDED ? open_tools(run, NULL, &tools)
                                      : tools_for_training(run, NULL, &tools));
-    return embed_view(run, tools, data);
+    return embed_view(run, tools, *data, data);
 }
 
-fsp_status embeddings_for_network(fsp_run *run, const char *identity, const fsp_data **data)
+fsp_status embeddings_for_model(fsp_run *run, const fsp_model *model, const fsp_data **data)
 {
-    if (!identity || !lacks_embeddings(*data))
+    if (!model->network)
+        return FSP_OK;
+    /* Plain rows of the right length are taken for the model's images. */
+    fsp_data images = **data;
+    if (!images.width && images.features == model->input.features) {
+        images.width = model->input.width;
+        images.height = model->input.height;
+    }
+    if (!lacks_embeddings(&images))
         return FSP_OK;
     face_tools tools;
-    FSP_TRY(tools_for_network(run, identity, NULL, &tools));
-    return embed_view(run, tools, data);
+    FSP_TRY(tools_for_network(run, model->network, NULL, &tools));
+    return embed_view(run, tools, &images, data);
 }

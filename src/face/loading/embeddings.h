@@ -44,5 +44,5 @@ FSP_MUST_USE fsp_status embed_rows(fsp_run *run, face_tools tools, const file_li
  * of their pixels: for training as far as they are used, or of the network that a model names. */
 FSP_MUST_USE fsp_status embeddings_for_training(fsp_run *run, embedding_use use,
                                                 const fsp_data **data);
-FSP_MUST_USE fsp_status embeddings_for_network(fsp_run *run, const char *identity,
-                                               const fsp_data **data);
+FSP_MUST_USE fsp_status embeddings_for_model(fsp_run *run, const fsp_model *model,
+                                             const fsp_data **data);

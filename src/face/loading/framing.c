@@ -78,7 +78,8 @@ fsp_status framing_learn(fsp_run *run, const face_detector *detector, const file
 
 void framing_assume_usual(face_framing *framing)
 {
-    image_size size = {(size_t)ceil(framing->photo_width), (size_t)ceil(framing->photo_height)};
+    image_size size =
+        region_size((region){.width = framing->photo_width, .height = framing->photo_height}, 1);
     landmarks usual = landmarks_usual(size);
     set_face(framing, in_shares(landmarks_square(&usual), size));
 }

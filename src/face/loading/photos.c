@@ -210,7 +210,8 @@ fsp_status photos_read_all_faces(fsp_run *run, void *unused, file_listing *listi
     return read_faces(run, &(probe_reading){0}, listing, job, data);
 }
 
-fsp_status photos_settle_embedder(fsp_run *run, const char *choice, fsp_data *data)
+fsp_status photos_settle_embedder(fsp_run *run, const fsp_model *model, const char *choice,
+                                  fsp_data *data)
 {
     if (!choice || !data->width || data->embeddings.size)
         return FSP_OK;
@@ -218,6 +219,7 @@ fsp_status photos_settle_embedder(fsp_run *run, const char *choice, fsp_data *da
     facts.without_network = embedder_is_declined(choice);
     FSP_TRY(photo_facts_attach(run, facts, data));
     face_tools tools;
-    FSP_TRY(tools_for_training(run, choice, &tools));
+    FSP_TRY(model ? tools_for_network(run, model->network, choice, &tools)
+                  : tools_for_training(run, choice, &tools));
     return embed_rows(run, tools, NULL, data);
 }

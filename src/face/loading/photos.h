@@ -22,5 +22,6 @@ FSP_MUST_USE fsp_status photos_read_all_faces(fsp_run *run, void *unused, file_l
                                               fsp_data *data);
 
 /* After a load that chose an embedder: embeds a table's images, or notes that the choice was none.
- */
-FSP_MUST_USE fsp_status photos_settle_embedder(fsp_run *run, const char *choice, fsp_data *data);
+ * `model` is NULL for training data. */
+FSP_MUST_USE fsp_status photos_settle_embedder(fsp_run *run, const fsp_model *model,
+                                               const char *choice, fsp_data *data);
