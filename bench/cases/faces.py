@@ -1,5 +1,9 @@
-"""Face models against OpenCV's LBPH. facespace's answers include the test for strangers."""
+"""Face models against OpenCV's LBPH. facespace's answers include the test for strangers.
 
+These rows use the descriptors alone, wherever they run; networks.py times the networks.
+"""
+
+import os
 import subprocess
 import sys
 from ctypes import byref, c_void_p
@@ -13,6 +17,7 @@ from harness.library import PREDICTION, Data, call
 from harness.opencv import photos, read, recogniser
 
 PROBES = 200
+NO_NETWORK = "--embedder=none"
 WORK = BUILD / "bench-faces"
 SCRIPT = """import sys, cv2
 model = cv2.face.LBPHFaceRecognizer_create()
@@ -28,6 +33,7 @@ def yale_crops() -> Arrays:
 
 
 def our_predictions(data: Arrays) -> Task:
+    os.environ["FACESPACE_MODELS"] = "/nonexistent"  # this process is the contender's own
     model, probes, found = c_void_p(), Data(data["probes"]), np.empty(PROBES, PREDICTION)
     call("fsp_faces_fit", None, Data(data["x"], data["y"]), None, byref(model))
     return Task(
@@ -57,7 +63,7 @@ def saved_models() -> Arrays:
     WORK.mkdir(exist_ok=True)
     left_out = [f"--exclude={glob}" for glob in ("[6-9].pgm", "10.pgm", "s2[1-9]", "s[34]?")]
     train = [str(BUILD / "facespace"), "train", str(faces), "-o", str(ours), "--quiet", *left_out]
-    subprocess.run(train, check=True, stdout=subprocess.DEVNULL)
+    subprocess.run([*train, NO_NETWORK], check=True, stdout=subprocess.DEVNULL)
     model = recogniser("LBPH")
     model.train(list(read(paths)), np.array([int(path.parent.name[1:]) for path in paths]))
     model.write(str(theirs))
@@ -106,7 +112,7 @@ CASES = [
         "Face model, `train` on 1,000 synthetic people with 10 photos each",
         crowd,
         facespace_command(
-            ["train", "{path}", "-o", "model.fsp"],
+            ["train", "{path}", "-o", "model.fsp", NO_NETWORK],
             lambda output: {"classes": np.array(output["classes"])},
         ),
         [],

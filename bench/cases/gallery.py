@@ -20,8 +20,8 @@ WORK = BUILD / "bench-gallery"
 def saved_gallery(vectors: Array) -> str:
     table, model = WORK / f"{len(vectors)}.npz", WORK / f"{len(vectors)}.fsp"
     np.savez(table, X=vectors, y=np.arange(len(vectors)))
-    train = [BUILD / "facespace", "train", table, "--false-accept", "1%", "-o", model, "--quiet"]
-    subprocess.run(train, check=True, stdout=subprocess.DEVNULL)
+    train = ["train", str(table), "--false-accept", "1%", "-o", str(model), "--quiet"]
+    subprocess.run([BUILD / "facespace", *train], check=True, stdout=subprocess.DEVNULL)
     table.unlink()
     return str(model)
 

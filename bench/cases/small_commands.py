@@ -50,7 +50,16 @@ def face_files(people: int) -> Arrays:
     folder, model = WORK / f"{people} people", WORK / f"{people} people.fsp"
     if not folder.exists():
         run(BUILD / "draw_faces", folder, str(people + 1), str(PHOTOS))
-    run(BUILD / "facespace", "train", folder, "-o", model, "--exclude=synthetic02", "--quiet")
+    run(
+        BUILD / "facespace",
+        "train",
+        folder,
+        "-o",
+        model,
+        "--exclude=synthetic02",
+        "--quiet",
+        "--embedder=none",
+    )
     return paths(
         original=model, known=folder / "synthetic01/1.pgm", new=folder / "synthetic02/1.pgm"
     )
