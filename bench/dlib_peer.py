@@ -2,6 +2,7 @@
 
 Usage: dlib_peer.py train FOLDER GALLERY.npz
        dlib_peer.py predict FOLDER_OR_PHOTO GALLERY.npz DOUBLINGS
+       dlib_peer.py embed FOLDER VECTORS.npz
 
 It runs in conda-forge's Python, whose dlib has BLAS. The detector first doubles a photo's size
 DOUBLINGS times: `face_recognition` does so once, which finds faces under 80 pixels.
@@ -21,7 +22,7 @@ MODELS = Path(sysconfig.get_path("purelib"), "face_recognition_models", "models"
 
 
 def faces(source: Path, doublings: int) -> Iterator[tuple[Path, Any]]:
-    """Each face's photo and vector."""
+    """Each face's photo and vector, from the middle of a photo outwards."""
     detect = dlib.get_frontal_face_detector()
     align = dlib.shape_predictor(str(MODELS / "shape_predictor_5_face_landmarks.dat"))
     network = dlib.face_recognition_model_v1(
@@ -29,7 +30,8 @@ def faces(source: Path, doublings: int) -> Iterator[tuple[Path, Any]]:
     )
     for path in sorted(source.glob("*/*")) if source.is_dir() else [source]:
         photo = dlib.load_rgb_image(str(path))
-        for box in detect(photo, doublings):
+        middle, boxes = dlib.get_rect(photo).center(), detect(photo, doublings)
+        for box in sorted(boxes, key=lambda box: dlib.length(box.center() - middle)):
             yield path, np.array(network.compute_face_descriptor(photo, align(photo, box)))
 
 
@@ -48,9 +50,16 @@ def predict(source: Path, gallery: str, doublings: int) -> None:
     print(json.dumps({"predictions": predictions}))
 
 
+def embed(folder: Path, output: str) -> None:
+    central = dict(reversed(list(faces(folder, 1))))
+    np.savez(output, paths=list(map(str, central)), vectors=list(central.values()))
+
+
 if __name__ == "__main__":
     action, source, gallery = sys.argv[1:4]
     if action == "train":
         train(Path(source), gallery)
+    elif action == "embed":
+        embed(Path(source), gallery)
     else:
         predict(Path(source), gallery, int(sys.argv[4]))

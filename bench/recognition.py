@@ -18,11 +18,14 @@ PEERS = ("Eigen", "Fisher", "LBPH")
 PER_PERSON = {"att_faces": (2, 5), "CroppedYale": (2, 10), "yalefaces": (3,)}
 # People in the gallery: the least share named rightly, and the most of strangers named.
 GALLERIES = {1: (0.8, 0.02), 2: (0.8, 0.02), 5: (0.9, 0.02), 20: (0.95, 0.02)}
-# Other sets: their people, the draws of each gallery, and the choice of detection.
+# Other sets: their people, the draws of each gallery, the choice of detection, and the galleries.
+FEW = ((1, 5), (2, 5), (5, 5), (10, 5))
 OTHER_SETS = (
-    ("yalefaces", 15, 30, "auto"),
-    ("yalefaces", 15, 30, "never"),
-    ("CroppedYale", 38, 6, "auto"),
+    ("att_faces", 40, 10, "auto", ((30, 2),)),
+    ("att_faces at 30×40", 40, 10, "auto", ((5, 5), (30, 2))),
+    ("yalefaces", 15, 30, "auto", FEW),
+    ("yalefaces", 15, 30, "never", FEW),
+    ("CroppedYale", 38, 10, "auto", (*FEW, (20, 5), (28, 2), (28, 10))),
 )
 CASCADE = "/usr/share/opencv4/haarcascades/haarcascade_frontalface_alt2.xml"
 
@@ -105,18 +108,32 @@ def check_strangers() -> bool:
     return passed
 
 
+def small_crops(folder: Path) -> Path:
+    for path in photos("att_faces")[0]:
+        (folder / path.parent.name).mkdir(exist_ok=True)
+        small = cv2.resize(read([path])[0], (30, 40), interpolation=cv2.INTER_AREA)
+        cv2.imwrite(str(folder / path.parent.name / path.name), small)
+    return folder
+
+
 def check_other_sets() -> bool:
-    print("| Set | Detection | People known | Named rightly | Strangers named |")
-    print("|---|---|--:|--:|--:|")
+    print("| Set | Detection | People × photos | Nearest right | Named rightly | Strangers named |")
+    print("|---|---|--:|--:|--:|--:|")
     passed = True
-    for name, people, draws, detect in OTHER_SETS:
-        command = ["evaluate", data_path(name), "--detect", detect, *NOT_FACES]
-        command += ["--split", "per-class:5", "--repeats", draws]
-        for size in (size for size in (1, 2, 5, 10, 20) if size < people):
-            rates = facespace(*command, "--strangers", people - size)["results"][0]["open_set"]
-            right, named = rates["identified"]["mean"], rates["false_accepts"]["mean"]
-            print(f"| {name} | {detect} | {size} | {right:.1%} | {named:.1%} |", flush=True)
-            passed &= named <= 0.02
+    with tempfile.TemporaryDirectory() as folder:
+        for name, people, draws, detect, galleries in OTHER_SETS:
+            source = small_crops(Path(folder)) if "30×40" in name else data_path(name)
+            command = ["evaluate", source, "--detect", detect, *NOT_FACES, "--repeats", draws]
+            for size, each in galleries:
+                split = ["--split", f"per-class:{each}", "--strangers", people - size]
+                result = facespace(*command, *split, "--no-checkpoint")["results"][0]
+                rates = (
+                    result["accuracy"],
+                    *map(result["open_set"].get, ("identified", "false_accepts")),
+                )
+                cells = " | ".join(f"{rate['mean']:.1%}" for rate in rates)
+                print(f"| {name} | {detect} | {size} × {each} | {cells} |", flush=True)
+                passed &= rates[2]["mean"] <= 0.015
     return passed
 
 

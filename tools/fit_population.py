@@ -30,7 +30,8 @@ def vectors_by_person(folder: Path) -> list[Vectors]:
     others = [path.name for path in folder.iterdir() if zlib.crc32(path.name.encode()) % 2]
     photos = facespace.load(folder, detect="always", exclude=others)
     vectors = facespace.fit("embed", photos).transform(photos)
-    return [vectors[photos.y == person] for person in np.unique(photos.y)]
+    labels = np.asarray(photos.y)
+    return [vectors[labels == person] for person in np.unique(labels)]
 
 
 def draw_population(people: list[Vectors]) -> Vectors:

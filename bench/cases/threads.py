@@ -77,7 +77,7 @@ class Interrupted(Contender):
     moments: Sequence[float] = (1, 2.5, 4)
 
     def open(self, job: Job) -> Session:
-        np.savez(job.folder / "data.npz", **job.data)
+        np.savez(job.folder / "data.npz", X=job.data["X"], y=job.data["y"])
         return InterruptedSession(self, job)
 
 

@@ -11,6 +11,8 @@ static const double adapted_weights[] = {0, 0.25, 0.5, 0.75, 1};
 /* Photos of one sitting flatter the adapted space, so it must name this many more of them. */
 static const double clear_gain = 0.01;
 static const stranger_scores without_population = {0, 0.3};
+/* In people: the weight of a prior that was measured on photos like these, and of any other. */
+static const double measured_trust = 100, guessed_trust = 12;
 
 /* Strangers photographed like the gallery's people score above the population, which a few people
  * cannot show. Two signs of it are tight crops, and own photos that agree unusually well. */
@@ -122,9 +124,11 @@ static fsp_status try_weight(fsp_run *run, const learning *job, double weight, o
     const stranger_scores *priors = job->priors;
     stranger_scores prior = {MIXED(weight, priors[PLAIN].mean, priors[ADAPTED].mean),
                              MIXED(weight, priors[PLAIN].deviation, priors[ADAPTED].deviation)};
-    stranger_scores estimate =
-        estimate_strangers(prior, best, sample->count, sample->people.count, job->own_trials > 0);
-    result->strangers = (calibration){estimate, job->population && weight == 0 ? prior : estimate};
+    bool measured = job->population && weight == 0;
+    double trust = measured && !job->train->embeddings.of_crops ? measured_trust : guessed_trust;
+    stranger_scores estimate = estimate_strangers(prior, trust, best, sample->count,
+                                                  sample->people.count, job->own_trials > 0);
+    result->strangers = (calibration){estimate, measured ? prior : estimate};
 
     /* The share named, with soft edges, so that one trial near the threshold does not decide. */
     double threshold = threshold_at(result->strangers, job->everyone.count, DEFAULT_FALSE_ACCEPT);

@@ -15,6 +15,6 @@ FSP_MUST_USE fsp_status population_unpack(fsp_run *run, const uint8_t *points, s
                                           float_matrix *population);
 
 /* The scores of two everyday photos: of different people, and of one person. */
-#define POPULATION_STRANGERS ((stranger_scores){-0.735, 0.275})
-#define POPULATION_OWN_MEAN 0.6
-#define POPULATION_OWN_DEVIATION 0.28
+#define POPULATION_STRANGERS ((stranger_scores){-0.734, 0.273})
+#define POPULATION_OWN_MEAN 0.74
+#define POPULATION_OWN_DEVIATION 0.42

@@ -4,9 +4,8 @@
 
 #include <math.h>
 
-static const double aim = 0.95;          /* of the rate, since a gallery's own rate scatters */
-static const double prior_people = 12;   /* so many count as much as the prior's deviation */
-static const double prior_pairs = 2;     /* and so many pairs of people as much as its mean */
+static const double aim = 0.95;      /* of the rate, since a gallery's own rate scatters */
+static const double prior_pairs = 2; /* so many pairs of people count as much as the prior's mean */
 static const double doubt_of_mean = 0.3; /* in deviations, over the root of the people */
 /* A score so far above the median comes from one person under two names. */
 static const double fence = 0.8;
@@ -36,8 +35,9 @@ static double upper_deviation(const double *values, size_t count, double median)
     return pow(2 * powers / (double)count / 3, 0.25);
 }
 
-stranger_scores estimate_strangers(stranger_scores prior, double *best_of_others, size_t trials,
-                                   size_t sampled_people, bool repeated)
+stranger_scores estimate_strangers(stranger_scores prior, double prior_people,
+                                   double *best_of_others, size_t trials, size_t sampled_people,
+                                   bool repeated)
 {
     if (sampled_people < 2)
         return prior;

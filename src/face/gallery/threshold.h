@@ -19,10 +19,12 @@ typedef struct calibration {
     stranger_scores estimate, floor;
 } calibration;
 
-/* Pools a prior with each trial's best score among the other sampled people. `repeated` says that
- * people have several samples. Reorders the scores. */
-stranger_scores estimate_strangers(stranger_scores prior, double *best_of_others, size_t trials,
-                                   size_t sampled_people, bool repeated);
+/* Pools a prior with each trial's best score among the other sampled people. The prior's deviation
+ * counts as much as `prior_people` of them. `repeated` says that people have several samples.
+ * Reorders the scores. */
+stranger_scores estimate_strangers(stranger_scores prior, double prior_people,
+                                   double *best_of_others, size_t trials, size_t sampled_people,
+                                   bool repeated);
 
 /* A stranger passes it for at most `rate` of the time, given so many people to be mistaken for. */
 double threshold_at(calibration strangers, size_t people, double rate);
