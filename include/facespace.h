@@ -409,6 +409,12 @@ FSP_API fsp_face fsp_data_face(const fsp_data *data, size_t row);
 FSP_API FSP_MUST_USE fsp_status fsp_faces_detect(fsp_context *context, const char *const *paths,
                                                  size_t count, const fsp_load_options *options,
                                                  fsp_data **faces);
+/* The same rows with their vectors, of the embedder in the options. Tight crops count as faces, and
+ * with FSP_DETECT_NEVER every photo does. Of several photos, one that cannot be read gets a row
+ * with a problem. */
+FSP_API FSP_MUST_USE fsp_status fsp_faces_load(fsp_context *context, const char *const *paths,
+                                               size_t count, const fsp_load_options *options,
+                                               fsp_data **faces);
 /* Both write a PNG, whole or not at all: a row's image, or the photo that rows first to
  * first + count - 1 came from, with their boxes and one caption each. */
 FSP_API FSP_MUST_USE fsp_status fsp_faces_save_crop(fsp_context *context, const fsp_data *faces,

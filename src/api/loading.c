@@ -24,7 +24,7 @@ fsp_status fsp_data_load(fsp_context *context, const char *path, const fsp_load_
     fsp_status status = CHECK_RESERVED(&run, options);
     if (status == FSP_OK)
         status =
-            load_labelled(&run, path, options, (photo_reader){photos_read_training, NULL}, data);
+            load_labelled(&run, path, options, (photo_reader){.read = photos_read_training}, data);
     if (status == FSP_OK)
         status = settle_embedder(&run, NULL, options, data);
     return run_end(&run, status);
@@ -40,7 +40,7 @@ static fsp_status load_probes(fsp_run *run, const fsp_model *model, const char *
     data_schema schema = model_schema(model);
     probe_reading reading = {.model = model, .has_gallery = is_face_model(model)};
     FSP_TRY(load_unlabelled(run, &schema, paths, count, options,
-                            (photo_reader){photos_read_probes, &reading}, batches, data));
+                            (photo_reader){photos_read_probes, &reading, true}, batches, data));
     return settle_embedder(run, model, options, data);
 }
 
@@ -76,6 +76,19 @@ fsp_status fsp_faces_detect(fsp_context *context, const char *const *paths, size
     fsp_status status = CHECK_RESERVED(&run, options);
     if (status == FSP_OK)
         status = load_unlabelled(&run, NULL, paths, count, options,
-                                 (photo_reader){photos_read_all_faces, NULL}, NULL, faces);
+                                 (photo_reader){.read = photos_read_all_faces}, NULL, faces);
+    return run_end(&run, status);
+}
+
+fsp_status fsp_faces_load(fsp_context *context, const char *const *paths, size_t count,
+                          const fsp_load_options *options, fsp_data **faces)
+{
+    fsp_run run = run_begin(context, "reading");
+    options = OR_DEFAULTS(options);
+    *faces = NULL;
+    fsp_status status = CHECK_RESERVED(&run, options);
+    photo_reader reader = {photos_read_embedded, &(face_reading){0}, true};
+    if (status == FSP_OK)
+        status = load_unlabelled(&run, NULL, paths, count, options, reader, NULL, faces);
     return run_end(&run, status);
 }

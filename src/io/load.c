@@ -149,7 +149,7 @@ static fsp_status load_probes(fsp_run *run, const data_schema *schema, const cha
         return table_load_probes(run, paths[0], options, schema, batches, *data);
 
     file_listing listing = {.options = options,
-                            .tolerant = schema && (count > 1 || kind == INPUT_FOLDER),
+                            .tolerant = reader.tolerant && (count > 1 || kind == INPUT_FOLDER),
                             .batches = batches};
     for (size_t i = 0; i < count; i++)
         FSP_TRY(list_probe(run, schema, paths[i], &listing));

@@ -12,6 +12,8 @@
 enum { SHOWN_WIDTH = 96 };
 
 static const image_size crop_size = {FACE_CROP_WIDTH, FACE_CROP_HEIGHT};
+/* These crops are for people to see too, so they keep their proportions. */
+static const image_size shown_size = {SHOWN_WIDTH, (size_t)(CROP_TALLNESS *SHOWN_WIDTH)};
 
 /* Crops are usable without a detector, so unless it is needed its absence is only a warning. */
 static fsp_status add_detector(fsp_run *run, detector_kind kind, bool needed, face_tools *tools)
@@ -203,11 +205,27 @@ fsp_status photos_read_probes(fsp_run *run, void *self, file_listing *listing, f
 fsp_status photos_read_all_faces(fsp_run *run, void *unused, file_listing *listing, fsp_data *data)
 {
     (void)unused;
-    /* These crops are for people to see too, so they keep their proportions. */
-    image_size size = {SHOWN_WIDTH, (size_t)(SHOWN_WIDTH * CROP_TALLNESS)};
-    cropping job = {.listing = listing, .framing.detected = true, .size = size};
+    cropping job = {.listing = listing, .framing.detected = true, .size = shown_size};
     FSP_TRY(detector_choose(run, &job.framing.detector));
     return read_faces(run, &(probe_reading){0}, listing, job, data);
+}
+
+fsp_status photos_read_embedded(fsp_run *run, void *self, file_listing *listing, fsp_data *data)
+{
+    face_reading *reading = self;
+    cropping job = {.listing = listing, .size = shown_size, .one_face = reading->one_face};
+    FSP_TRY(tools_for_training(run, listing->options->embedder, &job.tools));
+    if (listing->options->detect == FSP_DETECT_NEVER) {
+        FSP_TRY(photo_facts_attach(run, (photo_facts){0}, data));
+        FSP_TRY(read_whole(run, &job, data));
+        return mark_problems(run, listing, true, data);
+    }
+    job.framing.detected = true;
+    FSP_TRY(detector_choose(run, &job.framing.detector));
+    probe_reading found = {.faces = reading->faces};
+    FSP_TRY(read_faces(run, &found, listing, job, data));
+    reading->faces = found.faces;
+    return FSP_OK;
 }
 
 fsp_status photos_settle_embedder(fsp_run *run, const fsp_model *model, const char *choice,

@@ -21,6 +21,16 @@ FSP_MUST_USE fsp_status photos_read_probes(fsp_run *run, void *self, file_listin
 FSP_MUST_USE fsp_status photos_read_all_faces(fsp_run *run, void *unused, file_listing *listing,
                                               fsp_data *data);
 
+typedef struct face_reading {
+    bool one_face; /* of each photo: the most prominent */
+    size_t faces;  /* found in the batches so far */
+} face_reading;
+
+/* Likewise, with the embeddings that the options ask for, if a network is to be had. Photos that
+ * show nothing but a face count too. `self` is a face_reading. */
+FSP_MUST_USE fsp_status photos_read_embedded(fsp_run *run, void *self, file_listing *listing,
+                                             fsp_data *data);
+
 /* After a load that chose an embedder: embeds a table's images, or notes that the choice was none.
  * `model` is NULL for training data. */
 FSP_MUST_USE fsp_status photos_settle_embedder(fsp_run *run, const fsp_model *model,

@@ -9,6 +9,7 @@
 typedef struct photo_reader {
     fsp_status (*read)(fsp_run *run, void *self, file_listing *listing, fsp_data *data);
     void *self;
+    bool tolerant; /* of several images, one that cannot be read gets a row with a problem */
 } photo_reader;
 
 /* A folder with a subfolder of images per class, or with labels in the images' names. */
