@@ -128,7 +128,8 @@ TEST(a_score_with_a_population_follows_its_definition)
         const double *probe = probes->reals + i * SIZE, *person = mean_direction(known, i);
         double reference = sqrt(distance_to_population(probe) * distance_to_population(person));
         assert_int_equal(found[i].label, i);
-        assert_near(found[i].score, log(reference / (1 - cosine(probe, person))) - 0.095 * 2 / 3, 1e-3);
+        assert_near(found[i].score, log(reference / (1 - cosine(probe, person))) - 0.095 * 2 / 3,
+                    1e-3);
     }
 }
 
@@ -153,10 +154,12 @@ TEST(vectors_of_another_network_are_refused)
     const fsp_model *model = model_of(as_embeddings(table, "one:1"), 0.01);
     fsp_prediction found[4];
     fsp_model *grown;
-    assert_fails(fsp_model_predict(test_context(), model, as_embeddings(table, "one:2"), found, NULL),
-                 FSP_ERROR_DATA, "cannot be compared");
-    assert_fails(fsp_faces_enroll(test_context(), model, "c", as_embeddings(table, "one:2"), &grown),
-                 FSP_ERROR_DATA, "cannot be compared");
+    assert_fails(
+        fsp_model_predict(test_context(), model, as_embeddings(table, "one:2"), found, NULL),
+        FSP_ERROR_DATA, "cannot be compared");
+    assert_fails(
+        fsp_faces_enroll(test_context(), model, "c", as_embeddings(table, "one:2"), &grown),
+        FSP_ERROR_DATA, "cannot be compared");
 }
 
 /* Whitening twice is, up to a factor, dividing by the scatter within people plus the ridge. */
@@ -180,7 +183,8 @@ static void check_whitening(size_t people, size_t each)
         for (size_t other = i / each * each; other < (i / each + 1) * each; other++)
             for (size_t j = 0; j < SIZE; j++)
                 matrix_row(residuals, i)[j] +=
-                    (floats_row(rows.vectors, i)[j] - floats_row(rows.vectors, other)[j]) / (double)each;
+                    (floats_row(rows.vectors, i)[j] - floats_row(rows.vectors, other)[j]) /
+                    (double)each;
     matrix scatter = matrix_of(test_zeros(SIZE, SIZE * sizeof(double)), SIZE, SIZE);
     matrix_gram(run, transposed(residuals), 0, scatter);
     double trace = 0, expected[SIZE], got[SIZE];
@@ -188,7 +192,7 @@ static void check_whitening(size_t people, size_t each)
         trace += matrix_row(scatter, j)[j];
     float_matrix probe = floats_rows(rows.vectors, 0, 1);
     for (size_t j = 0; j < SIZE; j++) {
-        matrix_row(scatter, j)[j] += 0.5 * trace / SIZE;
+        matrix_row(scatter, j)[j] += 0.25 * trace / SIZE;
         expected[j] = probe.values[j];
     }
     assert_true(cholesky_factor(run, scatter));
@@ -214,7 +218,8 @@ TEST(a_descriptor_is_that_of_the_mirror_image_too)
     synthetic_face(2, 1, SIDE, SIDE, 1, pixels[2]);
     for (size_t j = 0; j < PIXELS; j++)
         pixels[1][j] = pixels[0][j + SIDE - 1 - 2 * (j % SIDE)];
-    fsp_data images = {.rows = 3, .features = PIXELS, .width = SIDE, .height = SIDE, .bytes = *pixels};
+    fsp_data images = {
+        .rows = 3, .features = PIXELS, .width = SIDE, .height = SIDE, .bytes = *pixels};
     assert_ok(descriptors_compute(test_run(), &images, *descriptors));
     int from_another = 0;
     for (size_t j = 0; j < DESCRIPTOR_SIZE; j++) {
@@ -228,7 +233,8 @@ TEST(the_threshold_is_the_quantile_of_the_best_of_so_many_normals)
 {
     stranger_scores normal = {2, 3};
     for (size_t people = 1; people <= 1000000; people *= 100) {
-        double passes = normal_tail((threshold_at((calibration){normal, normal}, people, 0.01) - 2) / 3);
+        double passes =
+            normal_tail((threshold_at((calibration){normal, normal}, people, 0.01) - 2) / 3);
         double rate = 1 - pow(1 - passes, (double)people);
         assert_true(rate <= 0.01 && rate >= 0.009);
     }
@@ -251,7 +257,8 @@ TEST(one_row_of_one_person_admits_only_its_copy)
 {
     const fsp_data *only = vectors(0, 1, 1, 0.1, 1);
     assert_near(share_named(model_of(only, 0.01), only), 1, 0);
-    assert_near(share_named(model_of(only, 0.01), moved_data(vectors(1, 50, 1, 0.1, 1), 1, 2)), 0, 0);
+    assert_near(share_named(model_of(only, 0.01), moved_data(vectors(1, 50, 1, 0.1, 1), 1, 2)), 0,
+                0);
 }
 
 TEST(columns_in_any_units_are_told_apart)
@@ -277,7 +284,8 @@ TEST(a_person_whose_samples_disagree_is_named_as_poor)
     fsp_data *data = vectors(0, 10, 4, 0.3, 1);
     const fsp_data *others = vectors(500, 4, 1, 0.3, 1);
     for (size_t k = 0; k < 4; k++)
-        memcpy((double *)data->reals + (10 * k + 7) * SIZE, others->reals + k * SIZE, SIZE * sizeof(double));
+        memcpy((double *)data->reals + (10 * k + 7) * SIZE, others->reals + k * SIZE,
+               SIZE * sizeof(double));
     const fsp_model *model = model_of(data, 0.01);
     const json_t *poor = json_object_get(gallery_of(model), "poor");
     assert_int_equal(json_array_size(poor), 1);
@@ -302,7 +310,8 @@ TEST(nothing_is_left_of_someone_who_is_forgotten)
     const fsp_data *known = vectors(0, 1200, 2, 0.5, 1), *newcomer = vectors(5000, 1, 3, 0.5, 1);
     for (int images = 0; images < 2; images++) {
         const fsp_data *added = images ? as_embeddings(newcomer, DLIB) : newcomer;
-        fsp_model *before = model_of(images ? as_embeddings(known, DLIB) : known, 0.01), *with, *after;
+        fsp_model *before = model_of(images ? as_embeddings(known, DLIB) : known, 0.01), *with,
+                  *after;
         assert_ok(fsp_faces_enroll(test_context(), before, "new", added, &with));
         assert_int_equal(predicted(keep_model(with), added)->label, 1200);
         assert_ok(fsp_faces_forget(test_context(), with, "new", &after));

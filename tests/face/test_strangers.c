@@ -166,6 +166,25 @@ TEST(with_a_pipeline_the_score_is_for_the_person_that_it_names)
     assert_true(others > 0);
 }
 
+TEST(matching_photo_by_photo_survives_its_file_and_finds_a_moved_photo)
+{
+    fsp_data *faces;
+    fsp_load_options options = {.width = SIDE, .height = SIDE};
+    assert_ok(fsp_data_load(test_context(), data_path("att_faces"), &options, &faces));
+    fsp_model *model;
+    assert_ok(
+        fsp_model_save(test_context(), model_of(keep_data(faces), 0.01), temporary_path("model")));
+    assert_ok(fsp_model_load(test_context(), temporary_path("model"), &model));
+    assert_non_null(state_find(gallery_state(keep_model(model)), "owners"));
+    uint8_t *lower = test_zeros(faces->rows, PIXELS);
+    for (size_t j = 0; j < faces->rows * PIXELS; j++)
+        lower[j] = faces->bytes[j % PIXELS < (size_t)2 * SIDE ? j : j - (size_t)2 * SIDE];
+    const fsp_prediction *found = predicted(model, crops_of(lower, faces->rows, 1));
+    /* Moved back, it is the stored photo but for two lines. */
+    for (size_t i = 0; i < faces->rows; i++)
+        assert_true(found[i].label == faces->labels[i] && found[i].score > 1.5);
+}
+
 TEST(another_rate_needs_no_training)
 {
     const fsp_data *crops = faces(6, 2);
@@ -185,4 +204,5 @@ RUN_TESTS(TEST_CASE(the_rate_asked_for_bounds_the_strangers_who_pass),
           TEST_CASE(own_photos_pass_and_blanks_and_noise_do_not),
           TEST_CASE(one_person_under_two_names_does_not_lock_everyone_out),
           TEST_CASE(with_a_pipeline_the_score_is_for_the_person_that_it_names),
+          TEST_CASE(matching_photo_by_photo_survives_its_file_and_finds_a_moved_photo),
           TEST_CASE(another_rate_needs_no_training))

@@ -7,16 +7,30 @@
 
 #include <string.h>
 
-static const double adapted_weights[] = {0, 0.25, 0.5, 0.75, 1};
+enum { LEAST_PEOPLE_BY_PHOTO = 8 };
+
+static const double adapted_weights[] = {0.25, 0.5, 0.75, 1};
 /* Photos of one sitting flatter the adapted space, so it must name this many more of them. */
 static const double clear_gain = 0.01;
-static const stranger_scores without_population = {0, 0.3};
-/* In people: the weight of a prior that was measured on photos like these, and of any other. */
-static const double measured_trust = 100, guessed_trust = 12;
 
 /* Strangers photographed like the gallery's people score above the population, which a few people
  * cannot show. Two signs of it are tight crops, and own photos that agree unusually well. */
-static const double rise_for_crops = 0.45, usual_own_score = 0.92, rise_per_own_score = 0.5;
+static const double rise_for_crops = 0.35, usual_own_score = 0.92, rise_per_own_score = 0.5;
+
+/* What is assumed of strangers before the trials, and as how many people its deviation counts. */
+typedef struct prior {
+    stranger_scores scores;
+    double trust;
+} prior;
+
+static const prior guessed_prior = {{0, 0.3}, 8};
+
+/* Dark and tight crops give the scores a longer tail than everyday photos have. */
+static prior population_prior(bool of_crops)
+{
+    return of_crops ? (prior){{POPULATION_STRANGERS.mean, 0.34}, 12}
+                    : (prior){POPULATION_STRANGERS, 100};
+}
 
 typedef struct learning {
     const fsp_data *train;
@@ -25,14 +39,15 @@ typedef struct learning {
     gallery_sample sample;
     const uint8_t *population;
     space spaces[SPACES];
-    trial_scores scores[SPACES];
-    stranger_scores priors[SPACES];
+    trial_scores scores[SPACES], by_photo; /* the last for the adapted space, if it was tried */
+    prior priors[SPACES];
     size_t own_trials;
 } learning;
 
 /* How the trials went under one weight. */
 typedef struct outcome {
     double weight, merit;
+    bool by_photo;
     calibration strangers;
     double *own_scores; /* of the trials that have one; the lowest if another person wins */
 } outcome;
@@ -47,7 +62,7 @@ static fsp_status raise_prior(fsp_run *run, learning *job)
             own[count++] = job->scores[PLAIN].own[t];
     if (count)
         rise += rise_per_own_score * fmax(0, fmin(median_of(own, count), 2.5) - usual_own_score);
-    job->priors[PLAIN].mean += rise / sqrt((double)job->everyone.count);
+    job->priors[PLAIN].scores.mean += rise / sqrt((double)job->everyone.count);
     return FSP_OK;
 }
 
@@ -59,9 +74,9 @@ static fsp_status try_plain(fsp_run *run, learning *job)
         job->population = population_for(job->train->embeddings.network, source.size);
     if (job->population) {
         FSP_TRY(population_unpack(run, job->population, source.size, &plain->population));
-        job->priors[PLAIN] = POPULATION_STRANGERS;
+        job->priors[PLAIN] = population_prior(job->train->embeddings.of_crops);
     }
-    FSP_TRY(trials_run(run, source, &job->sample, NULL, plain, &job->scores[PLAIN]));
+    FSP_TRY(trials_run(run, source, &job->sample, NULL, plain, &job->scores[PLAIN], NULL));
     return job->population ? raise_prior(run, job) : FSP_OK;
 }
 
@@ -74,7 +89,12 @@ static fsp_status try_adapted(fsp_run *run, learning *job)
         FSP_TRY(standardizing_fit(run, source, &job->sample, &adapted->standardizing));
     variation learnt_from;
     FSP_TRY(variation_gather(run, adapted, source, images, &job->sample, &learnt_from));
-    return trials_run(run, source, &job->sample, &learnt_from, adapted, &job->scores[ADAPTED]);
+    /* A mean blurs a person's poses, which matching photo by photo does not. That takes a template
+     * for every photo, and enough people to do without a prior. */
+    bool by_photo = images && learnt_from.count == images->rows && job->own_trials &&
+                    job->everyone.count >= LEAST_PEOPLE_BY_PHOTO;
+    return trials_run(run, source, &job->sample, &learnt_from, adapted, &job->scores[ADAPTED],
+                      by_photo ? &job->by_photo : NULL);
 }
 
 /* A space of weight 0 may not have been tried. */
@@ -121,14 +141,14 @@ static fsp_status try_weight(fsp_run *run, const learning *job, double weight, o
             result->own_scores[count++] =
                 own_score(job, weight, t) > best[t] ? own_score(job, weight, t) : LOWEST_SCORE;
     }
-    const stranger_scores *priors = job->priors;
-    stranger_scores prior = {MIXED(weight, priors[PLAIN].mean, priors[ADAPTED].mean),
-                             MIXED(weight, priors[PLAIN].deviation, priors[ADAPTED].deviation)};
-    bool measured = job->population && weight == 0;
-    double trust = measured && !job->train->embeddings.of_crops ? measured_trust : guessed_trust;
-    stranger_scores estimate = estimate_strangers(prior, trust, best, sample->count,
-                                                  sample->people.count, job->own_trials > 0);
-    result->strangers = (calibration){estimate, measured ? prior : estimate};
+    prior plain = job->priors[PLAIN], adapted = job->priors[ADAPTED];
+    stranger_scores assumed = {MIXED(weight, plain.scores.mean, adapted.scores.mean),
+                               MIXED(weight, plain.scores.deviation, adapted.scores.deviation)};
+    stranger_scores estimate =
+        estimate_strangers(assumed, MIXED(weight, plain.trust, adapted.trust), best, sample->count,
+                           sample->people.count, job->own_trials > 0);
+    stranger_scores floor = {plain.scores.mean, POPULATION_STRANGERS.deviation};
+    result->strangers = (calibration){estimate, job->population && weight == 0 ? floor : estimate};
 
     /* The share named, with soft edges, so that one trial near the threshold does not decide. */
     double threshold = threshold_at(result->strangers, job->everyone.count, DEFAULT_FALSE_ACCEPT);
@@ -139,23 +159,33 @@ static fsp_status try_weight(fsp_run *run, const learning *job, double weight, o
     return run_poll(run);
 }
 
-static fsp_status choose_weight(fsp_run *run, learning *job, outcome *best)
+static fsp_status try_adapted_weights(fsp_run *run, const learning *job, bool by_photo,
+                                      outcome *best)
 {
-    if (!job->vectors.given.size) {
-        FSP_TRY(try_adapted(run, job));
-        return try_weight(run, job, 1, best);
-    }
-    FSP_TRY(try_plain(run, job));
-    FSP_TRY(try_weight(run, job, 0, best));
-    if (!job->own_trials || best->merit >= 1)
-        return FSP_OK;
-    FSP_TRY(try_adapted(run, job));
-    for (size_t i = 1; i < COUNT_OF(adapted_weights); i++) {
+    for (size_t i = 0; i < COUNT_OF(adapted_weights); i++) {
+        if (adapted_weights[i] < 1 && !job->vectors.given.size)
+            continue;
         outcome other;
         FSP_TRY(try_weight(run, job, adapted_weights[i], &other));
+        other.by_photo = by_photo;
         *best = other.merit > best->merit ? other : *best;
     }
     return FSP_OK;
+}
+
+static fsp_status choose_weight(fsp_run *run, learning *job, outcome *best)
+{
+    *best = (outcome){.merit = -1};
+    if (job->vectors.given.size) {
+        FSP_TRY(try_plain(run, job));
+        FSP_TRY(try_weight(run, job, 0, best));
+        if (!job->own_trials || best->merit >= 1)
+            return FSP_OK;
+    }
+    FSP_TRY(try_adapted(run, job));
+    FSP_TRY(try_adapted_weights(run, job, false, best));
+    job->scores[ADAPTED] = job->by_photo;
+    return job->by_photo.own ? try_adapted_weights(run, job, true, best) : FSP_OK;
 }
 
 static fsp_status store_floats(fsp_run *run, const char *name, float_matrix values,
@@ -185,6 +215,17 @@ static fsp_status store_space(fsp_run *run, const learning *job, size_t which, f
     return state_add_copy(run, state,
                           (state_array){"population", ARRAY_BYTES, 2, POPULATION_POINTS, size,
                                         (void *)job->population});
+}
+
+static fsp_status store_by_photo(fsp_run *run, const learning *job, fsp_state *state)
+{
+    space where = job->spaces[ADAPTED];
+    FSP_TRY(templates_by_photo(run, job->vectors.descriptors, &job->sample, &where));
+    FSP_TRY(store_floats(run, templates_name(ADAPTED), where.templates, state));
+    FSP_TRY(store_floats(run, "whitening", where.whitening, state));
+    return state_add_copy(
+        run, state,
+        (state_array){"owners", ARRAY_INTEGERS, 1, where.templates.rows, 1, (void *)where.owners});
 }
 
 static fsp_status store_outcome(fsp_run *run, const learning *job, outcome chosen, fsp_state *state)
@@ -220,14 +261,15 @@ fsp_status gallery_learn(fsp_run *run, const fsp_data *train, gallery_vectors ve
         job.own_trials += has_own_score(&job, t);
     for (size_t which = 0; which < SPACES; which++) {
         job.spaces[which] = (space){.prior_distance = 1, .gallery_size = job.everyone.count};
-        job.priors[which] = without_population;
+        job.priors[which] = guessed_prior;
     }
     outcome chosen;
     FSP_TRY(choose_weight(run, &job, &chosen));
     FSP_TRY(store_outcome(run, &job, chosen, state));
     for (size_t which = 0; which < SPACES; which++)
         if (space_weight(chosen.weight, which) > 0)
-            FSP_TRY(store_space(run, &job, which, state));
+            FSP_TRY(which == ADAPTED && chosen.by_photo ? store_by_photo(run, &job, state)
+                                                        : store_space(run, &job, which, state));
     arena_rewind(&run->scratch, mark);
     return FSP_OK;
 }

@@ -2,6 +2,7 @@
 #include "base/parallel.h"
 #include "face/gallery/arrays.h"
 #include "face/gallery/population.h"
+#include "face/gallery/whitening.h"
 #include "pipeline/interface/softmax.h"
 
 #include <string.h>
@@ -31,9 +32,12 @@ static fsp_status open_spaces(fsp_run *run, const fsp_state *state, matching *jo
     for (size_t which = 0; which < SPACES; which++)
         job->spaces[which] = (space){.prior_distance = settings->prior_distances[which],
                                      .gallery_size = job->people,
+                                     .people = job->people,
                                      .templates = stored_floats(state, templates_name(which))};
     job->spaces[ADAPTED].standardizing = stored_floats(state, "standardizing");
     job->spaces[ADAPTED].whitening = stored_floats(state, "whitening");
+    if (state_find(state, "owners"))
+        job->spaces[ADAPTED].owners = state_values(state, "owners");
     const state_array *population = state_find(state, "population");
     if (!population || job->adapted_weight == 1)
         return FSP_OK;
@@ -42,25 +46,49 @@ static fsp_status open_spaces(fsp_run *run, const fsp_state *state, matching *jo
                              &job->spaces[PLAIN].population);
 }
 
+static fsp_status measure_by_mean(fsp_run *run, const space *where, vector_rows source,
+                                  float *offsets, float_matrix distances)
+{
+    float_matrix probes;
+    FSP_TRY(floats_new(run, distances.rows, where->templates.columns, &probes));
+    for (size_t i = 0; i < probes.rows; i++)
+        space_load(where, source, i, floats_row(probes, i));
+    FSP_TRY(space_whiten(run, where, probes));
+    space_distances(run, where, probes, distances);
+    return space_offsets(run, where, probes, NULL, offsets);
+}
+
+static fsp_status measure_by_photo(fsp_run *run, const space *where, vector_rows source,
+                                   const fsp_data *images, float_matrix distances)
+{
+    size_t rows[BLOCK_ROWS];
+    for (size_t i = 0; i < images->rows; i++)
+        rows[i] = i;
+    float_matrix versions, tilted;
+    FSP_TRY(image_versions(run, source, images, rows, images->rows, &versions, &tilted));
+    FSP_TRY(space_whiten(run, where, versions));
+    for (size_t i = 0; i < images->rows; i++)
+        FSP_TRY(space_nearest_photos(run, where,
+                                     floats_rows(versions, i * IMAGE_VERSIONS, IMAGE_VERSIONS),
+                                     NOBODY, floats_row(distances, i)));
+    return FSP_OK;
+}
+
 static fsp_status add_scores(fsp_run *run, const space *where, vector_rows source, double weight,
-                             size_t rows, double *totals)
+                             const fsp_data *probes, double *totals)
 {
     if (!source.size || space_size(where, source) != where->templates.columns)
         return run_fail(run, FSP_ERROR_DATA,
                         "the samples lack the network's vectors that the gallery was fitted to");
-    float_matrix probes, scores;
+    float_matrix scores;
     float *offsets;
-    FSP_TRY(floats_new(run, rows, where->templates.columns, &probes));
-    FSP_TRY(floats_new(run, rows, where->templates.rows, &scores));
-    TRY_SCRATCH(run, offsets, rows);
-    for (size_t i = 0; i < rows; i++)
-        space_load(where, source, i, floats_row(probes, i));
-    FSP_TRY(space_whiten(run, where, probes));
-    FSP_TRY(space_offsets(run, where, probes, NULL, offsets));
-    space_distances(run, where, probes, scores);
-    for (size_t i = 0; i < rows; i++)
+    FSP_TRY(floats_new(run, probes->rows, where->people, &scores));
+    TRY_SCRATCH_ZEROS(run, offsets, probes->rows);
+    FSP_TRY(where->owners ? measure_by_photo(run, where, source, probes, scores)
+                          : measure_by_mean(run, where, source, offsets, scores));
+    for (size_t i = 0; i < scores.rows; i++)
         space_score(where, offsets[i], NOBODY, floats_row(scores, i));
-    for (size_t j = 0; j < rows * scores.columns; j++)
+    for (size_t j = 0; j < scores.rows * scores.columns; j++)
         totals[j] += weight * scores.values[j];
     return FSP_OK;
 }
@@ -107,7 +135,7 @@ static fsp_status match_rows(fsp_run *run, void *shared, size_t begin, size_t en
         double weight = space_weight(job->adapted_weight, which);
         if (weight > 0)
             FSP_TRY(add_scores(run, &job->spaces[which], space_source(vectors, which), weight,
-                               probes.rows, totals));
+                               &probes, totals));
     }
     for (size_t i = 0; i < probes.rows; i++)
         answer(job, begin + i, totals + i * job->people);

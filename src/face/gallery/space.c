@@ -135,6 +135,21 @@ void space_distances(fsp_run *run, const space *where, float_matrix probes, floa
     }
 }
 
+fsp_status space_nearest_photos(fsp_run *run, const space *where, float_matrix versions,
+                                size_t skipped, float *distances)
+{
+    float_matrix all;
+    FSP_TRY(floats_new(run, versions.rows, where->templates.rows, &all));
+    space_distances(run, where, versions, all);
+    for (size_t p = 0; p < where->people; p++)
+        distances[p] = 2;
+    for (size_t v = 0; v < all.rows; v++)
+        for (size_t k = 0; k < all.columns; k++)
+            if (k != skipped && floats_row(all, v)[k] < distances[where->owners[k]])
+                distances[where->owners[k]] = floats_row(all, v)[k];
+    return FSP_OK;
+}
+
 /* The nearest person may be the probe's own, and is left out. */
 static double log_distance_to_others(const space *where, size_t absent, const float *distances)
 {
@@ -142,7 +157,7 @@ static double log_distance_to_others(const space *where, size_t absent, const fl
     if (where->gallery_size < 3)
         return prior;
     float nearest = INFINITY;
-    for (size_t p = 0; p < where->templates.rows; p++)
+    for (size_t p = 0; p < where->people; p++)
         if (p != absent) {
             sum += distances[p];
             nearest = distances[p] < nearest ? distances[p] : nearest;
@@ -158,7 +173,7 @@ float space_score(const space *where, float probe_offset, size_t absent, float *
     float reference = where->population.rows
                           ? probe_offset
                           : (float)log_distance_to_others(where, absent, distances);
-    for (size_t p = 0; p < where->templates.rows; p++)
+    for (size_t p = 0; p < where->people; p++)
         distances[p] = reference + (where->offsets ? where->offsets[p] : 0) - logf(distances[p]);
     if (absent != NOBODY)
         distances[absent] = -INFINITY;

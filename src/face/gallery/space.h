@@ -25,8 +25,11 @@ typedef struct space {
     double prior_distance;   /* of a stranger, without a population */
     size_t gallery_size;     /* in people */
 
-    float_matrix templates; /* of all of them, or of a sample */
-    const float *offsets;   /* each template's half of the reference, with a population */
+    size_t people; /* who have templates here: all of them, or a sample */
+    float_matrix
+        templates; /* one for each of those or, with `owners`, one for each of their photos */
+    const int32_t *owners; /* optional: each template's person */
+    const float *offsets;  /* each template's half of the reference, with a population */
 } space;
 
 /* Standardized vectors gain a coordinate, so that their length is not lost. */
@@ -51,6 +54,12 @@ void space_distances(fsp_run *run, const space *where, float_matrix probes, floa
 
 #define NOBODY SIZE_MAX
 
-/* Turns a probe's row of distances into scores, as if the template `absent` were not there, and
+/* For a space with owners: the least distance of any of a probe's versions from any of each
+ * person's templates but `skipped`, which may be NOBODY. Uses scratch. */
+FSP_MUST_USE fsp_status space_nearest_photos(fsp_run *run, const space *where,
+                                             float_matrix versions, size_t skipped,
+                                             float *distances);
+
+/* Turns a probe's row of distances into scores, as if the person `absent` were not there, and
  * returns the probe's part of the log reference. */
 float space_score(const space *where, float probe_offset, size_t absent, float *distances);

@@ -31,7 +31,13 @@ static fsp_status validate_adapted(fsp_run *run, const fsp_state *state, size_t 
         FSP_TRY(state_expect(run, state, "standardizing", ARRAY_FLOATS, 2, size - 1, NULL));
     if (state_find(state, "whitening"))
         FSP_TRY(state_expect(run, state, "whitening", ARRAY_FLOATS, ANY_SIZE, size, NULL));
-    return state_expect(run, state, templates_name(ADAPTED), ARRAY_FLOATS, people, size, NULL);
+    const state_array *owners = state_find(state, "owners");
+    if (owners && (!input.width || state_find(state, "standardizing")))
+        return run_fail(run, FSP_ERROR_DATA, "'owners' belongs to a gallery of images");
+    if (owners)
+        FSP_TRY(state_expect_indices(run, state, "owners", ANY_SIZE, people, NULL));
+    return state_expect(run, state, templates_name(ADAPTED), ARRAY_FLOATS,
+                        owners ? owners->rows : people, size, NULL);
 }
 
 static fsp_status validate_settings(fsp_run *run, const fsp_state *state, double *weight)

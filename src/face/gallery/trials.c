@@ -16,7 +16,7 @@ typedef struct trying {
     space where;
     float_matrix sums;
     float *template_offsets, *probe_offsets, *own_offsets;
-    trial_scores found; /* distances at first */
+    trial_scores found, by_photo; /* distances at first */
 } trying;
 
 static size_t photos_of(const trying *job, size_t t)
@@ -63,12 +63,49 @@ static fsp_status measure_trials(fsp_run *run, trying *job, size_t first, size_t
     return space_offsets(run, &job->where, rests, others, job->own_offsets);
 }
 
+fsp_status templates_by_photo(fsp_run *run, vector_rows source, const gallery_sample *sample,
+                              space *where)
+{
+    int32_t *owners;
+    TRY_SCRATCH(run, owners, sample->count);
+    FSP_TRY(floats_new(run, sample->count, source.size, &where->templates));
+    for (size_t t = 0; t < sample->count; t++) {
+        owners[t] = (int32_t)sample->trials[t].person;
+        space_load(where, source, sample->trials[t].row, floats_row(where->templates, t));
+    }
+    where->owners = owners;
+    return space_whiten(run, where, where->templates);
+}
+
+static fsp_status measure_by_photo(fsp_run *run, const variation *learnt_from, trying *job,
+                                   size_t fold)
+{
+    space where = job->where;
+    FSP_TRY(templates_by_photo(run, job->source, job->sample, &where));
+    for (size_t t = fold; t < job->sample->count; t += WHITENING_FOLDS) {
+        arena mark = run->scratch;
+        float_matrix versions =
+            floats_rows(learnt_from->vectors, t * IMAGE_VERSIONS, IMAGE_VERSIONS);
+        TRY_COPY(run, &run->scratch, versions.values, versions.values,
+                 versions.rows * versions.columns);
+        FSP_TRY(space_whiten(run, &where, versions));
+        float *distances = floats_row(job->by_photo.others, t);
+        FSP_TRY(space_nearest_photos(run, &where, versions, t, distances));
+        job->by_photo.own[t] =
+            photos_of(job, t) > 1 ? distances[job->sample->trials[t].person] : NAN;
+        arena_rewind(&run->scratch, mark);
+    }
+    return FSP_OK;
+}
+
 static fsp_status measure_in_folds(fsp_run *run, const variation *learnt_from, trying *job)
 {
     for (size_t fold = 0; fold < min_size(WHITENING_FOLDS, job->sample->count); fold++) {
         arena mark = run->scratch;
         FSP_TRY(whitening_fit(run, learnt_from, (int)fold, &job->where.whitening));
         FSP_TRY(measure_trials(run, job, fold, WHITENING_FOLDS));
+        if (job->by_photo.own)
+            FSP_TRY(measure_by_photo(run, learnt_from, job, fold));
         arena_rewind(&run->scratch, mark);
     }
     return whitening_fit(run, learnt_from, NO_FOLD, &job->where.whitening);
@@ -110,37 +147,47 @@ static fsp_status prior_from_trials(fsp_run *run, trying *job)
     return FSP_OK;
 }
 
-static void turn_into_scores(trying *job)
+static trial_scores as_scores(const trying *job, trial_scores found)
 {
     for (size_t t = 0; t < job->sample->count; t++) {
-        float reference =
-            space_score(&job->where, job->probe_offsets[t], job->sample->trials[t].person,
-                        floats_row(job->found.others, t));
-        job->found.own[t] = reference + job->own_offsets[t] - logf(job->found.own[t]);
+        float reference = space_score(&job->where, job->probe_offsets[t],
+                                      job->sample->trials[t].person, floats_row(found.others, t));
+        found.own[t] = reference + job->own_offsets[t] - logf(found.own[t]);
     }
+    return found;
+}
+
+static fsp_status make_room(fsp_run *run, const gallery_sample *sample, trial_scores *scores)
+{
+    TRY_SCRATCH(run, scores->own, sample->count);
+    return floats_new(run, sample->count, sample->people.count, &scores->others);
 }
 
 fsp_status trials_run(fsp_run *run, vector_rows source, const gallery_sample *sample,
-                      const variation *learnt_from, space *where, trial_scores *scores)
+                      const variation *learnt_from, space *where, trial_scores *by_mean,
+                      trial_scores *by_photo)
 {
     trying job = {.source = source, .sample = sample, .where = *where};
     size_t count = sample->people.count, size = space_size(where, source);
     FSP_TRY(floats_new(run, count, size, &job.sums));
     FSP_TRY(floats_new(run, count, size, &job.where.templates));
-    FSP_TRY(floats_new(run, sample->count, count, &job.found.others));
-    TRY_SCRATCH(run, job.found.own, sample->count);
+    FSP_TRY(make_room(run, sample, &job.found));
+    if (by_photo)
+        FSP_TRY(make_room(run, sample, &job.by_photo));
     TRY_SCRATCH(run, job.template_offsets, count);
     TRY_SCRATCH_ZEROS(run, job.probe_offsets, sample->count);
     TRY_SCRATCH_ZEROS(run, job.own_offsets, sample->count);
+    job.where.people = count;
     job.where.offsets = job.template_offsets;
     FSP_TRY(people_sums(run, where, source, sample->people, job.sums));
     FSP_TRY(learnt_from ? measure_in_folds(run, learnt_from, &job)
                         : measure_trials(run, &job, 0, 1));
     FSP_TRY(learnt_from && learnt_from->tilted.rows ? prior_from_tilted(run, learnt_from, &job)
                                                     : prior_from_trials(run, &job));
-    turn_into_scores(&job);
     where->whitening = job.where.whitening;
     where->prior_distance = job.where.prior_distance;
-    *scores = job.found;
+    *by_mean = as_scores(&job, job.found);
+    if (by_photo)
+        *by_photo = as_scores(&job, job.by_photo);
     return FSP_OK;
 }

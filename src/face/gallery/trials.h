@@ -11,7 +11,12 @@ typedef struct trial_scores {
 } trial_scores;
 
 /* `learnt_from` is NULL for a space without whitening. Also sets the space's whitening and prior
- * distance. In scratch. */
+ * distance. Unless `by_photo` is NULL, it gets the scores by each person's nearest photo, for which
+ * every trial must be among those learnt from. In scratch. */
 FSP_MUST_USE fsp_status trials_run(fsp_run *run, vector_rows source, const gallery_sample *sample,
                                    const variation *learnt_from, space *where,
-                                   trial_scores *scores);
+                                   trial_scores *by_mean, trial_scores *by_photo);
+
+/* Gives the space a template for each trial, and their owners. In scratch. */
+FSP_MUST_USE fsp_status templates_by_photo(fsp_run *run, vector_rows source,
+                                           const gallery_sample *sample, space *where);

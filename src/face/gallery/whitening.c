@@ -2,51 +2,54 @@
  * by sqrt((f + r) / (e + r)). Only the leading directions are stored; f is the next eigenvalue. */
 #include "face/gallery/whitening.h"
 
-#include "face/embed/descriptors.h"
 #include "linalg/eigen.h"
 
 #include <math.h>
 
 enum { MOST_LEARNT_FROM = 640, MOST_DIRECTIONS = 128 };
 
-static const double ridge_in_mean_eigenvalues = 0.5;
+static const double ridge_in_mean_eigenvalues = 0.25;
 
-static fsp_status load_copies(fsp_run *run, const space *where, const fsp_data *images,
-                              variation *result)
+fsp_status image_versions(fsp_run *run, vector_rows source, const fsp_data *images,
+                          const size_t *rows, size_t count, float_matrix *versions,
+                          float_matrix *tilted)
 {
-    size_t *rows;
     uint8_t *descriptors;
-    TRY_SCRATCH(run, rows, result->count);
-    TRY_SCRATCH(run, descriptors, result->count * DISTORTED_COPIES * DESCRIPTOR_SIZE);
-    FSP_TRY(floats_new(run, result->count, DESCRIPTOR_SIZE, &result->tilted));
-    for (size_t i = 0; i < result->count; i++)
-        rows[i] = result->sample->trials[result->trials[i]].row;
-    FSP_TRY(descriptors_of_copies(run, images, rows, result->count, descriptors));
+    TRY_SCRATCH(run, descriptors, count * DISTORTED_COPIES * DESCRIPTOR_SIZE);
+    FSP_TRY(floats_new(run, count * IMAGE_VERSIONS, DESCRIPTOR_SIZE, versions));
+    FSP_TRY(floats_new(run, count, DESCRIPTOR_SIZE, tilted));
+    FSP_TRY(descriptors_of_copies(run, images, rows, count, descriptors));
+    const space as_it_is = {0};
     vector_rows copies = {.size = DESCRIPTOR_SIZE, .bytes = descriptors};
-    for (size_t i = 0; i < result->count; i++)
+    for (size_t i = 0; i < count; i++) {
+        space_load(&as_it_is, source, rows[i], floats_row(*versions, i * IMAGE_VERSIONS));
         for (size_t k = 0; k < DISTORTED_COPIES; k++)
-            space_load(where, copies, i * DISTORTED_COPIES + k,
-                       k == TILTED_COPY
-                           ? floats_row(result->tilted, i)
-                           : floats_row(result->vectors, i * result->versions + 1 + k));
+            space_load(&as_it_is, copies, i * DISTORTED_COPIES + k,
+                       k == TILTED_COPY ? floats_row(*tilted, i)
+                                        : floats_row(*versions, i * IMAGE_VERSIONS + 1 + k));
+    }
     return FSP_OK;
 }
 
 fsp_status variation_gather(fsp_run *run, const space *where, vector_rows source,
                             const fsp_data *images, const gallery_sample *sample, variation *result)
 {
-    *result = (variation){.sample = sample, .versions = images ? 1 + SHIFTED_COPIES : 1};
+    *result = (variation){.sample = sample, .versions = images ? IMAGE_VERSIONS : 1};
+    size_t every = (sample->count - 1) / MOST_LEARNT_FROM + 1, *rows;
     TRY_SCRATCH(run, result->trials, sample->count);
-    size_t every = (sample->count - 1) / MOST_LEARNT_FROM + 1;
+    TRY_SCRATCH(run, rows, sample->count);
     for (size_t t = 0; t < sample->count; t++)
-        if (sample->trials[t].person % every == 0)
+        if (sample->trials[t].person % every == 0) {
+            rows[result->count] = sample->trials[t].row;
             result->trials[result->count++] = t;
-    FSP_TRY(floats_new(run, result->count * result->versions, space_size(where, source),
-                       &result->vectors));
+        }
+    if (images)
+        return image_versions(run, source, images, rows, result->count, &result->vectors,
+                              &result->tilted);
+    FSP_TRY(floats_new(run, result->count, space_size(where, source), &result->vectors));
     for (size_t i = 0; i < result->count; i++)
-        space_load(where, source, sample->trials[result->trials[i]].row,
-                   floats_row(result->vectors, i * result->versions));
-    return images ? load_copies(run, where, images, result) : FSP_OK;
+        space_load(where, source, rows[i], floats_row(result->vectors, i));
+    return FSP_OK;
 }
 
 static void centre_rows(matrix rows)
