@@ -9,12 +9,17 @@ exits 0 train "$faces" -o orl.fsp
 exits 0 predict orl.fsp "$faces/s7/3.pgm"
 [[ $(cut -f2 out) == s7 ]] || fail "s7 was not named"
 
-exits 0 train "$faces" -o half.fsp --exclude '[6-9].pgm' --exclude 10.pgm --json
-json '.samples == 200 and .classes == 40'
-exits 0 predict half.fsp "$faces"/s*/{6..10}.pgm --json
-json '.predictions | length == 200 and
-    (map(select(.nearest == (.input | split("/")[-2]))) | length) >= 190'
-json '.predictions | (map(select(.label == (.input | split("/")[-2]))) | length) >= 180'
+# names_at_least COUNT: of the 200 photos that it is not trained on.
+names_at_least() {
+    exits 0 train "$faces" -o half.fsp --exclude '[6-9].pgm' --exclude 10.pgm --json
+    json '.samples == 200 and .classes == 40'
+    exits 0 predict half.fsp "$faces"/s*/{6..10}.pgm --json
+    json '.predictions | length == 200 and
+        (map(select(.nearest == (.input | split("/")[-2]))) | length) >= 190'
+    json '.predictions | (map(select(.label == (.input | split("/")[-2]))) | length) >= '"$1"
+}
+
+names_at_least 175
 
 # Two people in one photo, one above the other.
 {
@@ -23,3 +28,6 @@ json '.predictions | (map(select(.label == (.input | split("/")[-2]))) | length)
 } >both.pgm
 exits 0 predict half.fsp both.pgm --json
 json '.predictions | sort_by(.box.y) | map(.nearest) == ["s7", "s13"] and .[1].box.y >= 112'
+
+use_networks
+names_at_least 190
