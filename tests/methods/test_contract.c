@@ -145,6 +145,7 @@ CHECK(takes_one_feature)
 {
     fsp_data *train = blob_data(24, 1, 3, 3, 1);
     train->width = train->height = 1;
+    train->embeddings = stage_data(stage, 24, 1, 3, 1)->embeddings;
     if (strcmp(text, stage->name) == 0 && !(stage->needs & FSP_NEEDS_IMAGES))
         outputs(fitted(text, train), train);
     else
