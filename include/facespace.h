@@ -154,6 +154,40 @@ FSP_API FSP_MUST_USE fsp_status fsp_data_stream_probes(fsp_context *context, con
                                                        size_t batch_size, fsp_batch_handler handle,
                                                        void *user);
 
+typedef enum fsp_photo_format {
+    FSP_PHOTO_ENCODED, /* the bytes of an image file, such as a JPEG */
+    FSP_PHOTO_GREY,    /* the others are upright pixels with a byte for each channel */
+    FSP_PHOTO_RGB,
+    FSP_PHOTO_BGR,
+    FSP_PHOTO_RGBA /* alpha is ignored, as it is in files */
+} fsp_photo_format;
+
+/* A photo in memory or, without bytes, in a file. It is borrowed for the call alone. */
+typedef struct fsp_photo {
+    const char *path;  /* in memory, only what rows and messages call it; default "photo N" */
+    const char *label; /* who it shows, for training */
+    const uint8_t *bytes;
+    size_t size; /* of the bytes */
+    fsp_photo_format format;
+    size_t width, height; /* of pixels */
+    size_t stride;        /* bytes from one line of pixels to the next; 0 if there is no gap */
+    uint64_t reserved[8];
+} fsp_photo;
+
+/* As fsp_data_load on a list of images with their labels. */
+FSP_API FSP_MUST_USE fsp_status fsp_photos_load(fsp_context *context, const fsp_photo *photos,
+                                                size_t count, const fsp_load_options *options,
+                                                fsp_data **data);
+/* As fsp_data_load_probes or, with a NULL model, as fsp_faces_detect. A path may be a folder. */
+FSP_API FSP_MUST_USE fsp_status fsp_photos_load_probes(fsp_context *context, const fsp_model *model,
+                                                       const fsp_photo *photos, size_t count,
+                                                       const fsp_load_options *options,
+                                                       fsp_data **data);
+/* As fsp_faces_load. */
+FSP_API FSP_MUST_USE fsp_status fsp_photos_load_faces(fsp_context *context, const fsp_photo *photos,
+                                                      size_t count, const fsp_load_options *options,
+                                                      fsp_data **faces);
+
 /* What was read and what was skipped, in a few lines; "" for data that did not come from files. */
 FSP_API const char *fsp_data_summary(const fsp_data *data);
 /* Writes .csv (with names and labels) or .npy (values alone), by the path's ending. An existing

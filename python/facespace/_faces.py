@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import threading
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from typing import Any, Self
@@ -13,7 +14,7 @@ from . import _native
 from ._arrays import is_frame, new_data
 from ._data import Dataset, Detection, Path, load, load_options
 from ._model import Model, checked_share, parse
-from ._photos import Photo, Photos, as_files, as_list_file, listed
+from ._photos import Photo, Photos, for_library, is_path, listed, row_name
 from ._training import fit
 
 
@@ -22,7 +23,7 @@ class Face:
     """A face in a photo or, with a problem, a photo without a usable one."""
 
     source: str | int
-    """The photo's path, or an array's place among the photos."""
+    """The photo's path, or else its place among the photos."""
     box: tuple[int, int, int, int] | None
     """x, y, width and height; None if the whole photo is taken for a crop."""
     problem: str | None
@@ -35,22 +36,41 @@ class Face:
     """The raw match with that person, which must pass the recogniser's threshold."""
 
 
-def _read(
-    model: _native.Model | None, photos: list[Photo], detect: Detection | None, threads: int
-) -> tuple[_native.Data, list[Face]]:
-    options = load_options(detect=detect)
-    with as_files(photos) as paths:
-        data = _native.data_load_probes(threads, model, tuple(map(os.fsencode, paths)), options)
-    places = {path: at for at, path in enumerate(paths) if not _is_path(photos[at])}
+def _faces_of(data: _native.Data, places: dict[str, int]) -> list[Face]:
+    """`places` has the sources of the rows that are not named by a path."""
     faces = []
     for row, path in enumerate(_native.data_table(data)["row_names"] or ()):
         box, problem = _native.data_face(data, row)
         faces.append(Face(places.get(path, path), box if box[2] else None, problem))
-    return data, faces
+    return faces
 
 
-def _is_path(photo: object) -> bool:
-    return isinstance(photo, str | os.PathLike)
+def _read(
+    model: _native.Model | None, photos: list[Photo], detect: Detection | None, threads: int
+) -> tuple[_native.Data, list[Face]]:
+    options = load_options(detect=detect)
+    data = _native.data_load_probes(threads, model, for_library(photos), options)
+    places = {row_name(photo, at): at for at, photo in enumerate(photos) if not is_path(photo)}
+    return data, _faces_of(data, places)
+
+
+def _named(
+    model: Model,
+    data: _native.Data,
+    faces: list[Face],
+    false_accept: float | None,
+    claim: str | None = None,
+) -> list[Face]:
+    answers = model._judge(data, false_accept, claim).tolist()
+    return [
+        replace(
+            face,
+            name=str(model.classes[label]) if label >= 0 else None,
+            confidence=confidence,
+            score=score if nearest >= 0 else None,
+        )
+        for face, (label, nearest, confidence, score) in zip(faces, answers, strict=True)
+    ]
 
 
 def _are_vectors(samples: object) -> bool:
@@ -63,8 +83,12 @@ def _are_vectors(samples: object) -> bool:
 class Recogniser:
     """Names the people that it was trained on, and nobody else. From `train` or `load`.
 
-    A photo is a path, or a uint8 array of height × width (× 3 for RGB). Where several are taken,
-    one will do. `detect` says whether they are searched for faces; by default, as in training.
+    A photo is a path, a file's bytes, a PIL image, or a uint8 array of height × width (× 3 for RGB,
+    × 4 for RGBA). Where several are taken, one will do. `detect` says whether they are searched for
+    faces; by default, as in training.
+
+    Threads may share one. Changes wait for each other, and any other call answers from the people
+    as they were when it began.
 
     Trained on a float array or a DataFrame with a vector in each row, it takes such rows in place
     of photos.
@@ -79,6 +103,10 @@ class Recogniser:
             raise ValueError("this is no face model; use Model, or train one with Recogniser.train")
         self.model = model
         self._takes_vectors = description["image"] is None
+        self._changing = threading.Lock()
+
+    def __reduce__(self) -> tuple[type[Self], tuple[Model]]:
+        return type(self), (self.model,)  # a lock cannot be pickled or copied
 
     @classmethod
     def train(
@@ -114,8 +142,8 @@ class Recogniser:
             raise TypeError("give photos with names, or a folder or a Dataset without")
         else:
             texts = [names] if isinstance(names, str) else list(map(str, names))
-            with as_list_file(listed(photos), texts) as path:
-                data = load(path, detect=detect, threads=threads)
+            labelled = for_library(listed(photos), texts)
+            data = Dataset(_native.data_load_photos(threads, labelled, load_options(detect=detect)))
         handle = _native.faces_fit(threads, seed, spec, data._handle, (0, 0), share)
         return cls(Model._adopt(handle, threads))
 
@@ -148,8 +176,9 @@ class Recogniser:
         """The people whose photos are often not recognised from their others."""
         return [person["name"] for person in self.model._gallery()["gallery"]["poor"]]
 
-    def _read(self, samples: Any, detect: Detection | None) -> tuple[_native.Data, list[Face]]:
-        model = self.model
+    def _read(
+        self, model: Model, samples: Any, detect: Detection | None
+    ) -> tuple[_native.Data, list[Face]]:
         if not self._takes_vectors:
             return _read(model._handle, listed(samples), detect, model.threads)
         rows = samples if is_frame(samples) else np.atleast_2d(samples)
@@ -164,39 +193,31 @@ class Recogniser:
         false_accept: float | None,
         claim: str | None = None,
     ) -> list[Face]:
-        data, faces = self._read(photos, detect)
-        answers = self.model._judge(data, false_accept, claim).tolist()
-        return [
-            replace(
-                face,
-                name=str(self.model.classes[label]) if label >= 0 else None,
-                confidence=confidence,
-                score=score if nearest >= 0 else None,
-            )
-            for face, (label, nearest, confidence, score) in zip(faces, answers, strict=True)
-        ]
+        model = self.model  # once, for another thread may replace it
+        return _named(model, *self._read(model, photos, detect), false_accept, claim)
 
-    def _name_prominent(
+    def _judge_each(
         self,
         photos: Photos,
         detect: Detection | None,
         false_accept: float | None,
         claim: str | None = None,
-    ) -> list[str | None]:
+    ) -> list[list[Face]]:
+        """The faces of each photo, the most prominent first."""
         if self._takes_vectors:
-            return [row.name for row in self._judge(photos, detect, false_accept, claim)]
+            return [[row] for row in self._judge(photos, detect, false_accept, claim)]
         photos = listed(photos)
         sources: list[str | int] = []
         for place, photo in enumerate(photos):
             sources.append(os.fspath(photo) if isinstance(photo, str | os.PathLike) else place)
             if isinstance(sources[-1], str) and os.path.isdir(sources[-1]):
-                raise ValueError(f"{photo} is a folder; give its photos, or use identify")
-        faces = self._judge(photos, detect, false_accept, claim) if photos else []
-        first = {face.source: face for face in reversed(faces)}
-        for face in first.values():
+                raise ValueError(f"{sources[-1]} is a folder; give its photos, or use identify")
+        by_source: dict[str | int, list[Face]] = {}
+        for face in self._judge(photos, detect, false_accept, claim) if photos else []:
             if face.problem == "unreadable image":
                 raise ValueError(f"{face.source}: {face.problem}")
-        return [first[source].name for source in sources]
+            by_source.setdefault(face.source, []).append(face)
+        return [by_source[source] for source in sources]
 
     def predict(
         self, photos: Photos, *, detect: Detection | None = None, false_accept: float | None = None
@@ -206,7 +227,7 @@ class Recogniser:
         Args:
             false_accept: The share of strangers that may be named; by default, as in training.
         """
-        return self._name_prominent(photos, detect, false_accept)
+        return [faces[0].name for faces in self._judge_each(photos, detect, false_accept)]
 
     def identify(
         self, photos: Photos, *, detect: Detection | None = None, false_accept: float | None = None
@@ -222,9 +243,10 @@ class Recogniser:
         detect: Detection | None = None,
         false_accept: float | None = None,
     ) -> bool:
-        """Whether the photo's most prominent face is that person's."""
+        """Whether any face in the photo is that person's."""
         samples = photo if self._takes_vectors else [photo]
-        return None not in self._name_prominent(samples, detect, false_accept, name)
+        judged = self._judge_each(samples, detect, false_accept, name)
+        return all(any(face.name is not None for face in faces) for faces in judged)
 
     @staticmethod
     def detect(photos: Photos, *, threads: int = 0) -> list[Face]:
@@ -233,13 +255,14 @@ class Recogniser:
 
     def enroll(self, name: str, photos: Photos, *, detect: Detection | None = None) -> None:
         """Add a person, or photos of a known one."""
-        self._change(name, self._read(photos, detect)[0])
+        self._change(name, self._read(self.model, photos, detect)[0])
 
     def forget(self, name: str) -> None:
         """Remove a person and all that was derived from their photos."""
         self._change(name, None)
 
     def _change(self, name: str, photos: _native.Data | None) -> None:
-        threads = self.model.threads
-        handle = _native.faces_change(threads, 0, self.model._handle, name, photos)
-        self.model = Model._adopt(handle, threads)
+        with self._changing:
+            threads = self.model.threads
+            handle = _native.faces_change(threads, 0, self.model._handle, name, photos)
+            self.model = Model._adopt(handle, threads)

@@ -12,6 +12,8 @@ _Memory: TypeAlias = memoryview  # in truth any buffer; it keeps its owner alive
 _Pair: TypeAlias = tuple[int, int]
 _Names: TypeAlias = tuple[str, ...] | None
 _LoadOptions: TypeAlias = tuple[object, ...]  # the members of fsp_load_options, in order
+# The path or name, label, bytes, format and shape of an fsp_photo.
+_Photo: TypeAlias = tuple[bytes, str | None, bytes | NDArray[uint8] | None, int, _Pair]
 
 class _Table(TypedDict):
     values: _Memory
@@ -44,8 +46,11 @@ def data_new(
     /,
 ) -> Data: ...
 def data_load(threads: int, path: bytes, options: _LoadOptions, /) -> Data: ...
+def data_load_photos(
+    threads: int, photos: tuple[_Photo, ...], options: _LoadOptions, /
+) -> Data: ...
 def data_load_probes(
-    threads: int, model: Model | None, paths: tuple[bytes, ...], options: _LoadOptions, /
+    threads: int, model: Model | None, photos: tuple[_Photo, ...], options: _LoadOptions, /
 ) -> Data:
     """Without a model, detects faces."""
 

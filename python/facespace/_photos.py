@@ -1,70 +1,109 @@
-"""Photos as files, which is how the library finds and aligns faces."""
+"""Photos as the library takes them: paths, the bytes of files, and pixels."""
 
 from __future__ import annotations
 
-import contextlib
-import csv
+import importlib
 import os
-import tempfile
-from collections.abc import Iterable, Iterator
-from typing import TypeAlias
+import sys
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, Any, Protocol, TypeAlias
 
 import numpy as np
 
 from ._arrays import Array
 from ._data import Path
 
-Photo: TypeAlias = Path | Array
+if TYPE_CHECKING:
+    from ._native import _Photo
+
+
+class PillowImage(Protocol):
+    def getexif(self) -> Any: ...
+
+
+Photo: TypeAlias = Path | Array | bytes | bytearray | memoryview | PillowImage
 Photos: TypeAlias = Photo | Iterable[Photo]
 
+_ENCODED = 0
+_FORMATS = {1: 1, 3: 2, 4: 4}  # fsp_photo_format, by the number of channels
 
-def _is_image(pixels: Array) -> bool:
-    return pixels.ndim == 2 or (pixels.ndim == 3 and pixels.shape[2] == 3)
+
+def is_path(photo: object) -> bool:
+    return isinstance(photo, str | os.PathLike)
+
+
+def _is_pillow(photo: object) -> bool:
+    module = sys.modules.get("PIL.Image")
+    return module is not None and isinstance(photo, module.Image)
+
+
+def _is_stack(array: Array) -> bool:
+    """Whether an array holds several photos. No photo is four pixels wide, or less."""
+    if array.dtype != np.uint8:
+        return array.dtype.kind in "OU"  # of paths, or of arrays
+    if array.ndim != 3:
+        return array.ndim > 3
+    first, _, last = array.shape
+    if last == 2 or (first in (3, 4) and last > 4):
+        raise ValueError(
+            f"an array of shape {array.shape} could be one photo or {first} grey ones; give one as "
+            "height × width × 3, as np.moveaxis(array, 0, -1) does, or several as list(array)"
+        )
+    return bool(last > 4)
 
 
 def listed(photos: Photos) -> list[Photo]:
-    if isinstance(photos, str | os.PathLike) or (
-        isinstance(photos, np.ndarray) and _is_image(photos)
-    ):
-        return [photos]
-    return list(photos)
+    """One photo or several, as a list."""
+    given: Any = photos
+    if isinstance(photos, np.ndarray):
+        return list(photos) if _is_stack(photos) else [photos]
+    if is_path(photos) or isinstance(photos, bytes | bytearray | memoryview) or _is_pillow(photos):
+        return [given]
+    return list(given)
 
 
-def _write_image(photo: Array, path: str) -> str:
-    pixels = np.asarray(photo)
-    if pixels.dtype != np.uint8 or not _is_image(pixels) or not pixels.size:
+def _upright_pixels(image: Any) -> Array:
+    upright = importlib.import_module("PIL.ImageOps").exif_transpose(image)
+    if upright.mode.startswith("I;16"):  # Pillow would clip these at 255
+        return (np.asarray(upright) >> 8).astype(np.uint8)
+    if upright.mode in ("I", "F"):
+        raise ValueError(f"an image of mode {upright.mode} has no set white; give its file instead")
+    return np.asarray(upright if upright.mode in ("L", "RGB", "RGBA") else upright.convert("RGB"))
+
+
+def _pixels(photo: Photo) -> Array:
+    """Height × width × channels."""
+    given = _upright_pixels(photo) if _is_pillow(photo) else np.asarray(photo)
+    pixels = given[..., None] if given.ndim == 2 else given
+    if pixels.dtype != np.uint8 or pixels.ndim != 3 or pixels.shape[2] not in _FORMATS:
         raise ValueError(
-            "a photo is a path or a uint8 array of height × width (× 3 for RGB), but this is "
-            f"{pixels.dtype} of shape {pixels.shape}"
+            "a photo is a path, a file's bytes, a PIL image or a uint8 array of height × width "
+            f"(× 3 for RGB, × 4 for RGBA), but this is {given.dtype} of shape {given.shape}"
         )
-    with open(path, "wb") as file:
-        file.write(b"P%d %d %d 255\n" % (3 + pixels.ndim, pixels.shape[1], pixels.shape[0]))
-        file.write(pixels.tobytes())
-    return path
+    return np.ascontiguousarray(pixels)
 
 
-@contextlib.contextmanager
-def as_files(photos: list[Photo]) -> Iterator[list[str]]:
-    """A path for each. Arrays lie in a private temporary folder meanwhile."""
-    with tempfile.TemporaryDirectory(prefix="facespace-") as folder:
-        yield [
-            os.fspath(photo)
-            if isinstance(photo, str | os.PathLike)
-            else _write_image(photo, os.path.join(folder, f"{place}.pgm"))
-            for place, photo in enumerate(photos)
-        ]
+def row_name(photo: Photo, place: int) -> str:
+    """What rows and messages call a photo."""
+    return os.fspath(photo) if isinstance(photo, str | os.PathLike) else f"photos[{place}]"
 
 
-@contextlib.contextmanager
-def as_list_file(photos: list[Photo], names: list[str]) -> Iterator[str]:
-    """The path of a list of images with their labels."""
-    if len(names) != len(photos) or not photos:
+def _describe(photo: Photo, place: int, label: str | None) -> _Photo:
+    name = os.fsencode(row_name(photo, place))
+    if is_path(photo):
+        return name, label, None, _ENCODED, (0, 0)
+    if isinstance(photo, bytes | bytearray | memoryview):
+        return name, label, bytes(photo), _ENCODED, (0, 0)
+    pixels = _pixels(photo)
+    height, width, channels = pixels.shape
+    return name, label, pixels, _FORMATS[channels], (height, width)
+
+
+def for_library(photos: list[Photo], names: list[str] | None = None) -> tuple[_Photo, ...]:
+    """The photos as the extension takes them, with a person's name for each if it is to train."""
+    if names is not None and (len(names) != len(photos) or not photos):
         raise ValueError(f"there are {len(photos)} photos and {len(names)} names")
-    with (
-        as_files(photos) as paths,
-        tempfile.NamedTemporaryFile("w", encoding="utf-8", newline="", suffix=".csv") as file,
-    ):
-        rows = zip(map(os.path.abspath, paths), names, strict=True)
-        csv.writer(file, quoting=csv.QUOTE_ALL).writerows([("path", "label"), *rows])
-        file.flush()
-        yield file.name
+    return tuple(
+        _describe(photo, place, names[place] if names else None)
+        for place, photo in enumerate(photos)
+    )

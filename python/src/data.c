@@ -56,21 +56,35 @@ static PyObject *load_labelled(PyObject *arguments, PyObject *kept)
     return wrap_data(succeeded, data, NULL);
 }
 
+static PyObject *load_photos(PyObject *arguments, PyObject *kept)
+{
+    library_call call = {0};
+    fsp_load_options options = {0};
+    PyObject *listed, *given;
+    const fsp_photo *photos;
+    size_t count;
+    if (!PyArg_ParseTuple(arguments, "iOO", &call.threads, &listed, &given) ||
+        !borrow_photos(kept, listed, &photos, &count) || !read_options(kept, given, &options))
+        return NULL;
+    fsp_data *data = NULL;
+    bool succeeded = CALL(&call, fsp_photos_load, photos, count, &options, &data);
+    return wrap_data(succeeded, data, NULL);
+}
+
 static PyObject *load_unlabelled(PyObject *arguments, PyObject *kept)
 {
     library_call call = {0};
     fsp_load_options options = {0};
     PyObject *owner, *listed, *given;
     const fsp_model *model = NULL;
-    const char *const *paths;
+    const fsp_photo *photos;
     size_t count;
     if (!PyArg_ParseTuple(arguments, "iOOO", &call.threads, &owner, &listed, &given) ||
         (owner != Py_None && !to_model(owner, (void *)&model)) ||
-        !borrow_texts(kept, listed, &paths, &count) || !read_options(kept, given, &options))
+        !borrow_photos(kept, listed, &photos, &count) || !read_options(kept, given, &options))
         return NULL;
     fsp_data *data = NULL;
-    bool succeeded = model ? CALL(&call, fsp_data_load_probes, model, paths, count, &options, &data)
-                           : CALL(&call, fsp_faces_detect, paths, count, &options, &data);
+    bool succeeded = CALL(&call, fsp_photos_load_probes, model, photos, count, &options, &data);
     return wrap_data(succeeded, data, owner);
 }
 
@@ -90,6 +104,11 @@ FUNCTION(data_new)
 FUNCTION(data_load)
 {
     return with_list(load_labelled, arguments);
+}
+
+FUNCTION(data_load_photos)
+{
+    return with_list(load_photos, arguments);
 }
 
 FUNCTION(data_load_probes)
@@ -135,10 +154,6 @@ FUNCTION(default_pipeline)
     return wrap_text(fsp_default_pipeline(data));
 }
 
-PyMethodDef data_functions[] = {ENTRY(data_new),
-                                ENTRY(data_load),
-                                ENTRY(data_load_probes),
-                                ENTRY(data_table),
-                                ENTRY(data_face),
-                                ENTRY(default_pipeline),
-                                {0}};
+PyMethodDef data_functions[] = {
+    ENTRY(data_new),   ENTRY(data_load), ENTRY(data_load_photos), ENTRY(data_load_probes),
+    ENTRY(data_table), ENTRY(data_face), ENTRY(default_pipeline), {0}};

@@ -185,3 +185,42 @@ bool borrow_texts(PyObject *kept, PyObject *object, const char *const **texts, s
     *count = (size_t)size;
     return true;
 }
+
+static bool borrow_photo(PyObject *kept, PyObject *tuple, fsp_photo *photo)
+{
+    PyObject *content;
+    int format;
+    if (!PyArg_Parse(tuple, "(yzOi(nn))", &photo->path, &photo->label, &content, &format,
+                     &photo->height, &photo->width))
+        return false;
+    photo->format = (fsp_photo_format)format;
+    if (content == Py_None)
+        return true;
+    PyObject *holder = PyMemoryView_FromObject(content);
+    Py_buffer view;
+    if (!keep(kept, holder) || PyObject_GetBuffer(holder, &view, PyBUF_C_CONTIGUOUS) != 0)
+        return false;
+    photo->bytes = view.buf;
+    photo->size = (size_t)view.len;
+    PyBuffer_Release(&view);
+    return true;
+}
+
+bool borrow_photos(PyObject *kept, PyObject *object, const fsp_photo **photos, size_t *count)
+{
+    Py_ssize_t size = PyTuple_Size(object);
+    if (size < 0 || !keep(kept, Py_NewRef(object)))
+        return false;
+    PyObject *storage = PyByteArray_FromStringAndSize(NULL, size * (Py_ssize_t)sizeof(fsp_photo));
+    if (!keep(kept, storage))
+        return false;
+    fsp_photo *filled = (fsp_photo *)PyByteArray_AsString(storage);
+    for (Py_ssize_t i = 0; i < size; i++) {
+        filled[i] = (fsp_photo){0};
+        if (!borrow_photo(kept, PyTuple_GetItem(object, i), &filled[i]))
+            return false;
+    }
+    *photos = filled;
+    *count = (size_t)size;
+    return true;
+}

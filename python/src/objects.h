@@ -30,3 +30,5 @@ bool borrow_values(PyObject *kept, PyObject *object, const char *format, size_t 
                    const char *what, const void **values);
 /* A tuple of str, or of bytes for paths. */
 bool borrow_texts(PyObject *kept, PyObject *object, const char *const **texts, size_t *count);
+/* What for_library in _photos.py gives; not None. */
+bool borrow_photos(PyObject *kept, PyObject *object, const fsp_photo **photos, size_t *count);

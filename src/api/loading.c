@@ -30,18 +30,34 @@ fsp_status fsp_data_load(fsp_context *context, const char *path, const fsp_load_
     return run_end(&run, status);
 }
 
-static fsp_status load_probes(fsp_run *run, const fsp_model *model, const char *const *paths,
+/* Without a model, a row for every face. */
+static fsp_status load_photos(fsp_run *run, const fsp_model *model, const fsp_photo *photos,
                               size_t count, const fsp_load_options *options, batching *batches,
                               fsp_data **data)
 {
     options = OR_DEFAULTS(options);
     *data = NULL;
     FSP_TRY(CHECK_RESERVED(run, options));
+    FSP_TRY(check_photos(run, photos, count));
+    if (!model)
+        return load_unlabelled_photos(run, NULL, photos, count, options,
+                                      (photo_reader){.read = photos_read_all_faces}, NULL, data);
     data_schema schema = model_schema(model);
     probe_reading reading = {.model = model, .has_gallery = is_face_model(model)};
-    FSP_TRY(load_unlabelled(run, &schema, paths, count, options,
-                            (photo_reader){photos_read_probes, &reading, true}, batches, data));
+    FSP_TRY(load_unlabelled_photos(run, &schema, photos, count, options,
+                                   (photo_reader){photos_read_probes, &reading, true}, batches,
+                                   data));
     return settle_embedder(run, model, options, data);
+}
+
+static fsp_status load_probes(fsp_run *run, const fsp_model *model, const char *const *paths,
+                              size_t count, const fsp_load_options *options, batching *batches,
+                              fsp_data **data)
+{
+    fsp_photo *photos;
+    *data = NULL;
+    FSP_TRY(photos_at(run, paths, count, &photos));
+    return load_photos(run, model, photos, count, options, batches, data);
 }
 
 fsp_status fsp_data_load_probes(fsp_context *context, const fsp_model *model,
@@ -71,24 +87,61 @@ fsp_status fsp_faces_detect(fsp_context *context, const char *const *paths, size
                             const fsp_load_options *options, fsp_data **faces)
 {
     fsp_run run = run_begin(context, "reading");
+    return run_end(&run, load_probes(&run, NULL, paths, count, options, NULL, faces));
+}
+
+static fsp_status load_training_photos(fsp_run *run, const fsp_photo *photos, size_t count,
+                                       const fsp_load_options *options, fsp_data **data)
+{
+    *data = NULL;
+    FSP_TRY(CHECK_RESERVED(run, options));
+    FSP_TRY(check_photos(run, photos, count));
+    FSP_TRY(load_labelled_photos(run, photos, count, options,
+                                 (photo_reader){.read = photos_read_training}, data));
+    return settle_embedder(run, NULL, options, data);
+}
+
+fsp_status fsp_photos_load(fsp_context *context, const fsp_photo *photos, size_t count,
+                           const fsp_load_options *options, fsp_data **data)
+{
+    fsp_run run = run_begin(context, "reading");
+    return run_end(&run, load_training_photos(&run, photos, count, OR_DEFAULTS(options), data));
+}
+
+fsp_status fsp_photos_load_probes(fsp_context *context, const fsp_model *model,
+                                  const fsp_photo *photos, size_t count,
+                                  const fsp_load_options *options, fsp_data **data)
+{
+    fsp_run run = run_begin(context, "reading");
+    return run_end(&run, load_photos(&run, model, photos, count, options, NULL, data));
+}
+
+static fsp_status load_faces(fsp_run *run, const fsp_photo *photos, size_t count,
+                             const fsp_load_options *options, fsp_data **faces)
+{
     options = OR_DEFAULTS(options);
-    *faces = NULL;
-    fsp_status status = CHECK_RESERVED(&run, options);
-    if (status == FSP_OK)
-        status = load_unlabelled(&run, NULL, paths, count, options,
-                                 (photo_reader){.read = photos_read_all_faces}, NULL, faces);
-    return run_end(&run, status);
+    FSP_TRY(CHECK_RESERVED(run, options));
+    FSP_TRY(check_photos(run, photos, count));
+    photo_reader reader = {photos_read_embedded, &(face_reading){0}, true};
+    return load_unlabelled_photos(run, NULL, photos, count, options, reader, NULL, faces);
 }
 
 fsp_status fsp_faces_load(fsp_context *context, const char *const *paths, size_t count,
                           const fsp_load_options *options, fsp_data **faces)
 {
     fsp_run run = run_begin(context, "reading");
-    options = OR_DEFAULTS(options);
+    fsp_photo *photos;
     *faces = NULL;
-    fsp_status status = CHECK_RESERVED(&run, options);
-    photo_reader reader = {photos_read_embedded, &(face_reading){0}, true};
+    fsp_status status = photos_at(&run, paths, count, &photos);
     if (status == FSP_OK)
-        status = load_unlabelled(&run, NULL, paths, count, options, reader, NULL, faces);
+        status = load_faces(&run, photos, count, options, faces);
     return run_end(&run, status);
+}
+
+fsp_status fsp_photos_load_faces(fsp_context *context, const fsp_photo *photos, size_t count,
+                                 const fsp_load_options *options, fsp_data **faces)
+{
+    fsp_run run = run_begin(context, "reading");
+    *faces = NULL;
+    return run_end(&run, load_faces(&run, photos, count, options, faces));
 }

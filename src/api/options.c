@@ -7,6 +7,7 @@
 ASSERT_SIZE(fsp_callbacks, 96);
 ASSERT_SIZE(fsp_table, 256);
 ASSERT_SIZE(fsp_load_options, 384);
+ASSERT_SIZE(fsp_photo, 128);
 ASSERT_SIZE(fsp_search_options, 128);
 ASSERT_SIZE(fsp_prediction, 32);
 ASSERT_SIZE(fsp_array, 96);
@@ -24,5 +25,15 @@ fsp_status check_reserved(fsp_run *run, const uint64_t *reserved, size_t count)
             return run_fail(run, FSP_ERROR_USAGE,
                             "a struct sets a field that facespace " FSP_VERSION " does not have; "
                             "zero the struct before filling it in, or upgrade the library");
+    return FSP_OK;
+}
+
+fsp_status check_photos(fsp_run *run, const fsp_photo *photos, size_t count)
+{
+    for (size_t i = 0; i < count; i++) {
+        FSP_TRY(CHECK_RESERVED(run, &photos[i]));
+        if (!photos[i].path && !photos[i].bytes)
+            return run_fail(run, FSP_ERROR_USAGE, "photo %zu has neither a path nor bytes", i + 1);
+    }
     return FSP_OK;
 }

@@ -8,6 +8,8 @@
 #define CHECK_RESERVED(run, options)                                                               \
     check_reserved(run, (options)->reserved, COUNT_OF((options)->reserved))
 FSP_MUST_USE fsp_status check_reserved(fsp_run *run, const uint64_t *reserved, size_t count);
+/* Does that for each photo, and refuses one that is nowhere. */
+FSP_MUST_USE fsp_status check_photos(fsp_run *run, const fsp_photo *photos, size_t count);
 
 /* The caller's options, or zeroed ones for NULL. They last until the end of the block. */
 #define OR_DEFAULTS(options) ((options) ? (options) : &(__typeof__(*(options))){0})

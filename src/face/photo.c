@@ -1,6 +1,7 @@
 #include "face/photo.h"
 
 #include "data/resize.h"
+#include "io/images/source.h"
 
 #include <math.h>
 #include <string.h>
@@ -55,26 +56,24 @@ static fsp_status make_coloured(fsp_run *run, raster *image)
     return FSP_OK;
 }
 
+static fsp_status read_source(fsp_run *run, const photo_source *source, image_size wanted,
+                              bool coloured, raster *image)
+{
+    fsp_photo photo = source->given ? *source->given : (fsp_photo){.path = source->path};
+    return source_read(run, &photo, wanted, coloured, image);
+}
+
 fsp_status photo_read_grey(fsp_run *run, const photo_source *source, image_size size, raster *image)
 {
-    if (source->path) {
-        grey_image decoded;
-        FSP_TRY(image_read(run, source->path, size, &decoded));
-        *image = (raster){decoded.size, false, decoded.pixels};
-    } else {
-        FSP_TRY(raster_as_grey(run, &source->memory, image));
-    }
+    FSP_TRY(source->path ? read_source(run, source, size, false, image)
+                         : raster_as_grey(run, &source->memory, image));
     return raster_at_size(run, image, size, image);
 }
 
 fsp_status photo_read_colour(fsp_run *run, const photo_source *source, raster *image)
 {
-    if (!source->path) {
-        FSP_TRY(raster_at_size(run, &source->memory, source->size, image));
-        return make_coloured(run, image);
-    }
-    colour_image decoded;
-    FSP_TRY(image_read_colour(run, source->path, (image_size){0}, &decoded));
-    *image = (raster){decoded.size, true, decoded.pixels};
-    return FSP_OK;
+    if (source->path)
+        return read_source(run, source, (image_size){0}, true, image);
+    FSP_TRY(raster_at_size(run, &source->memory, source->size, image));
+    return make_coloured(run, image);
 }

@@ -4,8 +4,9 @@
 #include "io/images/image.h"
 
 typedef struct photo_source {
-    image_size size;  /* upright; pixels in memory are stretched to this */
-    const char *path; /* NULL if it is in memory */
+    image_size size;        /* upright; pixels in memory are stretched to this */
+    const char *path;       /* NULL if it is a row's pixels, in `memory` */
+    const fsp_photo *given; /* a caller's photo in memory, of which `path` is only the name */
     raster memory;
 } photo_source;
 

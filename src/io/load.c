@@ -118,11 +118,41 @@ fsp_status load_labelled(fsp_run *run, const char *path, const fsp_load_options 
     return finish(run, load_grouped(run, path, options, reader, data), path, data);
 }
 
-static fsp_status list_probe(fsp_run *run, const data_schema *schema, const char *path,
-                             file_listing *listing)
+static fsp_status read_photo_list(fsp_run *run, const fsp_photo *photos, size_t count,
+                                  const fsp_load_options *options, photo_reader reader,
+                                  fsp_data **data)
 {
+    FSP_TRY(data_create(run, data));
+    if (options->group || options->group_pattern || options->labels || options->label_pattern)
+        return run_fail(run, FSP_ERROR_USAGE,
+                        "these photos bring their own labels, and cannot be given groups");
+    return photo_list_load(run, photos, count, options, reader, *data);
+}
+
+fsp_status load_labelled_photos(fsp_run *run, const fsp_photo *photos, size_t count,
+                                const fsp_load_options *options, photo_reader reader,
+                                fsp_data **data)
+{
+    return data_finish(run, read_photo_list(run, photos, count, options, reader, data), data);
+}
+
+static fsp_status kind_of_photo(fsp_run *run, const fsp_photo *photo, input_kind *kind)
+{
+    *kind = INPUT_IMAGE;
+    return photo->bytes ? FSP_OK : kind_of(run, photo->path, kind);
+}
+
+static const char *name_of(const fsp_photo *photo)
+{
+    return photo->path ? photo->path : "a photo in memory";
+}
+
+static fsp_status list_probe(fsp_run *run, const data_schema *schema, const fsp_photo *photos,
+                             size_t index, file_listing *listing)
+{
+    const char *path = name_of(&photos[index]);
     input_kind kind;
-    FSP_TRY(kind_of(run, path, &kind));
+    FSP_TRY(kind_of_photo(run, &photos[index], &kind));
     if (kind == INPUT_TABLE)
         return run_fail(run, FSP_ERROR_DATA, "%s: this is not an image; give images and folders%s",
                         path, schema ? ", or one table alone" : "");
@@ -132,11 +162,11 @@ static fsp_status list_probe(fsp_run *run, const data_schema *schema, const char
                         "it a table, or train it with --shape if the rows are images",
                         path, schema->input.features);
     if (kind == INPUT_IMAGE)
-        return listing_add_file(run, listing, path);
+        return listing_add_photo(run, listing, photos, index);
     return listing_add_folder(run, listing, path);
 }
 
-static fsp_status load_probes(fsp_run *run, const data_schema *schema, const char *const *paths,
+static fsp_status load_probes(fsp_run *run, const data_schema *schema, const fsp_photo *photos,
                               size_t count, const fsp_load_options *options, photo_reader reader,
                               batching *batches, fsp_data **data)
 {
@@ -144,22 +174,39 @@ static fsp_status load_probes(fsp_run *run, const data_schema *schema, const cha
     if (count == 0)
         return run_fail(run, FSP_ERROR_USAGE, "no input; give images, folders or a table");
     input_kind kind;
-    FSP_TRY(kind_of(run, paths[0], &kind));
+    FSP_TRY(kind_of_photo(run, photos, &kind));
     if (schema && count == 1 && kind == INPUT_TABLE)
-        return table_load_probes(run, paths[0], options, schema, batches, *data);
+        return table_load_probes(run, photos->path, options, schema, batches, *data);
 
     file_listing listing = {.options = options,
                             .tolerant = reader.tolerant && (count > 1 || kind == INPUT_FOLDER),
                             .batches = batches};
     for (size_t i = 0; i < count; i++)
-        FSP_TRY(list_probe(run, schema, paths[i], &listing));
-    return listing_load(run, &listing, paths[0], schema, reader, *data);
+        FSP_TRY(list_probe(run, schema, photos, i, &listing));
+    return listing_load(run, &listing, name_of(photos), schema, reader, *data);
+}
+
+fsp_status load_unlabelled_photos(fsp_run *run, const data_schema *schema, const fsp_photo *photos,
+                                  size_t count, const fsp_load_options *options,
+                                  photo_reader reader, batching *batches, fsp_data **data)
+{
+    fsp_status status = load_probes(run, schema, photos, count, options, reader, batches, data);
+    return finish(run, status, count ? name_of(photos) : "", data);
+}
+
+fsp_status photos_at(fsp_run *run, const char *const *paths, size_t count, fsp_photo **photos)
+{
+    TRY_SCRATCH(run, *photos, count);
+    for (size_t i = 0; i < count; i++)
+        (*photos)[i] = (fsp_photo){.path = paths[i]};
+    return FSP_OK;
 }
 
 fsp_status load_unlabelled(fsp_run *run, const data_schema *schema, const char *const *paths,
                            size_t count, const fsp_load_options *options, photo_reader reader,
                            batching *batches, fsp_data **data)
 {
-    fsp_status status = load_probes(run, schema, paths, count, options, reader, batches, data);
-    return finish(run, status, count ? paths[0] : "", data);
+    fsp_photo *photos;
+    FSP_TRY(photos_at(run, paths, count, &photos));
+    return load_unlabelled_photos(run, schema, photos, count, options, reader, batches, data);
 }

@@ -13,3 +13,15 @@ FSP_MUST_USE fsp_status load_unlabelled(fsp_run *run, const data_schema *schema,
                                         const char *const *paths, size_t count,
                                         const fsp_load_options *options, photo_reader reader,
                                         batching *batches, fsp_data **data);
+
+/* The same two for photos that may be in memory. */
+FSP_MUST_USE fsp_status load_labelled_photos(fsp_run *run, const fsp_photo *photos, size_t count,
+                                             const fsp_load_options *options, photo_reader reader,
+                                             fsp_data **data);
+FSP_MUST_USE fsp_status load_unlabelled_photos(fsp_run *run, const data_schema *schema,
+                                               const fsp_photo *photos, size_t count,
+                                               const fsp_load_options *options, photo_reader reader,
+                                               batching *batches, fsp_data **data);
+/* Paths as photos, in scratch. */
+FSP_MUST_USE fsp_status photos_at(fsp_run *run, const char *const *paths, size_t count,
+                                  fsp_photo **photos);

@@ -10,7 +10,7 @@
 
 static inline photo_source photo_of(const listed_file *file)
 {
-    return (photo_source){.size = file->size, .path = file->path};
+    return (photo_source){.size = file->size, .path = file->path, .given = file->in_memory};
 }
 
 /* Decides from a sample of the photos whether they need detection, and if not, notes where their

@@ -272,12 +272,31 @@ fsp_status folder_load(fsp_run *run, const char *path, const fsp_load_options *o
     return read_labelled_rows(run, path, &listing, reader, data);
 }
 
+static fsp_status read_listed_rows(fsp_run *run, const char *source, file_listing *listing,
+                                   photo_reader reader, fsp_data *data)
+{
+    FSP_TRY(find_images(run, listing, source, ""));
+    listing_gather_labels(listing);
+    return read_labelled_rows(run, source, listing, reader, data);
+}
+
 fsp_status path_list_load(fsp_run *run, const path_list *list, const fsp_load_options *options,
                           photo_reader reader, fsp_data *data)
 {
     file_listing listing = {.options = options, .labelled_by_list = true};
     FSP_TRY(run_locate(run, path_list_read(run, list, &listing), list->path));
-    FSP_TRY(find_images(run, &listing, list->path, ""));
-    listing_gather_labels(&listing);
-    return read_labelled_rows(run, list->path, &listing, reader, data);
+    return read_listed_rows(run, list->path, &listing, reader, data);
+}
+
+fsp_status photo_list_load(fsp_run *run, const fsp_photo *photos, size_t count,
+                           const fsp_load_options *options, photo_reader reader, fsp_data *data)
+{
+    file_listing listing = {.options = options, .labelled_by_list = true};
+    for (size_t i = 0; i < count; i++) {
+        if (!photos[i].label || !*photos[i].label)
+            return run_fail(run, FSP_ERROR_USAGE, "photo %zu has no label; say who it shows",
+                            i + 1);
+        FSP_TRY(listing_add_photo(run, &listing, photos, i));
+    }
+    return read_listed_rows(run, "the photos", &listing, reader, data);
 }

@@ -20,6 +20,11 @@ FSP_MUST_USE fsp_status path_list_load(fsp_run *run, const path_list *list,
                                        const fsp_load_options *options, photo_reader reader,
                                        fsp_data *data);
 
+/* Photos that each have a label. */
+FSP_MUST_USE fsp_status photo_list_load(fsp_run *run, const fsp_photo *photos, size_t count,
+                                        const fsp_load_options *options, photo_reader reader,
+                                        fsp_data *data);
+
 /* Unlabelled rows from listed files. `source` names them in a message if none is an image. */
 FSP_MUST_USE fsp_status listing_load(fsp_run *run, file_listing *listing, const char *source,
                                      const data_schema *schema, photo_reader reader,

@@ -3,6 +3,7 @@
 #include "base/parallel.h"
 #include "base/text.h"
 #include "data/resize.h"
+#include "io/images/source.h"
 #include "io/tables/spellings.h"
 
 #include <math.h>
@@ -26,9 +27,10 @@ static fsp_status measure_range(fsp_run *run, void *shared, size_t begin, size_t
 {
     const file_listing *listing = shared;
     listed_file *files = listing->files;
-    for (size_t i = begin; i < end; i++)
-
-        FSP_TRY(listing_settle(run, listing, i, image_measure(run, files[i].path, &files[i].size)));
+    for (size_t i = begin; i < end; i++) {
+        fsp_photo photo = listed_photo(&files[i]);
+        FSP_TRY(listing_settle(run, listing, i, source_measure(run, &photo, &files[i].size)));
+    }
     return run_poll(run);
 }
 
@@ -134,8 +136,9 @@ typedef struct row_reader {
 static fsp_status read_row(fsp_run *run, row_reader *reader, const listed_file *file, uint8_t *row)
 {
     arena mark = run->scratch;
-    grey_image image;
-    FSP_TRY(image_read(run, file->path, reader->size, &image));
+    fsp_photo photo = listed_photo(file);
+    raster image;
+    FSP_TRY(source_read(run, &photo, reader->size, false, &image));
     if (compare_sizes(&image.size, &reader->source_size) != 0) {
         reader->source_size = image.size;
         FSP_TRY(resizer_make(run, &reader->memory, image.size.width, image.size.height,

@@ -82,6 +82,20 @@ fsp_status listing_add_file(fsp_run *run, file_listing *listing, const char *pat
     return listing_add_named(run, listing, path, path, NULL);
 }
 
+fsp_status listing_add_photo(fsp_run *run, file_listing *listing, const fsp_photo *photos,
+                             size_t index)
+{
+    const fsp_photo *photo = &photos[index];
+    const char *name = photo->path;
+    if (!photo->bytes)
+        return listing_add_named(run, listing, name, name, photo->label);
+    if (!name)
+        TRY_TEXT(run, name, "photo %zu", index + 1);
+    FSP_TRY(append(run, listing, name, photo->label));
+    listing->files[listing->count - 1].in_memory = photo;
+    return FSP_OK;
+}
+
 static fsp_status locate_folder(fsp_run *run, const char *path, folder *found)
 {
     TRY_TEXT(run, found->path, "%s%s", path, ends_in_slash(path) ? "" : "/");

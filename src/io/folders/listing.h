@@ -9,7 +9,13 @@ typedef struct listed_file {
     const char *label; /* the subfolder that it is under; NULL directly in the folder */
     image_size size;   /* once measured */
     bool unreadable;
+    const fsp_photo *in_memory; /* NULL for a file; otherwise `path` is only a name */
 } listed_file;
+
+static inline fsp_photo listed_photo(const listed_file *file)
+{
+    return file->in_memory ? *file->in_memory : (fsp_photo){.path = file->path};
+}
 
 /* A folder directly in a listed one, be it empty or not. */
 typedef struct listed_subfolder {
@@ -53,6 +59,9 @@ FSP_MUST_USE fsp_status listing_add_file(fsp_run *run, file_listing *listing, co
 /* Likewise with a label. Globs also see `relative`. */
 FSP_MUST_USE fsp_status listing_add_named(fsp_run *run, file_listing *listing, const char *path,
                                           const char *relative, const char *label);
+/* Adds photos[index], be it a file or in memory. The listing borrows it. */
+FSP_MUST_USE fsp_status listing_add_photo(fsp_run *run, file_listing *listing,
+                                          const fsp_photo *photos, size_t index);
 /* Adds the files at every depth. Those under one subfolder are consecutive and share one `label`
  * pointer. Messages start with a path. */
 FSP_MUST_USE fsp_status listing_add_folder(fsp_run *run, file_listing *listing, const char *path);

@@ -106,6 +106,14 @@ static fsp_status check_format(fsp_run *run, const image_file *file)
     return FSP_OK;
 }
 
+fsp_status image_check_size(fsp_run *run, image_size size)
+{
+    if (size.width > LIMIT_PIXELS / size.height)
+        return run_fail(run, FSP_ERROR_DATA, "%zux%zu pixels are past the limit of %u; shrink it",
+                        size.width, size.height, LIMIT_PIXELS);
+    return FSP_OK;
+}
+
 static fsp_status read_header(fsp_run *run, image_file *file, image_header *header)
 {
     FSP_TRY(check_format(run, file));
@@ -118,10 +126,7 @@ static fsp_status read_header(fsp_run *run, image_file *file, image_header *head
     image_size size = header->size;
     if (size.width == 0 || size.height == 0)
         return image_damaged(run, format, "it has no pixels");
-    if (size.width > LIMIT_PIXELS / size.height)
-        return run_fail(run, FSP_ERROR_DATA, "%zux%zu pixels are past the limit of %u; shrink it",
-                        size.width, size.height, LIMIT_PIXELS);
-    return FSP_OK;
+    return image_check_size(run, size);
 }
 
 fsp_status image_recognise(fsp_run *run, const char *path, bool *is_image)
@@ -147,6 +152,17 @@ fsp_status image_measure(fsp_run *run, const char *path, image_size *size)
     return FSP_OK;
 }
 
+fsp_status image_measure_bytes(fsp_run *run, byte_span bytes, image_size *size)
+{
+    arena mark = run->scratch;
+    image_file file = {.content = bytes, .is_whole = true, .format = format_of(bytes)};
+    image_header header;
+    FSP_TRY(read_header(run, &file, &header));
+    *size = oriented_size(header.size, header.orientation);
+    arena_rewind(&run->scratch, mark);
+    return FSP_OK;
+}
+
 fsp_status image_decode(fsp_run *run, byte_span bytes, image_size wanted, bool coloured,
                         raster *image)
 {
@@ -159,8 +175,8 @@ fsp_status image_decode(fsp_run *run, byte_span bytes, image_size wanted, bool c
     return turn_upright(run, header.orientation, image);
 }
 
-static fsp_status read_raster(fsp_run *run, const char *path, image_size wanted, bool coloured,
-                              raster *image)
+fsp_status image_read_raster(fsp_run *run, const char *path, image_size wanted, bool coloured,
+                             raster *image)
 {
     image_file *file;
     FSP_TRY(open_file(run, path, true, &file));
@@ -170,7 +186,7 @@ static fsp_status read_raster(fsp_run *run, const char *path, image_size wanted,
 fsp_status image_read(fsp_run *run, const char *path, image_size wanted, grey_image *image)
 {
     raster grey;
-    FSP_TRY(read_raster(run, path, wanted, false, &grey));
+    FSP_TRY(image_read_raster(run, path, wanted, false, &grey));
     *image = (grey_image){grey.size, grey.pixels};
     return FSP_OK;
 }
@@ -178,7 +194,7 @@ fsp_status image_read(fsp_run *run, const char *path, image_size wanted, grey_im
 fsp_status image_read_colour(fsp_run *run, const char *path, image_size wanted, colour_image *image)
 {
     raster colour;
-    FSP_TRY(read_raster(run, path, wanted, true, &colour));
+    FSP_TRY(image_read_raster(run, path, wanted, true, &colour));
     *image = (colour_image){colour.size, colour.pixels};
     return FSP_OK;
 }
