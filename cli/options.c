@@ -23,7 +23,7 @@ const option_entry option_table[OPTION_COUNT] = {
     [OPTION_CONFUSION] = {"confusion", NULL, "show which class was taken for which",
                           INTO(NONE, confusion)},
     [OPTION_TOP] = {"top", "N", "show the N likeliest classes", INTO(COUNT, top), .lowest = 1},
-    [OPTION_ANNOTATE] = {"annotate", "PATH", "draw the answers into a .png, or a folder of them",
+    [OPTION_ANNOTATE] = {"annotate", "PATH", "draw the answers into a .jpg, a .png or a folder",
                          INTO(TEXT, annotate)},
     [OPTION_FALSE_ACCEPT] = {"false-accept", "RATE",
                              "share of strangers that may be named (default 1%)",

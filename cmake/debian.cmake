@@ -22,6 +22,9 @@ endif()
 
 # The licences of the libraries inside the command ask for their notices to go with it.
 set(CPACK_FACESPACE_EMBEDDED libopenblas-serial-dev)
+if(FACESPACE_CODECS)
+  list(APPEND CPACK_FACESPACE_EMBEDDED fonts-dejavu-core)
+endif()
 get_target_property(command_libraries facespace LINK_LIBRARIES)
 if(MATIO_ARCHIVE IN_LIST command_libraries)
   list(APPEND CPACK_FACESPACE_EMBEDDED libmatio-dev libhdf5-dev)

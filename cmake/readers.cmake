@@ -7,21 +7,23 @@ find_library(FACESPACE_CSV_LIBRARY csv REQUIRED)
 find_library(FACESPACE_BZIP2_LIBRARY bz2 REQUIRED)
 pkg_check_modules(FACESPACE_CURL REQUIRED libcurl>=7.85)
 set_property(SOURCE src/io/download.c PROPERTY INCLUDE_DIRECTORIES ${FACESPACE_CURL_INCLUDE_DIRS})
-find_path(FACESPACE_STB_HEADERS stb/stb_easy_font.h REQUIRED)
 
 add_library(facespace_readers INTERFACE)
-target_include_directories(facespace_readers SYSTEM INTERFACE ${FACESPACE_STB_HEADERS})
 target_link_libraries(facespace_readers INTERFACE PkgConfig::FACESPACE_READERS
                       ${FACESPACE_CSV_LIBRARY} ${FACESPACE_BZIP2_LIBRARY} ${CMAKE_DL_LIBS})
 if(NOT FACESPACE_CODECS)
-  set_property(SOURCE src/io/images/formats.c src/io/images/image.c src/io/images/png_encode.c
-               APPEND PROPERTY COMPILE_DEFINITIONS FSP_WITHOUT_CODECS)
+  set_property(SOURCE src/io/images/formats.c src/io/images/image.c src/io/images/encode.c
+               src/face/annotate/lettering.c APPEND PROPERTY COMPILE_DEFINITIONS FSP_WITHOUT_CODECS)
   return()
 endif()
 
-pkg_check_modules(FACESPACE_IMAGES REQUIRED IMPORTED_TARGET libpng libturbojpeg libexif libgif
-                  libtiff-4>=4.5 libwebp libwebpdemux stb)
+pkg_check_modules(FACESPACE_IMAGES REQUIRED IMPORTED_TARGET libpng libjpeg libturbojpeg libexif
+                  libgif libtiff-4>=4.5 libwebp libwebpdemux stb)
 target_link_libraries(facespace_readers INTERFACE PkgConfig::FACESPACE_IMAGES)
+find_file(FACESPACE_FONT DejaVuSans.ttf PATHS /usr/share/fonts PATH_SUFFIXES truetype/dejavu
+          NO_CMAKE_FIND_ROOT_PATH REQUIRED DOC "The TrueType font of captions, which is built in")
+set_property(SOURCE src/face/annotate/lettering.c
+             PROPERTY COMPILE_DEFINITIONS FSP_FONT_FILE="${FACESPACE_FONT}")
 pkg_check_modules(FACESPACE_HEIF libheif>=1.13)
 if(FACESPACE_HEIF_FOUND)
   set_property(SOURCE src/io/images/heif.c

@@ -449,8 +449,10 @@ FSP_API FSP_MUST_USE fsp_status fsp_faces_detect(fsp_context *context, const cha
 FSP_API FSP_MUST_USE fsp_status fsp_faces_load(fsp_context *context, const char *const *paths,
                                                size_t count, const fsp_load_options *options,
                                                fsp_data **faces);
-/* Both write a PNG, whole or not at all: a row's image, or the photo that rows first to
- * first + count - 1 came from, with their boxes and one caption each. */
+/* Both write a picture: a row's image, or the photo that rows first to first + count - 1 came from,
+ * with their boxes and one UTF-8 caption each. It is a JPEG if the path ends in .jpg or .jpeg, and
+ * otherwise a PNG; another image format's ending is refused. It is written whole or not at all, and
+ * only its owner may read it. */
 FSP_API FSP_MUST_USE fsp_status fsp_faces_save_crop(fsp_context *context, const fsp_data *faces,
                                                     size_t row, const char *path);
 FSP_API FSP_MUST_USE fsp_status fsp_faces_annotate(fsp_context *context, const fsp_data *faces,

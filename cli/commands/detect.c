@@ -87,7 +87,7 @@ static fsp_status run(session *work)
     TRY(fsp_faces_detect(work->context, given->operands.items, given->operands.count, &options,
                          &work->data));
     session_note(work, fsp_data_summary(work->data));
-    if (given->crops && mkdir(given->crops, 0777) != 0 && errno != EEXIST)
+    if (given->crops && mkdir(given->crops, 0700) != 0 && errno != EEXIST)
         return fail(FSP_ERROR_FILE, "cannot create %s: %s", given->crops, strerror(errno));
     TRY(describe(work));
     return session_print(work, in_words);

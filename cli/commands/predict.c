@@ -98,7 +98,7 @@ static fsp_status annotate_photo(const predicting *job, const fsp_data *data, si
  */
 static fsp_status annotate_into_folder(predicting *job, const fsp_data *data, const char *folder)
 {
-    if (job->batches == 0 && mkdir(folder, 0777) != 0)
+    if (job->batches == 0 && mkdir(folder, 0700) != 0)
         return fail(FSP_ERROR_FILE, "cannot create the folder %s: %s", folder, strerror(errno));
     fsp_table input = fsp_data_table(data);
     for (size_t first = 0, end; first < input.rows; first = end) {
@@ -112,10 +112,22 @@ static fsp_status annotate_into_folder(predicting *job, const fsp_data *data, co
     return FSP_OK;
 }
 
+/* Other formats count too, so that the library refuses them and no folder gets such a name. */
+static bool names_picture(const char *path)
+{
+    static const char *const endings[] = {".png", ".jpg", ".jpeg", ".webp", ".gif",
+                                          ".bmp", ".tif", ".tiff", ".heic", ".avif",
+                                          ".ppm", ".pgm", NULL};
+    for (const char *const *ending = endings; *ending; ending++)
+        if (has_ending(path, *ending))
+            return true;
+    return false;
+}
+
 static fsp_status annotate(predicting *job, const fsp_batch *batch, const char *path)
 {
     size_t rows = fsp_data_table(batch->data).rows;
-    if (!has_ending(path, ".png"))
+    if (!names_picture(path))
         return annotate_into_folder(job, batch->data, path);
     if (!batch->last || prediction_view_photo_end(batch->data, 0) < rows)
         return fail(FSP_ERROR_USAGE, "%s can show one photo; for several, name a new folder", path);
@@ -125,10 +137,11 @@ static fsp_status annotate(predicting *job, const fsp_batch *batch, const char *
 static fsp_status check_annotation(const char *path, const text_list *inputs)
 {
     struct stat existing;
-    if (has_ending(path, ".png"))
+    if (names_picture(path))
         return destination_check(path, false, inputs);
     if (lstat(path, &existing) == 0)
-        return fail(FSP_ERROR_USAGE, "%s exists; --annotate takes a .png or a new folder", path);
+        return fail(FSP_ERROR_USAGE, "%s exists; --annotate takes a .jpg, a .png or a new folder",
+                    path);
     return FSP_OK;
 }
 

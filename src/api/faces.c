@@ -1,7 +1,7 @@
 /* Face models, and pictures of faces. */
 #include "api/model_kind.h"
 #include "api/options.h"
-#include "face/annotate.h"
+#include "face/annotate/annotate.h"
 #include "face/loading/embeddings.h"
 #include "face/model/face_model.h"
 #include "registry/registry.h"

@@ -47,6 +47,8 @@ static fsp_status derive(fsp_run *run, derivation fill, const fsp_model *model,
     FSP_TRY(fill(run, model, embedded, *result));
     (*result)->embeddings = data->embeddings; /* those made here end with the call */
     (*result)->attachment = data->attachment;
+    (*result)->personal =
+        data->personal || data->width || model->input.width || is_face_model(model);
     return FSP_OK;
 }
 

@@ -7,10 +7,17 @@
 #include <limits.h>
 #include <stdatomic.h>
 #include <string.h>
+#include <strings.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 enum { MOST_LINKS = 40, DRAFT_NAME_SIZE = 64, BUFFER_SIZE = 1 << 16 };
+
+bool path_ends_in(const char *path, const char *ending)
+{
+    const char *dot = strrchr(path, '.');
+    return dot && strcasecmp(dot, ending) == 0;
+}
 
 fsp_status output_failure(fsp_run *run, const output_file *output)
 {

@@ -19,6 +19,9 @@ typedef struct output_file {
     char *draft;        /* the content's name until the commit; empty while it has none */
 } output_file;
 
+/* Whether the path has an ending such as ".csv", in any letter case. */
+bool path_ends_in(const char *path, const char *ending);
+
 FSP_MUST_USE fsp_status output_open(fsp_run *run, const char *path, output_access readers,
                                     output_file **output);
 /* Reports any write that has failed so far, so single writes need no check. */

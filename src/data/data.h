@@ -46,6 +46,7 @@ struct fsp_data {
      */
     const void *attachment;
     bool column_major; /* the file held each image by columns, and the loader transposed it */
+    bool personal;     /* it can identify people, so only its owner may read a saved copy */
     bool missing;      /* reals may be NaN; only a stage that fills them in is given such data */
 
     /* Optional: borrowed room that data_add_reals gives out. It spares a transform the copy of its

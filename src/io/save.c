@@ -141,19 +141,16 @@ static fsp_status write_csv(fsp_run *run, const fsp_data *data, const output_fil
     return FSP_OK;
 }
 
-static bool has_ending(const char *path, const char *ending)
-{
-    const char *dot = strrchr(path, '.');
-    return dot && strcasecmp(dot, ending) == 0;
-}
-
 fsp_status data_save(fsp_run *run, const fsp_data *data, const char *path)
 {
+    output_access readers = data->personal ? OUTPUT_PRIVATE
+                            : data->width  ? OUTPUT_OWNER_ONLY
+                                           : OUTPUT_SHARED;
     output_file *output;
-    FSP_TRY(output_open(run, path, OUTPUT_SHARED, &output));
-    if (has_ending(path, ".npy"))
+    FSP_TRY(output_open(run, path, readers, &output));
+    if (path_ends_in(path, ".npy"))
         write_npy(data, output->stream);
-    else if (has_ending(path, ".csv") || output->direct)
+    else if (path_ends_in(path, ".csv") || output->direct)
         FSP_TRY(write_csv(run, data, output));
     else
         return run_fail(run, FSP_ERROR_USAGE,

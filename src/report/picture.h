@@ -4,7 +4,7 @@
 #include "base/sort.h"
 #include "base/text.h"
 #include "data/data.h"
-#include "io/images/png_encode.h"
+#include "io/images/encode.h"
 #include "report/page.h"
 
 typedef struct picture {

@@ -32,6 +32,9 @@ json '.verified == false and .predictions[0].nearest == "bob"'
 
 exits 0 predict all.fsp "${ada[0]}" --annotate one.png
 holds one.png PNG
+exits 0 predict all.fsp "${ada[0]}" --annotate one.JPG
+holds one.JPG JFIF
+refuses 2 ".jpg or .png" predict all.fsp "${ada[0]}" --annotate one.webp
 exits 0 predict all.fsp faces/ada faces/bob --annotate pictures
 [[ $(find pictures -name '*.png' | wc -l) == 6 ]] || fail "a photo has no picture"
 refuses 2 "new folder" predict all.fsp faces --annotate pictures

@@ -1,6 +1,6 @@
 #include "face/loading/framing.h"
 #include "face/photo_facts.h"
-#include "io/images/png_encode.h"
+#include "io/images/encode.h"
 #include "support/support.h"
 
 #include <math.h>

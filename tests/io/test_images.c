@@ -298,6 +298,15 @@ static void overwrite(const char *path, long offset, const void *bytes, size_t c
     fclose(file);
 }
 
+static size_t offset_of(const char *path, const char *marker)
+{
+    size_t size;
+    const char *bytes = file_content(path, &size);
+    const char *found = memmem(bytes, size, marker, strlen(marker));
+    assert_non_null(found);
+    return (size_t)(found - bytes);
+}
+
 static const char *bmp_file(grey_image image)
 {
     const char *path = temporary_path("image");
@@ -501,6 +510,37 @@ TEST(colours_come_through_avif)
     assert_colours(FILE_OF(avif), (colour_image){{18, 16}, (uint8_t *)pixels}, 3);
 }
 
+/* Black, grey and white stripes, from libavif's encoder. */
+TEST(monochrome_avif_of_limited_range_reaches_black_and_white)
+{
+#ifndef FSP_HAVE_HEIF
+    skip();
+#endif
+    static const char avif[] =
+        "\x00\x00\x00\x1C\x66\x74\x79\x70\x61\x76\x69\x66\x00\x00\x00\x00\x61\x76\x69\x66\x6D\x69"
+        "\x66\x31\x6D\x69\x61\x66\x00\x00\x00\xE9\x6D\x65\x74\x61\x00\x00\x00\x00\x00\x00\x00\x21"
+        "\x68\x64\x6C\x72\x00\x00\x00\x00\x00\x00\x00\x00\x70\x69\x63\x74\x00\x00\x00\x00\x00\x00"
+        "\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x0E\x70\x69\x74\x6D\x00\x00\x00\x00\x00\x01\x00"
+        "\x00\x00\x1E\x69\x6C\x6F\x63\x00\x00\x00\x00\x44\x00\x00\x01\x00\x01\x00\x00\x00\x01\x00"
+        "\x00\x01\x0D\x00\x00\x00\x1A\x00\x00\x00\x28\x69\x69\x6E\x66\x00\x00\x00\x00\x00\x01\x00"
+        "\x00\x00\x1A\x69\x6E\x66\x65\x02\x00\x00\x00\x00\x01\x00\x00\x61\x76\x30\x31\x43\x6F\x6C"
+        "\x6F\x72\x00\x00\x00\x00\x68\x69\x70\x72\x70\x00\x00\x00\x49\x69\x70\x63\x6F\x00\x00\x00"
+        "\x14\x69\x73\x70\x65\x00\x00\x00\x00\x00\x00\x00\x10\x00\x00\x00\x10\x00\x00\x00\x0E\x70"
+        "\x69\x78\x69\x00\x00\x00\x00\x01\x08\x00\x00\x00\x0C\x61\x76\x31\x43\x81\x00\x1C\x00\x00"
+        "\x00\x00\x13\x63\x6F\x6C\x72\x6E\x63\x6C\x78\x00\x01\x00\x0D\x00\x06\x00\x00\x00\x00\x17"
+        "\x69\x70\x6D\x61\x00\x00\x00\x00\x00\x00\x00\x01\x00\x01\x04\x01\x02\x83\x04\x00\x00\x00"
+        "\x22\x6D\x64\x61\x74\x12\x00\x0A\x08\x18\x0C\xFF\xD8\x60\x21\xA0\xC4\x32\x0C\x44\x00\x00"
+        "\xB0\x70\x8F\xC0\xEC\x33\x2F\xD5\x60";
+    uint8_t pixels[16][16];
+    for (size_t y = 0; y < 16; y++)
+        memset(pixels[y], y < 4 ? 0 : y < 8 ? 100 : 255, 16);
+    assert_reads_as(FILE_OF(avif), (grey_image){{16, 16}, (uint8_t *)pixels}, 1);
+    const char *path = FILE_OF(avif);
+    overwrite(path, (long)offset_of(path, "pitm"), "free", 4);
+    assert_fails(try_read(path), FSP_ERROR_DATA, "No 'pitm' box");
+    assert_fails(try_read(temporary_file("image", avif, 100)), FSP_ERROR_DATA, "is damaged");
+}
+
 TEST(colours_stay_together_when_turned)
 {
     colour_image image = colourful(WIDTH, HEIGHT);
@@ -585,6 +625,189 @@ TEST(bad_files_name_their_cause)
     assert_fails(try_read(path), FSP_ERROR_DATA, "the PNG image is damaged");
 }
 
+/* The file, with `count` bytes put in before the one at `offset`. */
+static const char *with_insertion(const char *path, size_t offset, const void *bytes, size_t count)
+{
+    size_t size;
+    const char *old = file_content(path, &size);
+    char *longer = test_zeros(size + count, 1);
+    memcpy(longer, old, offset);
+    memcpy(longer + offset, bytes, count);
+    memcpy(longer + offset + count, old + offset, size - offset);
+    return temporary_file("image", longer, size + count);
+}
+
+TEST(harmless_oddities_of_a_jpeg_change_no_pixel)
+{
+    colour_image source = colourful(WIDTH, HEIGHT);
+    const char *path = jpeg_file(source.size, TJPF_RGB, source.pixels, 0, 6);
+    colour_image colour = decoded_in_colour(path);
+    grey_image grey = decoded(path);
+    overwrite(path, (long)offset_of(path, "JFIF") + 5, "\3", 1);
+    overwrite(path, (long)offset_of(path, "\xFF\xDA") + 11, "\0\0\0", 3);
+    with_insertion(path, offset_of(path, "\xFF\xD9"), test_zeros(300, 1), 300);
+    with_insertion(path, offset_of(path, "\xFF\xDB"), source.pixels, 100);
+    with_insertion(path, offset_of(path, "\xFF\xE1"), "\0\0\0", 3);
+    assert_colours(path, colour, 0);
+    assert_alike(path, grey_raster(decoded(path)), grey_raster(grey), 0);
+    assert_refused_at_any_length(path);
+}
+
+TEST(a_jpeg_whose_scan_is_damaged_is_refused)
+{
+    grey_image image = face(WIDTH, HEIGHT);
+    const char *path = jpeg_file(image.size, TJPF_GRAY, image.pixels, 0, 1);
+    size_t size, scan = offset_of(path, "\xFF\xDA") + 10;
+    with_insertion(path, scan, file_content(path, &size) + scan, 600);
+    assert_fails(try_read(path), FSP_ERROR_DATA, "the JPEG image is damaged");
+    path = jpeg_file(image.size, TJPF_GRAY, image.pixels, 0, 1);
+    overwrite(path, (long)scan + 300, "\xFF\xD9", 2);
+    assert_fails(try_read(path), FSP_ERROR_DATA, "the JPEG image is damaged");
+}
+
+TEST(a_gap_before_the_pixels_of_a_bmp_is_skipped)
+{
+    enum { OFFSET_AT = 10, HEADERS = 54 };
+    colour_image image = colourful(12, 12);
+    for (size_t gap = 2; gap < 5000; gap *= 7) {
+        assert_true(stbi_write_bmp(temporary_path("image"), 12, 12, 3, image.pixels));
+        const char *path =
+            with_insertion(temporary_path("image"), HEADERS, test_zeros(gap, 1), gap);
+        overwrite(path, OFFSET_AT, (uint8_t[]){(HEADERS + gap) % 256, (HEADERS + gap) / 256}, 2);
+        assert_colours(path, image, 0);
+        if (gap < 100)
+            assert_refused_at_any_length(path);
+    }
+}
+
+static unsigned at_depth(uint8_t level, int bits)
+{
+    return (level * ((1U << bits) - 1) + 127) / 255;
+}
+
+typedef struct tiff_variant {
+    int depth, used, photometric, extras;
+    bool planar;
+} tiff_variant;
+
+/* In big-endian strips of five lines. The extra samples are unassociated alpha of 0. */
+static const char *tiff_variant_file(raster image, tiff_variant form)
+{
+    const char *path = temporary_path("image");
+    size_t channels = channel_count(image.coloured), stored = channels + form.extras;
+    size_t planes = form.planar ? stored : 1, per_pixel = stored / planes;
+    TIFF *tiff = TIFFOpen(path, "wb");
+    TIFFSetField(tiff, TIFFTAG_IMAGEWIDTH, (uint32_t)image.size.width);
+    TIFFSetField(tiff, TIFFTAG_IMAGELENGTH, (uint32_t)image.size.height);
+    TIFFSetField(tiff, TIFFTAG_ROWSPERSTRIP, 5);
+    TIFFSetField(tiff, TIFFTAG_SAMPLESPERPIXEL, (int)stored);
+    TIFFSetField(tiff, TIFFTAG_BITSPERSAMPLE, form.depth);
+    TIFFSetField(tiff, TIFFTAG_PLANARCONFIG,
+                 form.planar ? PLANARCONFIG_SEPARATE : PLANARCONFIG_CONTIG);
+    TIFFSetField(tiff, TIFFTAG_PHOTOMETRIC, form.photometric);
+    TIFFSetField(tiff, TIFFTAG_EXTRASAMPLES, form.extras, (uint16_t[]){EXTRASAMPLE_UNASSALPHA, 0});
+    if (form.used % 2) /* which no reader could guess */
+        TIFFSetField(tiff, TIFFTAG_MAXSAMPLEVALUE, at_depth(255, form.used));
+    for (size_t plane = 0; plane < planes; plane++)
+        for (size_t y = 0; y < image.size.height; y++) {
+            uint8_t *line = test_zeros(image.size.width * per_pixel, 2);
+            for (size_t i = 0; i < image.size.width * per_pixel; i++) {
+                size_t c = plane + i % per_pixel, pixel = y * image.size.width + i / per_pixel;
+                uint8_t level = c < channels ? image.pixels[pixel * channels + c] : 0;
+                unsigned sample = at_depth(
+                    form.photometric == PHOTOMETRIC_MINISWHITE ? 255 - level : level, form.used);
+                if (form.depth == 16)
+                    ((uint16_t *)line)[i] = (uint16_t)sample;
+                else
+                    for (size_t bit = i * form.depth, left = form.depth; left--; bit++)
+                        line[bit / 8] |= (sample >> left & 1) << (7 - bit % 8);
+            }
+            assert_int_equal(TIFFWriteScanline(tiff, line, y, plane), 1);
+        }
+    TIFFClose(tiff);
+    return path;
+}
+
+TEST(tiff_of_any_depth_with_planes_and_extra_samples)
+{
+    static const int depths[][2] = {{8, 8},   {10, 10}, {12, 12}, {14, 14},
+                                    {16, 10}, {16, 11}, {16, 12}, {16, 16}};
+    grey_image grey = face(WIDTH, HEIGHT);
+    colour_image colour = colourful(WIDTH, HEIGHT);
+    for (size_t d = 0; d < COUNT_OF(depths); d++)
+        for (int i = 0; i < 6; i++) {
+            tiff_variant form = {depths[d][0], depths[d][1], PHOTOMETRIC_RGB, i / 2, i % 2};
+            assert_colours(tiff_variant_file((raster){colour.size, true, colour.pixels}, form),
+                           colour, 0);
+            form.photometric = PHOTOMETRIC_MINISBLACK;
+            assert_reads_as(tiff_variant_file(grey_raster(grey), form), grey, 0);
+            form.photometric = PHOTOMETRIC_MINISWHITE;
+            assert_reads_as(tiff_variant_file(grey_raster(grey), form), grey, 0);
+        }
+}
+
+static const uint8_t *in_16_bits(const uint8_t *levels, size_t count, int bits)
+{
+    uint8_t *samples = test_zeros(count, 2);
+    for (size_t i = 0; i < count; i++) {
+        samples[2 * i] = at_depth(levels[i], bits) / 256;
+        samples[2 * i + 1] = at_depth(levels[i], bits) % 256;
+    }
+    return samples;
+}
+
+TEST(sixteen_bits_are_scaled_by_those_in_use)
+{
+    grey_image grey = face(WIDTH, HEIGHT);
+    colour_image colour = colourful(WIDTH, HEIGHT);
+    size_t area = (size_t)WIDTH * HEIGHT;
+    for (int bits = 8; bits <= 16; bits += 2) {
+        assert_reads_as(
+            png_file(grey.size, (png_form){.depth = 16}, in_16_bits(grey.pixels, area, bits)), grey,
+            0);
+        assert_colours(png_file(colour.size, (png_form){PNG_COLOR_TYPE_RGB, 16, 1, 0},
+                                in_16_bits(colour.pixels, 3 * area, bits)),
+                       colour, 0);
+    }
+    assert_reads_as(FILE_OF("P2 3 1 65535 0 819 4095"), IMAGE_OF(3, 1, 0, 51, 255), 0);
+    /* Dark bytes that were widened stay dark. */
+    assert_reads_as(FILE_OF("P2 3 1 65535 0 257 2570"), IMAGE_OF(3, 1, 0, 1, 10), 0);
+    assert_reads_as(FILE_OF("P2 3 1 65535 0 256 2560"), IMAGE_OF(3, 1, 0, 1, 10), 0);
+}
+
+/* The JPEGs' own loss is up to 10 levels. */
+TEST(odd_files_of_one_picture)
+{
+    static const struct {
+        const char *name;
+        int worst;
+    } cases[] = {
+        {"sos_zeros.jpg", 10},
+        {"pad_before_eoi.jpg", 10},
+        {"pad_before_exif.jpg", 10},
+        {"pad_between_segments.jpg", 10},
+        {"jfif2.jpg", 10},
+        {"gap2.bmp", 0},
+        {"12bit.tif", 0},
+        {"16with12.tif", 0},
+        {"rgba2.tif", 0},
+        {"ga_white_planar.tif", 0},
+#ifdef FSP_HAVE_HEIF
+        {"grey_limited.avif", 8},
+#endif
+    };
+    const char *folder = case_path("photos");
+    grey_image expected = decoded(test_format("%s/expected.png", folder));
+    for (size_t i = 0; i < COUNT_OF(cases); i++)
+        assert_reads_as(test_format("%s/%s", folder, cases[i].name), expected, cases[i].worst);
+    assert_int_equal(decoded(test_format("%s/rgb24_with_table.bmp", folder)).size.width, 8);
+#ifdef FSP_HAVE_HEIF
+    const char *from_ios = test_format("%s/ios18_like.heic", folder);
+    if (try_read(from_ios) != FSP_OK)
+        assert_fails(try_read(from_ios), FSP_ERROR_DATA, "need libheif 1.18");
+#endif
+}
+
 static bool is_supported_case(const char *name)
 {
 #ifndef FSP_HAVE_HEIF
@@ -622,6 +845,12 @@ RUN_TESTS(TEST_CASE(pnm_in_every_form), TEST_CASE(png_in_every_form),
           TEST_CASE(tiff_orientation_is_applied), TEST_CASE(bad_tiff_is_refused),
           TEST_CASE(webp_whole_and_cut_short), TEST_CASE(bad_files_name_their_cause),
           TEST_CASE(colours_come_through_every_format), TEST_CASE(colours_come_through_avif),
+          TEST_CASE(monochrome_avif_of_limited_range_reaches_black_and_white),
           TEST_CASE(colours_stay_together_when_turned),
           TEST_CASE(a_large_jpeg_is_reduced_in_colour_too),
-          TEST_CASE(bad_bytes_in_memory_are_refused), TEST_CASE(one_face_saved_in_many_ways))
+          TEST_CASE(bad_bytes_in_memory_are_refused), TEST_CASE(one_face_saved_in_many_ways),
+          TEST_CASE(harmless_oddities_of_a_jpeg_change_no_pixel),
+          TEST_CASE(a_jpeg_whose_scan_is_damaged_is_refused),
+          TEST_CASE(a_gap_before_the_pixels_of_a_bmp_is_skipped),
+          TEST_CASE(tiff_of_any_depth_with_planes_and_extra_samples),
+          TEST_CASE(sixteen_bits_are_scaled_by_those_in_use), TEST_CASE(odd_files_of_one_picture))

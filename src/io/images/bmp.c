@@ -2,11 +2,13 @@
 #include "io/images/format.h"
 #include "io/images/signatures.h"
 
+#include <endian.h>
 #include <stb/stb_image.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum { COMPRESSION_AT = 30 };
+enum { PIXEL_OFFSET_AT = 10, DEPTH_AT = 28, COMPRESSION_AT = 30, SHORTEST_HEADERS = 54 };
+enum { BIT_FIELDS = 3, MASKS_SIZE = 12, PALETTE_ENTRY_SIZE = 4 };
 
 static fsp_status measure(fsp_run *run, byte_span file, image_header *header)
 {
@@ -51,6 +53,44 @@ static int is_at_end(void *handle)
     return ((bmp_source *)handle)->unread.size == 0;
 }
 
+static size_t number_at(byte_span file, size_t offset)
+{
+    uint32_t number;
+    memcpy(&number, file.bytes + offset, sizeof number);
+    return le32toh(number);
+}
+
+/* Where the headers and the largest palette that the pixels can use would end. */
+static size_t end_of_headers(byte_span file)
+{
+    size_t end = BMP_HEADER_LENGTH_AT + number_at(file, BMP_HEADER_LENGTH_AT);
+    size_t depth = file.bytes[DEPTH_AT];
+    if (depth <= 8)
+        return end + ((size_t)PALETTE_ENTRY_SIZE << depth);
+    bool masks_follow = end == SHORTEST_HEADERS && number_at(file, COMPRESSION_AT) == BIT_FIELDS;
+    return masks_follow ? end + MASKS_SIZE : end;
+}
+
+/* Padding or an unused palette may lie before the pixels. stb miscounts it, so it gets a copy
+ * without. */
+static fsp_status close_gap(fsp_run *run, byte_span *file)
+{
+    if (file->size < SHORTEST_HEADERS || number_at(*file, PIXEL_OFFSET_AT) > file->size)
+        return image_damaged(run, &bmp_format, "the file ends early");
+    size_t start = end_of_headers(*file), end = number_at(*file, PIXEL_OFFSET_AT);
+    if (start >= end)
+        return FSP_OK;
+    uint8_t *copy;
+    size_t size = file->size - (end - start);
+    TRY_SCRATCH(run, copy, size);
+    memcpy(copy, file->bytes, start);
+    memcpy(copy + start, file->bytes + end, file->size - end);
+    uint32_t offset = htole32((uint32_t)start);
+    memcpy(copy + PIXEL_OFFSET_AT, &offset, sizeof offset);
+    *file = (byte_span){copy, size};
+    return FSP_OK;
+}
+
 static fsp_status decode(fsp_run *run, byte_span file, image_size wanted, bool coloured,
                          raster *image)
 {
@@ -59,6 +99,7 @@ static fsp_status decode(fsp_run *run, byte_span file, image_size wanted, bool c
     FSP_TRY(measure(run, file, &header));
     if (header.size.width * header.size.height / 8 > file.size)
         return image_damaged(run, &bmp_format, "the file ends early");
+    FSP_TRY(close_gap(run, &file));
 
     static const stbi_io_callbacks callbacks = {supply_bytes, skip_bytes, is_at_end};
     bmp_source source = {.unread = file};

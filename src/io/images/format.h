@@ -77,3 +77,17 @@ static inline void convert_pixels(const uint8_t *samples, size_t channels, size_
  * or in scratch. */
 FSP_MUST_USE fsp_status raster_from_rgb(fsp_run *run, const uint8_t *samples, image_size size,
                                         size_t stride, bool coloured, raster *image);
+
+/* Samples of up to 16 bits, line by line, with one or three for each pixel. */
+typedef struct deep_image {
+    image_size size;
+    size_t channels;
+    const uint16_t *samples;
+    uint16_t maximum; /* as the file states it; no sample is larger */
+    bool inverted;    /* 0 is white */
+} deep_image;
+
+/* Scales the samples to bytes, in scratch. If the maximum is 65535, which says nothing of the
+ * camera, the scale is that of the bits which the image uses. */
+FSP_MUST_USE fsp_status raster_from_deep(fsp_run *run, deep_image deep, bool coloured,
+                                         raster *image);

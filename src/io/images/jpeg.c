@@ -1,73 +1,133 @@
-/* JPEG, on TurboJPEG. Its warnings are errors here: they mean that it made pixels up. */
+/* JPEG, on libjpeg-turbo. Its libjpeg interface reports every warning, so those that mean made-up
+ * pixels can be told from harmless ones. */
 #include "io/images/orientation.h"
 #include "io/images/signatures.h"
 
-#include <turbojpeg.h>
+#include <setjmp.h>
+#include <stdio.h>
 
-enum { START_OF_SCAN = 0xDA, EXIF_MARKER = 0xE1, ADOBE_MARKER = 0xEE, INKS = 4 };
+/* These need stdio.h before them. */
+#include <jerror.h>
+#include <jpeglib.h>
 
-/* The content of the first segment with this marker that begins with `title`; else empty. */
-static byte_span find_segment(byte_span file, uint8_t marker, const char *title, size_t title_size)
-{
-    for (size_t at = 2; at + 4 <= file.size && file.bytes[at] == 0xFF;) {
-        const uint8_t *segment = file.bytes + at;
-        if (segment[1] == 0xFF) { /* padding */
-            at++;
-            continue;
-        }
-        size_t length = (size_t)segment[2] << 8 | segment[3];
-        if (segment[1] == START_OF_SCAN || length < 2 || length > file.size - at - 2)
-            break;
-        byte_span content = {segment + 4, length - 2};
-        if (segment[1] == marker && has_bytes(content, 0, title, title_size))
-            return content;
-        at += 2 + length;
-    }
-    return (byte_span){0};
-}
+enum { EXIF_MARKER = JPEG_APP0 + 1, INKS = 4, MOST_SCANS = 500, FEW_STRAY_BYTES = 32 };
 
 typedef struct jpeg_reader {
-    tjhandle handle;
-    int width, height, colour_space;
+    struct jpeg_decompress_struct jpeg; /* first, so that its callbacks can reach the rest */
+    struct jpeg_error_mgr errors;
+    struct jpeg_progress_mgr progress;
+    fsp_run *run;
+    byte_span file;
+    fsp_status failure;
+    jmp_buf escape;
 } jpeg_reader;
 
-static void release_handle(void *handle)
+static _Noreturn void give_up(jpeg_reader *reader, const char *cause)
 {
-    tjDestroy(handle);
+    reader->failure = reader->errors.msg_code == JERR_OUT_OF_MEMORY
+                          ? run_fail(reader->run, FSP_ERROR_MEMORY, "out of memory")
+                          : image_damaged(reader->run, &jpeg_format, cause);
+    longjmp(reader->escape, 1);
 }
 
-static fsp_status read_header(fsp_run *run, byte_span file, jpeg_reader *reader)
+static void on_error(j_common_ptr jpeg)
 {
-    *reader = (jpeg_reader){.handle = tjInitDecompress()};
-    FSP_TRY(arena_adopt(run, &run->scratch, reader->handle, release_handle));
-    int subsampling;
-    /* It also fails on a subsampling that it has no name for but can decode. Whatever else is
-     * wrong once the size is known, decoding meets again. */
-    if (tjDecompressHeader3(reader->handle, file.bytes, file.size, &reader->width, &reader->height,
-                            &subsampling, &reader->colour_space) != 0 &&
-        reader->width == 0)
-        return image_damaged(run, &jpeg_format, tjGetErrorStr2(reader->handle));
+    char cause[JMSG_LENGTH_MAX];
+    jpeg->err->format_message(jpeg, cause);
+    give_up((jpeg_reader *)jpeg, cause);
+}
+
+/* Stray bytes among the headers cost no pixel. After pixels they are either padding, which is short
+ * or repeats one byte, or what is left of a scan in which damage made the decoder lose its place.
+ */
+static bool skipped_padding(const jpeg_reader *reader)
+{
+    size_t count = (size_t)reader->errors.msg_parm.i[0];
+    if (reader->jpeg.input_scan_number == 0 || count <= FEW_STRAY_BYTES)
+        return true;
+    const uint8_t *end = reader->jpeg.src->next_input_byte;
+    return count <= (size_t)(end - reader->file.bytes) &&
+           memcmp(end - count, end - count + 1, count - 1) == 0;
+}
+
+static bool is_harmless(const jpeg_reader *reader)
+{
+    switch (reader->errors.msg_code) {
+    case JWRN_ADOBE_XFORM:    /* an unknown code for the colour space; the usual one is taken */
+    case JWRN_JFIF_MAJOR:     /* an unknown version number */
+    case JWRN_NOT_SEQUENTIAL: /* wrong values in fields that only progressive files use */
+        return true;
+    case JWRN_EXTRANEOUS_DATA:
+        return skipped_padding(reader);
+    default:
+        return false;
+    }
+}
+
+static void on_message(j_common_ptr jpeg, int level)
+{
+    bool is_warning = level < 0;
+    if (is_warning && !is_harmless((jpeg_reader *)jpeg))
+        on_error(jpeg);
+}
+
+/* Each scan is a pass over the whole image, so a small file of many could take hours. */
+static void limit_scans(j_common_ptr jpeg)
+{
+    jpeg_reader *reader = (jpeg_reader *)jpeg;
+    if (reader->jpeg.input_scan_number > MOST_SCANS)
+        give_up(reader, "it has too many scans");
+}
+
+static void release_reader(void *reader)
+{
+    jpeg_destroy(reader);
+}
+
+/* Scratch keeps the reader. A caller that goes on with it must set `escape` anew. */
+static fsp_status read_header(fsp_run *run, byte_span file, jpeg_reader **opened)
+{
+    TRY_SCRATCH_ZEROS(run, *opened, 1);
+    jpeg_reader *const reader = *opened;
+    FSP_TRY(arena_adopt(run, &run->scratch, reader, release_reader));
+    reader->run = run;
+    reader->file = file;
+    reader->jpeg.err = jpeg_std_error(&reader->errors);
+    reader->errors.error_exit = on_error;
+    reader->errors.emit_message = on_message;
+    reader->progress.progress_monitor = limit_scans;
+    if (setjmp(reader->escape))
+        return reader->failure;
+    jpeg_create_decompress(&reader->jpeg);
+    reader->jpeg.progress = &reader->progress;
+    jpeg_mem_src(&reader->jpeg, file.bytes, file.size);
+    jpeg_save_markers(&reader->jpeg, EXIF_MARKER, UINT16_MAX);
+    jpeg_read_header(&reader->jpeg, TRUE);
     return FSP_OK;
 }
 
 static fsp_status measure(fsp_run *run, byte_span file, image_header *header)
 {
-    jpeg_reader reader;
+    jpeg_reader *reader;
     FSP_TRY(read_header(run, file, &reader));
-    header->size = (image_size){(size_t)reader.width, (size_t)reader.height};
-    byte_span exif = find_segment(file, EXIF_MARKER, "Exif", 4);
-    return exif.size ? exif_orientation(run, exif, &header->orientation) : FSP_OK;
+    header->size = (image_size){reader->jpeg.image_width, reader->jpeg.image_height};
+    for (jpeg_saved_marker_ptr saved = reader->jpeg.marker_list; saved; saved = saved->next) {
+        byte_span segment = {saved->data, saved->data_length};
+        if (HAS_BYTES(segment, 0, "Exif"))
+            return exif_orientation(run, segment, &header->orientation);
+    }
+    return FSP_OK;
 }
 
 /* Down to an eighth comes almost free from the transform. Twice the wanted size is kept, so that
  * the resizing filter decides the result. */
-static image_size reduced_size(const jpeg_reader *reader, image_size wanted)
+static unsigned reduction(j_decompress_ptr jpeg, image_size wanted)
 {
-    size_t width = (size_t)reader->width, height = (size_t)reader->height, divisor = 8;
-    while (divisor > 1 &&
-           (width / divisor < 2 * wanted.width || height / divisor < 2 * wanted.height))
+    unsigned divisor = 8;
+    while (divisor > 1 && (jpeg->image_width / divisor < 2 * wanted.width ||
+                           jpeg->image_height / divisor < 2 * wanted.height))
         divisor /= 2;
-    return (image_size){(width + divisor - 1) / divisor, (height + divisor - 1) / divisor};
+    return divisor;
 }
 
 /* In place. Files with Adobe's segment, which are nearly all, store 255 for no ink. */
@@ -86,25 +146,39 @@ static void inks_to_light(uint8_t *pixels, size_t count, bool is_adobe, bool col
     }
 }
 
+static fsp_status read_pixels(fsp_run *run, j_decompress_ptr jpeg, bool coloured, raster *image)
+{
+    bool has_inks = jpeg->out_color_space == JCS_CMYK;
+    if (!has_inks)
+        jpeg->out_color_space = coloured ? JCS_RGB : JCS_GRAYSCALE;
+    jpeg_start_decompress(jpeg);
+    image_size size = {jpeg->output_width, jpeg->output_height};
+    size_t stride = size.width * (size_t)jpeg->output_components;
+    uint8_t *pixels, **lines;
+    TRY_SCRATCH(run, pixels, stride * size.height);
+    TRY_SCRATCH(run, lines, size.height);
+    for (size_t y = 0; y < size.height; y++)
+        lines[y] = pixels + y * stride;
+    while (jpeg->output_scanline < jpeg->output_height)
+        jpeg_read_scanlines(jpeg, lines + jpeg->output_scanline,
+                            jpeg->output_height - jpeg->output_scanline);
+    if (has_inks)
+        inks_to_light(pixels, size.width * size.height, jpeg->saw_Adobe_marker, coloured);
+    jpeg_finish_decompress(jpeg);
+    *image = (raster){size, coloured, pixels};
+    return FSP_OK;
+}
+
 static fsp_status decode(fsp_run *run, byte_span file, image_size wanted, bool coloured,
                          raster *image)
 {
-    jpeg_reader reader;
+    jpeg_reader *reader;
     FSP_TRY(read_header(run, file, &reader));
-    image_size size = reduced_size(&reader, wanted);
-    bool has_inks = reader.colour_space == TJCS_CMYK || reader.colour_space == TJCS_YCCK;
-    int layout = has_inks ? TJPF_CMYK : coloured ? TJPF_RGB : TJPF_GRAY;
-    uint8_t *pixels;
-    TRY_SCRATCH(run, pixels, size.width * size.height * (size_t)tjPixelSize[layout]);
-    if (tjDecompress2(reader.handle, file.bytes, file.size, pixels, (int)size.width, 0,
-                      (int)size.height, layout,
-                      TJFLAG_ACCURATEDCT | TJFLAG_STOPONWARNING | TJFLAG_LIMITSCANS) != 0)
-        return image_damaged(run, &jpeg_format, tjGetErrorStr2(reader.handle));
-    if (has_inks)
-        inks_to_light(pixels, size.width * size.height,
-                      find_segment(file, ADOBE_MARKER, "Adobe", 5).size > 0, coloured);
-    *image = (raster){size, coloured, pixels};
-    return FSP_OK;
+    reader->jpeg.scale_num = 1;
+    reader->jpeg.scale_denom = reduction(&reader->jpeg, wanted);
+    if (setjmp(reader->escape))
+        return reader->failure;
+    return read_pixels(run, &reader->jpeg, coloured, image);
 }
 
 const image_format jpeg_format = {"JPEG", is_jpeg, measure, decode, .short_header = false};

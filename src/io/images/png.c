@@ -2,6 +2,7 @@
 #include "io/images/orientation.h"
 #include "io/images/signatures.h"
 
+#include <endian.h>
 #include <png.h>
 #include <string.h>
 
@@ -87,18 +88,40 @@ static void read_pass(const png_reader *reader, png_pass pass, image_size size, 
     }
 }
 
+/* The scale depends on all the samples, so they are read before any is converted. */
+static fsp_status read_16_bits(fsp_run *run, const png_reader *reader, raster *image)
+{
+    png_structp png = reader->png;
+    int passes = png_set_interlace_handling(png);
+    png_read_update_info(png, reader->info);
+    size_t channels = png_get_channels(png, reader->info), length = image->size.width * channels;
+    uint16_t *samples;
+    TRY_SCRATCH(run, samples, length * image->size.height);
+    for (int pass = 0; pass < passes; pass++)
+        for (size_t y = 0; y < image->size.height; y++)
+            png_read_row(png, (png_bytep)(samples + y * length), NULL);
+    png_read_end(png, NULL);
+    for (size_t i = 0; i < length * image->size.height; i++)
+        samples[i] = be16toh(samples[i]);
+    return raster_from_deep(run,
+                            (deep_image){image->size, channels, samples, .maximum = UINT16_MAX},
+                            reader->coloured, image);
+}
+
 static fsp_status read_pixels(fsp_run *run, png_reader *reader, raster *image)
 {
     png_structp png = reader->png;
     png_set_read_fn(png, &reader->unread, supply_bytes);
     png_read_info(png, reader->info);
     png_set_expand(png);
-    png_set_scale_16(png);
     png_set_strip_alpha(png);
-    png_read_update_info(png, reader->info);
-
     image_size size = {png_get_image_width(png, reader->info),
                        png_get_image_height(png, reader->info)};
+    image->size = size;
+    if (png_get_bit_depth(png, reader->info) == 16)
+        return read_16_bits(run, reader, image);
+
+    png_read_update_info(png, reader->info);
     uint8_t *pixels, *line;
     TRY_SCRATCH(run, pixels, size.width * size.height * channel_count(reader->coloured));
     TRY_SCRATCH(run, line, png_get_rowbytes(png, reader->info));

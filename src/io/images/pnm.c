@@ -113,20 +113,17 @@ static size_t binary_sample(const pnm_reader *reader, size_t i)
                                        : reader->at[i];
 }
 
-/* Scales a line's samples to 0..255. In a bitmap, 1 is black. */
-static fsp_status read_line(fsp_run *run, pnm_reader *reader, uint8_t *samples)
+static fsp_status read_line(fsp_run *run, pnm_reader *reader, uint16_t *samples)
 {
-    uint32_t maximum = (uint32_t)reader->maximum;
     for (size_t i = 0; i < reader->width * reader->channels; i++) {
         size_t sample;
         if (reader->is_text)
             FSP_TRY(read_number(run, reader, reader->is_bitmap, &sample));
         else
             sample = binary_sample(reader, i);
-        if (sample > maximum)
+        if (sample > reader->maximum)
             return image_damaged(run, &pnm_format, "a pixel is above its maximum value");
-        uint32_t light = (uint32_t)(reader->is_bitmap ? 1 - sample : sample);
-        samples[i] = (uint8_t)((light * UINT8_MAX + maximum / 2) / maximum);
+        samples[i] = (uint16_t)sample;
     }
     if (!reader->is_text)
         reader->at += line_size(reader);
@@ -135,17 +132,14 @@ static fsp_status read_line(fsp_run *run, pnm_reader *reader, uint8_t *samples)
 
 static fsp_status convert(fsp_run *run, pnm_reader *reader, raster *image)
 {
-    uint8_t *pixels, *buffer;
-    size_t stride = reader->width * channel_count(image->coloured);
-    TRY_SCRATCH(run, pixels, stride * reader->height);
-    TRY_SCRATCH(run, buffer, reader->width * reader->channels);
-    for (size_t y = 0; y < reader->height; y++) {
-        FSP_TRY(read_line(run, reader, buffer));
-        convert_pixels(buffer, reader->channels, reader->width, image->coloured,
-                       pixels + y * stride, 1);
-    }
-    image->pixels = pixels;
-    return FSP_OK;
+    uint16_t *samples;
+    size_t length = reader->width * reader->channels;
+    TRY_SCRATCH(run, samples, length * reader->height);
+    for (size_t y = 0; y < reader->height; y++)
+        FSP_TRY(read_line(run, reader, samples + y * length));
+    deep_image deep = {image->size, reader->channels, samples, (uint16_t)reader->maximum,
+                       .inverted = reader->is_bitmap};
+    return raster_from_deep(run, deep, image->coloured, image);
 }
 
 static fsp_status decode(fsp_run *run, byte_span file, image_size wanted, bool coloured,
@@ -161,9 +155,10 @@ static fsp_status decode(fsp_run *run, byte_span file, image_size wanted, bool c
     if (left == needed + 1 && reader.at[-1] == '\r' && reader.at[0] == '\n')
         reader.at++;
     *image = (raster){{reader.width, reader.height}, coloured, reader.at};
-    bool is_as_wanted = !reader.is_text && reader.channels == channel_count(coloured) &&
-                        reader.maximum == UINT8_MAX;
-    return is_as_wanted ? FSP_OK : convert(run, &reader, image);
+    bool holds_bytes = !reader.is_text && reader.maximum == UINT8_MAX;
+    if (holds_bytes && reader.channels == RGB_CHANNELS)
+        return raster_from_rgb(run, reader.at, image->size, line_size(&reader), coloured, image);
+    return holds_bytes && !coloured ? FSP_OK : convert(run, &reader, image);
 }
 
 const image_format pnm_format = {"PNM", matches, measure, decode, .short_header = true};

@@ -12,7 +12,7 @@ static inline bool is_png(byte_span start)
 
 static inline bool is_jpeg(byte_span start)
 {
-    return HAS_BYTES(start, 0, "\xFF\xD8\xFF");
+    return HAS_BYTES(start, 0, "\xFF\xD8\xFF") || HAS_BYTES(start, 0, "\xFF\xD8\0");
 }
 
 static inline bool is_gif(byte_span start)

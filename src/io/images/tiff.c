@@ -10,8 +10,7 @@
 enum { REASON_SIZE = 1024, MOST_BYTES_PER_PIXEL = 8 };
 
 typedef struct tiff_reader {
-    TIFFRGBAImage converter; /* first, so that its callbacks can reach the rest */
-    tileContigRoutine put_tile;
+    TIFFRGBAImage converter;
     TIFF *tiff;
     byte_span file;
     size_t position;
@@ -94,45 +93,151 @@ static fsp_status open_reader(fsp_run *run, byte_span file, tiff_reader **opened
     return arena_adopt(run, &run->scratch, reader->tiff, close_tiff);
 }
 
+static uint16_t short_field(TIFF *tiff, uint32_t tag, uint16_t absent)
+{
+    uint16_t value;
+    return TIFFGetField(tiff, tag, &value) ? value : absent;
+}
+
+static image_size stored_size(TIFF *tiff)
+{
+    uint32_t width = 0, height = 0;
+    TIFFGetField(tiff, TIFFTAG_IMAGEWIDTH, &width);
+    TIFFGetField(tiff, TIFFTAG_IMAGELENGTH, &height);
+    return (image_size){width, height};
+}
+
 static fsp_status measure(fsp_run *run, byte_span file, image_header *header)
 {
     tiff_reader *reader;
     FSP_TRY(open_reader(run, file, &reader));
-    uint32_t width = 0, height = 0, kind = 0;
-    uint16_t orientation = 0, numbers = SAMPLEFORMAT_UINT;
-    TIFFGetField(reader->tiff, TIFFTAG_IMAGEWIDTH, &width);
-    TIFFGetField(reader->tiff, TIFFTAG_IMAGELENGTH, &height);
+    uint32_t kind = 0;
     TIFFGetField(reader->tiff, TIFFTAG_SUBFILETYPE, &kind);
-    TIFFGetField(reader->tiff, TIFFTAG_ORIENTATION, &orientation);
-    TIFFGetField(reader->tiff, TIFFTAG_SAMPLEFORMAT, &numbers);
+    uint16_t numbers = short_field(reader->tiff, TIFFTAG_SAMPLEFORMAT, SAMPLEFORMAT_UINT);
     if (kind & FILETYPE_REDUCEDIMAGE)
         return image_unsupported(run, "camera raw and other preview-first TIFF");
     if (numbers != SAMPLEFORMAT_UINT && numbers != SAMPLEFORMAT_VOID)
         return image_unsupported(run, "signed and floating-point TIFF");
-    *header = (image_header){{width, height}, orientation};
+    *header = (image_header){stored_size(reader->tiff),
+                             short_field(reader->tiff, TIFFTAG_ORIENTATION, 0)};
     return FSP_OK;
 }
 
-/* libtiff multiplies colours by alpha unless it is told that they already are. */
-static void ignore_alpha(TIFF *tiff)
+static fsp_status bad_pixels(fsp_run *run)
 {
-    uint16_t count, *kinds, multiplied = EXTRASAMPLE_ASSOCALPHA;
-    if (TIFFGetField(tiff, TIFFTAG_EXTRASAMPLES, &count, &kinds) && count == 1)
-        TIFFSetField(tiff, TIFFTAG_EXTRASAMPLES, 1, &multiplied);
+    return image_damaged(run, &tiff_format, "its pixels are incomplete or cannot be decoded");
 }
 
-/* libtiff 4.5 loses its place between the lines of a grey tile that overhangs the right edge, if
- * a pixel has several bytes. */
-static void put_tile_by_lines(TIFFRGBAImage *converter, uint32_t *colours, uint32_t left,
-                              uint32_t top, uint32_t width, uint32_t height, int32_t overhang,
-                              int32_t gap, unsigned char *samples)
+/* How grey or RGB samples are stored. A block is a strip or a tile. */
+typedef struct tiff_layout {
+    image_size size, block;
+    size_t depth, channels;
+    size_t planes, samples_per_pixel; /* the planes to read, and a pixel's samples in each */
+    size_t line_size;                 /* of a block, in bytes */
+} tiff_layout;
+
+/* libtiff has put 16-bit samples into the machine's order. Others are packed, highest bit first. */
+static uint16_t sample_at(const uint8_t *line, size_t index, size_t depth)
 {
-    (void)overhang;
-    const tiff_reader *reader = (tiff_reader *)converter;
-    tmsize_t stride = TIFFTileRowSize(reader->tiff);
-    for (ptrdiff_t y = 0; y < height; y++)
-        reader->put_tile(converter, colours + y * ((ptrdiff_t)width + gap), left, top + (uint32_t)y,
-                         width, 1, 0, 0, samples + y * stride);
+    if (depth == 8)
+        return line[index];
+    uint16_t sample = 0;
+    if (depth == 16)
+        memcpy(&sample, line + 2 * index, sizeof sample);
+    else
+        for (size_t bit = index * depth; bit < (index + 1) * depth; bit++)
+            sample = (uint16_t)(sample << 1 | (line[bit / 8] >> (7 - bit % 8) & 1));
+    return sample;
+}
+
+/* `samples` is where the block's first one belongs, and `part` how much of it lies in the image. */
+static void unpack_block(tiff_layout layout, const uint8_t *block, image_size part,
+                         uint16_t *samples)
+{
+    size_t channels_here = layout.channels / layout.planes;
+    for (size_t y = 0; y < part.height; y++)
+        for (size_t c = 0; c < channels_here; c++)
+            for (size_t x = 0; x < part.width; x++)
+                samples[(y * layout.size.width + x) * layout.channels + c] = sample_at(
+                    block + y * layout.line_size, x * layout.samples_per_pixel + c, layout.depth);
+}
+
+static bool read_plane(TIFF *tiff, tiff_layout layout, uint16_t plane, uint8_t *block,
+                       uint16_t *samples)
+{
+    image_size size = layout.size;
+    for (size_t top = 0; top < size.height; top += layout.block.height)
+        for (size_t left = 0; left < size.width; left += layout.block.width) {
+            image_size part = {min_size(layout.block.width, size.width - left),
+                               min_size(layout.block.height, size.height - top)};
+            tmsize_t count =
+                TIFFIsTiled(tiff)
+                    ? TIFFReadTile(tiff, block, (uint32_t)left, (uint32_t)top, 0, plane)
+                    : TIFFReadEncodedStrip(tiff, TIFFComputeStrip(tiff, (uint32_t)top, plane),
+                                           block, -1);
+            if (count < (tmsize_t)(part.height * layout.line_size))
+                return false;
+            unpack_block(layout, block, part,
+                         samples + (top * size.width + left) * layout.channels + plane);
+        }
+    return true;
+}
+
+/* False for the forms that are left to libtiff's converter. */
+static bool find_layout(TIFF *tiff, image_size size, tiff_layout *layout)
+{
+    uint16_t kind = short_field(tiff, TIFFTAG_PHOTOMETRIC, UINT16_MAX);
+    size_t stored = short_field(tiff, TIFFTAG_SAMPLESPERPIXEL, 1);
+    size_t channels = channel_count(kind == PHOTOMETRIC_RGB);
+    bool planar = short_field(tiff, TIFFTAG_PLANARCONFIG, 0) == PLANARCONFIG_SEPARATE;
+    bool tiled = TIFFIsTiled(tiff);
+    uint32_t width = (uint32_t)size.width, height = (uint32_t)size.height;
+    TIFFGetField(tiff, TIFFTAG_TILEWIDTH, &width);
+    TIFFGetField(tiff, tiled ? TIFFTAG_TILELENGTH : TIFFTAG_ROWSPERSTRIP, &height);
+    *layout = (tiff_layout){.size = size,
+                            .block = {width, height},
+                            .depth = short_field(tiff, TIFFTAG_BITSPERSAMPLE, 1),
+                            .channels = channels,
+                            .planes = planar ? channels : 1,
+                            .samples_per_pixel = planar ? 1 : stored,
+                            .line_size =
+                                (size_t)(tiled ? TIFFTileRowSize(tiff) : TIFFScanlineSize(tiff))};
+    return kind <= PHOTOMETRIC_RGB && stored >= channels && layout->depth <= 16 && width && height;
+}
+
+/* A file may say how much of its range it uses. That is believed if the samples bear it out. */
+static uint16_t stated_maximum(TIFF *tiff, size_t depth, const uint16_t *samples, size_t count)
+{
+    uint16_t full = (uint16_t)((1U << depth) - 1);
+    uint16_t stated = short_field(tiff, TIFFTAG_MAXSAMPLEVALUE, 0);
+    if (depth <= 8 || stated == 0 || stated >= full)
+        return full;
+    for (size_t i = 0; i < count; i++)
+        if (samples[i] > stated)
+            return full;
+    return stated;
+}
+
+/* libtiff's converter would refuse 10 or 12 bits, cut 16 to their upper 8, and mix alpha in. */
+static fsp_status read_grey_or_rgb(fsp_run *run, const tiff_reader *reader, tiff_layout layout,
+                                   bool coloured, raster *image)
+{
+    TIFF *tiff = reader->tiff;
+    tmsize_t block_size = TIFFIsTiled(tiff) ? TIFFTileSize(tiff) : TIFFStripSize(tiff);
+    if (block_size <= 0 || block_size > (tmsize_t)MOST_BYTES_PER_PIXEL * LIMIT_PIXELS)
+        return bad_pixels(run);
+    size_t count = layout.size.width * layout.size.height * layout.channels;
+    uint8_t *block;
+    uint16_t *samples;
+    TRY_SCRATCH_ZEROS(run, block, (size_t)block_size);
+    TRY_SCRATCH(run, samples, count);
+    for (size_t plane = 0; plane < layout.planes; plane++)
+        if (!read_plane(tiff, layout, (uint16_t)plane, block, samples) || reader->bad_jpeg)
+            return bad_pixels(run);
+    deep_image deep = {layout.size, layout.channels, samples,
+                       stated_maximum(tiff, layout.depth, samples, count),
+                       short_field(tiff, TIFFTAG_PHOTOMETRIC, 0) == PHOTOMETRIC_MINISWHITE};
+    return raster_from_deep(run, deep, coloured, image);
 }
 
 static void end_converter(void *converter)
@@ -144,25 +249,16 @@ static fsp_status begin_converter(fsp_run *run, tiff_reader *reader)
 {
     TIFFRGBAImage *converter = &reader->converter;
     char reason[REASON_SIZE];
-    ignore_alpha(reader->tiff);
     if (!TIFFRGBAImageBegin(converter, reader->tiff, true, reason))
         return run_fail(run, FSP_ERROR_DATA,
                         "this form of TIFF cannot be read (%s); replace or remove it", reason);
     converter->req_orientation = converter->orientation; /* as stored: libtiff cannot turn */
-    if (TIFFIsTiled(reader->tiff) && converter->isContig &&
-        converter->photometric <= PHOTOMETRIC_MINISBLACK) {
-        reader->put_tile = converter->put.contig;
-        converter->put.contig = put_tile_by_lines;
-    }
     return arena_adopt(run, &run->scratch, converter, end_converter);
 }
 
-static fsp_status decode(fsp_run *run, byte_span file, image_size wanted, bool coloured,
-                         raster *image)
+/* Palettes, inks and other colour spaces. */
+static fsp_status read_converted(fsp_run *run, tiff_reader *reader, bool coloured, raster *image)
 {
-    (void)wanted;
-    tiff_reader *reader;
-    FSP_TRY(open_reader(run, file, &reader));
     FSP_TRY(begin_converter(run, reader));
     TIFFRGBAImage *converter = &reader->converter;
     image_size size = {converter->width, converter->height};
@@ -170,7 +266,7 @@ static fsp_status decode(fsp_run *run, byte_span file, image_size wanted, bool c
     TRY_SCRATCH(run, colours, size.width * size.height);
     if (!TIFFRGBAImageGet(converter, colours, converter->width, converter->height) ||
         reader->bad_jpeg)
-        return image_damaged(run, &tiff_format, "its pixels are incomplete or cannot be decoded");
+        return bad_pixels(run);
     uint8_t *pixels = (uint8_t *)colours; /* each pixel lands on a colour already read */
     for (size_t i = 0; i < size.width * size.height; i++) {
         uint8_t colour[] = {TIFFGetR(colours[i]), TIFFGetG(colours[i]), TIFFGetB(colours[i])};
@@ -178,6 +274,18 @@ static fsp_status decode(fsp_run *run, byte_span file, image_size wanted, bool c
     }
     *image = (raster){size, coloured, pixels};
     return FSP_OK;
+}
+
+static fsp_status decode(fsp_run *run, byte_span file, image_size wanted, bool coloured,
+                         raster *image)
+{
+    (void)wanted;
+    tiff_reader *reader;
+    tiff_layout layout;
+    FSP_TRY(open_reader(run, file, &reader));
+    return find_layout(reader->tiff, stored_size(reader->tiff), &layout)
+               ? read_grey_or_rgb(run, reader, layout, coloured, image)
+               : read_converted(run, reader, coloured, image);
 }
 
 const image_format tiff_format = {"TIFF", is_tiff, measure, decode, .short_header = false};

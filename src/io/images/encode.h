@@ -1,4 +1,4 @@
-/* Writing PNG, on libpng. */
+/* Writing PNG, on libpng, and JPEG, on TurboJPEG. */
 #pragma once
 
 #include "io/images/image.h"
@@ -6,3 +6,5 @@
 /* The bytes of a file, in scratch. */
 FSP_MUST_USE fsp_status png_encode(fsp_run *run, const raster *image, const uint8_t **file,
                                    size_t *file_size);
+FSP_MUST_USE fsp_status jpeg_encode(fsp_run *run, const raster *image, const uint8_t **file,
+                                    size_t *file_size);
