@@ -86,6 +86,16 @@ static fsp_status store_rate(const option_entry *entry, const char *text, double
     return FSP_OK;
 }
 
+static fsp_status store_score(const option_entry *entry, const char *text, double *score)
+{
+    char *end;
+    *score = strtod(text, &end);
+    if (*end || !(*score > 0 && *score <= 100))
+        return fail(FSP_ERROR_USAGE, "--%s takes a score above 0, such as 0.3, not '%s'",
+                    entry->name, text);
+    return FSP_OK;
+}
+
 static fsp_status store(const option_entry *entry, const char *text, arguments *parsed)
 {
     void *field = (char *)parsed + entry->field;
@@ -106,6 +116,8 @@ static fsp_status store(const option_entry *entry, const char *text, arguments *
         return store_number(entry, text, field);
     case VALUE_RATE:
         return store_rate(entry, text, field);
+    case VALUE_SCORE:
+        return store_score(entry, text, field);
     case VALUE_SIZE:
         return store_size(entry, text, field);
     }

@@ -77,3 +77,15 @@ fsp_status destination_check_table(const char *path, const text_list *inputs)
         return fail(FSP_ERROR_USAGE, "the output %s must end in .csv or .npy", path);
     return destination_check(path, true, inputs);
 }
+
+fsp_status destination_check_folder(const char *path)
+{
+    struct stat status;
+    if (lstat(path, &status) == 0)
+        return fail(FSP_ERROR_USAGE, "%s exists already; give a new folder for the crops", path);
+    char copy[PATH_MAX];
+    snprintf(copy, sizeof copy, "%s", path);
+    if (errno != ENOENT || access(dirname(copy), W_OK | X_OK) != 0)
+        return fail(FSP_ERROR_FILE, "cannot create %s: %s", path, strerror(errno));
+    return FSP_OK;
+}

@@ -12,3 +12,5 @@ FSP_MUST_USE fsp_status destination_check(const char *path, bool output_ending,
                                           const text_list *inputs);
 /* The same for a table, which must be .csv or .npy. */
 FSP_MUST_USE fsp_status destination_check_table(const char *path, const text_list *inputs);
+/* Fails unless a new folder of this name can be made. */
+FSP_MUST_USE fsp_status destination_check_folder(const char *path);

@@ -17,6 +17,7 @@ typedef enum option_id {
     OPTION_TOP,
     OPTION_ANNOTATE,
     OPTION_FALSE_ACCEPT,
+    OPTION_THRESHOLD,
     OPTION_INNER_FOLDS,
     OPTION_INNER_REPEATS,
     OPTION_SIZE,
@@ -70,7 +71,7 @@ typedef struct arguments {
     size_t repeats, top, threads;
     const char *format, *group, *group_pattern;
     size_t shuffles, strangers;
-    double false_accept;
+    double false_accept, threshold;
     bool per_class, confusion;
     fsp_search_options search;
     image_size size, shape;
@@ -87,6 +88,7 @@ typedef enum value_kind {
     VALUE_LIST,  /* text_list: the option may repeat */
     VALUE_COUNT, /* size_t */
     VALUE_RATE,  /* double */
+    VALUE_SCORE, /* double */
     VALUE_SEED,  /* uint64_t */
     VALUE_SIZE   /* image_size */
 } value_kind;

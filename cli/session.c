@@ -32,6 +32,7 @@ void session_open(session *work)
 void session_close(session *work)
 {
     json_decref(work->result);
+    free(work->clusters);
     fsp_data_free(work->transformed);
     fsp_data_free(work->test);
     fsp_data_free(work->data);
@@ -239,6 +240,8 @@ static fsp_status write_report(session *work, const command *chosen)
     snprintf(call, sizeof call, "facespace %s %s", chosen->name, basename(input));
     if (work->model)
         return fsp_report_model(work->context, work->model, work->data, call, path);
+    if (work->clusters)
+        return fsp_report_clusters(work->context, work->data, work->clusters, call, path);
     char *json = allocated(json_dumps(work->result, JSON_COMPACT));
     fsp_status status =
         fsp_report_results(work->context, json, work->data, *title ? title : call, path);

@@ -17,6 +17,7 @@ struct session {
     fsp_data *data, *test, *transformed;
     fsp_model *model;
     fsp_model *stored; /* the file's, if `model` is that at another false-accept rate */
+    int32_t *clusters; /* of the rows of `data` */
     double fit_seconds;
     json_t *result;
 };
@@ -55,5 +56,5 @@ FSP_MUST_USE fsp_status session_describe_change(session *work, const fsp_model *
 fsp_status session_print(const session *work, void (*in_words)(const json_t *result));
 
 /* Runs a command. With --report, checks that path first and ends by writing the page: of the model
- * if the command left one, or else of its result and data. */
+ * or the clusters if the command left them, or else of its result and data. */
 FSP_MUST_USE fsp_status session_run(session *work, const command *chosen);

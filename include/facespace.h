@@ -459,6 +459,35 @@ FSP_API FSP_MUST_USE fsp_status fsp_faces_annotate(fsp_context *context, const f
                                                    size_t first, size_t count,
                                                    const char *const *captions, const char *path);
 
+/* ---- Clusters ---- */
+
+/* Reads a table that needs no labels, such as .npy or .csv with a vector in each row. */
+FSP_API FSP_MUST_USE fsp_status fsp_data_load_vectors(fsp_context *context, const char *path,
+                                                      const fsp_load_options *options,
+                                                      fsp_data **data);
+
+typedef struct fsp_cluster_options {
+    double threshold; /* clusters merge above this score; by default it rises with their number */
+    uint64_t reserved[15];
+} fsp_cluster_options;
+
+/* Groups up to 500,000 faces by person: the rows of fsp_faces_load, or a table of vectors. Fills
+ * one cluster per row, counting from 0 by falling size, and of equal sizes by the first row. A face
+ * seen once has its own, and a row with a problem has -1. Two faces of one photo never share one.
+ * `threshold`, unless NULL, gets the one at which merging ended. Time grows as rows squared. */
+FSP_API FSP_MUST_USE fsp_status fsp_faces_cluster(fsp_context *context, const fsp_data *faces,
+                                                  const fsp_cluster_options *options,
+                                                  int32_t *clusters, double *threshold);
+/* Both read the photos again, and leave out rows whose cluster is negative. This makes a new
+ * folder, whole or not at all, with a subfolder of JPEG crops for each cluster. */
+FSP_API FSP_MUST_USE fsp_status fsp_clusters_save_crops(fsp_context *context, const fsp_data *faces,
+                                                        const int32_t *clusters,
+                                                        const char *folder);
+/* A contact sheet: one self-contained HTML page with up to 1,700 of the faces. */
+FSP_API FSP_MUST_USE fsp_status fsp_report_clusters(fsp_context *context, const fsp_data *faces,
+                                                    const int32_t *clusters, const char *title,
+                                                    const char *path);
+
 /* ---- Networks ---- */
 
 /* The pretrained face networks, whose state is "ready", "missing" or "damaged":

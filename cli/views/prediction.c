@@ -2,6 +2,7 @@
 
 #include "terminal/progress.h"
 #include "terminal/table.h"
+#include "views/box.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -21,9 +22,7 @@ json_t *prediction_view_json(const fsp_model *model, const fsp_data *data,
     json_t *list = json_array();
     for (size_t i = 0; i < input.rows; i++) {
         fsp_face face = fsp_data_face(data, i);
-        json_t *box = face.width ? json_pack("{si si si si}", "x", face.x, "y", face.y, "width",
-                                             face.width, "height", face.height)
-                                 : NULL;
+        json_t *box = box_json(face);
         json_t *one = json_pack("{so ss? ss? sf so* ss*}", "input", result_name(input.row_names[i]),
                                 "label", class_name(model, found[i].label), "nearest",
                                 class_name(model, found[i].nearest), "confidence",
@@ -61,15 +60,6 @@ static void add_runners_up(table *grid, const json_t *prediction)
     free(text);
 }
 
-static void add_box(table *grid, const json_t *box)
-{
-    if (box)
-        table_cell(grid, "%zux%zu+%zu+%zu", count_at(box, "width"), count_at(box, "height"),
-                   count_at(box, "x"), count_at(box, "y"));
-    else
-        table_cell(grid, "%s", "");
-}
-
 static void add_padded(table *grid, const char *text, size_t *width)
 {
     if (grid->tabs) {
@@ -101,7 +91,7 @@ void prediction_view_batch(const json_t *result, const char *(*answer)(const jso
         if (columns->ranked)
             add_runners_up(&grid, one);
         if (columns->boxed)
-            add_box(&grid, json_object_get(one, "box"));
+            box_cell(&grid, json_object_get(one, "box"));
     }
     table_finish(&grid);
 }

@@ -83,6 +83,18 @@ fsp_status fsp_data_stream_probes(fsp_context *context, const fsp_model *model,
     return run_end(&run, status);
 }
 
+fsp_status fsp_data_load_vectors(fsp_context *context, const char *path,
+                                 const fsp_load_options *options, fsp_data **data)
+{
+    fsp_run run = run_begin(context, "reading");
+    options = OR_DEFAULTS(options);
+    *data = NULL;
+    fsp_status status = CHECK_RESERVED(&run, options);
+    if (status == FSP_OK)
+        status = load_unlabelled_table(&run, path, options, data);
+    return run_end(&run, status);
+}
+
 fsp_status fsp_faces_detect(fsp_context *context, const char *const *paths, size_t count,
                             const fsp_load_options *options, fsp_data **faces)
 {

@@ -210,3 +210,11 @@ fsp_status load_unlabelled(fsp_run *run, const data_schema *schema, const char *
     FSP_TRY(photos_at(run, paths, count, &photos));
     return load_unlabelled_photos(run, schema, photos, count, options, reader, batches, data);
 }
+
+fsp_status load_unlabelled_table(fsp_run *run, const char *path, const fsp_load_options *options,
+                                 fsp_data **data)
+{
+    FSP_TRY(data_create(run, data));
+    return finish(run, table_load_probes(run, path, options, &(data_schema){0}, NULL, *data), path,
+                  data);
+}

@@ -25,3 +25,6 @@ FSP_MUST_USE fsp_status load_unlabelled_photos(fsp_run *run, const data_schema *
 /* Paths as photos, in scratch. */
 FSP_MUST_USE fsp_status photos_at(fsp_run *run, const char *const *paths, size_t count,
                                   fsp_photo **photos);
+/* A table alone, with any columns. */
+FSP_MUST_USE fsp_status load_unlabelled_table(fsp_run *run, const char *path,
+                                              const fsp_load_options *options, fsp_data **data);

@@ -32,6 +32,10 @@ const char page_head[] =
     "figcaption{margin-top:.4em;max-width:57em}\n"
     "button{font:inherit;font-size:12px;color:#0061a0;background:none;border:1px solid #cfd8df;"
     "border-radius:4px;padding:0 6px;cursor:pointer}\n"
+    ".faces{display:grid;grid-template-columns:repeat(auto-fill,minmax(88px,1fr));gap:8px 6px}\n"
+    ".faces img{display:block;width:100%;aspect-ratio:1;object-fit:cover;border-radius:4px}\n"
+    ".faces b,.faces span{display:block;font-size:11px;white-space:nowrap;overflow:hidden;"
+    "text-overflow:ellipsis}.faces span{color:#555}\n"
     "@media print{button{display:none}.table{max-height:none}}\n"
     "</style>\n";
 

@@ -11,9 +11,7 @@ static const uint8_t dlib_points[POPULATION_POINTS * DLIB_SIZE + 1] =
 
 const uint8_t *population_for(const char *network, size_t size)
 {
-    static const char dlib[] =
-        "dlib:55533b28a95800a551ba546ba62fe69625c7e95a7061c338adffead08719da30";
-    return network && strcmp(network, dlib) == 0 && size == DLIB_SIZE ? dlib_points : NULL;
+    return network && strcmp(network, DLIB_NETWORK) == 0 && size == DLIB_SIZE ? dlib_points : NULL;
 }
 
 fsp_status population_unpack(fsp_run *run, const uint8_t *points, size_t size,

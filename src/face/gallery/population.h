@@ -7,6 +7,8 @@
 
 enum { POPULATION_POINTS = 2000 };
 
+#define DLIB_NETWORK "dlib:55533b28a95800a551ba546ba62fe69625c7e95a7061c338adffead08719da30"
+
 /* POPULATION_POINTS rows of `size` bytes, or NULL if there are none for this network. */
 const uint8_t *population_for(const char *network, size_t size);
 

@@ -67,7 +67,7 @@ fsp_status space_whiten(fsp_run *run, const space *where, float_matrix vectors)
                         &(block_work){.where = where, .vectors = vectors});
 }
 
-static float distance_at(float cosine)
+float distance_at(float cosine)
 {
     return 1 - cosine > least_distance ? fminf(1 - cosine, 2) : least_distance;
 }

@@ -48,6 +48,7 @@ FSP_MUST_USE fsp_status space_whiten(fsp_run *run, const space *where, float_mat
 FSP_MUST_USE fsp_status space_offsets(fsp_run *run, const space *where, float_matrix vectors,
                                       const size_t *photos, float *offsets);
 
+float distance_at(float cosine);
 float vector_distance(const float *a, const float *b, size_t size);
 /* A row for each probe, with its distance from each template. */
 void space_distances(fsp_run *run, const space *where, float_matrix probes, float_matrix distances);

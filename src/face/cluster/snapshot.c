@@ -1,0 +1,28 @@
+#include "face/cluster/snapshot.h"
+
+#include "face/align/region.h"
+
+#include <math.h>
+
+fsp_status snapshot_source(fsp_run *run, const fsp_data *faces, size_t row, raster *photo)
+{
+    photo_source source = {.path = faces->row_names[row]};
+    FSP_TRY(run_locate(run, image_measure(run, source.path, &source.size), source.path));
+    if (!source.size.width)
+        return run_fail(run, FSP_ERROR_DATA, "%s: this is not an image, so no face can be cut out",
+                        source.path);
+    return run_locate(run, photo_read_colour(run, &source, photo), source.path);
+}
+
+fsp_status snapshot_cut(fsp_run *run, const raster *photo, fsp_face face, double margin,
+                        size_t side, raster *picture)
+{
+    if (!face.width)
+        return raster_at_size(run, photo, size_within(photo->size, 1, (double)side), picture);
+    double extent = margin * fmax(face.width, face.height);
+    region area = {face.x + face.width / 2.0, face.y + face.height / 2.0, extent, extent, 0};
+    uint8_t *pixels;
+    TRY_SCRATCH(run, pixels, side * side * channel_count(photo->coloured));
+    *picture = (raster){{side, side}, photo->coloured, pixels};
+    return region_cut(run, photo, area, picture->size, pixels);
+}
