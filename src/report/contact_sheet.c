@@ -4,7 +4,7 @@
 #include "face/cluster/cluster.h"
 #include "face/cluster/snapshot.h"
 #include "face/photo_facts.h"
-#include "io/images/jpeg_encode.h"
+#include "io/images/encode.h"
 #include "report/page.h"
 
 #include <nettle/base64.h>

@@ -7,7 +7,7 @@
 #include "face/cluster/cluster.h"
 #include "face/cluster/snapshot.h"
 #include "face/photo_facts.h"
-#include "io/images/jpeg_encode.h"
+#include "io/images/encode.h"
 
 #include <errno.h>
 #include <ftw.h>
