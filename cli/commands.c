@@ -6,12 +6,26 @@
 
 extern const command train_command, predict_command, enroll_command, forget_command, verify_command,
     evaluate_command, select_command, transform_command, inspect_command, reproduce_command,
-    detect_command, cluster_command, stages_command, models_command;
+    detect_command, cluster_command, stages_command, models_command, compare_command, embed_command;
 
 const command *const commands[] = {
-    &train_command,   &predict_command,   &enroll_command,   &forget_command, &verify_command,
-    &detect_command,  &cluster_command,   &evaluate_command, &select_command, &transform_command,
-    &inspect_command, &reproduce_command, &stages_command,   &models_command, NULL,
+    &train_command,
+    &predict_command,
+    &enroll_command,
+    &forget_command,
+    &verify_command,
+    &compare_command,
+    &detect_command,
+    &embed_command,
+    &cluster_command,
+    &evaluate_command,
+    &select_command,
+    &transform_command,
+    &inspect_command,
+    &reproduce_command,
+    &stages_command,
+    &models_command,
+    NULL,
 };
 
 const command *command_find(const char *name)

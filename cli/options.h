@@ -16,6 +16,8 @@ typedef enum option_id {
     OPTION_CONFUSION,
     OPTION_TOP,
     OPTION_ANNOTATE,
+    OPTION_PAIRS,
+    OPTION_ONE_FACE,
     OPTION_FALSE_ACCEPT,
     OPTION_THRESHOLD,
     OPTION_INNER_FOLDS,
@@ -76,6 +78,8 @@ typedef struct arguments {
     fsp_search_options search;
     image_size size, shape;
     const char *report, *annotate, *detect, *embedder, *crops;
+    const char *pairs;
+    bool one_face;
     const char *checkpoint;
     bool no_checkpoint;
     uint64_t seed;

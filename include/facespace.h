@@ -434,7 +434,8 @@ FSP_API FSP_MUST_USE fsp_status fsp_model_update(fsp_context *context, const cha
 typedef struct fsp_face {
     int32_t x, y, width, height; /* its box in the upright photo; all 0 without detection */
     const char *problem; /* NULL, or why the row holds no usable face, such as "no face found" */
-    uint64_t reserved[13];
+    size_t left_out;     /* the photo's less prominent faces that were given no row */
+    uint64_t reserved[12];
 } fsp_face;
 
 FSP_API fsp_face fsp_data_face(const fsp_data *data, size_t row);
@@ -487,6 +488,27 @@ FSP_API FSP_MUST_USE fsp_status fsp_clusters_save_crops(fsp_context *context, co
 FSP_API FSP_MUST_USE fsp_status fsp_report_clusters(fsp_context *context, const fsp_data *faces,
                                                     const int32_t *clusters, const char *title,
                                                     const char *path);
+
+/* ---- Faces without a model ---- */
+
+/* Whether the most prominent faces of photos[0] and photos[1] are one person's, then those of
+ * photos[2] and photos[3], and so on for up to a million pairs. Each photo is read once. A
+ * `false_accept` of 0 means 0.01. Where a photo has a problem, `same` and `score` are null.
+ * {false_accept, threshold, network,
+ *  pairs: [{same, score, photos: [{input, faces, box: {x, y, width, height}, problem}]}]} */
+FSP_API FSP_MUST_USE fsp_status fsp_photos_compare(fsp_context *context, const fsp_photo *photos,
+                                                   size_t pairs, const fsp_load_options *options,
+                                                   double false_accept, char **json);
+/* The same for a text file with two paths on each line. */
+FSP_API FSP_MUST_USE fsp_status fsp_photos_compare_list(fsp_context *context, const char *path,
+                                                        const fsp_load_options *options,
+                                                        double false_accept, char **json);
+/* A table with the vector of every face in images and folders, or of each photo's most prominent.
+ * A row is named PATH[WIDTHxHEIGHT+X+Y], and fsp_data_face has its box. Photos with a problem are
+ * left out with a warning. If each photo is in a subfolder and gives one row, that is its label. */
+FSP_API FSP_MUST_USE fsp_status fsp_photos_embed(fsp_context *context, const fsp_photo *photos,
+                                                 size_t count, const fsp_load_options *options,
+                                                 bool one_face, fsp_data **vectors);
 
 /* ---- Networks ---- */
 

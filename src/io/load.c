@@ -2,6 +2,7 @@
 #include "io/load.h"
 
 #include "base/text.h"
+#include "io/folders/image_rows.h"
 #include "io/pattern.h"
 #include "io/tables/labels.h"
 #include "io/tables/table.h"
@@ -217,4 +218,18 @@ fsp_status load_unlabelled_table(fsp_run *run, const char *path, const fsp_load_
     FSP_TRY(data_create(run, data));
     return finish(run, table_load_probes(run, path, options, &(data_schema){0}, NULL, *data), path,
                   data);
+}
+
+fsp_status load_each_photo(fsp_run *run, const fsp_photo *photos, const size_t *chosen,
+                           size_t count, const fsp_load_options *options, photo_reader reader,
+                           fsp_data **data)
+{
+    if (options->exclude_count)
+        return run_fail(run, FSP_ERROR_USAGE, "these photos cannot be excluded");
+    file_listing listing = {.options = options, .tolerant = true, .all_named = true};
+    for (size_t i = 0; i < count; i++)
+        FSP_TRY(listing_add_photo(run, &listing, photos, chosen[i]));
+    FSP_TRY(listing_keep_images(run, &listing));
+    FSP_TRY(batch_create(run, data));
+    return reader.read(run, reader.self, &listing, *data);
 }

@@ -28,3 +28,8 @@ FSP_MUST_USE fsp_status photos_at(fsp_run *run, const char *const *paths, size_t
 /* A table alone, with any columns. */
 FSP_MUST_USE fsp_status load_unlabelled_table(fsp_run *run, const char *path,
                                               const fsp_load_options *options, fsp_data **data);
+/* A row for each of the chosen photos. One that is missing or no image gets a warning and a row
+ * with a problem. The data is freed with scratch. */
+FSP_MUST_USE fsp_status load_each_photo(fsp_run *run, const fsp_photo *photos, const size_t *chosen,
+                                        size_t count, const fsp_load_options *options,
+                                        photo_reader reader, fsp_data **data);

@@ -101,6 +101,7 @@ static fsp_status take_faces(fsp_run *run, const cropping *job, const photo_sour
     for (size_t i = 0; i < crops->count; i++) {
         const found_face *face = &found->faces[i];
         crops->faces[i] = box_of(face->box, found->image.size, source->size);
+        crops->faces[i].left_out = crops->left_out;
         region area = framing_around(&job->framing, face->aligned);
         FSP_TRY(cut_row(run, &found->image, area, job->size,
                         crops->pixels + i * job->size.width * job->size.height));

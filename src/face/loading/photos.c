@@ -9,7 +9,7 @@
 
 #include <string.h>
 
-enum { SHOWN_WIDTH = 96 };
+enum { SHOWN_WIDTH = 96, UNUSED_SIDE = 16 };
 
 static const image_size crop_size = {FACE_CROP_WIDTH, FACE_CROP_HEIGHT};
 /* These crops are for people to see too, so they keep their proportions. */
@@ -215,6 +215,8 @@ fsp_status photos_read_embedded(fsp_run *run, void *self, file_listing *listing,
     face_reading *reading = self;
     cropping job = {.listing = listing, .size = shown_size, .one_face = reading->one_face};
     FSP_TRY(tools_for_training(run, listing->options->embedder, &job.tools));
+    if (reading->vectors_only)
+        job.size = job.tools.embedder ? (image_size){UNUSED_SIDE, UNUSED_SIDE} : crop_size;
     if (listing->options->detect == FSP_DETECT_NEVER) {
         FSP_TRY(photo_facts_attach(run, (photo_facts){0}, data));
         FSP_TRY(read_whole(run, &job, data));

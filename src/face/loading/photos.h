@@ -22,8 +22,9 @@ FSP_MUST_USE fsp_status photos_read_all_faces(fsp_run *run, void *unused, file_l
                                               fsp_data *data);
 
 typedef struct face_reading {
-    bool one_face; /* of each photo: the most prominent */
-    size_t faces;  /* found in the batches so far */
+    bool one_face;     /* of each photo: the most prominent */
+    bool vectors_only; /* nobody will look at the crops, so they may be small */
+    size_t faces;      /* found in the batches so far */
 } face_reading;
 
 /* Likewise, with the embeddings that the options ask for, if a network is to be had. Photos that

@@ -29,7 +29,10 @@ static fsp_status measure_range(fsp_run *run, void *shared, size_t begin, size_t
     listed_file *files = listing->files;
     for (size_t i = begin; i < end; i++) {
         fsp_photo photo = listed_photo(&files[i]);
-        FSP_TRY(listing_settle(run, listing, i, source_measure(run, &photo, &files[i].size)));
+        fsp_status status = source_measure(run, &photo, &files[i].size);
+        if (status == FSP_OK && !files[i].size.width && listing->all_named)
+            status = run_fail(run, FSP_ERROR_DATA, "this is not an image");
+        FSP_TRY(listing_settle(run, listing, i, status));
     }
     return run_poll(run);
 }

@@ -48,6 +48,7 @@ typedef struct file_listing {
     size_t top_folders;                 /* directly in a listed one, be they excluded or not */
     const char *entered; /* the inner folder whose subfolders gave the labels, or NULL */
     bool tolerant;       /* an image that cannot be read gets a row with a problem */
+    bool all_named;      /* by the user, so a file that is no image is not skipped */
     bool cut_out; /* the reader cut the rows out of the images, whose sizes so do not matter */
     bool labelled_by_names, labelled_by_list;
     batching *batches;                /* NULL to read all at once */
