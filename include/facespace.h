@@ -479,7 +479,7 @@ typedef struct fsp_cluster_options {
 FSP_API FSP_MUST_USE fsp_status fsp_faces_cluster(fsp_context *context, const fsp_data *faces,
                                                   const fsp_cluster_options *options,
                                                   int32_t *clusters, double *threshold);
-/* Both read the photos again, and leave out rows whose cluster is negative. This makes a new
+/* Both read the photos' files again, and leave out rows whose cluster is negative. This makes a new
  * folder, whole or not at all, with a subfolder of JPEG crops for each cluster. */
 FSP_API FSP_MUST_USE fsp_status fsp_clusters_save_crops(fsp_context *context, const fsp_data *faces,
                                                         const int32_t *clusters,

@@ -5,6 +5,7 @@ The scikit-learn estimators, such as `facespace.LDDR`, are listed in `facespace.
 
 from typing import TYPE_CHECKING
 
+from ._clusters import ClusteredFace, cluster
 from ._data import Dataset, load
 from ._faces import Face, Recogniser
 from ._model import Model
@@ -13,11 +14,13 @@ from ._networks import get_networks, networks
 from ._training import evaluate, fit, stages
 
 __all__ = [
+    "ClusteredFace",
     "Dataset",
     "Face",
     "FacespaceWarning",
     "Model",
     "Recogniser",
+    "cluster",
     "evaluate",
     "fit",
     "get_networks",

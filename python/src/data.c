@@ -56,7 +56,10 @@ static PyObject *load_labelled(PyObject *arguments, PyObject *kept)
     return wrap_data(succeeded, data, NULL);
 }
 
-static PyObject *load_photos(PyObject *arguments, PyObject *kept)
+typedef fsp_status photo_loader(fsp_context *, const fsp_photo *, size_t, const fsp_load_options *,
+                                fsp_data **);
+
+static PyObject *load_with(photo_loader *loader, PyObject *arguments, PyObject *kept)
 {
     library_call call = {0};
     fsp_load_options options = {0};
@@ -67,8 +70,18 @@ static PyObject *load_photos(PyObject *arguments, PyObject *kept)
         !borrow_photos(kept, listed, &photos, &count) || !read_options(kept, given, &options))
         return NULL;
     fsp_data *data = NULL;
-    bool succeeded = CALL(&call, fsp_photos_load, photos, count, &options, &data);
+    bool succeeded = CALL(&call, loader, photos, count, &options, &data);
     return wrap_data(succeeded, data, NULL);
+}
+
+static PyObject *load_photos(PyObject *arguments, PyObject *kept)
+{
+    return load_with(fsp_photos_load, arguments, kept);
+}
+
+static PyObject *load_faces(PyObject *arguments, PyObject *kept)
+{
+    return load_with(fsp_photos_load_faces, arguments, kept);
 }
 
 static PyObject *load_unlabelled(PyObject *arguments, PyObject *kept)
@@ -109,6 +122,11 @@ FUNCTION(data_load)
 FUNCTION(data_load_photos)
 {
     return with_list(load_photos, arguments);
+}
+
+FUNCTION(data_load_faces)
+{
+    return with_list(load_faces, arguments);
 }
 
 FUNCTION(data_load_probes)
@@ -155,5 +173,6 @@ FUNCTION(default_pipeline)
 }
 
 PyMethodDef data_functions[] = {
-    ENTRY(data_new),   ENTRY(data_load), ENTRY(data_load_photos), ENTRY(data_load_probes),
-    ENTRY(data_table), ENTRY(data_face), ENTRY(default_pipeline), {0}};
+    ENTRY(data_new),        ENTRY(data_load),        ENTRY(data_load_photos),
+    ENTRY(data_load_faces), ENTRY(data_load_probes), ENTRY(data_table),
+    ENTRY(data_face),       ENTRY(default_pipeline), {0}};
