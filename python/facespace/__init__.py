@@ -6,6 +6,7 @@ The scikit-learn estimators, such as `facespace.LDDR`, are listed in `facespace.
 from typing import TYPE_CHECKING
 
 from ._clusters import ClusteredFace, cluster
+from ._comparison import Comparison, Embeddings, compare, compare_pairs, embed
 from ._data import Dataset, load
 from ._faces import Face, Recogniser
 from ._model import Model
@@ -15,12 +16,17 @@ from ._training import evaluate, fit, stages
 
 __all__ = [
     "ClusteredFace",
+    "Comparison",
     "Dataset",
+    "Embeddings",
     "Face",
     "FacespaceWarning",
     "Model",
     "Recogniser",
     "cluster",
+    "compare",
+    "compare_pairs",
+    "embed",
     "evaluate",
     "fit",
     "get_networks",

@@ -56,6 +56,14 @@ def data_load_probes(
 ) -> Data:
     """Without a model, detects faces."""
 
+def embed(
+    threads: int, photos: tuple[_Photo, ...], options: _LoadOptions, one_face: bool, /
+) -> Data: ...
+def compare(
+    threads: int, pairs: bytes | tuple[_Photo, ...], options: _LoadOptions, false_accept: float, /
+) -> str:
+    """Takes the path of a list, or two photos for each pair."""
+
 def data_table(data: Data, /) -> _Table: ...
 def data_face(data: Data, row: int, /) -> tuple[tuple[int, int, int, int], str | None]:
     """The box and the problem."""

@@ -101,6 +101,43 @@ static PyObject *load_unlabelled(PyObject *arguments, PyObject *kept)
     return wrap_data(succeeded, data, owner);
 }
 
+static PyObject *embed_photos(PyObject *arguments, PyObject *kept)
+{
+    library_call call = {0};
+    fsp_load_options options = {0};
+    PyObject *listed, *given;
+    const fsp_photo *photos;
+    size_t count;
+    int one_face;
+    if (!PyArg_ParseTuple(arguments, "iOOp", &call.threads, &listed, &given, &one_face) ||
+        !borrow_photos(kept, listed, &photos, &count) || !read_options(kept, given, &options))
+        return NULL;
+    fsp_data *data = NULL;
+    bool succeeded = CALL(&call, fsp_photos_embed, photos, count, &options, one_face, &data);
+    return wrap_data(succeeded, data, NULL);
+}
+
+static PyObject *compare_photos(PyObject *arguments, PyObject *kept)
+{
+    library_call call = {0};
+    fsp_load_options options = {0};
+    PyObject *pairs, *given;
+    const char *path = NULL;
+    const fsp_photo *photos = NULL;
+    size_t count = 0;
+    double rate;
+    if (!PyArg_ParseTuple(arguments, "iOOd", &call.threads, &pairs, &given, &rate) ||
+        !(PyBytes_Check(pairs) ? PyArg_Parse(pairs, "y", &path)
+                               : borrow_photos(kept, pairs, &photos, &count)) ||
+        !read_options(kept, given, &options))
+        return NULL;
+    char *json = NULL;
+    bool succeeded =
+        path ? CALL(&call, fsp_photos_compare_list, path, &options, rate, &json)
+             : CALL(&call, fsp_photos_compare, photos, count / 2, &options, rate, &json);
+    return wrap_json(succeeded, json);
+}
+
 static PyObject *with_list(PyObject *(*function)(PyObject *, PyObject *), PyObject *arguments)
 {
     PyObject *kept = PyList_New(0);
@@ -132,6 +169,16 @@ FUNCTION(data_load_faces)
 FUNCTION(data_load_probes)
 {
     return with_list(load_unlabelled, arguments);
+}
+
+FUNCTION(embed)
+{
+    return with_list(embed_photos, arguments);
+}
+
+FUNCTION(compare)
+{
+    return with_list(compare_photos, arguments);
 }
 
 FUNCTION(data_table)
@@ -172,7 +219,14 @@ FUNCTION(default_pipeline)
     return wrap_text(fsp_default_pipeline(data));
 }
 
-PyMethodDef data_functions[] = {
-    ENTRY(data_new),        ENTRY(data_load),        ENTRY(data_load_photos),
-    ENTRY(data_load_faces), ENTRY(data_load_probes), ENTRY(data_table),
-    ENTRY(data_face),       ENTRY(default_pipeline), {0}};
+PyMethodDef data_functions[] = {ENTRY(data_new),
+                                ENTRY(data_load),
+                                ENTRY(data_load_photos),
+                                ENTRY(data_load_faces),
+                                ENTRY(data_load_probes),
+                                ENTRY(data_table),
+                                ENTRY(data_face),
+                                ENTRY(embed),
+                                ENTRY(compare),
+                                ENTRY(default_pipeline),
+                                {0}};
