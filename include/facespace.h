@@ -510,6 +510,26 @@ FSP_API FSP_MUST_USE fsp_status fsp_photos_embed(fsp_context *context, const fsp
                                                  size_t count, const fsp_load_options *options,
                                                  bool one_face, fsp_data **vectors);
 
+/* ---- Frames ---- */
+
+/* Turns a stream of JPEG, PGM or PPM images, as `ffmpeg -f image2pipe` writes it, into probes for a
+ * model, which must outlive it. It belongs to one thread at a time. */
+typedef struct fsp_frames fsp_frames;
+
+/* Of the options it reads `detect` and `embedder`. */
+FSP_API FSP_MUST_USE fsp_status fsp_frames_new(fsp_context *context, const fsp_model *model,
+                                               const fsp_load_options *options,
+                                               fsp_frames **frames);
+FSP_API void fsp_frames_free(fsp_frames *frames);
+/* Copies the stream's next bytes, cut anywhere. A size of 0 ends the stream. */
+FSP_API FSP_MUST_USE fsp_status fsp_frames_feed(fsp_context *context, fsp_frames *frames,
+                                                const void *bytes, size_t size);
+/* Gives the rows of the next frame, named "frame 1" and so on, or NULL if more must be fed first.
+ * After each feed, call it until then. A frame that is damaged or past 200 MB has one row with the
+ * problem FSP_UNREADABLE_IMAGE, and a warning gives the cause. */
+FSP_API FSP_MUST_USE fsp_status fsp_frames_next(fsp_context *context, fsp_frames *frames,
+                                                fsp_data **data);
+
 /* ---- Networks ---- */
 
 /* The pretrained face networks, whose state is "ready", "missing" or "damaged":

@@ -1,4 +1,5 @@
 #include "destination.h"
+#include "terminal/input.h"
 #include "terminal/signals.h"
 #include "views/prediction.h"
 
@@ -7,9 +8,14 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 /* --top needs a score for each row and class, so with many classes a batch has few rows. */
 enum { MANY_CLASSES = 2048, SMALL_BATCH = 64 };
+enum { PIPE_CHUNK = 1 << 16 };
+
+#define FRAMES_EXAMPLE                                                                             \
+    "ffmpeg -i door.mp4 -f image2pipe -c:v ppm - | facespace predict people.fsp -"
 
 /* What lasts from one batch to the next. */
 typedef struct predicting {
@@ -154,6 +160,13 @@ static void expect_more(predicting *job, const fsp_batch *first)
     fsp_context_set_callbacks(job->context, &(fsp_callbacks){.cancelled = signals_cancelled});
 }
 
+static fsp_status flush_results(void)
+{
+    if (fflush(stdout) != 0 || ferror(stdout))
+        return fail(FSP_ERROR_FILE, "cannot write to standard output: %s", strerror(errno));
+    return FSP_OK;
+}
+
 static fsp_status take_batch(void *user, const fsp_batch *batch)
 {
     predicting *job = user;
@@ -170,8 +183,7 @@ static fsp_status take_batch(void *user, const fsp_batch *batch)
         prediction_view_batch_json(work->result, first, batch->last);
     else
         prediction_view_batch(work->result, prediction_view_answer, &job->columns);
-    if (fflush(stdout) != 0 || ferror(stdout))
-        return fail(FSP_ERROR_FILE, "cannot write to standard output: %s", strerror(errno));
+    TRY(flush_results());
     if (!first && batch->last)
         session_note(work, fsp_data_summary(batch->data));
     count_unreadable(job, batch->data);
@@ -179,17 +191,82 @@ static fsp_status take_batch(void *user, const fsp_batch *batch)
     return FSP_OK;
 }
 
+static fsp_status take_frame(predicting *job, const fsp_data *data)
+{
+    TRY(predict(job, data));
+    json_t *line =
+        allocated(json_pack("{sI sO}", "frame", (json_int_t)++job->batches, "predictions",
+                            json_object_get(job->work->result, "predictions")));
+    result_print_json_line(line);
+    json_decref(line);
+    count_unreadable(job, data);
+    return flush_results();
+}
+
+static fsp_status take_arrived_frames(predicting *job, fsp_frames *frames)
+{
+    for (;;) {
+        fsp_data *data;
+        TRY(fsp_frames_next(job->context, frames, &data));
+        if (!data)
+            return FSP_OK;
+        fsp_status status = take_frame(job, data);
+        fsp_data_free(data);
+        TRY(status);
+    }
+}
+
+static fsp_status take_all_frames(predicting *job, fsp_frames *frames)
+{
+    uint8_t bytes[PIPE_CHUNK];
+    for (size_t count = 1; count > 0;) {
+        TRY(input_read(bytes, sizeof bytes, &count));
+        TRY(fsp_frames_feed(job->context, frames, bytes, count));
+        TRY(take_arrived_frames(job, frames));
+    }
+    return job->batches ? FSP_OK : fail(FSP_ERROR_DATA, "no frames came on standard input");
+}
+
+static fsp_status stream_frames(predicting *job, const fsp_load_options *options)
+{
+    const session *work = job->work;
+    if (work->given.annotate)
+        return fail(FSP_ERROR_USAGE, "--annotate takes photos in files, not frames");
+    if (isatty(STDIN_FILENO))
+        return fail(FSP_ERROR_USAGE, "- reads frames from a pipe, such as: " FRAMES_EXAMPLE);
+    fsp_callbacks without_progress = work->callbacks;
+    without_progress.progress = NULL;
+    fsp_context_set_callbacks(job->context, &without_progress);
+    fsp_frames *frames;
+    TRY(fsp_frames_new(job->context, work->model, options, &frames));
+    fsp_status status = take_all_frames(job, frames);
+    fsp_frames_free(frames);
+    return status;
+}
+
+static fsp_status stream_files(predicting *job, const char *const *paths, size_t count,
+                               const fsp_load_options *options)
+{
+    const session *work = job->work;
+    bool many_scores = work->given.top && fsp_model_classes(work->model) > MANY_CLASSES;
+    return fsp_data_stream_probes(work->context, work->model, paths, count, options,
+                                  many_scores ? SMALL_BATCH : 0, take_batch, job);
+}
+
 static fsp_status stream_inputs(predicting *job)
 {
     session *work = job->work;
-    const arguments *given = &work->given;
+    const char *const *paths = work->given.operands.items + 1;
+    size_t count = work->given.operands.count - 1;
     TRY(session_load_model(work));
     fsp_load_options options;
     TRY(session_input_options(work, &options));
-    bool many_scores = given->top && fsp_model_classes(work->model) > MANY_CLASSES;
-    return fsp_data_stream_probes(work->context, work->model, given->operands.items + 1,
-                                  given->operands.count - 1, &options,
-                                  many_scores ? SMALL_BATCH : 0, take_batch, job);
+    if (count > 1 || strcmp(paths[0], "-") != 0)
+        return stream_files(job, paths, count, &options);
+    TRY(session_query(work, fsp_model_describe));
+    if (json_is_null(json_object_get(work->result, "image")))
+        return stream_files(job, (const char *[]){"/dev/stdin"}, 1, &options);
+    return stream_frames(job, &options);
 }
 
 static fsp_status run(session *work)
@@ -215,11 +292,14 @@ const command predict_command = {
     .summary = "Name the class of each image or row",
     .details = "INPUT is images, folders of images or one table. Each line has the input, its\n"
                "class and a confidence from 0 to 1; in a pipe or file, tabs separate them.\n"
-               "A face model answers unknown for strangers, and gives each detected face a line.",
+               "A face model answers unknown for strangers, and gives each detected face a line.\n"
+               "With - for INPUT, a model of images reads JPEG or PNM frames from standard\n"
+               "input, and prints a line of JSON for each as it arrives.",
     .examples = "  facespace predict people.fsp new.jpg\n"
                 "  facespace predict people.fsp team.jpg --annotate named.png\n"
                 "  facespace predict people.fsp inbox/ --top 3 --json\n"
                 "  facespace predict people.fsp door.jpg --false-accept 0.1%\n"
+                "  " FRAMES_EXAMPLE "\n"
                 "  facespace predict genes.fsp patients.csv | cut -f2",
     .fewest_operands = 2,
     .most_operands = ANY_NUMBER,

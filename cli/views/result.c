@@ -38,11 +38,19 @@ json_t *result_name(const char *name)
     return allocated(string);
 }
 
+/* In ASCII, no name can act on a terminal. */
+static const size_t json_style = JSON_ENSURE_ASCII | JSON_REAL_PRECISION(REAL_DIGITS);
+
 char *result_json_text(const json_t *result)
 {
-    /* In ASCII, no name can act on a terminal. */
-    size_t style = JSON_INDENT(2) | JSON_ENSURE_ASCII | JSON_REAL_PRECISION(REAL_DIGITS);
-    return allocated(json_dumps(result, style));
+    return allocated(json_dumps(result, json_style | JSON_INDENT(2)));
+}
+
+void result_print_json_line(const json_t *result)
+{
+    char *text = allocated(json_dumps(result, json_style));
+    puts(text);
+    free(text);
 }
 
 void result_print_json(const json_t *result)

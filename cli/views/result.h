@@ -13,6 +13,7 @@ void result_append(json_t *list, json_t *value);
 json_t *result_name(const char *name);
 char *result_json_text(const json_t *result); /* the caller frees it */
 void result_print_json(const json_t *result);
+void result_print_json_line(const json_t *result);
 
 /* A missing member is "", 0 or an empty list. */
 const char *text_at(const json_t *object, const char *key);

@@ -55,6 +55,12 @@ class Dataset:
         return f"<facespace.Dataset of {size} values in {len(self.class_names or ())} classes>"
 
 
+def detection_code(detect: Detection | None) -> int:
+    if detect not in _DETECTIONS:
+        raise ValueError(f"detect must be 'auto', 'always' or 'never', not {detect!r}")
+    return _DETECTIONS.index(detect)
+
+
 def load_options(
     *,
     size: Shape | None = None,
@@ -70,8 +76,6 @@ def load_options(
     missing: bool = False,
     embedder: Path | None = None,
 ) -> tuple[object, ...]:
-    if detect not in _DETECTIONS:
-        raise ValueError(f"detect must be 'auto', 'always' or 'never', not {detect!r}")
     if any(side < 1 for side in (*(size or ()), *(shape or ()))):
         raise ValueError("a height and a width must be at least 1")
     return (
@@ -82,7 +86,7 @@ def load_options(
         group,
         group_pattern,
         label_pattern,
-        _DETECTIONS.index(detect),
+        detection_code(detect),
         labels and os.fspath(labels),
         samples,
         missing,

@@ -4,15 +4,16 @@ from __future__ import annotations
 
 import os
 import threading
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
-from typing import Any, Self
+from typing import IO, Any, Self
 
 import numpy as np
 
 from . import _native
 from ._arrays import is_frame, new_data
 from ._data import Dataset, Detection, Path, load, load_options
+from ._frames import read_frames
 from ._model import Model, checked_share, parse
 from ._photos import Photo, Photos, for_library, is_path, listed, row_name
 from ._training import fit
@@ -234,6 +235,21 @@ class Recogniser:
     ) -> list[Face]:
         """Every face in the photos or folders, with its box, name, confidence and score."""
         return self._judge(photos, detect, false_accept)
+
+    def watch(
+        self,
+        stream: IO[bytes],
+        *,
+        detect: Detection | None = None,
+        false_accept: float | None = None,
+    ) -> Iterator[list[Face]]:
+        """What `identify` gives for each JPEG, PGM or PPM frame of a stream, as it arrives.
+
+        A damaged frame has the problem "unreadable image". Changes to the people count from the
+        next frame on.
+        """
+        for data in read_frames(self.model, stream, detect):
+            yield _named(self.model, data, _faces_of(data, {}), false_accept)
 
     def verify(
         self,

@@ -9,4 +9,5 @@
 #name, name, METH_VARARGS, NULL                                                            \
     }
 
-extern PyMethodDef data_functions[], model_functions[], network_functions[], cluster_functions[];
+extern PyMethodDef data_functions[], model_functions[], network_functions[], cluster_functions[],
+    frame_functions[];

@@ -10,6 +10,7 @@ PyMODINIT_FUNC PyInit__native(void)
     if (module && (PyModule_AddFunctions(module, model_functions) != 0 ||
                    PyModule_AddFunctions(module, network_functions) != 0 ||
                    PyModule_AddFunctions(module, cluster_functions) != 0 ||
+                   PyModule_AddFunctions(module, frame_functions) != 0 ||
                    PyModule_AddStringConstant(module, "version", fsp_version()) != 0 ||
                    !objects_prepare() || !calls_prepare(module)))
         Py_CLEAR(module);

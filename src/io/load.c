@@ -9,6 +9,7 @@
 
 #include <errno.h>
 #include <string.h>
+#include <strings.h>
 #include <sys/stat.h>
 
 typedef enum input_kind { INPUT_FOLDER, INPUT_IMAGE, INPUT_TABLE } input_kind;
@@ -137,10 +138,30 @@ fsp_status load_labelled_photos(fsp_run *run, const fsp_photo *photos, size_t co
     return data_finish(run, read_photo_list(run, photos, count, options, reader, data), data);
 }
 
+static bool has_video_ending(const char *path)
+{
+    static const char *const endings[] = {".3gp", ".avi", ".flv",  ".m2ts", ".m4v",
+                                          ".mkv", ".mov", ".mp4",  ".mpeg", ".mpg",
+                                          ".mts", ".ogv", ".webm", ".wmv"};
+    const char *ending = strrchr(path, '.');
+    for (size_t i = 0; ending && i < COUNT_OF(endings); i++)
+        if (strcasecmp(ending, endings[i]) == 0)
+            return true;
+    return false;
+}
+
 static fsp_status kind_of_photo(fsp_run *run, const fsp_photo *photo, input_kind *kind)
 {
     *kind = INPUT_IMAGE;
-    return photo->bytes ? FSP_OK : kind_of(run, photo->path, kind);
+    if (photo->bytes)
+        return FSP_OK;
+    FSP_TRY(kind_of(run, photo->path, kind));
+    if (*kind == INPUT_TABLE && has_video_ending(photo->path))
+        return run_fail(run, FSP_ERROR_DATA,
+                        "%s: this is a video; pipe its frames in: ffmpeg -i VIDEO -f image2pipe "
+                        "-c:v ppm - | facespace predict MODEL -",
+                        photo->path);
+    return FSP_OK;
 }
 
 static const char *name_of(const fsp_photo *photo)

@@ -3,7 +3,7 @@
 set -euo pipefail
 root=$(cd "$(dirname "$0")/../.." && pwd)
 PATH=$(realpath "$1"):$PATH
-mkdir -p "$2"/{spec,pnm,numpy,libsvm,table,experiment,cascade,model,work}
+mkdir -p "$2"/{spec,pnm,frames,numpy,libsvm,table,experiment,cascade,model,work}
 cd "$2/work"
 
 # dictionary TARGET: a word a line on the input.
@@ -81,6 +81,14 @@ cp "$(find faces -name '*.pgm' -print -quit)" ../pnm/face
 for kind in 1 4; do printf 'P%s\n# note\n3 2\n0 1 0 1 1 0\n' $kind >../pnm/$kind; done
 for kind in 2 3 5 6; do printf 'P%s\r\n2 1 300\r\n1 2 3 4 5 255\n' $kind >../pnm/$kind; done
 printf '%s\n' P{1..6} "${numbers[@]}" | dictionary pnm
+
+for kind in 5 6; do printf 'P%s\n2 1\n255\nabcdef' $kind $kind >../frames/$kind; done
+# Two JPEG frames in outline, each with a thumbnail in its metadata.
+for _ in 1 2; do
+    printf '\xff\xd8\xff\xe1\x00\x9e\xff\xd8\xff\xdb%150s\xff\xd9' ''
+    printf '\xff\xdb\x00\x04ab\xff\xda\x00\x02a\xff\x00b\xff\xd0c\xff\xd9'
+done >../frames/jpeg
+printf '%s\n' P5 P6 '\xff\xd8\xff' '\xff\xd9' '\xff\xda' "${numbers[@]}" | dictionary frames
 
 facespace train three -q --size 4x4 -p 'pca(components=3)' -o model >/dev/null
 facespace transform model three -q -o faces.csv >/dev/null

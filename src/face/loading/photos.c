@@ -156,22 +156,33 @@ static bool needs_search(const cropping *job)
     return listing->batches->searched;
 }
 
+/* Gives a job its detector, and the place of a face in the model's crops. */
+static fsp_status prepare_search(fsp_run *run, const probe_reading *reading, cropping *job)
+{
+    face_framing *framing = &job->framing;
+    FSP_TRY(
+        add_detector(run, framing->detector, framing->detected || job->search_all, &job->tools));
+    if (reading->has_gallery)
+        FSP_TRY(face_model_locate_faces(run, job->tools.detector, reading->model, framing));
+    if (job->tools.embedder && !framing->detected && !framing->width)
+        framing_assume_usual(framing);
+    return FSP_OK;
+}
+
 static fsp_status read_faces(fsp_run *run, probe_reading *reading, file_listing *listing,
                              cropping job, fsp_data *data)
 {
-    face_framing *framing = &job.framing;
-    FSP_TRY(add_detector(run, framing->detector, framing->detected || job.search_all, &job.tools));
-    if (reading->has_gallery)
-        FSP_TRY(face_model_locate_faces(run, job.tools.detector, reading->model, framing));
-    if (job.tools.embedder && !framing->detected && !framing->width)
-        framing_assume_usual(framing);
+    const face_framing *framing = &job.framing;
+    bool warned = reading->faces > 0;
+    if (!reading->prepared)
+        FSP_TRY(prepare_search(run, reading, &job));
     FSP_TRY(photos_crop(run, &job));
     FSP_TRY(photos_gather(run, &job, data));
     listing->cut_out = framing->detected;
     for (size_t row = 0; row < data->rows; row++)
         reading->faces += row_face(data, row).width > 0;
     size_t found = reading->faces;
-    if (found && !framing->detected && !job.tools.embedder)
+    if (found && !warned && !framing->detected && !job.tools.embedder)
         run_warn(run, "the model was trained on crops, and some photos are framed otherwise; their "
                       "faces are cut out to match, but known people may come out as unknown");
     if (found || framing->detected)
@@ -180,23 +191,50 @@ static fsp_status read_faces(fsp_run *run, probe_reading *reading, file_listing 
     return FSP_OK;
 }
 
+static fsp_status begin_probes(fsp_run *run, const probe_reading *reading,
+                               const fsp_load_options *options, cropping *job)
+{
+    const fsp_model *model = reading->model;
+    *job = (cropping){.tools = reading->tools,
+                      .framing = reading->prepared ? reading->framing : model->framing,
+                      .size = {model->input.width, model->input.height},
+                      .search_all = options->detect == FSP_DETECT_ALWAYS};
+    if (reading->prepared)
+        return FSP_OK;
+    if (!job->framing.photo_width) {
+        job->framing.photo_width = (double)job->size.width;
+        job->framing.photo_height = (double)job->size.height;
+    }
+    return tools_for_network(run, model->network, options->embedder, &job->tools);
+}
+
+static bool may_search(const probe_reading *reading, fsp_detection detect)
+{
+    const fsp_model *model = reading->model;
+    return detect != FSP_DETECT_NEVER && (reading->has_gallery || model->network ||
+                                          model->framing.detected || detect == FSP_DETECT_ALWAYS);
+}
+
+fsp_status photos_prepare_probes(fsp_run *run, probe_reading *reading,
+                                 const fsp_load_options *options)
+{
+    cropping job;
+    FSP_TRY(begin_probes(run, reading, options, &job));
+    if (may_search(reading, options->detect))
+        FSP_TRY(prepare_search(run, reading, &job));
+    reading->tools = job.tools;
+    reading->framing = job.framing;
+    reading->prepared = true;
+    return FSP_OK;
+}
+
 fsp_status photos_read_probes(fsp_run *run, void *self, file_listing *listing, fsp_data *data)
 {
     probe_reading *reading = self;
-    const fsp_model *model = reading->model;
-    fsp_detection detect = listing->options->detect;
-    cropping job = {.listing = listing,
-                    .framing = model->framing,
-                    .size = {model->input.width, model->input.height},
-                    .search_all = detect == FSP_DETECT_ALWAYS};
-    if (!job.framing.photo_width) {
-        job.framing.photo_width = (double)job.size.width;
-        job.framing.photo_height = (double)job.size.height;
-    }
-    FSP_TRY(tools_for_network(run, model->network, listing->options->embedder, &job.tools));
-    bool may_search =
-        reading->has_gallery || model->network || job.framing.detected || job.search_all;
-    if (may_search && detect != FSP_DETECT_NEVER && needs_search(&job))
+    cropping job;
+    FSP_TRY(begin_probes(run, reading, listing->options, &job));
+    job.listing = listing;
+    if (may_search(reading, listing->options->detect) && needs_search(&job))
         return read_faces(run, reading, listing, job, data);
     FSP_TRY(read_whole(run, &job, data));
     return mark_problems(run, listing, reading->has_gallery, data);

@@ -2,7 +2,7 @@
  * function is the `read` of a photo_reader. */
 #pragma once
 
-#include "io/folders/listing.h"
+#include "face/loading/embeddings.h"
 
 /* One row for each photo, with detection as the listing's options ask. */
 FSP_MUST_USE fsp_status photos_read_training(fsp_run *run, void *unused, file_listing *listing,
@@ -11,8 +11,15 @@ FSP_MUST_USE fsp_status photos_read_training(fsp_run *run, void *unused, file_li
 typedef struct probe_reading {
     const fsp_model *model;
     bool has_gallery;
-    size_t faces; /* found in the batches so far */
+    size_t faces;  /* found in the batches so far */
+    bool prepared; /* these two are set, and serve every batch */
+    face_tools tools;
+    face_framing framing;
 } probe_reading;
+
+/* Opens, in scratch, all that any photo may need. Without this, each batch opens what it needs. */
+FSP_MUST_USE fsp_status photos_prepare_probes(fsp_run *run, probe_reading *reading,
+                                              const fsp_load_options *options);
 
 /* Rows framed as the model's training photos were. `self` is a probe_reading. */
 FSP_MUST_USE fsp_status photos_read_probes(fsp_run *run, void *self, file_listing *listing,

@@ -1,4 +1,6 @@
 /* Netpbm's PBM, PGM and PPM: P1 to P3 hold their samples as text, P4 to P6 as bytes. */
+#include "io/images/pnm.h"
+
 #include "io/images/format.h"
 
 typedef struct pnm_reader {
@@ -103,6 +105,21 @@ static size_t line_size(const pnm_reader *reader)
         return (reader->width + 7) / 8;
     return reader->width * reader->channels *
            (reader->maximum > UINT8_MAX && !reader->is_text ? 2 : 1);
+}
+
+pnm_extent pnm_extent_of(byte_span start)
+{
+    if (!matches(start))
+        return (pnm_extent){.needs_more = start.size < 3};
+    fsp_run quiet = {0};
+    pnm_reader reader = {0};
+    if (read_header(&quiet, start, &reader) != FSP_OK)
+        return (pnm_extent){.needs_more = reader.at == reader.end};
+    size_t size;
+    if (__builtin_mul_overflow(line_size(&reader), reader.height, &size) ||
+        __builtin_add_overflow(size, (size_t)(reader.at - start.bytes), &size))
+        size = SIZE_MAX;
+    return (pnm_extent){.size = size, .maximum = reader.maximum};
 }
 
 static size_t binary_sample(const pnm_reader *reader, size_t i)
