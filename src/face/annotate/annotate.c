@@ -11,7 +11,7 @@
 
 /* The range of a picture's longer side. A crowd gets a larger picture, to have room for captions.
  */
-enum { SHORTEST_SIDE = 480, LONGEST_SIDE = 1600, SIDE_PER_ROOT_OF_FACES = 300, CROWD_SIDE = 3200 };
+enum { SHORTEST_SIDE = 480, LONGEST_SIDE = 1600, SIDE_PER_ROOT_OF_FACES = 150, CROWD_SIDE = 3200 };
 
 static fsp_status save_picture(fsp_run *run, const raster *image, const char *path)
 {

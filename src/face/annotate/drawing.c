@@ -8,26 +8,37 @@
 /* Sizes of text are the heights of its lines, in pixels. */
 enum {
     SMALLEST_TEXT = 11,
+    EASY_TEXT = 14,
     LINES_PER_SIDE = 45,
     CAPTION_WIDTH_IN_LINES = 10,
     SIDE_PER_STROKE = 500
 };
 
-static const uint8_t yellow[RGB_CHANNELS] = {255, 214, 10};
+/* A box and its caption share a colour. The colours take turns from left to right, so neighbours
+ * differ, and all are light enough for black text. */
+static const uint8_t *colour_of(const rectangle *faces, size_t count, size_t face)
+{
+    static const uint8_t colours[][RGB_CHANNELS] = {
+        {255, 214, 10}, {110, 220, 255}, {255, 160, 200}, {150, 240, 130}, {255, 255, 255}};
+    size_t rank = 0;
+    for (size_t i = 0; i < count; i++)
+        rank += faces[i].x < faces[face].x || (faces[i].x == faces[face].x && i < face);
+    return colours[rank % COUNT_OF(colours)];
+}
 
-static void fill(canvas picture, rectangle area)
+static void fill(canvas picture, rectangle area, const uint8_t *colour)
 {
     for (int y = area.y; y < area.y + area.height; y++)
         for (int x = area.x; x < area.x + area.width; x++)
-            canvas_blend(picture, x, y, yellow, UINT8_MAX);
+            canvas_blend(picture, x, y, colour, UINT8_MAX);
 }
 
-static void draw_box(canvas picture, rectangle box, int stroke)
+static void draw_box(canvas picture, rectangle box, int stroke, const uint8_t *colour)
 {
-    fill(picture, (rectangle){box.x, box.y, box.width, stroke});
-    fill(picture, (rectangle){box.x, box.y + box.height - stroke, box.width, stroke});
-    fill(picture, (rectangle){box.x, box.y, stroke, box.height});
-    fill(picture, (rectangle){box.x + box.width - stroke, box.y, stroke, box.height});
+    fill(picture, (rectangle){box.x, box.y, box.width, stroke}, colour);
+    fill(picture, (rectangle){box.x, box.y + box.height - stroke, box.width, stroke}, colour);
+    fill(picture, (rectangle){box.x, box.y, stroke, box.height}, colour);
+    fill(picture, (rectangle){box.x + box.width - stroke, box.y, stroke, box.height}, colour);
 }
 
 static double clamp(double value, int start, int length)
@@ -36,7 +47,8 @@ static double clamp(double value, int start, int length)
 }
 
 /* A line from the face's box to the nearest point of its caption, which may have had to move. */
-static void draw_leader(canvas picture, rectangle face, rectangle caption, int stroke)
+static void draw_leader(canvas picture, rectangle face, rectangle caption, int stroke,
+                        const uint8_t *colour)
 {
     double end_x = clamp(face.x + face.width / 2.0, caption.x, caption.width - stroke);
     double end_y = clamp(face.y + face.height / 2.0, caption.y, caption.height - stroke);
@@ -44,8 +56,10 @@ static void draw_leader(canvas picture, rectangle face, rectangle caption, int s
     double y = clamp(end_y, face.y, face.height - stroke);
     int steps = 1 + (int)hypot(end_x - x, end_y - y);
     for (int i = 0; i <= steps; i++)
-        fill(picture, (rectangle){(int)(x + (end_x - x) * i / steps),
-                                  (int)(y + (end_y - y) * i / steps), stroke, stroke});
+        fill(picture,
+             (rectangle){(int)(x + (end_x - x) * i / steps), (int)(y + (end_y - y) * i / steps),
+                         stroke, stroke},
+             colour);
 }
 
 typedef struct caption_layout {
@@ -76,7 +90,7 @@ static fsp_status lay_out(fsp_run *run, canvas picture, const rectangle *faces,
 /* A quarter of the faces' mean width, within limits that suit the picture. */
 static int best_text_size(int longer_side, const rectangle *faces, size_t count)
 {
-    double width = 0, least = fmax(SMALLEST_TEXT, (double)longer_side / LINES_PER_SIDE);
+    double width = 0, least = fmax(EASY_TEXT, (double)longer_side / LINES_PER_SIDE);
     for (size_t i = 0; i < count; i++)
         width += faces[i].width ? faces[i].width : longer_side;
     return (int)fmax(least, fmin(width / (double)count / 4, 1.5 * least));
@@ -89,7 +103,7 @@ fsp_status draw_faces(fsp_run *run, canvas picture, const rectangle *faces,
     int stroke = 1 + longer_side / SIDE_PER_STROKE;
     for (size_t i = 0; i < count; i++)
         if (faces[i].width)
-            draw_box(picture, faces[i], stroke);
+            draw_box(picture, faces[i], stroke, colour_of(faces, count, i));
     if (!captions || count == 0)
         return FSP_OK;
 
@@ -105,13 +119,13 @@ fsp_status draw_faces(fsp_run *run, canvas picture, const rectangle *faces,
 
     for (size_t i = 0; i < count; i++)
         if (faces[i].width && layout.places[i].width)
-            draw_leader(picture, faces[i], layout.places[i], stroke);
+            draw_leader(picture, faces[i], layout.places[i], stroke, colour_of(faces, count, i));
     for (size_t i = 0; i < count; i++) {
         rectangle place = layout.places[i];
         const text_block *text = &layout.texts[i];
         if (place.width == 0)
             continue;
-        fill(picture, place);
+        fill(picture, place, colour_of(faces, count, i));
         FSP_TRY(text_draw(run, text, picture, place.x + (place.width - text->width) / 2,
                           place.y + (place.height - text->height) / 2));
     }

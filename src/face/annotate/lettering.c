@@ -76,7 +76,8 @@ static fsp_status spell(fsp_run *run, const sized_font *font, const char *text, 
             continue;
         }
         char code[2 * LONGEST_CODE];
-        snprintf(code, sizeof code, "U+%04X%s", (unsigned)character, *next ? " " : "");
+        snprintf(code, sizeof code, "U+%04X%s", (unsigned)character,
+                 *next && *next != ' ' ? " " : "");
         for (const char *letter = code; *letter; letter++)
             (*spelt)[(*count)++] = (uint8_t)*letter;
     }
