@@ -459,6 +459,10 @@ FSP_API FSP_MUST_USE fsp_status fsp_faces_save_crop(fsp_context *context, const 
 FSP_API FSP_MUST_USE fsp_status fsp_faces_annotate(fsp_context *context, const fsp_data *faces,
                                                    size_t first, size_t count,
                                                    const char *const *captions, const char *path);
+/* The same for any photo, also one in memory, and any boxes. */
+FSP_API FSP_MUST_USE fsp_status fsp_photo_annotate(fsp_context *context, const fsp_photo *photo,
+                                                   const fsp_face *faces, size_t count,
+                                                   const char *const *captions, const char *path);
 
 /* ---- Clusters ---- */
 

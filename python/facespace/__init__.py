@@ -5,6 +5,7 @@ The scikit-learn estimators, such as `facespace.LDDR`, are listed in `facespace.
 
 from typing import TYPE_CHECKING
 
+from ._annotate import annotate
 from ._clusters import ClusteredFace, cluster
 from ._comparison import Comparison, Embeddings, compare, compare_pairs, embed
 from ._data import Dataset, load
@@ -23,6 +24,7 @@ __all__ = [
     "FacespaceWarning",
     "Model",
     "Recogniser",
+    "annotate",
     "cluster",
     "compare",
     "compare_pairs",

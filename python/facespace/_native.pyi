@@ -65,6 +65,11 @@ def compare(
 ) -> str:
     """Takes the path of a list, or two photos for each pair."""
 
+def photo_annotate(
+    photo: tuple[_Photo, ...], captions: tuple[str, ...], boxes: object, path: bytes, /
+) -> None:
+    """One photo, and four int32 for each caption."""
+
 def data_table(data: Data, /) -> _Table: ...
 def data_face(data: Data, row: int, /) -> tuple[tuple[int, int, int, int], str | None]:
     """The box and the problem."""

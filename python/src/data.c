@@ -138,6 +138,32 @@ static PyObject *compare_photos(PyObject *arguments, PyObject *kept)
     return wrap_json(succeeded, json);
 }
 
+static PyObject *annotate_photo(PyObject *arguments, PyObject *kept)
+{
+    library_call call = {0};
+    PyObject *listed, *texts, *numbers;
+    const fsp_photo *photo;
+    const char *const *captions, *path;
+    const int32_t(*boxes)[4];
+    size_t photos, count;
+    if (!PyArg_ParseTuple(arguments, "OOOy", &listed, &texts, &numbers, &path) ||
+        !borrow_photos(kept, listed, &photo, &photos) ||
+        !borrow_texts(kept, texts, &captions, &count) ||
+        !borrow_values(kept, numbers, "i", 4 * count, "boxes", (const void **)&boxes))
+        return NULL;
+    if (photos != 1)
+        return PyErr_Format(PyExc_ValueError, "give one photo to annotate");
+    fsp_face *faces = PyMem_Calloc(count, sizeof *faces);
+    if (!faces)
+        return PyErr_NoMemory();
+    for (size_t i = 0; i < count; i++)
+        faces[i] = (fsp_face){
+            .x = boxes[i][0], .y = boxes[i][1], .width = boxes[i][2], .height = boxes[i][3]};
+    bool succeeded = CALL(&call, fsp_photo_annotate, photo, faces, count, captions, path);
+    PyMem_Free(faces);
+    return succeeded ? Py_NewRef(Py_None) : NULL;
+}
+
 static PyObject *with_list(PyObject *(*function)(PyObject *, PyObject *), PyObject *arguments)
 {
     PyObject *kept = PyList_New(0);
@@ -181,6 +207,11 @@ FUNCTION(compare)
     return with_list(compare_photos, arguments);
 }
 
+FUNCTION(photo_annotate)
+{
+    return with_list(annotate_photo, arguments);
+}
+
 FUNCTION(data_table)
 {
     const fsp_data *data;
@@ -219,14 +250,8 @@ FUNCTION(default_pipeline)
     return wrap_text(fsp_default_pipeline(data));
 }
 
-PyMethodDef data_functions[] = {ENTRY(data_new),
-                                ENTRY(data_load),
-                                ENTRY(data_load_photos),
-                                ENTRY(data_load_faces),
-                                ENTRY(data_load_probes),
-                                ENTRY(data_table),
-                                ENTRY(data_face),
-                                ENTRY(embed),
-                                ENTRY(compare),
-                                ENTRY(default_pipeline),
-                                {0}};
+PyMethodDef data_functions[] = {
+    ENTRY(data_new),        ENTRY(data_load),        ENTRY(data_load_photos),
+    ENTRY(data_load_faces), ENTRY(data_load_probes), ENTRY(data_table),
+    ENTRY(data_face),       ENTRY(photo_annotate),   ENTRY(embed),
+    ENTRY(compare),         ENTRY(default_pipeline), {0}};

@@ -104,6 +104,22 @@ fsp_status fsp_faces_verify(fsp_context *context, const fsp_model *model, const 
     return run_end(&run, status);
 }
 
+static fsp_status annotate(fsp_run *run, const fsp_photo *photo, const fsp_face *faces,
+                           size_t count, const char *const *captions, const char *path)
+{
+    FSP_TRY(check_photos(run, photo, 1));
+    photo_source source = {.path = photo->path ? photo->path : "photo 1",
+                           .given = photo->bytes ? photo : NULL};
+    return photo_annotate(run, &source, faces, count, captions, path);
+}
+
+fsp_status fsp_photo_annotate(fsp_context *context, const fsp_photo *photo, const fsp_face *faces,
+                              size_t count, const char *const *captions, const char *path)
+{
+    fsp_run run = run_begin(context, "writing");
+    return run_end(&run, annotate(&run, photo, faces, count, captions, path));
+}
+
 fsp_status fsp_faces_annotate(fsp_context *context, const fsp_data *faces, size_t first,
                               size_t count, const char *const *captions, const char *path)
 {

@@ -23,6 +23,10 @@ for model in photos.fsp crops.fsp; do
     json '[.predictions[].nearest] == ["subject02", "subject03"]'
 done
 
+exits 0 predict photos.fsp "$yale/../groups/2008_002079.jpg" --annotate group.jpg --json
+json '.predictions | length > 3'
+holds group.jpg JFIF
+
 exits 0 evaluate photos --test photos --json
 [[ $(grep -c "Face detection is on" err) == 2 ]] || fail "the test photos were framed otherwise"
 exits 0 evaluate photos --split kfold:3 --detect never

@@ -55,7 +55,7 @@ static rectangle box_in(canvas picture, fsp_face face, double scale)
 fsp_status photo_annotate(fsp_run *run, const photo_source *photo, const fsp_face *faces,
                           size_t count, const char *const *captions, const char *path)
 {
-    if (photo->path && is_same_file(photo->path, path))
+    if (photo->path && !photo->given && is_same_file(photo->path, path))
         return run_fail(run, FSP_ERROR_USAGE,
                         "'%s' is the photo itself; give the picture another name", path);
     raster colour;

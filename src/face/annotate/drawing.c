@@ -9,21 +9,33 @@
 enum {
     SMALLEST_TEXT = 11,
     EASY_TEXT = 14,
-    LINES_PER_SIDE = 45,
+    FEWEST_LINES_PER_SIDE = 30,
+    MOST_LINES_PER_SIDE = 80,
     CAPTION_WIDTH_IN_LINES = 10,
     SIDE_PER_STROKE = 500
 };
 
-/* A box and its caption share a colour. The colours take turns from left to right, so neighbours
- * differ, and all are light enough for black text. */
-static const uint8_t *colour_of(const rectangle *faces, size_t count, size_t face)
+/* A box and its caption share one of these. All are light enough for black text. */
+static const uint8_t palette[][RGB_CHANNELS] = {
+    {255, 214, 10}, {110, 220, 255}, {255, 160, 200}, {150, 240, 130}, {255, 255, 255}};
+
+/* Each face takes the colour whose nearest use is farthest away, so that neighbours differ. */
+static void choose_colours(const rectangle *faces, size_t count, uint8_t *colours)
 {
-    static const uint8_t colours[][RGB_CHANNELS] = {
-        {255, 214, 10}, {110, 220, 255}, {255, 160, 200}, {150, 240, 130}, {255, 255, 255}};
-    size_t rank = 0;
-    for (size_t i = 0; i < count; i++)
-        rank += faces[i].x < faces[face].x || (faces[i].x == faces[face].x && i < face);
-    return colours[rank % COUNT_OF(colours)];
+    for (size_t i = 0; i < count; i++) {
+        double farthest = -1;
+        for (size_t colour = 0; colour < COUNT_OF(palette); colour++) {
+            double nearest = INFINITY;
+            for (size_t j = 0; j < i; j++)
+                if (colours[j] == colour)
+                    nearest =
+                        fmin(nearest, hypot(faces[i].x - faces[j].x, faces[i].y - faces[j].y));
+            if (nearest > farthest) {
+                farthest = nearest;
+                colours[i] = (uint8_t)colour;
+            }
+        }
+    }
 }
 
 static void fill(canvas picture, rectangle area, const uint8_t *colour)
@@ -87,13 +99,14 @@ static fsp_status lay_out(fsp_run *run, canvas picture, const rectangle *faces,
     return FSP_OK;
 }
 
-/* A quarter of the faces' mean width, within limits that suit the picture. */
+/* A third of the faces' mean width, within limits that suit the picture. */
 static int best_text_size(int longer_side, const rectangle *faces, size_t count)
 {
-    double width = 0, least = fmax(EASY_TEXT, (double)longer_side / LINES_PER_SIDE);
+    double width = 0, least = fmax(EASY_TEXT, (double)longer_side / MOST_LINES_PER_SIDE);
     for (size_t i = 0; i < count; i++)
         width += faces[i].width ? faces[i].width : longer_side;
-    return (int)fmax(least, fmin(width / (double)count / 4, 1.5 * least));
+    return (int)fmax(least,
+                     fmin(width / (double)count / 3, (double)longer_side / FEWEST_LINES_PER_SIDE));
 }
 
 fsp_status draw_faces(fsp_run *run, canvas picture, const rectangle *faces,
@@ -101,9 +114,12 @@ fsp_status draw_faces(fsp_run *run, canvas picture, const rectangle *faces,
 {
     int longer_side = (int)fmax(picture.width, picture.height);
     int stroke = 1 + longer_side / SIDE_PER_STROKE;
+    uint8_t *colours;
+    TRY_SCRATCH(run, colours, count);
+    choose_colours(faces, count, colours);
     for (size_t i = 0; i < count; i++)
         if (faces[i].width)
-            draw_box(picture, faces[i], stroke, colour_of(faces, count, i));
+            draw_box(picture, faces[i], stroke, palette[colours[i]]);
     if (!captions || count == 0)
         return FSP_OK;
 
@@ -119,13 +135,13 @@ fsp_status draw_faces(fsp_run *run, canvas picture, const rectangle *faces,
 
     for (size_t i = 0; i < count; i++)
         if (faces[i].width && layout.places[i].width)
-            draw_leader(picture, faces[i], layout.places[i], stroke, colour_of(faces, count, i));
+            draw_leader(picture, faces[i], layout.places[i], stroke, palette[colours[i]]);
     for (size_t i = 0; i < count; i++) {
         rectangle place = layout.places[i];
         const text_block *text = &layout.texts[i];
         if (place.width == 0)
             continue;
-        fill(picture, place, colour_of(faces, count, i));
+        fill(picture, place, palette[colours[i]]);
         FSP_TRY(text_draw(run, text, picture, place.x + (place.width - text->width) / 2,
                           place.y + (place.height - text->height) / 2));
     }

@@ -4,7 +4,8 @@
 
 #include <math.h>
 
-enum { GAP = 2, GRID_STEP = 6 };
+/* A caption stays within reach of its face, counted in its own heights. */
+enum { GAP = 2, REACH = 6 };
 /* Hiding a whole face costs as much as this many face widths of distance. */
 static const double hiding_penalty = 12;
 
@@ -72,8 +73,10 @@ size_t place_captions(canvas picture, const rectangle *faces, rectangle *caption
         centred = (int)fmax(0, fmin(centred, picture.width - caption.width));
         consider(&search, centred, face.y - caption.height);
         consider(&search, centred, face.y + face.height);
-        for (int y = 0; y < picture.height; y += GRID_STEP)
-            for (int x = 0; x < picture.width; x += GRID_STEP)
+        int reach = REACH * caption.height, step = caption.height / 2 + GAP;
+        for (int y = face.y - caption.height - reach; y <= face.y + face.height + reach; y += step)
+            for (int x = face.x - caption.width - reach; x <= face.x + face.width + reach;
+                 x += step)
                 consider(&search, x, y);
         captions[i] = search.best;
         without_room += search.best.width == 0;
