@@ -62,10 +62,12 @@ def listed(photos: Photos) -> list[Photo]:
     return list(given)
 
 
-def _upright_pixels(image: Any) -> Array:
+def _from_pillow(image: Any) -> Array | bytes:
+    """Upright pixels. Those of 16 bits become a PGM, for the library to scale as it does files."""
     upright = importlib.import_module("PIL.ImageOps").exif_transpose(image)
-    if upright.mode.startswith("I;16"):  # Pillow would clip these at 255
-        return (np.asarray(upright) >> 8).astype(np.uint8)
+    if upright.mode.startswith("I;16"):
+        samples = np.asarray(upright).astype(">u2")
+        return b"P5 %d %d 65535\n" % (upright.width, upright.height) + samples.tobytes()
     if upright.mode in ("I", "F"):
         raise ValueError(f"an image of mode {upright.mode} has no set white; give its file instead")
     return np.asarray(upright if upright.mode in ("L", "RGB", "RGBA") else upright.convert("RGB"))
@@ -73,7 +75,7 @@ def _upright_pixels(image: Any) -> Array:
 
 def _pixels(photo: Photo) -> Array:
     """Height × width × channels."""
-    given = _upright_pixels(photo) if _is_pillow(photo) else np.asarray(photo)
+    given = np.asarray(photo)
     pixels = given[..., None] if given.ndim == 2 else given
     if pixels.dtype != np.uint8 or pixels.ndim != 3 or pixels.shape[2] not in _FORMATS:
         raise ValueError(
@@ -92,6 +94,8 @@ def _describe(photo: Photo, place: int, label: str | None) -> _Photo:
     name = os.fsencode(row_name(photo, place))
     if is_path(photo):
         return name, label, None, _ENCODED, (0, 0)
+    if _is_pillow(photo):
+        photo = _from_pillow(photo)
     if isinstance(photo, bytes | bytearray | memoryview):
         return name, label, bytes(photo), _ENCODED, (0, 0)
     pixels = _pixels(photo)

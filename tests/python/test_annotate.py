@@ -27,3 +27,12 @@ def test_a_photo_is_annotated_from_memory_as_from_its_file(tmp_path):
         picture(photo, [face, replace(face, source=1)])
     with pytest.raises(ValueError, match="the photo itself"):
         picture(tmp_path / "out.jpg", [face])
+
+
+def test_a_pillow_image_of_16_bits_is_scaled_by_those_in_use(tmp_path):
+    pillow = pytest.importorskip("PIL.Image")
+    levels = np.arange(256, dtype=np.uint8).reshape(16, 16)
+    ten_bits = pillow.fromarray(np.round(levels * (1023 / 255)).astype(np.uint16))
+    facespace.annotate(levels, [], tmp_path / "8.png")
+    facespace.annotate(ten_bits, [], tmp_path / "10.png")
+    assert (tmp_path / "10.png").read_bytes() == (tmp_path / "8.png").read_bytes()
