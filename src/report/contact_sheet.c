@@ -12,7 +12,7 @@
 
 /* These bound the page at about 10 MB. */
 enum { MOST_GROUPS = 150, FACES_PER_GROUP = 10, MOST_LONE = 200, SIDE = 112 };
-static const double margin = 1.3;
+static const double margin = 1.2;
 
 typedef struct thumbnail {
     size_t row;
@@ -56,7 +56,8 @@ static fsp_status make_thumbnail(fsp_run *run, void *shared, size_t index)
     const uint8_t *file;
     size_t length;
     FSP_TRY(snapshot_source(run, job->faces, made->row, &photo));
-    FSP_TRY(snapshot_cut(run, &photo, row_face(job->faces, made->row), margin, SIDE, &picture));
+    region area = snapshot_around(row_face(job->faces, made->row), margin);
+    FSP_TRY(snapshot_cut(run, &photo, snapshot_moved_inside(area, photo.size), SIDE, &picture));
     FSP_TRY(jpeg_encode(run, &picture, &file, &length));
     TRY_ZEROS(run, &made->memory, made->base64, BASE64_ENCODE_RAW_LENGTH(length) + 1);
     base64_encode_raw(made->base64, length, file);
@@ -130,6 +131,9 @@ fsp_status report_clusters(fsp_run *run, const fsp_data *faces, const int32_t *c
     page_element(
         out, "p class='lead'", "%zu face%s: %zu %s seen more than once, and %zu seen once.", total,
         total == 1 ? "" : "s", job.groups, job.groups == 1 ? "person" : "people", job.lone);
+    page_element(
+        out, "p class='note'",
+        "Blurred faces and false detections resemble each other, and may pass for a person.");
     if (job.groups)
         write_groups(out, &job, clusters);
     if (job.lone)

@@ -34,8 +34,8 @@ const char page_head[] =
     "border-radius:4px;padding:0 6px;cursor:pointer}\n"
     ".faces{display:grid;grid-template-columns:repeat(auto-fill,minmax(88px,1fr));gap:8px 6px}\n"
     ".faces img{display:block;width:100%;aspect-ratio:1;object-fit:cover;border-radius:4px}\n"
-    ".faces b,.faces span{display:block;font-size:11px;white-space:nowrap;overflow:hidden;"
-    "text-overflow:ellipsis}.faces span{color:#555}\n"
+    ".faces b,.faces span{display:block;font-size:11px;line-height:14px;max-height:42px;"
+    "overflow:hidden}.faces span{color:#555}\n"
     "@media print{button{display:none}.table{max-height:none}}\n"
     "</style>\n";
 

@@ -108,7 +108,7 @@ TEST(people_with_more_faces_than_links_merge_as_defined)
     assert_in_range(check_definition(input), 2, 6);
 }
 
-/* With 1 face of each of 3 people and then a second of the first, so that the rule decides. */
+/* Each photo has four faces of three people, so one person is in it twice. */
 TEST(faces_of_one_photo_stay_apart)
 {
     size_t photos[80];
@@ -158,6 +158,30 @@ TEST(clusters_count_by_size_and_then_by_first_row)
     assert_contains(test_warnings(), "3 vectors are too few");
 }
 
+/* Two rows that lie 0.05 apart, about the mean of the first so many of the population's points. */
+static const int32_t *clustered_pair_about(size_t points)
+{
+    const uint8_t *population = population_for(DLIB_NETWORK, 128);
+    double *rows = test_zeros(256, sizeof *rows), squares = 0;
+    for (size_t j = 0; j < points * 128; j++)
+        rows[j % 128] += population[j] - 128;
+    for (size_t j = 0; j < 128; j++)
+        squares += rows[j] * rows[j];
+    for (size_t j = 0; j < 128; j++) {
+        double mean = rows[j] / sqrt(squares), apart = j % 2 ? 0.0142 : -0.0142;
+        rows[j] = mean + apart;
+        rows[128 + j] = mean - apart;
+    }
+    return clustered(real_data(2, 128, rows, NULL), 1);
+}
+
+TEST(a_table_of_dlibs_vectors_is_judged_by_its_population)
+{
+    assert_int_equal(clustered_pair_about(1)[1], 0);
+    assert_int_equal(clustered_pair_about(POPULATION_POINTS)[1], 1); /* featureless */
+    assert_string_equal(test_warnings(), "");
+}
+
 TEST(threads_change_nothing)
 {
     const fsp_data *data = blob_data(1500, 64, 30, 0.9, 0);
@@ -186,4 +210,5 @@ RUN_TESTS(TEST_CASE(overlapping_people_merge_as_defined),
           TEST_CASE(faces_of_one_photo_stay_apart),
           TEST_CASE(many_copies_do_not_hide_a_near_cluster),
           TEST_CASE(clusters_count_by_size_and_then_by_first_row),
+          TEST_CASE(a_table_of_dlibs_vectors_is_judged_by_its_population),
           TEST_CASE(threads_change_nothing), TEST_CASE(bad_requests_are_refused))

@@ -52,7 +52,9 @@ static fsp_status save_crop(fsp_run *run, const crop_writing *job, size_t row, c
     const uint8_t *file;
     size_t size;
     output_file *output;
-    FSP_TRY(snapshot_cut(run, photo, row_face(job->faces, row), margin, SIDE, &crop));
+    /* Centred even at the photo's edge, so that training takes this face and no neighbour. */
+    region area = snapshot_around(row_face(job->faces, row), margin);
+    FSP_TRY(snapshot_cut(run, photo, area, SIDE, &crop));
     FSP_TRY(jpeg_encode(run, &crop, &file, &size));
     FSP_TRY(output_open(run, path, OUTPUT_OWNER_ONLY, &output));
     fwrite(file, 1, size, output->stream);

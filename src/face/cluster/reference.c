@@ -11,6 +11,9 @@ enum { SAMPLE_ROWS = 512, BLOCK_ROWS = 64, FEW_ROWS = 20 };
 
 /* A network's own vectors lie about 0.1 from its population, and those of others about 1. */
 static const double foreign_distance = 0.3;
+/* Blurred faces and false detections gather at the population's centre, and would pass for one
+ * person. Few sound faces come this near it. Those that do lose score, the nearer the more. */
+static const double featureless_distance = 0.055;
 /* So far up a face's distances lies a stranger, even if most faces are of its own person. */
 static const double far_quantile = 0.9;
 /* People who look alike make the upper tail of strangers' scores wider than the lower. */
@@ -33,6 +36,23 @@ static fsp_status lies_among(fsp_run *run, const space *where, float_matrix samp
     for (size_t i = 0; i < sample.rows; i++)
         near += 2 * offsets[i] < log(foreign_distance);
     *among = 2 * near > sample.rows;
+    return FSP_OK;
+}
+
+static fsp_status doubt_featureless(fsp_run *run, float_matrix population, float_matrix vectors,
+                                    float *offsets)
+{
+    size_t size = vectors.columns;
+    float *centre;
+    TRY_SCRATCH_ZEROS(run, centre, size);
+    for (size_t i = 0; i < population.rows; i++)
+        for (size_t j = 0; j < size; j++)
+            centre[j] += floats_row(population, i)[j];
+    FSP_TRY(space_whiten(run, &(space){0}, floats_of(centre, 1, size)));
+    for (size_t i = 0; i < vectors.rows; i++) {
+        double distance = vector_distance(floats_row(vectors, i), centre, size);
+        offsets[i] -= (float)(2 * fmax(0, log(featureless_distance / distance)));
+    }
     return FSP_OK;
 }
 
@@ -105,8 +125,10 @@ fsp_status reference_find(fsp_run *run, const char *network, float_matrix vector
     if (known && !network)
         FSP_TRY(lies_among(run, &where, job.sample, &known));
     *strangers = POPULATION_STRANGERS;
-    if (known)
-        return space_offsets(run, &where, vectors, NULL, offsets);
+    if (known) {
+        FSP_TRY(space_offsets(run, &where, vectors, NULL, offsets));
+        return doubt_featureless(run, where.population, vectors, offsets);
+    }
 
     FSP_TRY(parallel_for(run, vectors.rows, BLOCK_ROWS, offset_rows, &job));
     if (vectors.rows >= FEW_ROWS)
