@@ -91,7 +91,7 @@ def time_vectors(truth: Array, folder: Path) -> tuple[float, float, float]:
     vectors = random.standard_normal((truth.max() + 1, 128), np.float32)[truth]
     vectors += 0.6 * random.standard_normal(vectors.shape, np.float32)
     np.save(folder / "many.npy", vectors)
-    command = [BUILD / "facespace", "cluster", folder / "many.npy", "--threads=1", "--json", "-q"]
+    command = [f"{BUILD}/facespace", "cluster", f"{folder}/many.npy", "--threads=1", "--json", "-q"]
     done = subprocess.run(["time", "-f", "%U %S %M", *command], check=True, capture_output=True)
     user, system, kilobytes = map(float, done.stderr.split())
     clusters = [face["cluster"] for face in json.loads(done.stdout)["faces"]]
