@@ -20,7 +20,6 @@ enum { MOST_FRAMES = 16, LIMIT = 400 };
 static void expect_frames(const byte_span *pieces, size_t count, byte_span whole,
                           const char *expected)
 {
-    fsp_run run = {0};
     frame_splitter splitter = {.limit = LIMIT};
     char seen[MOST_FRAMES + 1] = "";
     frame next;
@@ -28,8 +27,8 @@ static void expect_frames(const byte_span *pieces, size_t count, byte_span whole
         for (size_t at = 0, size = i < count ? pieces[i].size : 1; at < size; at++) {
             splitter.ended = i == count;
             if (i < count)
-                assert_int_equal(
-                    splitter_feed(&run, &splitter, (byte_span){pieces[i].bytes + at, 1}), FSP_OK);
+                assert_ok(
+                    splitter_feed(test_run(), &splitter, (byte_span){pieces[i].bytes + at, 1}));
             while (strlen(seen) < MOST_FRAMES && splitter_next(&splitter, &next)) {
                 bool is_whole = i < count && at + 1 == size && next.bytes.size == whole.size &&
                                 memcmp(next.bytes.bytes, whole.bytes, whole.size) == 0;
@@ -41,9 +40,8 @@ static void expect_frames(const byte_span *pieces, size_t count, byte_span whole
     assert_string_equal(seen, expected);
 }
 
-static void frames_come_with_their_last_byte(void **state)
+TEST(frames_come_with_their_last_byte)
 {
-    (void)state;
     const byte_span kinds[] = {SPAN(JPEG), SPAN(WITH_THUMBNAIL), SPAN(PGM), SPAN(PPM)};
     for (size_t i = 0; i < COUNT_OF(kinds); i++) {
         byte_span one = kinds[i], other = kinds[(i + 1) % COUNT_OF(kinds)];
@@ -51,9 +49,8 @@ static void frames_come_with_their_last_byte(void **state)
     }
 }
 
-static void a_frame_cut_anywhere_costs_no_other(void **state)
+TEST(a_frame_cut_anywhere_costs_no_other)
 {
-    (void)state;
     const byte_span kinds[] = {SPAN(JPEG), SPAN(PGM)};
     for (const byte_span *one = kinds; one < kinds + COUNT_OF(kinds); one++)
         for (size_t size = 1; size < one->size; size++) {
@@ -64,16 +61,14 @@ static void a_frame_cut_anywhere_costs_no_other(void **state)
         }
 }
 
-static void a_frame_cut_in_its_metadata_costs_no_other(void **state)
+TEST(a_frame_cut_in_its_metadata_costs_no_other)
 {
-    (void)state;
     byte_span one = SPAN(WITH_THUMBNAIL);
     expect_frames((byte_span[]){{one.bytes, 60}, one, one}, 3, one, "-ww");
 }
 
-static void other_bytes_and_huge_frames_are_reported_once(void **state)
+TEST(other_bytes_and_huge_frames_are_reported_once)
 {
-    (void)state;
     byte_span one = SPAN(PGM), filler = SPAN(TIMES_8(TIMES_8("Plenty of bytes ")));
     expect_frames((byte_span[]){filler, one, filler}, 3, one, "-w-");
     expect_frames((byte_span[]){SPAN("P6 4000000000 4000000000 65535\n"), filler, one}, 3, one,
@@ -81,13 +76,7 @@ static void other_bytes_and_huge_frames_are_reported_once(void **state)
     expect_frames((byte_span[]){SPAN("\xFF\xD8\xFF\xDA"), filler, one}, 3, one, "-w");
 }
 
-int main(void)
-{
-    const struct CMUnitTest tests[] = {
-        cmocka_unit_test(frames_come_with_their_last_byte),
-        cmocka_unit_test(a_frame_cut_anywhere_costs_no_other),
-        cmocka_unit_test(a_frame_cut_in_its_metadata_costs_no_other),
-        cmocka_unit_test(other_bytes_and_huge_frames_are_reported_once),
-    };
-    return cmocka_run_group_tests(tests, NULL, NULL);
-}
+RUN_TESTS(TEST_CASE(frames_come_with_their_last_byte),
+          TEST_CASE(a_frame_cut_anywhere_costs_no_other),
+          TEST_CASE(a_frame_cut_in_its_metadata_costs_no_other),
+          TEST_CASE(other_bytes_and_huge_frames_are_reported_once))
