@@ -108,11 +108,10 @@ const command cluster_command = {
     .name = "cluster",
     .synopsis = "INPUT... [--crops FOLDER] [--report FILE]",
     .summary = "Group unlabelled faces by person",
-    .details =
-        "INPUT is a folder of photos, a photo, or one .npy or .csv with a vector in each row.\n"
-        "Each line has a cluster's number, the photo and the face's box. Clusters count from\n"
-        "0, largest first, and a face seen once has its own. --crops writes a subfolder for\n"
-        "each: name those that you want, remove the rest, and train on the folder.",
+    .details = "INPUT is a photo, a folder of them, or one .npy or .csv with a vector a row.\n"
+               "Each line has a cluster's number, the photo and the face's box. Clusters count\n"
+               "from 0, largest first, and a face seen once has its own. --crops writes a\n"
+               "subfolder for each: name those that you want, remove the rest, and train.",
     .examples = "  facespace cluster album/ --crops people/ --report album.html\n"
                 "  facespace cluster vectors.npy --json",
     .fewest_operands = 1,
