@@ -89,3 +89,43 @@ fsp_status destination_check_folder(const char *path)
         return fail(FSP_ERROR_FILE, "cannot create %s: %s", path, strerror(errno));
     return FSP_OK;
 }
+
+fsp_status destination_check_model(const char *path, const text_list *inputs)
+{
+    static const char *const endings[] = {".jpg",  ".jpeg", ".png",  ".pgm", ".ppm",  ".pbm",
+                                          ".pnm",  ".gif",  ".bmp",  ".tif", ".tiff", ".webp",
+                                          ".heic", ".heif", ".avif", NULL};
+    TRY(destination_check(path, has_ending(path, ".fsp"), inputs));
+    for (const char *const *ending = endings; *ending; ending++)
+        if (has_ending(path, *ending) && access(path, F_OK) == 0)
+            return fail(FSP_ERROR_USAGE,
+                        "the output %s would replace an image; choose another name", path);
+    return FSP_OK;
+}
+
+/* Any of the inputs may be NULL. */
+static fsp_status check_outputs(const arguments *given, const char *const *inputs, size_t count)
+{
+    const char *const outputs[] = {given->output, given->report, given->annotate};
+    for (size_t i = 0; i < sizeof outputs / sizeof *outputs; i++) {
+        if (!outputs[i] || access(outputs[i], F_OK) != 0)
+            continue;
+        for (size_t j = 0; j < count; j++)
+            if (inputs[j] && same_file(outputs[i], inputs[j]))
+                return fail(FSP_ERROR_USAGE, "the output %s is also an input; choose another name",
+                            outputs[i]);
+    }
+    return FSP_OK;
+}
+
+fsp_status destination_check_options(const arguments *given)
+{
+    const char *const inputs[] = {given->labels, given->test, given->test_labels, given->embedder};
+    return check_outputs(given, inputs, sizeof inputs / sizeof *inputs);
+}
+
+fsp_status destination_check_read(const arguments *given, const fsp_data *data)
+{
+    fsp_table rows = fsp_data_table(data);
+    return check_outputs(given, rows.row_names, rows.width && rows.row_names ? rows.rows : 0);
+}

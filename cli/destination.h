@@ -14,3 +14,10 @@ FSP_MUST_USE fsp_status destination_check(const char *path, bool output_ending,
 FSP_MUST_USE fsp_status destination_check_table(const char *path, const text_list *inputs);
 /* Fails unless a new folder of this name can be made. */
 FSP_MUST_USE fsp_status destination_check_folder(const char *path);
+/* Fails if an output is a file that another option names as an input. */
+FSP_MUST_USE fsp_status destination_check_options(const arguments *given);
+/* Fails if an output is one of the images that were read, wherever a list or a link found it. */
+FSP_MUST_USE fsp_status destination_check_read(const arguments *given, const fsp_data *data);
+/* As destination_check. It also refuses to replace a file that is named like an image, which may be
+ * an input that was left out. */
+FSP_MUST_USE fsp_status destination_check_model(const char *path, const text_list *inputs);

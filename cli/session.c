@@ -94,7 +94,7 @@ static fsp_status load_labelled(session *work, const char *path, const char *lab
         options.embedder = "none";
     TRY(fsp_data_load(work->context, path, &options, data));
     session_note(work, fsp_data_summary(*data));
-    return FSP_OK;
+    return destination_check_read(&work->given, *data);
 }
 
 fsp_status session_load(session *work, const char *path, fsp_detection detect, fsp_data **data)
@@ -116,6 +116,19 @@ static fsp_status add_spec(session *work, const char *text)
     return FSP_OK;
 }
 
+/* Without --size, faces are cut out as large as any pipeline asks. */
+static void choose_crop_size(session *work)
+{
+    arguments *given = &work->given;
+    if (given->size.width)
+        return;
+    for (size_t i = 0, width, height; i < work->spec_count; i++) {
+        fsp_faces_crop_size(work->specs[i], &width, &height);
+        given->size.width = width > given->size.width ? width : given->size.width;
+        given->size.height = height > given->size.height ? height : given->size.height;
+    }
+}
+
 fsp_status session_load_training(session *work)
 {
     const text_list *pipelines = &work->given.pipelines;
@@ -129,6 +142,8 @@ fsp_status session_load_training(session *work)
     work->without_embedder = !for_faces && !work->given.strangers;
     fsp_detection detect = for_faces ? FSP_DETECT_AUTO : FSP_DETECT_DEFAULT;
     TRY(choose_detection(&work->given, &detect));
+    if (detect == FSP_DETECT_AUTO || detect == FSP_DETECT_ALWAYS)
+        choose_crop_size(work);
     TRY(session_load(work, work->given.operands.items[0], detect, &work->data));
     if (pipelines->count)
         return FSP_OK;
@@ -164,7 +179,7 @@ fsp_status session_load_inputs(session *work, const fsp_model *model, size_t fir
     TRY(fsp_data_load_probes(work->context, model, paths->items + first, paths->count - first,
                              &options, &work->data));
     session_note(work, fsp_data_summary(work->data));
-    return FSP_OK;
+    return destination_check_read(&work->given, work->data);
 }
 
 fsp_status session_load_model(session *work)
@@ -251,6 +266,7 @@ static fsp_status write_report(session *work, const command *chosen)
 
 fsp_status session_run(session *work, const command *chosen)
 {
+    TRY(destination_check_options(&work->given));
     if (!work->given.report)
         return chosen->run(work);
     TRY(check_report(&work->given));

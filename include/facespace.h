@@ -392,7 +392,12 @@ typedef struct fsp_face_options {
     uint64_t reserved[15];
 } fsp_face_options;
 
-/* A NULL spec means the default pipeline. One person with one photo is enough. */
+/* The width and height for fsp_load_options with which this pipeline's `resize` gets all the detail
+ * that it asks for. Both are 0 if the default will do. */
+FSP_API void fsp_faces_crop_size(const fsp_spec *spec, size_t *width, size_t *height);
+/* A NULL spec means the default pipeline. One person with one photo is enough. Of a photo's several
+ * faces, this, fsp_fit and fsp_faces_enroll take the one that agrees with the person's other
+ * photos. One photo under two names, and the name "unknown", are refused. */
 FSP_API FSP_MUST_USE fsp_status fsp_faces_fit(fsp_context *context, const fsp_spec *spec,
                                               const fsp_data *data, const fsp_face_options *options,
                                               fsp_model **model);

@@ -26,9 +26,10 @@ const command enroll_command = {
     .name = "enroll",
     .synopsis = "MODEL NAME PHOTO...",
     .summary = "Add a person, or more photos of one, to a face model",
-    .details = "PHOTO is an image or a folder of them; each gives its most prominent face. For a\n"
-               "gallery of vectors, give one table of the person's rows instead. The model is\n"
-               "replaced, and its first photos are not needed.",
+    .details = "PHOTO is an image or a folder of them; of several faces, the one that agrees\n"
+               "with the person's other photos is taken. For a gallery of vectors, give one\n"
+               "table of the person's rows instead. The model is replaced, and its first photos\n"
+               "are not needed.",
     .examples = "  facespace enroll people.fsp ada ada1.jpg ada2.jpg\n"
                 "  facespace enroll people.fsp 'Ada King' new/ada/\n"
                 "  facespace enroll voices.fsp ada rows.csv",

@@ -176,6 +176,7 @@ static fsp_status take_batch(void *user, const fsp_batch *batch)
         session_note(work, fsp_data_summary(batch->data));
     else if (first)
         expect_more(job, batch);
+    TRY(destination_check_read(&work->given, batch->data));
     TRY(predict(job, batch->data));
     if (work->given.annotate)
         TRY(annotate(job, batch, work->given.annotate));

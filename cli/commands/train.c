@@ -26,7 +26,7 @@ static void suggest_networks(const session *work)
 static fsp_status run(session *work)
 {
     const char *path = work->given.output;
-    TRY(destination_check(path, has_ending(path, ".fsp"), &work->given.operands));
+    TRY(destination_check_model(path, &work->given.operands));
     TRY(session_fit(work));
     TRY(session_query(work, fsp_model_describe));
     TRY(fsp_model_save(work->context, work->model, path));

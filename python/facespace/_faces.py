@@ -133,18 +133,21 @@ class Recogniser:
             return cls(
                 fit(pipeline, rows, labels, false_accept=false_accept, seed=seed, threads=threads)
             )
-        spec = None if pipeline is None else parse(pipeline)[0]
+        spec, _, crop_size = (None, False, (0, 0)) if pipeline is None else parse(pipeline)
+        size = crop_size if crop_size[0] and detect != "never" else None
         share = checked_share(false_accept)
         if names is None and isinstance(photos, Dataset):
             data = photos
         elif names is None and isinstance(photos, str | os.PathLike):
-            data = load(photos, detect=detect, threads=threads)
+            data = load(photos, size=size, detect=detect, threads=threads)
         elif names is None or isinstance(photos, Dataset):
             raise TypeError("give photos with names, or a folder or a Dataset without")
         else:
             texts = [names] if isinstance(names, str) else list(map(str, names))
             labelled = for_library(listed(photos), texts)
-            data = Dataset(_native.data_load_photos(threads, labelled, load_options(detect=detect)))
+            data = Dataset(
+                _native.data_load_photos(threads, labelled, load_options(size=size, detect=detect))
+            )
         handle = _native.faces_fit(threads, seed, spec, data._handle, (0, 0), share)
         return cls(Model._adopt(handle, threads))
 

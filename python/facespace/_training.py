@@ -95,7 +95,7 @@ def fit(
     data, classes = _training_data(
         X, y, threads, missing, shape, feature_names, class_names, sample_weight, groups
     )
-    spec, missing = parse(
+    spec, missing, _ = parse(
         _default(data, false_accept is not None) if pipeline is None else pipeline
     )
     search = search_options(inner_folds, inner_repeats)

@@ -18,7 +18,11 @@ FUNCTION(parse)
     fsp_spec *spec = NULL;
     bool succeeded = CALL(&call, fsp_spec_parse, text, &spec);
     bool takes_missing = succeeded && fsp_spec_takes_missing(spec);
-    return Py_BuildValue("NN", wrap_spec(succeeded, spec), PyBool_FromLong(takes_missing));
+    size_t width = 0, height = 0;
+    if (succeeded)
+        fsp_faces_crop_size(spec, &width, &height);
+    return Py_BuildValue("NN(nn)", wrap_spec(succeeded, spec), PyBool_FromLong(takes_missing),
+                         (Py_ssize_t)height, (Py_ssize_t)width);
 }
 
 FUNCTION(fit)

@@ -1,6 +1,7 @@
 /* Measuring pipelines on splits of the data. */
 #include "api/options.h"
 #include "eval/trials/trials.h"
+#include "face/enrolment/subjects.h"
 #include "face/loading/embeddings.h"
 
 #include <string.h>
@@ -38,6 +39,8 @@ static fsp_status evaluate(fsp_run *run, const fsp_spec *const *specs, size_t co
     json_t *document;
     FSP_TRY(check_options(run, options));
     fsp_evaluate_options settled = *options;
+    subjects_warn_of_testing(run, data);
+    subjects_warn_of_testing(run, options->test);
     FSP_TRY(supply_embeddings(run, specs, count, &data, &settled));
     FSP_TRY(evaluation_plan(run, specs, count, data, &settled, &job));
     FSP_TRY(evaluation_run(run, &job, 1));

@@ -15,7 +15,7 @@ static fsp_status fit(fsp_run *run, const fsp_spec *spec, const fsp_data *data,
     /* The gallery uses them, whatever the pipeline does. */
     embedding_use use = max_size(EMBEDDINGS_IF_ANY, spec ? spec_embedding_use(spec) : 0);
     FSP_TRY(embeddings_for_training(run, use, &data));
-    return face_model_fit(run, spec, data, options, *model);
+    return face_model_train(run, spec, data, options, *model);
 }
 
 fsp_status fsp_faces_fit(fsp_context *context, const fsp_spec *spec, const fsp_data *data,
@@ -23,6 +23,13 @@ fsp_status fsp_faces_fit(fsp_context *context, const fsp_spec *spec, const fsp_d
 {
     fsp_run run = run_begin(context, "training");
     return run_end(&run, model_finish(fit(&run, spec, data, OR_DEFAULTS(options), model), model));
+}
+
+void fsp_faces_crop_size(const fsp_spec *spec, size_t *width, size_t *height)
+{
+    data_form form = face_crop_form(spec);
+    *width = form.width;
+    *height = form.height;
 }
 
 static fsp_status require_face_model(fsp_run *run, const fsp_model *model)

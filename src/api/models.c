@@ -1,6 +1,7 @@
 /* Fitting a model, and looking into one. */
 #include "api/model_kind.h"
 #include "api/options.h"
+#include "face/enrolment/subjects.h"
 #include "face/loading/embeddings.h"
 #include "face/model/face_model.h"
 
@@ -10,6 +11,7 @@ static fsp_status fit(fsp_run *run, const fsp_spec *spec, const fsp_data *data,
     FSP_TRY(model_create(run, model));
     FSP_TRY(CHECK_RESERVED(run, search));
     FSP_TRY(embeddings_for_training(run, spec_embedding_use(spec), &data));
+    FSP_TRY(subjects_for_training(run, &data));
     (*model)->framing = photo_facts_of(data).framing;
     return model_fit(run, spec, data, search, *model);
 }

@@ -4,9 +4,20 @@
 
 #include "pipeline/fit/model.h"
 
+/* A face among those of its photo, which are consecutive rows. */
+typedef struct face_standing {
+    size_t rank; /* 0 for the most prominent, which comes first */
+    double prominence;
+    fsp_face box;
+} face_standing;
+
 typedef struct photo_facts {
-    const fsp_face *faces; /* optional, one per row */
+    const fsp_face *faces;          /* optional, one per row */
+    const face_standing *standings; /* likewise */
+    /* Of training photos, if any has several: a row for every face, without labels. */
+    const fsp_data *all_faces;
     face_framing framing;
+    bool unsearched;      /* the load options ruled out a search for faces */
     bool without_network; /* the user asked for no embeddings */
 } photo_facts;
 

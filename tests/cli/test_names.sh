@@ -15,6 +15,7 @@ shown() {
 }
 
 draw_faces faces 3 3 >/dev/null
+draw_faces others 4 1 >/dev/null
 people=(faces/*/)
 mv "${people[0]}" "faces/$odd"
 photos=("faces/$odd"/*)
@@ -30,7 +31,7 @@ for style in --seed=0 --json; do
     shown 0 predict "$odd.fsp" faces --top 2 $style
     shown 0 verify "$odd.fsp" "$odd" "${photos[0]}" $style
     shown 0 transform "$odd.fsp" faces -o "$odd.npy" $style
-    shown 0 enroll "$odd.fsp" ada "${photos[1]}" $style
+    shown 0 enroll "$odd.fsp" ada others/synthetic04/1.pgm $style
     shown 0 forget "$odd.fsp" "$odd" $style
     shown 0 train "$odd.csv" -o "$odd.fsp" $style
     shown 0 predict "$odd.fsp" "$odd.csv" $style

@@ -32,5 +32,6 @@ refuses 2 "can show one photo" predict face.fsp "${many[@]}" --annotate one.png
 refuses 1 "PNM image, and only tables are read from a pipe" predict face.fsp <(cat "${photos[0]}")
 
 # An accent as part of its letter, and after it.
-exits 0 enroll face.fsp $'Zo\xc3\xab' "${photos[0]}"
+draw_faces others 4 1 >/dev/null
+exits 0 enroll face.fsp $'Zo\xc3\xab' others/synthetic04/1.pgm
 exits 0 forget face.fsp $'Zoe\xcc\x88'

@@ -187,9 +187,10 @@ TEST(the_first_face_of_a_photo_is_enrolled)
 {
     fsp_data *photo = faces("bxy", 0, 1);
     photo->row_names = (const char *const[]){"team.jpg", "team.jpg", "team.jpg"};
-    photo->attachment = &(photo_facts){.faces = (const fsp_face[]){{.width = 5, .height = 5},
-                                                                   {.width = 9, .height = 9},
-                                                                   {.width = 7, .height = 7}}};
+    photo->attachment =
+        &(photo_facts){.standings = (const face_standing[]){{.rank = 0, .prominence = 9},
+                                                            {.rank = 1, .prominence = 6},
+                                                            {.rank = 2, .prominence = 5}}};
     const fsp_model *model = gallery_of("a");
     assert_same_model(with(model, "b", photo), with(model, "b", faces("b", 0, 1)));
     assert_contains(test_warnings(), "team.jpg");

@@ -145,8 +145,15 @@ TEST(one_person_under_two_names_does_not_lock_everyone_out)
     uint8_t *pixels = drawn(0, 7, 0, 2);
     double before = face_model_threshold(model_of(crops_of(pixels, 7, 2), 0.01));
     memcpy(pixels + PIXELS, pixels, PIXELS);
+    /* Training refuses the copy, but the fit must still bear one that it is given. */
+    fsp_model *model;
+    const fsp_data *crops = crops_of(pixels, 7, 2);
+    assert_fails(fsp_faces_fit(test_context(), NULL, crops, NULL, &model), FSP_ERROR_DATA,
+                 "two names");
+    assert_ok(model_in_scratch(test_run(), &model));
+    assert_ok(face_model_fit(test_run(), NULL, crops, &(fsp_face_options){0}, model));
     /* About one deviation of a stranger's best score. */
-    assert_near(face_model_threshold(model_of(crops_of(pixels, 7, 2), 0.01)), before, 0.2);
+    assert_near(face_model_threshold(model), before, 0.2);
 }
 
 TEST(with_a_pipeline_the_score_is_for_the_person_that_it_names)

@@ -168,6 +168,12 @@ fsp_status photos_crop(fsp_run *run, cropping *job)
     return status;
 }
 
+static face_standing standing_of(fsp_face box, size_t rank, image_size photo_size)
+{
+    region area = {box.x + box.width / 2.0, box.y + box.height / 2.0, box.width, box.height, 0};
+    return (face_standing){rank, box.width ? face_prominence(area, photo_size) : 0, box};
+}
+
 fsp_status photos_gather(fsp_run *run, const cropping *job, fsp_data *data)
 {
     file_listing sources = {0};
@@ -176,11 +182,15 @@ fsp_status photos_gather(fsp_run *run, const cropping *job, fsp_data *data)
     TRY_SCRATCH(run, sources.files, sources.count);
     fsp_face *faces;
     TRY_ALLOC(run, &data->memory, faces, sources.count);
-    FSP_TRY(photo_facts_attach(run, (photo_facts){.faces = faces, .framing = job->framing}, data));
+    face_standing *standings;
+    TRY_ALLOC(run, &data->memory, standings, sources.count);
+    photo_facts facts = {.faces = faces, .standings = standings, .framing = job->framing};
+    FSP_TRY(photo_facts_attach(run, facts, data));
     for (size_t i = 0, row = 0; i < job->listing->count; i++)
         for (size_t face = 0; face < job->photos[i].count; face++, row++) {
             sources.files[row] = job->listing->files[i];
             faces[row] = job->photos[i].faces[face];
+            standings[row] = standing_of(faces[row], face, sources.files[row].size);
         }
     uint8_t *pixels;
     FSP_TRY(image_rows_make(run, &sources, job->size, data, &pixels));

@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "face/loading/crops.h"
 #include "face/loading/framing.h"
+#include "face/loading/training_rows.h"
 #include "face/model/face_model.h"
 #include "io/folders/image_rows.h"
 #include "methods/defaults.h"
@@ -38,47 +39,6 @@ static fsp_status read_whole(fsp_run *run, const cropping *job, fsp_data *data)
     return progress_leave(run, outer);
 }
 
-static fsp_status check_people(fsp_run *run, const cropping *job)
-{
-    const file_listing *listing = job->listing;
-    bool has_face = false;
-    for (size_t i = 0; i < listing->count; i++) {
-        const listed_file *file = &listing->files[i];
-        has_face |= !job->photos[i].faces->problem;
-        if (i + 1 < listing->count && strcmp(file[1].label, file->label) == 0)
-            continue;
-        if (!has_face)
-            return run_fail(run, FSP_ERROR_DATA,
-                            "%s: no face found in this or any other photo of '%s'; add a frontal "
-                            "one, or give --detect never if the photos are crops",
-                            file->path, file->label);
-        has_face = false;
-    }
-    return FSP_OK;
-}
-
-/* Leaves one face for each file in the listing. */
-static void drop_faceless(fsp_run *run, cropping *job, file_listing *listing)
-{
-    size_t kept = 0;
-    for (size_t i = 0; i < listing->count; i++) {
-        photo_crops crops = job->photos[i];
-        const char *path = listing->files[i].path;
-        if (crops.faces->problem) {
-            run_warn(run, "%s: %s, so it is left out", path, crops.faces->problem);
-            continue;
-        }
-        if (crops.left_out)
-            run_warn(run, "%s: %zu faces found; the most prominent is used", path,
-                     crops.left_out + 1);
-        job->photos[kept] = crops;
-        listing->files[kept++] = listing->files[i];
-    }
-    listing->rejection = (counted_noun){"photo without a face", "photos without a face"};
-    listing->skipped[SKIPPED_REJECTED] = listing->count - kept;
-    listing->count = kept;
-}
-
 static fsp_status choose_tools_and_framing(fsp_run *run, cropping *job)
 {
     const fsp_load_options *options = job->listing->options;
@@ -105,23 +65,23 @@ fsp_status photos_read_training(fsp_run *run, void *unused, file_listing *listin
     FSP_TRY(listing_common_size(run, listing, &common));
     cropping job = {
         .listing = listing,
-        .framing = {.photo_width = (double)common.width, .photo_height = (double)common.height},
-        .one_face = true};
+        .framing = {.photo_width = (double)common.width, .photo_height = (double)common.height}};
     FSP_TRY(choose_tools_and_framing(run, &job));
     if (!job.framing.detected) {
         if (options->detect == FSP_DETECT_AUTO && job.tools.detector)
             data->summary = "Face detection is off: the photos are taken for crops.";
         job.size = size.width ? size : usual_row_size(common);
-        FSP_TRY(photo_facts_attach(run, (photo_facts){.framing = job.framing}, data));
+        FSP_TRY(photo_facts_attach(
+            run,
+            (photo_facts){.framing = job.framing, .unsearched = options->detect != FSP_DETECT_AUTO},
+            data));
         return read_whole(run, &job, data);
     }
     listing->cut_out = true;
     data->summary = "Face detection is on: each photo gives an aligned crop of its face.";
     job.size = size.width ? size : crop_size;
     FSP_TRY(photos_crop(run, &job));
-    FSP_TRY(check_people(run, &job));
-    drop_faceless(run, &job, listing);
-    return photos_gather(run, &job, data);
+    return training_rows_gather(run, &job, listing, data);
 }
 
 static fsp_status mark_problems(fsp_run *run, const file_listing *listing, bool check_blanks,
@@ -134,7 +94,10 @@ static fsp_status mark_problems(fsp_run *run, const file_listing *listing, bool 
             faces[row].problem = FSP_UNREADABLE_IMAGE;
         else if (check_blanks)
             faces[row].problem = blank_problem(data->bytes + row * data->features, data->features);
-    return photo_facts_attach(run, (photo_facts){.faces = faces}, data);
+    return photo_facts_attach(
+        run,
+        (photo_facts){.faces = faces, .unsearched = listing->options->detect == FSP_DETECT_NEVER},
+        data);
 }
 
 static bool all_are_usual(const cropping *job, const file_listing *listing)

@@ -3,50 +3,14 @@
 #include "base/limits.h"
 #include "base/text.h"
 #include "data/pixels.h"
+#include "face/enrolment/faceless.h"
+#include "face/enrolment/names.h"
+#include "face/enrolment/subjects.h"
+#include "face/model/copies.h"
 #include "face/model/fit.h"
+#include "io/tables/spellings.h"
 
 #include <string.h>
-#include <strings.h>
-
-static fsp_status check_new_name(fsp_run *run, const char *name)
-{
-    json_t *text = json_string(name);
-    bool valid = text;
-    json_decref(text);
-    if (!valid || !name[strspn(name, " \t\r\n")])
-        return run_fail(run, FSP_ERROR_USAGE, "a name must be UTF-8 text that is not blank");
-    if (strcasecmp(name, "unknown") == 0)
-        return run_fail(run, FSP_ERROR_USAGE,
-                        "'%s' is the answer for strangers; choose another name", name);
-    return FSP_OK;
-}
-
-/* The faces of one photo are consecutive rows of one name, the most prominent first. */
-static bool shares_photo(const fsp_data *photos, size_t row, size_t other)
-{
-    return row_face(photos, row).width && photos->row_names &&
-           strcmp(photos->row_names[row], photos->row_names[other]) == 0;
-}
-
-static fsp_status prominent_faces(fsp_run *run, const fsp_data *photos, fsp_data *faces)
-{
-    size_t *rows, count = 0;
-    TRY_SCRATCH(run, rows, photos->rows);
-    for (size_t i = 0; i < photos->rows; i++) {
-        if (count == 0 || !shares_photo(photos, i, rows[count - 1])) {
-            rows[count++] = i;
-            continue;
-        }
-        run_warn(run, "%s: of several faces, the most prominent is enrolled", photos->row_names[i]);
-    }
-    FSP_TRY(data_take_rows(run, photos, rows, count, faces));
-    for (size_t i = 0; i < count; i++)
-        if (row_face(photos, rows[i]).problem)
-            return run_fail(run, FSP_ERROR_DATA, "%s: %s; nothing was enrolled",
-                            faces->row_names ? faces->row_names[i] : "a photo",
-                            row_face(photos, rows[i]).problem);
-    return FSP_OK;
-}
 
 /* Starts `result` as the model with these samples and classes, and as yet no arrays. */
 static fsp_status begin_change(fsp_run *run, const fsp_model *model, const fsp_data *samples,
@@ -98,39 +62,95 @@ static fsp_status join_samples(fsp_run *run, const fsp_state *old, const fsp_sta
     return FSP_OK;
 }
 
-/* Each new sample is a group of its own. */
-static fsp_status describe_new(fsp_run *run, const fsp_model *model, const fsp_data *photos,
-                               int32_t label, fsp_state *added)
+static fsp_status refuse_photo(fsp_run *run, const fsp_data *photos, size_t row,
+                               const char *problem, const char *remedy)
 {
-    fsp_data faces, pixels, samples;
-    FSP_TRY(prominent_faces(run, photos, &faces));
-    pixels = faces;
-    if (model->input.width)
-        FSP_TRY(data_as_pixels(run, &faces, &pixels));
-    FSP_TRY(model_conform(run, model, &pixels, &samples));
+    return run_fail(run, FSP_ERROR_DATA, "%s: %s; nothing was enrolled%s",
+                    photos->row_names ? photos->row_names[row] : "a photo", problem, remedy);
+}
+
+/* `faces` are the photos in the model's form. */
+static fsp_status check_faces(fsp_run *run, const fsp_model *model, const fsp_data *photos,
+                              const fsp_data *faces)
+{
+    photo_facts facts = photo_facts_of(photos);
+    for (size_t i = 0; i < photos->rows; i++)
+        if (row_face(photos, i).problem && !(facts.standings && facts.standings[i].rank))
+            return refuse_photo(run, photos, i, row_face(photos, i).problem, "");
+    if (facts.unsearched)
+        return FSP_OK;
+    const char **problems;
+    fsp_data samples = samples_as_data(model);
+    FSP_TRY(faceless_find(run, &samples, faces, model->framing, &problems));
+    for (size_t i = 0; i < photos->rows; i++)
+        if (problems[i] && !row_face(photos, i).width)
+            return refuse_photo(run, photos, i, problems[i],
+                                ". If it is a crop of a face, give --detect never");
+    return FSP_OK;
+}
+
+/* Fills `result` with the model's samples and then the faces, each a group of its own. `people` are
+ * the model's samples, with any new name among their classes. */
+static fsp_status add_faces(fsp_run *run, const fsp_model *model, fsp_data people, fsp_data faces,
+                            int32_t label, fsp_model *result)
+{
     int32_t *labels, *groups;
-    TRY_SCRATCH(run, labels, samples.rows);
-    TRY_SCRATCH(run, groups, samples.rows);
-    for (size_t i = 0; i < samples.rows; i++) {
+    TRY_SCRATCH(run, labels, faces.rows);
+    TRY_SCRATCH(run, groups, faces.rows);
+    for (size_t i = 0; i < faces.rows; i++) {
         labels[i] = label;
         groups[i] = (int32_t)(model->samples + i);
     }
-    samples.labels = labels;
-    samples.groups = groups;
-    fsp_status status = samples_store(run, &samples, added);
-    arena_move(&run->scratch, &added->memory);
-    return status;
+    faces.labels = labels;
+    faces.groups = groups;
+    fsp_state added = {0};
+    fsp_status status = samples_store(run, &faces, &added);
+    arena_move(&run->scratch, &added.memory);
+    FSP_TRY(status);
+    people.rows += faces.rows;
+    FSP_TRY(begin_change(run, model, &people, result));
+    return join_samples(run, &model->gallery, &added, result);
+}
+
+/* Leaves one of `faces` for each photo that is kept. The model's samples count as photos of one. */
+static fsp_status keep_subjects(fsp_run *run, const fsp_model *model, fsp_data people,
+                                const face_standing *standings, int32_t label, fsp_data *faces)
+{
+    size_t old = model->samples, photos = 0, *rows, count;
+    for (size_t i = 0; i < faces->rows; i++)
+        photos += !standings || standings[i].rank == 0;
+    if (photos == faces->rows)
+        return FSP_OK;
+    fsp_model *joined;
+    FSP_TRY(model_in_scratch(run, &joined));
+    FSP_TRY(add_faces(run, model, people, *faces, label, joined));
+    fsp_data all = samples_as_data(joined);
+    /* Or else a bystander in someone else's photo would get the new name. */
+    if (photos == 1 && people.classes > model->classes)
+        FSP_TRY(copies_refuse(run, joined, old, 1, faces->row_names));
+    face_standing *all_standings;
+    const char **names;
+    TRY_SCRATCH_ZEROS(run, all_standings, all.rows);
+    TRY_SCRATCH_ZEROS(run, names, all.rows);
+    memcpy(all_standings + old, standings, faces->rows * sizeof *standings);
+    memcpy(names + old, faces->row_names, faces->rows * sizeof *names);
+    all.row_names = names;
+    FSP_TRY(subjects_choose(run, &all, all_standings, &rows, &count));
+    if (count == old)
+        return refuse_photo(run, faces, 0, "no face agrees with the person's other photos",
+                            ". Crop the photo to the person");
+    return data_take_rows(run, &all, rows + old, count - old, faces);
 }
 
 static fsp_status add_class(fsp_run *run, const char *name, fsp_data *samples, int32_t *label)
 {
-    FSP_TRY(check_new_name(run, name));
+    FSP_TRY(name_check(run, name));
     if (samples->classes == LIMIT_CLASSES)
         return run_fail(run, FSP_ERROR_DATA, "a model holds at most %u people", LIMIT_CLASSES);
     const char **names;
     TRY_SCRATCH(run, names, samples->classes + 1);
     memcpy(names, samples->class_names, samples->classes * sizeof *names);
-    names[samples->classes] = name;
+    FSP_TRY(spelling_in_form(run, name, FORM_SHOWN, &names[samples->classes]));
     samples->class_names = names;
     *label = (int32_t)samples->classes++;
     return FSP_OK;
@@ -141,14 +161,19 @@ fsp_status face_model_enroll(fsp_run *run, stage_list registry, const fsp_model 
 {
     int32_t label;
     FSP_TRY(person_find(run, model, name, &label));
-    fsp_data samples = samples_as_data(model);
+    fsp_data people = samples_as_data(model), pixels = data_slice(photos, 0, photos->rows), faces;
     if (label < 0)
-        FSP_TRY(add_class(run, name, &samples, &label));
-    fsp_state added = {0};
-    FSP_TRY(describe_new(run, model, photos, label, &added));
-    samples.rows += state_find(&added, "labels")->rows;
-    FSP_TRY(begin_change(run, model, &samples, result));
-    FSP_TRY(join_samples(run, &model->gallery, &added, result));
+        FSP_TRY(add_class(run, name, &people, &label));
+    else if (strcmp(name, model->class_names[label]) != 0)
+        run_warn(run, "'%s' is taken for '%s', as they differ only in spaces, case or encoding",
+                 name, model->class_names[label]);
+    if (model->input.width)
+        FSP_TRY(data_as_pixels(run, photos, &pixels));
+    FSP_TRY(model_conform(run, model, &pixels, &faces));
+    FSP_TRY(check_faces(run, model, photos, &faces));
+    FSP_TRY(keep_subjects(run, model, people, photo_facts_of(photos).standings, label, &faces));
+    FSP_TRY(add_faces(run, model, people, faces, label, result));
+    FSP_TRY(copies_refuse(run, result, model->samples, faces.rows, faces.row_names));
     return finish_change(run, registry, model, result);
 }
 

@@ -9,9 +9,15 @@
 #include "face/gallery/gallery.h"
 #include "face/photo_facts.h"
 
-/* Fills an empty model, as fsp_faces_fit does. Classes without rows keep their labels. */
+/* Fills an empty model, as fsp_faces_fit does: checks the names and photos, and fits. */
+FSP_MUST_USE fsp_status face_model_train(fsp_run *run, const fsp_spec *spec, const fsp_data *data,
+                                         const fsp_face_options *options, fsp_model *model);
+/* The fit alone, to the rows as they are. Classes without rows keep their labels. */
 FSP_MUST_USE fsp_status face_model_fit(fsp_run *run, const fsp_spec *spec, const fsp_data *data,
                                        const fsp_face_options *options, fsp_model *model);
+/* The size at which faces must be cut out so that the pipeline's `resize` need not enlarge them; 0
+ * if the standard crop will do. */
+data_form face_crop_form(const fsp_spec *spec);
 /* After a load: checks what model_load has not, and migrates a model of format version 1. */
 FSP_MUST_USE fsp_status face_model_open(fsp_run *run, fsp_model *model);
 

@@ -4,6 +4,7 @@
 #include "data/conform.h"
 #include "data/pixels.h"
 #include "methods/defaults.h"
+#include "methods/image/resize.h"
 #include "pipeline/fit/step.h"
 
 #include <string.h>
@@ -77,6 +78,20 @@ static fsp_status make_crops(fsp_run *run, const fsp_data *data, bool shrink, fs
     FSP_TRY(conform_columns(run, &pixels, form, NULL, crops));
     crops->column_major = data->column_major;
     return FSP_OK;
+}
+
+data_form face_crop_form(const fsp_spec *spec)
+{
+    size_t width = FACE_CROP_WIDTH, height = FACE_CROP_HEIGHT;
+    for (const spec_slot *slot = spec->slots; slot < spec->slots + spec->length; slot++)
+        for (const step *one = slot->steps; one < slot->steps + slot->count; one++)
+            if (one->stage == &resize_stage) {
+                const resize_params *asked = one->params;
+                width = max_size(width, asked->width);
+                height = max_size(height, asked->height);
+            }
+    bool standard = width == FACE_CROP_WIDTH && height == FACE_CROP_HEIGHT;
+    return standard ? (data_form){0} : (data_form){width * height, width, height, 0};
 }
 
 fsp_status check_false_accept(fsp_run *run, double false_accept)

@@ -1,4 +1,4 @@
-/* Delimited text with two columns, in either order: the path of an image, and its label. */
+/* Delimited text with the path of an image and its label, in any order, and perhaps more. */
 #pragma once
 
 #include "io/folders/listing.h"
@@ -6,7 +6,7 @@
 typedef struct path_list {
     const char *path;
     char separator;
-    size_t path_column;
+    size_t columns, path_column;
     size_t first_line; /* of an image; 0 if the file is not such a list */
 } path_list;
 

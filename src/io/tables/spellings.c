@@ -22,6 +22,18 @@ bool is_utf8(const char *text)
            utf8proc_decompose((const utf8proc_uint8_t *)text, 0, NULL, 0, UTF8PROC_NULLTERM) >= 0;
 }
 
+static fsp_status trim(fsp_run *run, const char *text, const char **result)
+{
+    static const char spaces[] = " \t\r\n";
+    *result = text + strspn(text, spaces);
+    size_t length = strlen(*result);
+    while (length && strchr(spaces, (*result)[length - 1]))
+        length--;
+    if ((*result)[length])
+        TRY_TEXT(run, *result, "%.*s", (int)length, *result);
+    return FSP_OK;
+}
+
 fsp_status spelling_in_form(fsp_run *run, const char *text, text_form form, const char **result)
 {
     static const utf8proc_option_t options[] = {
@@ -29,7 +41,7 @@ fsp_status spelling_in_form(fsp_run *run, const char *text, text_form form, cons
         [FORM_CASELESS] = UTF8PROC_COMPAT | UTF8PROC_IGNORE | UTF8PROC_CASEFOLD};
     *result = text;
     if (is_ascii(text))
-        return FSP_OK;
+        return trim(run, text, result);
     utf8proc_uint8_t *mapped;
     utf8proc_ssize_t length =
         utf8proc_map((const utf8proc_uint8_t *)text, 0, &mapped,
@@ -37,10 +49,7 @@ fsp_status spelling_in_form(fsp_run *run, const char *text, text_form form, cons
     if (length == UTF8PROC_ERROR_INVALIDUTF8)
         return FSP_OK; /* it equals nothing but itself */
     FSP_TRY(arena_adopt(run, &run->scratch, mapped, free));
-    while (length && mapped[length - 1] == ' ')
-        mapped[--length] = '\0';
-    *result = (char *)mapped + strspn((char *)mapped, " ");
-    return FSP_OK;
+    return trim(run, (char *)mapped, result);
 }
 
 /* The names that are still open, in the form to compare, and where they stood. */

@@ -12,7 +12,7 @@ typedef enum text_form {
     FORM_CASELESS
 } text_form;
 
-/* Without spaces around it. The result is the text itself or lives in scratch. */
+/* Without spaces around it. The result points into the text or lives in scratch. */
 FSP_MUST_USE fsp_status spelling_in_form(fsp_run *run, const char *text, text_form form,
                                          const char **result);
 

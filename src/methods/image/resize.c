@@ -2,10 +2,7 @@
 #include "data/resize.h"
 #include "base/limits.h"
 #include "methods/blocks.h"
-
-typedef struct resize_params {
-    size_t width, height;
-} resize_params;
+#include "methods/image/resize.h"
 
 static const param entries[] = {
     {PARAM(resize_params, width, PARAM_COUNT), .default_text = "48", .min = 1,

@@ -1,0 +1,74 @@
+/* Training a face model: what would give wrong names is left out or refused, around the fit. */
+#include "face/enrolment/faceless.h"
+#include "face/enrolment/names.h"
+#include "face/enrolment/subjects.h"
+#include "face/model/copies.h"
+#include "face/model/samples.h"
+
+static fsp_status check_people(fsp_run *run, const fsp_data *all, const fsp_data *kept)
+{
+    size_t *sizes, present, count = 0;
+    const char **faceless, *example = NULL;
+    FSP_TRY(data_class_sizes(run, kept, &sizes, &present));
+    TRY_SCRATCH(run, faceless, all->classes);
+    for (size_t row = 0; row < all->rows; row++)
+        if (sizes[all->labels[row]]++ == 0) {
+            example = count ? example : all->row_names[row];
+            faceless[count++] = all->class_names[all->labels[row]];
+        }
+    return names_refuse_faceless(run, faceless, count, example);
+}
+
+/* Of photos that were taken for crops. The result is in scratch. */
+static fsp_status drop_faceless(fsp_run *run, const fsp_data **data)
+{
+    const fsp_data *all = *data;
+    photo_facts facts = photo_facts_of(all);
+    if (facts.unsearched)
+        return FSP_OK;
+    const char **problems;
+    size_t *rows, count = 0;
+    FSP_TRY(faceless_find(run, all, all, facts.framing, &problems));
+    TRY_SCRATCH(run, rows, all->rows);
+    for (size_t row = 0; row < all->rows; row++)
+        if (problems[row])
+            run_warn(run, "%s: %s, so it is left out", all->row_names[row], problems[row]);
+        else
+            rows[count++] = row;
+    if (count == all->rows)
+        return FSP_OK;
+    fsp_data *kept;
+    photo_facts *kept_facts;
+    TRY_SCRATCH(run, kept, 1);
+    TRY_SCRATCH_ZEROS(run, kept_facts, 1);
+    FSP_TRY(data_take_rows(run, all, rows, count, kept));
+    kept_facts->framing = facts.framing;
+    kept->attachment = kept_facts;
+    *data = kept;
+    return check_people(run, all, kept);
+}
+
+static void warn_of_enlarging(fsp_run *run, const fsp_spec *spec, const fsp_data *data)
+{
+    data_form asked = spec ? face_crop_form(spec) : (data_form){0};
+    if (photo_facts_of(data).framing.detected &&
+        (asked.width > data->width || asked.height > data->height))
+        run_warn(run,
+                 "the faces were loaded at %zux%zu, and the pipeline enlarges them; load them "
+                 "at %zux%zu",
+                 data->width, data->height, asked.width, asked.height);
+}
+
+fsp_status face_model_train(fsp_run *run, const fsp_spec *spec, const fsp_data *data,
+                            const fsp_face_options *options, fsp_model *model)
+{
+    if (data->labels) {
+        FSP_TRY(names_check(run, data));
+        FSP_TRY(subjects_for_training(run, &data));
+        FSP_TRY(drop_faceless(run, &data));
+    }
+    warn_of_enlarging(run, spec, data);
+    FSP_TRY(face_model_fit(run, spec, data, options, model));
+    return copies_refuse(run, model, 0, model->samples,
+                         model->samples == data->rows ? data->row_names : NULL);
+}
