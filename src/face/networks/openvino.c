@@ -13,10 +13,25 @@ static const char remedy[] =
     "` and set FACESPACE_OPENVINO to FOLDER/openvino/libs";
 
 #ifdef __SANITIZE_ADDRESS__
+const char *__lsan_default_options(void);
+const char *__lsan_default_suppressions(void);
+
 /* Or OpenVINO's threading library calls dlopen in a way that AddressSanitizer forbids. */
 __attribute__((constructor)) static void allow_sanitizers(void)
 {
     setenv("TBB_ENABLE_SANITIZERS", "1", false);
+}
+
+/* With the whole of its wheel, OpenVINO pins threads to cores, and never frees its records of that.
+ * A tensor or a network that we fail to free comes from elsewhere, and is still reported. */
+FSP_API const char *__lsan_default_suppressions(void)
+{
+    return "leak:libtbb\nleak:CPUStreamsExecutor\n";
+}
+
+FSP_API const char *__lsan_default_options(void)
+{
+    return "print_suppressions=0";
 }
 #endif
 
