@@ -34,7 +34,7 @@ def make_photos(work: Path) -> str:
         folder.mkdir(parents=True)
         for photo in photos[:ENROLLED]:
             shutil.copy(photo, folder)
-    face = cv2.resize(cv2.imread(str(chosen[0][ENROLLED])), (400, 400))
+    face = cv2.resize(np.asarray(cv2.imread(str(chosen[0][ENROLLED]))), (400, 400))
     for kind in "ppm", "jpg":
         (work / kind / "frames").mkdir(parents=True)
         for number in range(DISTINCT_FRAMES):

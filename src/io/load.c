@@ -224,15 +224,6 @@ fsp_status photos_at(fsp_run *run, const char *const *paths, size_t count, fsp_p
     return FSP_OK;
 }
 
-fsp_status load_unlabelled(fsp_run *run, const data_schema *schema, const char *const *paths,
-                           size_t count, const fsp_load_options *options, photo_reader reader,
-                           batching *batches, fsp_data **data)
-{
-    fsp_photo *photos;
-    FSP_TRY(photos_at(run, paths, count, &photos));
-    return load_unlabelled_photos(run, schema, photos, count, options, reader, batches, data);
-}
-
 fsp_status load_unlabelled_table(fsp_run *run, const char *path, const fsp_load_options *options,
                                  fsp_data **data)
 {

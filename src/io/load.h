@@ -7,17 +7,12 @@
 FSP_MUST_USE fsp_status load_labelled(fsp_run *run, const char *path,
                                       const fsp_load_options *options, photo_reader reader,
                                       fsp_data **data);
-/* Without a schema, it takes images alone. With `batches`, `data` is the last batch, which is left
- * for the caller to deliver. */
-FSP_MUST_USE fsp_status load_unlabelled(fsp_run *run, const data_schema *schema,
-                                        const char *const *paths, size_t count,
-                                        const fsp_load_options *options, photo_reader reader,
-                                        batching *batches, fsp_data **data);
-
-/* The same two for photos that may be in memory. */
+/* Likewise from photos that each have a label. */
 FSP_MUST_USE fsp_status load_labelled_photos(fsp_run *run, const fsp_photo *photos, size_t count,
                                              const fsp_load_options *options, photo_reader reader,
                                              fsp_data **data);
+/* Without a schema, it takes images alone. With `batches`, `data` is the last batch, which is left
+ * for the caller to deliver. */
 FSP_MUST_USE fsp_status load_unlabelled_photos(fsp_run *run, const data_schema *schema,
                                                const fsp_photo *photos, size_t count,
                                                const fsp_load_options *options, photo_reader reader,

@@ -5,7 +5,7 @@ enum { WIDTH = 5, HEIGHT = 3, AREA = WIDTH * HEIGHT, GAP = 3, HEADER = 11 };
 static const uint8_t *colour_file(void)
 {
     uint8_t *file = test_zeros(HEADER + 3 * AREA, 1);
-    strcpy((char *)file, "P6\n5 3\n255\n");
+    snprintf((char *)file, HEADER + 1, "P6\n%d %d\n255\n", WIDTH, HEIGHT);
     for (size_t i = 0; i < 3 * (size_t)AREA; i++)
         file[HEADER + i] = (uint8_t)(i * i * 7);
     return file;

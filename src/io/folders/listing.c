@@ -77,11 +77,6 @@ fsp_status listing_add_named(fsp_run *run, file_listing *listing, const char *pa
                : append(run, listing, path, label);
 }
 
-fsp_status listing_add_file(fsp_run *run, file_listing *listing, const char *path)
-{
-    return listing_add_named(run, listing, path, path, NULL);
-}
-
 fsp_status listing_add_photo(fsp_run *run, file_listing *listing, const fsp_photo *photos,
                              size_t index)
 {

@@ -55,9 +55,7 @@ typedef struct file_listing {
     const struct file_listing *whole; /* if this is one batch of a longer listing */
 } file_listing;
 
-/* Adds the file at `path`, unless a glob excludes it. */
-FSP_MUST_USE fsp_status listing_add_file(fsp_run *run, file_listing *listing, const char *path);
-/* Likewise with a label. Globs also see `relative`. */
+/* Adds the file at `path`, unless a glob excludes it. Globs also see `relative`. */
 FSP_MUST_USE fsp_status listing_add_named(fsp_run *run, file_listing *listing, const char *path,
                                           const char *relative, const char *label);
 /* Adds photos[index], be it a file or in memory. The listing borrows it. */
