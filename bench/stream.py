@@ -65,6 +65,8 @@ def ours(model: Path, folder: Path, count: int, name: str) -> tuple[float, float
             faces = json.loads(process.stdout.readline())["predictions"]
             assert [face["label"] for face in faces] == [name], faces
         ended, memory = usage_of(process.pid)
+        process.stdin.close()
+        assert process.wait() == 0
     return (count - WARM_UP) / (ended - began), early_memory, memory
 
 
