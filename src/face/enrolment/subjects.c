@@ -223,7 +223,7 @@ static fsp_status choose_by_recurrence(fsp_run *run, choosing *job, photo *const
             second = its_second;
         }
     }
-    for (size_t i = 0; i < count; i++) {
+    for (size_t i = 0; best.subjects && i < count; i++) {
         settle(photos[i], best.subjects[i]);
         if (best.subjects[i] != NOBODY)
             photos[i]->reason = reason_for(best, second);
@@ -318,12 +318,11 @@ fsp_status subjects_choose(fsp_run *run, const fsp_data *faces, const face_stand
 }
 
 /* For each face, in scratch, its photo's value; NULL if the photos have none. */
-static fsp_status spread(fsp_run *run, const fsp_data *faces, const int32_t *of_photos,
-                         const int32_t **of_faces)
+static fsp_status spread(fsp_run *run, const fsp_data *faces, const face_standing *standings,
+                         const int32_t *of_photos, const int32_t **of_faces)
 {
     if (!of_photos)
         return FSP_OK;
-    const face_standing *standings = photo_facts_of(faces).standings;
     int32_t *values;
     TRY_SCRATCH(run, values, faces->rows);
     for (size_t row = 0, photos = 0; row < faces->rows; row++) {
@@ -337,16 +336,17 @@ static fsp_status spread(fsp_run *run, const fsp_data *faces, const int32_t *of_
 fsp_status subjects_for_training(fsp_run *run, const fsp_data **data)
 {
     const fsp_data *photos = *data, *all = photo_facts_of(photos).all_faces;
-    if (!all)
+    const face_standing *standings = all ? photo_facts_of(all).standings : NULL;
+    if (!standings)
         return FSP_OK;
     fsp_data faces = *all, *subjects;
     faces.classes = photos->classes;
     faces.class_names = photos->class_names;
-    FSP_TRY(spread(run, all, photos->labels, &faces.labels));
-    FSP_TRY(spread(run, all, photos->groups, &faces.groups));
+    FSP_TRY(spread(run, all, standings, photos->labels, &faces.labels));
+    FSP_TRY(spread(run, all, standings, photos->groups, &faces.groups));
     size_t *rows, count;
     photo_facts *facts;
-    FSP_TRY(subjects_choose(run, &faces, photo_facts_of(all).standings, &rows, &count));
+    FSP_TRY(subjects_choose(run, &faces, standings, &rows, &count));
     TRY_SCRATCH(run, subjects, 1);
     FSP_TRY(data_take_rows(run, &faces, rows, count, subjects));
     TRY_SCRATCH_ZEROS(run, facts, 1);
@@ -360,9 +360,10 @@ fsp_status subjects_for_training(fsp_run *run, const fsp_data **data)
 void subjects_warn_of_testing(fsp_run *run, const fsp_data *data)
 {
     const fsp_data *all = data ? photo_facts_of(data).all_faces : NULL;
+    const face_standing *standings = all ? photo_facts_of(all).standings : NULL;
     size_t count = 0, example = 0;
-    for (size_t row = 0; all && row < all->rows; row++)
-        if (photo_facts_of(all).standings[row].rank == 1 && count++ == 0)
+    for (size_t row = 0; standings && row < all->rows; row++)
+        if (standings[row].rank == 1 && count++ == 0)
             example = row;
     if (count)
         run_warn(run,
