@@ -71,6 +71,16 @@ static fsp_status least_usual(fsp_run *run, const double *correlations, size_t c
     return FSP_OK;
 }
 
+/* Someone with another odd crop looks unusual throughout, which is when a detector fails too. */
+static bool person_is_odd(const fsp_data *crops, const double *correlations, double least,
+                          size_t row)
+{
+    for (size_t i = 0; i < crops->rows; i++)
+        if (i != row && crops->labels[i] == crops->labels[row] && correlations[i] < least)
+            return true;
+    return false;
+}
+
 static fsp_status resembles_another(fsp_run *run, const fsp_data *usual, const fsp_data *crops,
                                     size_t row, bool *resembles)
 {
@@ -156,6 +166,7 @@ fsp_status faceless_find(fsp_run *run, const fsp_data *usual, const fsp_data *cr
             continue;
         bool found;
         FSP_TRY(has_face(run, job, crops, row, &found));
+        found = found || (crops == usual && person_is_odd(crops, of_crops, least, row));
         if (!found)
             FSP_TRY(resembles_another(run, usual, crops, row, &found));
         in_vain += found;
