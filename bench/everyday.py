@@ -94,7 +94,7 @@ def draw_rates(
 
 
 def print_row(title: str, tool: str, rates: Array) -> tuple[float, float, float]:
-    named, strangers, worst = *rates.mean(axis=0), rates[:, 1].max()
+    named, strangers, worst = rates[:, 0].mean(), rates[:, 1].mean(), rates[:, 1].max()
     print(f"| {title} | {tool} | {named:.1%} | {strangers:.1%} | {worst:.1%} |", flush=True)
     return named, strangers, worst
 
