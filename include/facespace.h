@@ -70,7 +70,8 @@ FSP_API const char *fsp_context_message(const fsp_context *context);
 
 /* ---- Data ---- */
 
-/* Samples in rows, stored row by row. Only the sizes and one of reals and bytes are required. */
+/* Samples in rows, stored row by row. Only the sizes and one of reals, floats and bytes are
+ * required. */
 typedef struct fsp_table {
     size_t rows, features;
     const double *reals;
@@ -84,7 +85,12 @@ typedef struct fsp_table {
     const double *weights; /* one per row, for the stages that take sample weights */
     const int32_t *groups; /* from 0 to rows - 1; a group stays on one side of every split */
     bool missing;          /* NaN marks a missing value, for a pipeline that starts with impute */
-    uint64_t reserved[18];
+    const float *floats;
+    /* For sparse values, as compressed rows: row i stores those from place row_starts[i] to before
+     * row_starts[i + 1], and `columns` has the column of each, rising. All others are 0. */
+    const int64_t *row_starts;
+    const int32_t *columns;
+    uint64_t reserved[15];
 } fsp_table;
 
 /* Borrows the table's arrays, which must outlive the data. Refuses infinity, and NaN unless

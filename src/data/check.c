@@ -2,8 +2,9 @@
 #include "base/limits.h"
 #include "base/parallel.h"
 #include "base/text.h"
-#include "data/data.h"
+#include "data/values.h"
 
+#include <float.h>
 #include <math.h>
 #include <stdatomic.h>
 
@@ -17,6 +18,16 @@ fsp_status data_check_size(fsp_run *run, size_t rows, size_t features)
     return FSP_OK;
 }
 
+fsp_status data_check_sparse_size(fsp_run *run, size_t rows, size_t features, size_t stored)
+{
+    if (rows > LIMIT_ROWS || features > LIMIT_FEATURES || stored > LIMIT_VALUES)
+        return run_fail(run, FSP_ERROR_DATA,
+                        "%zu rows of %zu columns with %zu stored values are past the limit of %u "
+                        "rows, %u columns and %zu values",
+                        rows, features, stored, LIMIT_ROWS, LIMIT_FEATURES, (size_t)LIMIT_VALUES);
+    return FSP_OK;
+}
+
 /* Methods square values and sum them, which must not overflow. */
 static const double largest_value = 1e100;
 
@@ -25,28 +36,70 @@ typedef struct value_check {
     atomic_bool found_gap;
 } value_check;
 
+static bool has_outliers(const fsp_data *data, size_t begin, size_t end)
+{
+    double outliers = 0;
+    int float_outliers = 0;
+    if (data->reals) {
+#pragma omp simd reduction(+ : outliers)
+        for (size_t k = begin; k < end; k++)
+            outliers += fabs(data->reals[k]) <= largest_value ? 0 : 1;
+    } else if (data->floats) {
+        for (size_t k = begin; k < end; k++)
+            float_outliers |= !(fabsf(data->floats[k]) <= FLT_MAX);
+    }
+    return outliers > 0 || float_outliers;
+}
+
+static fsp_status check_columns(fsp_run *run, const fsp_data *data, size_t row)
+{
+    int32_t last = -1;
+    for (size_t k = data_row_start(data, row); k < data_row_start(data, row + 1);
+         last = data->columns[k++])
+        if (data->columns[k] <= last || (size_t)data->columns[k] >= data->features)
+            return run_fail(
+                run, FSP_ERROR_DATA,
+                "row %zu stores column index %d; a row's indices must rise, from 0 to at most %zu",
+                data->rows_before + row + 1, data->columns[k], data->features - 1);
+    return FSP_OK;
+}
+
 static fsp_status check_values(fsp_run *run, void *shared, size_t begin, size_t end)
 {
     value_check *job = shared;
     const fsp_data *data = job->data;
-    const double *values = data->reals;
-    double outliers = 0;
-#pragma omp simd reduction(+ : outliers)
-    for (size_t i = begin; i < end; i++)
-        outliers += fabs(values[i]) <= largest_value ? 0 : 1;
-    if (outliers == 0)
+    for (size_t row = begin; data_is_sparse(data) && row < end; row++)
+        FSP_TRY(check_columns(run, data, row));
+    if (!has_outliers(data, data_row_start(data, begin), data_row_start(data, end)))
         return FSP_OK;
-    size_t bad = begin;
-    while (bad < end && (isnan(values[bad]) ? data->missing : fabs(values[bad]) <= largest_value))
-        bad++;
-    if (bad == end) {
-        job->found_gap = true;
-        return FSP_OK;
-    }
-    return run_fail(
-        run, FSP_ERROR_DATA, "row %zu, column %zu is %s; values must be numbers of size at most %g",
-        data->rows_before + bad / data->features + 1, bad % data->features + 1,
-        isnan(values[bad]) ? "NaN" : real_format(values[bad]).characters, largest_value);
+    for (size_t row = begin; row < end; row++)
+        for (size_t k = data_row_start(data, row); k < data_row_start(data, row + 1); k++) {
+            double value = data_value_at(data, k);
+            if (isnan(value) ? data->missing : fabs(value) <= largest_value)
+                continue;
+            size_t column = data->columns ? (size_t)data->columns[k] : k % data->features;
+            return run_fail(run, FSP_ERROR_DATA,
+                            "row %zu, column %zu is %s; values must be numbers of size at most %g",
+                            data->rows_before + row + 1, column + 1,
+                            isnan(value) ? "NaN" : real_format(value).characters, largest_value);
+        }
+    job->found_gap = true;
+    return FSP_OK;
+}
+
+static fsp_status check_layout(fsp_run *run, const fsp_data *data)
+{
+    if (!!data->reals + !!data->floats + !!data->bytes != 1)
+        return run_fail(run, FSP_ERROR_USAGE, "a table needs either reals or bytes or floats");
+    if (!data->row_starts != !data->columns)
+        return run_fail(run, FSP_ERROR_USAGE, "a sparse table needs both row_starts and columns");
+    if (!data_is_sparse(data))
+        return data_check_size(run, data->rows, data->features);
+    FSP_TRY(data_check_sparse_size(run, data->rows, data->features, 0));
+    for (size_t row = 0; row < data->rows; row++)
+        if (data->row_starts[row] < 0 || data->row_starts[row + 1] < data->row_starts[row])
+            return run_fail(run, FSP_ERROR_DATA, "sparse row %zu ends before it starts", row + 1);
+    return data_check_sparse_size(run, data->rows, data->features, data_stored(data));
 }
 
 static fsp_status check_row(fsp_run *run, const fsp_data *data, size_t row)
@@ -78,9 +131,7 @@ fsp_status data_check(fsp_run *run, fsp_data *data)
     if (data->rows == 0 || data->features == 0)
         return run_fail(run, FSP_ERROR_DATA, "the data is empty: %zu rows of %zu values",
                         data->rows, data->features);
-    FSP_TRY(data_check_size(run, data->rows, data->features));
-    if (!data->reals == !data->bytes)
-        return run_fail(run, FSP_ERROR_USAGE, "a table needs either reals or bytes");
+    FSP_TRY(check_layout(run, data));
     if ((data->width || data->height) && (!data->width || data->features % data->width ||
                                           data->features / data->width != data->height))
         return run_fail(run, FSP_ERROR_DATA, "a row has %zu values, so it is no %zux%zu image",
@@ -91,8 +142,8 @@ fsp_status data_check(fsp_run *run, fsp_data *data)
     for (size_t row = 0; row < data->rows; row++)
         FSP_TRY(check_row(run, data, row));
     value_check job = {.data = data};
-    if (data->reals)
-        FSP_TRY(parallel_for(run, data->rows * data->features, grain_for(1), check_values, &job));
+    FSP_TRY(parallel_for(run, data->rows, grain_for(data_stored(data) / data->rows), check_values,
+                         &job));
     data->missing = job.found_gap;
     if (!data->labels)
         data->classes = 0;

@@ -1,6 +1,7 @@
 #include "data/conform.h"
 
 #include "data/resize.h"
+#include "data/values.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -146,8 +147,11 @@ static fsp_status fill(fsp_run *run, const fsp_data *input, const char *const *n
                        fsp_data *result)
 {
     if (input->width && result->width &&
-        (input->width != result->width || input->height != result->height))
-        return resize_rows(run, input, result);
+        (input->width != result->width || input->height != result->height)) {
+        fsp_data dense;
+        FSP_TRY(data_in_form(run, input, 0, &dense));
+        return resize_rows(run, &dense, result);
+    }
     bool renamed = names && input->feature_names && !same_names(input, names, result->features);
     if (came_as_pairs(input) && (names ? renamed && named_by_indices(names, result->features)
                                        : input->features < result->features))
@@ -159,8 +163,7 @@ static fsp_status fill(fsp_run *run, const fsp_data *input, const char *const *n
                         "the input has %zu %s, but the training data had %zu %s", input->features,
                         input->width ? "pixels" : "columns", result->features,
                         result->width ? "pixels" : "columns");
-    result->reals = input->reals;
-    result->bytes = input->bytes;
+    data_borrow_values(input, result);
     return FSP_OK;
 }
 

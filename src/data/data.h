@@ -27,10 +27,17 @@ struct fsp_data {
     size_t rows, features;
     size_t width, height, levels; /* as in data_form */
 
-    /* One of the two. Bytes hold codes, pixels and other small whole numbers; a stage with no use
-     * for that reads through data_row or data_reals. Values are finite, but see `missing`. */
+    /* One of the three. Bytes hold codes, pixels and other small whole numbers. Values are finite,
+     * but see `missing`. values.h reads and makes every form. */
     const double *reals;
+    const float *floats;
     const uint8_t *bytes;
+    /* Sparse data alone, as compressed rows: the values above are those that each row stores. */
+    const int64_t *row_starts; /* rows + 1 places in them */
+    const int32_t *columns;    /* of each, rising within a row */
+    /* Optional: each column's value where it is not stored, instead of 0. So a column can be
+     * centred or put into bins, and stay sparse. */
+    const double *fill;
 
     const int32_t *labels; /* NULL if unlabelled */
     size_t classes;        /* in a fold, some may have no rows */
@@ -71,7 +78,8 @@ FSP_MUST_USE fsp_status data_add_reals(fsp_run *run, fsp_data *data, double **va
 FSP_MUST_USE fsp_status data_add_bytes(fsp_run *run, fsp_data *data, uint8_t **values);
 FSP_MUST_USE fsp_status data_copy_values(fsp_run *run, const fsp_data *source, fsp_data *data);
 
-/* A row as reals: in place, or widened into `buffer`, which has room for one row. */
+/* A whole row of any form as reals: in place, or widened into `buffer`, which has room for one row.
+ */
 const double *data_row(const fsp_data *data, size_t row, double *buffer);
 /* All rows as reals: in place, or widened into scratch. */
 FSP_MUST_USE fsp_status data_reals(fsp_run *run, const fsp_data *data, const double **values);
@@ -79,7 +87,7 @@ FSP_MUST_USE fsp_status data_reals(fsp_run *run, const fsp_data *data, const dou
 /* Copies the listed rows into scratch. */
 FSP_MUST_USE fsp_status data_take_rows(fsp_run *run, const fsp_data *source, const size_t *rows,
                                        size_t count, fsp_data *result);
-/* Gives `result` its values: column j is the source's column columns[j]. Bytes stay bytes. */
+/* Gives `result` its values: column j is the source's column columns[j]. The form stays. */
 FSP_MUST_USE fsp_status data_gather_columns(fsp_run *run, const fsp_data *source,
                                             const int32_t *columns, fsp_data *result);
 
@@ -95,8 +103,10 @@ static inline size_t data_group(const fsp_data *data, size_t row)
 /* One more than the largest group id. */
 size_t data_group_bound(const fsp_data *data);
 
-/* Refuses sizes past the limits; readers call it before they take memory. */
+/* Both refuse sizes past the limits; readers call one before they take memory. */
 FSP_MUST_USE fsp_status data_check_size(fsp_run *run, size_t rows, size_t features);
+FSP_MUST_USE fsp_status data_check_sparse_size(fsp_run *run, size_t rows, size_t features,
+                                               size_t stored);
 
 /* Every data set passes this before a stage can see it. It also names classes that have no names,
  * and clears `missing` if no value is. */

@@ -1,6 +1,7 @@
 #include "data/duplicates.h"
 
 #include "base/random.h"
+#include "data/values.h"
 
 #include <string.h>
 
@@ -16,29 +17,38 @@ typedef struct row_set {
     } * slots;
 } row_set;
 
-static size_t row_size(const fsp_data *data)
+/* A row's stored values, and their columns if it is sparse. */
+typedef struct row_bytes {
+    const void *values, *columns;
+    size_t count;
+} row_bytes;
+
+static row_bytes row_values(const fsp_data *data, size_t row)
 {
-    return data->features * (data->reals ? sizeof(double) : 1);
+    size_t first = data_row_start(data, row);
+    return (row_bytes){data_address_of(data, first), data->columns ? data->columns + first : NULL,
+                       data_row_start(data, row + 1) - first};
 }
 
-static const char *row_values(const fsp_data *data, size_t row)
+static bool are_equal(row_bytes a, row_bytes b, size_t size)
 {
-    return (data->reals ? (const char *)data->reals : (const char *)data->bytes) +
-           row * row_size(data);
+    return a.count == b.count && memcmp(a.values, b.values, a.count * size) == 0 &&
+           (!a.columns || memcmp(a.columns, b.columns, a.count * sizeof(int32_t)) == 0);
 }
 
-/* The slot that holds these values, or the empty one where they belong. */
-static struct row_slot *find_slot(const row_set *set, const char *values)
+/* The slot that holds this row, or the empty one where it belongs. */
+static struct row_slot *find_slot(const row_set *set, row_bytes row)
 {
-    size_t size = row_size(set->data);
-    uint64_t hash = hash_bytes(values, size);
+    size_t size = value_size(data_type(set->data));
+    uint64_t hash = hash_bytes(row.values, row.count * size);
+    if (row.columns)
+        hash = seed_mix(hash, hash_bytes(row.columns, row.count * sizeof(int32_t)));
     for (size_t index = hash % set->size;; index = (index + 1) % set->size) {
         struct row_slot *slot = &set->slots[index];
         if (!slot->row_after)
             slot->hash = hash;
-        if (!slot->row_after ||
-            (slot->hash == hash &&
-             memcmp(row_values(set->data, slot->row_after - 1), values, size) == 0))
+        if (!slot->row_after || (slot->hash == hash &&
+                                 are_equal(row_values(set->data, slot->row_after - 1), row, size)))
             return slot;
     }
 }
@@ -72,7 +82,8 @@ fsp_status count_copied_rows(fsp_run *run, const fsp_data *source, const fsp_dat
                              size_t *copies)
 {
     *copies = 0;
-    if (!equal_rows_are_copies(source) || row_size(source) != row_size(other))
+    if (!equal_rows_are_copies(source) || source->features != other->features ||
+        data_type(source) != data_type(other) || data_is_sparse(source) != data_is_sparse(other))
         return FSP_OK;
     row_set set;
     size_t *originals;

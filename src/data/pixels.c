@@ -1,5 +1,7 @@
 #include "data/pixels.h"
 
+#include "data/values.h"
+
 #include <math.h>
 
 /* A row that would round to black is not taken for levels. */
@@ -34,15 +36,15 @@ static void scale_row(const double *row, size_t count, uint8_t *pixels)
 
 fsp_status data_as_pixels(fsp_run *run, const fsp_data *data, fsp_data *pixels)
 {
-    *pixels = data_slice(data, 0, data->rows);
     if (data->missing)
         return run_fail(run, FSP_ERROR_DATA, "the model needs every pixel, but some are missing");
-    if (!data->reals)
+    FSP_TRY(data_in_form(run, data, 0, pixels));
+    if (!pixels->reals)
         return FSP_OK;
     uint8_t *bytes;
     TRY_SCRATCH(run, bytes, data->rows * data->features);
     for (size_t i = 0; i < data->rows; i++)
-        scale_row(data->reals + i * data->features, data->features, bytes + i * data->features);
+        scale_row(pixels->reals + i * data->features, data->features, bytes + i * data->features);
     pixels->reals = NULL;
     pixels->bytes = bytes;
     return FSP_OK;

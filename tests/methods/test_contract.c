@@ -152,13 +152,51 @@ CHECK(takes_one_feature)
         assert_works_or_explains(stage, text, train);
 }
 
-CHECK(treats_bytes_as_reals)
+/* Most values are 0, some are negative unless they must be bytes or pixels, and one column and one
+ * row are empty. */
+static fsp_data *mostly_zeros(const fsp_stage *stage, uint64_t seed, bool signs)
 {
-    const fsp_data *train = usual_data(stage, 1), *test = usual_data(stage, 2);
-    const fsp_model *model = fitted(text, train);
+    fsp_data *data = stage_data(stage, 60, 4, 3, seed);
+    double *values = (double *)data->reals;
+    for (size_t k = 0; k < data->rows * data->features; k++) {
+        bool empty = k % data->features == 2 || k / data->features == 7;
+        values[k] = empty || fabs(values[k] - 128) < 25 ? 0 : signs ? values[k] - 118 : values[k];
+    }
+    return data;
+}
+
+static void assert_forms_agree(const fsp_stage *stage, const char *text, const fsp_data *train,
+                               const fsp_data *test, value_type type, bool sparse)
+{
+    fsp_model *model;
+    if (try_fit(text, train, &model) != FSP_OK) {
+        assert_true(sparse); /* such as counts that are negative */
+        assert_int_not_equal(try_fit(text, in_form(train, type, sparse), NULL), FSP_OK);
+        return;
+    }
     const fsp_data *expected = outputs(model, test);
-    assert_same(outputs(model, as_bytes(test)), expected, rounding);
-    assert_same(outputs(fitted(text, as_bytes(train)), test), expected, refit_tolerance(stage));
+    assert_same(outputs(model, in_form(test, type, sparse)), expected, rounding);
+    assert_same(outputs(fitted(text, in_form(train, type, sparse)), test), expected,
+                refit_tolerance(stage));
+}
+
+CHECK(treats_every_form_alike)
+{
+    for (value_type type = VALUES_REALS; type <= VALUES_BYTES; type++) {
+        if (type != VALUES_REALS)
+            assert_forms_agree(stage, text, usual_data(stage, 1), usual_data(stage, 2), type,
+                               false);
+        bool signs = type == VALUES_REALS && !(stage->needs & FSP_NEEDS_IMAGES);
+        assert_forms_agree(stage, text, mostly_zeros(stage, 1, signs),
+                           mostly_zeros(stage, 2, signs), type, true);
+    }
+}
+
+CHECK(takes_sparse_data_that_is_centred)
+{
+    const char *pipeline = test_format("standardize | %s", text);
+    assert_forms_agree(stage, pipeline, mostly_zeros(stage, 1, false),
+                       mostly_zeros(stage, 2, false), VALUES_REALS, true);
 }
 
 CHECK(treats_a_row_as_in_a_batch)
@@ -233,7 +271,9 @@ static fsp_status fit_and_use(const fsp_spec *spec, const fsp_data *data)
 CHECK(reports_each_failed_allocation)
 {
     const fsp_spec *spec = spec_of(text);
-    const fsp_data *shapes[] = {usual_data(stage, 1), as_bytes(stage_data(stage, 16, 5, 4, 1))};
+    const fsp_data *shapes[] = {
+        usual_data(stage, 1), as_bytes(stage_data(stage, 16, 5, 4, 1)),
+        in_form(stage_data(stage, 16, 3, 4, 1), VALUES_FLOATS, stage->takes & TAKES_SPARSE)};
     for (size_t i = 0; i < COUNT_OF(shapes); i++)
         for (long successes = 0;; successes++) {
             fail_allocation_after(successes);
@@ -307,7 +347,8 @@ static const check checks[] = {
     LISTED(never_predicts_a_class_without_rows),
     LISTED(takes_fewer_rows_than_features),
     LISTED(takes_one_feature),
-    LISTED(treats_bytes_as_reals),
+    LISTED(treats_every_form_alike),
+    LISTED(takes_sparse_data_that_is_centred),
     LISTED(treats_a_row_as_in_a_batch),
     LISTED(fits_candidates_together_as_alone),
     LISTED(is_the_same_after_save_and_load),

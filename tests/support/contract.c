@@ -106,13 +106,7 @@ fsp_data *usual_data(const fsp_stage *stage, uint64_t seed)
 
 fsp_data *as_bytes(const fsp_data *data)
 {
-    fsp_table table = fsp_data_table(data);
-    uint8_t *bytes = test_zeros(data->rows, data->features);
-    for (size_t i = 0; i < data->rows * data->features; i++)
-        bytes[i] = (uint8_t)data->reals[i];
-    table.reals = NULL;
-    table.bytes = bytes;
-    return table_like(data, table);
+    return in_form(data, VALUES_BYTES, false);
 }
 
 fsp_status try_using(const fsp_model *model, const fsp_data *data)

@@ -23,6 +23,32 @@ fsp_data *table_like(const fsp_data *source, fsp_table table)
     return data;
 }
 
+fsp_data *in_form(const fsp_data *data, value_type type, bool sparse)
+{
+    size_t count = data->rows * data->features, stored = 0;
+    double *reals = test_zeros(count, sizeof *reals);
+    float *floats = test_zeros(count, sizeof *floats);
+    uint8_t *bytes = test_zeros(count, 1);
+    int64_t *starts = test_zeros(data->rows + 1, sizeof *starts);
+    int32_t *columns = test_zeros(count, sizeof *columns);
+    for (size_t k = 0; k < count; k++) {
+        if (!sparse || data->reals[k] != 0) {
+            reals[stored] = data->reals[k];
+            floats[stored] = (float)data->reals[k];
+            bytes[stored] = type == VALUES_BYTES ? (uint8_t)data->reals[k] : 0;
+            columns[stored++] = (int32_t)(k % data->features);
+        }
+        starts[k / data->features + 1] = (int64_t)stored;
+    }
+    fsp_table table = fsp_data_table(data);
+    table.reals = type == VALUES_REALS ? reals : NULL;
+    table.floats = type == VALUES_FLOATS ? floats : NULL;
+    table.bytes = type == VALUES_BYTES ? bytes : NULL;
+    table.row_starts = sparse ? starts : NULL;
+    table.columns = sparse ? columns : NULL;
+    return table_like(data, table);
+}
+
 fsp_data *real_data(size_t rows, size_t features, const double *values, const int32_t *labels)
 {
     fsp_table table = {.rows = rows, .features = features, .reals = values, .labels = labels};

@@ -73,6 +73,8 @@ void use_networks(void);
 double random_normal(random_stream *stream);
 
 fsp_data *table_data(fsp_table table);
+/* Dense reals in another form. */
+fsp_data *in_form(const fsp_data *data, value_type type, bool sparse);
 /* With the embeddings of `source`. */
 fsp_data *table_like(const fsp_data *source, fsp_table table);
 /* Borrows the arrays. The classes are counted from the labels, which may be NULL. */

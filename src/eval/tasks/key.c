@@ -21,12 +21,14 @@ static void add_text(struct sha256_ctx *hash, const char *text)
 
 static void add_data(struct sha256_ctx *hash, const fsp_data *data)
 {
-    size_t rows = data->rows, values = rows * data->features;
+    size_t rows = data->rows;
     uint64_t form[] = {rows,         data->features, data->width,       data->height,
                        data->levels, data->classes,  data->column_major};
     add_bytes(hash, form, sizeof form);
-    add_bytes(hash, data->reals, values * sizeof *data->reals);
-    add_bytes(hash, data->bytes, values);
+    size_t first = data_row_start(data, 0), stored = data_stored(data);
+    add_bytes(hash, data_address_of(data, first), stored * value_size(data_type(data)));
+    add_bytes(hash, data->row_starts, (rows + 1) * sizeof *data->row_starts);
+    add_bytes(hash, data->columns ? data->columns + first : NULL, stored * sizeof *data->columns);
     add_bytes(hash, data->embeddings.values, rows * data->embeddings.size * sizeof(float));
     add_bytes(hash, data->labels, rows * sizeof *data->labels);
     add_bytes(hash, data->weights, rows * sizeof *data->weights);

@@ -1,5 +1,6 @@
 #include "face/gallery/gallery.h"
 
+#include "base/memory.h"
 #include "face/embed/descriptors.h"
 
 #include <float.h>
@@ -7,10 +8,17 @@
 static fsp_status table_as_floats(fsp_run *run, const fsp_data *table, vector_rows *rows)
 {
     float *values;
+    double *buffer;
+    FSP_TRY(memory_check(run, (double)table->rows * (double)table->features * sizeof *values,
+                         SMALLER_DATA_REMEDY));
     TRY_SCRATCH(run, values, table->rows * table->features);
-    for (size_t j = 0; j < table->rows * table->features; j++) {
-        double value = table->reals ? table->reals[j] : table->bytes[j];
-        values[j] = (float)(value > FLT_MAX ? FLT_MAX : value < -FLT_MAX ? -FLT_MAX : value);
+    TRY_SCRATCH(run, buffer, table->features);
+    for (size_t i = 0; i < table->rows; i++) {
+        const double *row = data_row(table, i, buffer);
+        for (size_t j = 0; j < table->features; j++)
+            values[i * table->features + j] = (float)(row[j] > FLT_MAX    ? FLT_MAX
+                                                      : row[j] < -FLT_MAX ? -FLT_MAX
+                                                                          : row[j]);
     }
     *rows = (vector_rows){.size = table->features, .floats = values};
     return FSP_OK;

@@ -83,6 +83,11 @@ fsp_status steps_learn(fsp_run *run, const step *const *steps, size_t count, con
                        fsp_state *states)
 {
     const fsp_stage *stage = steps[0]->stage;
+    fsp_data converted;
+    if (stage->fit || stage->fit_many) {
+        FSP_TRY(data_in_form(run, train, stage->takes, &converted));
+        train = &converted;
+    }
     if (stage->fit_many) {
         stage_candidate *candidates;
         FSP_TRY(list_candidates(run, steps, states, count, &candidates));
@@ -105,6 +110,9 @@ static fsp_status apply(fsp_run *run, const step *const *steps, const fsp_state 
 {
     const fsp_stage *stage = steps[0]->stage;
     FSP_TRY(check_complete(run, stage, input));
+    fsp_data converted;
+    FSP_TRY(data_in_form(run, input, stage->takes, &converted));
+    input = &converted;
     for (size_t i = 0; i < count; i++)
         outputs[i].missing = false;
     if (stage->add_rows) {
@@ -155,8 +163,10 @@ static fsp_status add_rows(fsp_run *run, const step *which, const fsp_data *trai
     size_t rows = train->rows * (1 + copies), *sources;
     int32_t *groups;
     FSP_TRY(data_check_size(run, rows, train->features));
-    size_t value_size = train->reals ? sizeof(double) : 1;
-    FSP_TRY(memory_check(run, (double)(rows * train->features * value_size),
+    fsp_data converted;
+    FSP_TRY(data_in_form(run, train, which->stage->takes, &converted));
+    train = &converted;
+    FSP_TRY(memory_check(run, (double)(rows * train->features * value_size(data_type(train))),
                          "add fewer copies, or resize the images first"));
     TRY_SCRATCH(run, sources, rows);
     TRY_SCRATCH(run, groups, rows);

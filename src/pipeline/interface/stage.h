@@ -2,6 +2,7 @@
  * name and rewinds the scratch after each hook. */
 #pragma once
 
+#include "data/values.h"
 #include "pipeline/interface/params.h"
 #include "pipeline/interface/state.h"
 
@@ -31,6 +32,7 @@ typedef struct fsp_stage {
     stage_role role;
     unsigned needs;
     embedding_use embedding_use;
+    unsigned takes; /* TAKES_FLOATS and TAKES_SPARSE; the driver makes other forms dense doubles */
     bool keeps_columns; /* output column j stands for input column j */
     bool fills_missing; /* any other stage is refused data with missing values */
     bool takes_weights; /* any other stage that fits warns that it ignores sample weights */
