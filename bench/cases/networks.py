@@ -1,4 +1,4 @@
-"""`predict` on everyday photos against dlib, each a whole process on one thread."""
+"""`predict` and `compare` on everyday photos against dlib, each a whole process on one thread."""
 
 import os
 import shutil
@@ -17,9 +17,12 @@ DLIB = [
     *("env", "OPENBLAS_NUM_THREADS=1", os.environ.get("FACESPACE_PEER_DLIB", "")),
     str(Path(__file__).parents[1] / "dlib_peer.py"),
 ]
+DOUBLINGS = {"dlib as in face_recognition": "1", "dlib, no doubling": "0"}
 
 
 def copy_photos() -> None:
+    if not os.environ.get("FACESPACE_PEER_DLIB") or not os.environ.get("FACESPACE_MODELS"):
+        raise Skipped("needs conda-forge's dlib, and the networks in FACESPACE_MODELS")
     people = (sorted(folder.iterdir()) for folder in sorted(data_path("lfw").glob("*/")))
     shutil.rmtree(WORK, ignore_errors=True)
     for photos in [each for each in people if len(each) >= ENROLLED + PROBES][:PEOPLE]:
@@ -30,8 +33,6 @@ def copy_photos() -> None:
 
 
 def galleries() -> Arrays:
-    if not os.environ.get("FACESPACE_PEER_DLIB") or not os.environ.get("FACESPACE_MODELS"):
-        raise Skipped("needs conda-forge's dlib, and the networks in FACESPACE_MODELS")
     copy_photos()
     known, ours, theirs = WORK / "known", WORK / "people.fsp", WORK / "people.npz"
     train = [str(BUILD / "facespace"), "train", str(known), "-o", str(ours), "--quiet"]
@@ -56,13 +57,24 @@ def predicting(name: str, probes: str, check: Check) -> Case:
         facespace_command(["predict", "{ours}", probes, "--threads", "1"], photos_right),
         [
             Command(peer, [*DLIB, "predict", probes, "{theirs}", doublings], photos_right)
-            for peer, doublings in [
-                ("dlib as in face_recognition", "1"),
-                ("dlib, no doubling", "0"),
-            ]
+            for peer, doublings in DOUBLINGS.items()
         ],
         [check],
     )
+
+
+def pairs_of_neighbours() -> Arrays:
+    """Each known photo with the next, so every other pair is of one person."""
+    copy_photos()
+    photos = sorted((WORK / "known").glob("*/*"))
+    pairs = list(zip(photos, photos[1:] + photos[:1], strict=True))
+    (WORK / "pairs.tsv").write_text("".join(f"{first}\t{second}\n" for first, second in pairs))
+    truth = [first.parent == second.parent for first, second in pairs]
+    return {"list": np.array(str(WORK / "pairs.tsv")), "same": np.array(truth)}
+
+
+def answers(output: Any) -> Arrays:
+    return {"same": np.array([bool(pair["same"]) for pair in output["pairs"]])}
 
 
 GROUP = Group.FACES
@@ -80,5 +92,21 @@ CASES = [
         "one LFW photo",
         "{one}",
         Check("wrong names", 0, lambda _, __, theirs: float(1 - theirs["right"])),
+    ),
+    Case(
+        f"Networks, `compare` of {PEOPLE * ENROLLED} pairs of LFW photos on one thread",
+        pairs_of_neighbours,
+        facespace_command(["compare", "--pairs", "{list}", "--threads", "1"], answers),
+        [
+            Command(peer, [*DLIB, "compare", "{list}", doublings], answers)
+            for peer, doublings in DOUBLINGS.items()
+        ],
+        [
+            Check(
+                "share of pairs answered wrongly",
+                0.05,
+                lambda data, _, theirs: float(np.mean(theirs["same"] != data["same"])),
+            )
+        ],
     ),
 ]
