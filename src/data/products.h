@@ -1,0 +1,35 @@
+/* Products with X - origin, where X is the values of a data set in any form. The difference is not
+ * formed for sparse data, whose products take time in proportion to the stored values, the rows and
+ * the columns. Results do not depend on the number of threads, except through BLAS's rounding.
+ * Dense floats are centred first and then multiplied as floats, a block at a time, so they keep
+ * float32's precision however far they lie from 0. */
+#pragma once
+
+#include "data/values.h"
+#include "linalg/linalg.h"
+
+typedef struct centred_data {
+    fsp_data values;      /* a view */
+    const double *origin; /* NULL for 0 */
+
+    /* Sparse data alone. Column j of X - origin is shift[j] in every row, plus (value - base[j]) in
+     * the rows that store a value. Either is NULL if it is all 0. */
+    const double *base, *shift;
+    fsp_data by_columns; /* as data_by_columns gives it, if prepared */
+} centred_data;
+
+/* For a product or two. It takes time with the columns alone. In scratch; `origin` is borrowed. */
+FSP_MUST_USE fsp_status centred_view(fsp_run *run, const fsp_data *data, const double *origin,
+                                     centred_data *x);
+/* For many products: sparse data is also copied by columns, so that threads can share the products
+ * with its transpose. */
+FSP_MUST_USE fsp_status centred_prepare(fsp_run *run, const fsp_data *data, const double *origin,
+                                        centred_data *x);
+/* A view of consecutive rows, as if from centred_view. */
+centred_data centred_rows(const centred_data *x, size_t first, size_t count);
+
+/* result = (X - origin) B. B may be transposed, though sparse data then needs a copy of it. */
+FSP_MUST_USE fsp_status centred_times(fsp_run *run, const centred_data *x, matrix b, matrix result);
+/* result = (X - origin)' R, with a row per feature. R is not transposed. */
+FSP_MUST_USE fsp_status centred_transposed_times(fsp_run *run, const centred_data *x, matrix r,
+                                                 matrix result);
