@@ -5,6 +5,7 @@
 #include "io/tables/parts.h"
 
 #include <errno.h>
+#include <math.h>
 #include <string.h>
 
 typedef struct label_file label_file;
@@ -50,6 +51,17 @@ static inline bool is_utf16(const table_request *request)
 static inline fsp_status cannot_read(fsp_run *run)
 {
     return run_fail(run, FSP_ERROR_FILE, "%s", strerror(errno));
+}
+
+static inline const char *why_not_finite(double value)
+{
+    return isnan(value) ? "missing (NaN); " MISSING_REMEDY
+                        : "infinite; correct it or remove the sample";
+}
+
+static inline bool fits_in_byte(double value)
+{
+    return value >= 0 && value <= UINT8_MAX && value == (uint8_t)value;
 }
 
 /* Whether every value is a whole number from 0 to 255. */

@@ -5,6 +5,7 @@
 #include "io/tables/cell.h"
 #include "io/tables/formats.h"
 #include "io/tables/labels.h"
+#include "io/tables/sparse_builder.h"
 
 #include <ctype.h>
 #include <math.h>
@@ -16,7 +17,7 @@ typedef struct scanner {
 } scanner;
 
 typedef struct extent {
-    size_t rows, labelled, lowest, highest;
+    size_t rows, labelled, pairs, lowest, highest;
 } extent;
 
 static scanner scan(const table_request *request)
@@ -142,6 +143,7 @@ static fsp_status measure(fsp_run *run, scanner text, extent *found)
             if (index < least)
                 return refuse(run, &text, word, "is out of order; indices must rise along a line");
             least = index + 1;
+            found->pairs++;
             found->lowest = min_size(found->lowest, index);
             found->highest = max_size(found->highest, index);
         }
@@ -149,26 +151,29 @@ static fsp_status measure(fsp_run *run, scanner text, extent *found)
     return FSP_OK;
 }
 
-static fsp_status fill(fsp_run *run, scanner text, size_t base, const char **labels, fsp_data *data)
+static fsp_status fill(fsp_run *run, scanner text, size_t base, size_t pairs, const char **labels,
+                       fsp_data *data)
 {
-    double *values;
-    FSP_TRY(data_add_reals(run, data, &values));
-    memset(values, 0, data->rows * data->features * sizeof *values);
-    for (cell word; next_row(&text, &word); values += data->features, labels++) {
+    sparse_builder *builder;
+    FSP_TRY(sparse_begin(run, data, VALUES_REALS, pairs, &builder));
+    size_t row = 0;
+    for (cell word; next_row(&text, &word); row++) {
         bool labelled = is_label(word);
         if (labelled)
-            TRY_TEXT(run, *labels, "%.*s", (int)word.length, word.text);
+            TRY_TEXT(run, labels[row], "%.*s", (int)word.length, word.text);
         for (bool more = !labelled || next_word(&text, &word); more;
              more = next_word(&text, &word)) {
             cell value = word;
             size_t index;
+            double number;
             if (!take_index(&value, &index) || index < base || index - base >= data->features)
                 return refuse(run, &text, word, "has an index outside the expected features");
-            if (!read_number(value, &values[index - base]))
+            if (!read_number(value, &number))
                 return refuse(run, &text, word, "has no finite value with a decimal point");
+            FSP_TRY(sparse_add(run, builder, row, index - base, number));
         }
     }
-    return FSP_OK;
+    return sparse_finish(run, builder, false);
 }
 
 /* Features are named by their indices, so that a model knows where its probes' indices start. */
@@ -203,10 +208,10 @@ fsp_status libsvm_read(fsp_run *run, const table_request *request, fsp_data *dat
                                  found.lowest, found.highest, &base));
     data->rows = found.rows;
     data->features = request->features ? request->features : found.highest + 1 - base;
-    FSP_TRY(data_check_size(run, data->rows, data->features));
+    FSP_TRY(data_check_sparse_size(run, data->rows, data->features, found.pairs));
     const char **labels;
     TRY_SCRATCH(run, labels, data->rows);
-    FSP_TRY(fill(run, scan(request), base, labels, data));
+    FSP_TRY(fill(run, scan(request), base, found.pairs, labels, data));
     data->summary = base ? "LIBSVM text with indices from 1" : "LIBSVM text with indices from 0";
     if (!request->schema)
         FSP_TRY(name_features(run, base, data));

@@ -3,6 +3,7 @@
 
 #include "base/text.h"
 #include "data/resize.h"
+#include "data/values.h"
 #include "io/tables/formats.h"
 #include "io/tables/label_file.h"
 #include "io/tables/source.h"
@@ -15,7 +16,7 @@
 bool fit_in_bytes(const double *values, size_t count)
 {
     for (size_t i = 0; i < count; i++)
-        if (!(values[i] >= 0 && values[i] <= UINT8_MAX) || values[i] != (uint8_t)values[i])
+        if (!fits_in_byte(values[i]))
             return false;
     return true;
 }
@@ -31,8 +32,7 @@ static fsp_status read_other_than_mat(fsp_run *run, const table_request *request
 /* Moves the values of `changed`, a reshaped copy, into the data. */
 static void take_values(fsp_data *data, fsp_data *changed)
 {
-    data->reals = changed->reals;
-    data->bytes = changed->bytes;
+    data_borrow_values(changed, data);
     data->features = changed->features;
     data->width = changed->width;
     data->height = changed->height;
@@ -61,8 +61,10 @@ static fsp_status resize_images(fsp_run *run, size_t width, size_t height, fsp_d
                         "--size needs the size of the images in this table; add --shape WxH");
     FSP_TRY(data_check_size(run, width, height));
     FSP_TRY(data_check_size(run, data->rows, width * height));
+    fsp_data dense;
+    FSP_TRY(data_in_form(run, data, 0, &dense));
     fsp_data resized = data_reshaped(data, (data_form){width * height, width, height, 0});
-    fsp_status status = resize_rows(run, data, &resized);
+    fsp_status status = resize_rows(run, &dense, &resized);
     take_values(data, &resized);
     return status;
 }
