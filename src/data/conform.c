@@ -132,14 +132,20 @@ static fsp_status pad_pairs(fsp_run *run, const fsp_data *input, const char *con
         return run_fail(run, FSP_ERROR_DATA,
                         "its indices count from 0, but the training data's from 1; write both "
                         "alike or, if both count from 0, add 0:0 to a line of the training data");
-    size_t start = max_size(lowest, first);
-    size_t count = min_size(end, first + result->features) - start;
-    double *values;
-    FSP_TRY(data_add_reals(run, result, &values));
-    memset(values, 0, result->rows * result->features * sizeof *values);
-    for (size_t i = 0; i < result->rows; i++)
-        memcpy(values + i * result->features + (start - first),
-               input->reals + i * input->features + (start - lowest), count * sizeof *values);
+    size_t room = data_stored(input), kept = 0;
+    sparse_arrays arrays;
+    FSP_TRY(data_add_sparse(run, result, VALUES_REALS, room, &arrays));
+    for (size_t i = 0; i < input->rows; i++) {
+        stored_row row = data_stored_row(input, i, NULL);
+        for (size_t k = 0; k < row.count; k++) {
+            size_t index = lowest + (row.columns ? (size_t)row.columns[k] : k);
+            if (index < first || index - first >= result->features)
+                continue;
+            arrays.columns[kept] = (int32_t)(index - first);
+            ((double *)arrays.values)[kept++] = row.values[k];
+        }
+        arrays.row_starts[i + 1] = (int64_t)kept;
+    }
     return FSP_OK;
 }
 

@@ -1,6 +1,7 @@
 /* Loading a table as the tests of every format do. */
 #pragma once
 
+#include "data/values.h"
 #include "io/tables/table.h"
 #include "support/support.h"
 
@@ -30,7 +31,17 @@ static inline fsp_data *loaded(const char *path, fsp_load_options options, const
 
 static inline double value_at(const fsp_data *data, size_t index)
 {
-    return data->reals ? data->reals[index] : data->bytes[index];
+    if (!data_is_sparse(data))
+        return data_value_at(data, index);
+    double *row = test_zeros(data->features, sizeof *row);
+    return data_row(data, index / data->features, row)[index % data->features];
+}
+
+static inline void assert_values(const fsp_data *data, const double *expected, size_t count)
+{
+    assert_int_equal(data->rows * data->features, count);
+    for (size_t i = 0; i < count; i++)
+        assert_near(value_at(data, i), expected[i], 0);
 }
 
 static inline const char *label_at(const fsp_data *data, size_t row)

@@ -213,7 +213,7 @@ TEST(libsvm_probes_follow_the_model)
     fsp_model *model = fitted("knn", loaded(text_file("7 0:1 2:2\n8 1:3\n"), DEFAULTS, NULL));
     fsp_data *probes = loaded(text_file("1:4\n"), DEFAULTS, model);
     assert_int_equal(probes->features, 3);
-    assert_memory_equal(probes->reals, ((double[]){0, 4, 0}), 3 * sizeof(double));
+    assert_values(probes, (double[]){0, 4, 0}, 3);
     assert_fails(try_load(text_file("3:4\n"), DEFAULTS, model, &probes), FSP_ERROR_DATA, "outside");
 }
 
@@ -223,8 +223,8 @@ TEST(libsvm_probes_of_another_model_must_show_where_they_start)
     fsp_data *probes;
     assert_fails(try_load(text_file("1:4\n"), DEFAULTS, model, &probes), FSP_ERROR_DATA,
                  "from 0 or from 1");
-    assert_near(loaded(text_file("0:0 1:4\n"), DEFAULTS, model)->reals[1], 4, 0);
-    assert_near(loaded(text_file("1:4 2:0\n"), DEFAULTS, model)->reals[0], 4, 0);
+    assert_near(value_at(loaded(text_file("0:0 1:4\n"), DEFAULTS, model), 1), 4, 0);
+    assert_near(value_at(loaded(text_file("1:4 2:0\n"), DEFAULTS, model), 0), 4, 0);
 }
 
 static fsp_status conform_texts(const char *training, const char *test, fsp_data *result)
@@ -243,10 +243,10 @@ TEST(a_libsvm_test_set_is_padded)
     fsp_data test;
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         assert_ok(conform_texts(cases[i][0], cases[i][1], &test));
-        assert_memory_equal(test.reals, ((double[]){0, 4, 0, 5, 0, 0}), 6 * sizeof(double));
+        assert_values(&test, (double[]){0, 4, 0, 5, 0, 0}, 6);
     }
     assert_ok(conform_texts("7 0:1 2:1\n", "7 1:4\n", &test));
-    assert_memory_equal(test.reals, ((double[]){0, 4, 0}), 3 * sizeof(double));
+    assert_values(&test, (double[]){0, 4, 0}, 3);
     assert_fails(conform_texts("7 1:1 3:1\n", "7 0:4\n", &test), FSP_ERROR_DATA, "count from 0");
     assert_fails(conform_texts(cases[3][0], "7 1:4\n", &test), FSP_ERROR_DATA, "from 0 or from 1");
     assert_fails(conform_texts("7 1:1 3:1\n", "1,2,label\n4,5,a\n6,8,a\n", &test), FSP_ERROR_DATA,
