@@ -24,6 +24,7 @@ from pathlib import Path
 from typing import IO, Any
 
 import numpy as np
+from scipy import sparse
 
 from .case import Arrays, Contender, Cost, Failed, Job, Session, Skipped
 
@@ -137,7 +138,10 @@ class PythonWorker(Worker):
     def __init__(self, job: Job, name: str) -> None:
         super().__init__(job.folder)
         for key, array in job.data.items():
-            np.save(job.folder / f"{key}.npy", array, allow_pickle=False)
+            if sparse.issparse(array):
+                sparse.save_npz(job.folder / f"{key}.sparse.npz", array, compressed=False)
+            else:
+                np.save(job.folder / f"{key}.npy", array, allow_pickle=False)
         for pipe in ("requests", "answers"):
             os.mkfifo(job.folder / pipe)
         self.arguments = [str(job.folder), job.family, job.case, name]
@@ -156,11 +160,19 @@ class PythonWorker(Worker):
 
 
 class RWorker(Worker):
-    """An array crosses as a file of doubles: its rank, its shape, its values column by column."""
+    """An array crosses as a file of doubles: its rank, its shape, its values column by column.
+
+    A sparse matrix has its shape, then the starts, rows and values of its compressed columns.
+    """
 
     def __init__(self, job: Job, script: str, function: str) -> None:
         super().__init__(job.folder)
         for name, array in job.data.items():
+            if sparse.issparse(array):
+                columns = sparse.csc_array(array)
+                parts = columns.shape, columns.indptr, columns.indices, columns.data
+                np.concatenate(parts, dtype=float).tofile(job.folder / f"{name}.sparse")
+                continue
             numbers = np.concatenate([[float(array.ndim)], array.shape, array.ravel(order="F")])
             numbers.tofile(job.folder / f"{name}.data")
         harness = Path(__file__).parent

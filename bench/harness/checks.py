@@ -29,7 +29,7 @@ def largest_difference(data: Arrays, ours: Arrays, theirs: Arrays) -> float:
     mine, other = ours["values"], theirs["values"]
     if mine.shape != other.shape:
         return np.inf
-    return float(np.abs(mine - other).max() / np.abs(other).max())
+    return float(abs(mine - other).max() / abs(other).max())
 
 
 SAME_VALUES = Check("difference, as a share of the largest value", 1e-6, largest_difference)

@@ -1,4 +1,7 @@
-"""The data of the rows: "x" and "y" to train on, "probes" and "probe_labels" held out."""
+"""The data of the rows: "x" and "y" to train on, "probes" and "probe_labels" held out.
+
+"x" and "probes" may be float32, or SciPy's csr_array with sorted 32-bit indices.
+"""
 
 import functools
 import os
@@ -8,6 +11,7 @@ from pathlib import Path
 
 import numpy as np
 import sklearn.datasets
+from scipy import sparse
 from scipy.io import loadmat
 
 from .case import Array, Arrays, Skipped
@@ -58,6 +62,18 @@ def cropped_yale() -> Arrays:
     x = np.array([cv2.resize(f, (68, 77), interpolation=cv2.INTER_AREA).ravel() for f in faces])
     y = class_numbers(np.array([path.parent.name for path in paths]))
     return split(x, y, at_random(len(y), 2000))
+
+
+@functools.cache
+def tweets() -> Arrays:
+    """Counts of 60,000 terms in 20,000 tweets and 4,783 probes, of three classes."""
+    x, y = sklearn.datasets.load_svmlight_file(str(data_path("studies/tweets.svm.gz")))
+    x = sparse.csr_array((x.data, x.indices.astype(np.int32), x.indptr.astype(np.int32)), x.shape)
+    return split(x, class_numbers(y), at_random(len(y), 20000))
+
+
+def as_float32(data: Arrays) -> Arrays:
+    return data | {key: data[key].astype(np.float32) for key in ("x", "probes")}
 
 
 def generated(rows: int, features: int, classes: int) -> Arrays:

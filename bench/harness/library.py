@@ -3,12 +3,14 @@ so it serves only to read the results."""
 
 import ctypes
 import functools
+import math
 from ctypes import byref, c_char_p, c_size_t, c_void_p
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 import numpy as np
+from scipy import sparse
 
 import facespace
 
@@ -17,6 +19,8 @@ from .case import BUILD, Array, Arrays, Failed
 PREDICTION = np.dtype(
     {"names": ["label", "nearest", "confidence"], "formats": ["i4", "i4", "f8"], "itemsize": 32}
 )
+# The member of a table that holds each type of values.
+MEMBERS = {"float64": "reals", "float32": "floats", "uint8": "bytes"}
 
 
 class Table(ctypes.Structure):
@@ -35,7 +39,10 @@ class Table(ctypes.Structure):
         ("weights", c_void_p),
         ("groups", c_void_p),
         ("missing", ctypes.c_bool),
-        ("reserved", ctypes.c_uint64 * 18),
+        ("floats", c_void_p),
+        ("row_starts", c_void_p),
+        ("columns", c_void_p),
+        ("reserved", ctypes.c_uint64 * 15),
     )
 
 
@@ -78,12 +85,17 @@ def call(function: str, *arguments: Any) -> None:
 
 
 class Data(c_void_p):
-    """Rows of bytes or doubles, or a stack of images."""
+    """Rows, dense or compressed, or a stack of images."""
 
     def __init__(self, x: Array, y: Array | None = None, missing: bool = False) -> None:
-        self.x = np.ascontiguousarray(x, np.uint8 if x.dtype == np.uint8 else np.float64)
-        table = Table(rows=len(x), features=x[0].size)
-        setattr(table, "bytes" if x.dtype == np.uint8 else "reals", self.x.ctypes.data)
+        self.rows = x.shape[0]
+        table = Table(rows=self.rows, features=math.prod(x.shape[1:]))
+        kind = x.dtype.name if x.dtype.name in MEMBERS else "float64"
+        self.values = np.ascontiguousarray(x.data if sparse.issparse(x) else x, kind)
+        setattr(table, MEMBERS[kind], self.values.ctypes.data)
+        if isinstance(x, sparse.csr_array | sparse.csr_matrix):
+            self.starts, self.columns = x.indptr.astype(np.int64), np.asarray(x.indices, np.int32)
+            table.row_starts, table.columns = self.starts.ctypes.data, self.columns.ctypes.data
         if x.ndim == 3:
             table.height, table.width = x.shape[1:]
         if y is not None:
@@ -105,14 +117,23 @@ class Made(c_void_p):
     def arrays(self) -> Arrays:
         """Views, which last as long as the data."""
 
-        def view(address: int, kind: Any, *shape: int) -> Array:
-            return np.ctypeslib.as_array(ctypes.cast(address, ctypes.POINTER(kind)), shape)
+        def view(address: int, kind: str, count: int) -> Array:
+            pointer = ctypes.POINTER(np.ctypeslib.as_ctypes_type(kind))
+            return np.ctypeslib.as_array(ctypes.cast(address, pointer), (count,))
 
         table = library().fsp_data_table(self)
-        kind = ctypes.c_double if table.reals else ctypes.c_uint8
-        arrays = {"x": view(table.reals or table.bytes, kind, table.rows, table.features)}
+        shape = table.rows, table.features
+        starts = view(table.row_starts, "int64", table.rows + 1) if table.row_starts else None
+        stored = math.prod(shape) if starts is None else int(starts[-1])
+        kind = next(kind for kind, member in MEMBERS.items() if getattr(table, member))
+        values = view(getattr(table, MEMBERS[kind]), kind, stored)
+        if starts is None:
+            arrays = {"x": values.reshape(shape)}
+        else:
+            columns = view(table.columns, "int32", stored)
+            arrays = {"x": sparse.csr_array((values, columns, starts), shape)}
         if table.labels:
-            arrays["labels"] = view(table.labels, ctypes.c_int32, table.rows)
+            arrays["labels"] = view(table.labels, "int32", table.rows)
         return arrays
 
 
@@ -156,7 +177,7 @@ class Model(c_void_p):
         return Fitted.load(Path("model.fsp"))
 
     def predict(self, probes: Data) -> Array:
-        predictions = np.empty(len(probes.x), PREDICTION)
+        predictions = np.empty(probes.rows, PREDICTION)
         call("fsp_model_predict", self, probes, c_void_p(predictions.ctypes.data), None)
         return predictions
 

@@ -5,6 +5,7 @@ import time
 from collections.abc import Callable, Sequence
 
 import numpy as np
+from scipy import sparse
 
 from .case import Arrays
 from .library import Fitted
@@ -45,11 +46,12 @@ COUNTS: dict[str, tuple[Callable[[Arrays, Fitted], tuple[int, int]], int]] = {
 
 
 def counted(text: str, steps: Sequence[str], data: Arrays, model: Callable[[], Fitted]) -> Arrays:
-    """Empty unless the pipeline is one such method."""
+    """Empty unless the pipeline is one such method, on dense data."""
     stage = text.partition("(")[0]
-    if stage not in COUNTS or "|" in text:
+    if stage not in COUNTS or "|" in text or sparse.issparse(data["x"]):
         return {}
     count, size = COUNTS[stage]
+    size = 4 if data["x"].dtype == np.float32 else size
     fit, predict = count(data, model())
     operations = fit * ("fit" in steps) + predict * ("predict" in steps)
     return {"operations": np.array([operations, size])}

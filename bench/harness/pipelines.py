@@ -11,9 +11,11 @@ import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
+from pathlib import Path
 from typing import Any
 
 import numpy as np
+from scipy import sparse
 
 import facespace
 
@@ -77,14 +79,23 @@ def through_python(work: Work, data: Arrays) -> Task:
     )
 
 
+def save_table(path: Path, x: Any, y: Array) -> None:
+    """Sparse values are laid out as scipy.sparse.save_npz does it."""
+    if sparse.issparse(x):
+        parts = {"data": x.data, "indices": x.indices, "indptr": x.indptr, "shape": x.shape}
+        np.savez(path, format=b"csr", Y=y, **parts)
+    else:
+        np.savez(path, X=x, Y=y)
+
+
 @dataclass(frozen=True)
 class ThroughCommand(Contender):
     work: Work
 
     def open(self, job: Job) -> Session:
-        np.savez(job.folder / "train.npz", X=job.data["x"], Y=job.data["y"])
+        save_table(job.folder / "train.npz", job.data["x"], job.data["y"])
         if "predict" in self.work.steps:
-            np.savez(job.folder / "test.npz", X=job.data["probes"], Y=job.data["probe_labels"])
+            save_table(job.folder / "test.npz", job.data["probes"], job.data["probe_labels"])
         return CommandSession(self.work, job)
 
 
@@ -95,6 +106,12 @@ class CommandSession:
     work: Work
     job: Job
     accuracy: float = 0
+
+    @property
+    def output(self) -> Path:
+        return self.job.folder / (
+            "values.npz" if sparse.issparse(self.job.data["x"]) else "values.npy"
+        )
 
     def command(self, *arguments: str) -> Any:
         line = [str(BUILD / "facespace"), *arguments, "--json", "--quiet"]
@@ -113,14 +130,15 @@ class CommandSession:
         if "transform" not in self.work.steps:
             return Cost(seconds, 0)
         start = time.perf_counter()
-        self.command("transform", "model.fsp", "train.npz", "-o", "values.npy")
+        self.command("transform", "model.fsp", "train.npz", "-o", self.output.name)
         return Cost(seconds + time.perf_counter() - start, 0, with_files=True)
 
     def result(self) -> Arrays:
         if "predict" in self.work.steps:
             return {"accuracy": np.array(self.accuracy)}
         folder = self.job.folder
-        values = np.load(folder / "values.npy") if "transform" in self.work.steps else None
+        load = sparse.load_npz if self.output.suffix == ".npz" else np.load
+        values = load(self.output) if "transform" in self.work.steps else None
         return self.work.result(self.job.data, partial(Fitted.load, folder / "model.fsp"), values)
 
     def close(self) -> None:

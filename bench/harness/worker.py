@@ -17,6 +17,7 @@ import warnings
 from pathlib import Path
 
 import numpy as np
+from scipy import sparse
 
 from .calls import PythonCall
 from .case import discover, family_cases
@@ -30,6 +31,8 @@ def serve(folder: str, family: str, case_name: str, name: str) -> None:
         contender = next(each for each in contenders if each and each.name == name)
         assert isinstance(contender, PythonCall)
         data = {path.stem: np.load(path) for path in Path().glob("*.npy")}
+        for path in Path().glob("*.sparse.npz"):
+            data[path.name.partition(".")[0]] = sparse.load_npz(path)
 
         for line in requests:
             seconds = 0.0
@@ -44,7 +47,10 @@ def serve(folder: str, family: str, case_name: str, name: str) -> None:
                     value = task.run()
                     seconds = time.perf_counter() - start
                 case ["save"]:
-                    result = {key: np.asarray(each) for key, each in task.read(value).items()}
+                    result = {
+                        key: each if sparse.issparse(each) else np.asarray(each)
+                        for key, each in task.read(value).items()
+                    }
                     Path("result").write_bytes(pickle.dumps(result))
             print(seconds, file=answers, flush=True)
 

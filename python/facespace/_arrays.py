@@ -1,4 +1,4 @@
-"""From users' arrays, frames and labels to the library's data."""
+"""From users' arrays, frames and labels to the library's data, and its values back."""
 
 from __future__ import annotations
 
@@ -15,7 +15,7 @@ from . import _native
 Array: TypeAlias = NDArray[Any]
 Shape: TypeAlias = tuple[int, int]
 
-_REALS, _BYTES = np.dtype(np.float64), np.dtype(np.uint8)
+VALUE_TYPES = _REALS, _FLOATS, _BYTES = tuple(map(np.dtype, (np.float64, np.float32, np.uint8)))
 
 
 def is_frame(X: object) -> bool:
@@ -25,26 +25,58 @@ def is_frame(X: object) -> bool:
     )
 
 
+def is_sparse(X: object) -> bool:
+    """Whether X is one of SciPy's sparse matrices or arrays, without importing SciPy."""
+    sparse = None if type(X) is np.ndarray else sys.modules.get("scipy.sparse")
+    return bool(sparse and sparse.issparse(X))
+
+
 def numbers(X: Any) -> Array:
-    """X as contiguous, aligned float64 or uint8: itself, if it is that already."""
+    """X as contiguous, aligned float64, float32 or uint8: itself, if it is that already."""
     if type(X) is not np.ndarray:
         X = _unwrapped(X)
-    if X.dtype is _BYTES or (X.dtype is _REALS and X.flags.aligned):
+    if X.dtype in VALUE_TYPES and X.flags.aligned:
         return np.ascontiguousarray(X)
     if X.dtype.kind not in "biufO":
         raise ValueError(f"the values must be real numbers, but their type is {X.dtype}")
-    return np.require(X, _BYTES if X.dtype == _BYTES else _REALS, ("C", "A"))
+    return np.require(X, _FLOATS if X.dtype.char == "f" else _REALS, ("C", "A"))
 
 
 def _unwrapped(X: Any) -> Array:
     if isinstance(X, np.ma.MaskedArray):
         return np.where(np.ma.getmaskarray(X), np.nan, X.data)
-    if hasattr(X, "toarray"):
-        raise TypeError("sparse matrices are not supported; pass X.toarray()")
     values = np.asarray(X)
     if values.dtype.kind == "O" and is_frame(X):
         return np.where(X.isna(), np.nan, values)
     return values
+
+
+def _compressed_rows(X: Any) -> tuple[Array, str, Array, Array]:
+    """The values, their format, the row starts and the columns, which rise within a row."""
+    rows = X.tocsr()
+    if not rows.has_canonical_format:
+        rows = rows.copy() if rows is X else rows
+        rows.sum_duplicates()
+    values = numbers(rows.data[: rows.nnz])
+    starts = np.require(rows.indptr, np.int64, ("C", "A"))
+    columns = np.require(rows.indices[: rows.nnz], np.int32, ("C", "A"))
+    return values, values.dtype.char, starts, columns
+
+
+def matrix_of(stored: _native._Values) -> Any:
+    """A view of the library's values, as an array or as SciPy's csr_array."""
+    memory, kind, starts, columns, shape = stored
+    values = np.frombuffer(memory, kind)
+    if starts is None or columns is None:
+        return values.reshape(shape)
+    try:
+        from scipy.sparse import csr_array
+    except ImportError as error:
+        raise ImportError("these values are sparse; install SciPy to read them") from error
+    # SciPy wants one type for both, and would rather widen the columns.
+    narrowest = np.int32 if len(values) < 2**31 else np.int64
+    indptr = np.frombuffer(starts, np.int64).astype(narrowest)
+    return csr_array((values, np.frombuffer(columns, np.int32), indptr), shape=shape)
 
 
 def _is_absent(label: Any) -> bool:
@@ -118,7 +150,7 @@ def _layout(values: Array, shape: Shape | None) -> tuple[Shape, Shape]:
         )
     if values.ndim == 3:
         shape = shape or values.shape[1:]
-    return (len(values), math.prod(values.shape[1:])), shape or (0, 0)
+    return (values.shape[0], math.prod(values.shape[1:])), shape or (0, 0)
 
 
 def new_data(
@@ -132,14 +164,15 @@ def new_data(
     weights: ArrayLike | None = None,
     groups: ArrayLike | None = None,
 ) -> _native.Data:
-    values = numbers(X)
+    sparse = is_sparse(X)
+    values = X if sparse else numbers(X)
+    layout = _layout(values, shape)
     if feature_names is None and is_frame(X) and not _is_unnamed(X.columns):
         feature_names = X.columns.tolist()
     return _native.data_new(
         threads,
-        values,
-        values.itemsize == 1,
-        *_layout(values, shape),
+        _compressed_rows(X) if sparse else (values, values.dtype.char, None, None),
+        *layout,
         missing,
         _texts(feature_names),
         codes,

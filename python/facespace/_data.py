@@ -2,14 +2,15 @@
 
 from __future__ import annotations
 
+import functools
 import os
 from collections.abc import Iterable
-from typing import Literal, TypeAlias
+from typing import Any, Literal, TypeAlias
 
 import numpy as np
 
 from . import _native
-from ._arrays import Array, Shape
+from ._arrays import Array, Shape, matrix_of
 
 Path: TypeAlias = str | os.PathLike[str]
 Detection: TypeAlias = Literal["auto", "always", "never"]
@@ -23,8 +24,6 @@ class Dataset:
     Pass it whole as X, and its labels, names and groups go with it.
     """
 
-    X: Array
-    """Samples × features, or images × height × width."""
     y: Array | None
     """The name of each sample's class."""
     groups: Array | None
@@ -37,9 +36,9 @@ class Dataset:
     def __init__(self, handle: _native.Data) -> None:
         table = _native.data_table(handle)
         labels, groups = table["labels"], table["groups"]
-        row = table["shape"] if table["shape"][0] else (-1,)
         self._handle = handle
-        self.X = np.frombuffer(table["values"], table["type"]).reshape(table["rows"], *row)
+        self._values = table["values"]
+        self._shape = (table["rows"], *table["shape"]) if table["shape"][0] else self._values[-1]
         self.class_names = table["class_names"]
         self.feature_names = table["feature_names"]
         self.row_names = table["row_names"]
@@ -47,11 +46,17 @@ class Dataset:
         self.y = np.array(self.class_names)[np.frombuffer(labels, np.int32)] if labels else None
         self.groups = np.frombuffer(groups, np.int32) if groups else None
 
+    @functools.cached_property
+    def X(self) -> Any:
+        """Samples × features, or images × height × width. Sparse values are SciPy's csr_array."""
+        values = matrix_of(self._values)
+        return values.reshape(self._shape) if isinstance(values, np.ndarray) else values
+
     def __len__(self) -> int:
-        return len(self.X)
+        return self._shape[0]
 
     def __repr__(self) -> str:
-        size = " × ".join(map(str, self.X.shape))
+        size = " × ".join(map(str, self._shape))
         return f"<facespace.Dataset of {size} values in {len(self.class_names or ())} classes>"
 
 

@@ -13,7 +13,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import _native
-from ._arrays import Array, is_frame, new_data
+from ._arrays import Array, is_frame, matrix_of, new_data
 from ._data import Dataset, Path
 
 PREDICTION = np.dtype(
@@ -126,10 +126,16 @@ class Model:
         return dict(json.loads(_native.faces_describe(self._handle)))
 
     def transform(self, X: ArrayLike | Dataset) -> Any:
-        """Rows × features, after every stage but the classifier."""
+        """Rows × features, after every stage but the classifier.
+
+        Where the stages keep it so, sparse input gives compressed rows, and float32 gives float32.
+        """
         named = is_frame(X)
-        found, width, names = _native.transform(self.threads, self._handle, self._input(X), named)
-        values = np.frombuffer(found).reshape(-1, width)
+        found, names = _native.transform(self.threads, self._handle, self._input(X), named)
+        values = matrix_of(found)
+        if not isinstance(values, np.ndarray):
+            sparse = sys.modules["scipy.sparse"]
+            return sparse.csr_matrix(values) if sparse.isspmatrix(X) else values
         return _like(X, "DataFrame", values, columns=names) if named else values
 
     def describe(self) -> dict[str, Any]:

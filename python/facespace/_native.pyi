@@ -2,7 +2,7 @@
 
 from typing import NewType, TypeAlias, TypedDict
 
-from numpy import float64, int32, uint8
+from numpy import float32, float64, int32, int64, uint8
 from numpy.typing import NDArray
 
 Spec = NewType("Spec", object)
@@ -15,10 +15,11 @@ _Names: TypeAlias = tuple[str, ...] | None
 _LoadOptions: TypeAlias = tuple[object, ...]  # the members of fsp_load_options, in order
 # The path or name, label, bytes, format and shape of an fsp_photo.
 _Photo: TypeAlias = tuple[bytes, str | None, bytes | NDArray[uint8] | None, int, _Pair]
+# The values, their format, the row starts and columns of sparse ones, and (rows, features).
+_Values: TypeAlias = tuple[_Memory, str, _Memory | None, _Memory | None, _Pair]
 
 class _Table(TypedDict):
-    values: _Memory
-    type: str
+    values: _Values
     rows: int
     shape: _Pair
     labels: _Memory | None
@@ -34,8 +35,9 @@ version: str
 
 def data_new(
     threads: int,
-    values: NDArray[float64 | uint8],
-    are_bytes: bool,
+    values_format_starts_columns: tuple[
+        NDArray[float64 | float32 | uint8], str, NDArray[int64] | None, NDArray[int32] | None
+    ],
     rows_and_features: _Pair,
     shape: _Pair,
     missing: bool,
@@ -124,8 +126,8 @@ def predict(
 
 def transform(
     threads: int, model: Model, data: Data, named: bool, /
-) -> tuple[_Memory, int, list[str] | None]:
-    """The values, and the number and names of their columns."""
+) -> tuple[_Values, list[str] | None]:
+    """The values, and the names of their columns."""
 
 def describe(model: Model, /) -> str: ...
 def faces_describe(model: Model, /) -> str: ...

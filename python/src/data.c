@@ -1,18 +1,35 @@
 /* Data from arrays and from files. */
 #include "functions.h"
 
+/* `format` is that of the buffer protocol. In dense data, `starts` and `columns` are None. */
+static bool borrow_stored(PyObject *kept, PyObject *tuple, fsp_table *table)
+{
+    PyObject *values, *starts, *columns;
+    const char *format;
+    if (!PyArg_Parse(tuple, "(OsOO)", &values, &format, &starts, &columns) ||
+        !borrow_values(kept, starts, sizeof(long) == sizeof(int64_t) ? "l" : "q", table->rows + 1,
+                       "row starts", (const void **)&table->row_starts))
+        return false;
+    size_t count =
+        table->row_starts ? (size_t)table->row_starts[table->rows] : table->rows * table->features;
+    return borrow_values(kept, columns, "i", count, "indices", (const void **)&table->columns) &&
+           borrow_values(kept, values, format, count, "values",
+                         *format == 'B'   ? (const void **)&table->bytes
+                         : *format == 'f' ? (const void **)&table->floats
+                                          : (const void **)&table->reals);
+}
+
 static PyObject *new_data(PyObject *arguments, PyObject *kept)
 {
     library_call call = {0};
     fsp_table table = {0};
-    PyObject *values, *labels, *class_names, *feature_names, *weights, *groups;
-    int bytes, missing;
+    PyObject *stored, *labels, *class_names, *feature_names, *weights, *groups;
+    int missing;
     size_t named;
-    if (!PyArg_ParseTuple(arguments, "iOp(nn)(nn)pOOOOO", &call.threads, &values, &bytes,
-                          &table.rows, &table.features, &table.height, &table.width, &missing,
-                          &feature_names, &labels, &class_names, &weights, &groups) ||
-        !borrow_values(kept, values, bytes ? "B" : "d", table.rows * table.features, "values",
-                       bytes ? (const void **)&table.bytes : (const void **)&table.reals) ||
+    if (!PyArg_ParseTuple(arguments, "iO(nn)(nn)pOOOOO", &call.threads, &stored, &table.rows,
+                          &table.features, &table.height, &table.width, &missing, &feature_names,
+                          &labels, &class_names, &weights, &groups) ||
+        !borrow_stored(kept, stored, &table) ||
         !borrow_values(kept, labels, "i", table.rows, "labels", (const void **)&table.labels) ||
         !borrow_values(kept, weights, "d", table.rows, "weights", (const void **)&table.weights) ||
         !borrow_values(kept, groups, "i", table.rows, "groups", (const void **)&table.groups) ||
@@ -219,13 +236,11 @@ FUNCTION(data_table)
         return NULL;
     PyObject *owner = PyTuple_GetItem(arguments, 0);
     fsp_table table = fsp_data_table(data);
-    size_t count = table.rows * table.features, codes = table.rows * sizeof(int32_t);
+    size_t codes = table.rows * sizeof(int32_t);
     return Py_BuildValue(
-        "{sN ss sn s(nn) sN sN sN sN sN sN}", "values",
-        table.reals ? wrap_memory(owner, table.reals, count * sizeof(double), false)
-                    : wrap_memory(owner, table.bytes, count, false),
-        "type", table.reals ? "float64" : "uint8", "rows", table.rows, "shape", table.height,
-        table.width, "labels", wrap_memory(owner, table.labels, codes, false), "groups",
+        "{sN sn s(nn) sN sN sN sN sN sN}", "values", wrap_values(owner, &table, false), "rows",
+        table.rows, "shape", table.height, table.width, "labels",
+        wrap_memory(owner, table.labels, codes, false), "groups",
         wrap_memory(owner, table.groups, codes, false), "class_names",
         wrap_names(table.class_names, table.classes), "feature_names",
         wrap_names(table.feature_names, table.features), "row_names",

@@ -156,10 +156,8 @@ FUNCTION(transform)
     if (!owner)
         return NULL;
     fsp_table table = fsp_data_table(output);
-    PyObject *values =
-        wrap_memory(owner, table.reals, table.rows * table.features * sizeof(double), true);
     PyObject *result =
-        Py_BuildValue("NnN", values, table.features,
+        Py_BuildValue("NN", wrap_values(owner, &table, true),
                       wrap_names(named ? table.feature_names : NULL, table.features));
     Py_DECREF(owner);
     return result;

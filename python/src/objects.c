@@ -116,6 +116,24 @@ PyObject *wrap_memory(PyObject *owner, const void *memory, size_t size, bool wri
     return (PyObject *)object;
 }
 
+PyObject *wrap_values(PyObject *owner, const fsp_table *table, bool writable)
+{
+    size_t count =
+        table->row_starts ? (size_t)table->row_starts[table->rows] : table->rows * table->features;
+    PyObject *values =
+        table->reals    ? wrap_memory(owner, table->reals, count * sizeof(double), writable)
+        : table->floats ? wrap_memory(owner, table->floats, count * sizeof(float), writable)
+                        : wrap_memory(owner, table->bytes, count, writable);
+    return Py_BuildValue(
+        "(NsNN(nn))", values,
+        table->reals    ? "d"
+        : table->floats ? "f"
+                        : "B",
+        wrap_memory(owner, table->row_starts, (table->rows + 1) * sizeof(int64_t), writable),
+        wrap_memory(owner, table->columns, count * sizeof(int32_t), writable), table->rows,
+        table->features);
+}
+
 PyObject *wrap_text(const char *text)
 {
     return PyUnicode_DecodeUTF8(text, (Py_ssize_t)strlen(text), "surrogateescape");

@@ -20,6 +20,8 @@ int to_optional_data(PyObject *object, void *data);
 
 /* Memory as a buffer that keeps its owner alive; None if there is none. */
 PyObject *wrap_memory(PyObject *owner, const void *memory, size_t size, bool writable);
+/* Likewise a table's values, their format, its row starts, its columns and (rows, features). */
+PyObject *wrap_values(PyObject *owner, const fsp_table *table, bool writable);
 /* A list of texts; None if there are none. */
 PyObject *wrap_names(const char *const *names, size_t count);
 PyObject *wrap_text(const char *text);

@@ -48,6 +48,7 @@ FOR_TABLES = [
 ]
 
 AS_REPEATS = "check_sample_weight_equivalence_on_dense_data"
+AS_SPARSE_REPEATS = "check_sample_weight_equivalence_on_sparse_data"
 TIES = "of equally good splits, weighted and repeated rows can lead to different ones"
 IGNORED = "standardize ignores sample weights, and warns of it"
 EXPECTED_FAILURES = {
@@ -78,7 +79,8 @@ def test_the_generated_module_is_current():
 @pytest.mark.filterwarnings("ignore")
 @pytest.mark.parametrize("estimator", FOR_TABLES, ids=name_of)
 def test_check_estimator(estimator):
-    expected = EXPECTED_FAILURES.get(name_of(estimator), {})
+    listed = EXPECTED_FAILURES.get(name_of(estimator), {})
+    expected = listed | ({AS_SPARSE_REPEATS: listed[AS_REPEATS]} if listed else {})
     results = estimator_checks.check_estimator(
         estimator, expected_failed_checks=expected, on_fail=None, on_skip=None
     )
@@ -87,7 +89,7 @@ def test_check_estimator(estimator):
     }
     assert not failed
     assert {each["check_name"] for each in results if each["status"] == "xfail"} == set(expected)
-    assert len(expected) <= 3
+    assert len(listed) <= 3
 
 
 @pytest.mark.filterwarnings("ignore")

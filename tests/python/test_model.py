@@ -23,7 +23,7 @@ def test_arrays_explain_the_transform_and_outlive_the_model(blobs):
     assert projected.flags.writeable and not arrays["mean"].flags.writeable
 
 
-@pytest.mark.parametrize("kind", [np.float64, np.uint8])
+@pytest.mark.parametrize("kind", [np.float64, np.float32, np.uint8])
 def test_nothing_is_copied(kind):
     X = np.random.default_rng(0).integers(256, size=(1000, 1000)).astype(kind)
     tracemalloc.start()

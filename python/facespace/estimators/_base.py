@@ -1,5 +1,6 @@
 """All that the estimators do. Their subclasses only name a stage and hold its parameters."""
 
+import math
 from collections.abc import Callable, Sequence
 from typing import Any, ClassVar, Self
 
@@ -11,7 +12,7 @@ from sklearn.feature_selection import SelectorMixin
 from sklearn.utils import Tags
 from sklearn.utils.validation import validate_data
 
-from .._arrays import Array, new_data
+from .._arrays import Array, is_sparse, new_data
 from .._model import Model
 from .._training import fit
 from . import _inputs
@@ -49,7 +50,7 @@ class Estimator(BaseEstimator):
         if named:
             validate_data(self, X, reset=reset, skip_check_array=True, ensure_2d=False)
         values = _inputs.samples(self, X)
-        features = values.size // len(values)
+        features = math.prod(values.shape[1:])
         if reset:
             self.n_features_in_ = features
         elif values.ndim == 2 and features != self.n_features_in_:
@@ -118,6 +119,7 @@ class Estimator(BaseEstimator):
         tags = super().__sklearn_tags__()
         tags.target_tags.required = "needs_labels" in self._capabilities
         tags.input_tags.allow_nan = self._takes_missing()
+        tags.input_tags.sparse = True
         tags.input_tags.three_d_array = True
         return tags
 
@@ -205,4 +207,6 @@ class Selector(Ranking, SelectorMixin, TransformerMixin, Estimator):
         kept = self.get_support(indices=True)
         values = self._samples(X, reset=False)
         new_data(values, _inputs.threads(self.n_jobs), missing=False)  # refuses NaN
+        if is_sparse(values):
+            return values[:, kept]
         return values.reshape(len(values), -1).take(kept, axis=1)

@@ -8,21 +8,27 @@ from numpy.typing import ArrayLike
 from sklearn.utils import check_array, check_random_state, column_or_1d
 from sklearn.utils.multiclass import check_classification_targets
 
-from .._arrays import Array, numbers
+from .._arrays import VALUE_TYPES, Array, is_sparse, numbers
 
 Seed: TypeAlias = int | np.random.RandomState | None
 
-VALUE_TYPES = (np.float64, np.uint8)
-
 
 def samples(estimator: object, X: ArrayLike) -> Array:
-    """Rows or images. Their values are not read here: the library looks for NaN itself."""
+    """Rows, which may be sparse, or images. The library looks for NaN itself."""
     if type(X) is np.ndarray and X.dtype in VALUE_TYPES and X.ndim in (2, 3) and X.size:
         return X
     if np.ma.isMaskedArray(X):  # scikit-learn would drop the mask
         X = numbers(X)
+    # SciPy's change of type would sort the user's matrix in place.
+    types = None if is_sparse(X) else VALUE_TYPES
     checked: Array = check_array(
-        X, dtype=VALUE_TYPES, order="C", ensure_all_finite=False, allow_nd=True, estimator=estimator
+        X,
+        accept_sparse="csr",
+        dtype=types,
+        order="C",
+        ensure_all_finite=False,
+        allow_nd=True,
+        estimator=estimator,
     )
     return checked
 
