@@ -1,8 +1,8 @@
 /* Products with X - origin, where X is the values of a data set in any form. The difference is not
  * formed for sparse data, whose products take time in proportion to the stored values, the rows and
  * the columns. Results do not depend on the number of threads, except through BLAS's rounding.
- * Dense floats are centred first and then multiplied as floats, a block at a time, so they keep
- * float32's precision however far they lie from 0. */
+ * Dense values are centred first, a block at a time, so they keep their digits however far they
+ * lie from 0. Dense floats are then multiplied as floats if the other factor has many columns. */
 #pragma once
 
 #include "data/values.h"
@@ -11,6 +11,7 @@
 typedef struct centred_data {
     fsp_data values;      /* a view */
     const double *origin; /* NULL for 0 */
+    bool in_doubles;      /* set it where float32's rounding would stall an iteration */
 
     /* Sparse data alone. Column j of X - origin is shift[j] in every row, plus (value - base[j]) in
      * the rows that store a value. Either is NULL if it is all 0. */
@@ -33,3 +34,9 @@ FSP_MUST_USE fsp_status centred_times(fsp_run *run, const centred_data *x, matri
 /* result = (X - origin)' R, with a row per feature. R is not transposed. */
 FSP_MUST_USE fsp_status centred_transposed_times(fsp_run *run, const centred_data *x, matrix r,
                                                  matrix result);
+/* result = C (X - origin), with a column per feature. C may be transposed. */
+FSP_MUST_USE fsp_status centred_combine_rows(fsp_run *run, const centred_data *x, matrix c,
+                                             matrix result);
+
+/* Fills `block` with the part of X - origin whose corner is at (top, left). */
+void centred_block(const centred_data *x, size_t top, size_t left, matrix block);

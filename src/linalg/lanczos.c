@@ -35,13 +35,6 @@ void add_block_product(matrix a, const double *block, double *sum)
     }
 }
 
-static void copy_transposed(matrix source, matrix target)
-{
-    for (size_t i = 0; i < source.rows; i++)
-        for (size_t j = 0; j < source.columns; j++)
-            matrix_row(target, j)[i] = matrix_row(source, i)[j];
-}
-
 static double length_of(matrix a, size_t row)
 {
     return sqrt(kernels()->vector->dot(matrix_row(a, row), matrix_row(a, row), a.columns));
@@ -54,7 +47,7 @@ static matrix remainder_of(const krylov_space *space)
 
 static void load_remainder(const krylov_space *space)
 {
-    copy_transposed(remainder_of(space),
+    matrix_transpose(remainder_of(space),
                     matrix_of(space->block, space->basis.columns, BLOCK_VECTORS));
 }
 
@@ -67,7 +60,7 @@ static void store_remainder(const krylov_space *space, double *block)
     for (size_t i = 0; i < known.rows * BLOCK_VECTORS; i++)
         space->overlaps[i] = -space->overlaps[i];
     add_block_product(transposed(known), space->overlaps, block);
-    copy_transposed(matrix_of(block, known.columns, BLOCK_VECTORS), remainder_of(space));
+    matrix_transpose(matrix_of(block, known.columns, BLOCK_VECTORS), remainder_of(space));
 }
 
 /* Gram-Schmidt within a block. False if a row is left with no more than `least_length`. */

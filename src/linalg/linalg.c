@@ -9,6 +9,22 @@ fsp_status matrix_new(fsp_run *run, size_t rows, size_t columns, matrix *result)
     return FSP_OK;
 }
 
+void matrix_transpose(matrix source, matrix target)
+{
+    enum { TILE = 64 };
+    for (size_t top = 0; top < source.rows; top += TILE)
+        for (size_t j = 0; j < source.columns; j++)
+            for (size_t i = top; i < min_size(top + TILE, source.rows); i++)
+                matrix_row(target, j)[i] = matrix_row(source, i)[j];
+}
+
+fsp_status matrix_new_transpose(fsp_run *run, matrix source, matrix *result)
+{
+    FSP_TRY(matrix_new(run, source.columns, source.rows, result));
+    matrix_transpose(source, *result);
+    return FSP_OK;
+}
+
 static size_t inner_size(matrix left)
 {
     return left.transposed ? left.rows : left.columns;

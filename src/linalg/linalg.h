@@ -46,6 +46,11 @@ static inline matrix transposed(matrix a)
 /* Uninitialised, in the run's scratch. */
 FSP_MUST_USE fsp_status matrix_new(fsp_run *run, size_t rows, size_t columns, matrix *result);
 
+/* Writes the transpose of what `source` stores. */
+void matrix_transpose(matrix source, matrix target);
+/* The same into scratch. */
+FSP_MUST_USE fsp_status matrix_new_transpose(fsp_run *run, matrix source, matrix *result);
+
 /* result = scale A B + keep result */
 void matrix_multiply(fsp_run *run, double scale, matrix a, matrix b, double keep, matrix result);
 /* result = (A - origin) B', where `origin` is taken from each row before the product, which keeps

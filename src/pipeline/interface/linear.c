@@ -1,6 +1,7 @@
 #include "pipeline/interface/linear.h"
 
 #include "base/parallel.h"
+#include "data/products.h"
 #include "pipeline/interface/selection.h"
 
 #include <string.h>
@@ -52,41 +53,31 @@ fsp_status linear_validate(fsp_run *run, const void *params, fsp_state *state)
     return FSP_OK;
 }
 
-typedef struct projecting {
+typedef struct finishing {
     const fsp_state *state;
-    const fsp_data *input;
     void (*finish)(const fsp_state *state, matrix block);
-    matrix components, output;
-} projecting;
+    matrix output;
+} finishing;
 
-static fsp_status project_rows(fsp_run *run, void *shared, size_t begin, size_t end)
+static fsp_status finish_rows(fsp_run *run, void *shared, size_t begin, size_t end)
 {
-    const projecting *job = shared;
-    fsp_data slice = data_slice(job->input, begin, end - begin);
-    matrix block = matrix_rows(job->output, begin, slice.rows);
-    const double *values;
-    FSP_TRY(data_reals(run, &slice, &values));
-    FSP_TRY(matrix_multiply_centred(run, matrix_of(values, slice.rows, slice.features),
-                                    state_values(job->state, "mean"), job->components, block));
-    if (job->finish)
-        job->finish(job->state, block);
+    (void)run;
+    const finishing *job = shared;
+    job->finish(job->state, matrix_rows(job->output, begin, end - begin));
     return FSP_OK;
-}
-
-/* Enough rows to repay reading the components, in a block of bounded size. */
-static size_t block_rows(matrix components)
-{
-    size_t repaying = min_size(min_size(128, 4 * components.rows), (2 << 20) / components.columns);
-    return max_size(grain_for(components.columns), max_size(8, repaying));
 }
 
 fsp_status linear_project(fsp_run *run, const fsp_state *state, const fsp_data *input,
                           void (*finish)(const fsp_state *state, matrix block), double *result)
 {
     matrix components = components_of(state);
-    projecting job = {state, input, finish, components,
-                      matrix_of(result, input->rows, components.rows)};
-    return parallel_for(run, input->rows, block_rows(components), project_rows, &job);
+    finishing job = {state, finish, matrix_of(result, input->rows, components.rows)};
+    centred_data x;
+    FSP_TRY(centred_view(run, input, state_values(state, "mean"), &x));
+    FSP_TRY(centred_times(run, &x, transposed(components), job.output));
+    if (!finish)
+        return FSP_OK;
+    return parallel_for(run, input->rows, grain_for(8 * components.rows), finish_rows, &job);
 }
 
 fsp_status linear_apply(fsp_run *run, const void *params, const fsp_state *state,

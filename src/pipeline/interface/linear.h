@@ -13,7 +13,7 @@ FSP_MUST_USE fsp_status linear_add(fsp_run *run, fsp_state *state, const double 
 FSP_MUST_USE fsp_status linear_rank_inputs(fsp_run *run, fsp_state *state, size_t *used);
 
 /* Writes components (x - mean) for each row x into a row of `result`. `finish`, unless it is NULL,
- * then gets each block of those while it is in the cache. */
+ * then gets those in blocks. The input may have any form. */
 FSP_MUST_USE fsp_status linear_project(fsp_run *run, const fsp_state *state, const fsp_data *input,
                                        void (*finish)(const fsp_state *state, matrix block),
                                        double *result);
