@@ -3,13 +3,14 @@
 #include "data/class_moments.h"
 
 #include "base/parallel.h"
+#include "data/values.h"
 
 #include <string.h>
 
 typedef struct summing {
     const fsp_data *data;
     const class_moments *moments;
-    const size_t *first_rows; /* by class */
+    const size_t *by_class, *class_starts; /* the rows in order of class, and where each begins */
 } summing;
 
 /* The sums for some columns, apart from other threads' so that they share no cache line. */
@@ -26,10 +27,7 @@ static size_t label_of(const fsp_data *data, size_t row)
 static const double *part_of_row(const fsp_data *data, size_t row, const strip *part,
                                  double *buffer)
 {
-    size_t start = row * data->features + part->begin;
-    if (data->reals)
-        return data->reals + start;
-    return data_row(&(fsp_data){.features = part->width, .bytes = data->bytes + start}, 0, buffer);
+    return data_values_from(data, row * data->features + part->begin, part->width, buffer);
 }
 
 static void add_row(const strip *part, size_t label, const double *values)
@@ -83,6 +81,62 @@ static void finish_strip(const summing *job, const strip *part, double *overall)
     }
 }
 
+static size_t first_row_of(const summing *job, size_t label)
+{
+    return job->by_class[job->class_starts[label]];
+}
+
+static void add_dense_rows(const summing *job, const strip *part, double *buffer)
+{
+    for (size_t i = 0; i < job->data->rows; i++) {
+        size_t label = label_of(job->data, i);
+        const double *values = part_of_row(job->data, i, part, buffer);
+        if (i == first_row_of(job, label))
+            memcpy(matrix_row(part->origins, label), values, part->width * sizeof *values);
+        add_row(part, label, values);
+    }
+}
+
+/* Side by side, since sparse rows reach their columns in no order. */
+typedef struct column_sums {
+    double origin, sum, squares, stored;
+} column_sums;
+
+static void add_stored_row(const fsp_data *data, size_t row, bool is_first, const strip *part,
+                           column_sums *columns)
+{
+    size_t end = data_place_of(data, row, part->begin + part->width);
+    for (size_t k = data_place_of(data, row, part->begin); k < end; k++) {
+        column_sums *column = &columns[(size_t)data->columns[k] - part->begin];
+        double value = data_value_at(data, k);
+        if (is_first)
+            column->origin = value;
+        double deviation = value - column->origin;
+        column->sum += deviation;
+        column->squares += deviation * deviation;
+        column->stored++;
+    }
+}
+
+/* What the class stores, and then each column's fill for all the other rows at once. */
+static void add_sparse_class(const summing *job, const strip *part, size_t label,
+                             column_sums *columns)
+{
+    size_t size = job->moments->sizes[label];
+    for (size_t j = 0; j < part->width; j++)
+        columns[j] = (column_sums){.origin = size ? data_fill(job->data, part->begin + j) : 0};
+    for (size_t i = 0; i < size; i++)
+        add_stored_row(job->data, job->by_class[job->class_starts[label] + i], i == 0, part,
+                       columns);
+    for (size_t j = 0; j < part->width; j++) {
+        double deviation = data_fill(job->data, part->begin + j) - columns[j].origin;
+        double unstored = ((double)size - columns[j].stored) * deviation;
+        matrix_row(part->origins, label)[j] = columns[j].origin;
+        matrix_row(part->sums, label)[j] = columns[j].sum + unstored;
+        matrix_row(part->squares, label)[j] = columns[j].squares + unstored * deviation;
+    }
+}
+
 static fsp_status sum_strip(fsp_run *run, void *shared, size_t begin, size_t end)
 {
     const summing *job = shared;
@@ -93,38 +147,58 @@ static fsp_status sum_strip(fsp_run *run, void *shared, size_t begin, size_t end
                   matrix_of(memory + size, classes, width),
                   matrix_of(memory + 2 * size, classes, width)};
     double *buffer = memory + 3 * size;
-    for (size_t i = 0; i < job->data->rows; i++) {
-        size_t label = label_of(job->data, i);
-        const double *values = part_of_row(job->data, i, &part, buffer);
-        if (i == job->first_rows[label])
-            memcpy(matrix_row(part.origins, label), values, width * sizeof *values);
-        add_row(&part, label, values);
+    if (data_is_sparse(job->data)) {
+        column_sums *columns;
+        TRY_SCRATCH(run, columns, width);
+        for (size_t label = 0; label < classes; label++)
+            add_sparse_class(job, &part, label, columns);
+    } else {
+        add_dense_rows(job, &part, buffer);
     }
     finish_strip(job, &part, buffer);
     return FSP_OK;
 }
 
-/* Wide strips read memory fastest, as long as every thread has one and its sums stay in cache. */
-static size_t strip_width(const fsp_run *run, const fsp_data *data)
+/* Wide strips read memory fastest, as long as every thread has one and its sums stay in cache. A
+ * strip of sparse data searches each row, so it must hold more sums and values than that costs. */
+static size_t strip_width(const fsp_run *run, const fsp_data *data, size_t classes)
 {
-    enum { NARROWEST = 16, WIDEST = 1024 };
+    enum { NARROWEST = 16, WIDEST = 1024, WORK_A_SEARCH = 32 };
     size_t threads = (size_t)run->threads;
     size_t strips = threads * (data->features / (threads * WIDEST) + 1);
-    return max_size(data->features / strips + 1, max_size(NARROWEST, grain_for(data->rows)));
+    if (!data_is_sparse(data))
+        return max_size(data->features / strips + 1, max_size(NARROWEST, grain_for(data->rows)));
+    size_t work = data_stored(data) + classes * data->features;
+    size_t worthwhile = work / (WORK_A_SEARCH * data->rows) + 1;
+    return data->features / min_size(max_size(threads, classes), worthwhile) + 1;
+}
+
+static fsp_status sort_by_class(fsp_run *run, summing *job)
+{
+    const fsp_data *data = job->data;
+    size_t classes = job->moments->means.rows, *sizes = job->moments->sizes, *rows, *starts;
+    TRY_SCRATCH(run, rows, data->rows);
+    TRY_SCRATCH(run, starts, classes);
+    for (size_t i = 0; i < data->rows; i++)
+        sizes[label_of(data, i)]++;
+    for (size_t label = 0, end = 0; label < classes; label++)
+        starts[label] = end += sizes[label];
+    for (size_t i = data->rows; i-- > 0;)
+        rows[--starts[label_of(data, i)]] = i;
+    job->by_class = rows;
+    job->class_starts = starts;
+    return FSP_OK;
 }
 
 fsp_status class_moments_of(fsp_run *run, const fsp_data *data, class_moments *moments)
 {
-    size_t classes = data->labels ? data->classes : 1, *first_rows;
+    size_t classes = data->labels ? data->classes : 1;
     FSP_TRY(matrix_new(run, classes, data->features, &moments->means));
     FSP_TRY(matrix_new(run, classes, data->features, &moments->variances));
     TRY_SCRATCH_ZEROS(run, moments->between, data->features);
     TRY_SCRATCH_ZEROS(run, moments->within, data->features);
     TRY_SCRATCH_ZEROS(run, moments->sizes, classes);
-    TRY_SCRATCH(run, first_rows, classes);
-    for (size_t i = 0; i < data->rows; i++)
-        if (moments->sizes[label_of(data, i)]++ == 0)
-            first_rows[label_of(data, i)] = i;
-    summing job = {data, moments, first_rows};
-    return parallel_for(run, data->features, strip_width(run, data), sum_strip, &job);
+    summing job = {.data = data, .moments = moments};
+    FSP_TRY(sort_by_class(run, &job));
+    return parallel_for(run, data->features, strip_width(run, data, classes), sum_strip, &job);
 }

@@ -1,6 +1,6 @@
-/* Each feature's mean and variance in each class, in one pass. Variances divide by the number of
- * rows. A feature that is constant in a class has exactly that value as its mean there, and
- * variance 0. The result does not depend on the number of threads. */
+/* Each feature's mean and variance in each class, in one pass over values of any form. Variances
+ * divide by the number of rows. A feature that is constant in a class has exactly that value as its
+ * mean there, and variance 0. The result does not depend on the number of threads. */
 #pragma once
 
 #include "data/data.h"

@@ -96,8 +96,8 @@ void data_borrow_values(const fsp_data *source, fsp_data *data)
     data->fill = source->fill;
 }
 
-static const double *widened(const fsp_data *data, size_t first, size_t count,
-                             double *restrict buffer)
+const double *data_values_from(const fsp_data *data, size_t first, size_t count,
+                               double *restrict buffer)
 {
     if (data->reals)
         return data->reals + first;
@@ -114,7 +114,22 @@ stored_row data_stored_row(const fsp_data *data, size_t row, double *buffer)
 {
     size_t first = data_row_start(data, row), count = data_row_start(data, row + 1) - first;
     return (stored_row){count, data->columns ? data->columns + first : NULL,
-                        widened(data, first, count, buffer)};
+                        data_values_from(data, first, count, buffer)};
+}
+
+size_t data_place_of(const fsp_data *data, size_t row, size_t column)
+{
+    size_t low = data_row_start(data, row), high = data_row_start(data, row + 1);
+    if (column == 0 || column >= data->features)
+        return column == 0 ? low : high;
+    while (low < high) {
+        size_t middle = low + (high - low) / 2;
+        if ((size_t)data->columns[middle] < column)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
 }
 
 size_t data_longest_row(const fsp_data *data)
@@ -128,7 +143,7 @@ size_t data_longest_row(const fsp_data *data)
 const double *data_row(const fsp_data *data, size_t row, double *buffer)
 {
     if (!data_is_sparse(data))
-        return widened(data, row * data->features, data->features, buffer);
+        return data_values_from(data, row * data->features, data->features, buffer);
     for (size_t j = 0; j < data->features; j++)
         buffer[j] = data_fill(data, j);
     for (size_t k = data_row_start(data, row); k < data_row_start(data, row + 1); k++)

@@ -64,6 +64,10 @@ typedef struct stored_row {
  * has room for data_longest_row. */
 stored_row data_stored_row(const fsp_data *data, size_t row, double *buffer);
 size_t data_longest_row(const fsp_data *data);
+/* Likewise `count` values from a place on. */
+const double *data_values_from(const fsp_data *data, size_t first, size_t count, double *buffer);
+/* The first place in a sparse row whose column is this one or later, or else the row's end. */
+size_t data_place_of(const fsp_data *data, size_t row, size_t column);
 
 /* Gives the data uninitialised dense values, in its own memory. */
 FSP_MUST_USE fsp_status data_add_values(fsp_run *run, fsp_data *data, value_type type,

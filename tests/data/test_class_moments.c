@@ -71,5 +71,30 @@ TEST(threads_and_a_whole_shift_change_no_variance)
     assert_memory_equal(one.within, other.within, row_size);
 }
 
-RUN_TESTS(TEST_CASE(moments_follow_their_definitions),
+/* Whole numbers, so that no order of summing rounds. */
+TEST(every_form_has_the_same_moments)
+{
+    fsp_data *bytes = byte_data();
+    double *values;
+    assert_ok(data_reals(test_run(), bytes, (const double **)&values));
+    for (size_t k = 0; k < ROWS * FEATURES; k++)
+        values[k] = k % FEATURES == 5 ? 1e6 + values[k] : values[k] < 200 ? 0 : values[k];
+    fsp_data *dense = real_data(ROWS, FEATURES, values, bytes->labels);
+    const fsp_data *forms[] = {in_form(dense, VALUES_FLOATS, false),
+                               in_form(dense, VALUES_FLOATS, true),
+                               in_form(dense, VALUES_REALS, true)};
+    fsp_data rows = data_slice(dense, 7, ROWS - 7);
+    class_moments expected = moments_on(&rows, 1);
+    for (size_t i = 0; i < COUNT_OF(forms); i++) {
+        rows = data_slice(forms[i], 7, ROWS - 7);
+        class_moments moments = moments_on(&rows, (int)i + 1);
+        size_t row_size = FEATURES * sizeof(double);
+        assert_memory_equal(moments.means.values, expected.means.values, CLASSES * row_size);
+        assert_memory_equal(moments.variances.values, expected.variances.values,
+                            CLASSES * row_size);
+        assert_memory_equal(moments.between, expected.between, row_size);
+    }
+}
+
+RUN_TESTS(TEST_CASE(every_form_has_the_same_moments), TEST_CASE(moments_follow_their_definitions),
           TEST_CASE(threads_and_a_whole_shift_change_no_variance))

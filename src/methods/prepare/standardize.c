@@ -1,7 +1,8 @@
 /* A value x becomes (x - mean) scale, where the scale is 1 over its column's standard deviation in
- * the training data. A column that is constant there has scale 0. */
+ * the training data. A column that is constant there has scale 0. Sparse data stays
+ * sparse: what 0 becomes is its fill. */
 #include "data/moments.h"
-#include "methods/blocks.h"
+#include "methods/prepare/mapping.h"
 
 #include <float.h>
 
@@ -30,33 +31,41 @@ static fsp_status validate(fsp_run *run, const void *params, fsp_state *state)
     return state_expect(run, state, "scale", ARRAY_REALS, state->input.features, 1, NULL);
 }
 
-static fsp_status standardize_rows(fsp_run *run, const void *shared, const fsp_data *block,
-                                   double *result)
+typedef struct scaling {
+    const double *mean, *scale;
+} scaling;
+
+static double standardized(scaling by, size_t column, double value)
 {
-    (void)run;
-    const double *mean = state_values(shared, "mean"), *scale = state_values(shared, "scale");
-    size_t features = block->features;
-    for (size_t i = 0; i < block->rows; i++, result += features) {
-        const double *row = data_row(block, i, result);
-#pragma omp simd
-        for (size_t j = 0; j < features; j++)
-            result[j] = (row[j] - mean[j]) * scale[j] + 0.0; /* -0 + 0 is 0 */
+    return (value - by.mean[column]) * by.scale[column] + 0.0; /* -0 + 0 is 0 */
+}
+
+static void standardize_row(const void *shared, stored_row row, double *result)
+{
+    const scaling by = *(const scaling *)shared;
+    if (row.columns) {
+        for (size_t k = 0; k < row.count; k++)
+            result[k] = standardized(by, (size_t)row.columns[k], row.values[k]);
+        return;
     }
-    return FSP_OK;
+#pragma omp simd
+    for (size_t j = 0; j < row.count; j++)
+        result[j] = standardized(by, j, row.values[j]);
 }
 
 static fsp_status apply(fsp_run *run, const void *params, const fsp_state *state,
                         const fsp_data *input, fsp_data *output)
 {
     (void)params;
-    /* Long pieces, or threads would wait on each other for the same fresh pages. */
-    return map_blocks(run, input, 8 * grain_for(input->features), standardize_rows, state, output);
+    scaling by = {state_values(state, "mean"), state_values(state, "scale")};
+    return map_values(run, input, standardize_row, &by, output);
 }
 
 const fsp_stage standardize_stage = {
     .name = "standardize",
     .summary = "Give each feature mean 0 and standard deviation 1",
     .role = STAGE_PREPARE,
+    .takes = TAKES_FLOATS | TAKES_SPARSE,
     .keeps_columns = true,
     .fit = fit,
     .validate = validate,

@@ -1,4 +1,4 @@
-/* Fisher score: a feature's between-class variance over its within-class variance, in O(n d) time.
+/* Fisher score: a feature's between-class variance over its within-class variance, in one pass.
  * A constant feature scores 0 and ranks last. One that varies only between classes ranks first. */
 #include "data/class_moments.h"
 #include "pipeline/interface/selection.h"
@@ -31,6 +31,7 @@ const fsp_stage fisher_score_stage = {
     .summary = "Keep the features whose class means lie furthest apart",
     .role = STAGE_SELECT,
     .needs = FSP_NEEDS_LABELS,
+    .takes = TAKES_FLOATS | TAKES_SPARSE,
     .params = &selection_params,
     .fit_many = fit_many,
     .validate = selection_validate,

@@ -1,0 +1,78 @@
+#include "methods/prepare/mapping.h"
+
+#include "base/parallel.h"
+#include "kernels/kernels.h"
+
+#include <math.h>
+
+typedef struct mapping {
+    const fsp_data *input;
+    row_mapper map;
+    const void *shared;
+    void *result;
+} mapping;
+
+static fsp_status map_range(fsp_run *run, void *shared, size_t begin, size_t end)
+{
+    const mapping *job = shared;
+    const fsp_data block = data_slice(job->input, begin, end - begin);
+    double *buffer = NULL;
+    if (block.floats)
+        TRY_SCRATCH(run, buffer, data_longest_row(&block));
+    for (size_t i = begin; i < end; i++) {
+        size_t place = data_row_start(job->input, i) - data_row_start(job->input, 0);
+        double *mapped = buffer ? buffer : (double *)job->result + place;
+        stored_row row = data_stored_row(job->input, i, mapped);
+        job->map(job->shared, row, mapped);
+        for (size_t k = 0; buffer && k < row.count; k++)
+            ((float *)job->result)[place + k] = (float)buffer[k];
+    }
+    return FSP_OK;
+}
+
+static fsp_status map_stored(fsp_run *run, mapping job, fsp_data *output)
+{
+    const fsp_data *input = job.input;
+    value_type type = input->floats ? VALUES_FLOATS : VALUES_REALS;
+    FSP_TRY(data_add_like(run, input, type, output, &job.result));
+    /* Long pieces, or threads would wait on each other for the same fresh pages. */
+    size_t grain = 8 * grain_for(data_stored(input) / max_size(input->rows, 1));
+    return parallel_for(run, input->rows, grain, map_range, &job);
+}
+
+fsp_status map_values(fsp_run *run, const fsp_data *input, row_mapper map, const void *shared,
+                      fsp_data *output)
+{
+    FSP_TRY(map_stored(run, (mapping){input, map, shared, NULL}, output));
+    if (!data_is_sparse(input))
+        return FSP_OK;
+    double *fill;
+    TRY_ALLOC(run, &output->memory, fill, input->features);
+    for (size_t j = 0; j < input->features; j++)
+        fill[j] = data_fill(input, j);
+    map(shared, (stored_row){input->features, NULL, fill}, fill);
+    for (size_t j = 0; j < input->features; j++) {
+        if (input->floats)
+            fill[j] = (float)fill[j]; /* as a stored 0 is rounded */
+        if (fill[j] != 0)
+            output->fill = fill;
+    }
+    return FSP_OK;
+}
+
+fsp_status scale_rows(fsp_run *run, const fsp_data *input, row_mapper map, const void *shared,
+                      fsp_data *output)
+{
+    fsp_data rows;
+    FSP_TRY(data_in_form(run, input, TAKES_FLOATS | (input->fill ? 0 : TAKES_SPARSE), &rows));
+    return map_stored(run, (mapping){&rows, map, shared, NULL}, output);
+}
+
+void scale_to_unit(const double *values, size_t count, double *result)
+{
+    double length = sqrt(kernels()->vector->dot(values, values, count));
+    double factor = length > 0 ? 1 / length : 0;
+#pragma omp simd
+    for (size_t k = 0; k < count; k++)
+        result[k] = values[k] * factor;
+}
