@@ -26,3 +26,9 @@ exits 0 predict people.fsp "${probes[@]}" --json
 json '[.predictions[] | select(.label == (.input | split("/")[-2]))] | length >= 24'
 exits 0 predict people.fsp "${strangers[@]}" --json
 json '[.predictions[] | select(.label)] | length <= 2'
+
+# His one photo alone is unlike these two, which each show a second face and agree with each other.
+mkdir -p odd/blair
+cp "$lfw"/Tony_Blair/Tony_Blair_00{01,18,32}.jpg odd/blair
+exits 0 train odd -o odd.fsp --json
+json '.samples == 3'

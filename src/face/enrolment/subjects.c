@@ -1,7 +1,8 @@
 /* A photo with one face needs no choice, and those photos make a gallery. In a photo with several,
  * a face that this gallery names as someone else is passed over. Of the rest, the subject is the
- * one that agrees with the person. If the gallery lacks the person, it is the face that recurs in
- * most of their photos, and of equals the most prominent. */
+ * one that agrees with the person. If the gallery lacks the person, or has only an odd photo that
+ * agrees with none, it is the face that recurs in most of their photos, and of equals the most
+ * prominent. */
 #include "face/enrolment/subjects.h"
 
 #include "face/gallery/arrays.h"
@@ -28,7 +29,7 @@ typedef struct choosing {
     const face_standing *standings;
     photo *photos;
     size_t count;
-    bool *known;         /* for each class: it has a photo with one face */
+    size_t *known;       /* for each class: its photos with one face */
     bool *someone_else;  /* for each row */
     fsp_prediction *own; /* for each row: its match with the person, or with a seed */
 } choosing;
@@ -104,7 +105,7 @@ static fsp_status choose_by_gallery(fsp_run *run, choosing *job, photo *const *c
     for (const photo *one = job->photos; one < job->photos + job->count; one++)
         if (one->count == 1) {
             rows[alone++] = one->first;
-            job->known[labels[one->first]] = true;
+            job->known[labels[one->first]]++;
         }
     if (!alone)
         return FSP_OK;
@@ -223,7 +224,10 @@ static fsp_status choose_by_recurrence(fsp_run *run, choosing *job, photo *const
             second = its_second;
         }
     }
-    for (size_t i = 0; best.subjects && i < count; i++) {
+    /* Photos of the person alone outweigh a face that does not clearly recur in more. */
+    size_t alone = job->known[job->faces->labels[photos[0]->first]];
+    bool stands = !alone || (best.photos > alone && reason_for(best, second) == AGREES);
+    for (size_t i = 0; stands && best.subjects && i < count; i++) {
         settle(photos[i], best.subjects[i]);
         if (best.subjects[i] != NOBODY)
             photos[i]->reason = reason_for(best, second);
@@ -250,9 +254,10 @@ static fsp_status choose(fsp_run *run, choosing *job)
     const int32_t *labels = job->faces->labels;
     for (size_t first = 0, end = 0; first < count; first = end) {
         int32_t label = labels[crowded[first]->first];
-        while (end < count && labels[crowded[end]->first] == label)
-            end++;
-        if (!job->known[label])
+        bool matched = false;
+        for (; end < count && labels[crowded[end]->first] == label; end++)
+            matched |= crowded[end]->reason == AGREES;
+        if (!matched && end - first > job->known[label])
             FSP_TRY(choose_by_recurrence(run, job, crowded + first, end - first));
     }
     return FSP_OK;

@@ -15,7 +15,7 @@ static const double clear_gain = 0.01;
 
 /* Strangers photographed like the gallery's people score above the population, which a few people
  * cannot show. Two signs of it are tight crops, and own photos that agree unusually well. */
-static const double rise_for_crops = 0.35, usual_own_score = 0.92, rise_per_own_score = 0.5;
+static const double rise_for_crops = 0.35, usual_own_score = 0.87, rise_per_own_score = 0.5;
 
 /* What is assumed of strangers before the trials, and as how many people its deviation counts. */
 typedef struct prior {

@@ -5,7 +5,7 @@
 #include "face/gallery/space.h"
 #include "face/gallery/threshold.h"
 
-enum { POPULATION_POINTS = 2000 };
+enum { POPULATION_POINTS = 3000 };
 
 #define DLIB_NETWORK "dlib:55533b28a95800a551ba546ba62fe69625c7e95a7061c338adffead08719da30"
 
@@ -17,6 +17,6 @@ FSP_MUST_USE fsp_status population_unpack(fsp_run *run, const uint8_t *points, s
                                           float_matrix *population);
 
 /* The scores of two everyday photos: of different people, and of one person. */
-#define POPULATION_STRANGERS ((stranger_scores){-0.734, 0.273})
-#define POPULATION_OWN_MEAN 0.74
+#define POPULATION_STRANGERS ((stranger_scores){-0.780, 0.272})
+#define POPULATION_OWN_MEAN 0.69
 #define POPULATION_OWN_DEVIATION 0.42
