@@ -73,8 +73,8 @@ fsp_status destination_check(const char *path, bool output_ending, const text_li
 
 fsp_status destination_check_table(const char *path, const text_list *inputs)
 {
-    if (!has_ending(path, ".csv") && !has_ending(path, ".npy"))
-        return fail(FSP_ERROR_USAGE, "the output %s must end in .csv or .npy", path);
+    if (!has_ending(path, ".csv") && !has_ending(path, ".npy") && !has_ending(path, ".npz"))
+        return fail(FSP_ERROR_USAGE, "the output %s must end in .csv, .npy or .npz", path);
     return destination_check(path, true, inputs);
 }
 

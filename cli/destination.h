@@ -10,7 +10,7 @@ bool has_ending(const char *path, const char *ending);
  * input folder counts as one, unless `output_ending` says that it is named like an output. */
 FSP_MUST_USE fsp_status destination_check(const char *path, bool output_ending,
                                           const text_list *inputs);
-/* The same for a table, which must be .csv or .npy. */
+/* The same for a table, which must be .csv, .npy or .npz. */
 FSP_MUST_USE fsp_status destination_check_table(const char *path, const text_list *inputs);
 /* Fails unless a new folder of this name can be made. */
 FSP_MUST_USE fsp_status destination_check_folder(const char *path);

@@ -97,8 +97,12 @@ typedef struct fsp_table {
  * `missing` is set. */
 FSP_API FSP_MUST_USE fsp_status fsp_data_new(fsp_context *context, const fsp_table *table,
                                              fsp_data **data);
-/* A view that is valid as long as the data. */
+/* A view that is valid as long as the data. Data that was loaded or transformed may have any of the
+ * three types, and may be sparse. */
 FSP_API fsp_table fsp_data_table(const fsp_data *data);
+/* The same data with dense `reals`, if they fit in memory. The result borrows from `data`. */
+FSP_API FSP_MUST_USE fsp_status fsp_data_as_reals(fsp_context *context, const fsp_data *data,
+                                                  fsp_data **result);
 FSP_API void fsp_data_free(fsp_data *data);
 
 /* ---- Files ---- */
@@ -196,8 +200,8 @@ FSP_API FSP_MUST_USE fsp_status fsp_photos_load_faces(fsp_context *context, cons
 
 /* What was read and what was skipped, in a few lines; "" for data that did not come from files. */
 FSP_API const char *fsp_data_summary(const fsp_data *data);
-/* Writes .csv (with names and labels) or .npy (values alone), by the path's ending. An existing
- * file is replaced whole or not at all. */
+/* Writes .csv (with names and labels), .npy (values alone) or .npz (with labels, and sparse values
+ * as SciPy saves them), by the path's ending. An existing file is replaced whole or not at all. */
 FSP_API FSP_MUST_USE fsp_status fsp_data_save(fsp_context *context, const fsp_data *data,
                                               const char *path);
 
@@ -205,7 +209,7 @@ FSP_API FSP_MUST_USE fsp_status fsp_data_save(fsp_context *context, const fsp_da
 
 FSP_API FSP_MUST_USE fsp_status fsp_spec_parse(fsp_context *context, const char *text,
                                                fsp_spec **spec);
-/* The pipeline to use when the user names none: one for images, another for tables. */
+/* The pipeline to use when the user names none: for images, sparse data or other tables. */
 FSP_API const char *fsp_default_pipeline(const fsp_data *data);
 /* Whether every candidate starts with impute, and so takes data with missing values. */
 FSP_API bool fsp_spec_takes_missing(const fsp_spec *spec);
@@ -248,7 +252,8 @@ FSP_API FSP_MUST_USE fsp_status fsp_model_predict(fsp_context *context, const fs
                                                   const fsp_data *data, fsp_prediction *predictions,
                                                   double *scores);
 /* Applies every stage but the classifier. The result owns its values, and borrows the rest from
- * `data` and `model`. */
+ * `data` and `model`. They are dense reals, except that floats stay floats and sparse data stays
+ * sparse where every stage keeps them so. */
 FSP_API FSP_MUST_USE fsp_status fsp_model_transform(fsp_context *context, const fsp_model *model,
                                                     const fsp_data *data, fsp_data **result);
 

@@ -88,6 +88,13 @@ def save_table(path: Path, x: Any, y: Array) -> None:
         np.savez(path, X=x, Y=y)
 
 
+def load_values(path: Path) -> Any:
+    saved = np.load(path)
+    if path.suffix == ".npy":
+        return saved
+    return saved["X"] if "X" in saved else sparse.load_npz(path)
+
+
 @dataclass(frozen=True)
 class ThroughCommand(Contender):
     work: Work
@@ -137,8 +144,7 @@ class CommandSession:
         if "predict" in self.work.steps:
             return {"accuracy": np.array(self.accuracy)}
         folder = self.job.folder
-        load = sparse.load_npz if self.output.suffix == ".npz" else np.load
-        values = load(self.output) if "transform" in self.work.steps else None
+        values = load_values(self.output) if "transform" in self.work.steps else None
         return self.work.result(self.job.data, partial(Fitted.load, folder / "model.fsp"), values)
 
     def close(self) -> None:

@@ -77,9 +77,9 @@ const command select_command = {
     .name = "select",
     .synopsis = "DATA -p PIPELINE [-o OUT] [--split KIND:N]",
     .summary = "Rank the features that a pipeline keeps",
-    .details = "Indices count the input's features from 0. OUT (.csv or .npy) gets the chosen\n"
-               "columns. --split adds how often each is chosen from a part of the data. To\n"
-               "measure accuracy, give the pipeline and a classifier to 'facespace evaluate'.",
+    .details = "Indices count the input's features from 0. OUT (.csv, .npy or .npz) gets the\n"
+               "chosen columns. --split adds how often each is chosen from a part of the data.\n"
+               "To measure accuracy, give the pipeline and a classifier to 'facespace evaluate'.",
     .examples = "  facespace select genes.csv -p 'jmi(k=20)' -o reduced.csv\n"
                 "  facespace select genes.csv -p 'mrmr(k=20)' --split kfold:10\n"
                 "  facespace select genes.csv -p 'standardize | lddr(features=50)' --json",

@@ -26,7 +26,8 @@ const command transform_command = {
     .synopsis = "MODEL INPUT... -o OUT",
     .summary = "Save the features that a model computes",
     .details = "Applies every stage but the classifier. OUT ends in .csv, which keeps names and\n"
-               "labels, or in .npy, which holds the values alone.",
+               "labels, in .npy, which holds the values alone, or in .npz, which keeps labels\n"
+               "and leaves sparse values sparse.",
     .examples = "  facespace transform people.fsp photos/ -o embedding.npy\n"
                 "  facespace transform genes.fsp patients.csv -o reduced.csv",
     .fewest_operands = 2,

@@ -1,5 +1,6 @@
 /* Data sets in memory. */
 #include "api/options.h"
+#include "data/values.h"
 #include "face/photo_facts.h"
 #include "io/save.h"
 
@@ -28,6 +29,21 @@ fsp_status fsp_data_new(fsp_context *context, const fsp_table *table, fsp_data *
 fsp_table fsp_data_table(const fsp_data *data)
 {
     return (fsp_table){TABLE_MEMBERS(data)};
+}
+
+static fsp_status widen(fsp_run *run, const fsp_data *data, fsp_data **result)
+{
+    FSP_TRY(data_create(run, result));
+    arena memory = (*result)->memory;
+    **result = *data;
+    (*result)->memory = memory;
+    return data_widen(run, data, *result);
+}
+
+fsp_status fsp_data_as_reals(fsp_context *context, const fsp_data *data, fsp_data **result)
+{
+    fsp_run run = run_begin(context, "converting");
+    return run_end(&run, data_finish(&run, widen(&run, data, result), result));
 }
 
 fsp_face fsp_data_face(const fsp_data *data, size_t row)

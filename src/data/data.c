@@ -25,7 +25,7 @@ fsp_data data_slice(const fsp_data *source, size_t first, size_t count)
 {
     fsp_data slice = *source;
     slice.memory = (arena){0};
-    slice.destination = NULL;
+    slice.destination = (value_room){0};
     slice.rows = count;
     size_t skipped = source->row_starts ? 0 : first * source->features;
     slice.reals = ADVANCED(source->reals, skipped);

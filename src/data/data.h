@@ -23,6 +23,12 @@ typedef struct row_embeddings {
     bool of_crops;       /* the sources were cut tighter than the network is used to */
 } row_embeddings;
 
+/* Borrowed room for dense values of one of these types. */
+typedef struct value_room {
+    double *reals;
+    float *floats;
+} value_room;
+
 struct fsp_data {
     size_t rows, features;
     size_t width, height, levels; /* as in data_form */
@@ -56,9 +62,9 @@ struct fsp_data {
     bool personal;     /* it can identify people, so only its owner may read a saved copy */
     bool missing;      /* reals may be NaN; only a stage that fills them in is given such data */
 
-    /* Optional: borrowed room that data_add_reals gives out. It spares a transform the copy of its
+    /* Optional: what data_add_values gives out. It spares a transform the copy of its
      * result, which would take as long as a simple stage does. */
-    double *destination;
+    value_room destination;
     arena memory; /* whatever of the above is not borrowed */
 };
 
@@ -73,7 +79,7 @@ fsp_data data_reshaped(const fsp_data *source, data_form form);
 /* A view of consecutive rows. */
 fsp_data data_slice(const fsp_data *source, size_t first, size_t count);
 
-/* Give the data uninitialised values, in its own memory or, for reals, at its destination. */
+/* Give the data uninitialised values, in its own memory or at its destination. */
 FSP_MUST_USE fsp_status data_add_reals(fsp_run *run, fsp_data *data, double **values);
 FSP_MUST_USE fsp_status data_add_bytes(fsp_run *run, fsp_data *data, uint8_t **values);
 FSP_MUST_USE fsp_status data_copy_values(fsp_run *run, const fsp_data *source, fsp_data *data);

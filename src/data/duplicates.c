@@ -5,7 +5,9 @@
 
 #include <string.h>
 
-enum { NARROWEST_TABLE = 64 };
+/* Samples of a table with fewer columns, or with fewer values besides 0, are often equal by chance.
+ */
+enum { NARROWEST_TABLE = 64, FEWEST_NON_ZEROS = 8 };
 
 /* An open hash table of the distinct rows of a data set. */
 typedef struct row_set {
@@ -15,51 +17,71 @@ typedef struct row_set {
         uint64_t hash;
         size_t row_after; /* 0 if the slot is empty */
     } * slots;
+    /* Room for two rows, unless all that are compared are dense and of one type. */
+    struct entry {
+        double value;
+        int64_t column;
+    } * sought, *held;
 } row_set;
 
-/* A row's stored values, and their columns if it is sparse. */
 typedef struct row_bytes {
-    const void *values, *columns;
-    size_t count;
+    const void *bytes;
+    size_t size;
 } row_bytes;
 
-static row_bytes row_values(const fsp_data *data, size_t row)
+/* The row in place or, given room, its values that differ from the fill, which every form agrees
+ * on.
+ */
+static row_bytes row_values(const fsp_data *data, size_t row, struct entry *room)
 {
-    size_t first = data_row_start(data, row);
-    return (row_bytes){data_address_of(data, first), data->columns ? data->columns + first : NULL,
-                       data_row_start(data, row + 1) - first};
+    size_t first = data_row_start(data, row), end = data_row_start(data, row + 1), count = 0;
+    if (!room)
+        return (row_bytes){data_address_of(data, first),
+                           (end - first) * value_size(data_type(data))};
+    for (size_t k = first; k < end; k++) {
+        size_t column = data->columns ? (size_t)data->columns[k] : k - first;
+        double value = data_value_at(data, k);
+        if (value != data_fill(data, column))
+            room[count++] = (struct entry){value, (int64_t)column};
+    }
+    return (row_bytes){room, count * sizeof *room};
 }
 
-static bool are_equal(row_bytes a, row_bytes b, size_t size)
+static bool are_equal(row_bytes a, row_bytes b)
 {
-    return a.count == b.count && memcmp(a.values, b.values, a.count * size) == 0 &&
-           (!a.columns || memcmp(a.columns, b.columns, a.count * sizeof(int32_t)) == 0);
+    return a.size == b.size && memcmp(a.bytes, b.bytes, a.size) == 0;
 }
 
 /* The slot that holds this row, or the empty one where it belongs. */
-static struct row_slot *find_slot(const row_set *set, row_bytes row)
+static struct row_slot *find_slot(const row_set *set, const fsp_data *data, size_t row)
 {
-    size_t size = value_size(data_type(set->data));
-    uint64_t hash = hash_bytes(row.values, row.count * size);
-    if (row.columns)
-        hash = seed_mix(hash, hash_bytes(row.columns, row.count * sizeof(int32_t)));
+    row_bytes sought = row_values(data, row, set->sought);
+    uint64_t hash = hash_bytes(sought.bytes, sought.size);
     for (size_t index = hash % set->size;; index = (index + 1) % set->size) {
         struct row_slot *slot = &set->slots[index];
         if (!slot->row_after)
             slot->hash = hash;
-        if (!slot->row_after || (slot->hash == hash &&
-                                 are_equal(row_values(set->data, slot->row_after - 1), row, size)))
+        if (!slot->row_after ||
+            (slot->hash == hash &&
+             are_equal(row_values(set->data, slot->row_after - 1, set->held), sought)))
             return slot;
     }
 }
 
-static fsp_status index_rows(fsp_run *run, const fsp_data *data, row_set *set, size_t **originals)
+/* The rows of `other` may then be looked up. */
+static fsp_status index_rows(fsp_run *run, const fsp_data *data, const fsp_data *other,
+                             row_set *set, size_t **originals)
 {
     *set = (row_set){.data = data, .size = 2 * data->rows + 1};
     TRY_SCRATCH(run, *originals, data->rows);
     TRY_SCRATCH_ZEROS(run, set->slots, set->size);
+    if (data_is_sparse(data) || data_is_sparse(other) || data_type(data) != data_type(other)) {
+        size_t longest = max_size(data_longest_row(data), data_longest_row(other));
+        TRY_SCRATCH(run, set->sought, longest);
+        TRY_SCRATCH(run, set->held, longest);
+    }
     for (size_t row = 0; row < data->rows; row++) {
-        struct row_slot *slot = find_slot(set, row_values(data, row));
+        struct row_slot *slot = find_slot(set, data, row);
         if (!slot->row_after)
             slot->row_after = row + 1;
         (*originals)[row] = slot->row_after - 1;
@@ -70,26 +92,35 @@ static fsp_status index_rows(fsp_run *run, const fsp_data *data, row_set *set, s
 fsp_status find_originals(fsp_run *run, const fsp_data *data, size_t **originals)
 {
     row_set set;
-    return index_rows(run, data, &set, originals);
+    return index_rows(run, data, data, &set, originals);
 }
 
-static bool equal_rows_are_copies(const fsp_data *data)
+static bool may_have_copies(const fsp_data *data)
 {
     return data->width || data->features >= NARROWEST_TABLE;
+}
+
+/* Whether an equal row must be a copy of it. A fill counts as values, as in the dense form. */
+static bool is_distinctive(const fsp_data *data, size_t row)
+{
+    size_t non_zeros = 0;
+    for (size_t k = data_row_start(data, row);
+         k < data_row_start(data, row + 1) && non_zeros < FEWEST_NON_ZEROS; k++)
+        non_zeros += data_value_at(data, k) != 0;
+    return data->width || data->fill || non_zeros == FEWEST_NON_ZEROS;
 }
 
 fsp_status count_copied_rows(fsp_run *run, const fsp_data *source, const fsp_data *other,
                              size_t *copies)
 {
     *copies = 0;
-    if (!equal_rows_are_copies(source) || source->features != other->features ||
-        data_type(source) != data_type(other) || data_is_sparse(source) != data_is_sparse(other))
+    if (!may_have_copies(source) || source->features != other->features)
         return FSP_OK;
     row_set set;
     size_t *originals;
-    FSP_TRY(index_rows(run, source, &set, &originals));
+    FSP_TRY(index_rows(run, source, other, &set, &originals));
     for (size_t row = 0; row < other->rows; row++)
-        *copies += find_slot(&set, row_values(other, row))->row_after != 0;
+        *copies += is_distinctive(other, row) && find_slot(&set, other, row)->row_after;
     return FSP_OK;
 }
 
@@ -105,7 +136,7 @@ fsp_status group_duplicates(fsp_run *run, const fsp_data *data, fsp_data *groupe
 {
     *grouped = data_slice(data, 0, data->rows);
     *copies = 0;
-    if (!equal_rows_are_copies(data))
+    if (!may_have_copies(data))
         return FSP_OK;
 
     size_t *originals, ids = data_group_bound(data);
@@ -116,7 +147,9 @@ fsp_status group_duplicates(fsp_run *run, const fsp_data *data, fsp_data *groupe
     for (size_t group = 0; group < ids; group++)
         parents[group] = (int32_t)group;
     for (size_t row = 0; row < data->rows; row++) {
-        *copies += originals[row] != row;
+        if (originals[row] == row || !is_distinctive(data, row))
+            continue;
+        ++*copies;
         int32_t root = root_of(parents, data_group(data, row));
         parents[root] = root_of(parents, data_group(data, originals[row]));
     }

@@ -27,10 +27,13 @@ static fsp_status add_stored(fsp_run *run, fsp_data *data, value_type type, size
 
 fsp_status data_add_values(fsp_run *run, fsp_data *data, value_type type, void **values)
 {
-    if (type != VALUES_REALS || !data->destination)
+    *values = type == VALUES_REALS    ? (void *)data->destination.reals
+              : type == VALUES_FLOATS ? data->destination.floats
+                                      : NULL;
+    if (!*values)
         return add_stored(run, data, type, data->rows * data->features, values);
-    set_values(data, type, *values = data->destination);
-    data->destination = NULL;
+    set_values(data, type, *values);
+    data->destination = (value_room){0};
     return FSP_OK;
 }
 
@@ -165,6 +168,17 @@ static fsp_status widen_rows(fsp_run *run, void *shared, size_t begin, size_t en
     return FSP_OK;
 }
 
+fsp_status data_widen(fsp_run *run, const fsp_data *source, fsp_data *data)
+{
+    if (source->reals && !data_is_sparse(source)) {
+        data_borrow_values(source, data);
+        return FSP_OK;
+    }
+    widening job = {.source = source};
+    FSP_TRY(data_add_reals(run, data, &job.target));
+    return parallel_for(run, source->rows, grain_for(source->features), widen_rows, &job);
+}
+
 fsp_status data_reals(fsp_run *run, const fsp_data *data, const double **values)
 {
     *values = data->reals;
@@ -175,10 +189,11 @@ fsp_status data_reals(fsp_run *run, const fsp_data *data, const double **values)
         data_is_sparse(data)
             ? "it takes only dense data, so put a selector before it, such as fisher_score(k=1000)"
             : "use fewer rows or features"));
-    widening job = {.source = data};
-    TRY_SCRATCH(run, job.target, data->rows * data->features);
-    *values = job.target;
-    return parallel_for(run, data->rows, grain_for(data->features), widen_rows, &job);
+    fsp_data dense = {.rows = data->rows, .features = data->features};
+    fsp_status status = data_widen(run, data, &dense);
+    arena_move(&run->scratch, &dense.memory);
+    *values = dense.reals;
+    return status;
 }
 
 fsp_status data_in_form(fsp_run *run, const fsp_data *data, unsigned takes, fsp_data *result)

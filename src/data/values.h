@@ -69,7 +69,7 @@ const double *data_values_from(const fsp_data *data, size_t first, size_t count,
 /* The first place in a sparse row whose column is this one or later, or else the row's end. */
 size_t data_place_of(const fsp_data *data, size_t row, size_t column);
 
-/* Gives the data uninitialised dense values, in its own memory. */
+/* Gives the data uninitialised dense values, in its own memory or at its destination. */
 FSP_MUST_USE fsp_status data_add_values(fsp_run *run, fsp_data *data, value_type type,
                                         void **values);
 
@@ -86,6 +86,10 @@ FSP_MUST_USE fsp_status data_add_sparse(fsp_run *run, fsp_data *data, value_type
 FSP_MUST_USE fsp_status data_add_like(fsp_run *run, const fsp_data *source, value_type type,
                                       fsp_data *data, void **values);
 void data_borrow_values(const fsp_data *source, fsp_data *data);
+
+/* Gives the data the source's values as dense doubles, which it borrows if they are that already.
+ */
+FSP_MUST_USE fsp_status data_widen(fsp_run *run, const fsp_data *source, fsp_data *data);
 
 /* The forms that some code takes besides dense doubles and dense bytes. */
 enum { TAKES_FLOATS = 1, TAKES_SPARSE = 2 /* of all three types, with or without a fill */ };

@@ -1,27 +1,101 @@
-/* Writes a data set as CSV or .npy. */
+/* Writes a data set as CSV, .npy or .npz. */
 #include "io/save.h"
 
+#include "base/limits.h"
 #include "base/output.h"
 #include "base/parallel.h"
 #include "base/text.h"
-#include "data/data.h"
-#include "data/npy.h"
+#include "data/npz_writer.h"
+#include "data/values.h"
 
 #include <csv.h>
 #include <math.h>
 #include <string.h>
 #include <strings.h>
 
-static void write_npy(const fsp_data *data, FILE *stream)
+static npy_header values_header(const fsp_data *data)
 {
-    npy_header header = {.kind = data->reals ? 'f' : 'u',
-                         .item_size = data->reals ? sizeof(double) : 1,
-                         .dimensions = 2,
-                         .shape = {data->rows, data->features}};
+    return (npy_header){.kind = data->bytes ? 'u' : 'f',
+                        .item_size = value_size(data_type(data)),
+                        .dimensions = 2,
+                        .shape = {data->rows, data->features}};
+}
+
+static fsp_status write_npy(fsp_run *run, const fsp_data *data, const output_file *output)
+{
+    npy_header header = values_header(data);
     npy_text text = npy_format(&header);
-    fwrite(text.bytes, 1, text.size, stream);
-    fwrite(data->reals ? (const void *)data->reals : data->bytes, header.item_size,
-           npy_count(&header), stream);
+    size_t size = header.item_size;
+    fwrite(text.bytes, 1, text.size, output->stream);
+    if (!data_is_sparse(data)) {
+        fwrite(data_address_of(data, 0), size, npy_count(&header), output->stream);
+        return FSP_OK;
+    }
+    char *row;
+    TRY_SCRATCH(run, row, data->features * size);
+    for (size_t i = 0; i < data->rows; i++) {
+        memset(row, 0, data->features * size);
+        for (size_t k = data_row_start(data, i); k < data_row_start(data, i + 1); k++)
+            memcpy(row + (size_t)data->columns[k] * size, data_address_of(data, k), size);
+        fwrite(row, size, data->features, output->stream);
+        FSP_TRY(output_check(run, output));
+        FSP_TRY(run_progress(run, (double)(i + 1) / (double)data->rows));
+    }
+    return FSP_OK;
+}
+
+static npy_header list_header(char kind, size_t item_size, size_t count)
+{
+    return (npy_header){.kind = kind, .item_size = item_size, .dimensions = 1, .shape = {count}};
+}
+
+/* The arrays of scipy.sparse.save_npz. */
+static fsp_status add_compressed_rows(fsp_run *run, const fsp_data *data, npz_writer *writer)
+{
+    size_t first = data_row_start(data, 0), stored = data_stored(data);
+    int64_t *shape, *starts;
+    TRY_SCRATCH(run, shape, 2);
+    TRY_SCRATCH(run, starts, data->rows + 1);
+    shape[0] = (int64_t)data->rows;
+    shape[1] = (int64_t)data->features;
+    for (size_t i = 0; i <= data->rows; i++)
+        starts[i] = data->row_starts[i] - data->row_starts[0];
+    npy_header values = values_header(data);
+    FSP_TRY(
+        npz_add_array(run, writer, "format.npy", (npy_header){.kind = 'S', .item_size = 3}, "csr"));
+    FSP_TRY(npz_add_array(run, writer, "shape.npy", list_header('i', sizeof *shape, 2), shape));
+    FSP_TRY(npz_add_array(run, writer, "indptr.npy",
+                          list_header('i', sizeof *starts, data->rows + 1), starts));
+    FSP_TRY(npz_add_array(run, writer, "indices.npy",
+                          list_header('i', sizeof *data->columns, stored), data->columns + first));
+    return npz_add_array(run, writer, "data.npy",
+                         list_header(values.kind, values.item_size, stored),
+                         data_address_of(data, first));
+}
+
+/* Each row's class, as UTF-8 padded with zeros. */
+static fsp_status add_labels(fsp_run *run, const fsp_data *data, npz_writer *writer)
+{
+    size_t longest = 1;
+    for (size_t label = 0; label < data->classes; label++)
+        longest = max_size(longest, strlen(data->class_names[label]));
+    char *names;
+    TRY_SCRATCH(run, names, data->rows * longest);
+    for (size_t i = 0; i < data->rows; i++)
+        strncpy(names + i * longest, data->class_names[data->labels[i]], longest);
+    return npz_add_array(run, writer, "Y.npy", list_header('S', longest, data->rows), names);
+}
+
+static fsp_status write_npz(fsp_run *run, const fsp_data *data, output_file *output)
+{
+    npz_writer *writer;
+    FSP_TRY(npz_create(run, output, &writer));
+    FSP_TRY(data_is_sparse(data) ? add_compressed_rows(run, data, writer)
+                                 : npz_add_array(run, writer, "X.npy", values_header(data),
+                                                 data_address_of(data, 0)));
+    if (data->labels)
+        FSP_TRY(add_labels(run, data, writer));
+    return npz_finish(run, writer);
 }
 
 static bool is_number(const char *text)
@@ -148,13 +222,20 @@ fsp_status data_save(fsp_run *run, const fsp_data *data, const char *path)
                                            : OUTPUT_SHARED;
     output_file *output;
     FSP_TRY(output_open(run, path, readers, &output));
-    if (path_ends_in(path, ".npy"))
-        write_npy(data, output->stream);
+    if (path_ends_in(path, ".npz"))
+        FSP_TRY(write_npz(run, data, output));
+    else if (data->rows * data->features > LIMIT_VALUES)
+        return run_fail(run, FSP_ERROR_DATA,
+                        "with their zeros, %zu rows of %zu values are past the limit of %zu; end "
+                        "the name with .npz to keep them sparse",
+                        data->rows, data->features, (size_t)LIMIT_VALUES);
+    else if (path_ends_in(path, ".npy"))
+        FSP_TRY(write_npy(run, data, output));
     else if (path_ends_in(path, ".csv") || output->direct)
         FSP_TRY(write_csv(run, data, output));
     else
-        return run_fail(run, FSP_ERROR_USAGE,
-                        "cannot tell which format to give '%s'; end its name with .csv or .npy",
-                        path);
+        return run_fail(
+            run, FSP_ERROR_USAGE,
+            "cannot tell which format to give '%s'; end its name with .csv, .npy or .npz", path);
     return output_commit(run, output);
 }

@@ -1,4 +1,4 @@
-/* Writes a data set as .csv or .npy. */
+/* Writes a data set as .csv, .npy or .npz. */
 #pragma once
 
 #include "data/data.h"

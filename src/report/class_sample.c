@@ -50,14 +50,18 @@ fsp_status sample_classes(fsp_run *run, const fsp_data *data, size_t most, class
 fsp_status sample_columns(fsp_run *run, const fsp_data *values, size_t x, size_t y,
                           class_sample *sample)
 {
-    double *xs, *ys, *buffer;
+    fsp_data pair = {.rows = values->rows, .features = 2};
+    fsp_status status =
+        data_gather_columns(run, values, (int32_t[]){(int32_t)x, (int32_t)y}, &pair);
+    arena_move(&run->scratch, &pair.memory);
+    FSP_TRY(status);
+    double *xs, *ys, buffer[2];
     TRY_SCRATCH(run, xs, values->rows);
     TRY_SCRATCH(run, ys, values->rows);
-    TRY_SCRATCH(run, buffer, values->features);
     for (size_t i = 0; i < values->rows; i++) {
-        const double *row = data_row(values, i, buffer);
-        xs[i] = row[x];
-        ys[i] = row[y];
+        const double *row = data_row(&pair, i, buffer);
+        xs[i] = row[0];
+        ys[i] = row[1];
     }
     for (size_t k = 0, first = 0; k < sample->classes; first += sample->series[k++].count) {
         sample->series[k].x = xs + first;

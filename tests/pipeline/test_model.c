@@ -104,7 +104,8 @@ TEST(the_last_link_writes_at_the_destination)
     const chain *links = &fitted("standardize | pca", data)->fitted;
     double destination[20 * 6];
     assert_ok(chain_apply(test_run(), links, 2, data, NULL, &in_scratch));
-    assert_ok(chain_apply(test_run(), links, 2, data, destination, &in_place));
+    assert_ok(
+        chain_apply(test_run(), links, 2, data, &(value_room){.reals = destination}, &in_place));
     assert_ptr_equal(in_place.reals, destination);
     assert_memory_equal(destination, in_scratch.reals, 20 * in_scratch.features * sizeof(double));
 }

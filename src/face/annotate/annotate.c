@@ -93,7 +93,7 @@ fsp_status faces_annotate(fsp_run *run, const fsp_data *faces, size_t first, siz
 
 fsp_status faces_save_crop(fsp_run *run, const fsp_data *faces, size_t row, const char *path)
 {
-    if (row >= faces->rows || !faces->bytes || !faces->width)
+    if (row >= faces->rows || !faces->bytes || faces->row_starts || !faces->width)
         return run_fail(run, FSP_ERROR_USAGE, "row %zu is not an 8-bit image", row + 1);
     raster crop = {{faces->width, faces->height}, false, faces->bytes + row * faces->features};
     return save_picture(run, &crop, path);

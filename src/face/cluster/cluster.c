@@ -100,7 +100,7 @@ fsp_status faces_cluster(fsp_run *run, const fsp_data *faces, double threshold, 
 fsp_status cluster_members_of(fsp_run *run, const fsp_data *faces, const int32_t *clusters,
                               cluster_members *members)
 {
-    if (!faces->width || !faces->bytes || !faces->row_names)
+    if (!faces->width || !faces->bytes || faces->row_starts || !faces->row_names)
         return run_fail(run, FSP_ERROR_USAGE, "crops and contact sheets need photos, not a table");
     size_t count = 0, *starts;
     TRY_SCRATCH_ZEROS(run, starts, faces->rows + 2);

@@ -26,7 +26,7 @@ static fsp_status resize_batch(fsp_run *run, const void *shared, const fsp_data 
     fsp_data widened = data_reshaped(block, data_form_of(block));
     FSP_TRY(data_reals(run, block, &widened.reals));
     fsp_data resized = data_reshaped(block, state->output);
-    resized.destination = result;
+    resized.destination.reals = result;
     return resize_rows(run, &widened, &resized);
 }
 

@@ -3,8 +3,8 @@
 #pragma once
 
 #include "base/limits.h"
-#include "base/output.h"
 #include "base/text.h"
+#include "data/npz_writer.h"
 #include "pipeline/fit/model.h"
 
 #include <jansson.h>
@@ -36,15 +36,12 @@ static inline char array_kind(array_type type)
 FSP_MUST_USE fsp_status array_check_finite(fsp_run *run, array_type type, const void *values,
                                            size_t count);
 
-typedef struct archive_writer archive_writer;
-
-FSP_MUST_USE fsp_status archive_create(fsp_run *run, output_file *output, archive_writer **writer);
+FSP_MUST_USE fsp_status archive_create(fsp_run *run, output_file *output, npz_writer **writer);
 /* Adds FOLDER/NAME.npy. The values are borrowed until archive_finish. */
-FSP_MUST_USE fsp_status archive_add_array(fsp_run *run, archive_writer *writer, const char *folder,
+FSP_MUST_USE fsp_status archive_add_array(fsp_run *run, npz_writer *writer, const char *folder,
                                           const state_array *array);
 /* Writes everything to the output, the manifest first. */
-FSP_MUST_USE fsp_status archive_finish(fsp_run *run, archive_writer *writer,
-                                       const json_t *manifest);
+FSP_MUST_USE fsp_status archive_finish(fsp_run *run, npz_writer *writer, const json_t *manifest);
 
 typedef struct archive_reader archive_reader;
 

@@ -5,7 +5,7 @@
 
 #include <stdlib.h>
 
-static fsp_status write_state(fsp_run *run, archive_writer *writer, const char *folder,
+static fsp_status write_state(fsp_run *run, npz_writer *writer, const char *folder,
                               const fsp_state *state, json_t *stage)
 {
     json_t *arrays, *diagnostics = json_object();
@@ -26,10 +26,10 @@ static fsp_status write_state(fsp_run *run, archive_writer *writer, const char *
     return FSP_OK;
 }
 
-static fsp_status write_chain(fsp_run *run, archive_writer *writer, const char *prefix,
+static fsp_status write_chain(fsp_run *run, npz_writer *writer, const char *prefix,
                               const chain *links, json_t *holder);
 
-static fsp_status write_members(fsp_run *run, archive_writer *writer, const char *folder,
+static fsp_status write_members(fsp_run *run, npz_writer *writer, const char *folder,
                                 const stage_members *members, json_t *stage)
 {
     json_t *list;
@@ -44,7 +44,7 @@ static fsp_status write_members(fsp_run *run, archive_writer *writer, const char
 }
 
 /* Adds "pipeline" and "stages" to `holder`. The stages' folders start with `prefix`. */
-static fsp_status write_chain(fsp_run *run, archive_writer *writer, const char *prefix,
+static fsp_status write_chain(fsp_run *run, npz_writer *writer, const char *prefix,
                               const chain *links, json_t *holder)
 {
     json_t *stages;
@@ -78,7 +78,7 @@ static fsp_status write_input(fsp_run *run, const fsp_model *model, json_t *mani
                         document_names(model->feature_names, input.features));
 }
 
-static fsp_status write_gallery(fsp_run *run, archive_writer *writer, const fsp_model *model,
+static fsp_status write_gallery(fsp_run *run, npz_writer *writer, const fsp_model *model,
                                 json_t *manifest)
 {
     json_t *gallery = json_pack("{ss ss?}", "recipe", model->recipe, "note", model->gallery.note);
@@ -90,7 +90,7 @@ static fsp_status write_gallery(fsp_run *run, archive_writer *writer, const fsp_
 
 static fsp_status write_model(fsp_run *run, const fsp_model *model, output_file *output)
 {
-    archive_writer *writer;
+    npz_writer *writer;
     FSP_TRY(archive_create(run, output, &writer));
     json_t *manifest = json_pack("{ss si ss?}", "format", MODEL_FORMAT, "version", MODEL_VERSION,
                                  "network", model->network);

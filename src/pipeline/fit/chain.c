@@ -33,7 +33,7 @@ fsp_status chain_create(fsp_run *run, stage_list registry, arena *owner, const c
 
 /* Replaces `data` with the link's output, keeping only that output's values in `held`. */
 static fsp_status advance(fsp_run *run, const chain_link *link, fsp_data *data, bool training,
-                          double *destination, arena *held)
+                          const value_room *destination, arena *held)
 {
     arena outer = run->scratch;
     run->scratch = (arena){0};
@@ -87,7 +87,7 @@ fsp_status chain_fit(fsp_run *run, const fsp_data *train, chain *links)
 }
 
 fsp_status chain_apply(fsp_run *run, const chain *links, size_t length, const fsp_data *input,
-                       double *destination, fsp_data *output)
+                       const value_room *destination, fsp_data *output)
 {
     *output = data_slice(input, 0, input->rows);
     arena held = {0};

@@ -21,9 +21,10 @@ FSP_MUST_USE fsp_status chain_create(fsp_run *run, stage_list registry, arena *o
                                      const char *text, chain *result);
 FSP_MUST_USE fsp_status chain_fit(fsp_run *run, const fsp_data *train, chain *links);
 /* Applies the first `length` links. The output is in scratch, or the input itself for none.
- * If the last link makes reals and `destination` is not NULL, it writes them there instead. */
+ * If `destination` has room of its type, the last link writes a dense output there instead. */
 FSP_MUST_USE fsp_status chain_apply(fsp_run *run, const chain *links, size_t length,
-                                    const fsp_data *input, double *destination, fsp_data *output);
+                                    const fsp_data *input, const value_room *destination,
+                                    fsp_data *output);
 
 /* Gives the state a chain for each of the step's sub-pipelines, to be fitted or loaded. */
 FSP_MUST_USE fsp_status chain_add_members(fsp_run *run, const step *which, fsp_state *state);

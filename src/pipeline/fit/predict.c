@@ -1,9 +1,12 @@
 /* Using a model on new data. Rows go through in batches, so memory does not grow with them. */
+#include "base/memory.h"
 #include "base/parallel.h"
 #include "data/conform.h"
+#include "data/values.h"
 #include "metrics/metrics.h"
 #include "pipeline/fit/model.h"
 #include "pipeline/fit/origin.h"
+#include "pipeline/fit/step.h"
 
 #include <string.h>
 
@@ -19,28 +22,72 @@ fsp_status model_conform(fsp_run *run, const fsp_model *model, const fsp_data *d
     return conform_columns(run, data, model->input, model->feature_names, input);
 }
 
-static size_t batch_rows(const fsp_model *model)
+/* Passes a row through the first `length` links, to learn in what form it comes out, and the most
+ * values that it has on the way wherever it is dense. */
+static fsp_status follow_row(fsp_run *run, const chain *links, size_t length, fsp_data *row,
+                             size_t *widest)
 {
+    for (const chain_link *link = links->links; link < links->links + length; link++) {
+        const stage_members *members = &link->state.members;
+        for (size_t i = 0; i < members->count; i++) {
+            fsp_data copy = *row;
+            FSP_TRY(follow_row(run, &members->chains[i], members->chains[i].length, &copy, widest));
+        }
+        fsp_data input = *row;
+        FSP_TRY(step_apply(run, link->step, &link->state, &input, NULL, row));
+        if (!(link->step->stage->takes & TAKES_SPARSE))
+            *widest = max_size(*widest, input.features);
+        if (!data_is_sparse(row))
+            *widest = max_size(*widest, row->features);
+    }
+    return FSP_OK;
+}
+
+static fsp_status follow_first_row(fsp_run *run, const fsp_model *model, size_t links,
+                                   const fsp_data *data, fsp_data *output, size_t *widest)
+{
+    fsp_data row = data_slice(data, 0, 1);
+    row.labels = NULL;
+    FSP_TRY(model_conform(run, model, &row, output));
+    *widest = data_is_sparse(output) ? data_stored(data) / data->rows + 1 : output->features;
+    return follow_row(run, &model->fitted, links, output, widest);
+}
+
+static fsp_status count_batch_rows(fsp_run *run, const fsp_model *model, size_t links,
+                                   const fsp_data *data, size_t *rows)
+{
+    enum { BATCH_VALUES = 16 << 20, FEWEST_ROWS = 64 };
     size_t widest = model->input.features;
     for (size_t i = 0; i < model->fitted.length; i++)
         widest = max_size(widest, model->fitted.links[i].state.output.features);
-    return max_size(64, (16 << 20) / widest);
+    fsp_data output;
+    if (data_is_sparse(data) && data->rows > max_size(FEWEST_ROWS, BATCH_VALUES / widest))
+        FSP_TRY(follow_first_row(run, model, links, data, &output, &widest));
+    *rows = max_size(FEWEST_ROWS, BATCH_VALUES / widest);
+    return FSP_OK;
 }
 
-/* Where a batch's output goes. Either may be NULL. */
+/* Where a batch's output goes. Each may be NULL. */
 typedef struct delivery {
     const fsp_data *output;
-    double *values;
+    value_room values;
     fsp_prediction *predictions;
 } delivery;
 
 static fsp_status deliver_rows(fsp_run *run, void *shared, size_t begin, size_t end)
 {
-    (void)run;
     const delivery *job = shared;
     size_t width = job->output->features;
-    for (size_t i = begin; job->values && i < end; i++) {
-        double *stored = job->values + i * width;
+    double *buffer = NULL;
+    if (job->values.floats)
+        TRY_SCRATCH(run, buffer, width);
+    for (size_t i = begin; job->values.floats && i < end; i++) {
+        const double *row = data_row(job->output, i, buffer);
+        for (size_t j = 0; j < width; j++)
+            job->values.floats[i * width + j] = (float)row[j];
+    }
+    for (size_t i = begin; job->values.reals && i < end; i++) {
+        double *stored = job->values.reals + i * width;
         const double *row = data_row(job->output, i, stored);
         if (row != stored)
             memcpy(stored, row, width * sizeof *stored);
@@ -51,24 +98,28 @@ static fsp_status deliver_rows(fsp_run *run, void *shared, size_t begin, size_t 
 }
 
 /* `values` gets the output of the first `links` links, and `predictions` the best class of each of
- * its rows. Either may be NULL. */
+ * its rows. Either may be left out. */
 static fsp_status apply_in_batches(fsp_run *run, const fsp_model *model, size_t links,
-                                   const fsp_data *data, double *values,
+                                   const fsp_data *data, value_room values,
                                    fsp_prediction *predictions)
 {
-    size_t batch = batch_rows(model), width = form_after(model, links).features;
+    size_t batch, width = form_after(model, links).features;
+    FSP_TRY(count_batch_rows(run, model, links, data, &batch));
     for (size_t first = 0; first < data->rows; first += batch) {
         arena mark = run->scratch;
         fsp_data rows = data_slice(data, first, min_size(batch, data->rows - first)), input, output;
         rows.labels = NULL;
-        double *destination = values ? values + first * width : NULL;
+        value_room room = {values.reals ? values.reals + first * width : NULL,
+                           values.floats ? values.floats + first * width : NULL};
         progress_scope outer = progress_enter(run, (double)rows.rows / (double)data->rows);
         FSP_TRY(model_conform(run, model, &rows, &input));
-        FSP_TRY(chain_apply(run, &model->fitted, links, &input, destination, &output));
-        delivery job = {&output, output.reals == destination ? NULL : destination,
+        FSP_TRY(chain_apply(run, &model->fitted, links, &input, &room, &output));
+        bool copies =
+            room.reals ? output.reals != room.reals : room.floats && output.floats != room.floats;
+        delivery job = {&output, copies ? room : (value_room){0},
                         predictions ? predictions + first : NULL};
         /* Long pieces, or threads would wait on each other for the same fresh pages. */
-        size_t grain = (job.values ? 8 : 1) * grain_for(width);
+        size_t grain = (copies ? 8 : 1) * grain_for(width);
         FSP_TRY(parallel_for(run, output.rows, grain, deliver_rows, &job));
         FSP_TRY(progress_leave(run, outer));
         arena_rewind(&run->scratch, mark);
@@ -84,7 +135,8 @@ fsp_status model_predict(fsp_run *run, const fsp_model *model, const fsp_data *d
                         "the model '%s' has no classifier, so it can only transform; train it "
                         "with one at the end, such as '| knn'",
                         model->fitted.text);
-    return apply_in_batches(run, model, model->fitted.length, data, scores, predictions);
+    return apply_in_batches(run, model, model->fitted.length, data, (value_room){.reals = scores},
+                            predictions);
 }
 
 /* Gives a new handle the rows of `data` and columns of another form. */
@@ -96,16 +148,76 @@ static void take_rows_of(const fsp_data *data, data_form form, fsp_data *result)
     result->memory = memory;
 }
 
+static bool has_zeros_between_values(const fsp_data *data)
+{
+    for (size_t j = 0; data->fill && j < data->features; j++)
+        if (data->fill[j] != 0)
+            return false;
+    return data_is_sparse(data);
+}
+
+/* All rows go at once, since no stage on the way stores more than the input does. */
+static fsp_status transform_to_sparse(fsp_run *run, const fsp_model *model, size_t links,
+                                      const fsp_data *data, value_type type, fsp_data *result)
+{
+    fsp_data rows = data_slice(data, 0, data->rows), input, output;
+    rows.labels = NULL;
+    FSP_TRY(model_conform(run, model, &rows, &input));
+    arena outer = run->scratch;
+    run->scratch = (arena){0};
+    fsp_status status = chain_apply(run, &model->fitted, links, &input, NULL, &output);
+    bool as_it_is = status == FSP_OK && links && data_type(&output) == type;
+    arena_move(as_it_is ? &result->memory : &outer, &run->scratch);
+    run->scratch = outer;
+    FSP_TRY(status);
+    output.fill = NULL;
+    if (as_it_is) {
+        data_borrow_values(&output, result);
+        return FSP_OK;
+    }
+    if (data_type(&output) == type)
+        return data_copy_values(run, &output, result);
+    void *values;
+    FSP_TRY(data_add_like(run, &output, VALUES_REALS, result, &values));
+    for (size_t k = 0, first = data_row_start(&output, 0); k < data_stored(&output); k++)
+        ((double *)values)[k] = data_value_at(&output, first + k);
+    return FSP_OK;
+}
+
+/* Names such as f0 and f1 would take longer to make than a sparse result does. */
+static bool columns_stay_unnamed(const fsp_model *model, size_t links)
+{
+    for (size_t i = 0; i < links; i++)
+        if (!model->fitted.links[i].step->stage->keeps_columns)
+            return false;
+    return !model->feature_names && !model->input.width;
+}
+
 fsp_status model_transform(fsp_run *run, const fsp_model *model, const fsp_data *data,
                            fsp_data *result)
 {
-    size_t links = chain_transforms(&model->fitted);
+    size_t links = chain_transforms(&model->fitted), widest;
     take_rows_of(data, form_after(model, links), result);
     result->missing = false;
-    FSP_TRY(output_names(run, &result->memory, model, links, &result->feature_names));
-    double *values;
-    FSP_TRY(data_add_reals(run, result, &values));
-    return apply_in_batches(run, model, links, data, values, NULL);
+    fsp_data sample = {0};
+    if (data_is_sparse(data) || data->floats)
+        FSP_TRY(follow_first_row(run, model, links, data, &sample, &widest));
+    value_type type = data->floats && sample.floats ? VALUES_FLOATS : VALUES_REALS;
+    bool sparse = has_zeros_between_values(&sample);
+    if (!sparse || !columns_stay_unnamed(model, links))
+        FSP_TRY(output_names(run, &result->memory, model, links, &result->feature_names));
+    if (sparse)
+        return transform_to_sparse(run, model, links, data, type, result);
+
+    if (data_is_sparse(&sample))
+        FSP_TRY(memory_check(run, (double)(result->rows * result->features * value_size(type)),
+                             "the pipeline turns the zeros of the sparse data into other values, "
+                             "so end it with a selector or a projection"));
+    void *values;
+    FSP_TRY(data_add_values(run, result, type, &values));
+    value_room room =
+        type == VALUES_FLOATS ? (value_room){.floats = values} : (value_room){.reals = values};
+    return apply_in_batches(run, model, links, data, room, NULL);
 }
 
 fsp_status model_reduce(fsp_run *run, const fsp_model *model, const fsp_data *data,

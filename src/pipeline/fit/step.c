@@ -150,10 +150,11 @@ fsp_status steps_apply(fsp_run *run, const step *const *steps, const fsp_state *
 }
 
 fsp_status step_apply(fsp_run *run, const step *which, const fsp_state *state,
-                      const fsp_data *input, double *destination, fsp_data *output)
+                      const fsp_data *input, const value_room *destination, fsp_data *output)
 {
     *output = data_reshaped(input, state->output);
-    output->destination = destination;
+    if (destination)
+        output->destination = *destination;
     return fill_outputs(run, &which, state, 1, input, output);
 }
 

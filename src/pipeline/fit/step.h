@@ -18,6 +18,7 @@ FSP_MUST_USE fsp_status steps_apply(fsp_run *run, const step *const *steps, cons
 /* Passes the training data through a fitted step, which may add rows to it. */
 FSP_MUST_USE fsp_status step_pass_training(fsp_run *run, const step *which, const fsp_state *state,
                                            const fsp_data *train, fsp_data *output);
-/* Applies one step. An output of reals is written at `destination`, unless that is NULL. */
+/* Applies one step. A dense output is written at `destination`, if that has room of its type. */
 FSP_MUST_USE fsp_status step_apply(fsp_run *run, const step *which, const fsp_state *state,
-                                   const fsp_data *input, double *destination, fsp_data *output);
+                                   const fsp_data *input, const value_room *destination,
+                                   fsp_data *output);
