@@ -134,6 +134,30 @@ TEST(groups_and_copies_stay_on_one_side)
     }
 }
 
+TEST(copies_are_found_in_every_form_but_short_rows_are_none)
+{
+    enum { TEXTS = 7, WORDS = 64 };
+    /* Two empty rows, two short ones, two long ones, and a long one with other words. */
+    const size_t lengths[TEXTS] = {0, 0, 7, 7, 8, 8, 8};
+    double counts[TEXTS][WORDS] = {0};
+    for (size_t row = 0; row < TEXTS; row++)
+        for (size_t j = 0; j < lengths[row]; j++)
+            counts[row][2 * j + (row == 6)] = 1;
+    const fsp_data *data = real_data(TEXTS, WORDS, counts[0], NULL);
+    const fsp_data *tested = in_form(data, VALUES_FLOATS, true);
+    for (int form = 0; form < 6; form++) {
+        const fsp_data *train = in_form(data, (value_type)(form % 3), form >= 3);
+        fsp_data grouped, six = data_slice(train, 0, 6);
+        size_t copies;
+        assert_ok(group_duplicates(test_run(), train, &grouped, &copies));
+        assert_int_equal(copies, 1);
+        assert_memory_equal(grouped.groups, ((int32_t[]){0, 1, 2, 3, 4, 4, 6}),
+                            sizeof(int32_t[TEXTS]));
+        assert_ok(count_copied_rows(test_run(), &six, tested, &copies));
+        assert_int_equal(copies, 2);
+    }
+}
+
 TEST(intervals_match_the_tables)
 {
     assert_near(student_critical(0.05, 1), 12.7062047, 1e-6);
@@ -150,4 +174,5 @@ RUN_TESTS(TEST_CASE(folds_test_each_row_once_but_a_class_s_only_one),
           TEST_CASE(a_holdout_has_its_size_and_is_stratified),
           TEST_CASE(per_class_trains_on_that_many_and_the_seed_fixes_which),
           TEST_CASE(impossible_splits_are_explained), TEST_CASE(groups_and_copies_stay_on_one_side),
+          TEST_CASE(copies_are_found_in_every_form_but_short_rows_are_none),
           TEST_CASE(intervals_match_the_tables))

@@ -52,7 +52,7 @@ TEST(a_failed_save_leaves_the_old_file)
     const fsp_data *data = blob_data(500, 30, 2, 1, 1);
     const char *path = temporary_file("out.csv", "old", 3);
     assert_fails(fsp_data_save(test_context(), data, temporary_path("out.xlsx")), FSP_ERROR_USAGE,
-                 ".csv or .npy");
+                 ".csv, .npy or .npz");
     limit_file_size(1000);
     fsp_status status = fsp_data_save(test_context(), data, path);
     limit_file_size(SIZE_MAX);
@@ -61,6 +61,41 @@ TEST(a_failed_save_leaves_the_old_file)
     assert_int_equal(temporary_file_count(), 1);
 }
 
-RUN_TESTS(TEST_CASE(names_are_quoted_and_stay_text),
+TEST(every_form_gives_the_same_text_and_the_same_reals)
+{
+    const double values[] = {0, 0, 0, 1, 0, 200, 0, 7, 0};
+    const fsp_data *data = real_data(3, 3, values, (int32_t[]){0, 1, 0});
+    for (int form = 0; form < 6; form++) {
+        const fsp_data *other = in_form(data, (value_type)(form % 3), form >= 3);
+        assert_string_equal(saved(other, "other.csv", NULL), saved(data, "out.csv", NULL));
+        fsp_data *reals;
+        assert_ok(fsp_data_as_reals(test_context(), other, &reals));
+        fsp_table table = fsp_data_table(keep_data(reals));
+        assert_true(!table.row_starts && !table.floats && !table.bytes && table.labels[1] == 1);
+        assert_memory_equal(table.reals, values, sizeof values);
+    }
+}
+
+TEST(sparse_data_too_large_to_be_dense_is_saved_as_npz_alone)
+{
+    enum { ROWS = 100000 };
+    const fsp_data *data =
+        table_data((fsp_table){.rows = ROWS,
+                               .features = 10000000,
+                               .reals = (double[]){0},
+                               .row_starts = test_zeros(ROWS + 1, sizeof(int64_t)),
+                               .columns = (int32_t[]){0}});
+    fsp_data *reals;
+    assert_fails(fsp_data_as_reals(test_context(), data, &reals), FSP_ERROR_MEMORY, "fewer");
+    assert_fails(fsp_data_save(test_context(), data, temporary_path("out.npy")), FSP_ERROR_DATA,
+                 ".npz");
+    size_t size;
+    saved(data, "out.npz", &size);
+    assert_in_range(size, 8 * ROWS, 9 * ROWS);
+}
+
+RUN_TESTS(TEST_CASE(every_form_gives_the_same_text_and_the_same_reals),
+          TEST_CASE(sparse_data_too_large_to_be_dense_is_saved_as_npz_alone),
+          TEST_CASE(names_are_quoted_and_stay_text),
           TEST_CASE(numbers_read_back_exactly_across_batches),
           TEST_CASE(npy_holds_the_values_alone), TEST_CASE(a_failed_save_leaves_the_old_file))

@@ -168,7 +168,7 @@ TEST(other_files_and_newer_models_are_told_apart)
     assert_refused(temporary_file("table", "a,b\n1,2\n", 8), "not a facespace model");
     assert_refused(with_entry("manifest.json", NULL, 0), "not a facespace model");
     assert_refused(with_manifest("facespace-model", "other"), "not a facespace model");
-    assert_refused(with_manifest("\"version\": 1", "\"version\": 2"), "format version 2");
+    assert_refused(with_manifest("\"version\": 2", "\"version\": 3"), "format version 3");
     assert_refused(with_manifest("standardize", "future"), "newer facespace");
 }
 
