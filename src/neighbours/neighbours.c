@@ -1,6 +1,8 @@
 #include "neighbours/neighbours.h"
 
 #include "base/parallel.h"
+#include "data/values.h"
+#include "neighbours/inverted_index.h"
 #include "neighbours/kd_tree.h"
 #include "neighbours/quantised_search.h"
 #include "neighbours/shortlist.h"
@@ -44,6 +46,8 @@ static bool worth_quantising(const neighbour_query *query)
 
 static fsp_status search(fsp_run *run, neighbour_query *query)
 {
+    if (data_is_sparse(query->known))
+        return inverted_index_search(run, query);
     if (worth_a_tree(query))
         return kd_tree_search(run, query);
     quantised_rows known = {0};

@@ -2,7 +2,9 @@
  * precision, whichever probes come with it. Of equally distant rows the earlier is the nearer.
  *
  * Nothing is kept between calls. A few probes are compared with every row. For many, the call first
- * builds k-d trees if there are few features, and otherwise a quantised copy of the rows. */
+ * builds k-d trees if there are few features, and otherwise a quantised copy of the rows. Sparse
+ * rows are searched through an inverted index. Probes may have any form, whichever the rows have.
+ */
 #pragma once
 
 #include "neighbours/metric.h"

@@ -1,6 +1,7 @@
-#include "support/support.h"
+#include "support/sparse_pairs.h"
 
 #include "pipeline/fit/step.h"
+#include "support/contract.h"
 
 static fsp_prediction answer(const char *pipeline, const fsp_data *train, double query)
 {
@@ -163,7 +164,67 @@ TEST(candidates_score_as_they_do_alone)
     }
 }
 
-RUN_TESTS(TEST_CASE(a_row_alone_scores_as_it_does_in_a_batch),
+static fsp_model *saved_and_loaded(const fsp_model *model)
+{
+    const char *path = temporary_path("knn.fsp");
+    fsp_model *loaded;
+    assert_ok(fsp_model_save(test_context(), model, path));
+    assert_ok(fsp_model_load(test_context(), path, &loaded));
+    return loaded;
+}
+
+TEST(floats_stay_floats_and_sparse_rows_stay_sparse)
+{
+    table_pair pair = sparse_pair(60, 21, NULL, 1);
+    const fsp_model *dense = fitted("knn", in_form(&pair.dense, VALUES_FLOATS, false));
+    assert_int_equal(fitted_array(dense, 0, "rows")->type, ARRAY_FLOATS);
+    const fsp_data *floats = in_form(&pair.dense, VALUES_FLOATS, true);
+    const state_array *values = fitted_array(fitted("knn", floats), 0, "values");
+    assert_int_equal(values->type, ARRAY_FLOATS);
+    assert_int_equal(values->rows, data_stored(floats));
+}
+
+TEST(sparse_models_survive_saving_even_if_they_store_nothing)
+{
+    table_pair pair = sparse_pair(60, 21, blob_data(2, 21, 2, 1, 5)->reals, 1);
+    const fsp_data *sets[] = {&pair.sparse,
+                              in_form(moved_data(&pair.dense, 0, 0), VALUES_REALS, true)};
+    for (size_t i = 0; i < COUNT_OF(sets); i++) {
+        fsp_model *model = fitted("knn(k=3, vote=distance)", sets[i]),
+                  *loaded = saved_and_loaded(model);
+        assert_memory_equal(class_scores(loaded, &pair.dense), class_scores(model, &pair.dense),
+                            pair.dense.rows * pair.dense.classes * sizeof(double));
+        fsp_model_free(loaded);
+    }
+}
+
+TEST(damaged_sparse_rows_are_refused_or_harmless)
+{
+    table_pair pair = sparse_pair(60, 21, blob_data(2, 21, 2, 1, 5)->reals, 1);
+    const fsp_stage *stage = stage_named("knn");
+    const fsp_state *sound = &fitted("knn", &pair.sparse)->fitted.links[0].state;
+    for (size_t i = 0; i < sound->array_count * DAMAGES; i++) {
+        fsp_state state = damaged_state(sound, i / DAMAGES, i % DAMAGES);
+        if (step_validate(test_run(), step_of("knn"), &state) != FSP_OK)
+            continue;
+        fsp_data output = data_reshaped(&pair.sparse, state.output);
+        stage_candidate alone = {step_of("knn")->params, &state};
+        assert_ok(stage->apply_many(test_run(), &alone, 1, &pair.sparse, &output));
+        arena_move(&test_run()->scratch, &output.memory);
+    }
+    const char *rising[] = {"row_starts", "columns"};
+    for (size_t i = 0; i < COUNT_OF(rising); i++) {
+        fsp_state state = fitted("knn", &pair.sparse)->fitted.links[0].state;
+        int32_t *values = state_find(&state, rising[i])->values;
+        values[1] = i == 0 ? values[2] + 1 : values[0];
+        assert_int_equal(stage->validate(test_run(), NULL, &state), FSP_ERROR_DATA);
+    }
+}
+
+RUN_TESTS(TEST_CASE(floats_stay_floats_and_sparse_rows_stay_sparse),
+          TEST_CASE(sparse_models_survive_saving_even_if_they_store_nothing),
+          TEST_CASE(damaged_sparse_rows_are_refused_or_harmless),
+          TEST_CASE(a_row_alone_scores_as_it_does_in_a_batch),
           TEST_CASE(tall_narrow_rows_are_their_own_neighbours),
           TEST_CASE(candidates_score_as_they_do_alone),
           TEST_CASE(a_tie_goes_to_the_nearest_member_whatever_the_classes_are_called),

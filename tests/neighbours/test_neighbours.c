@@ -1,4 +1,4 @@
-#include "support/support.h"
+#include "support/sparse_pairs.h"
 
 #include "neighbours/kd_tree.h"
 
@@ -174,7 +174,81 @@ TEST(differences_finer_than_the_estimates_give_what_sorting_gives)
     }
 }
 
-RUN_TESTS(TEST_CASE(distances_follow_their_definitions),
+static void assert_same_neighbours(const neighbour *found, const neighbour *expected, size_t count)
+{
+    for (size_t i = 0; i < count; i++) {
+        assert_int_equal(found[i].row, expected[i].row);
+        assert_near(found[i].distance, expected[i].distance, 1e-9 * expected[i].distance + 1e-24);
+    }
+}
+
+static void check_forms(table_pair known, table_pair probes, metric kind)
+{
+    const size_t wanted[][2] = {{1, 0}, {0, 5}, {7, 2}};
+    for (size_t w = 0; w < COUNT_OF(wanted); w++) {
+        neighbour_query query = {&known.dense, &probes.dense, kind, .rows = wanted[w][0],
+                                 .classes = wanted[w][1]};
+        recording expected = sorted(query);
+        for (int forms = 1; forms < 4; forms++) {
+            query.known = forms & 1 ? &known.sparse : &known.dense;
+            query.probes = forms & 2 ? &probes.sparse : &probes.dense;
+            recording found = searched(find_neighbours, query);
+            assert_same_neighbours(found.rows, expected.rows, probes.dense.rows * found.room);
+            assert_same_neighbours(found.classes, expected.classes, probes.dense.rows * found.room);
+        }
+    }
+}
+
+TEST(sparse_rows_and_probes_give_what_sorting_gives)
+{
+    enum { FEATURES = 81 };
+    const double *fills[] = {NULL, blob_data(2, FEATURES, 2, 1, 5)->reals};
+    for (metric kind = METRIC_EUCLIDEAN; kind <= METRIC_COSINE; kind++)
+        for (size_t i = 0; i < 2; i++) {
+            table_pair known = sparse_pair(200, FEATURES, fills[i], 1);
+            check_forms(known, known, kind);
+            for (size_t k = 0; k < 2; k++)
+                check_forms(known, sparse_pair(40, FEATURES, fills[k], 2), kind);
+        }
+}
+
+static table_pair both_forms(const fsp_data *dense)
+{
+    return (table_pair){*dense, *in_form(dense, VALUES_REALS, true)};
+}
+
+TEST(sparse_rows_of_extreme_scale_give_what_sorting_gives)
+{
+    const double moves[][2] = {{1, 1e9}, {1e-150, 0}, {1e90, 0}};
+    for (size_t m = 0; m < COUNT_OF(moves); m++)
+        check_forms(both_forms(moved_data(blob_data(120, 11, 6, 1, 1), moves[m][0], moves[m][1])),
+                    both_forms(moved_data(blob_data(20, 11, 6, 1, 2), moves[m][0], moves[m][1])),
+                    METRIC_EUCLIDEAN);
+}
+
+/* As after centring columns that are far from 0 and stored in every row. */
+TEST(a_large_fill_that_no_row_has_costs_no_precision)
+{
+    const double fill[] = {-1.1e7, 3.3e6, -7.7e6, 0.1};
+    table_pair known = both_forms(blob_data(100, 4, 3, 1, 1));
+    known.sparse.fill = fill;
+    for (metric kind = METRIC_EUCLIDEAN; kind <= METRIC_COSINE; kind++)
+        check_forms(known, both_forms(blob_data(20, 4, 3, 1, 2)), kind);
+}
+
+TEST(empty_sparse_rows_are_at_right_angles_to_all)
+{
+    const double values[] = {0, 0, 2, 0, -4, 0, 0, 0, 0, 1};
+    table_pair rows = both_forms(real_data(5, 2, values, (int32_t[]){0, 1, 0, 1, 2}));
+    for (metric kind = METRIC_EUCLIDEAN; kind <= METRIC_COSINE; kind++)
+        check_forms(rows, rows, kind);
+}
+
+RUN_TESTS(TEST_CASE(sparse_rows_and_probes_give_what_sorting_gives),
+          TEST_CASE(sparse_rows_of_extreme_scale_give_what_sorting_gives),
+          TEST_CASE(a_large_fill_that_no_row_has_costs_no_precision),
+          TEST_CASE(empty_sparse_rows_are_at_right_angles_to_all),
+          TEST_CASE(distances_follow_their_definitions),
           TEST_CASE(any_shape_gives_what_sorting_gives),
           TEST_CASE(ties_zero_rows_and_empty_classes_give_what_sorting_gives),
           TEST_CASE(a_tree_for_each_class_gives_what_sorting_gives),

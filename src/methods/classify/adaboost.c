@@ -170,6 +170,7 @@ const fsp_stage adaboost_stage = {
     .summary = "Classify by a weighted vote of boosted decision trees (SAMME)",
     .role = STAGE_CLASSIFY,
     .needs = FSP_NEEDS_LABELS,
+    .takes = TAKES_FLOATS | TAKES_SPARSE,
     .takes_weights = true,
     .params = &(const param_table){sizeof(adaboost_params), entries},
     .fit = fit,

@@ -202,6 +202,7 @@ const fsp_stage forest_stage = {
     .summary = "Classify by a random forest of decision trees",
     .role = STAGE_CLASSIFY,
     .needs = FSP_NEEDS_LABELS,
+    .takes = TAKES_FLOATS | TAKES_SPARSE,
     .takes_weights = true,
     .params = &(const param_table){sizeof(forest_params), entries},
     .fit_many = fit_many,

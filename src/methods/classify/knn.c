@@ -4,6 +4,7 @@
  * One vote would always be unanimous, so with k = 1 the winner scores other / (own + other), from
  * the distances to its own nearest member and to the nearest of any other class. The next few
  * classes share the rest in inverse proportion to their distances. */
+#include "methods/classify/training_set.h"
 #include "neighbours/neighbours.h"
 #include "pipeline/interface/stage.h"
 
@@ -31,24 +32,11 @@ static const param entries[] = {
     {0},
 };
 
-static fsp_status store_training_set(fsp_run *run, const fsp_data *train, fsp_state *state)
-{
-    array_type type = train->reals ? ARRAY_REALS : ARRAY_BYTES;
-    state_array rows = {"rows", type, 2, train->rows, train->features, NULL};
-    int32_t *labels;
-    FSP_TRY(state_add(run, state, &rows));
-    FSP_TRY(state_add_integers(run, state, "labels", train->rows, &labels));
-    memcpy(rows.values, train->reals ? (const void *)train->reals : train->bytes,
-           rows.rows * rows.columns * array_element_size(type));
-    memcpy(labels, train->labels, train->rows * sizeof *labels);
-    return FSP_OK;
-}
-
 static fsp_status fit_many(fsp_run *run, const stage_candidate *candidates, size_t count,
                            const fsp_data *train)
 {
     const fsp_state *first = candidates[0].state;
-    FSP_TRY(store_training_set(run, train, candidates[0].state));
+    FSP_TRY(training_set_store(run, train, candidates[0].state));
     for (size_t i = 0; i < count; i++) {
         const knn_params *params = candidates[i].params;
         fsp_state *state = candidates[i].state;
@@ -66,21 +54,7 @@ static fsp_status fit_many(fsp_run *run, const stage_candidate *candidates, size
 static fsp_status validate(fsp_run *run, const void *params, fsp_state *state)
 {
     (void)params;
-    const state_array *rows = state_find(state, "rows");
-    array_type type = rows && rows->type == ARRAY_BYTES ? ARRAY_BYTES : ARRAY_REALS;
-    FSP_TRY(state_expect(run, state, "rows", type, ANY_SIZE, state->input.features, &rows));
-    return state_expect_indices(run, state, "labels", rows->rows, state->classes, NULL);
-}
-
-static fsp_data training_set(const fsp_state *state)
-{
-    const state_array *rows = state_find(state, "rows");
-    return (fsp_data){.rows = rows->rows,
-                      .features = rows->columns,
-                      .reals = rows->type == ARRAY_REALS ? rows->values : NULL,
-                      .bytes = rows->type == ARRAY_BYTES ? rows->values : NULL,
-                      .labels = state_values(state, "labels"),
-                      .classes = state->classes};
+    return training_set_validate(run, state);
 }
 
 /* Weights are relative to the nearest voter's, so voters at distance 0 take everything. */
@@ -179,7 +153,8 @@ static fsp_status apply_many(fsp_run *run, const stage_candidate *candidates, si
     TRY_SCRATCH(run, job.scores, count);
     for (size_t i = 0; i < count; i++)
         FSP_TRY(data_add_reals(run, &outputs[i], &job.scores[i]));
-    fsp_data known = training_set(candidates[0].state);
+    fsp_data known;
+    FSP_TRY(training_set_of(run, candidates[0].state, &known));
     neighbour_query query = {.known = &known, .probes = input};
     for (query.metric = METRIC_EUCLIDEAN; query.metric <= METRIC_COSINE; query.metric++)
         FSP_TRY(search_for_all(run, job, query));
@@ -191,6 +166,7 @@ const fsp_stage knn_stage = {
     .summary = "Classify by a vote of the nearest training samples",
     .role = STAGE_CLASSIFY,
     .needs = FSP_NEEDS_LABELS,
+    .takes = TAKES_FLOATS | TAKES_SPARSE,
     .params = &(const param_table){sizeof(knn_params), entries},
     .fit_many = fit_many,
     .validate = validate,

@@ -29,6 +29,7 @@ const fsp_stage tree_stage = {
     .summary = "Classify by a decision tree (CART with Gini splits)",
     .role = STAGE_CLASSIFY,
     .needs = FSP_NEEDS_LABELS,
+    .takes = TAKES_FLOATS | TAKES_SPARSE,
     .takes_weights = true,
     .params = &(const param_table){sizeof(tree_limits), entries},
     .fit = fit,

@@ -47,7 +47,7 @@ static fsp_status predict_rows(fsp_run *run, void *shared, size_t begin, size_t 
     size_t classes = job->votes->classes;
     double *scores;
     TRY_SCRATCH(run, scores, (end - begin) * classes);
-    count_votes(job->votes, begin, end, scores);
+    FSP_TRY(count_votes(run, job->votes, begin, end, scores));
     for (size_t row = begin; row < end; row++, scores += classes) {
         size_t top = 0;
         for (size_t label = 1; label < classes; label++)

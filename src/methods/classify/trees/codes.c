@@ -45,7 +45,7 @@ fsp_status code_features(fsp_run *run, const fsp_data *data, const feature_ranks
                          feature_codes *coded)
 {
     *coded = (feature_codes){0};
-    if (data->features < GINI_BLOCK / 2)
+    if (data->features < GINI_BLOCK / 2 || data_is_sparse(data))
         return FSP_OK;
     size_t blocks = (data->features - 1) / GINI_BLOCK + 1;
     coding job = {.data = data, .ranked = ranked};

@@ -1,12 +1,13 @@
 /* No lists are kept from level to level. A node puts its rows in order of a drawn feature in the
  * cheaper of two ways. It sorts them by their ranks, or it picks them from the order of all rows.
- * Picking goes from the top and stops at the feature's lowest value, so a sparse feature costs only
- * its other values.
+ * Picking goes from the top and stops at the feature's lowest value, so a feature that is mostly
+ * zero costs only its other values. In sparse data it goes through the feature's entries.
  *
  * Most dense features are never put in order. A kernel gives each of a block its best score, if the
  * node has few rows, or else a bound on it from a coarse histogram. They are then tried from the
  * most promising down, until none can beat the best. In a node of few rows, scores within single
- * precision's rounding count as equal. */
+ * precision's rounding count as equal. Which features go to the kernel depends on their values
+ * alone, so dense and sparse data give the same trees. */
 #include "methods/classify/trees/drawn.h"
 
 #include "base/random.h"
@@ -16,12 +17,11 @@
 #include <float.h>
 #include <string.h>
 
-enum { PICKS_PER_SORTED_ROW = 6 };
+enum { PICKS_PER_SORTED_ROW = 6, KERNEL_ROWS_PER_VALUE = 4 };
 
 struct drawn_search {
     const tree_level *level;
-    const uint32_t *order;
-    uint32_t *above_lowest; /* by feature: how many rows exceed its lowest value */
+    const feature_ranks *ranked;
 
     size_t tried;
     random_stream stream;
@@ -29,9 +29,9 @@ struct drawn_search {
 
     gini_row *grouped; /* the level's rows by slot */
     uint32_t *starts;  /* of each slot in `grouped` */
-    int64_t *left_weights;
+    scan_room room;
     uint8_t *inside; /* by row: whether the node in hand has it */
-    uint32_t *list;
+    ranked_entry *picked;
     double *keys;
     sort_buffer buffer;
     uint8_t *codes; /* rows x GINI_BLOCK */
@@ -45,26 +45,23 @@ typedef struct node_search {
     _Atomic double record;
 } node_search;
 
-fsp_status drawn_search_make(fsp_run *run, const tree_level *level, const uint32_t *order,
-                             drawn_search **made)
+fsp_status drawn_search_make(fsp_run *run, const tree_level *level, drawn_search **made)
 {
     size_t rows = level->rows;
     drawn_search *search;
     TRY_SCRATCH(run, search, 1);
-    *search = (drawn_search){.level = level, .order = order};
-    TRY_SCRATCH(run, search->above_lowest, level->features);
+    *search = (drawn_search){.level = level, .ranked = level->ranked};
     TRY_SCRATCH(run, search->features, level->features);
     TRY_SCRATCH(run, search->grouped, rows);
     TRY_SCRATCH(run, search->starts, rows + 2);
-    TRY_SCRATCH(run, search->left_weights, rows);
+    TRY_SCRATCH(run, search->room.left_weights, rows);
     TRY_SCRATCH_ZEROS(run, search->inside, rows);
     TRY_SCRATCH_ZEROS(run, search->codes, rows * GINI_BLOCK);
     TRY_SCRATCH(run, search->keys, rows);
     FSP_TRY(sort_buffer_new(run, rows, &search->buffer));
-    TRY_SCRATCH(run, search->list, rows + 1);
-    /* The rank of the lowest value is its last position. */
-    for (size_t j = 0; j < level->features; j++)
-        search->above_lowest[j] = (uint32_t)rows - 1 - level->ranks[j * rows + order[j * rows]];
+    TRY_SCRATCH(run, search->room.list, rows + 1);
+    TRY_SCRATCH(run, search->room.ranks, rows + 1);
+    TRY_SCRATCH(run, search->picked, rows + 1);
     *made = search;
     return FSP_OK;
 }
@@ -85,43 +82,75 @@ static uint32_t draw(drawn_search *search, size_t drawn)
     return search->features[drawn] = feature;
 }
 
+static const uint32_t *ranks_in_node(const drawn_search *search, const node_search *job,
+                                     size_t feature)
+{
+    return ranks_for(search->ranked, feature, search->level->members + job->node->begin, job->size,
+                     search->room.ranks);
+}
+
 static sorted_rows pick_rows(const drawn_search *search, const node_search *job, size_t feature)
 {
-    size_t rows = search->level->rows, lowest = rows - search->above_lowest[feature], count = 0;
-    const uint32_t *order = search->order + feature * rows;
+    size_t rows = search->level->rows, lowest = rows - search->ranked->above_lowest[feature],
+           count = 0;
+    const uint32_t *order = search->ranked->order + feature * rows;
     const uint8_t *inside = search->inside;
-    uint32_t *list = search->list;
+    uint32_t *list = search->room.list;
     for (; rows > lowest; rows--) {
         list[count] = order[rows - 1];
         count += inside[order[rows - 1]];
     }
     list[count] = order[lowest - 1];
-    return (sorted_rows){feature, list, count + (count < job->size)};
+    return (sorted_rows){feature, list, count + (count < job->size),
+                         ranks_in_node(search, job, feature)};
 }
 
 static sorted_rows sort_rows(const drawn_search *search, const node_search *job, size_t feature)
 {
-    const uint32_t *ranks = search->level->ranks + feature * search->level->rows;
+    const uint32_t *ranks = ranks_in_node(search, job, feature);
     for (size_t i = 0; i < job->size; i++)
         search->keys[i] = ranks[job->rows[i].row];
-    sort_indices(&search->buffer, search->keys, job->size, search->list);
+    sort_indices(&search->buffer, search->keys, job->size, search->room.list);
     for (size_t i = 0; i < job->size; i++)
-        search->list[i] = job->rows[search->list[i]].row;
-    return (sorted_rows){feature, search->list, job->size};
+        search->room.list[i] = job->rows[search->room.list[i]].row;
+    return (sorted_rows){feature, search->room.list, job->size, ranks};
+}
+
+static void try_entries(const drawn_search *search, node_search *job, size_t feature)
+{
+    const ranked_entry *entries = search->ranked->entries + search->ranked->starts[feature];
+    size_t count = 0;
+    for (size_t i = 0, stored = entry_count(search->ranked, feature); i < stored; i++) {
+        search->picked[count] = entries[i];
+        count += search->inside[entries[i].row];
+    }
+    if (count > 0)
+        job->varies |= scan_entries(search->level, job->node, search->picked, count, &search->room,
+                                    &job->record, &job->node->best);
+}
+
+static void try_rows(const drawn_search *search, node_search *job, sorted_rows sorted)
+{
+    if (sorted.count < 2)
+        return;
+    const uint32_t *ranks = sorted.ranks;
+    job->varies = job->varies || ranks[sorted.rows[0]] != ranks[sorted.rows[sorted.count - 1]];
+    memset(search->room.left_weights + job->node->first_slot, 0,
+           job->node->classes * sizeof(int64_t));
+    scan_rows(search->level, job->node, sorted, search->room.left_weights, &job->record,
+              &job->node->best);
 }
 
 static void try_feature(const drawn_search *search, node_search *job, size_t feature)
 {
-    sorted_rows sorted = search->above_lowest[feature] <= PICKS_PER_SORTED_ROW * job->size
-                             ? pick_rows(search, job, feature)
-                             : sort_rows(search, job, feature);
-    if (sorted.count < 2)
-        return;
-    const uint32_t *ranks = search->level->ranks + feature * search->level->rows;
-    job->varies = job->varies || ranks[sorted.rows[0]] != ranks[sorted.rows[sorted.count - 1]];
-    memset(search->left_weights + job->node->first_slot, 0, job->node->classes * sizeof(int64_t));
-    scan_rows(search->level, job->node, sorted, search->left_weights, &job->record,
-              &job->node->best);
+    const feature_ranks *sorted = search->ranked;
+    size_t picks = sorted->entries ? entry_count(sorted, feature) : sorted->above_lowest[feature];
+    if (picks > PICKS_PER_SORTED_ROW * job->size)
+        try_rows(search, job, sort_rows(search, job, feature));
+    else if (sorted->entries)
+        try_entries(search, job, feature);
+    else
+        try_rows(search, job, pick_rows(search, job, feature));
 }
 
 static void score_block(const drawn_search *search, const node_search *job,
@@ -130,7 +159,7 @@ static void score_block(const drawn_search *search, const node_search *job,
     int32_t ranks[GINI_FEW_ROWS][GINI_BLOCK];
     memset(ranks, 0, job->size * sizeof *ranks);
     for (size_t j = 0; j < count; j++) {
-        const uint32_t *column = search->level->ranks + features[j] * search->level->rows;
+        const uint32_t *column = ranks_in_node(search, job, features[j]);
         for (size_t i = 0; i < job->size; i++)
             ranks[i][j] = (int32_t)column[job->rows[i].row];
     }
@@ -146,7 +175,7 @@ static void bound_block(const drawn_search *search, const node_search *job,
     const uint32_t *members = search->level->members + job->node->begin;
     uint64_t scale = ((uint64_t)GINI_LEVELS << 32) / (2 * search->level->rows);
     for (size_t j = 0, size = job->size; j < count; j++) {
-        const uint32_t *column = search->level->ranks + features[j] * search->level->rows;
+        const uint32_t *column = ranks_in_node(search, job, features[j]);
         uint8_t *codes = search->codes + j;
 #pragma GCC unroll 4
         for (size_t i = 0; i < size; i++) {
@@ -177,13 +206,20 @@ static void try_block(const drawn_search *search, node_search *job, const uint32
     }
 }
 
+/* The kernels read every row of the node, which is a waste where nearly all have one value. */
+static bool suits_kernels(const feature_ranks *sorted, size_t feature, size_t rows)
+{
+    return sorted->above_lowest[feature] > rows &&
+           (size_t)KERNEL_ROWS_PER_VALUE * sorted->off_median[feature] > rows;
+}
+
 static void search_node(drawn_search *search, node_search *job)
 {
     uint32_t block[GINI_BLOCK];
     size_t drawn = 0, waiting = 0;
     while (drawn < search->tried) {
         uint32_t feature = draw(search, drawn++);
-        if (search->above_lowest[feature] > job->size)
+        if (suits_kernels(search->ranked, feature, job->size))
             block[waiting++] = feature;
         else
             try_feature(search, job, feature);

@@ -5,9 +5,9 @@
 
 typedef struct drawn_search drawn_search;
 
-/* In scratch. `order` is that of feature_ranks, and is only read. */
+/* In scratch. */
 FSP_MUST_USE fsp_status drawn_search_make(fsp_run *run, const tree_level *level,
-                                          const uint32_t *order, drawn_search **made);
+                                          drawn_search **made);
 /* Starts a tree, whose nodes draw `tried` features each, and more until one of them varies. */
 void drawn_search_begin(drawn_search *search, size_t tried, uint64_t seed);
 /* Sets each node's `best`. */

@@ -46,8 +46,9 @@ fsp_status grower_make(fsp_run *run, const fsp_data *data, grower_use use, tree_
     if (largest == 0)
         return run_fail(run, FSP_ERROR_DATA,
                         "every sample has weight zero; give some a larger one");
-    FSP_TRY(memory_claim(run, (double)(data->rows * data->features) * 2 * sizeof(uint32_t),
-                         SMALLER_DATA_REMEDY));
+    size_t value_bytes =
+        data_is_sparse(data) ? 2 * sizeof(ranked_entry) + sizeof(uint32_t) : 2 * sizeof(uint32_t);
+    FSP_TRY(memory_claim(run, (double)(data_stored(data) * value_bytes), SMALLER_DATA_REMEDY));
     *grower = (tree_grower){.data = data, .use = use};
     TRY_SCRATCH(run, grower->weights, data->rows);
     for (size_t row = 0; row < data->rows; row++)
@@ -56,7 +57,7 @@ fsp_status grower_make(fsp_run *run, const fsp_data *data, grower_use use, tree_
     if (use != FOR_DRAWN_FEATURES)
         FSP_TRY(code_features(run, data, &grower->ranked, &grower->coded));
     grower->lists = grower->ranked.order;
-    if (use == FOR_TREES_IN_TURN && !grower->coded.codes)
+    if (use == FOR_TREES_IN_TURN && grower->lists && !grower->coded.codes)
         TRY_SCRATCH(run, grower->lists, data->features * data->rows);
     return FSP_OK;
 }
@@ -146,15 +147,16 @@ static void split_node(tree_workspace *job, const open_node *open, size_t depth)
     node->feature = (int32_t)open->best.feature;
     node->threshold = threshold_of(job->grower->data, &open->best);
     node->left = (int32_t)tree->count;
-    const uint32_t *ranks = level->ranks + open->best.feature * level->rows;
+    const uint32_t *ranks = ranks_for(level->ranked, open->best.feature, tree->rows + open->begin,
+                                      open->end - open->begin, job->spare);
     for (size_t i = open->begin; i < open->end; i++)
-        level->goes_left[tree->rows[i]] = ranks[tree->rows[i]] <= ranks[open->best.last_left];
+        level->goes_left[tree->rows[i]] = ranks[tree->rows[i]] <= open->best.left_rank;
     uint32_t left = divide_rows(tree->rows, node->span, level->goes_left, job->spare, tree->rows);
     size_t open_before = level->node_count;
     add_node(job, (row_span){open->begin, open->begin + left}, depth + 1);
     add_node(job, (row_span){open->begin + left, open->end}, depth + 1);
     if (level->node_count > open_before)
-        level->parents[level->parent_count++] = node->span;
+        level->parents[level->parent_count++] = (divided_span){node->span, open->begin + left};
 }
 
 /* The root is the left side of a division that sends rows without weight to the right. */
@@ -166,8 +168,10 @@ static void add_root(tree_workspace *job)
         rows[row] = row;
         level->goes_left[row] = job->grower->weights[row] > 0;
     }
-    row_span all = level->parents[level->parent_count++] = (row_span){0, (uint32_t)level->rows};
-    add_node(job, (row_span){0, divide_rows(rows, all, level->goes_left, job->spare, rows)}, 0);
+    row_span all = {0, (uint32_t)level->rows};
+    uint32_t weighted = divide_rows(rows, all, level->goes_left, job->spare, rows);
+    level->parents[level->parent_count++] = (divided_span){all, weighted};
+    add_node(job, (row_span){0, weighted}, 0);
 }
 
 static fsp_status grow_levels(fsp_run *run, tree_workspace *job)
@@ -180,6 +184,7 @@ static fsp_status grow_levels(fsp_run *run, tree_workspace *job)
         open_node *searched = level->nodes;
         size_t count = level->node_count, open_rows = 0;
         level->source = level->lists;
+        level->source_entries = level->entries;
         level->nodes = job->other_nodes;
         job->other_nodes = searched;
         level->node_count = level->parent_count = level->slot_count = 0;
@@ -239,7 +244,7 @@ fsp_status tree_workspace_make(fsp_run *run, const tree_grower *grower, tree_wor
     job->grower = grower;
     job->level = (tree_level){.rows = rows,
                               .features = grower->data->features,
-                              .ranks = grower->ranked.ranks,
+                              .ranked = &grower->ranked,
                               .coded = grower->coded,
                               .members = job->rows,
                               .lists = grower->lists};
@@ -252,9 +257,9 @@ fsp_status tree_workspace_make(fsp_run *run, const tree_grower *grower, tree_wor
     TRY_SCRATCH(run, job->present, grower->data->classes);
     TRY_SCRATCH(run, job->spare, rows);
     *made = job;
-    return grower->use == FOR_DRAWN_FEATURES
-               ? drawn_search_make(run, &job->level, grower->ranked.order, &job->drawn)
-               : FSP_OK;
+    if (grower->use == FOR_DRAWN_FEATURES)
+        return drawn_search_make(run, &job->level, &job->drawn);
+    return data_is_sparse(grower->data) ? add_entry_lists(run, &job->level) : FSP_OK;
 }
 
 fsp_status grow_tree(fsp_run *run, tree_workspace *job, tree_limits limits, uint64_t seed,
@@ -266,6 +271,7 @@ fsp_status grow_tree(fsp_run *run, tree_workspace *job, tree_limits limits, uint
     job->level.min_leaf = limits.min_leaf;
     job->level.seed = seed;
     job->level.source = job->grower->ranked.order;
+    job->level.source_entries = job->grower->ranked.entries;
     job->level.parent_count = 0;
     if (job->drawn)
         drawn_search_begin(job->drawn, limits.features, seed);

@@ -41,7 +41,8 @@ typedef struct grown_tree {
     uint32_t *rows;
 } grown_tree;
 
-/* With the bytes that each takes for a value; where the first two can use codes, it is 9. */
+/* With the bytes that each takes for a value; where the first two can use codes, it is 9. A value
+ * that sparse data stores takes 28 at most. */
 typedef enum grower_use {
     FOR_ONE_TREE,      /* 8 */
     FOR_TREES_IN_TURN, /* 12 */
@@ -67,7 +68,7 @@ FSP_MUST_USE fsp_status grower_make(fsp_run *run, const fsp_data *data, grower_u
 FSP_MUST_USE fsp_status tree_workspace_make(fsp_run *run, const tree_grower *grower,
                                             tree_workspace **made);
 
-/* The tree lasts until the next. O(features tried x rows x depth) time. The seed draws features and
- * settles ties. */
+/* The tree lasts until the next. O(features tried x rows x depth) time, where in sparse data only
+ * the stored values of those features count. The seed draws features and settles ties. */
 FSP_MUST_USE fsp_status grow_tree(fsp_run *run, tree_workspace *job, tree_limits limits,
                                   uint64_t seed, grown_tree *tree);

@@ -6,8 +6,12 @@
  * Where all features have few levels, no sorted lists are kept. Histograms give each feature's best
  * score in single precision, and only a feature that may reach the record is sorted and scanned.
  *
+ * The rows that do not store a sparse feature are one block at the fill's place among its values.
+ * The score is the same from either side, so both ends are scanned towards the block, and its rows
+ * are never touched.
+ *
  * A tie goes to the widest margin, measured in ranks among all training rows, then to a key that
- * the seed draws for the node and feature, then to the first threshold scanned. */
+ * the seed draws for the node and feature, then to the lowest threshold. */
 #include "methods/classify/trees/splits.h"
 
 #include "base/parallel.h"
@@ -41,7 +45,9 @@ static bool beats(const split *a, const split *b)
 {
     if (a->score != b->score)
         return a->score > b->score;
-    return a->margin != b->margin ? a->margin > b->margin : a->tie_key > b->tie_key;
+    if (a->margin != b->margin)
+        return a->margin > b->margin;
+    return a->tie_key != b->tie_key ? a->tie_key > b->tie_key : a->left_rank < b->left_rank;
 }
 
 typedef struct left_side {
@@ -83,16 +89,17 @@ static inline const uint32_t *advance(const uint32_t *next, const uint32_t *end,
 }
 
 /* The split between rows[0] and rows[1], if their values differ. */
-static void consider(const tree_level *level, const open_node *node, size_t feature,
+static void consider(const tree_level *level, const open_node *node, sorted_rows sorted,
                      const uint32_t *rows, left_side left, split *best)
 {
-    const uint32_t *ranks = level->ranks + feature * level->rows;
+    const uint32_t *ranks = sorted.ranks;
+    size_t feature = sorted.feature;
     bool falling = ranks[rows[1]] < ranks[rows[0]];
     uint32_t low = rows[falling], high = rows[!falling], margin = ranks[high] - ranks[low];
     if (margin == 0)
         return;
     uint64_t tie_key = seed_mix(level->seed, node->index * level->features + feature);
-    split found = {score_of(left, node), tie_key, margin, (uint32_t)feature, low, high};
+    split found = {score_of(left, node), tie_key, margin, (uint32_t)feature, low, high, ranks[low]};
     if (beats(&found, best))
         *best = found;
 }
@@ -101,7 +108,7 @@ void scan_rows(const tree_level *level, const open_node *node, sorted_rows sorte
                int64_t *left_weights, _Atomic double *record, split *best)
 {
     const weighted_row *weighted = level->weighted;
-    const uint32_t *ranks = level->ranks + sorted.feature * level->rows, *at = sorted.rows;
+    const uint32_t *ranks = sorted.ranks, *at = sorted.rows;
     const uint32_t *end =
         at + min_size(sorted.count - 1, node->end - node->begin - level->min_leaf);
     if (sorted.count <= level->min_leaf)
@@ -114,10 +121,46 @@ void scan_rows(const tree_level *level, const open_node *node, sorted_rows sorte
     for (; (at = advance(at, end, weighted, left_weights, total, bar, &left)) < end; at++) {
         if (ranks[at[0]] == ranks[sorted.rows[sorted.count - 1]])
             return;
-        consider(level, node, sorted.feature, at, left, best);
+        consider(level, node, sorted, at, left, best);
         if (best->score > bar)
             atomic_store_explicit(record, bar = best->score, memory_order_relaxed);
     }
+}
+
+/* Scans the rows of some entries, `step` apart, and then the stand-in for absent rows if asked. */
+static inline void scan_side(const tree_level *level, const open_node *node,
+                             const ranked_entry *from, ptrdiff_t step, size_t count, bool absent,
+                             const scan_room *room, _Atomic double *record, split *best)
+{
+    for (size_t i = 0; i < count; i++) {
+        ranked_entry entry = from[(ptrdiff_t)i * step];
+        room->list[i] = entry.row;
+        room->ranks[entry.row] = entry.rank;
+        room->left_weights[level->weighted[entry.row].slot] = 0;
+    }
+    room->list[count] = (uint32_t)level->rows;
+    sorted_rows sorted = {from->feature, room->list, count + absent, room->ranks};
+    scan_rows(level, node, sorted, room->left_weights, record, best);
+}
+
+bool scan_entries(const tree_level *level, const open_node *node, const ranked_entry *entries,
+                  size_t count, const scan_room *room, _Atomic double *record, split *best)
+{
+    if (count == node->end - node->begin) {
+        scan_side(level, node, entries, 1, count, false, room, record, best);
+        return entries[0].rank != entries[count - 1].rank;
+    }
+    uint32_t fill = room->ranks[level->rows] = level->ranked->fill_ranks[entries->feature];
+    size_t below = 0, up_to;
+    while (below < count && entries[below].rank < fill)
+        below++;
+    for (up_to = below; up_to < count && entries[up_to].rank == fill;)
+        up_to++;
+    if (below > 0)
+        scan_side(level, node, entries, 1, below, true, room, record, best);
+    if (up_to < count)
+        scan_side(level, node, entries + count - 1, -1, count - up_to, true, room, record, best);
+    return below > 0 || up_to < count;
 }
 
 typedef struct split_search {
@@ -140,14 +183,62 @@ static fsp_status search_lists(fsp_run *run, void *shared, size_t begin, size_t 
     TRY_SCRATCH(run, left_weights, level->slot_count);
     for (size_t j = begin; j < end; j++) {
         for (size_t i = 0; i < level->parent_count; i++)
-            divide_rows(level->source + j * level->rows, level->parents[i], level->goes_left, spare,
-                        level->lists + j * level->rows);
+            divide_rows(level->source + j * level->rows, level->parents[i].span, level->goes_left,
+                        spare, level->lists + j * level->rows);
         memset(left_weights, 0, level->slot_count * sizeof *left_weights);
         for (size_t i = 0; i < level->node_count; i++) {
             const open_node *node = &level->nodes[i];
             sorted_rows sorted = {j, level->lists + j * level->rows + node->begin,
-                                  node->end - node->begin};
+                                  node->end - node->begin, level->ranked->ranks + j * level->rows};
             scan_rows(level, node, sorted, left_weights, &search->records[i], &bests[i]);
+        }
+    }
+    return run_poll(run);
+}
+
+/* As divide_rows. */
+static size_t divide_entries(const ranked_entry *source, size_t count, const uint8_t *goes_left,
+                             ranked_entry *spare, ranked_entry *target)
+{
+    size_t left = 0;
+    for (size_t i = 0; i < count; i++) {
+        ranked_entry entry = source[i];
+        target[left] = entry;
+        spare[i - left] = entry;
+        left += goes_left[entry.row];
+    }
+    memcpy(target + left, spare, (count - left) * sizeof *spare);
+    return left;
+}
+
+static fsp_status search_entries(fsp_run *run, void *shared, size_t begin, size_t end)
+{
+    const split_search *search = shared;
+    const tree_level *level = search->level;
+    split *bests = search->bests + begin / search->grain * level->node_count;
+    size_t *bounds = level->entry_bounds + begin / search->grain * (level->rows + 1);
+    bounds[0] = (size_t)level->ranked->starts[begin];
+    bounds[level->rows] = (size_t)level->ranked->starts[end];
+    ranked_entry *spare, *entries = level->entries;
+    scan_room room;
+    TRY_SCRATCH(run, spare, bounds[level->rows] - bounds[0]);
+    TRY_SCRATCH(run, room.list, level->rows + 1);
+    TRY_SCRATCH(run, room.ranks, level->rows + 1);
+    TRY_SCRATCH(run, room.left_weights, level->slot_count);
+    for (size_t i = 0; i < level->parent_count; i++) {
+        divided_span parent = level->parents[i];
+        size_t first = bounds[parent.span.begin], count = bounds[parent.span.end] - first;
+        bounds[parent.middle] = first + divide_entries(level->source_entries + first, count,
+                                                       level->goes_left, spare, entries + first);
+    }
+    for (size_t i = 0; i < level->node_count; i++) {
+        const open_node *node = &level->nodes[i];
+        for (size_t first = bounds[node->begin], next = first, last = bounds[node->end];
+             first < last; first = next) {
+            while (next < last && entries[next].feature == entries[first].feature)
+                next++;
+            scan_entries(level, node, entries + first, next - first, &room, &search->records[i],
+                         &bests[i]);
         }
     }
     return run_poll(run);
@@ -187,7 +278,8 @@ static void search_block(const split_search *search, size_t index, size_t first,
     for (size_t j = 0; j < min_size(GINI_BLOCK, level->features - first); j++) {
         if (scores[j] * slack <= atomic_load_explicit(record, memory_order_relaxed))
             continue;
-        sorted_rows sorted = {first + j, list, node->end - node->begin};
+        sorted_rows sorted = {first + j, list, node->end - node->begin,
+                              level->ranked->ranks + (first + j) * level->rows};
         sort_by_code(codes + j, search->grouped + *starts, sorted.count, list);
         memset(left_weights + node->first_slot, 0, node->classes * sizeof *left_weights);
         scan_rows(level, node, sorted, left_weights, record, best);
@@ -209,15 +301,30 @@ static fsp_status search_codes(fsp_run *run, void *shared, size_t begin, size_t 
     return run_poll(run);
 }
 
+/* Features to a piece. In sparse data it is the same on every level. */
+static size_t grain_of(const tree_level *level)
+{
+    size_t values = 0;
+    if (level->entries)
+        values = data_stored(level->ranked->data) / level->features + 1;
+    else
+        for (size_t i = 0; i < level->parent_count; i++)
+            values += level->parents[i].span.end - level->parents[i].span.begin;
+    size_t grain = max_size(grain_for(4 * values), (level->features - 1) / MOST_PIECES + 1);
+    return level->coded.codes ? (grain + GINI_BLOCK - 1) / GINI_BLOCK * GINI_BLOCK : grain;
+}
+
+fsp_status add_entry_lists(fsp_run *run, tree_level *level)
+{
+    TRY_SCRATCH(run, level->entries, data_stored(level->ranked->data));
+    size_t pieces = (level->features - 1) / grain_of(level) + 1;
+    TRY_SCRATCH(run, level->entry_bounds, pieces * (level->rows + 1));
+    return FSP_OK;
+}
+
 fsp_status find_splits(fsp_run *run, tree_level *level)
 {
-    size_t rows = 0;
-    for (size_t i = 0; i < level->parent_count; i++)
-        rows += level->parents[i].end - level->parents[i].begin;
-    size_t grain = max_size(grain_for(4 * rows), (level->features - 1) / MOST_PIECES + 1);
-    if (level->coded.codes)
-        grain = (grain + GINI_BLOCK - 1) / GINI_BLOCK * GINI_BLOCK;
-    size_t pieces = (level->features - 1) / grain + 1;
+    size_t grain = grain_of(level), pieces = (level->features - 1) / grain + 1;
     split_search search = {.level = level, .grain = grain};
     arena mark = run->scratch;
     TRY_SCRATCH_ZEROS(run, search.bests, pieces * level->node_count);
@@ -227,8 +334,9 @@ fsp_status find_splits(fsp_run *run, tree_level *level)
         TRY_SCRATCH(run, search.starts, level->slot_count + 2);
         group_by_slot(level, search.grouped, search.starts);
     }
-    FSP_TRY(parallel_for(run, level->features, grain,
-                         level->coded.codes ? search_codes : search_lists, &search));
+    range_body body = level->coded.codes ? search_codes : search_lists;
+    FSP_TRY(
+        parallel_for(run, level->features, grain, level->entries ? search_entries : body, &search));
     for (size_t i = 0; i < pieces * level->node_count; i++) {
         split *best = &level->nodes[i % level->node_count].best;
         if (beats(&search.bests[i], best))

@@ -1,6 +1,6 @@
 /* The best split of every node on one level of a tree. A node owns the same span of positions in
  * each feature's list of rows, and there its rows stay sorted by that feature. Codes need no lists.
- */
+ * In sparse data a node owns a span of the stored entries instead, sorted by feature and value. */
 #pragma once
 
 #include "methods/classify/trees/codes.h"
@@ -17,6 +17,7 @@ typedef struct split {
     uint64_t tie_key;
     uint32_t margin, feature;
     uint32_t last_left, first_right; /* rows */
+    uint32_t left_rank;              /* that of last_left */
 } split;
 
 typedef struct open_node {
@@ -31,17 +32,27 @@ typedef struct row_span {
     uint32_t begin, end;
 } row_span;
 
+typedef struct divided_span {
+    row_span span;
+    uint32_t middle; /* where the right child begins */
+} divided_span;
+
 typedef struct tree_level {
     size_t rows, features, min_leaf;
     uint64_t seed;
-    const uint32_t *ranks;
+    const feature_ranks *ranked;
     feature_codes coded;
     const uint32_t *members; /* the rows of each node, in its span */
 
     /* Without codes, each parent's span of `source` is divided into the same span of `lists`. */
     const uint32_t *source;
     uint32_t *lists;
-    row_span *parents;
+    /* Likewise for sparse data. Each piece of the features divides its own entries, and notes for
+     * the position at which a node's rows begin or end where its entries do. */
+    const ranked_entry *source_entries;
+    ranked_entry *entries;
+    size_t *entry_bounds; /* pieces x (rows + 1) */
+    divided_span *parents;
     size_t parent_count;
     uint8_t *goes_left; /* by row */
 
@@ -61,12 +72,27 @@ typedef struct sorted_rows {
     size_t feature;
     const uint32_t *rows;
     size_t count;
+    const uint32_t *ranks; /* by row */
 } sorted_rows;
 
 /* Improves `best` if the feature can. The node's `left_weights` must be zero. `record` is a score
  * that some thread has found for the node; it only spares work. */
 void scan_rows(const tree_level *level, const open_node *node, sorted_rows sorted,
                int64_t *left_weights, _Atomic double *record, split *best);
+
+/* Working memory of one thread. */
+typedef struct scan_room {
+    uint32_t *list, *ranks; /* each for one more than all rows */
+    int64_t *left_weights;  /* by slot */
+} scan_room;
+
+/* As scan_rows, from the entries that a node's rows store of one sparse feature, by rising value.
+ * There is at least one. Returns whether the feature varies in the node. */
+bool scan_entries(const tree_level *level, const open_node *node, const ranked_entry *entries,
+                  size_t count, const scan_room *room, _Atomic double *record, split *best);
+
+/* Gives a level of sparse data the room that find_splits needs, in scratch. */
+FSP_MUST_USE fsp_status add_entry_lists(fsp_run *run, tree_level *level);
 
 /* Lists the rows of the level's nodes by slot. `starts` has room for two more than the slots. */
 void group_by_slot(const tree_level *level, gini_row *grouped, uint32_t *starts);

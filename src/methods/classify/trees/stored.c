@@ -84,9 +84,10 @@ fsp_status trees_expect_votes(fsp_run *run, const fsp_state *state, const char *
 static void step_down(const tree_votes *job, const uint32_t *rows, int32_t *nodes, size_t count)
 {
     const stored_trees trees = job->trees;
+    const fsp_data input = *job->input;
     for (size_t k = 0; k < count; k++) {
         int32_t node = nodes[k], feature = trees.features[node], moves = -(feature != TREE_LEAF);
-        double value = value_at(job->input, rows[k], (size_t)(feature & moves));
+        double value = data_value_at(&input, rows[k] * input.features + (size_t)(feature & moves));
         nodes[k] += (trees.children[node] + (value > trees.thresholds[node]) - node) & moves;
     }
 }
@@ -120,19 +121,100 @@ static void vote_of_tree(const tree_votes *job, size_t tree, size_t first, size_
     }
 }
 
-void count_votes(const tree_votes *job, size_t begin, size_t end, double *scores)
+/* Some of SET_ROWS consecutive rows, with a bit for each. */
+typedef uint64_t row_set;
+enum { SET_ROWS = 64 };
+
+typedef struct sparse_block {
+    size_t first, count;
+    row_set *storing; /* by feature: the rows that store it */
+} sparse_block;
+
+static void flip_stored(const fsp_data *input, sparse_block block)
+{
+    for (size_t i = 0; i < block.count; i++)
+        for (size_t k = data_row_start(input, block.first + i);
+             k < data_row_start(input, block.first + i + 1); k++)
+            block.storing[input->columns[k]] ^= (row_set)1 << i;
+}
+
+static row_set rows_going_right(const tree_votes *job, sparse_block block, int32_t node,
+                                row_set rows)
+{
+    size_t feature = (size_t)job->trees.features[node];
+    double threshold = job->trees.thresholds[node];
+    row_set storing = rows & block.storing[feature];
+    row_set right = data_fill(job->input, feature) > threshold ? rows ^ storing : 0;
+    for (; storing; storing &= storing - 1) {
+        size_t i = (size_t)__builtin_ctzll(storing);
+        right |= (row_set)(value_at(job->input, block.first + i, feature) > threshold) << i;
+    }
+    return right;
+}
+
+/* Sparse rows go down the tree as sets, since all that lack a node's feature go the same way. */
+static void vote_on_sets(const tree_votes *job, size_t tree, sparse_block block, double *scores)
+{
+    struct {
+        int32_t node;
+        row_set rows;
+    } waiting[SET_ROWS] = {{job->trees.roots[tree], 0}};
+    for (size_t i = 0; i < block.count; i++)
+        if (!job->skipped || !job->skipped[tree * job->input->rows + block.first + i])
+            waiting[0].rows |= (row_set)1 << i;
+    for (size_t count = 1; count-- > 0;) {
+        int32_t node = waiting[count].node;
+        row_set rows = waiting[count].rows;
+        while (job->trees.features[node] != TREE_LEAF) {
+            row_set right = rows_going_right(job, block, node, rows);
+            node = job->trees.children[node];
+            if (right == rows) {
+                node++;
+            } else if (right) {
+                waiting[count].node = node + 1;
+                waiting[count++].rows = right;
+                rows ^= right;
+            }
+        }
+        for (; rows; rows &= rows - 1)
+            job->vote(job->user, tree, (size_t)node,
+                      scores + (size_t)__builtin_ctzll(rows) * job->classes);
+    }
+}
+
+static fsp_status count_sparse_votes(fsp_run *run, const tree_votes *job, size_t begin, size_t end,
+                                     double *scores)
+{
+    sparse_block block;
+    TRY_SCRATCH_ZEROS(run, block.storing, job->input->features);
+    for (block.first = begin; block.first < end; block.first += SET_ROWS) {
+        block.count = min_size(SET_ROWS, end - block.first);
+        flip_stored(job->input, block);
+        for (size_t tree = 0; tree < job->trees.trees; tree++)
+            vote_on_sets(job, tree, block, scores + (block.first - begin) * job->classes);
+        flip_stored(job->input, block);
+    }
+    return FSP_OK;
+}
+
+fsp_status count_votes(fsp_run *run, const tree_votes *job, size_t begin, size_t end,
+                       double *scores)
 {
     memset(scores, 0, (end - begin) * job->classes * sizeof *scores);
+    if (data_is_sparse(job->input))
+        return count_sparse_votes(run, job, begin, end, scores);
     for (size_t tree = 0; tree < job->trees.trees; tree++)
         for (size_t row = begin; row < end; row += WALKERS)
             vote_of_tree(job, tree, row, min_size(WALKERS, end - row),
                          scores + (row - begin) * job->classes);
+    return FSP_OK;
 }
 
 /* A piece fetches every tree, so it takes as many rows as the threads can spare. */
 size_t votes_grain(const tree_votes *job)
 {
-    return max_size(grain_for(32 * job->trees.trees + job->classes),
+    size_t fewest = data_is_sparse(job->input) ? SET_ROWS : 1;
+    return max_size(max_size(fewest, grain_for(32 * job->trees.trees + job->classes)),
                     min_size(job->input->rows / FEWEST_PIECES, MOST_ROWS_AT_ONCE));
 }
 
@@ -142,7 +224,7 @@ static fsp_status score_rows(fsp_run *run, const void *shared, const fsp_data *b
     tree_votes votes = *(const tree_votes *)shared;
     size_t classes = votes.classes;
     votes.input = block;
-    count_votes(&votes, 0, block->rows, scores);
+    FSP_TRY(count_votes(run, &votes, 0, block->rows, scores));
     for (size_t row = 0; row < block->rows; row++, scores += classes) {
         double total = 0;
         for (size_t label = 0; label < classes; label++)

@@ -30,8 +30,10 @@ typedef struct tree_votes {
     const bool *skipped; /* trees x rows, or NULL if every tree votes on every row */
 } tree_votes;
 
-/* Sums the votes on some rows of the input into `scores`, which starts with those of `begin`. */
-void count_votes(const tree_votes *job, size_t begin, size_t end, double *scores);
+/* Sums the votes on some rows of the input into `scores`, which starts with those of `begin`. Uses
+ * scratch. */
+FSP_MUST_USE fsp_status count_votes(fsp_run *run, const tree_votes *job, size_t begin, size_t end,
+                                    double *scores);
 /* How many rows to count at a time. */
 size_t votes_grain(const tree_votes *job);
 
