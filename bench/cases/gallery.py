@@ -53,7 +53,7 @@ def loaded(path: object) -> c_void_p:
 
 
 def labels_of(model: c_void_p, probes: Data) -> Arrays:
-    found = np.empty(len(probes.x), PREDICTION)
+    found = np.empty(probes.rows, PREDICTION)
     call("fsp_model_predict", model, probes, c_void_p(found.ctypes.data), None)
     return {"labels": found["label"]}
 
