@@ -59,6 +59,7 @@ typedef struct scoring {
     const fsp_state *state;
     const double *priors;
     double *offsets; /* with the priors' logarithms */
+    double *scores;  /* of sparse rows */
 } scoring;
 
 /* A row so far away that every likelihood overflows gets the priors. */
@@ -86,6 +87,15 @@ static fsp_status score_rows(fsp_run *run, const void *shared, const fsp_data *b
     return FSP_OK;
 }
 
+static fsp_status finish_rows(fsp_run *run, void *shared, size_t begin, size_t end)
+{
+    (void)run;
+    const scoring *job = shared;
+    for (size_t i = begin; i < end; i++)
+        to_posteriors(job, job->scores + i * job->state->classes);
+    return FSP_OK;
+}
+
 static fsp_status apply(fsp_run *run, const void *params, const fsp_state *state,
                         const fsp_data *input, fsp_data *output)
 {
@@ -94,6 +104,11 @@ static fsp_status apply(fsp_run *run, const void *params, const fsp_state *state
     TRY_COPY(run, &run->scratch, job.offsets, state_values(state, "offsets"), state->classes);
     for (size_t c = 0; c < state->classes; c++)
         job.offsets[c] += log(job.priors[c]);
+    if (data_is_sparse(input)) {
+        FSP_TRY(data_add_reals(run, output, &job.scores));
+        FSP_TRY(model_for(state)->sparse_likelihoods(run, state, input, job.scores));
+        return parallel_for(run, input->rows, grain_for(16 * state->classes), finish_rows, &job);
+    }
     size_t blocks = grain_for(BAYES_BLOCK * input->features * state->classes);
     return map_blocks(run, input, blocks * BAYES_BLOCK, score_rows, &job, output);
 }
@@ -103,6 +118,7 @@ const fsp_stage naive_bayes_stage = {
     .summary = "Naive Bayes: Gaussian on real values, smoothed counts on codes",
     .role = STAGE_CLASSIFY,
     .needs = FSP_NEEDS_LABELS,
+    .takes = TAKES_FLOATS | TAKES_SPARSE,
     .params = &(const param_table){sizeof(bayes_params), entries},
     .fit = fit,
     .validate = validate,

@@ -10,9 +10,13 @@ typedef struct bayes_model {
     fsp_status (*fit)(fsp_run *run, const fsp_data *train, double smoothing, fsp_state *state,
                       double *offsets);
     fsp_status (*validate)(fsp_run *run, const fsp_state *state);
-    /* For up to BAYES_BLOCK rows. `sums` is rows x classes, and arrives as zeros. */
+    /* For up to BAYES_BLOCK dense rows. `sums` is rows x classes, and arrives as zeros. */
     fsp_status (*add_likelihoods)(fsp_run *run, const fsp_state *state, const fsp_data *block,
                                   double *sums);
+    /* For any number of sparse rows, on the run's threads. A row's likelihood is that of a row of
+     * fills, corrected for what it stores. */
+    fsp_status (*sparse_likelihoods)(fsp_run *run, const fsp_state *state, const fsp_data *input,
+                                     double *sums);
 } bayes_model;
 
 extern const bayes_model bayes_gaussian, bayes_counts;

@@ -5,14 +5,45 @@
 #include "base/parallel.h"
 #include "methods/classify/naive_bayes.h"
 
+#include <string.h>
+
 enum { STRIP_CELLS = 1 << 14, MOST_LEVELS = UINT8_MAX + 1 };
 
 typedef struct counting {
     const fsp_data *train;
     float *evidence_of_count;
     float *evidence;
-    uint8_t *highest; /* by feature */
+    uint8_t *highest;    /* by feature */
+    size_t *sizes;       /* of the classes */
+    fsp_data by_columns; /* of sparse data */
 } counting;
+
+static void count_dense(const fsp_data *train, size_t begin, size_t width, uint32_t *counts)
+{
+    size_t classes = train->classes, cells = train->levels * classes;
+    for (size_t i = 0; i < train->rows; i++) {
+        const uint8_t *codes = train->bytes + i * train->features + begin;
+        uint32_t *of_class = counts + train->labels[i];
+        __builtin_prefetch(codes + 16 * train->features);
+        for (size_t j = 0; j < width; j++)
+            of_class[j * cells + codes[j] * classes]++;
+    }
+}
+
+/* Every row starts with the fill's code, and those that store another move there. */
+static void count_sparse(const counting *job, size_t column, uint32_t *counts)
+{
+    const fsp_data *stored = &job->by_columns;
+    size_t classes = job->train->classes;
+    uint32_t *of_fill = counts + (size_t)data_fill(job->train, column) * classes;
+    for (size_t c = 0; c < classes; c++)
+        of_fill[c] = (uint32_t)job->sizes[c];
+    for (size_t k = data_row_start(stored, column); k < data_row_start(stored, column + 1); k++) {
+        size_t label = (size_t)job->train->labels[stored->columns[k]];
+        of_fill[label]--;
+        counts[stored->bytes[k] * classes + label]++;
+    }
+}
 
 static fsp_status count_strip(fsp_run *run, void *shared, size_t begin, size_t end)
 {
@@ -21,13 +52,11 @@ static fsp_status count_strip(fsp_run *run, void *shared, size_t begin, size_t e
     size_t classes = train->classes, cells = train->levels * classes, width = end - begin;
     uint32_t *counts;
     TRY_SCRATCH_ZEROS(run, counts, width * cells);
-    for (size_t i = 0; i < train->rows; i++) {
-        const uint8_t *codes = train->bytes + i * train->features + begin;
-        uint32_t *of_class = counts + train->labels[i];
-        __builtin_prefetch(codes + 16 * train->features);
+    if (data_is_sparse(train))
         for (size_t j = 0; j < width; j++)
-            of_class[j * cells + codes[j] * classes]++;
-    }
+            count_sparse(job, begin + j, counts + j * cells);
+    else
+        count_dense(train, begin, width, counts);
     for (size_t k = 0; k < width * cells; k++)
         job->evidence[begin * cells + k] = job->evidence_of_count[counts[k]];
     for (size_t j = 0; j < width; j++) {
@@ -39,7 +68,7 @@ static fsp_status count_strip(fsp_run *run, void *shared, size_t begin, size_t e
     return FSP_OK;
 }
 
-static void add_offsets(const counting *job, const size_t *sizes, double alpha, double *offsets)
+static void add_offsets(const counting *job, double alpha, double *offsets)
 {
     size_t features_with[MOST_LEVELS + 1] = {0};
     for (size_t j = 0; j < job->train->features; j++)
@@ -47,7 +76,7 @@ static void add_offsets(const counting *job, const size_t *sizes, double alpha, 
     for (size_t levels = 1; levels <= MOST_LEVELS; levels++)
         for (size_t c = 0; features_with[levels] && c < job->train->classes; c++)
             offsets[c] -=
-                (double)features_with[levels] * log((double)sizes[c] / alpha + (double)levels);
+                (double)features_with[levels] * log((double)job->sizes[c] / alpha + (double)levels);
 }
 
 static fsp_status fit(fsp_run *run, const fsp_data *train, double alpha, fsp_state *state,
@@ -61,14 +90,16 @@ static fsp_status fit(fsp_run *run, const fsp_data *train, double alpha, fsp_sta
     for (size_t c = 0; c < train->classes; c++)
         largest = max_size(largest, sizes[c]);
 
-    counting job = {.train = train, .evidence = evidence.values};
+    counting job = {.train = train, .evidence = evidence.values, .sizes = sizes};
+    if (data_is_sparse(train))
+        FSP_TRY(data_by_columns(run, train, &job.by_columns));
     TRY_SCRATCH(run, job.highest, train->features);
     TRY_SCRATCH(run, job.evidence_of_count, largest + 1);
     for (size_t count = 0; count <= largest; count++)
         job.evidence_of_count[count] = (float)log1p((double)count / alpha);
     size_t strip = STRIP_CELLS / max_size(train->levels * train->classes, 1);
     FSP_TRY(parallel_for(run, train->features, min_size(strip + 1, 64), count_strip, &job));
-    add_offsets(&job, sizes, alpha, offsets);
+    add_offsets(&job, alpha, offsets);
     return FSP_OK;
 }
 
@@ -78,32 +109,82 @@ static fsp_status validate(fsp_run *run, const fsp_state *state)
                         state->input.features * state->input.levels, state->classes, NULL);
 }
 
-/* New data may hold anything. Whatever is not a code is unseen, and comes out too high.
- */
-static size_t code_at(const fsp_data *data, size_t index)
+/* New data may hold anything. Whatever is not a code is unseen, and comes out too high. */
+static size_t code_of(double value)
 {
-    if (data->bytes)
-        return data->bytes[index];
-    double value = data->reals[index];
     return value >= 0 && value < MOST_LEVELS && value == (int)value ? (size_t)value : MOST_LEVELS;
+}
+
+static size_t code_at(const fsp_data *data, size_t place)
+{
+    return data->bytes ? data->bytes[place] : code_of(data_value_at(data, place));
+}
+
+typedef struct evidence_table {
+    const float *values;
+    size_t levels, classes;
+} evidence_table;
+
+static evidence_table evidence_in(const fsp_state *state)
+{
+    return (evidence_table){state_values(state, "evidence"), state->input.levels, state->classes};
+}
+
+static inline void add_evidence(evidence_table table, size_t column, size_t code, double sign,
+                                double *sums)
+{
+    if (code >= table.levels)
+        return;
+    const float *terms = table.values + (column * table.levels + code) * table.classes;
+    for (size_t c = 0; c < table.classes; c++)
+        sums[c] += sign * terms[c];
 }
 
 static fsp_status add_likelihoods(fsp_run *run, const fsp_state *state, const fsp_data *block,
                                   double *sums)
 {
     (void)run;
-    const float *evidence = state_values(state, "evidence");
-    size_t classes = state->classes, levels = state->input.levels, features = block->features;
+    evidence_table table = evidence_in(state);
+    size_t features = block->features;
     for (size_t j = 0; j < features; j++)
-        for (size_t i = 0; i < block->rows; i++) {
-            size_t code = code_at(block, i * features + j);
-            if (code >= levels)
-                continue;
-            const float *terms = evidence + (j * levels + code) * classes;
-            for (size_t c = 0; c < classes; c++)
-                sums[i * classes + c] += terms[c];
-        }
+        for (size_t i = 0; i < block->rows; i++)
+            add_evidence(table, j, code_at(block, i * features + j), 1, sums + i * table.classes);
     return FSP_OK;
 }
 
-const bayes_model bayes_counts = {fit, validate, add_likelihoods};
+typedef struct sparse_scoring {
+    const fsp_data *input;
+    evidence_table table;
+    double *of_fills, *sums;
+} sparse_scoring;
+
+static fsp_status score_sparse_rows(fsp_run *run, void *shared, size_t begin, size_t end)
+{
+    (void)run;
+    const sparse_scoring *job = shared;
+    const fsp_data *input = job->input;
+    size_t classes = job->table.classes;
+    for (size_t i = begin; i < end; i++) {
+        double *sums = memcpy(job->sums + i * classes, job->of_fills, classes * sizeof *sums);
+        for (size_t k = data_row_start(input, i); k < data_row_start(input, i + 1); k++) {
+            size_t column = (size_t)input->columns[k];
+            add_evidence(job->table, column, code_of(data_fill(input, column)), -1, sums);
+            add_evidence(job->table, column, code_at(input, k), 1, sums);
+        }
+    }
+    return FSP_OK;
+}
+
+static fsp_status sparse_likelihoods(fsp_run *run, const fsp_state *state, const fsp_data *input,
+                                     double *sums)
+{
+    sparse_scoring job = {.input = input, .table = evidence_in(state)};
+    job.sums = sums;
+    TRY_SCRATCH_ZEROS(run, job.of_fills, state->classes);
+    for (size_t j = 0; j < input->features; j++)
+        add_evidence(job.table, j, code_of(data_fill(input, j)), 1, job.of_fills);
+    size_t grain = grain_for((data_stored(input) / input->rows + 1) * state->classes);
+    return parallel_for(run, input->rows, grain, score_sparse_rows, &job);
+}
+
+const bayes_model bayes_counts = {fit, validate, add_likelihoods, sparse_likelihoods};

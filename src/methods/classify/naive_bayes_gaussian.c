@@ -110,4 +110,77 @@ static fsp_status add_likelihoods(fsp_run *run, const fsp_state *state, const fs
     return FSP_OK;
 }
 
-const bayes_model bayes_gaussian = {fit, validate, add_likelihoods};
+/* A stored value takes back its fill's term. That would lose all digits where the fill is very many
+ * deviations from the mean, so such columns are left out of the row of fills and added row by row.
+ * They are few: nearly all of the class's training rows must have stored them. */
+enum { FAR_SQUARED = 1000000 };
+
+typedef struct sparse_class {
+    const fsp_data *input;
+    const double *means, *scales;
+    double of_fills;
+    int32_t *far; /* rising columns, and then INT32_MAX */
+    double *sums; /* a row's is `classes` after the one before */
+    size_t classes;
+} sparse_class;
+
+static double squared_score(const sparse_class *job, size_t column, double value)
+{
+    double score = (value - job->means[column]) * job->scales[column];
+    return score * score;
+}
+
+static double squared_fill(const sparse_class *job, int32_t column)
+{
+    return squared_score(job, (size_t)column, data_fill(job->input, (size_t)column));
+}
+
+static fsp_status score_sparse_rows(fsp_run *run, void *shared, size_t begin, size_t end)
+{
+    (void)run;
+    const sparse_class *job = shared;
+    const fsp_data *input = job->input;
+    for (size_t i = begin; i < end; i++) {
+        const int32_t *far = job->far;
+        double sum = job->of_fills;
+        for (size_t k = data_row_start(input, i); k < data_row_start(input, i + 1); k++) {
+            int32_t column = input->columns[k];
+            while (*far < column)
+                sum += squared_fill(job, *far++);
+            double own = squared_score(job, (size_t)column, data_value_at(input, k));
+            sum += *far == column ? own : own - squared_fill(job, column);
+            far += *far == column;
+        }
+        while (*far < INT32_MAX)
+            sum += squared_fill(job, *far++);
+        job->sums[i * job->classes] = -sum / 2;
+    }
+    return FSP_OK;
+}
+
+static fsp_status sparse_likelihoods(fsp_run *run, const fsp_state *state, const fsp_data *input,
+                                     double *sums)
+{
+    const double *means = state_values(state, "means"), *scales = state_values(state, "scales");
+    size_t features = input->features, grain = grain_for(data_stored(input) / input->rows + 1);
+    int32_t *far;
+    TRY_SCRATCH(run, far, features + 1);
+    for (size_t c = 0; c < state->classes; c++) {
+        sparse_class job = {input, means + c * features, scales + c * features, .far = far,
+                            .classes = state->classes};
+        job.sums = sums + c;
+        size_t count = 0;
+        for (int32_t j = 0; j < (int32_t)features; j++) {
+            double square = squared_fill(&job, j);
+            if (square > FAR_SQUARED)
+                far[count++] = j;
+            else
+                job.of_fills += square;
+        }
+        far[count] = INT32_MAX;
+        FSP_TRY(parallel_for(run, input->rows, grain, score_sparse_rows, &job));
+    }
+    return FSP_OK;
+}
+
+const bayes_model bayes_gaussian = {fit, validate, add_likelihoods, sparse_likelihoods};

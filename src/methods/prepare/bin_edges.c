@@ -12,6 +12,7 @@
 
 #include <float.h>
 #include <math.h>
+#include <string.h>
 
 enum { BYTE_VALUES = UINT8_MAX + 1, BYTE_STRIP = 32, REAL_STRIP = 16, LONG_COLUMN = 1 << 16 };
 
@@ -19,6 +20,7 @@ typedef struct edge_search {
     const fsp_data *train;
     bin_strategy strategy;
     matrix edges;
+    fsp_data by_columns; /* of sparse data */
 } edge_search;
 
 /* The distinct values of a column, in rising order, and how often each occurs. */
@@ -164,13 +166,16 @@ static fsp_status cut_reals(fsp_run *run, void *shared, size_t begin, size_t end
     matrix columns;
     sort_buffer buffer;
     uint32_t *counts;
+    double *widened;
+    TRY_SCRATCH(run, widened, width);
     FSP_TRY(matrix_new(run, width, rows, &columns));
     FSP_TRY(sort_buffer_new(run, rows, &buffer));
     TRY_SCRATCH(run, counts, rows);
     for (size_t i = 0; i < rows; i++) {
-        const double *row = job->train->reals + i * features + begin;
-        __builtin_prefetch(row + ROWS_AHEAD * features);
-        __builtin_prefetch(row + ROWS_AHEAD * features + width - 1);
+        size_t first = i * features + begin, ahead = min_size(i + ROWS_AHEAD, rows - 1) * features;
+        __builtin_prefetch(data_address_of(job->train, ahead + begin));
+        __builtin_prefetch(data_address_of(job->train, ahead + end - 1));
+        const double *row = data_values_from(job->train, first, width, widened);
         for (size_t j = 0; j < width; j++)
             matrix_row(columns, j)[i] = row[j];
     }
@@ -179,9 +184,57 @@ static fsp_status cut_reals(fsp_run *run, void *shared, size_t begin, size_t end
     return FSP_OK;
 }
 
+/* The arrays have room for one more value. */
+static void add_value(value_counts *column, double value, size_t count)
+{
+    size_t place = 0;
+    while (place < column->distinct && column->values[place] < value)
+        place++;
+    if (place == column->distinct || column->values[place] != value) {
+        size_t later = column->distinct++ - place;
+        memmove(column->values + place + 1, column->values + place, later * sizeof(double));
+        memmove(column->counts + place + 1, column->counts + place, later * sizeof(uint32_t));
+        column->values[place] = value;
+        column->counts[place] = 0;
+    }
+    column->counts[place] += (uint32_t)count;
+}
+
+static fsp_status cut_sparse(fsp_run *run, void *shared, size_t begin, size_t end)
+{
+    const edge_search *job = shared;
+    fsp_data strip = data_slice(&job->by_columns, begin, end - begin);
+    size_t room = data_longest_row(&strip) + 1;
+    sort_buffer buffer;
+    double *values;
+    uint32_t *counts;
+    FSP_TRY(sort_buffer_new(run, room, &buffer));
+    TRY_SCRATCH(run, values, room);
+    TRY_SCRATCH(run, counts, room);
+    for (size_t j = begin; j < end; j++) {
+        stored_row stored = data_stored_row(&job->by_columns, j, values);
+        memmove(values, stored.values, stored.count * sizeof *values);
+        value_counts column = {0, values, counts};
+        if (stored.count)
+            column = count_reals(&buffer, values, stored.count, counts);
+        if (stored.count < job->train->rows)
+            add_value(&column, data_fill(job->train, j), job->train->rows - stored.count);
+        cut_column(job, &column, j);
+    }
+    return FSP_OK;
+}
+
 fsp_status find_bin_edges(fsp_run *run, const fsp_data *train, bin_strategy strategy, matrix edges)
 {
-    edge_search job = {train, strategy, edges};
+    edge_search job = {.train = train, .strategy = strategy, .edges = edges};
+    if (data_is_sparse(train)) {
+        arena mark = run->scratch;
+        FSP_TRY(data_by_columns(run, train, &job.by_columns));
+        size_t grain = grain_for(8 * data_stored(train) / train->features + edges.columns);
+        FSP_TRY(parallel_for(run, train->features, grain, cut_sparse, &job));
+        arena_rewind(&run->scratch, mark);
+        return FSP_OK;
+    }
     if (train->bytes)
         return parallel_for(run, train->features, BYTE_STRIP, cut_bytes, &job);
     size_t strip = train->rows > LONG_COLUMN ? 2 : max_size(REAL_STRIP, grain_for(8 * train->rows));

@@ -35,7 +35,7 @@ static void code_by_bisection(const coding *job, tile part)
     for (size_t i = part.top; i < part.bottom; i++)
         for (size_t j = part.left; j < part.left + part.width; j++) {
             size_t at = i * input.features + j;
-            double value = input.reals ? input.reals[at] : input.bytes[at];
+            double value = data_value_at(&input, at);
             codes[at] = (uint8_t)bisect(matrix_row(edges, j), edges.columns, value);
         }
 }
@@ -84,10 +84,43 @@ static fsp_status code_tiles(fsp_run *run, void *shared, size_t begin, size_t en
     return FSP_OK;
 }
 
-fsp_status find_bin_codes(fsp_run *run, const fsp_data *input, matrix edges, uint8_t *codes)
+static fsp_status code_stored(fsp_run *run, void *shared, size_t begin, size_t end)
 {
-    coding job = {.input = input, .edges = edges};
-    job.codes = codes;
+    (void)run;
+    const coding job = *(const coding *)shared;
+    const fsp_data input = *job.input;
+    size_t first = data_row_start(&input, 0);
+    for (size_t k = begin; k < end; k++) {
+        if (k + ROWS_AHEAD < end)
+            __builtin_prefetch(
+                matrix_row(job.edges, (size_t)input.columns[first + k + ROWS_AHEAD]) +
+                job.edges.columns / 2);
+        const double *edges = matrix_row(job.edges, (size_t)input.columns[first + k]);
+        job.codes[k] = (uint8_t)bisect(edges, job.edges.columns, data_value_at(&input, first + k));
+    }
+    return FSP_OK;
+}
+
+static fsp_status code_sparse(fsp_run *run, coding *job, fsp_data *codes)
+{
+    double *fill;
+    TRY_ALLOC(run, &codes->memory, fill, codes->features);
+    for (size_t j = 0; j < codes->features; j++) {
+        fill[j] =
+            (double)bisect(matrix_row(job->edges, j), job->edges.columns, data_fill(job->input, j));
+        if (fill[j] != 0)
+            codes->fill = fill;
+    }
+    return parallel_for(run, data_stored(job->input), grain_for(4), code_stored, job);
+}
+
+fsp_status find_bin_codes(fsp_run *run, const fsp_data *input, matrix edges, fsp_data *codes)
+{
+    void *values;
+    FSP_TRY(data_add_like(run, input, VALUES_BYTES, codes, &values));
+    coding job = {input, edges, values};
+    if (data_is_sparse(input))
+        return code_sparse(run, &job, codes);
     size_t across = (input->features + TILE_WIDTH - 1) / TILE_WIDTH;
     size_t down = (input->rows + TILE_HEIGHT - 1) / TILE_HEIGHT;
     /* Threads on neighbouring tiles would write to the same cache lines. */
@@ -98,11 +131,12 @@ fsp_status find_bin_codes(fsp_run *run, const fsp_data *input, matrix edges, uin
 fsp_status bin_training_data(fsp_run *run, const fsp_data *train, size_t bins, fsp_data *codes)
 {
     matrix edges;
-    uint8_t *values;
+    arena mark = run->scratch;
     FSP_TRY(matrix_new(run, train->features, bins - 1, &edges));
-    TRY_SCRATCH(run, values, train->rows * train->features);
-    *codes = data_reshaped(train, (data_form){train->features, train->width, train->height, bins});
-    codes->bytes = values;
     FSP_TRY(find_bin_edges(run, train, BINS_BY_FREQUENCY, edges));
-    return find_bin_codes(run, train, edges, values);
+    *codes = data_reshaped(train, (data_form){train->features, train->width, train->height, bins});
+    fsp_status status = find_bin_codes(run, train, edges, codes);
+    arena_rewind(&run->scratch, mark);
+    arena_move(&run->scratch, &codes->memory);
+    return status;
 }

@@ -2,7 +2,7 @@
  * edges that it reaches. Edges that a column does not need are DBL_MAX. */
 #pragma once
 
-#include "data/data.h"
+#include "data/values.h"
 #include "linalg/linalg.h"
 
 enum {
@@ -15,9 +15,9 @@ typedef enum bin_strategy { BINS_BY_FREQUENCY, BINS_BY_WIDTH } bin_strategy;
 /* Fills `edges`, which has a row per feature. */
 FSP_MUST_USE fsp_status find_bin_edges(fsp_run *run, const fsp_data *train, bin_strategy strategy,
                                        matrix edges);
-/* Fills `codes`, which has the input's shape. */
+/* Gives `codes` its values, dense or sparse as the input's are. */
 FSP_MUST_USE fsp_status find_bin_codes(fsp_run *run, const fsp_data *input, matrix edges,
-                                       uint8_t *codes);
+                                       fsp_data *codes);
 
 /* Equal-frequency codes of the same rows, in scratch. */
 FSP_MUST_USE fsp_status bin_training_data(fsp_run *run, const fsp_data *train, size_t bins,

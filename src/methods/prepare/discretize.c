@@ -39,15 +39,14 @@ static fsp_status apply(fsp_run *run, const void *params, const fsp_state *state
 {
     (void)params;
     matrix edges = matrix_of(state_values(state, "edges"), input->features, output->levels - 1);
-    uint8_t *codes;
-    FSP_TRY(data_add_bytes(run, output, &codes));
-    return find_bin_codes(run, input, edges, codes);
+    return find_bin_codes(run, input, edges, output);
 }
 
 const fsp_stage discretize_stage = {
     .name = "discretize",
     .summary = "Replace each value by the number of its bin",
     .role = STAGE_PREPARE,
+    .takes = TAKES_FLOATS | TAKES_SPARSE,
     .keeps_columns = true,
     .params = &(const param_table){sizeof(discretize_params), entries},
     .fit = fit,

@@ -54,14 +54,18 @@ static fsp_status sort_by_class(fsp_run *run, code_blocks *blocks)
 fsp_status code_blocks_make(fsp_run *run, const fsp_data *codes, code_blocks *blocks)
 {
     blocks->source = codes;
-    blocks->width = kernels()->contingency->columns;
+    blocks->width = data_is_sparse(codes) ? MOST_BLOCK_COLUMNS : kernels()->contingency->columns;
     blocks->count = (codes->features + blocks->width - 1) / blocks->width;
     FSP_TRY(count_terms_make(run, codes->rows, &blocks->terms));
-    TRY_SCRATCH(run, blocks->codes, blocks->count * codes->rows * blocks->width);
-    TRY_SCRATCH(run, blocks->levels, blocks->count);
     TRY_SCRATCH(run, blocks->labels, codes->rows);
     TRY_SCRATCH(run, blocks->source_rows, codes->rows);
-    return sort_by_class(run, blocks);
+    FSP_TRY(sort_by_class(run, blocks));
+    if (data_is_sparse(codes))
+        return sparse_codes_make(run, codes, blocks->source_rows, blocks->labels,
+                                 blocks->terms.whole.values, &blocks->sparse);
+    TRY_SCRATCH(run, blocks->codes, blocks->count * codes->rows * blocks->width);
+    TRY_SCRATCH(run, blocks->levels, blocks->count);
+    return FSP_OK;
 }
 
 typedef struct filling {
@@ -116,6 +120,8 @@ static fsp_status find_levels(fsp_run *run, void *shared, size_t begin, size_t e
 fsp_status code_blocks_fill(fsp_run *run, code_blocks *blocks, const int32_t *features)
 {
     const fsp_data *data = blocks->source;
+    if (data_is_sparse(data))
+        return FSP_OK;
     size_t grain = max_size(ROWS_A_TASK, grain_for(data->features));
     FSP_TRY(parallel_for(run, data->rows, grain, fill_rows, &(filling){blocks, features}));
     return parallel_for(run, blocks->count, grain_for(data->rows), find_levels, blocks);
@@ -152,6 +158,8 @@ static row_groups split_by_class(row_groups groups, const int32_t *labels, uint3
 fsp_status partition_by(fsp_run *run, const code_blocks *blocks, size_t place, partition *parts)
 {
     const fsp_data *data = blocks->source;
+    if (data_is_sparse(data))
+        return sparse_pick_make(run, &blocks->sparse, place, &parts->sparse);
     size_t levels = place == NO_PLACE ? 1 : blocks->levels[place / blocks->width];
     uint32_t *rows, *code_starts, *class_starts;
     TRY_SCRATCH(run, rows, data->rows);
@@ -163,21 +171,39 @@ fsp_status partition_by(fsp_run *run, const code_blocks *blocks, size_t place, p
     return FSP_OK;
 }
 
-int64_t entropy_of_groups(const code_blocks *blocks, row_groups groups)
+int64_t entropy_with_class(const code_blocks *blocks, const partition *parts)
 {
     const int64_t *terms = blocks->terms.whole.values;
     int64_t entropy = terms[blocks->source->rows];
+    if (data_is_sparse(blocks->source))
+        return entropy - parts->sparse.with_class.sum;
+    row_groups groups = parts->with_class;
     for (size_t g = 0; g < groups.count; g++)
         entropy -= terms[groups.starts[g + 1] - groups.starts[g]];
     return entropy;
 }
 
-void entropies_in_block(const code_blocks *blocks, size_t block, row_groups groups,
-                        int64_t entropies[MOST_BLOCK_COLUMNS])
+fsp_status entropy_counters(fsp_run *run, const code_blocks *blocks, uint32_t **counters)
+{
+    *counters = NULL;
+    if (data_is_sparse(blocks->source))
+        TRY_SCRATCH_ZEROS(run, *counters, (blocks->source->classes + 1) * blocks->sparse.levels);
+    return FSP_OK;
+}
+
+void entropies_in_block(const code_blocks *blocks, size_t block, const partition *parts,
+                        bool with_class, uint32_t *counters, int64_t entropies[MOST_BLOCK_COLUMNS])
 {
     int64_t sums[MOST_BLOCK_COLUMNS] = {0};
-    kernels()->contingency->add_cells(codes_at(blocks, block, 0), blocks->levels[block], groups,
-                                      &blocks->terms, sums);
+    size_t first = block * blocks->width;
+    if (data_is_sparse(blocks->source))
+        sparse_cell_sums(&blocks->sparse, &parts->sparse, with_class, first,
+                         min_size(blocks->width, blocks->source->features - first), counters, sums);
+    else
+        kernels()->contingency->add_cells(codes_at(blocks, block, 0), blocks->levels[block],
+                                          with_class ? parts->with_class : parts->alone,
+                                          &blocks->terms, sums);
+    int64_t whole = blocks->terms.whole.values[blocks->source->rows];
     for (size_t j = 0; j < blocks->width; j++)
-        entropies[j] = blocks->terms.whole.values[blocks->source->rows] - sums[j];
+        entropies[j] = whole - sums[j];
 }

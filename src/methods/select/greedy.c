@@ -35,29 +35,39 @@ typedef struct selector {
     int32_t *features; /* by place */
     block_scores *scores;
     double *leading_scores; /* by block; upper bounds for those that lag */
-    earlier_pick *earlier;
+    earlier_pick *earlier;  /* all if blocks may lag, or else the last */
     size_t picked;
     ranked *visits; /* the order of the blocks in this round, or NULL for their own */
     _Atomic double to_beat;
 } selector;
 
-static bool is_lazy(const criterion *method)
+static bool takes_least(const criterion *method)
 {
     return method->rule == LEAST_TERM || method->rule == LEAST_OF_RELEVANCE_AND_TERMS;
 }
 
+/* Sparse codes never lag: a pick costs little, and keeping each would take more than the data. */
+static bool is_lazy(const selector *work)
+{
+    return takes_least(work->method) && !data_is_sparse(work->blocks.source);
+}
+
 static size_t block_grain(const selector *work)
 {
-    return grain_for(work->blocks.source->rows * work->blocks.width / 2 + 1000);
+    const fsp_data *codes = work->blocks.source;
+    size_t rows = data_is_sparse(codes) ? codes->classes : codes->rows;
+    return grain_for(rows * work->blocks.width / 2 + 1000);
 }
 
 static fsp_status measure_blocks(fsp_run *run, void *shared, size_t begin, size_t end)
 {
     selector *work = shared;
+    uint32_t *counters;
+    FSP_TRY(entropy_counters(run, &work->blocks, &counters));
     for (size_t block = begin; block < end; block++) {
         int64_t x[MOST_BLOCK_COLUMNS], xy[MOST_BLOCK_COLUMNS];
-        entropies_in_block(&work->blocks, block, work->by_class.alone, x);
-        entropies_in_block(&work->blocks, block, work->by_class.with_class, xy);
+        entropies_in_block(&work->blocks, block, &work->by_class, false, counters, x);
+        entropies_in_block(&work->blocks, block, &work->by_class, true, counters, xy);
         for (size_t j = 0, feature = block * work->blocks.width; j < work->blocks.width;
              j++, feature++) {
             double information = fmax(0, (double)(x[j] + work->class_entropy - xy[j]));
@@ -74,7 +84,7 @@ static fsp_status measure_features(fsp_run *run, const fsp_data *codes, selector
     FSP_TRY(code_blocks_make(run, codes, &work->blocks));
     FSP_TRY(code_blocks_fill(run, &work->blocks, NULL));
     FSP_TRY(partition_by(run, &work->blocks, NO_PLACE, &work->by_class));
-    work->class_entropy = entropy_of_groups(&work->blocks, work->by_class.with_class);
+    work->class_entropy = entropy_with_class(&work->blocks, &work->by_class);
     TRY_SCRATCH(run, work->measures, work->blocks.count * work->blocks.width);
     TRY_SCRATCH(run, work->relevance, work->blocks.count * work->blocks.width);
     return parallel_for(run, work->blocks.count, block_grain(work), measure_blocks, work);
@@ -84,7 +94,7 @@ static fsp_status measure_features(fsp_run *run, const fsp_data *codes, selector
 static fsp_status place_candidates(fsp_run *run, selector *work, const ranked *by_relevance)
 {
     size_t features = work->blocks.source->features;
-    bool lazy = is_lazy(work->method);
+    bool lazy = is_lazy(work);
     TRY_SCRATCH(run, work->features, features);
     TRY_SCRATCH_ZEROS(run, work->scores, work->blocks.count);
     TRY_SCRATCH(run, work->leading_scores, work->blocks.count);
@@ -94,7 +104,7 @@ static fsp_status place_candidates(fsp_run *run, selector *work, const ranked *b
         int32_t feature = (int32_t)(lazy ? by_relevance[place].index : place);
         block_scores *scores = &work->scores[place / work->blocks.width];
         work->features[place] = feature;
-        scores->totals[place % work->blocks.width] = lazy ? INFINITY : 0;
+        scores->totals[place % work->blocks.width] = takes_least(work->method) ? INFINITY : 0;
         scores->open |= (uint64_t)(work->measures[feature].entropy > 0)
                         << place % work->blocks.width;
     }
@@ -140,14 +150,15 @@ static void find_block_leader(selector *work, size_t block)
     work->leading_scores[block] = best;
 }
 
-static void count_next_pick(selector *work, size_t block)
+static void count_next_pick(selector *work, size_t block, uint32_t *counters)
 {
     block_scores *scores = &work->scores[block];
-    const earlier_pick *pick = &work->earlier[scores->counted++];
+    const earlier_pick *pick = &work->earlier[is_lazy(work) ? scores->counted : 0];
+    scores->counted++;
     int64_t xs[MOST_BLOCK_COLUMNS], xsy[MOST_BLOCK_COLUMNS] = {0};
-    entropies_in_block(&work->blocks, block, pick->parts.alone, xs);
+    entropies_in_block(&work->blocks, block, &pick->parts, false, counters, xs);
     if (!work->method->ignores_class)
-        entropies_in_block(&work->blocks, block, pick->parts.with_class, xsy);
+        entropies_in_block(&work->blocks, block, &pick->parts, true, counters, xsy);
 
     entropies h = {
         .s = pick->measures.entropy, .y = work->class_entropy, .sy = pick->measures.with_class};
@@ -159,7 +170,7 @@ static void count_next_pick(selector *work, size_t block)
         h.xs = xs[j];
         h.xsy = xsy[j];
         double term = work->method->term(&h), *total = &scores->totals[j];
-        *total = is_lazy(work->method) ? fmin(*total, term) : *total + term;
+        *total = !takes_least(work->method) ? *total + term : term < *total ? term : *total;
     }
 }
 
@@ -174,17 +185,19 @@ static void raise_score_to_beat(selector *work, double score)
 static fsp_status update_blocks(fsp_run *run, void *shared, size_t begin, size_t end)
 {
     selector *work = shared;
+    uint32_t *counters;
+    FSP_TRY(entropy_counters(run, &work->blocks, &counters));
     for (size_t visit = begin; visit < end; visit++) {
         size_t block = work->visits ? (size_t)work->visits[visit].index : visit;
         const block_scores *scores = &work->scores[block];
         while (scores->open && scores->counted < work->picked &&
                work->leading_scores[block] >= atomic_load(&work->to_beat)) {
-            count_next_pick(work, block);
+            count_next_pick(work, block, counters);
             find_block_leader(work, block);
         }
         if (!scores->open)
             work->leading_scores[block] = -INFINITY;
-        if (is_lazy(work->method))
+        if (is_lazy(work))
             raise_score_to_beat(work, work->leading_scores[block]);
     }
     return run_poll(run);
@@ -193,9 +206,10 @@ static fsp_status update_blocks(fsp_run *run, void *shared, size_t begin, size_t
 /* Takes the feature at `place` out of the candidates, and brings the scores up to date with it. */
 static fsp_status update_after_pick(fsp_run *run, selector *work, size_t place)
 {
-    bool lazy = is_lazy(work->method);
+    bool lazy = is_lazy(work);
     arena mark = run->scratch;
-    earlier_pick *pick = &work->earlier[work->picked++];
+    earlier_pick *pick = &work->earlier[lazy ? work->picked : 0];
+    work->picked++;
     pick->measures = work->measures[work->features[place]];
     work->scores[place / work->blocks.width].open &= ~(UINT64_C(1) << place % work->blocks.width);
     FSP_TRY(partition_by(run, &work->blocks, place, &pick->parts));
@@ -231,8 +245,8 @@ fsp_status select_greedily(fsp_run *run, const criterion *method, const fsp_data
 
     ranked *ranking = *picks;
     FSP_TRY(place_candidates(run, &work, ranking));
-    TRY_SCRATCH(run, work.earlier, count);
-    size_t place = is_lazy(method) ? 0 : (size_t)ranking[0].index;
+    TRY_SCRATCH(run, work.earlier, is_lazy(&work) ? count : 1);
+    size_t place = is_lazy(&work) ? 0 : (size_t)ranking[0].index;
     for (size_t rank = 1; rank < count && ranking[rank].score != SCORE_OF_CONSTANT; rank++) {
         FSP_TRY(update_after_pick(run, &work, place));
         place = best_place(&work);

@@ -26,6 +26,7 @@ typedef struct criterion {
 } criterion;
 
 /* The first `count` picks among the columns of `codes`, in scratch, with scores in nats. Equal
- * scores go to the lower index, and constant columns come last. O(count n d) time. */
+ * scores go to the lower index, and constant columns come last. O(count n d) time; for sparse
+ * codes, see sparse_cells.h. */
 FSP_MUST_USE fsp_status select_greedily(fsp_run *run, const criterion *method,
                                         const fsp_data *codes, size_t count, ranked **picks);

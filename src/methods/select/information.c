@@ -82,7 +82,8 @@ static size_t bins_for(const stage_candidate *candidate, const fsp_data *train)
 /* Binning would only renumber such values. */
 static bool is_small_counts(const fsp_data *train, size_t bins)
 {
-    return train->bytes && levels_among(train->bytes, train->rows * train->features) <= bins;
+    return train->bytes && !train->fill &&
+           levels_among(train->bytes + data_row_start(train, 0), data_stored(train)) <= bins;
 }
 
 /* One selection serves all the candidates, which agree on the bins. */
@@ -145,6 +146,7 @@ static fsp_status fit_by(fsp_run *run, const criterion *method, const stage_cand
         .summary = (text),                                                                         \
         .role = STAGE_SELECT,                                                                      \
         .needs = FSP_NEEDS_LABELS,                                                                 \
+        .takes = TAKES_FLOATS | TAKES_SPARSE,                                                      \
         .params = &information_table,                                                              \
         .fit_many = fit_##stage,                                                                   \
         .validate = selection_validate,                                                            \

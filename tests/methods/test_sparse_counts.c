@@ -1,0 +1,109 @@
+/* The stages that count and scale give sparse data and floats what they give dense doubles, on
+ * tables that are wider than a block and longer than a thread's piece. */
+#include "pipeline/fit/step.h"
+#include "support/contract.h"
+
+#include <math.h>
+
+enum { ROWS = 700, FEATURES = 203, CLASSES = 3, FAR_COLUMN = 3 };
+
+/* Columns range from full to empty. One lies far from 0, and one is 0 in a single class. */
+static fsp_data *words(uint64_t seed, double lowest, double offset)
+{
+    double *values = test_zeros(ROWS * FEATURES, sizeof *values);
+    int32_t *labels = test_zeros(ROWS, sizeof *labels);
+    random_stream stream = {seed};
+    for (size_t i = 0; i < ROWS; i++) {
+        labels[i] = (int32_t)random_below(&stream, CLASSES);
+        double *row = values + i * FEATURES;
+        for (size_t j = 0; j < FEATURES - 2; j++)
+            if (random_below(&stream, 1 + j * j / 40 + (j + (size_t)labels[i]) % 3) == 0)
+                row[j] = lowest + (double)random_below(&stream, j % 2 ? 3 : 40);
+        row[FAR_COLUMN] += offset;
+        row[9] = labels[i] && i % 50 ? 2 : 0;
+    }
+    return real_data(ROWS, FEATURES, values, labels);
+}
+
+static void assert_close(const double *got, const double *expected, size_t count, double tolerance)
+{
+    for (size_t k = 0; k < count; k++)
+        assert_near(got[k], expected[k], tolerance * fmax(1, fabs(expected[k])));
+}
+
+static void assert_same_picks(const char *pipeline, size_t position, const fsp_data *dense,
+                              value_type type, bool sparse)
+{
+    const fsp_model *expected = fitted(pipeline, dense);
+    const fsp_model *got = fitted(pipeline, in_form(dense, type, sparse));
+    const state_array *indices = fitted_array(expected, position, "indices");
+    assert_memory_equal(fitted_array(got, position, "indices")->values, indices->values,
+                        indices->rows * sizeof(int32_t));
+    assert_close(fitted_array(got, position, "scores")->values,
+                 fitted_array(expected, position, "scores")->values, indices->rows, 1e-12);
+}
+
+TEST(selectors_pick_alike_in_every_form)
+{
+    static const char *const selectors[] = {"fisher_score", "mi",   "jmi",  "mrmr", "cmim",
+                                            "jmim",         "disr", "icap", "cife"};
+    const fsp_data *with_signs = words(1, -1, 1e6), *counts = words(2, 1, 0);
+    for (size_t i = 0; i < COUNT_OF(selectors); i++) {
+        const char *all = test_format("%s(k=%d)", selectors[i], FEATURES);
+        assert_same_picks(all, 0, with_signs, VALUES_REALS, true);
+        assert_same_picks(all, 0, with_signs, VALUES_FLOATS, false);
+        assert_same_picks(all, 0, counts, VALUES_BYTES, true);
+        assert_same_picks(test_format("discretize(bins=40, strategy=width) | %s", all), 1,
+                          with_signs, VALUES_FLOATS, true);
+    }
+    assert_same_picks("jmi(k=50, bins=64)", 0, counts, VALUES_BYTES, true);
+    assert_same_picks("standardize | jmi(k=50)", 1, counts, VALUES_REALS, true);
+}
+
+static const double *values_of(const fsp_data *data)
+{
+    const double *values;
+    assert_ok(data_reals(test_run(), data, &values));
+    return values;
+}
+
+static void assert_same_output(const char *pipeline, const fsp_data *train, const fsp_data *test)
+{
+    const fsp_data *expected = transformed(fitted(pipeline, train), test);
+    for (int form = 0; form < 3; form++) {
+        value_type type = form ? VALUES_FLOATS : VALUES_REALS;
+        bool sparse = form < 2;
+        const fsp_model *model = fitted(pipeline, in_form(train, type, sparse));
+        fsp_data rows = data_slice(in_form(test, type, sparse), 5, ROWS - 5), got;
+        assert_ok(steps_apply(test_run(), &model->fitted.links[0].step,
+                              &model->fitted.links[0].state, 1, &rows, &got));
+        assert_int_equal(data_is_sparse(&got), sparse);
+        assert_int_equal(data_type(&got), got.levels ? VALUES_BYTES : type);
+        assert_int_equal(got.features, expected->features);
+        assert_close(values_of(&got), values_of(expected) + 5 * got.features,
+                     got.rows * got.features, form ? 2e-7 : 1e-12);
+    }
+}
+
+TEST(outputs_keep_their_form_and_their_values)
+{
+    static const char *const stages[] = {"unit", "standardize", "discretize",
+                                         "discretize(strategy=width, bins=4)", "jmi(k=30)"};
+    for (size_t i = 0; i < COUNT_OF(stages); i++)
+        assert_same_output(stages[i], words(1, -1, 1e7), words(2, -1, 1e7));
+}
+
+TEST(naive_bayes_scores_alike_in_every_form)
+{
+    static const char *const pipelines[] = {"naive_bayes", "standardize | naive_bayes",
+                                            "discretize | naive_bayes"};
+    const fsp_data *train = words(1, -1, 1e9), *test = words(2, -1, 1e9);
+    for (size_t i = 0; i < COUNT_OF(pipelines); i++)
+        assert_close(class_scores(fitted(pipelines[i], in_form(train, VALUES_REALS, true)),
+                                  in_form(test, VALUES_REALS, true)),
+                     class_scores(fitted(pipelines[i], train), test), ROWS * CLASSES, 1e-5);
+}
+
+RUN_TESTS(TEST_CASE(selectors_pick_alike_in_every_form),
+          TEST_CASE(outputs_keep_their_form_and_their_values),
+          TEST_CASE(naive_bayes_scores_alike_in_every_form))
