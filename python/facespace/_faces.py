@@ -11,7 +11,7 @@ from typing import IO, Any, Self
 import numpy as np
 
 from . import _native
-from ._arrays import is_frame, new_data
+from ._arrays import is_frame, is_sparse, new_data
 from ._data import Dataset, Detection, Path, load, load_options
 from ._frames import read_frames
 from ._model import Model, checked_share, parse
@@ -76,8 +76,10 @@ def _named(
 
 def _are_vectors(samples: object) -> bool:
     """Photos are bytes, so a matrix of floats is a table."""
-    return is_frame(samples) or (
-        isinstance(samples, np.ndarray) and samples.ndim == 2 and samples.dtype.kind == "f"
+    return (
+        is_frame(samples)
+        or is_sparse(samples)
+        or (isinstance(samples, np.ndarray) and samples.ndim == 2 and samples.dtype.kind == "f")
     )
 
 
@@ -185,9 +187,9 @@ class Recogniser:
     ) -> tuple[_native.Data, list[Face]]:
         if not self._takes_vectors:
             return _read(model._handle, listed(samples), detect, model.threads)
-        rows = samples if is_frame(samples) else np.atleast_2d(samples)
+        rows = samples if is_frame(samples) or is_sparse(samples) else np.atleast_2d(samples)
         return new_data(rows, model.threads, False), [
-            Face(at, None, None) for at in range(len(rows))
+            Face(at, None, None) for at in range(rows.shape[0])
         ]
 
     def _judge(

@@ -99,6 +99,15 @@ def test_evaluation_is_alike_in_every_form(counts):
     )
 
 
+def test_sparse_vectors_make_the_same_gallery_and_clusters(blobs):
+    X, y = np.maximum(blobs[0], 0), blobs[1]
+    stored = sparse.csr_array(X)
+    assert facespace.cluster(stored) == facespace.cluster(X)
+    assert facespace.Recogniser.train(stored, y).predict(stored) == facespace.Recogniser.train(
+        X, y
+    ).predict(X)
+
+
 @pytest.fixture
 def pairs(counts, tmp_path):
     dump_svmlight_file(*counts, str(tmp_path / "counts.svm"))
