@@ -49,6 +49,7 @@ static row_bytes row_values(const fsp_data *data, size_t row, struct entry *room
 
 static bool are_equal(row_bytes a, row_bytes b)
 {
+    /* NOLINTNEXTLINE(clang-analyzer-core.NonNullParamChecker): data always has values */
     return a.size == b.size && memcmp(a.bytes, b.bytes, a.size) == 0;
 }
 
