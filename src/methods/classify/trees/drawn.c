@@ -17,7 +17,7 @@
 #include <float.h>
 #include <string.h>
 
-enum { PICKS_PER_SORTED_ROW = 6, KERNEL_ROWS_PER_VALUE = 4 };
+enum { PICKS_PER_SORTED_ROW = 6, KERNEL_ROWS_PER_VALUE = 4, MARKS_PER_DRAW = 16 };
 
 struct drawn_search {
     const tree_level *level;
@@ -31,6 +31,7 @@ struct drawn_search {
     uint32_t *starts;  /* of each slot in `grouped` */
     scan_room room;
     uint8_t *inside; /* by row: whether the node in hand has it */
+    uint8_t *stored; /* by sparse feature: whether a small node stores it */
     ranked_entry *picked;
     double *keys;
     sort_buffer buffer;
@@ -41,6 +42,7 @@ typedef struct node_search {
     open_node *node;
     const gini_row *rows;
     size_t size;
+    bool marked; /* its features, in `stored` */
     bool varies; /* in a feature tried so far */
     _Atomic double record;
 } node_search;
@@ -56,6 +58,7 @@ fsp_status drawn_search_make(fsp_run *run, const tree_level *level, drawn_search
     TRY_SCRATCH(run, search->starts, rows + 2);
     TRY_SCRATCH(run, search->room.left_weights, rows);
     TRY_SCRATCH_ZEROS(run, search->inside, rows);
+    TRY_SCRATCH_ZEROS(run, search->stored, level->features);
     TRY_SCRATCH_ZEROS(run, search->codes, rows * GINI_BLOCK);
     TRY_SCRATCH(run, search->keys, rows);
     FSP_TRY(sort_buffer_new(run, rows, &search->buffer));
@@ -119,13 +122,15 @@ static sorted_rows sort_rows(const drawn_search *search, const node_search *job,
 static void try_entries(const drawn_search *search, node_search *job, size_t feature)
 {
     const ranked_entry *entries = search->ranked->entries + search->ranked->starts[feature];
+    const uint8_t *inside = search->inside;
+    ranked_entry *picked = search->picked;
     size_t count = 0;
     for (size_t i = 0, stored = entry_count(search->ranked, feature); i < stored; i++) {
-        search->picked[count] = entries[i];
-        count += search->inside[entries[i].row];
+        picked[count] = entries[i];
+        count += inside[entries[i].row];
     }
     if (count > 0)
-        job->varies |= scan_entries(search->level, job->node, search->picked, count, &search->room,
+        job->varies |= scan_entries(search->level, job->node, picked, count, &search->room,
                                     &job->record, &job->node->best);
 }
 
@@ -141,8 +146,15 @@ static void try_rows(const drawn_search *search, node_search *job, sorted_rows s
               &job->node->best);
 }
 
+static bool is_absent(const drawn_search *search, const node_search *job, size_t feature)
+{
+    return job->marked && !search->stored[feature];
+}
+
 static void try_feature(const drawn_search *search, node_search *job, size_t feature)
 {
+    if (is_absent(search, job, feature))
+        return;
     const feature_ranks *sorted = search->ranked;
     size_t picks = sorted->entries ? entry_count(sorted, feature) : sorted->above_lowest[feature];
     if (picks > PICKS_PER_SORTED_ROW * job->size)
@@ -159,6 +171,8 @@ static void score_block(const drawn_search *search, const node_search *job,
     int32_t ranks[GINI_FEW_ROWS][GINI_BLOCK];
     memset(ranks, 0, job->size * sizeof *ranks);
     for (size_t j = 0; j < count; j++) {
+        if (is_absent(search, job, features[j]))
+            continue;
         const uint32_t *column = ranks_in_node(search, job, features[j]);
         for (size_t i = 0; i < job->size; i++)
             ranks[i][j] = (int32_t)column[job->rows[i].row];
@@ -232,6 +246,32 @@ static void search_node(drawn_search *search, node_search *job)
         try_feature(search, job, draw(search, drawn++));
 }
 
+/* A small node of sparse data lacks nearly every feature that it draws. Marking those that it has
+ * is quicker than searching the column of each. */
+static bool worth_marking(const drawn_search *search, size_t size)
+{
+    const fsp_data *data = search->ranked->data;
+    return data_is_sparse(data) &&
+           size * (data_stored(data) / data->rows) <= MARKS_PER_DRAW * search->tried;
+}
+
+static void mark_node(const drawn_search *search, const node_search *job, uint8_t mark)
+{
+    const fsp_data *data = search->ranked->data;
+    uint8_t *inside = search->inside, *stored = search->stored;
+    const gini_row *end = job->rows + job->size;
+    for (const gini_row *member = job->rows; member < end; member++)
+        inside[member->row] = mark;
+    if (!job->marked)
+        return;
+    for (const gini_row *member = job->rows; member < end; member++) {
+        const int32_t *last = data->columns + data->row_starts[member->row + 1];
+        for (const int32_t *column = data->columns + data->row_starts[member->row]; column < last;
+             column++)
+            stored[*column] = mark;
+    }
+}
+
 fsp_status find_drawn_splits(fsp_run *run, drawn_search *search, tree_level *level)
 {
     group_by_slot(level, search->grouped, search->starts);
@@ -239,11 +279,10 @@ fsp_status find_drawn_splits(fsp_run *run, drawn_search *search, tree_level *lev
         node_search job = {.node = node,
                            .rows = search->grouped + search->starts[node->first_slot],
                            .size = node->end - node->begin};
-        for (size_t i = 0; i < job.size; i++)
-            search->inside[job.rows[i].row] = 1;
+        job.marked = worth_marking(search, job.size);
+        mark_node(search, &job, 1);
         search_node(search, &job);
-        for (size_t i = 0; i < job.size; i++)
-            search->inside[job.rows[i].row] = 0;
+        mark_node(search, &job, 0);
     }
     return run_poll(run);
 }
