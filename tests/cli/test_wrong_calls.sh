@@ -44,7 +44,7 @@ refuses 1 "absent.csv" train absent.csv -o new.fsp
 refuses 2 "nonesuch" train absent.csv -o new.fsp -p 'unit | nonesuch'
 refuses 1 "cannot write nowhere/new.fsp" train absent.csv -o nowhere/new.fsp
 refuses 1 "cannot write ." train absent.csv -o .
-refuses 2 ".csv or .npy" transform model.fsp absent.csv -o new.txt
+refuses 2 ".csv, .npy or .npz" transform model.fsp absent.csv -o new.txt
 
 # Inputs and earlier outputs survive.
 ln -s table.csv link.csv
