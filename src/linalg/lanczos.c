@@ -3,6 +3,7 @@
  * estimate (t, y Q), whose residual is R weighted by y's entries for the newest block. */
 #include "linalg/lanczos.h"
 
+#include "base/memory.h"
 #include "base/parallel.h"
 #include "base/random.h"
 #include "kernels/kernels.h"
@@ -17,6 +18,7 @@ typedef struct krylov_space {
     size_t size;      /* rows of the basis that A has multiplied; R follows them */
     matrix basis;     /* Q */
     matrix projected; /* the lower triangle of Q A Q' */
+    random_stream stream;
     double *block, *product, *overlaps; /* by columns: a block, A times it, Q times it */
 } krylov_space;
 
@@ -48,13 +50,14 @@ static matrix remainder_of(const krylov_space *space)
 static void load_remainder(const krylov_space *space)
 {
     matrix_transpose(remainder_of(space),
-                    matrix_of(space->block, space->basis.columns, BLOCK_VECTORS));
+                     matrix_of(space->block, space->basis.columns, BLOCK_VECTORS));
 }
 
-/* Makes R the part of `block` that lies outside the basis, and leaves -Q block in the overlaps. */
-static void store_remainder(const krylov_space *space, double *block)
+/* Makes R the part of `block` that lies outside the rows of the basis from `first` on, and leaves
+ * minus its products with those in the overlaps. */
+static void store_remainder(const krylov_space *space, size_t first, double *block)
 {
-    matrix known = matrix_rows(space->basis, 0, space->size);
+    matrix known = matrix_rows(space->basis, first, space->size - first);
     memset(space->overlaps, 0, known.rows * BLOCK_VECTORS * sizeof(double));
     add_block_product(known, block, space->overlaps);
     for (size_t i = 0; i < known.rows * BLOCK_VECTORS; i++)
@@ -63,47 +66,64 @@ static void store_remainder(const krylov_space *space, double *block)
     matrix_transpose(matrix_of(block, known.columns, BLOCK_VECTORS), remainder_of(space));
 }
 
-/* Gram-Schmidt within a block. False if a row is left with no more than `least_length`. */
-static bool orthonormalise(matrix block, double least_length)
+static void draw_row(krylov_space *space, double *row)
 {
+    for (size_t j = 0; j < space->basis.columns; j++)
+        row[j] = random_uniform(&space->stream) - 0.5;
+}
+
+/* Gram-Schmidt within R. Returns the least length that a row was left with. A row left with no
+ * more than `negligible` has nothing to add, and a random one takes its place. */
+static double orthonormalise(krylov_space *space, double negligible)
+{
+    matrix block = remainder_of(space);
+    double least = INFINITY;
     for (size_t i = 0; i < block.rows; i++) {
         double *row = matrix_row(block, i);
         for (size_t k = 0; k < i; k++) {
             const double *earlier = matrix_row(block, k);
-            double overlap = kernels()->vector->dot(row, earlier, block.columns);
-            for (size_t j = 0; j < block.columns; j++)
-                row[j] -= overlap * earlier[j];
+            add_multiple(-kernels()->vector->dot(row, earlier, block.columns), earlier,
+                         block.columns, row);
         }
         double length = length_of(block, i);
-        if (length <= least_length)
-            return false;
+        least = fmin(least, length);
+        if (length <= negligible) {
+            draw_row(space, row);
+            length = length_of(block, i);
+        }
         for (size_t j = 0; j < block.columns; j++)
             row[j] *= 1 / length;
     }
-    return true;
+    return least;
 }
 
-/* Makes R the next block. The second pass removes what rounding left of the basis in the first. */
-static bool adopt_remainder(const krylov_space *space)
+/* Makes R the next block, by removing what rounding left of the whole basis in it. A pass that
+ * removes much leaves errors of its own, and is repeated. */
+static bool adopt_remainder(krylov_space *space)
 {
-    if (!orthonormalise(remainder_of(space), 0))
-        return false;
-    load_remainder(space);
-    store_remainder(space, space->block);
-    return orthonormalise(remainder_of(space), 0.1);
+    orthonormalise(space, 0);
+    for (int pass = 0; pass < 4; pass++) {
+        load_remainder(space);
+        store_remainder(space, 0, space->block);
+        if (orthonormalise(space, 1e-10) > 0.5)
+            return true;
+    }
+    return false;
 }
 
+/* But for rounding, the product overlaps the last two blocks alone. */
 static fsp_status extend(fsp_run *run, symmetric_operator a, krylov_space *space)
 {
     load_remainder(space);
     memset(space->product, 0, a.size * BLOCK_VECTORS * sizeof(double));
     FSP_TRY(a.add_product(run, a.self, space->block, space->product));
     space->size += BLOCK_VECTORS;
-    store_remainder(space, space->product);
+    size_t first = space->size - min_size(space->size, 2 * BLOCK_VECTORS);
+    store_remainder(space, first, space->product);
     for (size_t i = 0; i < BLOCK_VECTORS; i++)
         for (size_t j = 0; j < space->size; j++)
             matrix_row(space->projected, space->size - BLOCK_VECTORS + i)[j] =
-                -space->overlaps[j * BLOCK_VECTORS + i];
+                j < first ? 0 : -space->overlaps[(j - first) * BLOCK_VECTORS + i];
     return run_poll(run);
 }
 
@@ -115,9 +135,9 @@ static fsp_status start_space(fsp_run *run, size_t dimension, size_t budget, kry
     TRY_SCRATCH(run, space->block, dimension * BLOCK_VECTORS);
     TRY_SCRATCH(run, space->product, dimension * BLOCK_VECTORS);
     TRY_SCRATCH(run, space->overlaps, budget * BLOCK_VECTORS);
-    random_stream stream = {dimension};
-    for (size_t i = 0; i < BLOCK_VECTORS * dimension; i++)
-        space->basis.values[i] = random_uniform(&stream) - 0.5;
+    space->stream = (random_stream){dimension};
+    for (size_t i = 0; i < BLOCK_VECTORS; i++)
+        draw_row(space, matrix_row(space->basis, i));
     return FSP_OK;
 }
 
@@ -190,6 +210,7 @@ fsp_status lanczos_eigen(fsp_run *run, symmetric_operator a, eigen_request reque
     double goal = basis_for((double)request.count);
     if (!lanczos_may_suffice(request.count, budget))
         return FSP_OK;
+    FSP_TRY(memory_check(run, goal * (double)a.size * sizeof(double), "ask for fewer components"));
     FSP_TRY(start_space(run, a.size, budget + BLOCK_VECTORS, &space));
     while (goal <= (double)budget && adopt_remainder(&space)) {
         FSP_TRY(extend(run, a, &space));

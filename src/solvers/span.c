@@ -1,63 +1,119 @@
 #include "solvers/span.h"
 
 #include "base/memory.h"
-#include "base/parallel.h"
+#include "base/random.h"
+#include "base/sort.h"
 #include "data/moments.h"
 #include "linalg/eigen.h"
 #include "linalg/sums.h"
 
-/* Rows or columns in a block: enough for BLAS to reach its full speed. */
-enum { BLOCK = 256 };
+#include <math.h>
 
-/* Fills `block` with the part of X whose corner is at (top, left). */
-static void centre_block(const fsp_data *data, const double *mean, size_t top, size_t left,
-                         matrix block)
+enum {
+    BLOCK = 256,   /* rows or columns: enough for BLAS to reach its full speed */
+    SCAN_COST = 16 /* of a multiplication outside BLAS's large products, in theirs */
+};
+
+bool scanning_is_cheaper(const fsp_data *data)
 {
-    for (size_t i = 0; i < block.rows; i++) {
-        size_t start = (top + i) * data->features + left;
-        double *centred = matrix_row(block, i);
-        if (data->reals)
-            for (size_t j = 0; j < block.columns; j++)
-                centred[j] = data->reals[start + j] - mean[left + j];
-        else
-            for (size_t j = 0; j < block.columns; j++)
-                centred[j] = data->bytes[start + j] - mean[left + j];
-    }
+    const double trifle = 1 << 18; /* values that take no time either way */
+    return SCAN_COST * (double)data_stored(data) + trifle <
+           (double)data->rows * (double)data->features;
 }
 
-/* The Gram matrix is a sum over the data's longer side. */
+double span_passes_per_gram(const fsp_data *data, size_t systems, size_t vectors)
+{
+    double size = (double)min_size(data->rows, data->features), stored = (double)data_stored(data);
+    double lines = (double)(data->rows + data->features);
+    double forming = scanning_is_cheaper(data)
+                         ? SCAN_COST * (stored + lines) * size
+                         : (double)data->rows * (double)data->features * size / 2;
+    double pass = SCAN_COST * (2 * stored + 4 * lines) * (double)max_size(vectors, 2);
+    return (forming / (double)systems + size * size * size / 6) / pass;
+}
+
+/* ---- The Gram matrix ---- */
+
+typedef struct squaring {
+    const centred_data *x;
+    bool wide;
+} squaring;
+
+/* It is a sum over the data's other side. */
 static fsp_status add_gram(fsp_run *run, const void *shared, size_t begin, size_t end, matrix sum)
 {
-    const data_span *span = shared;
-    bool wide = span->wide;
+    const squaring *job = shared;
+    bool wide = job->wide;
     matrix block;
     FSP_TRY(matrix_new(run, wide ? sum.rows : end - begin, wide ? end - begin : sum.rows, &block));
-    centre_block(span->data, span->mean, wide ? 0 : begin, wide ? begin : 0, block);
+    centred_block(job->x, wide ? 0 : begin, wide ? begin : 0, block);
     matrix_gram_lower(run, 1, wide ? block : transposed(block), 1, sum);
     return FSP_OK;
 }
 
+/* A strip of it is the product with a few rows or columns of X. */
+static fsp_status gram_by_products(fsp_run *run, const centred_data *x, bool wide, matrix gram)
+{
+    const size_t width = 16;
+    for (size_t first = 0; first < gram.rows; first += width) {
+        arena mark = run->scratch;
+        matrix block, strip = matrix_columns(gram, first, min_size(width, gram.rows - first));
+        FSP_TRY(matrix_new(run, wide ? strip.columns : x->values.rows,
+                           wide ? x->values.features : strip.columns, &block));
+        centred_block(x, wide ? first : 0, wide ? 0 : first, block);
+        FSP_TRY(wide ? centred_times(run, x, transposed(block), strip)
+                     : centred_transposed_times(run, x, block, strip));
+        arena_rewind(&run->scratch, mark);
+        FSP_TRY(run_poll(run));
+    }
+    return FSP_OK;
+}
+
+fsp_status centred_gram(fsp_run *run, const centred_data *x, bool wide, matrix gram)
+{
+    FSP_TRY(scanning_is_cheaper(&x->values)
+                ? gram_by_products(run, x, wide, gram)
+                : matrix_sum(run, wide ? x->values.features : x->values.rows, BLOCK, add_gram,
+                             &(squaring){x, wide}, gram));
+    mirror_lower_triangle(gram);
+    return FSP_OK;
+}
+
+/* ---- The span ---- */
+
 fsp_status span_claim(fsp_run *run, const fsp_data *data, size_t grams, size_t directions)
 {
     size_t size = min_size(data->rows, data->features);
-    FSP_TRY(check_decomposable(run, size));
+    if (grams)
+        FSP_TRY(check_decomposable(run, size));
     size_t values = grams * size * size + directions * data->features;
     return memory_claim(run, (double)values * sizeof(double), SMALLER_DATA_REMEDY);
 }
 
+fsp_status span_begin(fsp_run *run, const fsp_data *data, data_span *span)
+{
+    column_moments moments;
+    FSP_TRY(column_moments_of(run, data, &moments));
+    *span = (data_span){.data = data,
+                        .mean = moments.means,
+                        .squares = moments.squares,
+                        .wide = data->rows < data->features,
+                        .scatter = moments.scatter};
+    return centred_prepare(run, data, span->mean, &span->x);
+}
+
+fsp_status span_form_gram(fsp_run *run, data_span *span)
+{
+    size_t size = min_size(span->data->rows, span->data->features);
+    FSP_TRY(span_claim(run, span->data, 1, 0));
+    FSP_TRY(matrix_new(run, size, size, &span->gram));
+    return centred_gram(run, &span->x, span->wide, span->gram);
+}
+
 fsp_status span_of(fsp_run *run, const fsp_data *data, data_span *span)
 {
-    *span = (data_span){.data = data, .wide = data->rows < data->features};
-    FSP_TRY(span_claim(run, data, 1, 0));
-    FSP_TRY(column_means(run, data, &span->mean));
-    size_t size = min_size(data->rows, data->features);
-    FSP_TRY(matrix_new(run, size, size, &span->gram));
-    FSP_TRY(
-        matrix_sum(run, max_size(data->rows, data->features), BLOCK, add_gram, span, span->gram));
-    mirror_lower_triangle(span->gram);
-    for (size_t i = 0; i < span->gram.rows; i++)
-        span->scatter += matrix_row(span->gram, i)[i];
-    return FSP_OK;
+    FSP_TRY(span_begin(run, data, span));
+    return span_form_gram(run, span);
 }
 
 size_t span_largest_rank(const fsp_data *data)
@@ -65,40 +121,36 @@ size_t span_largest_rank(const fsp_data *data)
     return min_size(data->rows - 1, data->features);
 }
 
-typedef struct combining {
-    const fsp_data *data;
-    const double *mean;
-    matrix coefficients, result;
-    size_t left; /* the first column of the strip in hand */
-} combining;
-
-static fsp_status add_rows(fsp_run *run, const void *shared, size_t begin, size_t end, matrix sum)
+/* Rows, or columns, are told apart by their products with a random vector. */
+static fsp_status count_distinct(fsp_run *run, const data_span *span, bool rows, size_t *count)
 {
-    const combining *job = shared;
-    matrix block, all = job->coefficients;
-    FSP_TRY(matrix_new(run, end - begin, sum.columns, &block));
-    centre_block(job->data, job->mean, begin, job->left, block);
-    matrix some = all.transposed ? transposed(matrix_rows(all, begin, block.rows))
-                                 : matrix_columns(all, begin, block.rows);
-    matrix_multiply(run, 1, some, block, 1, sum);
+    const fsp_data *data = span->data;
+    matrix probe, products;
+    FSP_TRY(matrix_new(run, rows ? data->features : data->rows, 1, &probe));
+    FSP_TRY(matrix_new(run, rows ? data->rows : data->features, 1, &products));
+    random_stream stream = {probe.rows};
+    for (size_t i = 0; i < probe.rows; i++)
+        probe.values[i] = random_uniform(&stream) - 0.5;
+    FSP_TRY((rows ? centred_times : centred_transposed_times)(run, &span->x, probe, products));
+    for (size_t j = 0; !rows && j < products.rows; j++)
+        products.values[j] = span->squares[j] > 0 ? products.values[j] : -INFINITY;
+    ranked *order;
+    FSP_TRY(rank_by_score(run, products.values, products.rows, &order));
+    *count = 0;
+    for (size_t i = 0; i < products.rows && order[i].score > -INFINITY; i++)
+        *count += !i || order[i - 1].score - order[i].score > 1e-12 * fabs(order[i].score);
     return FSP_OK;
 }
 
-static fsp_status combine_strip(fsp_run *run, void *shared, size_t begin, size_t end)
+fsp_status span_distinct_rank(fsp_run *run, const data_span *span, size_t *rank)
 {
-    combining job = *(const combining *)shared;
-    job.left = begin;
-    size_t block = max_size(grain_for(2 * (end - begin)), min_size(BLOCK, 8 * job.result.rows));
-    return matrix_sum(run, job.data->rows, block, add_rows, &job,
-                      matrix_columns(job.result, begin, end - begin));
-}
-
-fsp_status combine_centred_rows(fsp_run *run, const fsp_data *data, const double *mean,
-                                matrix coefficients, matrix result)
-{
-    size_t strip = data->rows < data->features ? 2 * BLOCK : data->features;
-    return parallel_for(run, data->features, strip, combine_strip,
-                        &(combining){data, mean, coefficients, result, 0});
+    arena mark = run->scratch;
+    size_t rows, columns;
+    FSP_TRY(count_distinct(run, span, true, &rows));
+    FSP_TRY(count_distinct(run, span, false, &columns));
+    *rank = min_size(rows - 1, columns);
+    arena_rewind(&run->scratch, mark);
+    return FSP_OK;
 }
 
 fsp_status span_directions(fsp_run *run, const data_span *span, matrix coefficients,
@@ -108,7 +160,7 @@ fsp_status span_directions(fsp_run *run, const data_span *span, matrix coefficie
     if (!span->wide)
         return FSP_OK;
     FSP_TRY(matrix_new(run, coefficients.rows, span->data->features, directions));
-    return combine_centred_rows(run, span->data, span->mean, coefficients, *directions);
+    return centred_combine_rows(run, &span->x, coefficients, *directions);
 }
 
 void span_drop_null_pairs(const data_span *span, eigenpairs *pairs)

@@ -2,7 +2,7 @@
  * never held whole: it is centred a block at a time. Results are in scratch. */
 #pragma once
 
-#include "data/data.h"
+#include "data/products.h"
 #include "linalg/lanczos.h"
 
 /* Scatter below this share of the total is rounding error. */
@@ -10,22 +10,36 @@
 
 typedef struct data_span {
     const fsp_data *data;
-    double *mean;
-    bool wide;      /* fewer rows than features */
-    matrix gram;    /* X X' if wide, else X'X */
-    double scatter; /* the sum of X's squares */
+    centred_data x;
+    double *mean, *squares; /* by column: the data's mean, and the squared length in X */
+    bool wide;              /* fewer rows than features */
+    matrix gram;            /* X X' if wide, else X'X; no values until it is formed */
+    double scatter;         /* the sum of X's squares */
 } data_span;
 
 /* Claims the memory for so many copies of the Gram matrix and vectors among the features. */
 FSP_MUST_USE fsp_status span_claim(fsp_run *run, const fsp_data *data, size_t grams,
                                    size_t directions);
+/* All but the Gram matrix, the Gram matrix, and both. */
+FSP_MUST_USE fsp_status span_begin(fsp_run *run, const fsp_data *data, data_span *span);
+FSP_MUST_USE fsp_status span_form_gram(fsp_run *run, data_span *span);
 FSP_MUST_USE fsp_status span_of(fsp_run *run, const fsp_data *data, data_span *span);
+/* Writes X X' if `wide`, else X'X. */
+FSP_MUST_USE fsp_status centred_gram(fsp_run *run, const centred_data *x, bool wide, matrix gram);
+
+/* Whether so few values are stored that scanning them beats BLAS on dense blocks. */
+bool scanning_is_cheaper(const fsp_data *data);
+/* How many products of X'X with `vectors` vectors cost as much as one system's share of forming
+ * the Gram matrix, and factoring it. */
+double span_passes_per_gram(const fsp_data *data, size_t systems, size_t vectors);
+
 /* Centring takes one dimension from the rows. */
 size_t span_largest_rank(const fsp_data *data);
 
-/* result = C X. The coefficients C may be transposed. */
-FSP_MUST_USE fsp_status combine_centred_rows(fsp_run *run, const fsp_data *data, const double *mean,
-                                             matrix coefficients, matrix result);
+/* An upper bound on the rank that needs no Gram matrix: repeated rows and columns count once, and
+ * constant columns not at all. */
+FSP_MUST_USE fsp_status span_distinct_rank(fsp_run *run, const data_span *span, size_t *rank);
+
 /* Turns rows in the Gram matrix's coordinates into directions among the features: C X if the data
  * is wide, and otherwise C itself. */
 FSP_MUST_USE fsp_status span_directions(fsp_run *run, const data_span *span, matrix coefficients,

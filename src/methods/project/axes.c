@@ -2,13 +2,16 @@
  * the Gram matrix is cheaper. */
 #include "methods/project/axes.h"
 
-#include "data/moments.h"
 #include "kernels/kernels.h"
 #include "linalg/sums.h"
 
 #include <math.h>
 
-enum { CHUNK = 24 }; /* rows that stay in cache between their two products */
+enum {
+    CHUNK = 24,               /* rows that stay in cache between their two products */
+    LARGE_SPARSE_SIDE = 4096, /* beyond it, all the axes would dwarf sparse data */
+    MOST_FOR_SHARE = 100
+};
 
 typedef struct scattering {
     const data_span *span;
@@ -18,10 +21,10 @@ typedef struct scattering {
 static fsp_status add_chunk(fsp_run *run, const void *shared, size_t begin, size_t end, matrix sum)
 {
     const scattering *job = shared;
-    fsp_data rows = data_slice(job->span->data, begin, end - begin);
     double scores[CHUNK * BLOCK_VECTORS] = {0};
     matrix chunk;
-    FSP_TRY(centred_matrix(run, &rows, job->span->mean, &chunk));
+    FSP_TRY(matrix_new(run, end - begin, job->span->data->features, &chunk));
+    centred_block(&job->span->x, begin, 0, chunk);
     add_block_product(chunk, job->block, scores);
     add_block_product(transposed(chunk), scores, sum.values);
     return FSP_OK;
@@ -41,38 +44,86 @@ static fsp_status add_scatter_product(fsp_run *run, const void *self, const doub
     return FSP_OK;
 }
 
+/* The Gram matrix times a block, in two scans. */
+static fsp_status add_gram_product(fsp_run *run, const void *self, const double *block, double *sum)
+{
+    const data_span *span = self;
+    size_t size = min_size(span->data->rows, span->data->features);
+    arena mark = run->scratch;
+    matrix given = matrix_of(block, size, BLOCK_VECTORS), between, product;
+    FSP_TRY(
+        matrix_new(run, max_size(span->data->rows, span->data->features), BLOCK_VECTORS, &between));
+    FSP_TRY(matrix_new(run, size, BLOCK_VECTORS, &product));
+    FSP_TRY((span->wide ? centred_transposed_times : centred_times)(run, &span->x, given, between));
+    FSP_TRY(
+        (span->wide ? centred_times : centred_transposed_times)(run, &span->x, between, product));
+    add_multiple(1, product.values, size * BLOCK_VECTORS, sum);
+    arena_rewind(&run->scratch, mark);
+    return FSP_OK;
+}
+
 /* Leaves pairs->values NULL if that would cost more than the Gram matrix. */
-static fsp_status axes_by_products(fsp_run *run, const fsp_data *data, size_t count, double share,
-                                   data_span *span, eigenpairs *pairs)
+static fsp_status axes_by_products(fsp_run *run, data_span *span, eigen_request request,
+                                   eigenpairs *pairs)
 {
     /* A share may take any number of axes, so it is tried only where the budget has room for many.
      */
     const size_t count_for_share = 64;
-    size_t budget = min_size(data->rows, data->features) / 6;
+    const fsp_data *data = span->data;
+    size_t size = min_size(data->rows, data->features);
+    size_t likely = request.sum > 0 ? max_size(request.count, count_for_share) : request.count;
+    bool scans = scanning_is_cheaper(data);
+    size_t budget = scans ? min_size(size / 3, 10 * likely + 1000) : size / 6;
     *pairs = (eigenpairs){0};
-    if (!lanczos_may_suffice(share > 0 ? max_size(count, count_for_share) : count, budget))
+    if (!lanczos_may_suffice(likely, budget))
         return FSP_OK;
-    column_moments moments;
-    FSP_TRY(column_moments_of(run, data, &moments));
-    *span = (data_span){.data = data, .mean = moments.means, .scatter = moments.scatter};
+    if (scans)
+        return lanczos_eigen(run, (symmetric_operator){size, span, add_gram_product}, request,
+                             budget, pairs);
     symmetric_operator scatter = {data->features, span, add_scatter_product};
-    return lanczos_eigen(run, scatter, (eigen_request){count, share * span->scatter}, budget,
-                         pairs);
+    FSP_TRY(lanczos_eigen(run, scatter, request, budget, pairs));
+    span->wide &= !pairs->values; /* these are among the features already */
+    return FSP_OK;
+}
+
+static fsp_status find_pairs(fsp_run *run, data_span *span, eigen_request request,
+                             eigenpairs *pairs)
+{
+    const fsp_data *data = span->data;
+    FSP_TRY(axes_by_products(run, span, request, pairs));
+    if (pairs->values)
+        return FSP_OK;
+    if (scanning_is_cheaper(data) && min_size(data->rows, data->features) > 2 * LARGE_SPARSE_SIDE)
+        return run_fail(run, FSP_ERROR_DATA,
+                        "%zu components of sparse data this large are too many, or too alike in "
+                        "variance, to tell apart; ask for fewer, or put a selector first",
+                        request.count);
+    FSP_TRY(span_form_gram(run, span));
+    return leading_eigen(run, span->gram, request, pairs);
 }
 
 fsp_status principal_axes_of(fsp_run *run, const fsp_data *data, size_t count, double share,
                              principal_axes *result)
 {
     data_span span;
-    eigenpairs pairs;
-    FSP_TRY(axes_by_products(run, data, count, share, &span, &pairs));
-    if (!pairs.values) {
-        FSP_TRY(span_of(run, data, &span));
-        FSP_TRY(
-            leading_eigen(run, span.gram, (eigen_request){count, share * span.scatter}, &pairs));
-    }
+    eigenpairs pairs = {0};
+    bool caps = share > 0 && scanning_is_cheaper(data) &&
+                min_size(data->rows, data->features) > LARGE_SPARSE_SIDE;
+    count += caps ? MOST_FOR_SHARE - 1 : 0;
+    FSP_TRY(span_claim(run, data, 0, min_size(count, span_largest_rank(data))));
+    FSP_TRY(span_begin(run, data, &span));
+    if (span.scatter > 0)
+        FSP_TRY(find_pairs(run, &span, (eigen_request){count, caps ? 0 : share * span.scatter},
+                           &pairs));
     span_drop_null_pairs(&span, &pairs);
-    *result = (principal_axes){span.mean, span.scatter, pairs.values, {0}};
+    *result = (principal_axes){span.mean, span.scatter, pairs.values,
+                               matrix_of(NULL, 0, data->features), false};
+    if (!pairs.vectors.rows)
+        return FSP_OK;
+    double held = 0;
+    for (size_t k = 0; k < pairs.vectors.rows; k++)
+        held += pairs.values[k];
+    result->capped = caps && pairs.vectors.rows == count && held < share * span.scatter;
     FSP_TRY(span_directions(run, &span, pairs.vectors, &result->axes));
     orient_directions(result->axes, true);
     return FSP_OK;

@@ -7,10 +7,12 @@ typedef struct principal_axes {
     double *mean, scatter; /* as in data_span */
     double *scatters;      /* along each axis, largest first */
     matrix axes;           /* one per row, of length 1, signed by orient_directions */
+    bool capped;           /* they fall short of the share */
 } principal_axes;
 
 /* At least `count` axes, and enough to hold `share` of the scatter, but no more than the rank,
- * which is 0 for constant data. In scratch. */
+ * which is 0 for constant data. Axes are dense, so of large sparse data a share takes at most 100
+ * beyond `count` - 1. In scratch. */
 FSP_MUST_USE fsp_status principal_axes_of(fsp_run *run, const fsp_data *data, size_t count,
                                           double share, principal_axes *result);
 

@@ -5,7 +5,8 @@
  * Write Sb = B'B, with a row sqrt(n_k) (mean_k - mean) per class, and Z = B inverse(St + g I). Each
  * eigenpair (p, v) of the c x c matrix Z B' gives a direction w = v'Z with ratio p / (1 - p), and
  * w'(Sw + g I) w = p (1 - p). For wide data B = H X and Z = H inverse(X X' + g I) X, where H holds
- * the centred class indicators. O(n d min(n, d)) time.
+ * the centred class indicators. O(n d min(n, d)) time. Where the Gram matrix is large and costs
+ * more, conjugate gradients find Z, and r counts the distinct rows or columns.
  *
  * Fisherfaces (Belhumeur, Hespanha and Kriegman, 1997) has no ridge, and inverts St on its first
  * n - c principal axes alone; on c - 1 if that is more. */
@@ -15,6 +16,7 @@
 #include "methods/project/axes.h"
 #include "methods/project/class_targets.h"
 #include "pipeline/interface/linear.h"
+#include "solvers/conjugate_gradients.h"
 
 #include <string.h>
 
@@ -39,6 +41,8 @@ static const param entries[] = {
 
 /* Keeps a Cholesky factorisation clear of rounding error, as a share of the diagonal. */
 static const double least_ridge = 1e-10;
+
+enum { SMALL_GRAM = 2048 };
 
 /* What all candidates share. */
 typedef struct lda_problem {
@@ -90,10 +94,11 @@ static fsp_status shorten_between(fsp_run *run, matrix *between)
     return FSP_OK;
 }
 
-static fsp_status pose_problem(fsp_run *run, const fsp_data *train, lda_problem *problem)
+static fsp_status pose_problem(fsp_run *run, const fsp_data *train, bool iterates,
+                               lda_problem *problem)
 {
     class_moments moments;
-    FSP_TRY(span_of(run, train, &problem->span));
+    FSP_TRY((iterates ? span_begin : span_of)(run, train, &problem->span));
     FSP_TRY(class_moments_of(run, train, &moments));
     for (size_t label = 0; label < train->classes; label++)
         problem->classes += moments.sizes[label] > 0;
@@ -115,7 +120,8 @@ static fsp_status find_ridge_unit(fsp_run *run, lda_problem *problem)
     const data_span *span = &problem->span;
     double negligible = NEGLIGIBLE_SCATTER * span->scatter;
     size_t rank;
-    FSP_TRY(semidefinite_rank(run, span->gram, negligible, &rank));
+    FSP_TRY(span->gram.values ? semidefinite_rank(run, span->gram, negligible, &rank)
+                              : span_distinct_rank(run, span, &rank));
     rank = max_size(1, min_size(rank, span_largest_rank(span->data)));
     problem->ridge_unit =
         (problem->within > negligible ? problem->within : span->scatter) / (double)rank;
@@ -163,13 +169,22 @@ static fsp_status regress(fsp_run *run, const lda_problem *problem, const lda_pa
 {
     data_span span = problem->span;
     matrix solved = problem->targets;
-    if (!last)
+    double ridge = params->shrinkage * problem->ridge_unit;
+    if (!span.gram.values) {
+        /* The ridge is 0 for constant data alone, where any other gives the same Z = 0. */
+        FSP_TRY(
+            conjugate_gradients(run, &span, ridge > 0 ? ridge : 1, problem->between, regression));
+        if (regression->values)
+            return FSP_OK;
+        FSP_TRY(span_form_gram(run, &span));
+    } else if (!last) {
         TRY_COPY(run, &run->scratch, span.gram.values, span.gram.values,
                  span.gram.rows * span.gram.stride);
+    }
     TRY_COPY(run, &run->scratch, solved.values, solved.values, solved.rows * solved.stride);
     FSP_TRY(params->method == LDA_FISHERFACES
                 ? solve_truncated(run, &span, problem->classes, solved)
-                : solve_shrunk(run, &span, params->shrinkage * problem->ridge_unit, solved));
+                : solve_shrunk(run, &span, ridge, solved));
     return span_directions(run, &span, solved, regression);
 }
 
@@ -253,14 +268,20 @@ static fsp_status fit_many(fsp_run *run, const stage_candidate *candidates, size
                            const fsp_data *train)
 {
     bool finds_rank = false; /* on a copy of the Gram matrix */
+    /* Only the Gram matrix tells the exact rank, so a small one is formed whatever it saves. */
+    bool iterates = min_size(train->rows, train->features) > SMALL_GRAM &&
+                    iteration_may_be_cheaper(train, count, train->classes);
     for (size_t i = 0; i < count; i++) {
         const lda_params *params = candidates[i].params;
         FSP_TRY(check_components(run, params->components, train));
-        finds_rank |= params->method == LDA_SHRUNK && params->shrinkage > 0;
+        bool has_ridge = params->method == LDA_SHRUNK && params->shrinkage > 0;
+        finds_rank |= has_ridge;
+        iterates &= has_ridge;
     }
-    FSP_TRY(span_claim(run, train, 1 + finds_rank, 3 * train->classes)); /* moments and B */
+    FSP_TRY(span_claim(run, train, iterates ? 0 : 1 + finds_rank,
+                       3 * train->classes)); /* moments and B */
     lda_problem problem = {0};
-    FSP_TRY(pose_problem(run, train, &problem));
+    FSP_TRY(pose_problem(run, train, iterates, &problem));
     for (size_t i = 0; i < count; i++)
         if (!candidates[i].state->array_count)
             FSP_TRY(fit_alike(run, &problem, candidates + i, count - i));
@@ -273,6 +294,7 @@ const fsp_stage lda_stage = {
     .role = STAGE_PROJECT,
     .needs = FSP_NEEDS_LABELS,
     .params = &(const param_table){sizeof(lda_params), entries},
+    .takes = TAKES_FLOATS | TAKES_SPARSE,
     .fit_many = fit_many,
     .validate = linear_validate,
     .apply = linear_apply,

@@ -232,6 +232,7 @@ const fsp_stage lddr_stage = {
     .role = STAGE_PROJECT,
     .needs = FSP_NEEDS_LABELS,
     .params = &(const param_table){sizeof(lddr_params), entries},
+    .takes = TAKES_FLOATS | TAKES_SPARSE,
     .fit_many = fit_many,
     .validate = linear_validate,
     .apply = linear_apply,

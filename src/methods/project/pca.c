@@ -1,7 +1,8 @@
 /* Principal component analysis: the leading eigenvectors of the covariance X'X / (n - 1), X
  * centred. `variance` keeps the fewest whose eigenvalues reach that share of the total, the skipped
  * ones included; `components` counts those after the skipped. Whitening gives each output
- * variance 1. O(n d min(n, d)) time, and min(n, d)^2 memory beside the components. */
+ * variance 1. O(n d min(n, d)) time, and min(n, d)^2 memory beside the components;
+ * a few components take only products with X. */
 #include "methods/project/axes.h"
 #include "pipeline/interface/linear.h"
 
@@ -48,6 +49,11 @@ static fsp_status count_kept(fsp_run *run, const pca_params *params, const princ
     *kept = end ? end - params->skip : 0;
     if (!end)
         return state_note(run, state, "the data is constant, so the one output is always 0");
+    if (found->capped && !params->components && end == found->axes.rows)
+        return state_note(run, state,
+                          "kept %zu components, the most that a variance takes from large sparse "
+                          "data; give components for more",
+                          *kept);
     if (*kept < params->components)
         return state_note(run, state, "the data's rank allows fewer components than asked for");
     return FSP_OK;
@@ -99,6 +105,7 @@ const fsp_stage pca_stage = {
     .summary = "Project on the directions of largest variance (Eigenfaces)",
     .role = STAGE_PROJECT,
     .params = &(const param_table){sizeof(pca_params), entries},
+    .takes = TAKES_FLOATS | TAKES_SPARSE,
     .fit_many = fit_many,
     .validate = linear_validate,
     .apply = linear_apply,

@@ -1,12 +1,14 @@
 /* Ridge regression of the class targets H on the centred data X: the W that minimises
  * |X W - H|^2 + r |W|^2, where r is `penalty` times the mean diagonal of X X'. It is
- * X' inverse(X X' + r I) H for wide data, and inverse(X'X + r I) X'H otherwise. */
-#include "data/moments.h"
+ * X' inverse(X X' + r I) H for wide data, and inverse(X'X + r I) X'H otherwise, or by
+ * conjugate gradients where the Gram matrix would cost more. */
+#include "data/class_moments.h"
 #include "linalg/triangles.h"
 #include "methods/project/class_targets.h"
 #include "pipeline/interface/linear.h"
-#include "solvers/span.h"
+#include "solvers/conjugate_gradients.h"
 
+#include <math.h>
 #include <string.h>
 
 typedef struct ridge_params {
@@ -19,41 +21,56 @@ static const param entries[] = {
     {0},
 };
 
-/* H'X without H: as X's columns sum to zero, row k is sqrt(n / n_k) times the sum over class k. */
+/* H'X without H: row k is sqrt(n n_k) times the centred mean of class k. */
 static fsp_status targets_times_data(fsp_run *run, const data_span *span, matrix *sides)
 {
-    const fsp_data *train = span->data;
-    size_t *sizes, present;
-    double *centred, *sums;
-    FSP_TRY(data_class_sizes(run, train, &sizes, &present));
-    TRY_SCRATCH(run, centred, train->features);
-    TRY_SCRATCH_ZEROS(run, sums, train->classes * train->features);
-    *sides = matrix_of(sums, train->classes, train->features);
-    for (size_t i = 0; i < train->rows; i++) {
-        size_t label = (size_t)train->labels[i];
-        double *sum = matrix_row(*sides, label);
-        double weight = sqrt((double)train->rows / (double)sizes[label]);
-        centre_row(train, i, span->mean, centred);
-        for (size_t j = 0; j < train->features; j++)
-            sum[j] += weight * centred[j];
+    class_moments moments;
+    FSP_TRY(class_moments_of(run, span->data, &moments));
+    *sides = moments.means;
+    for (size_t k = 0; k < sides->rows; k++) {
+        double *row = matrix_row(*sides, k);
+        double weight = sqrt((double)span->data->rows * (double)moments.sizes[k]);
+        for (size_t j = 0; j < sides->columns; j++)
+            row[j] = weight * (row[j] - span->mean[j]);
     }
     return FSP_OK;
 }
 
-static fsp_status solve(fsp_run *run, const data_span *span, const stage_candidate *candidate)
+static double ridge_of(const data_span *span, const ridge_params *params)
 {
-    const ridge_params *params = candidate->params;
-    matrix system = span->gram, sides, directions, components;
-    TRY_COPY(run, &run->scratch, system.values, span->gram.values, system.rows * system.stride);
-    for (size_t i = 0; i < system.rows; i++)
-        matrix_row(system, i)[i] += params->penalty * span->scatter / (double)span->data->rows;
-    if (!cholesky_factor(run, system))
+    return params->penalty * span->scatter / (double)span->data->rows;
+}
+
+static fsp_status solve_by_gram(fsp_run *run, data_span span, const ridge_params *params,
+                                matrix *directions)
+{
+    matrix sides;
+    if (span.gram.values) /* other candidates share it */
+        TRY_COPY(run, &run->scratch, span.gram.values, span.gram.values,
+                 span.gram.rows * span.gram.stride);
+    else
+        FSP_TRY(span_form_gram(run, &span));
+    for (size_t i = 0; i < span.gram.rows; i++)
+        matrix_row(span.gram, i)[i] += ridge_of(&span, params);
+    if (!cholesky_factor(run, span.gram))
         return run_fail(run, FSP_ERROR_DATA, "a penalty of %g is too small for this data; raise it",
                         params->penalty);
-    FSP_TRY(span->wide ? class_targets_by_class(run, span->data, 1, &sides)
-                       : targets_times_data(run, span, &sides));
-    cholesky_solve_rows(run, system, sides);
-    FSP_TRY(span_directions(run, span, sides, &directions));
+    FSP_TRY(span.wide ? class_targets_by_class(run, span.data, 1, &sides)
+                      : targets_times_data(run, &span, &sides));
+    cholesky_solve_rows(run, span.gram, sides);
+    return span_directions(run, &span, sides, directions);
+}
+
+static fsp_status solve(fsp_run *run, const data_span *span, const stage_candidate *candidate)
+{
+    matrix sides, directions = {0}, components;
+    if (!span->gram.values) {
+        FSP_TRY(targets_times_data(run, span, &sides));
+        FSP_TRY(
+            conjugate_gradients(run, span, ridge_of(span, candidate->params), sides, &directions));
+    }
+    if (!directions.values)
+        FSP_TRY(solve_by_gram(run, *span, candidate->params, &directions));
     FSP_TRY(linear_add(run, candidate->state, span->mean, directions.rows, &components));
     memcpy(components.values, directions.values,
            directions.rows * directions.columns * sizeof *directions.values);
@@ -64,10 +81,13 @@ static fsp_status fit_many(fsp_run *run, const stage_candidate *candidates, size
                            const fsp_data *train)
 {
     data_span span;
-    FSP_TRY(span_claim(run, train, 2, 2 * train->classes));
-    FSP_TRY(span_of(run, train, &span));
+    bool iterates = iteration_may_be_cheaper(train, count, train->classes);
+    FSP_TRY(span_claim(run, train, iterates ? 0 : 2, 2 * train->classes));
+    FSP_TRY(span_begin(run, train, &span));
     if (span.scatter == 0)
         return run_fail(run, FSP_ERROR_DATA, "all training samples are the same");
+    if (!iterates)
+        FSP_TRY(span_form_gram(run, &span));
     for (size_t i = 0; i < count; i++) {
         arena mark = run->scratch;
         FSP_TRY(solve(run, &span, &candidates[i]));
@@ -83,6 +103,7 @@ const fsp_stage ridge_stage = {
     .role = STAGE_PROJECT,
     .needs = FSP_NEEDS_LABELS,
     .params = &(const param_table){sizeof(ridge_params), entries},
+    .takes = TAKES_FLOATS | TAKES_SPARSE,
     .fit_many = fit_many,
     .validate = linear_validate,
     .apply = linear_apply,

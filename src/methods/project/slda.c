@@ -13,6 +13,7 @@
 #include "methods/project/penalty_checks.h"
 #include "pipeline/interface/linear.h"
 #include "solvers/lasso/lasso.h"
+#include "solvers/lasso/row_lasso.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -40,8 +41,9 @@ typedef struct request {
 } request;
 
 typedef struct path {
-    lasso_problem problem;
-    request *requests; /* by falling mu, so that each starts from the one before */
+    const regression *fit;
+    lasso_problem problem; /* unless the design is scanned */
+    request *requests;     /* by falling mu, so that each starts from the one before */
     size_t count;
 } path;
 
@@ -116,6 +118,29 @@ static fsp_status solve_direction(fsp_run *run, void *shared, size_t direction)
     return FSP_OK;
 }
 
+/* That solver keeps X'X or X whole. This one keeps neither, and with one output solves the same. */
+static fsp_status scan_direction(fsp_run *run, void *shared, size_t direction)
+{
+    const path *along = shared;
+    design *x;
+    matrix target;
+    regression one;
+    row_lasso solver;
+    FSP_TRY(design_share(run, along->fit->x, &x));
+    FSP_TRY(matrix_new_transpose(run, matrix_columns(along->fit->targets, direction, 1), &target));
+    FSP_TRY(regression_new(run, x, matrix_of(target.values, target.columns, 1), &one));
+    FSP_TRY(row_lasso_new(run, &one, &solver));
+    for (request *at = along->requests; at < along->requests + along->count; at++) {
+        progress_scope outer = progress_enter(run, 1 / (double)along->count);
+        FSP_TRY(row_lasso_solve(run, &solver, (row_penalty){at->mu, 0}, at->tol,
+                                matrix_rows(at->components, direction, 1)));
+        FSP_TRY(progress_leave(run, outer));
+        at->objectives[direction] = solver.objective;
+        at->bounds[direction] = (1 - solver.gap) * solver.objective;
+    }
+    return FSP_OK;
+}
+
 static fsp_status report(fsp_run *run, const request *solved)
 {
     fsp_state *state = solved->state;
@@ -152,14 +177,16 @@ static fsp_status fit_many(fsp_run *run, const stage_candidate *candidates, size
     FSP_TRY(turn_to_principal_axes(run, &fit));
     double largest_mu = largest_correlation(fit.correlations);
 
-    path along = {.count = count};
+    path along = {.fit = &fit, .count = count};
     TRY_SCRATCH(run, along.requests, count);
     for (size_t i = 0; i < count; i++)
         FSP_TRY(read_request(run, &fit, largest_mu, candidates[i], &along.requests[i]));
     qsort(along.requests, count, sizeof *along.requests, by_falling_mu);
 
-    FSP_TRY(lasso_problem_new(run, &fit, &along.problem));
-    FSP_TRY(parallel_tasks(run, targets.columns, solve_direction, &along));
+    if (!x->scanned)
+        FSP_TRY(lasso_problem_new(run, &fit, &along.problem));
+    FSP_TRY(parallel_tasks(run, targets.columns, x->scanned ? scan_direction : solve_direction,
+                           &along));
     for (size_t i = 0; i < count; i++)
         FSP_TRY(report(run, &along.requests[i]));
     return FSP_OK;
@@ -171,6 +198,7 @@ const fsp_stage slda_stage = {
     .role = STAGE_PROJECT,
     .needs = FSP_NEEDS_LABELS,
     .params = &(const param_table){sizeof(slda_params), entries},
+    .takes = TAKES_FLOATS | TAKES_SPARSE,
     .fit_many = fit_many,
     .validate = linear_validate,
     .apply = linear_apply,

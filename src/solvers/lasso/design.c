@@ -1,8 +1,9 @@
 #include "solvers/lasso/design.h"
 
 #include "base/parallel.h"
-#include "data/moments.h"
+#include "kernels/vector.h"
 #include "linalg/sums.h"
+#include "solvers/span.h"
 
 #include <string.h>
 
@@ -11,20 +12,44 @@ static void release_cache(void *handle)
     arena_free(&((design *)handle)->gram_memory);
 }
 
+fsp_status design_share(fsp_run *run, const design *x, design **result)
+{
+    design *shared;
+    TRY_SCRATCH(run, shared, 1);
+    *shared = (design){x->data, x->centred, x->scanned, x->means, .squares = x->squares};
+    FSP_TRY(arena_adopt(run, &run->scratch, shared, release_cache));
+    TRY_SCRATCH(run, shared->cached.indices, x->data->features);
+    TRY_SCRATCH(run, shared->places, x->data->features);
+    memset(shared->places, -1, x->data->features * sizeof *shared->places);
+    *result = shared;
+    return FSP_OK;
+}
+
 fsp_status design_new(fsp_run *run, const fsp_data *data, design **result)
 {
-    design *x;
-    TRY_SCRATCH_ZEROS(run, x, 1);
-    FSP_TRY(arena_adopt(run, &run->scratch, x, release_cache));
-    x->data = data;
-    TRY_SCRATCH(run, x->cached.indices, data->features);
-    TRY_SCRATCH(run, x->places, data->features);
-    memset(x->places, -1, data->features * sizeof *x->places);
-    column_moments moments;
-    FSP_TRY(column_moments_of(run, data, &moments));
-    x->means = moments.means;
-    x->squares = moments.squares;
-    *result = x;
+    data_span span;
+    FSP_TRY(span_begin(run, data, &span));
+    span.x.in_doubles = true; /* the gap is a small difference */
+    design x = {data, span.x, scanning_is_cheaper(data), span.mean, .squares = span.squares};
+    return design_share(run, &x, result);
+}
+
+fsp_status design_part(fsp_run *run, const design *x, column_set columns, design **result)
+{
+    fsp_data *part;
+    TRY_SCRATCH(run, part, 1);
+    *part = (fsp_data){.rows = x->data->rows, .features = columns.count};
+    if (data_is_sparse(x->data)) {
+        fsp_status status = data_gather_columns(run, x->data, columns.indices, part);
+        arena_move(&run->scratch, &part->memory);
+        FSP_TRY(status);
+    } else {
+        matrix centred;
+        FSP_TRY(design_gather(run, x, columns, &centred));
+        part->reals = centred.values;
+    }
+    FSP_TRY(design_new(run, part, result));
+    (*result)->scanned = false;
     return FSP_OK;
 }
 
@@ -34,11 +59,14 @@ static void centre_columns(const design *x, size_t first_row, column_set columns
     for (size_t i = 0; i < tile.rows; i++) {
         size_t start = (first_row + i) * data->features;
         double *centred = matrix_row(tile, i);
-        for (size_t j = 0; j < columns.count; j++) {
-            size_t at = start + (size_t)columns.indices[j];
-            centred[j] =
-                (data->reals ? data->reals[at] : data->bytes[at]) - x->means[columns.indices[j]];
-        }
+        if (data_is_sparse(data))
+            for (size_t j = 0; j < columns.count; j++)
+                centred_block(&x->centred, first_row + i, (size_t)columns.indices[j],
+                              matrix_of(centred + j, 1, 1));
+        else
+            for (size_t j = 0; j < columns.count; j++)
+                centred[j] = data_value_at(data, start + (size_t)columns.indices[j]) -
+                             x->means[columns.indices[j]];
     }
 }
 
@@ -73,9 +101,26 @@ static fsp_status subtract_rows(fsp_run *run, void *shared, size_t begin, size_t
     return FSP_OK;
 }
 
+static fsp_status subtract_by_scan(fsp_run *run, const design *x, column_set columns,
+                                   matrix weights, matrix residuals)
+{
+    matrix all = matrix_of(NULL, x->data->features, weights.columns), fitted;
+    TRY_SCRATCH_ZEROS(run, all.values, all.rows * all.columns);
+    for (size_t j = 0; j < columns.count; j++)
+        memcpy(matrix_row(all, (size_t)columns.indices[j]), matrix_row(weights, j),
+               all.columns * sizeof *all.values);
+    FSP_TRY(matrix_new(run, residuals.rows, residuals.columns, &fitted));
+    FSP_TRY(centred_times(run, &x->centred, all, fitted));
+    for (size_t i = 0; i < residuals.rows; i++)
+        add_multiple(-1, matrix_row(fitted, i), fitted.columns, matrix_row(residuals, i));
+    return FSP_OK;
+}
+
 fsp_status design_subtract(fsp_run *run, const design *x, column_set columns, matrix weights,
                            matrix residuals)
 {
+    if (scanning_is_cheaper(x->data))
+        return subtract_by_scan(run, x, columns, weights, residuals);
     column_job job = {x, columns, weights, residuals};
     size_t grain = max_size(32, grain_for(columns.count));
     return parallel_for(run, residuals.rows, grain, subtract_rows, &job);
@@ -109,6 +154,13 @@ static fsp_status extend_cache(fsp_run *run, design *x, size_t known)
     x->gram = matrix_of(NULL, size, size);
     TRY_ALLOC(run, &x->gram_memory, x->gram.values, size * size);
 
+    if (scanning_is_cheaper(x->data)) {
+        design *part;
+        FSP_TRY(design_part(run, x, x->cached, &part));
+        FSP_TRY(centred_gram(run, &part->centred, false, x->gram));
+        arena_rewind(&run->scratch, mark);
+        return FSP_OK;
+    }
     FSP_TRY(matrix_sum(run, x->data->rows, max_size(512, grain_for(size)), add_new_products, x,
                        matrix_rows(x->gram, known, added)));
     for (size_t i = 0; i < known; i++) {

@@ -2,8 +2,7 @@
  * only those entries of X'X are computed and kept that a solver asks for. */
 #pragma once
 
-#include "data/data.h"
-#include "linalg/linalg.h"
+#include "data/products.h"
 
 typedef struct column_set {
     int32_t *indices;
@@ -12,6 +11,8 @@ typedef struct column_set {
 
 typedef struct design {
     const fsp_data *data;
+    centred_data centred;
+    bool scanned;            /* its columns are short enough for coordinate descent to go first */
     double *means, *squares; /* by column: the data's mean, and the squared length in X */
 
     column_set cached; /* the columns that `gram` covers, in its order */
@@ -22,6 +23,11 @@ typedef struct design {
 
 /* In scratch. Borrows the data. */
 FSP_MUST_USE fsp_status design_new(fsp_run *run, const fsp_data *data, design **result);
+/* The same X with an empty cache of its own, for another thread. In scratch. */
+FSP_MUST_USE fsp_status design_share(fsp_run *run, const design *x, design **result);
+/* A copy of some columns, in scratch. */
+FSP_MUST_USE fsp_status design_part(fsp_run *run, const design *x, column_set columns,
+                                    design **result);
 
 /* The given columns of X, in scratch. */
 FSP_MUST_USE fsp_status design_gather(fsp_run *run, const design *x, column_set columns,

@@ -12,7 +12,10 @@
  * A step linearises those conditions on a working set: the features in use and those that violate
  * theirs most. It solves the linear ones roughly, keeping e >= 0, and is halved until f falls.
  * The residual, shrunk until no pull exceeds mu, is a dual point that bounds the distance to the
- * optimum; the ridge counts as extra rows of X. */
+ * optimum; the ridge counts as extra rows of X.
+ *
+ * A step takes the cube of the working set's size. Where the columns are short, coordinate descent
+ * goes first, and these steps finish only what it finds hard. */
 #include "solvers/lasso/row_lasso.h"
 
 #include "base/sort.h"
@@ -59,6 +62,9 @@ static double measure_pulls(row_lasso *solver, matrix pulls)
 void row_lasso_reset(row_lasso *solver)
 {
     memset(solver->norms, 0, feature_count(solver) * sizeof *solver->norms);
+    if (solver->weights.values)
+        memset(solver->weights.values, 0,
+               solver->weights.rows * solver->weights.columns * sizeof(double));
     solver->selected = 0;
     solver->largest_mu = measure_pulls(solver, solver->problem->correlations);
 }
@@ -68,6 +74,8 @@ fsp_status row_lasso_new(fsp_run *run, const regression *problem, row_lasso *sol
     *solver = (row_lasso){.problem = problem};
     TRY_SCRATCH(run, solver->norms, feature_count(solver));
     TRY_SCRATCH(run, solver->strengths, feature_count(solver));
+    if (problem->x->scanned)
+        FSP_TRY(matrix_new(run, feature_count(solver), problem->targets.columns, &solver->weights));
     row_lasso_reset(solver);
     return FSP_OK;
 }
@@ -315,14 +323,13 @@ static fsp_status try_norms(fsp_run *run, descent *d)
     return shortlist_size(solver) ? solve_on_shortlist(run, d) : newton_step(run, d, &fit, pulls);
 }
 
-fsp_status row_lasso_solve(fsp_run *run, row_lasso *solver, row_penalty penalty, double tolerance,
-                           matrix components)
+static fsp_status solve_by_newton(fsp_run *run, row_lasso *solver, row_penalty penalty,
+                                  double tolerance, matrix components)
 {
     descent d = {solver, penalty, tolerance, components, .value = INFINITY, .best_gap = 1};
     arena start = run->scratch;
     TRY_COPY(run, &run->scratch, d.trial, solver->norms, feature_count(solver));
     arena mark = run->scratch;
-    solver->iterations = 0;
     if (shortlist_size(solver))
         FSP_TRY(solve_on_shortlist(run, &d));
     else if (!solver->selected)
@@ -338,4 +345,32 @@ fsp_status row_lasso_solve(fsp_run *run, row_lasso *solver, row_penalty penalty,
                         "mu = %g is too near 0 or %g to be solved in double precision", penalty.mu,
                         solver->largest_mu);
     return FSP_OK;
+}
+
+static fsp_status solve_by_coordinates(fsp_run *run, row_lasso *solver, row_penalty penalty,
+                                       double tolerance, size_t sweeps, matrix components)
+{
+    coordinate_solution found = {solver->weights, solver->norms, .strengths = solver->strengths};
+    FSP_TRY(coordinate_descent(run, solver->problem, penalty, tolerance, sweeps, &found));
+    solver->selected = found.selected;
+    solver->iterations += found.sweeps;
+    solver->objective = found.objective;
+    solver->gap = found.gap;
+    matrix_transpose(solver->weights, components);
+    return FSP_OK;
+}
+
+fsp_status row_lasso_solve(fsp_run *run, row_lasso *solver, row_penalty penalty, double tolerance,
+                           matrix components)
+{
+    const size_t usual_sweeps = 1000, most_sweeps = 10000, most_for_newton = 1500;
+    solver->iterations = 0;
+    if (solver->problem->x->scanned) {
+        FSP_TRY(solve_by_coordinates(run, solver, penalty, tolerance, usual_sweeps, components));
+        if (solver->gap <= tolerance)
+            return FSP_OK;
+        if (min_size(solver->selected, solver->problem->targets.rows) > most_for_newton)
+            return solve_by_coordinates(run, solver, penalty, tolerance, most_sweeps, components);
+    }
+    return solve_by_newton(run, solver, penalty, tolerance, components);
 }

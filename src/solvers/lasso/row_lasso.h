@@ -2,12 +2,7 @@
  * feature j. With one column of targets this is the lasso or the elastic net. */
 #pragma once
 
-#include "solvers/lasso/scaled_ridge.h"
-
-typedef struct row_penalty {
-    double mu; /* above 0 and below largest_mu */
-    double ridge;
-} row_penalty;
+#include "solvers/lasso/coordinate_descent.h"
 
 typedef struct row_lasso {
     const regression *problem;
@@ -16,6 +11,7 @@ typedef struct row_lasso {
     /* The latest solution, from which the next one starts. */
     double *norms;     /* of the rows of W, as far as it has converged */
     double *strengths; /* the norm of each feature's pull: at the optimum, mu where w_j is not 0 */
+    matrix weights;    /* W as coordinate descent left it, if the design is scanned */
     size_t selected;   /* rows that are not zero */
     size_t iterations;
     double objective;

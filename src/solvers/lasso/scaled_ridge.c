@@ -2,7 +2,6 @@
 
 #include "kernels/kernels.h"
 #include "linalg/triangles.h"
-#include "solvers/span.h"
 
 #include <math.h>
 #include <string.h>
@@ -13,19 +12,14 @@ fsp_status regression_new(fsp_run *run, design *x, matrix targets, regression *p
     problem->target_square =
         kernels()->vector->dot(targets.values, targets.values, targets.rows * targets.columns);
     FSP_TRY(matrix_new(run, targets.columns, x->data->features, &problem->correlations));
-    return combine_centred_rows(run, x->data, x->means, transposed(targets), problem->correlations);
+    return centred_combine_rows(run, &x->centred, transposed(targets), problem->correlations);
 }
 
 fsp_status regression_part(fsp_run *run, const regression *whole, column_set columns,
                            regression *part)
 {
-    matrix values;
-    fsp_data *data;
     design *x;
-    FSP_TRY(design_gather(run, whole->x, columns, &values));
-    TRY_SCRATCH(run, data, 1);
-    *data = (fsp_data){.rows = values.rows, .features = values.columns, .reals = values.values};
-    FSP_TRY(design_new(run, data, &x));
+    FSP_TRY(design_part(run, whole->x, columns, &x));
     return regression_new(run, x, whole->targets, part);
 }
 
@@ -137,8 +131,7 @@ static fsp_status correlate_through_data(fsp_run *run, const regression *problem
     matrix residuals;
     FSP_TRY(copy_targets(run, problem, &residuals));
     FSP_TRY(design_subtract(run, problem->x, fit->support, fit->weights, residuals));
-    return combine_centred_rows(run, problem->x->data, problem->x->means, transposed(residuals),
-                                pulls);
+    return centred_combine_rows(run, &problem->x->centred, transposed(residuals), pulls);
 }
 
 fsp_status scaled_ridge_pulls(fsp_run *run, const regression *problem, const scaled_ridge *fit,
