@@ -33,7 +33,7 @@ fsp_status centred_prepare(fsp_run *run, const fsp_data *data, const double *ori
     return data_is_sparse(data) ? data_by_columns(run, data, &x->by_columns) : FSP_OK;
 }
 
-centred_data centred_rows(const centred_data *x, size_t first, size_t count)
+centred_data centred_slice(const centred_data *x, size_t first, size_t count)
 {
     centred_data rows = *x;
     rows.values = data_slice(&x->values, first, count);

@@ -27,7 +27,7 @@ FSP_MUST_USE fsp_status centred_view(fsp_run *run, const fsp_data *data, const d
 FSP_MUST_USE fsp_status centred_prepare(fsp_run *run, const fsp_data *data, const double *origin,
                                         centred_data *x);
 /* A view of consecutive rows, as if from centred_view. */
-centred_data centred_rows(const centred_data *x, size_t first, size_t count);
+centred_data centred_slice(const centred_data *x, size_t first, size_t count);
 
 /* result = (X - origin) B. B may be transposed, though sparse data then needs a copy of it. */
 FSP_MUST_USE fsp_status centred_times(fsp_run *run, const centred_data *x, matrix b, matrix result);

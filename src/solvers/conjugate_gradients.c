@@ -91,7 +91,6 @@ fsp_status conjugate_gradients(fsp_run *run, const data_span *span, double ridge
                                matrix *result)
 {
     iteration it = {.x = span->x, .ridge = ridge};
-    it.x.in_doubles = true;
     FSP_TRY(matrix_new(run, b.rows, b.columns, result));
     TRY_SCRATCH(run, it.inverse_diagonal, b.columns);
     for (size_t j = 0; j < b.columns; j++)

@@ -99,7 +99,9 @@ fsp_status span_begin(fsp_run *run, const fsp_data *data, data_span *span)
                         .squares = moments.squares,
                         .wide = data->rows < data->features,
                         .scatter = moments.scatter};
-    return centred_prepare(run, data, span->mean, &span->x);
+    FSP_TRY(centred_prepare(run, data, span->mean, &span->x));
+    span->x.in_doubles = true; /* solving a system magnifies rounding */
+    return FSP_OK;
 }
 
 fsp_status span_form_gram(fsp_run *run, data_span *span)

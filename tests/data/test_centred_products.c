@@ -75,7 +75,7 @@ static void check_form(fsp_data data, size_t width)
         centred_data x;
         assert_ok(centred_prepare(test_run(), &data, origins[o], &x));
         check_products(&x, width, tolerance);
-        x = centred_rows(&x, 2, data.rows - 3);
+        x = centred_slice(&x, 2, data.rows - 3);
         x.in_doubles = true;
         check_products(&x, width, 1e-13);
     }

@@ -29,7 +29,6 @@ fsp_status design_new(fsp_run *run, const fsp_data *data, design **result)
 {
     data_span span;
     FSP_TRY(span_begin(run, data, &span));
-    span.x.in_doubles = true; /* the gap is a small difference */
     design x = {data, span.x, scanning_is_cheaper(data), span.mean, .squares = span.squares};
     return design_share(run, &x, result);
 }
