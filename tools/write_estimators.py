@@ -21,9 +21,10 @@ WIDTH = 96  # of a line in a class, without its indent
 WORDS = {
     "concat", "impute", "unit", "standardize", "discretize", "resize", "illumination", "mirror",
     "shift", "haar", "ridge", "fisher_score", "wrapper", "naive_bayes", "logistic", "tree",
-    "forest", "vote", "embed", "gallery",
+    "forest", "vote", "embed", "gallery", "normalize_total", "tfidf",
+    "variance_threshold", "multinomial_bayes",
 }  # fmt: skip
-SPELLINGS = {"adaboost": "AdaBoost"}
+SPELLINGS = {"adaboost": "AdaBoost", "log1p": "Log1p"}
 RANDOM = {"tree", "adaboost", "forest", "mlp"}
 NEED_NETWORKS = {"embed"}  # so they get no trial fit
 TAKE_IMAGES = {"gallery"}  # and tables too
@@ -36,13 +37,15 @@ ATTRIBUTES = {
     "offsets": "What is added to each class's score before the softmax",
     "variances": "The variance along each component",
     "explained": "The share of the variance that the components hold",
-    "indices": "The features that were kept, best first",
+    "indices": "The features that were kept, best first if the stage ranks them",
     "scores": "The score of each feature in `indices_`",
     "importances": "How much each feature lowers the impurity; also `feature_importances_`",
     "oob_accuracy": "The accuracy on samples that a tree was not grown on",
     "votes": "The weight of each tree",
     "fill": "What stands in for each feature's missing values",
     "edges": "The boundaries between each feature's bins",
+    "total": "What each sample is scaled to sum to",
+    "idf": "Each feature's inverse document frequency",
     "mu": "The penalty that was used, in the data's units",
     "objective": "The value of the objective at the solution",
     "gap": "The relative duality gap that was reached",

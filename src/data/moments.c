@@ -2,6 +2,7 @@
 
 #include "base/parallel.h"
 #include "data/class_moments.h"
+#include "data/values.h"
 
 fsp_status column_moments_of(fsp_run *run, const fsp_data *data, column_moments *result)
 {
@@ -22,6 +23,26 @@ fsp_status column_means(fsp_run *run, const fsp_data *data, double **means)
     column_moments moments;
     FSP_TRY(column_moments_of(run, data, &moments));
     *means = moments.means;
+    return FSP_OK;
+}
+
+fsp_status column_nonzeros(fsp_run *run, const fsp_data *data, size_t **counts)
+{
+    size_t *nonzeros;
+    double *buffer;
+    TRY_SCRATCH(run, nonzeros, data->features);
+    TRY_SCRATCH(run, buffer, data_longest_row(data));
+    /* Every row counts as the fill does, until it stores a value. */
+    for (size_t j = 0; j < data->features; j++)
+        nonzeros[j] = data_fill(data, j) != 0 ? data->rows : 0;
+    for (size_t i = 0; i < data->rows; i++) {
+        stored_row row = data_stored_row(data, i, buffer);
+        for (size_t k = 0; k < row.count; k++) {
+            size_t j = stored_column(row, k);
+            nonzeros[j] = nonzeros[j] + (row.values[k] != 0) - (data_fill(data, j) != 0);
+        }
+    }
+    *counts = nonzeros;
     return FSP_OK;
 }
 

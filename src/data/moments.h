@@ -14,6 +14,8 @@ typedef struct column_moments {
 FSP_MUST_USE fsp_status column_moments_of(fsp_run *run, const fsp_data *data,
                                           column_moments *result);
 FSP_MUST_USE fsp_status column_means(fsp_run *run, const fsp_data *data, double **means);
+/* How many of each column's values are not 0, in scratch. */
+FSP_MUST_USE fsp_status column_nonzeros(fsp_run *run, const fsp_data *data, size_t **counts);
 void centre_row(const fsp_data *data, size_t row, const double *means, double *centred);
 /* The data less `means`, in scratch. */
 FSP_MUST_USE fsp_status centred_matrix(fsp_run *run, const fsp_data *data, const double *means,

@@ -60,6 +60,11 @@ typedef struct stored_row {
     const double *values;
 } stored_row;
 
+static inline size_t stored_column(stored_row row, size_t k)
+{
+    return row.columns ? (size_t)row.columns[k] : k;
+}
+
 /* What a row stores, in time that grows with that alone: in place, or widened into `buffer`, which
  * has room for data_longest_row. */
 stored_row data_stored_row(const fsp_data *data, size_t row, double *buffer);
@@ -98,6 +103,12 @@ enum { TAKES_FLOATS = 1, TAKES_SPARSE = 2 /* of all three types, with or without
  */
 FSP_MUST_USE fsp_status data_in_form(fsp_run *run, const fsp_data *data, unsigned takes,
                                      fsp_data *result);
+
+/* Likewise for code that takes every form but a fill. */
+static inline fsp_status data_without_fill(fsp_run *run, const fsp_data *data, fsp_data *result)
+{
+    return data_in_form(run, data, TAKES_FLOATS | (data->fill ? 0 : TAKES_SPARSE), result);
+}
 
 /* For scanning sparse data by columns: its row j has what column j stores, and as `columns` the
  * rows that store it. The fill stays with the source. In scratch. */

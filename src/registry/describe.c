@@ -30,11 +30,11 @@ static fsp_status describe_param(fsp_run *run, const param_table *table, const p
 static json_t *capabilities(const fsp_stage *stage)
 {
     const char *members = stage->tries_member ? "one" : stage->takes_members ? "many" : "none";
-    return json_pack("{sb sb sb sb sb sb ss}", "needs_labels", stage->needs & FSP_NEEDS_LABELS,
-                     "needs_images", stage->needs & FSP_NEEDS_IMAGES, "fills_missing",
-                     stage->fills_missing, "takes_weights", stage->takes_weights, "keeps_columns",
-                     stage->keeps_columns, "adds_rows", stage->add_rows != NULL, "members",
-                     members);
+    return json_pack("{sb sb sb sb sb sb sb ss}", "needs_labels", stage->needs & FSP_NEEDS_LABELS,
+                     "needs_images", stage->needs & FSP_NEEDS_IMAGES, "needs_nonnegative",
+                     stage->needs & FSP_NEEDS_NONNEGATIVE, "fills_missing", stage->fills_missing,
+                     "takes_weights", stage->takes_weights, "keeps_columns", stage->keeps_columns,
+                     "adds_rows", stage->add_rows != NULL, "members", members);
 }
 
 static fsp_status describe_stage(fsp_run *run, const fsp_stage *stage, json_t *list)

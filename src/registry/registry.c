@@ -9,6 +9,10 @@
     X(unit) \
     X(standardize) \
     X(discretize) \
+    /* prepare counts */ \
+    X(log1p) \
+    X(normalize_total) \
+    X(tfidf) \
     /* prepare images */ \
     X(resize) \
     X(illumination) \
@@ -27,6 +31,7 @@
     X(lddr) \
     X(slda) \
     /* select */ \
+    X(variance_threshold) \
     X(fisher_score) \
     X(ldfs) \
     X(mi) \
@@ -40,6 +45,7 @@
     X(wrapper) \
     /* classify */ \
     X(naive_bayes) \
+    X(multinomial_bayes) \
     X(logistic) \
     X(svm) \
     X(tree) \

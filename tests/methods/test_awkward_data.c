@@ -30,7 +30,8 @@ static json_int_t pick(const json_t *ranked, size_t rank)
 static const char *selecting(const fsp_stage *stage, int count)
 {
     bool sparse = strcmp(stage->name, "lddr") == 0;
-    if (!sparse && stage->role != STAGE_SELECT)
+    bool has_no_count = strcmp(stage->name, "variance_threshold") == 0;
+    if (!sparse && (stage->role != STAGE_SELECT || has_no_count))
         return NULL;
     return test_format("%s(%s%s=%d)", stage->name, stage->tries_member ? "[knn], " : "",
                        sparse ? "features" : "k", count);

@@ -144,6 +144,8 @@ CHECK(takes_fewer_rows_than_features)
 CHECK(takes_one_feature)
 {
     fsp_data *train = blob_data(24, 1, 3, 3, 1);
+    if (stage->needs & FSP_NEEDS_NONNEGATIVE)
+        train = moved_data(train, 1, 100);
     train->width = train->height = 1;
     train->embeddings = stage_data(stage, 24, 1, 3, 1)->embeddings;
     if (strcmp(text, stage->name) == 0 && !(stage->needs & FSP_NEEDS_IMAGES))
@@ -186,7 +188,8 @@ CHECK(treats_every_form_alike)
         if (type != VALUES_REALS)
             assert_forms_agree(stage, text, usual_data(stage, 1), usual_data(stage, 2), type,
                                false);
-        bool signs = type == VALUES_REALS && !(stage->needs & FSP_NEEDS_IMAGES);
+        bool signs =
+            type == VALUES_REALS && !(stage->needs & (FSP_NEEDS_IMAGES | FSP_NEEDS_NONNEGATIVE));
         assert_forms_agree(stage, text, mostly_zeros(stage, 1, signs),
                            mostly_zeros(stage, 2, signs), type, true);
     }
@@ -197,6 +200,23 @@ CHECK(takes_sparse_data_that_is_centred)
     const char *pipeline = test_format("standardize | %s", text);
     assert_forms_agree(stage, pipeline, mostly_zeros(stage, 1, false),
                        mostly_zeros(stage, 2, false), VALUES_REALS, true);
+}
+
+CHECK(refuses_negative_values_only_if_it_says_so)
+{
+    const fsp_data *counts = usual_data(stage, 1);
+    fsp_data *one_negative = usual_data(stage, 1);
+    ((double *)one_negative->reals)[counts->rows * counts->features - 1] = -0.5;
+    const fsp_model *model = fitted(text, counts);
+    for (int sparse = 0; sparse < 2; sparse++) {
+        const fsp_data *data = in_form(one_negative, VALUES_FLOATS, sparse);
+        if (stage->needs & FSP_NEEDS_NONNEGATIVE) {
+            assert_fails(try_fit(text, data, NULL), FSP_ERROR_DATA, "no negative values");
+            assert_fails(try_using(model, data), FSP_ERROR_DATA, "has -0.5");
+        } else {
+            assert_ok(try_using(model, data));
+        }
+    }
 }
 
 CHECK(treats_a_row_as_in_a_batch)
@@ -349,6 +369,7 @@ static const check checks[] = {
     LISTED(takes_one_feature),
     LISTED(treats_every_form_alike),
     LISTED(takes_sparse_data_that_is_centred),
+    LISTED(refuses_negative_values_only_if_it_says_so),
     LISTED(treats_a_row_as_in_a_batch),
     LISTED(fits_candidates_together_as_alone),
     LISTED(is_the_same_after_save_and_load),

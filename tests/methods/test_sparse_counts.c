@@ -87,10 +87,12 @@ static void assert_same_output(const char *pipeline, const fsp_data *train, cons
 
 TEST(outputs_keep_their_form_and_their_values)
 {
-    static const char *const stages[] = {"unit", "standardize", "discretize",
-                                         "discretize(strategy=width, bins=4)", "jmi(k=30)"};
+    static const char *const stages[] = {
+        "unit",      "standardize", "discretize",      "discretize(strategy=width, bins=4)",
+        "jmi(k=30)", "tfidf",       "normalize_total", "variance_threshold(min_samples=4)"};
     for (size_t i = 0; i < COUNT_OF(stages); i++)
         assert_same_output(stages[i], words(1, -1, 1e7), words(2, -1, 1e7));
+    assert_same_output("log1p", words(1, 1, 1e7), words(2, 1, 1e7));
 }
 
 TEST(naive_bayes_scores_alike_in_every_form)
@@ -104,6 +106,44 @@ TEST(naive_bayes_scores_alike_in_every_form)
                      class_scores(fitted(pipelines[i], train), test), ROWS * CLASSES, 1e-5);
 }
 
-RUN_TESTS(TEST_CASE(selectors_pick_alike_in_every_form),
+TEST(a_fill_counts_as_the_values_that_it_stands_for)
+{
+    static const char *const pipelines[] = {
+        "discretize | log1p",
+        "discretize | tfidf",
+        "discretize | normalize_total",
+        "discretize | variance_threshold(min_samples=20)",
+        "standardize | impute",
+        "concat([standardize], [fisher_score(k=9) | pca(components=2)], [discretize])"};
+    const fsp_data *dense = words(1, -1, 0), *sparse = in_form(dense, VALUES_REALS, true);
+    for (size_t i = 0; i < COUNT_OF(pipelines); i++) {
+        const fsp_data *expected = transformed(fitted(pipelines[i], dense), dense);
+        const fsp_data *got = transformed(fitted(pipelines[i], sparse), sparse);
+        assert_int_equal(got->features, expected->features);
+        assert_close(values_of(got), values_of(expected), ROWS * got->features, 1e-6);
+    }
+}
+
+TEST(impute_counts_the_zeros_that_are_not_stored)
+{
+    const double values[] = {NAN, 0, -4, 0, 3, NAN, -2, 0, 0, 0, NAN, 0, 7, 5, 0, NAN, 0, 0, -9, 0};
+    fsp_data *data = in_form(
+        real_data(5, 4, (double[20]){1, 0, 1, 0, 1, 1, 1, 0, 0, 0, 1, 0, 1, 1, 0, 1, 0, 0, 1, 0},
+                  NULL),
+        VALUES_REALS, true);
+    for (size_t k = 0, place = 0; k < COUNT_OF(values); k++)
+        if (values[k] != 0)
+            ((double *)data->reals)[place++] = values[k];
+    data->missing = true;
+    assert_close(fitted_array(fitted("impute", data), 0, "fill")->values, (double[]){1.5, 0, -3, 0},
+                 4, 0);
+    const fsp_model *by_mean = fitted("impute(strategy=mean)", data);
+    assert_close(values_of(transformed(by_mean, data)),
+                 (double[]){2.5, 0, -4, 0, 3, 1.25, -2, 0, 0, 0, -3.75, 0}, 12, 1e-15);
+}
+
+RUN_TESTS(TEST_CASE(a_fill_counts_as_the_values_that_it_stands_for),
+          TEST_CASE(impute_counts_the_zeros_that_are_not_stored),
+          TEST_CASE(selectors_pick_alike_in_every_form),
           TEST_CASE(outputs_keep_their_form_and_their_values),
           TEST_CASE(naive_bayes_scores_alike_in_every_form))

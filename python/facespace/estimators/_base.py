@@ -10,7 +10,7 @@ from sklearn.base import BaseEstimator, ClassifierMixin, OneToOneFeatureMixin, T
 from sklearn.exceptions import NotFittedError
 from sklearn.feature_selection import SelectorMixin
 from sklearn.utils import Tags
-from sklearn.utils.validation import validate_data
+from sklearn.utils.validation import check_non_negative, validate_data
 
 from .._arrays import Array, is_sparse, new_data
 from .._model import Model
@@ -63,6 +63,8 @@ class Estimator(BaseEstimator):
     def _fit(self, X: ArrayLike, y: ArrayLike | None, **per_row: Any) -> Self:
         self.__dict__.pop("model_", None)
         values = self._samples(X, reset=True)
+        if "needs_nonnegative" in self._capabilities:  # scikit-learn asks for its own words
+            check_non_negative(values, type(self).__name__)
         classes = labels = None
         if y is None and "needs_labels" in self._capabilities:
             raise ValueError(
@@ -119,6 +121,9 @@ class Estimator(BaseEstimator):
         tags = super().__sklearn_tags__()
         tags.target_tags.required = "needs_labels" in self._capabilities
         tags.input_tags.allow_nan = self._takes_missing()
+        tags.input_tags.positive_only = "needs_nonnegative" in self._capabilities
+        if tags.classifier_tags:  # a model of counts does badly on scikit-learn's blobs
+            tags.classifier_tags.poor_score = tags.input_tags.positive_only
         tags.input_tags.sparse = True
         tags.input_tags.three_d_array = True
         return tags

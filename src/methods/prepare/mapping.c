@@ -64,7 +64,7 @@ fsp_status scale_rows(fsp_run *run, const fsp_data *input, row_mapper map, const
                       fsp_data *output)
 {
     fsp_data rows;
-    FSP_TRY(data_in_form(run, input, TAKES_FLOATS | (input->fill ? 0 : TAKES_SPARSE), &rows));
+    FSP_TRY(data_without_fill(run, input, &rows));
     return map_stored(run, (mapping){&rows, map, shared, NULL}, output);
 }
 

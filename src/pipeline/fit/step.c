@@ -3,6 +3,8 @@
 #include "base/memory.h"
 #include "pipeline/fit/chain.h"
 
+#include <stdio.h>
+
 static fsp_status check_form(fsp_run *run, const fsp_stage *stage, const fsp_state *state)
 {
     if ((stage->needs & FSP_NEEDS_IMAGES) && !state->input.width)
@@ -37,12 +39,36 @@ fsp_status step_validate(fsp_run *run, const step *which, fsp_state *state)
     return run_locate(run, validate(run, which, state), which->stage->name);
 }
 
-static fsp_status check_complete(fsp_run *run, const fsp_stage *stage, const fsp_data *data)
+static fsp_status refuse_negative(fsp_run *run, const fsp_data *data, size_t column, double value)
+{
+    char number[32];
+    snprintf(number, sizeof number, "%zu", column + 1);
+    return run_fail(run, FSP_ERROR_DATA,
+                    "it takes no negative values, but feature %s has %g; give it counts, and put "
+                    "no stage that centres them before it",
+                    data->feature_names ? data->feature_names[column] : number, value);
+}
+
+static fsp_status check_signs(fsp_run *run, const fsp_data *data)
+{
+    size_t end = data_row_start(data, data->rows);
+    for (size_t k = data_row_start(data, 0); !data->bytes && k < end; k++)
+        if (data_value_at(data, k) < 0)
+            return refuse_negative(run, data,
+                                   data->columns ? (size_t)data->columns[k] : k % data->features,
+                                   data_value_at(data, k));
+    for (size_t j = 0; data->fill && j < data->features; j++)
+        if (data->fill[j] < 0)
+            return refuse_negative(run, data, j, data->fill[j]);
+    return FSP_OK;
+}
+
+static fsp_status check_values(fsp_run *run, const fsp_stage *stage, const fsp_data *data)
 {
     if (data->missing && !stage->fills_missing)
         return run_fail(run, FSP_ERROR_DATA,
                         "the data has missing values; start the pipeline with impute");
-    return FSP_OK;
+    return stage->needs & FSP_NEEDS_NONNEGATIVE ? check_signs(run, data) : FSP_OK;
 }
 
 static fsp_status check_training_data(fsp_run *run, const fsp_stage *stage, const fsp_data *train)
@@ -75,7 +101,7 @@ fsp_status steps_begin(fsp_run *run, const step *const *steps, size_t count, con
     for (size_t i = 0; i < count; i++)
         states[i] = (fsp_state){.input = data_form_of(train), .classes = train->classes};
     FSP_TRY(check_form(run, stage, states));
-    FSP_TRY(check_complete(run, stage, train));
+    FSP_TRY(check_values(run, stage, train));
     return check_training_data(run, stage, train);
 }
 
@@ -109,7 +135,7 @@ static fsp_status apply(fsp_run *run, const step *const *steps, const fsp_state 
                         size_t count, const fsp_data *input, fsp_data *outputs)
 {
     const fsp_stage *stage = steps[0]->stage;
-    FSP_TRY(check_complete(run, stage, input));
+    FSP_TRY(check_values(run, stage, input));
     fsp_data converted;
     FSP_TRY(data_in_form(run, input, stage->takes, &converted));
     input = &converted;

@@ -1,5 +1,5 @@
 /* What all selectors share. The state holds "indices" and "scores" of the kept features, best
- * first, and the output has those columns in that order. */
+ * first if the selector ranks them, and the output has those columns in that order. */
 #pragma once
 
 #include "base/sort.h"

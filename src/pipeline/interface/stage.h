@@ -12,6 +12,7 @@ enum stage_needs {
     FSP_NEEDS_LABELS = 1, /* and at least two classes among them */
     FSP_NEEDS_IMAGES = 2,
     FSP_NEEDS_CLASSIFIERS = 4, /* at the end of each sub-pipeline */
+    FSP_NEEDS_NONNEGATIVE = 8, /* values, in training and afterwards */
 };
 
 /* Whether a stage reads the rows' embeddings, in rising order of need. */
