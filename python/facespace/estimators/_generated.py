@@ -14,6 +14,9 @@ __all__ = [  # noqa: RUF022
     "Unit",
     "Standardize",
     "Discretize",
+    "Log1p",
+    "NormalizeTotal",
+    "Tfidf",
     "Resize",
     "Illumination",
     "Mirror",
@@ -28,6 +31,7 @@ __all__ = [  # noqa: RUF022
     "Ridge",
     "LDDR",
     "SLDA",
+    "VarianceThreshold",
     "FisherScore",
     "LDFS",
     "MI",
@@ -40,6 +44,7 @@ __all__ = [  # noqa: RUF022
     "CIFE",
     "Wrapper",
     "NaiveBayes",
+    "MultinomialBayes",
     "Logistic",
     "SVM",
     "Tree",
@@ -212,6 +217,95 @@ class Discretize(Transformer):
     ) -> None:
         self.bins = bins
         self.strategy = strategy
+        self.n_jobs = n_jobs
+
+
+class Log1p(Transformer):
+    """Replace each count x by log(1 + x).
+
+    Parameters
+    ----------
+    n_jobs : int, optional
+        Number of threads; by default one for each core.
+
+    Attributes
+    ----------
+    model_ : Model
+        The fitted stage, which can save a file that the command reads.
+    """
+
+    _stage = "log1p"
+    _parameters = ()
+    _capabilities = ("needs_nonnegative", "keeps_columns")
+
+    def __init__(
+        self,
+        *,
+        n_jobs: int | None = None,
+    ) -> None:
+        self.n_jobs = n_jobs
+
+
+class NormalizeTotal(Transformer):
+    """Scale each sample to the same sum.
+
+    Parameters
+    ----------
+    total : float, optional
+        What each sample sums to; by default the median sum of the training samples. Above 0 and at
+        most 1e+30.
+    n_jobs : int, optional
+        Number of threads; by default one for each core.
+
+    Attributes
+    ----------
+    model_ : Model
+        The fitted stage, which can save a file that the command reads.
+    total_ : float
+        What each sample is scaled to sum to.
+    """
+
+    _stage = "normalize_total"
+    _parameters = ("total",)
+    _capabilities = ("keeps_columns",)
+    total_: float
+
+    def __init__(
+        self,
+        *,
+        total: float | None = None,
+        n_jobs: int | None = None,
+    ) -> None:
+        self.total = total
+        self.n_jobs = n_jobs
+
+
+class Tfidf(Transformer):
+    """Weigh each count by the rarity of its feature, and scale samples to length 1.
+
+    Parameters
+    ----------
+    n_jobs : int, optional
+        Number of threads; by default one for each core.
+
+    Attributes
+    ----------
+    model_ : Model
+        The fitted stage, which can save a file that the command reads.
+    idf_ : ndarray
+        Each feature's inverse document frequency.
+    """
+
+    _stage = "tfidf"
+    _parameters = ()
+    _capabilities = ("keeps_columns",)
+    idf_: Array
+
+    def __init__(
+        self,
+        *,
+        n_jobs: int | None = None,
+    ) -> None:
         self.n_jobs = n_jobs
 
 
@@ -746,7 +840,7 @@ class LDDR(Ranking, Transformer):
     components_ : ndarray
         The weights: a row for each output, a column for each feature.
     indices_ : ndarray
-        The features that were kept, best first.
+        The features that were kept, best first if the stage ranks them.
     scores_ : ndarray
         The score of each feature in `indices_`.
     mu_ : float
@@ -815,7 +909,7 @@ class SLDA(Ranking, Transformer):
     components_ : ndarray
         The weights: a row for each output, a column for each feature.
     indices_ : ndarray
-        The features that were kept, best first.
+        The features that were kept, best first if the stage ranks them.
     scores_ : ndarray
         The score of each feature in `indices_`.
     mu_ : float
@@ -853,6 +947,48 @@ class SLDA(Ranking, Transformer):
         self.n_jobs = n_jobs
 
 
+class VarianceThreshold(Selector):
+    """Drop the features that hardly vary or that occur in few samples.
+
+    Parameters
+    ----------
+    threshold : float, default=0
+        The variance that a feature must exceed. At least 0.
+    min_samples : int, default=1
+        The fewest training samples in which a feature must not be 0. At least 1.
+    n_jobs : int, optional
+        Number of threads; by default one for each core.
+
+    Attributes
+    ----------
+    model_ : Model
+        The fitted stage, which can save a file that the command reads.
+    indices_ : ndarray
+        The features that were kept, best first if the stage ranks them.
+    scores_ : ndarray
+        The score of each feature in `indices_`.
+    ranking_ : ndarray
+        Each feature's rank from 1; those not kept share the last.
+    """
+
+    _stage = "variance_threshold"
+    _parameters = ("threshold", "min_samples")
+    _capabilities = ()
+    indices_: Array
+    scores_: Array
+
+    def __init__(
+        self,
+        *,
+        threshold: float = 0,
+        min_samples: int = 1,
+        n_jobs: int | None = None,
+    ) -> None:
+        self.threshold = threshold
+        self.min_samples = min_samples
+        self.n_jobs = n_jobs
+
+
 class FisherScore(Selector):
     """Keep the features whose class means lie furthest apart.
 
@@ -870,7 +1006,7 @@ class FisherScore(Selector):
     model_ : Model
         The fitted stage, which can save a file that the command reads.
     indices_ : ndarray
-        The features that were kept, best first.
+        The features that were kept, best first if the stage ranks them.
     scores_ : ndarray
         The score of each feature in `indices_`.
     ranking_ : ndarray
@@ -917,7 +1053,7 @@ class LDFS(Selector):
     model_ : Model
         The fitted stage, which can save a file that the command reads.
     indices_ : ndarray
-        The features that were kept, best first.
+        The features that were kept, best first if the stage ranks them.
     scores_ : ndarray
         The score of each feature in `indices_`.
     mu_ : float
@@ -978,7 +1114,7 @@ class MI(Selector):
     model_ : Model
         The fitted stage, which can save a file that the command reads.
     indices_ : ndarray
-        The features that were kept, best first.
+        The features that were kept, best first if the stage ranks them.
     scores_ : ndarray
         The score of each feature in `indices_`.
     ranking_ : ndarray
@@ -1025,7 +1161,7 @@ class JMI(Selector):
     model_ : Model
         The fitted stage, which can save a file that the command reads.
     indices_ : ndarray
-        The features that were kept, best first.
+        The features that were kept, best first if the stage ranks them.
     scores_ : ndarray
         The score of each feature in `indices_`.
     ranking_ : ndarray
@@ -1072,7 +1208,7 @@ class MRMR(Selector):
     model_ : Model
         The fitted stage, which can save a file that the command reads.
     indices_ : ndarray
-        The features that were kept, best first.
+        The features that were kept, best first if the stage ranks them.
     scores_ : ndarray
         The score of each feature in `indices_`.
     ranking_ : ndarray
@@ -1119,7 +1255,7 @@ class CMIM(Selector):
     model_ : Model
         The fitted stage, which can save a file that the command reads.
     indices_ : ndarray
-        The features that were kept, best first.
+        The features that were kept, best first if the stage ranks them.
     scores_ : ndarray
         The score of each feature in `indices_`.
     ranking_ : ndarray
@@ -1166,7 +1302,7 @@ class JMIM(Selector):
     model_ : Model
         The fitted stage, which can save a file that the command reads.
     indices_ : ndarray
-        The features that were kept, best first.
+        The features that were kept, best first if the stage ranks them.
     scores_ : ndarray
         The score of each feature in `indices_`.
     ranking_ : ndarray
@@ -1213,7 +1349,7 @@ class DISR(Selector):
     model_ : Model
         The fitted stage, which can save a file that the command reads.
     indices_ : ndarray
-        The features that were kept, best first.
+        The features that were kept, best first if the stage ranks them.
     scores_ : ndarray
         The score of each feature in `indices_`.
     ranking_ : ndarray
@@ -1260,7 +1396,7 @@ class ICAP(Selector):
     model_ : Model
         The fitted stage, which can save a file that the command reads.
     indices_ : ndarray
-        The features that were kept, best first.
+        The features that were kept, best first if the stage ranks them.
     scores_ : ndarray
         The score of each feature in `indices_`.
     ranking_ : ndarray
@@ -1307,7 +1443,7 @@ class CIFE(Selector):
     model_ : Model
         The fitted stage, which can save a file that the command reads.
     indices_ : ndarray
-        The features that were kept, best first.
+        The features that were kept, best first if the stage ranks them.
     scores_ : ndarray
         The score of each feature in `indices_`.
     ranking_ : ndarray
@@ -1360,7 +1496,7 @@ class Wrapper(Selector, Weighted):
     model_ : Model
         The fitted stage, which can save a file that the command reads.
     indices_ : ndarray
-        The features that were kept, best first.
+        The features that were kept, best first if the stage ranks them.
     scores_ : ndarray
         The score of each feature in `indices_`.
     inner_accuracy_ : float
@@ -1433,6 +1569,47 @@ class NaiveBayes(Classifier):
     ) -> None:
         self.alpha = alpha
         self.variance_floor = variance_floor
+        self.n_jobs = n_jobs
+
+
+class MultinomialBayes(Classifier, Weighted):
+    """Multinomial naive Bayes, for counts of words and the like.
+
+    Parameters
+    ----------
+    alpha : float, default=1
+        What is added to each feature's count in each class. At least 1e-10 and at most 1e+10.
+    n_jobs : int, optional
+        Number of threads; by default one for each core.
+
+    Attributes
+    ----------
+    model_ : Model
+        The fitted stage, which can save a file that the command reads.
+    classes_ : ndarray
+        The classes, sorted.
+    mean_ : ndarray
+        The point that is subtracted from each sample.
+    components_ : ndarray
+        The weights: a row for each output, a column for each feature.
+    offsets_ : ndarray
+        What is added to each class's score before the softmax.
+    """
+
+    _stage = "multinomial_bayes"
+    _parameters = ("alpha",)
+    _capabilities = ("needs_labels", "needs_nonnegative", "takes_weights")
+    mean_: Array
+    components_: Array
+    offsets_: Array
+
+    def __init__(
+        self,
+        *,
+        alpha: float = 1,
+        n_jobs: int | None = None,
+    ) -> None:
+        self.alpha = alpha
         self.n_jobs = n_jobs
 
 
