@@ -16,7 +16,7 @@ from sklearn.base import clone, is_classifier
 from sklearn.datasets import load_iris
 from sklearn.model_selection import GridSearchCV
 from sklearn.pipeline import Pipeline, make_pipeline
-from sklearn.utils import estimator_checks
+from sklearn.utils import estimator_checks, get_tags
 
 import facespace
 from facespace import estimators
@@ -106,8 +106,9 @@ def test_pandas_names_carry_through(estimator):
 @pytest.mark.parametrize("estimator", FOR_TABLES, ids=name_of)
 def test_in_a_parallel_grid_search(estimator):
     if is_classifier(estimator):
-        steps = [("scale", facespace.Standardize()), ("tried", estimator)]
-        grid = {"scale": [facespace.Standardize(), "passthrough"]}
+        counts = get_tags(estimator).input_tags.positive_only
+        scale = facespace.Log1p() if counts else facespace.Standardize()
+        steps, grid = [("scale", scale), ("tried", estimator)], {"scale": [scale, "passthrough"]}
     else:
         steps, grid = [("tried", estimator), ("knn", facespace.KNN())], {"knn__k": [3, 5]}
     search = GridSearchCV(Pipeline(steps), grid, cv=3, n_jobs=2, error_score="raise")

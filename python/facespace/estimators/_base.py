@@ -122,8 +122,6 @@ class Estimator(BaseEstimator):
         tags.target_tags.required = "needs_labels" in self._capabilities
         tags.input_tags.allow_nan = self._takes_missing()
         tags.input_tags.positive_only = "needs_nonnegative" in self._capabilities
-        if tags.classifier_tags:  # a model of counts does badly on scikit-learn's blobs
-            tags.classifier_tags.poor_score = tags.input_tags.positive_only
         tags.input_tags.sparse = True
         tags.input_tags.three_d_array = True
         return tags
@@ -146,6 +144,12 @@ class Weighted(Estimator):
 
 
 class Classifier(ClassifierMixin, Estimator):
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        # A model of counts does badly on the Gaussian blobs that scikit-learn checks with.
+        tags.classifier_tags.poor_score = tags.input_tags.positive_only
+        return tags
+
     @property
     def classes_(self) -> Array:
         """The classes, sorted."""

@@ -73,6 +73,8 @@ static fsp_status fit(fsp_run *run, const void *params, const fsp_data *train, f
         job.weights[train->labels[i]] += weight;
         total += weight;
     }
+    if (total == 0)
+        return run_fail(run, FSP_ERROR_DATA, "all sample weights are zero");
     for (size_t label = 0; label < train->classes; label++)
         if (job.weights[label] > 0)
             offsets[label] = log(job.weights[label] / total);
