@@ -115,7 +115,7 @@ TEST(a_variance_takes_a_bounded_number_of_axes_from_large_sparse_data)
 {
     const fsp_model *model = fitted("pca", one_hot(4200, 4200, 4200));
     assert_int_equal(fitted_array(model, 0, "components")->rows, 100);
-    assert_contains(model->fitted.links[0].state->note, "give components for more");
+    assert_contains(model->fitted.links[0].state.note, "give components for more");
 }
 
 TEST(large_sparse_data_of_low_rank_needs_no_gram_matrix)
