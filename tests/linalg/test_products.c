@@ -1,7 +1,6 @@
 /* Products, and the exponential, against their definitions. */
 #include "support/support.h"
 
-#include "data/sparsity.h"
 #include "linalg/sums.h"
 
 #include <math.h>
@@ -97,76 +96,7 @@ TEST(a_sum_takes_every_term_once)
     }
 }
 
-static matrix nearly_constant_rows(size_t rows, size_t columns)
-{
-    matrix a = noise(rows, columns, 1);
-    for (size_t i = 0; i < rows; i++)
-        for (size_t j = 0; j < columns; j++)
-            if (fabs(matrix_row(a, i)[j]) < 2)
-                matrix_row(a, i)[j] = sin((double)j);
-    return a;
-}
-
-static const fsp_data *data_of(matrix a)
-{
-    double *values = test_zeros(a.rows * a.columns, sizeof *values);
-    for (size_t i = 0; i < a.rows; i++)
-        memcpy(values + i * a.columns, matrix_row(a, i), a.columns * sizeof *values);
-    return real_data(a.rows, a.columns, values, NULL);
-}
-
-TEST(sparse_products_equal_dense_ones)
-{
-    matrix a = nearly_constant_rows(70, 90), b = noise(75, 90, 2), result = noise(70, 75, 3);
-    sparse_matrix sparse;
-    assert_ok(sparse_matrix_of(test_run(), data_of(b), 1, &sparse));
-    assert_int_equal(sparse.rows, 0);
-    assert_ok(sparse_matrix_of(test_run(), data_of(a), 1, &sparse));
-    assert_int_equal(sparse.rows, a.rows);
-    assert_ok(sparse_multiply(test_run(), &sparse, b, result));
-    check_product(a, NULL, b, result);
-    assert_ok(sparse_gram(test_run(), &sparse, a, matrix_columns(result, 0, a.rows)));
-    check_product(a, NULL, a, result);
-}
-
-TEST(outlying_rows_cost_the_others_no_digits)
-{
-    matrix a = nearly_constant_rows(70, 90), b = noise(9, 90, 2), result = noise(70, 9, 3);
-    for (size_t i = 1; i < a.rows; i++)
-        matrix_row(a, i)[5] = 1e20;
-    sparse_matrix sparse;
-    assert_ok(sparse_matrix_of(test_run(), data_of(a), 1, &sparse));
-    assert_int_equal(sparse.rows, a.rows);
-    assert_ok(sparse_multiply(test_run(), &sparse, b, result));
-    check_product(a, NULL, b, result);
-}
-
-/* A probe on its own takes the dense way. */
-static void check_sparse_scores(const char *pipeline, double tolerance)
-{
-    enum { ROWS = 160, FEATURES = 200 };
-    const fsp_data *blobs = blob_data(ROWS, FEATURES, 2, 0.3, 1);
-    double *counts = test_zeros(ROWS * FEATURES, sizeof *counts);
-    for (size_t i = 0; i < ROWS * FEATURES; i++)
-        counts[i] = blobs->reals[i] > 1.8 ? floor(blobs->reals[i]) : 0;
-    const fsp_data *data = real_data(ROWS, FEATURES, counts, blobs->labels);
-    const fsp_model *model = fitted(pipeline, data);
-    const double *together = class_scores(model, data);
-    for (size_t i = 0; i < ROWS; i += 7) {
-        const fsp_data *probe = real_data(1, FEATURES, counts + i * FEATURES, NULL);
-        assert_near(class_scores(model, probe)[0], together[2 * i], tolerance);
-    }
-}
-
-TEST(classifiers_score_counts_alike_in_a_batch_and_alone)
-{
-    check_sparse_scores("svm", 1e-10);
-    check_sparse_scores("mlp(epochs=3)", 1e-5);
-}
-
 RUN_TESTS(TEST_CASE(centred_products_of_every_shape),
           TEST_CASE(a_gram_sum_changes_only_the_lower_triangle),
           TEST_CASE(products_with_one_column_honour_strides_and_transposes),
-          TEST_CASE(a_sum_takes_every_term_once), TEST_CASE(sparse_products_equal_dense_ones),
-          TEST_CASE(outlying_rows_cost_the_others_no_digits),
-          TEST_CASE(classifiers_score_counts_alike_in_a_batch_and_alone))
+          TEST_CASE(a_sum_takes_every_term_once))

@@ -64,6 +64,9 @@ static void assert_solves(const fsp_data *data, double c)
     assert_near(fitted_number(precise, 0, "objective"), least, 1e-7 * least);
     const fsp_model *usual = fitted(test_format("logistic(c=%g)", c), data);
     assert_near(objective_of(usual, data, c), least, 2e-4 * least);
+    const fsp_model *sparse =
+        fitted(test_format("logistic(c=%g)", c), in_form(data, VALUES_REALS, true));
+    assert_near(objective_of(sparse, data, c), least, 2e-4 * least);
     assert_null(precise->fitted.links->state.note);
     assert_null(usual->fitted.links->state.note);
 }
@@ -112,6 +115,26 @@ TEST(tall_wide_and_sparse_data_reach_the_minimum)
         assert_solves(blob_data(30, 90, classes, 0.2, 1), 10);
         assert_solves(sparse_data(140, 300, classes), 1);
         assert_solves(sparse_data(700, 130, classes), 0.1);
+    }
+}
+
+TEST(floats_far_from_zero_and_a_fill_reach_the_minimum)
+{
+    for (size_t classes = 2; classes <= 9; classes += 7) {
+        fsp_data *data = sparse_data(300, 400, classes);
+        double *values = (double *)data->reals;
+        for (size_t k = 0; k < data->rows * data->features; k++)
+            values[k] = (float)(values[k] + 1e4);
+        double least = objective_of(fitted("logistic(tol=1e-13)", data), data, 1);
+        assert_near(objective_of(fitted("logistic", in_form(data, VALUES_FLOATS, false)), data, 1),
+                    least, 2e-4 * least);
+
+        for (size_t k = 0; k < data->rows * data->features; k++)
+            values[k] -= 1e4 + (double)(k % data->features % 3);
+        const fsp_data *sparse = in_form(data, VALUES_REALS, true);
+        least = fitted_number(fitted("standardize | logistic(tol=1e-13)", data), 1, "objective");
+        assert_near(fitted_number(fitted("standardize | logistic", sparse), 1, "objective"), least,
+                    2e-4 * least);
     }
 }
 
@@ -170,6 +193,7 @@ TEST(an_early_stop_is_reported)
 
 RUN_TESTS(TEST_CASE(derivatives_match_finite_differences),
           TEST_CASE(tall_wide_and_sparse_data_reach_the_minimum),
+          TEST_CASE(floats_far_from_zero_and_a_fill_reach_the_minimum),
           TEST_CASE(columns_in_any_units_reach_the_minimum),
           TEST_CASE(sample_weights_scale_the_loss), TEST_CASE(two_classes_have_one_penalised_row),
           TEST_CASE(extreme_scales_are_fitted), TEST_CASE(an_early_stop_is_reported))

@@ -1,4 +1,5 @@
 #include "methods/classify/svm/confidence.h"
+#include "solvers/svm/coordinate_ascent.h"
 #include "support/support.h"
 
 static double plain_kernel(matrix rows, double gamma, size_t a, size_t b)
@@ -186,7 +187,68 @@ TEST(stores_weights_or_vectors_whichever_are_fewer)
     assert_near(accuracy_on(shared, blob_data(90, 20, 12, 3, 2)), 1, 0);
 }
 
-RUN_TESTS(TEST_CASE(meets_the_optimality_conditions_and_closes_the_gap),
+/* About one value in ten is stored, and every row stores the first column, far from 0. */
+static fsp_data *word_counts(size_t rows, size_t features, size_t classes)
+{
+    fsp_data *data = blob_data(rows, features, classes, 0.4, 1);
+    double *values = (double *)data->reals, *weights = test_zeros(rows, sizeof *weights);
+    for (size_t k = 0; k < rows * features; k++)
+        values[k] = (values[k] > 1.3 ? floor(values[k]) : 0) + (k % features ? 0 : 1e6);
+    for (size_t i = 0; i < rows; i++)
+        weights[i] = (double)(i % 7) / 3;
+    data->weights = weights;
+    return data;
+}
+
+static void check_sparse_machine(const char *before, double c, const fsp_data *dense)
+{
+    const char *text = test_format("%ssvm(kernel=linear, c=%g, tol=1e-8)", before, c);
+    const fsp_data *sparse = in_form(dense, VALUES_FLOATS, true);
+    const fsp_model *expected = fitted(text, dense), *model = fitted(text, sparse);
+    size_t last = model->fitted.length - 1;
+    double objective = fitted_number(expected, last, "objective");
+    assert_near(fitted_number(model, last, "objective"), objective, 1e-6 * objective);
+    const state_array *weights = fitted_array(model, last, "weights");
+    const double *known = fitted_array(expected, last, "weights")->values;
+    for (size_t k = 0; k < weights->rows * weights->columns; k++)
+        assert_near(((const double *)weights->values)[k], known[k], 1e-4);
+    const double *scores = class_scores(model, sparse), *wanted = class_scores(expected, dense);
+    for (size_t k = 0; k < dense->rows * dense->classes; k++)
+        assert_near(scores[k], wanted[k], 1e-3);
+    assert_null(model->fitted.links[last].state.note);
+}
+
+TEST(sparse_rows_give_the_machine_of_dense_ones)
+{
+    check_sparse_machine("", 1, word_counts(600, 900, 3));
+    check_sparse_machine("", 0.3, word_counts(1200, 40, 2));
+    check_sparse_machine("", 1e-4, word_counts(500, 100, 2));
+    check_sparse_machine("standardize | ", 0.02, word_counts(700, 150, 3));
+}
+
+TEST(coordinate_ascent_alone_nearly_closes_the_gap)
+{
+    const fsp_data *dense = word_counts(800, 500, 2);
+    svm_problem problem = problem_of(dense->rows, 2), exact = problem_of(dense->rows, 2);
+    svm_outcome outcome;
+    size_t moves = 0;
+    memset(problem.coefficients, 0, problem.count * sizeof *problem.coefficients);
+    assert_ok(svm_coordinate_ascent(test_run(),
+                                    kernel_on(in_form(dense, VALUES_REALS, true), 0).points, 1e-4,
+                                    &problem, &moves));
+    assert_ok(svm_solve(test_run(), kernel_on(dense, 0), 1e-8, &exact, &outcome));
+    double balance = 0, dual = 0;
+    for (size_t i = 0; i < problem.count; i++) {
+        balance += problem.coefficients[i];
+        dual += problem.coefficients[i] * (svm_label(&problem, i) + problem.residuals[i]) / 2;
+    }
+    assert_near(balance, 0, 1e-10);
+    assert_near(dual, outcome.objective, 1e-6 * dual);
+}
+
+RUN_TESTS(TEST_CASE(sparse_rows_give_the_machine_of_dense_ones),
+          TEST_CASE(coordinate_ascent_alone_nearly_closes_the_gap),
+          TEST_CASE(meets_the_optimality_conditions_and_closes_the_gap),
           TEST_CASE(estimates_the_margin_of_a_row_left_out),
           TEST_CASE(gives_confidences_near_the_accuracy_on_new_rows),
           TEST_CASE(predicts_the_class_with_most_wins),

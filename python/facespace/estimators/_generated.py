@@ -1614,13 +1614,16 @@ class MultinomialBayes(Classifier, Weighted):
 
 
 class Logistic(Classifier, Weighted):
-    """Multinomial logistic regression with an L2 penalty.
+    """Multinomial logistic regression with a ridge, lasso or elastic-net penalty.
 
     Parameters
     ----------
     c : float, default=1
         Weight of the loss against the penalty; smaller values regularise more. At least 1e-12 and
         at most 1e+12.
+    l1_ratio : float, default=0
+        Share of the penalty that is L1, which drops features: 0 is ridge, 1 the lasso. At least 0
+        and at most 1.
     tol : float, default=1e-4
         Stop when the objective is estimated to be within this share of its minimum. At least 1e-14
         and at most 0.1.
@@ -1641,18 +1644,26 @@ class Logistic(Classifier, Weighted):
         The weights: a row for each output, a column for each feature.
     offsets_ : ndarray
         What is added to each class's score before the softmax.
+    indices_ : ndarray
+        The features that were kept, best first.
+    scores_ : ndarray
+        The score of each feature in `indices_`.
     objective_ : float
         The value of the objective at the solution.
     iterations_ : float
         The iterations that the solver took; also `n_iter_`.
+    ranking_ : ndarray
+        Each feature's rank from 1; those not kept share the last.
     """
 
     _stage = "logistic"
-    _parameters = ("c", "tol", "max_iter")
+    _parameters = ("c", "l1_ratio", "tol", "max_iter")
     _capabilities = ("needs_labels", "takes_weights")
     mean_: Array
     components_: Array
     offsets_: Array
+    indices_: Array
+    scores_: Array
     objective_: float
     iterations_: float
 
@@ -1660,11 +1671,13 @@ class Logistic(Classifier, Weighted):
         self,
         *,
         c: float = 1,
+        l1_ratio: float = 0,
         tol: float = 1e-4,
         max_iter: int = 1000,
         n_jobs: int | None = None,
     ) -> None:
         self.c = c
+        self.l1_ratio = l1_ratio
         self.tol = tol
         self.max_iter = max_iter
         self.n_jobs = n_jobs

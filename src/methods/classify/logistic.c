@@ -1,21 +1,27 @@
 /* Logistic regression. With margins z_i = W x_i + b and sample weights s, it minimises
  *
- *     c sum_i s_i (log sum_k exp(z_ik) - z_iy) + |W|^2 / 2.
+ *     c sum_i s_i (log sum_k exp(z_ik) - z_iy) + r |W|_1 + (1 - r) |W|^2 / 2,
  *
- * With two classes, the first one's row of W and its intercept are fixed at 0. */
+ * where r is l1_ratio. With two classes, the first one's row of W and its intercept are fixed at 0.
+ */
+#include "data/moments.h"
 #include "pipeline/interface/linear_classifier.h"
+#include "solvers/elastic_net/path.h"
 #include "solvers/logistic/lbfgs.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 typedef struct logistic_params {
-    double c, tol;
+    double c, l1_ratio, tol;
     size_t max_iter;
 } logistic_params;
 
 static const param entries[] = {
     {PARAM(logistic_params, c, PARAM_REAL), .default_text = "1", .min = 1e-12, .max = 1e12,
      .help = "Weight of the loss against the penalty; smaller values regularise more"},
+    {PARAM(logistic_params, l1_ratio, PARAM_REAL), .default_text = "0", .max = 1,
+     .help = "Share of the penalty that is L1, which drops features: 0 is ridge, 1 the lasso"},
     {PARAM(logistic_params, tol, PARAM_REAL), .default_text = "1e-4", .min = 1e-14, .max = 0.1,
      .help = "Stop when the objective is estimated to be within this share of its minimum"},
     {PARAM(logistic_params, max_iter, PARAM_COUNT), .default_text = "1000", .min = 1, .max = 1e6,
@@ -92,27 +98,25 @@ static fsp_status prepare_diagonal(fsp_run *run, training *job, size_t *budget)
     *budget = 0;
     if (side <= SMALL_SIDE)
         return FSP_OK;
-    centred_rows rows;
-    FSP_TRY(rows_try_sparse(run, data, &rows));
     size_t worth =
         side > LARGEST_FACTOR ? SIZE_MAX : side / (2 * max_size(job->columns, FEW_MARGINS));
-    if (rows.sparse.rows && worth != SIZE_MAX)
-        worth = side * (data->rows * data->features / (rows.sparse.starts[data->rows] + 1)) /
+    if (data_is_sparse(data) && worth != SIZE_MAX)
+        worth = side * (data->rows * data->features / (data_stored(data) + 1)) /
                 (SPARSE_SLOWNESS * job->columns);
     if (worth < FEW_ITERATIONS)
         return FSP_OK;
     *budget = worth;
-    if (!rows.sparse.rows)
-        FSP_TRY(rows_dense(run, data, job->float_limit, &rows));
+    training_rows rows;
+    FSP_TRY(rows_of(run, data, job->float_limit, &rows));
     return basis_diagonal(run, rows, job->columns, &job->diagonal);
 }
 
-static fsp_status store(fsp_run *run, const training *job, const weight_basis *basis,
+static fsp_status store(fsp_run *run, const training *job, const double *mean,
                         const logistic_solution *solution, fsp_state *state)
 {
     matrix components;
     double *offsets;
-    FSP_TRY(linear_classifier_add(run, state, basis->rows.mean, &components, &offsets));
+    FSP_TRY(linear_classifier_add(run, state, mean, &components, &offsets));
     offsets[job->classes[0]] = 0;
     for (size_t column = 0; column < job->columns; column++) {
         size_t c = job->classes[job->present - job->columns + column];
@@ -129,53 +133,124 @@ static fsp_status store(fsp_run *run, const training *job, const weight_basis *b
                       "before it");
 }
 
+static logistic_problem problem_of(const training *job, const logistic_params *params)
+{
+    return (logistic_problem){.labels = job->labels,
+                              .weights = job->data->weights,
+                              .intercepts = job->intercepts,
+                              .c = params->c,
+                              .l1_ratio = params->l1_ratio,
+                              .tolerance = params->tol,
+                              .most_iterations = params->max_iter};
+}
+
 /* Unless the budget is SIZE_MAX, stores only a solution that has converged. */
 static fsp_status attempt(fsp_run *run, const training *job, weight_basis *basis, size_t budget,
                           const stage_candidate *candidate)
 {
-    const logistic_params *params = candidate->params;
-    logistic_problem problem = {.labels = job->labels,
-                                .weights = job->data->weights,
-                                .intercepts = job->intercepts,
-                                .c = params->c,
-                                .tolerance = params->tol,
-                                .most_iterations = min_size(budget, params->max_iter)};
+    logistic_problem problem = problem_of(job, candidate->params);
+    problem.most_iterations = min_size(budget, problem.most_iterations);
     arena mark = run->scratch;
     logistic_solution solution;
     FSP_TRY(logistic_solve(run, basis, &problem, &solution));
     if (solution.converged || budget == SIZE_MAX)
-        FSP_TRY(store(run, job, basis, &solution, candidate->state));
+        FSP_TRY(store(run, job, basis->rows.mean, &solution, candidate->state));
     arena_rewind(&run->scratch, mark);
     return FSP_OK;
 }
 
-static fsp_status fit_many(fsp_run *run, const stage_candidate *candidates, size_t count,
-                           const fsp_data *train)
+static fsp_status fit_ridge(fsp_run *run, training *job, const stage_candidate *candidates,
+                            size_t count)
 {
-    training job = {.data = train};
     size_t budget;
-    FSP_TRY(find_classes(run, &job));
-    find_limits(candidates, count, &job);
-    FSP_TRY(prepare_diagonal(run, &job, &budget));
+    find_limits(candidates, count, job);
+    FSP_TRY(prepare_diagonal(run, job, &budget));
     for (size_t i = 0; i < count; i++) {
         if (budget)
-            FSP_TRY(attempt(run, &job, &job.diagonal, budget, &candidates[i]));
+            FSP_TRY(attempt(run, job, &job->diagonal, budget, &candidates[i]));
         if (!state_find(candidates[i].state, "components")) {
-            if (!job.factored.size)
-                FSP_TRY(basis_factored(run, train, job.columns, job.cost, job.float_limit,
-                                       &job.factored));
-            FSP_TRY(attempt(run, &job, &job.factored, SIZE_MAX, &candidates[i]));
+            if (!job->factored.size)
+                FSP_TRY(basis_factored(run, job->data, job->columns, job->cost, job->float_limit,
+                                       &job->factored));
+            FSP_TRY(attempt(run, job, &job->factored, SIZE_MAX, &candidates[i]));
         }
         FSP_TRY(run_progress(run, (double)(i + 1) / (double)count));
     }
     return FSP_OK;
 }
 
+static fsp_status store_selection(fsp_run *run, matrix weights, fsp_state *state)
+{
+    size_t used;
+    for (size_t k = 0; k < weights.rows * weights.columns; k++)
+        if (weights.values[k] != 0)
+            return linear_rank_inputs(run, state, &used);
+    return state_note(run, state, "every weight is 0, so it selects nothing; raise c");
+}
+
+static fsp_status fit_path(fsp_run *run, const training *job, const stage_candidate *candidates,
+                           size_t count)
+{
+    double *means;
+    net_path *path;
+    logistic_problem problem = problem_of(job, candidates->params);
+    FSP_TRY(column_means(run, job->data, &means));
+    FSP_TRY(net_path_new(run, job->data, means, job->columns, &problem, &path));
+    arena mark = run->scratch;
+    for (size_t i = 0; i < count; i++) {
+        logistic_solution solution;
+        problem = problem_of(job, candidates[i].params);
+        FSP_TRY(net_path_solve(run, path, &problem, &solution));
+        FSP_TRY(store(run, job, means, &solution, candidates[i].state));
+        FSP_TRY(store_selection(run, solution.weights, candidates[i].state));
+        FSP_TRY(run_progress(run, (double)(i + 1) / (double)count));
+        arena_rewind(&run->scratch, mark);
+    }
+    return FSP_OK;
+}
+
+static double ratio_of(const stage_candidate *candidate)
+{
+    return ((const logistic_params *)candidate->params)->l1_ratio;
+}
+
+static int by_ratio_then_c(const void *first, const void *second)
+{
+    const logistic_params *a = ((const stage_candidate *)first)->params;
+    const logistic_params *b = ((const stage_candidate *)second)->params;
+    if (a->l1_ratio != b->l1_ratio)
+        return a->l1_ratio < b->l1_ratio ? -1 : 1;
+    return (a->c > b->c) - (a->c < b->c);
+}
+
+/* Candidates with the same l1_ratio are fitted together. */
+static fsp_status fit_many(fsp_run *run, const stage_candidate *candidates, size_t count,
+                           const fsp_data *train)
+{
+    training job = {.data = train};
+    stage_candidate *sorted;
+    FSP_TRY(find_classes(run, &job));
+    TRY_COPY(run, &run->scratch, sorted, candidates, count);
+    qsort(sorted, count, sizeof *sorted, by_ratio_then_c);
+    arena mark = run->scratch;
+    for (size_t first = 0, end = 0; first < count; first = end) {
+        while (end < count && ratio_of(&sorted[end]) == ratio_of(&sorted[first]))
+            end++;
+        progress_scope outer = progress_enter(run, (double)(end - first) / (double)count);
+        FSP_TRY(ratio_of(&sorted[first]) > 0 ? fit_path(run, &job, sorted + first, end - first)
+                                             : fit_ridge(run, &job, sorted + first, end - first));
+        FSP_TRY(progress_leave(run, outer));
+        arena_rewind(&run->scratch, mark);
+    }
+    return FSP_OK;
+}
+
 const fsp_stage logistic_stage = {
     .name = "logistic",
-    .summary = "Multinomial logistic regression with an L2 penalty",
+    .summary = "Multinomial logistic regression with a ridge, lasso or elastic-net penalty",
     .role = STAGE_CLASSIFY,
     .needs = FSP_NEEDS_LABELS,
+    .takes = TAKES_FLOATS | TAKES_SPARSE,
     .takes_weights = true,
     .params = &(const param_table){sizeof(logistic_params), entries},
     .fit_many = fit_many,

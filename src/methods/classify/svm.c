@@ -2,6 +2,7 @@
  *     minimise |w|^2 / 2 + c sum of weight[i] max(0, 1 - y[i] (w.phi(x[i]) + bias)),
  * where phi(x).phi(z) is x.z or exp(-gamma |x - z|^2). The class that wins most pairs is predicted.
  * Candidates share the centred rows and their products. */
+#include "base/memory.h"
 #include "methods/classify/svm/confidence.h"
 #include "methods/classify/svm/model.h"
 #include "methods/classify/svm/pairs.h"
@@ -89,6 +90,8 @@ static fsp_status add_class_weights(fsp_run *run, const svm_training *job, size_
 static fsp_status store_weights(fsp_run *run, const svm_training *job, fsp_state *state)
 {
     matrix weights = matrix_of(NULL, svm_pairs(job->order->classes), state->input.features);
+    FSP_TRY(memory_check(run, (double)(weights.rows * weights.columns) * sizeof(double),
+                         "for so many classes and features use logistic"));
     FSP_TRY(
         state_add_matrix(run, state, "weights", weights.rows, weights.columns, &weights.values));
     memset(weights.values, 0, weights.rows * weights.columns * sizeof *weights.values);
@@ -156,7 +159,8 @@ static fsp_status fit_one(fsp_run *run, const class_order *order, const svm_poin
     for (size_t place = 0; place < job.duals.rows; place++)
         count += supports(&job, place);
     FSP_TRY(state_add_diagnostic(run, state, "support_vectors", (double)count));
-    if (settings->kernel == KERNEL_LINEAR && svm_pairs(order->classes) <= count)
+    if (settings->kernel == KERNEL_LINEAR &&
+        (svm_pairs(order->classes) <= count || svm_points_are_sparse(points)))
         return store_weights(run, &job, state);
     return store_vectors(run, &job, count, state);
 }
@@ -166,8 +170,14 @@ static fsp_status fit_many(fsp_run *run, const stage_candidate *candidates, size
 {
     class_order order;
     svm_points points;
+    fsp_data values;
+    unsigned takes = TAKES_FLOATS | TAKES_SPARSE;
+    for (size_t i = 0; i < count; i++)
+        if (((const svm_params *)candidates[i].params)->kernel != KERNEL_LINEAR)
+            takes = TAKES_FLOATS; /* its support vectors are stored dense */
+    FSP_TRY(data_in_form(run, train, takes, &values));
     FSP_TRY(svm_order_rows(run, train, &order));
-    FSP_TRY(svm_points_of(run, train, &points));
+    FSP_TRY(svm_points_of(run, &values, &points));
     svm_points_drop_rows(run, &points);
     arena mark = run->scratch;
     for (size_t i = 0; i < count; i++) {
@@ -184,6 +194,7 @@ const fsp_stage svm_stage = {
     .summary = "Support vector machines, linear or Gaussian, for each pair of classes",
     .role = STAGE_CLASSIFY,
     .needs = FSP_NEEDS_LABELS,
+    .takes = TAKES_FLOATS | TAKES_SPARSE,
     .takes_weights = true,
     .params = &(const param_table){sizeof(svm_params), entries},
     .fit_many = fit_many,

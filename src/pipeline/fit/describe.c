@@ -102,16 +102,41 @@ static fsp_status list_feature(fsp_run *run, const fsp_model *model, size_t link
                                      "name", name, "score", feature.score));
 }
 
+/* Each input's share of a stage's importances, or of the scores of a classifier that selects. NULL
+ * if it has neither. */
+static fsp_status importances_of(fsp_run *run, const chain_link *link, const double **result)
+{
+    size_t features = link->state.input.features;
+    const state_array *found = state_find(&link->state, "importances");
+    bool usable = found && found->type == ARRAY_REALS && found->rows * found->columns == features;
+    *result = usable ? found->values : NULL;
+    const state_array *indices = state_find(&link->state, "indices");
+    if (!indices || link->step->stage->role != STAGE_CLASSIFY)
+        return FSP_OK;
+    const state_array *scores;
+    double *shares, total = 0;
+    FSP_TRY(state_expect_indices(run, &link->state, "indices", ANY_SIZE, features, NULL));
+    FSP_TRY(state_expect(run, &link->state, "scores", ARRAY_REALS, indices->rows, 1, &scores));
+    TRY_SCRATCH_ZEROS(run, shares, features);
+    for (size_t k = 0; k < indices->rows; k++)
+        total += fabs(((const double *)scores->values)[k]);
+    for (size_t k = 0; k < indices->rows; k++)
+        shares[((const int32_t *)indices->values)[k]] = ((const double *)scores->values)[k] / total;
+    *result = shares;
+    return FSP_OK;
+}
+
 /* Adds to the last stage the features that it finds most important, if it measures that. */
 static fsp_status list_important(fsp_run *run, const fsp_model *model, json_t *stages)
 {
     size_t link = model->fitted.length - 1, features = form_after(model, link).features;
-    const state_array *found = state_find(&model->fitted.links[link].state, "importances");
-    if (!found || found->type != ARRAY_REALS || found->rows * found->columns != features)
+    const double *importances;
+    FSP_TRY(importances_of(run, &model->fitted.links[link], &importances));
+    if (!importances)
         return FSP_OK;
     ranked *ranking;
     json_t *list;
-    FSP_TRY(rank_by_score(run, found->values, features, &ranking));
+    FSP_TRY(rank_by_score(run, importances, features, &ranking));
     FSP_TRY(document_add_list(run, json_array_get(stages, link), "important", &list));
     for (size_t i = 0; i < min_size(features, MOST_IMPORTANT) && ranking[i].score > 0; i++)
         FSP_TRY(list_feature(run, model, link, ranking[i], list));

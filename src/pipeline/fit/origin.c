@@ -54,13 +54,14 @@ fsp_status output_names(fsp_run *run, arena *owner, const fsp_model *model, size
 
 fsp_status find_ranking_link(fsp_run *run, const chain *fitted, size_t *link)
 {
-    for (*link = chain_transforms(fitted); (*link)-- > 0;) {
+    for (*link = fitted->length; (*link)-- > 0;) {
         stage_role role = fitted->links[*link].step->stage->role;
         if (role != STAGE_PREPARE && state_find(&fitted->links[*link].state, "indices"))
             return FSP_OK;
     }
     return run_fail(run, FSP_ERROR_USAGE,
-                    "no stage of '%s' selects features; use one such as fisher_score or lddr",
+                    "no stage of '%s' selects features; use one such as fisher_score, lddr or "
+                    "logistic(l1_ratio=1) with a c that leaves some weights",
                     fitted->text);
 }
 

@@ -31,13 +31,18 @@ fsp_status linear_rank_inputs(fsp_run *run, fsp_state *state, size_t *used)
     for (size_t k = 0; k < components.rows; k++)
         for (size_t j = 0; j < components.columns; j++)
             norms[j] += matrix_row(components, k)[j] * matrix_row(components, k)[j];
+    size_t *inputs;
+    TRY_SCRATCH(run, inputs, components.columns);
     *used = 0;
-    for (size_t j = 0; j < components.columns; j++) {
-        norms[j] = sqrt(norms[j]);
-        *used += norms[j] > 0;
-    }
+    for (size_t j = 0; j < components.columns; j++)
+        if (norms[j] > 0) {
+            inputs[*used] = j;
+            norms[(*used)++] = sqrt(norms[j]);
+        }
     ranked *ranking;
-    FSP_TRY(rank_by_score(run, norms, components.columns, &ranking));
+    FSP_TRY(rank_by_score(run, norms, *used, &ranking));
+    for (size_t rank = 0; rank < *used; rank++)
+        ranking[rank].index = inputs[ranking[rank].index];
     return selection_store(run, ranking, *used, state);
 }
 

@@ -6,7 +6,7 @@
 #include <math.h>
 #include <string.h>
 
-fsp_status basis_diagonal(fsp_run *run, centred_rows rows, size_t columns, weight_basis *basis)
+fsp_status basis_diagonal(fsp_run *run, training_rows rows, size_t columns, weight_basis *basis)
 {
     *basis = (weight_basis){
         .kind = BASIS_DIAGONAL, .rows = rows, .size = rows.data->features, .columns = columns};
@@ -39,8 +39,8 @@ fsp_status basis_factored(fsp_run *run, const fsp_data *data, size_t columns, do
         if (cost * span.scatter < most_scatter)
             return basis_of_span(run, span, columns, basis);
     }
-    centred_rows rows;
-    FSP_TRY(rows_dense(run, data, float_limit, &rows));
+    training_rows rows;
+    FSP_TRY(rows_of(run, data, float_limit, &rows));
     FSP_TRY(basis_diagonal(run, rows, columns, basis));
     if (data->features > LARGEST_FACTOR)
         return FSP_OK;

@@ -18,7 +18,7 @@ typedef enum basis_kind {
 
 typedef struct weight_basis {
     basis_kind kind;
-    centred_rows rows; /* only its data and mean, in the span */
+    training_rows rows; /* only its data and mean, in the span */
     data_span span;
 
     size_t size, columns; /* coordinates and margins */
@@ -31,10 +31,10 @@ typedef struct weight_basis {
 
 enum { LARGEST_FACTOR = 6000 };
 
-FSP_MUST_USE fsp_status basis_diagonal(fsp_run *run, centred_rows rows, size_t columns,
+FSP_MUST_USE fsp_status basis_diagonal(fsp_run *run, training_rows rows, size_t columns,
                                        weight_basis *basis);
 /* The smaller of the features and the span. `cost` is the largest weight of a row's loss, and
- * `float_limit` is as for rows_dense. */
+ * `float_limit` is as for rows_of. */
 FSP_MUST_USE fsp_status basis_factored(fsp_run *run, const fsp_data *data, size_t columns,
                                        double cost, double float_limit, weight_basis *basis);
 

@@ -33,11 +33,7 @@ static double slope_of(const solver *s, const double *direction, const double *g
 
 static fsp_status allocate(fsp_run *run, solver *s)
 {
-    size_t rows = s->basis->rows.data->rows, columns = s->basis->columns;
-    FSP_TRY(matrix_new(run, rows, columns, &s->loss.margins));
-    FSP_TRY(matrix_new(run, rows, columns, &s->loss.direction));
-    FSP_TRY(matrix_new(run, rows, columns, &s->loss.residuals));
-    TRY_SCRATCH(run, s->loss.curvatures, rows);
+    FSP_TRY(loss_allocate(run, s->basis->rows.data->rows, s->basis->columns, &s->loss));
     TRY_SCRATCH_ZEROS(run, s->point, s->point_length);
     TRY_SCRATCH(run, s->direction, s->point_length);
     TRY_SCRATCH(run, s->gradient, s->gradient_length);
@@ -56,14 +52,8 @@ static double *intercepts_of(const solver *s)
 
 static fsp_status start(fsp_run *run, solver *s, const double *intercepts)
 {
-    matrix margins = s->loss.margins;
-    memcpy(intercepts_of(s), intercepts, margins.columns * sizeof *intercepts);
-    for (size_t i = 0; i < margins.rows; i++)
-        memcpy(matrix_row(margins, i), intercepts, margins.columns * sizeof *intercepts);
-    memset(s->loss.direction.values, 0, margins.rows * margins.columns * sizeof(double));
-    line_point here;
-    FSP_TRY(loss_at(run, &s->loss, 0, &here));
-    s->objective = here.value;
+    memcpy(intercepts_of(s), intercepts, s->basis->columns * sizeof *intercepts);
+    FSP_TRY(loss_start(run, &s->loss, intercepts, &s->objective));
     return basis_gradient(run, s->basis, s->point, s->loss.residuals, s->gradient);
 }
 

@@ -6,8 +6,16 @@
 #include "linalg/sums.h"
 
 #include <math.h>
+#include <string.h>
 
 static const double least_curvature = 1e-200;
+
+/* log1p(x) for x >= 0, given 1 / (1 + x), in half the time: it adds back what 1 + x rounds off. */
+static double log_one_plus(double x, double inverse)
+{
+    double sum = 1 + x;
+    return log(sum) + (x - (sum - 1)) * inverse;
+}
 
 static line_point binary_row(const logistic_loss *loss, size_t row, double step, double cost)
 {
@@ -18,8 +26,8 @@ static line_point binary_row(const logistic_loss *loss, size_t row, double step,
     double curvature = cost * odds * likelier * likelier;
     loss->residuals.values[row] = residual;
     loss->curvatures[row] = curvature + least_curvature;
-    return (line_point){cost * (log1p(odds) + (against > 0 ? against : 0)), residual * change,
-                        curvature * change * change};
+    return (line_point){cost * (log_one_plus(odds, likelier) + (against > 0 ? against : 0)),
+                        residual * change, curvature * change * change};
 }
 
 static line_point multinomial_row(const logistic_loss *loss, size_t row, double step, double cost)
@@ -54,7 +62,7 @@ static line_point multinomial_row(const logistic_loss *loss, size_t row, double 
         odds[c] *= cost * share;
     loss->curvatures[row] =
         cost * (rest * (2 + rest) - squares) * share * share / (double)classes + least_curvature;
-    return (line_point){cost * (log1p(rest) + behind),
+    return (line_point){cost * (log_one_plus(rest, share) + behind),
                         cost * (mean + (changes[best] - changes[label])),
                         cost * (second * share - mean * mean)};
 }
@@ -86,5 +94,27 @@ fsp_status loss_at(fsp_run *run, const logistic_loss *loss, double step, line_po
     FSP_TRY(matrix_sum(run, loss->margins.rows, grain_for(32 * (loss->margins.columns + 1)),
                        add_rows, &(evaluation){loss, step}, matrix_of(sums, 1, 3)));
     *result = (line_point){sums[0], sums[1], sums[2]};
+    return FSP_OK;
+}
+
+fsp_status loss_allocate(fsp_run *run, size_t rows, size_t margins, logistic_loss *loss)
+{
+    FSP_TRY(matrix_new(run, rows, margins, &loss->margins));
+    FSP_TRY(matrix_new(run, rows, margins, &loss->direction));
+    FSP_TRY(matrix_new(run, rows, margins, &loss->residuals));
+    TRY_SCRATCH(run, loss->curvatures, rows);
+    return FSP_OK;
+}
+
+fsp_status loss_start(fsp_run *run, const logistic_loss *loss, const double *intercepts,
+                      double *value)
+{
+    matrix margins = loss->margins;
+    for (size_t i = 0; i < margins.rows; i++)
+        memcpy(matrix_row(margins, i), intercepts, margins.columns * sizeof *intercepts);
+    memset(loss->direction.values, 0, margins.rows * margins.columns * sizeof(double));
+    line_point here;
+    FSP_TRY(loss_at(run, loss, 0, &here));
+    *value = here.value;
     return FSP_OK;
 }

@@ -20,6 +20,12 @@ typedef struct line_point {
     double value, slope, curvature;
 } line_point;
 
+/* Gives the loss its arrays, in scratch. */
+FSP_MUST_USE fsp_status loss_allocate(fsp_run *run, size_t rows, size_t margins,
+                                      logistic_loss *loss);
+/* Sets every row's margins to the intercepts, and evaluates them. */
+FSP_MUST_USE fsp_status loss_start(fsp_run *run, const logistic_loss *loss,
+                                   const double *intercepts, double *value);
 /* Evaluates margins + step direction. */
 FSP_MUST_USE fsp_status loss_at(fsp_run *run, const logistic_loss *loss, double step,
                                 line_point *result);

@@ -10,24 +10,6 @@
 
 enum { MOST_HELD = 1 << 25, BLOCK_VALUES = 1 << 17 };
 
-fsp_status rows_try_sparse(fsp_run *run, const fsp_data *data, centred_rows *rows)
-{
-    *rows = (centred_rows){.data = data};
-    const sparse_matrix *sparse = &rows->sparse;
-    FSP_TRY(sparse_matrix_of(run, data, INFINITY, &rows->sparse));
-    if (!sparse->rows)
-        return FSP_OK;
-    TRY_SCRATCH_ZEROS(run, rows->mean_excess, data->features);
-    TRY_SCRATCH(run, rows->mean, data->features);
-    for (size_t k = 0; k < sparse->starts[data->rows]; k++)
-        rows->mean_excess[sparse->entries[k].column] += sparse->entries[k].excess;
-    for (size_t j = 0; j < data->features; j++) {
-        rows->mean_excess[j] /= (double)data->rows;
-        rows->mean[j] = sparse->usual[j] + rows->mean_excess[j];
-    }
-    return FSP_OK;
-}
-
 /* Tiny values become 0, since subnormal numbers would slow a product down. */
 static void round_values(const double *values, size_t count, float *result)
 {
@@ -38,7 +20,7 @@ static void round_values(const double *values, size_t count, float *result)
 
 static fsp_status round_rows(fsp_run *run, void *shared, size_t begin, size_t end)
 {
-    const centred_rows *rows = shared;
+    const training_rows *rows = shared;
     double *centred;
     TRY_SCRATCH(run, centred, rows->data->features);
     for (size_t i = begin; i < end; i++) {
@@ -48,15 +30,25 @@ static fsp_status round_rows(fsp_run *run, void *shared, size_t begin, size_t en
     return FSP_OK;
 }
 
-fsp_status rows_dense(fsp_run *run, const fsp_data *data, double float_limit, centred_rows *rows)
+static fsp_status hold_doubles(fsp_run *run, training_rows *rows)
+{
+    matrix copy;
+    FSP_TRY(centred_matrix(run, rows->data, rows->mean, &copy));
+    fsp_data held = {.rows = copy.rows, .features = copy.columns, .reals = copy.values};
+    return centred_view(run, &held, NULL, &rows->centred);
+}
+
+fsp_status rows_of(fsp_run *run, const fsp_data *data, double float_limit, training_rows *rows)
 {
     column_moments moments;
     FSP_TRY(column_moments_of(run, data, &moments));
-    *rows = (centred_rows){.data = data, .mean = moments.means};
-    if (data->rows * data->features > MOST_HELD)
+    *rows = (training_rows){.data = data, .mean = moments.means};
+    FSP_TRY(centred_prepare(run, data, rows->mean, &rows->centred));
+    rows->centred.in_doubles = moments.scatter >= float_limit;
+    if (data_is_sparse(data) || data->rows * data->features > MOST_HELD)
         return FSP_OK;
-    if (moments.scatter >= float_limit)
-        return centred_matrix(run, data, rows->mean, &rows->doubles);
+    if (rows->centred.in_doubles)
+        return data->floats ? FSP_OK : hold_doubles(run, rows);
     FSP_TRY(floats_new(run, data->rows, data->features, &rows->floats));
     return parallel_for(run, data->rows, grain_for(data->features), round_rows, rows);
 }
@@ -74,56 +66,29 @@ static fsp_status add_float_product(fsp_run *run, float_matrix a, matrix b, matr
     return FSP_OK;
 }
 
-static fsp_status dense_block(fsp_run *run, const centred_rows *rows, size_t begin, size_t end,
-                              matrix *block)
-{
-    if (rows->doubles.values) {
-        *block = matrix_rows(rows->doubles, begin, end - begin);
-        return FSP_OK;
-    }
-    fsp_data slice = data_slice(rows->data, begin, end - begin);
-    return centred_matrix(run, &slice, rows->mean, block);
-}
-
 /* Enough rows to repay a pass over the weights. */
-static size_t block_rows(const centred_rows *rows, size_t columns)
+static size_t block_rows(const training_rows *rows, size_t columns)
 {
-    return max_size(BLOCK_VALUES / rows->data->features,
-                    rows->sparse.rows ? 512 : min_size(256, 16 * columns));
+    return max_size(BLOCK_VALUES / rows->data->features, min_size(256, 16 * columns));
 }
 
 typedef struct product {
-    const centred_rows *rows;
+    const training_rows *rows;
     matrix factor, result;
 } product;
 
-/* Adds X weights to the result or, if X is sparse, the excess times the weights. */
 static fsp_status add_times(fsp_run *run, void *shared, size_t begin, size_t end)
 {
     const product *job = shared;
-    const centred_rows *rows = job->rows;
-    matrix result = matrix_rows(job->result, begin, end - begin), block;
-    if (rows->sparse.rows) {
-        sparse_add_times(&rows->sparse, begin, job->factor, result);
-        return FSP_OK;
-    }
-    if (rows->floats.values)
-        return add_float_product(run, floats_rows(rows->floats, begin, end - begin), job->factor,
-                                 result);
-    FSP_TRY(dense_block(run, rows, begin, end, &block));
-    matrix_multiply(run, 1, block, job->factor, 1, result);
-    return FSP_OK;
+    return add_float_product(run, floats_rows(job->rows->floats, begin, end - begin), job->factor,
+                             matrix_rows(job->result, begin, end - begin));
 }
 
-fsp_status rows_times(fsp_run *run, const centred_rows *rows, matrix weights, matrix result)
+fsp_status rows_times(fsp_run *run, const training_rows *rows, matrix weights, matrix result)
 {
+    if (!rows->floats.values)
+        return centred_times(run, &rows->centred, weights, result);
     memset(result.values, 0, result.rows * result.columns * sizeof *result.values);
-    if (rows->sparse.rows) {
-        matrix_multiply(run, -1, matrix_of(rows->mean_excess, 1, weights.rows), weights, 0,
-                        matrix_rows(result, 0, 1));
-        for (size_t i = 1; i < result.rows; i++)
-            memcpy(matrix_row(result, i), result.values, result.columns * sizeof *result.values);
-    }
     return parallel_for(run, result.rows, block_rows(rows, result.columns), add_times,
                         &(product){rows, weights, result});
 }
@@ -132,70 +97,67 @@ static fsp_status add_combination(fsp_run *run, const void *shared, size_t begin
                                   matrix sum)
 {
     const product *job = shared;
-    const centred_rows *rows = job->rows;
-    matrix factors = matrix_rows(job->factor, begin, end - begin), block;
-    if (rows->sparse.rows) {
-        sparse_add_combination(&rows->sparse, begin, factors, sum);
-        return FSP_OK;
-    }
-    if (rows->floats.values)
-        return add_float_product(
-            run, floats_transposed(floats_rows(rows->floats, begin, end - begin)), factors, sum);
-    FSP_TRY(dense_block(run, rows, begin, end, &block));
-    matrix_multiply(run, 1, transposed(block), factors, 1, sum);
-    return FSP_OK;
+    float_matrix block = floats_rows(job->rows->floats, begin, end - begin);
+    return add_float_product(run, floats_transposed(block),
+                             matrix_rows(job->factor, begin, end - begin), sum);
 }
 
-fsp_status rows_combine(fsp_run *run, const centred_rows *rows, matrix factors, matrix result)
+fsp_status rows_combine(fsp_run *run, const training_rows *rows, matrix factors, matrix result)
 {
-    FSP_TRY(matrix_sum(run, factors.rows, block_rows(rows, result.columns), add_combination,
-                       &(product){.rows = rows, .factor = factors}, result));
-    for (size_t c = 0; rows->sparse.rows && c < result.columns; c++) {
-        double total = 0;
-        for (size_t i = 0; i < factors.rows; i++)
-            total += matrix_row(factors, i)[c];
-        for (size_t j = 0; j < result.rows; j++)
-            matrix_row(result, j)[c] -= total * rows->mean_excess[j];
-    }
-    return FSP_OK;
+    if (!rows->floats.values)
+        return centred_transposed_times(run, &rows->centred, factors, result);
+    return matrix_sum(run, factors.rows, block_rows(rows, result.columns), add_combination,
+                      &(product){.rows = rows, .factor = factors}, result);
 }
 
 static fsp_status add_squares(fsp_run *run, const void *shared, size_t begin, size_t end,
                               matrix sum)
 {
     const product *job = shared;
-    matrix block;
-    FSP_TRY(dense_block(run, job->rows, begin, end, &block));
-    for (size_t i = 0; i < block.rows; i++) {
-        const double *row = matrix_row(block, i), weight = job->factor.values[begin + i];
-        for (size_t j = 0; j < block.columns; j++)
-            sum.values[j] += weight * row[j] * row[j];
+    matrix row;
+    FSP_TRY(matrix_new(run, 1, sum.columns, &row));
+    for (size_t i = begin; i < end; i++) {
+        centred_block(&job->rows->centred, i, 0, row);
+        const double weight = job->factor.values[i];
+        for (size_t j = 0; j < row.columns; j++)
+            sum.values[j] += weight * row.values[j] * row.values[j];
     }
     return FSP_OK;
 }
 
-fsp_status rows_squares(fsp_run *run, const centred_rows *rows, const double *diagonal,
-                        double *result)
+/* A column's rows that store nothing all have one value, and count together. */
+static fsp_status sparse_squares(fsp_run *run, const training_rows *rows, const double *diagonal,
+                                 double *result)
 {
-    const sparse_matrix *sparse = &rows->sparse;
-    size_t count = rows->data->rows, features = rows->data->features;
-    if (!sparse->rows)
-        return matrix_sum(run, count, block_rows(rows, 1), add_squares,
-                          &(product){.rows = rows, .factor = matrix_of(diagonal, count, 1)},
-                          matrix_of(result, 1, features));
-    const double *mean = rows->mean_excess;
-    double total = 0;
-    memset(result, 0, features * sizeof *result);
-    for (size_t i = 0; i < count; i++) {
+    const fsp_data *data = rows->data;
+    double total = 0, *stored;
+    TRY_SCRATCH_ZEROS(run, stored, data->features);
+    memset(result, 0, data->features * sizeof *result);
+    for (size_t i = 0; i < data->rows; i++) {
         total += diagonal[i];
-        for (size_t k = sparse->starts[i]; k < sparse->starts[i + 1]; k++) {
-            sparse_entry at = sparse->entries[k];
-            result[at.column] += diagonal[i] * at.excess * (at.excess - 2 * mean[at.column]);
+        for (size_t k = data_row_start(data, i); k < data_row_start(data, i + 1); k++) {
+            int32_t j = data->columns[k];
+            double value = data_value_at(data, k) - rows->mean[j];
+            result[j] += diagonal[i] * value * value;
+            stored[j] += diagonal[i];
         }
     }
-    for (size_t j = 0; j < features; j++)
-        result[j] = fabs(result[j] + total * mean[j] * mean[j]);
+    for (size_t j = 0; j < data->features; j++) {
+        double value = data_fill(data, j) - rows->mean[j];
+        result[j] += (total - stored[j]) * value * value;
+    }
     return FSP_OK;
+}
+
+fsp_status rows_squares(fsp_run *run, const training_rows *rows, const double *diagonal,
+                        double *result)
+{
+    size_t count = rows->data->rows;
+    if (data_is_sparse(rows->data))
+        return sparse_squares(run, rows, diagonal, result);
+    return matrix_sum(run, count, block_rows(rows, 1), add_squares,
+                      &(product){.rows = rows, .factor = matrix_of(diagonal, count, 1)},
+                      matrix_of(result, 1, rows->data->features));
 }
 
 static fsp_status add_scatter(fsp_run *run, const void *shared, size_t begin, size_t end,
@@ -215,7 +177,7 @@ static fsp_status add_scatter(fsp_run *run, const void *shared, size_t begin, si
     return FSP_OK;
 }
 
-fsp_status rows_scatter(fsp_run *run, const centred_rows *rows, const double *diagonal,
+fsp_status rows_scatter(fsp_run *run, const training_rows *rows, const double *diagonal,
                         matrix result)
 {
     product job = {.rows = rows, .factor = matrix_of(diagonal, rows->data->rows, 1)};

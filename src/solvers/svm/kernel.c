@@ -3,7 +3,6 @@
 #include "base/memory.h"
 #include "base/parallel.h"
 #include "data/moments.h"
-#include "data/sparsity.h"
 #include "kernels/kernels.h"
 
 #include <math.h>
@@ -51,21 +50,21 @@ static fsp_status fill_rows(fsp_run *run, void *shared, size_t begin, size_t end
     return FSP_OK;
 }
 
-static fsp_status multiply_all(fsp_run *run, const svm_points *points)
+static fsp_status keep_sparse(fsp_run *run, svm_points *points)
 {
-    sparse_matrix sparse;
-    fsp_data view = {
-        .rows = points->rows.rows, .features = points->rows.columns, .reals = points->rows.values};
-    FSP_TRY(sparse_matrix_of(run, &view, 1, &sparse));
-    if (sparse.rows)
-        return sparse_gram(run, &sparse, points->rows, points->products);
-    matrix_gram(run, points->rows, 0, points->products);
-    return run_poll(run);
+    const fsp_data *data = points->data;
+    points->rows = matrix_of(NULL, data->rows, data->features);
+    FSP_TRY(memory_claim(run, (double)data_stored(data) * sizeof(double), SMALLER_DATA_REMEDY));
+    FSP_TRY(column_means(run, data, &points->mean));
+    TRY_SCRATCH(run, points->norms, data->rows);
+    return sparse_points_of(run, data, points->mean, &points->sparse, &points->unit, points->norms);
 }
 
 fsp_status svm_points_of(fsp_run *run, const fsp_data *data, svm_points *points)
 {
     *points = (svm_points){.data = data};
+    if (svm_points_are_sparse(points))
+        return keep_sparse(run, points);
     size_t grain = grain_for(data->features);
     bool keeps_products = data->rows <= 4 * data->features;
     size_t per_row = data->features + (keeps_products ? data->rows : 0);
@@ -82,7 +81,9 @@ fsp_status svm_points_of(fsp_run *run, const fsp_data *data, svm_points *points)
     points->before_rows = run->scratch;
     FSP_TRY(matrix_new(run, data->rows, data->features, &points->rows));
     FSP_TRY(parallel_for(run, data->rows, grain, fill_rows, points));
-    return keeps_products ? multiply_all(run, points) : FSP_OK;
+    if (keeps_products)
+        matrix_gram(run, points->rows, 0, points->products);
+    return run_poll(run);
 }
 
 void svm_points_drop_rows(fsp_run *run, svm_points *points)
@@ -143,9 +144,24 @@ static fsp_status gather(fsp_run *run, const svm_points *points, row_list list, 
     return svm_copy_points(run, points, list, *some);
 }
 
+static void combine_sparse(const sparse_points *points, row_list list, matrix factors, matrix sums)
+{
+    for (size_t k = 0; k < sums.rows; k++) {
+        point_sum sum = {.excess = memset(matrix_row(sums, k), 0, sums.columns * sizeof(double))};
+        for (size_t i = 0; i < list.count; i++)
+            if (matrix_row(factors, i)[k] != 0)
+                point_sum_add(points, list.rows[i], matrix_row(factors, i)[k], &sum);
+        add_multiple(-sum.factors, points->mean, sums.columns, sum.excess);
+    }
+}
+
 fsp_status svm_combine_points(fsp_run *run, const svm_points *points, row_list list, matrix factors,
                               matrix sums)
 {
+    if (svm_points_are_sparse(points)) {
+        combine_sparse(&points->sparse, list, factors, sums);
+        return FSP_OK;
+    }
     arena mark = run->scratch;
     for (size_t first = 0; first < list.count; first += TILE) {
         matrix some;
@@ -158,9 +174,25 @@ fsp_status svm_combine_points(fsp_run *run, const svm_points *points, row_list l
     return FSP_OK;
 }
 
+static fsp_status multiply_sparse(fsp_run *run, const sparse_points *points, row_list down,
+                                  row_list across, matrix block)
+{
+    point_sum one;
+    FSP_TRY(point_sum_new(run, points, &one));
+    for (size_t i = 0; i < down.count; i++) {
+        point_sum_add(points, down.rows[i], 1, &one);
+        for (size_t j = 0; j < across.count; j++)
+            matrix_row(block, i)[j] = point_sum_dot(points, &one, across.rows[j]);
+        point_sum_clear(points, down.rows[i], &one);
+    }
+    return FSP_OK;
+}
+
 static fsp_status multiply_points(fsp_run *run, const svm_points *points, row_list down,
                                   row_list across, matrix block)
 {
+    if (svm_points_are_sparse(points))
+        return multiply_sparse(run, &points->sparse, down, across, block);
     if (points->products.values) {
         for (size_t i = 0; i < down.count; i++) {
             const double *known = matrix_row(points->products, down.rows[i]);
@@ -234,10 +266,24 @@ static fsp_status subtract_projections(fsp_run *run, void *shared, size_t begin,
     return FSP_OK;
 }
 
+static fsp_status subtract_sparse(fsp_run *run, const subtraction *job)
+{
+    const sparse_points *points = &job->kernel.points->sparse;
+    point_sum direction;
+    FSP_TRY(point_sum_new(run, points, &direction));
+    for (size_t i = 0; i < job->sources.count; i++)
+        point_sum_add(points, job->sources.rows[i], job->factors[i], &direction);
+    for (size_t i = 0; i < job->targets.count; i++)
+        job->values[i] -= point_sum_dot(points, &direction, job->targets.rows[i]);
+    return FSP_OK;
+}
+
 fsp_status svm_kernel_subtract(fsp_run *run, svm_kernel kernel, row_list sources,
                                const double *factors, row_list targets, double *values)
 {
     subtraction job = {kernel, sources, targets, factors, NULL, values};
+    if (svm_points_are_sparse(kernel.points))
+        return subtract_sparse(run, &job);
     if (kernel.gamma > 0 || kernel.points->products.values)
         return parallel_for(run, targets.count, TILE, subtract_blocks, &job);
     size_t features = kernel.points->rows.columns;

@@ -1,19 +1,25 @@
 /* Kernel values between training rows, a block at a time. */
 #pragma once
 
-#include "data/data.h"
 #include "linalg/linalg.h"
+#include "solvers/svm/sparse_points.h"
 
 /* The rows less their mean, which changes neither kind of machine, in units that cannot overflow.
  */
 typedef struct svm_points {
     const fsp_data *data;
     double *mean, unit;
-    matrix rows; /* without values once they are dropped */
+    matrix rows;          /* without values once they are dropped, or if the data is sparse */
+    sparse_points sparse; /* which serve the linear kernel alone */
     arena before_rows;
     double *norms;   /* squared */
     matrix products; /* of all rows; without values if that would far outgrow the data */
 } svm_points;
+
+static inline bool svm_points_are_sparse(const svm_points *points)
+{
+    return data_is_sparse(points->data);
+}
 
 typedef struct svm_kernel {
     const svm_points *points;

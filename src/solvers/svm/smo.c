@@ -3,11 +3,13 @@
  * as much (Fan, Chen and Lin, 2005). A large one is decomposed (Joachims, 1999): the variables that
  * most violate optimality form a problem a fraction of the size, which is solved roughly in the
  * same way, and then all residuals are brought up to date by matrix products. So settled variables
- * are seldom visited, and memory is linear in the rows. */
+ * are seldom visited, and memory is linear in the rows. On sparse points, coordinate ascent does
+ * nearly all of the work first. */
 #include "solvers/svm/smo.h"
 
 #include "base/sort.h"
 #include "kernels/kernels.h"
+#include "solvers/svm/coordinate_ascent.h"
 
 /* What counts as small grows from the first size to the second if it must. */
 enum { SMALL = 256, LARGEST_SMALL = 2048 };
@@ -269,7 +271,11 @@ fsp_status svm_solve(fsp_run *run, svm_kernel kernel, double tolerance, const sv
         problem->residuals[i] = svm_label(problem, i);
     }
     arena mark = run->scratch;
+    size_t first_moves = 0;
+    if (svm_points_are_sparse(kernel.points) && problem->count > SMALL)
+        FSP_TRY(svm_coordinate_ascent(run, kernel.points, tolerance, problem, &first_moves));
     FSP_TRY(improve(run, &work, problem, tolerance, true));
+    work.iterations += first_moves;
     arena_rewind(&run->scratch, mark);
     *outcome = (svm_outcome){bias_of(problem), 0, work.iterations, violation(problem) <= tolerance};
     for (size_t i = 0; i < problem->count; i++)

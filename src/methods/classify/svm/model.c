@@ -1,13 +1,14 @@
 #include "methods/classify/svm/model.h"
 
-#include "data/sparsity.h"
+#include "base/parallel.h"
+#include "data/products.h"
 #include "kernels/kernels.h"
 #include "methods/blocks.h"
 #include "methods/classify/svm/confidence.h"
 
 #include <string.h>
 
-enum { MANY_VECTORS = 128, MOST_PROBES = 256, VECTORS_AT_ONCE = 512 };
+enum { MOST_PROBES = 256, VECTORS_AT_ONCE = 512 };
 
 static fsp_status expect_ascending(fsp_run *run, const state_array *array, int32_t least_step)
 {
@@ -80,17 +81,10 @@ static fsp_status decide_by_vectors(fsp_run *run, const scoring *job, matrix pro
     for (size_t i = 0; i < probes.rows; i++)
         probe_norms[i] =
             kernels()->vector->dot(matrix_row(probes, i), matrix_row(probes, i), probes.columns);
-    sparse_matrix sparse = {0};
-    fsp_data view = {.rows = probes.rows, .features = probes.columns, .reals = probes.values};
-    if (vectors.rows >= MANY_VECTORS) /* the training rows lie within 1 unit */
-        FSP_TRY(sparse_matrix_of(run, &view, 1, &sparse));
     for (size_t first = 0; first < vectors.rows; first += room.columns) {
         matrix values = matrix_columns(room, 0, min_size(room.columns, vectors.rows - first));
         matrix some = matrix_rows(vectors, first, values.columns);
-        if (sparse.rows)
-            FSP_TRY(sparse_multiply(run, &sparse, some, values));
-        else
-            matrix_multiply(run, 1, probes, transposed(some), 0, values);
+        matrix_multiply(run, 1, probes, transposed(some), 0, values);
         for (size_t i = 0; gamma > 0 && i < probes.rows; i++)
             kernels()->vector->gaussian(matrix_row(values, i), values.columns, gamma,
                                         probe_norms[i], norms + first);
@@ -143,11 +137,44 @@ static fsp_status score_rows(fsp_run *run, const void *shared, const fsp_data *b
     return write_scores(run, job, decisions, matrix_of(scores, block->rows, job->state->classes));
 }
 
+typedef struct sparse_scoring {
+    const scoring *job;
+    centred_data probes; /* less the mean */
+    matrix weights;      /* a row per feature */
+    matrix scores;
+} sparse_scoring;
+
+static fsp_status score_sparse_rows(fsp_run *run, void *shared, size_t begin, size_t end)
+{
+    const sparse_scoring *all = shared;
+    centred_data probes = centred_slice(&all->probes, begin, end - begin);
+    matrix decisions;
+    FSP_TRY(matrix_new(run, end - begin, all->weights.columns, &decisions));
+    FSP_TRY(centred_times(run, &probes, all->weights, decisions));
+    for (size_t k = 0; k < decisions.rows * decisions.columns; k++)
+        decisions.values[k] /= all->job->settings[SVM_UNIT];
+    return write_scores(run, all->job, decisions, matrix_rows(all->scores, begin, end - begin));
+}
+
+/* Each block passes over all the weights, so more features call for more rows. */
+static fsp_status score_sparse(fsp_run *run, const scoring *job, const fsp_data *input,
+                               fsp_data *output)
+{
+    sparse_scoring all = {job, .scores = matrix_of(NULL, input->rows, job->state->classes)};
+    FSP_TRY(centred_view(run, input, state_values(job->state, "mean"), &all.probes));
+    FSP_TRY(matrix_new_transpose(run, stored(job->state, "weights"), &all.weights));
+    FSP_TRY(data_add_reals(run, output, &all.scores.values));
+    size_t grain = max_size(MOST_PROBES, input->features / 16);
+    return parallel_for(run, input->rows, grain, score_sparse_rows, &all);
+}
+
 fsp_status svm_apply(fsp_run *run, const void *params, const fsp_state *state,
                      const fsp_data *input, fsp_data *output)
 {
     (void)params;
     scoring job = {state, state_values(state, "settings"), state_find(state, "classes")->rows};
+    if (data_is_sparse(input) && state_find(state, "weights"))
+        return score_sparse(run, &job, input, output);
     size_t affordable = ((size_t)1 << 22) / (job.classes * job.classes + input->features);
     size_t least = min_size(MOST_PROBES / 4, max_size(8, grain_for(input->features)));
     size_t grain = min_size(MOST_PROBES, max_size(least, (input->rows + 1) / 2));

@@ -1,0 +1,29 @@
+/* Centred rows that are not filled in: point i is row i of a sparse matrix E, less E's mean. */
+#pragma once
+
+#include "data/values.h"
+
+typedef struct sparse_points {
+    fsp_data excess; /* E, as reals */
+    double *mean;
+    /* The product of points i and j is E[i].E[j] - along[i] - along[j]. */
+    double *along;
+} sparse_points;
+
+/* In scratch. The points are (row - mean) / unit, where the unit is the largest size of any such
+ * difference. `norms` gets their squared norms. */
+FSP_MUST_USE fsp_status sparse_points_of(fsp_run *run, const fsp_data *data, const double *mean,
+                                         sparse_points *points, double *unit, double *norms);
+
+/* A sum of multiples of points. */
+typedef struct point_sum {
+    double *excess; /* that of the rows of E, with a value per feature */
+    double factors, along;
+} point_sum;
+
+/* Empty, in scratch. */
+FSP_MUST_USE fsp_status point_sum_new(fsp_run *run, const sparse_points *points, point_sum *sum);
+void point_sum_add(const sparse_points *points, size_t row, double factor, point_sum *sum);
+/* Empties a sum of this point alone, in the time that adding it took. */
+void point_sum_clear(const sparse_points *points, size_t row, point_sum *sum);
+double point_sum_dot(const sparse_points *points, const point_sum *sum, size_t row);
