@@ -5,7 +5,8 @@ include(CMakePackageConfigHelpers)
 
 # Plain flags, so that users of the shared library need no other library's development files.
 list(TRANSFORM CMAKE_DL_LIBS PREPEND -l OUTPUT_VARIABLE loader_flags)
-set(static_flags ${FACESPACE_CORE_LDFLAGS} ${FACESPACE_READERS_LDFLAGS} ${FACESPACE_CSV_LIBRARY}
+set(static_flags ${FACESPACE_CORE_LDFLAGS} ${FACESPACE_READERS_LDFLAGS}
+    ${FACESPACE_HDF5_LDFLAGS} ${FACESPACE_CSV_LIBRARY}
     ${FACESPACE_BZIP2_LIBRARY} ${loader_flags})
 if(FACESPACE_CODECS)
   list(APPEND static_flags ${FACESPACE_IMAGES_LDFLAGS})

@@ -7,9 +7,13 @@ find_library(FACESPACE_CSV_LIBRARY csv REQUIRED)
 find_library(FACESPACE_BZIP2_LIBRARY bz2 REQUIRED)
 pkg_check_modules(FACESPACE_CURL REQUIRED libcurl>=7.85)
 set_property(SOURCE src/io/download.c PROPERTY INCLUDE_DIRECTORIES ${FACESPACE_CURL_INCLUDE_DIRS})
+pkg_check_modules(FACESPACE_HDF5 REQUIRED hdf5>=1.10)
+set_property(SOURCE src/io/tables/h5ad.c src/io/tables/hdf5_file.c src/io/tables/hdf5_guard.c
+             tests/io/test_h5ad.c tests/fuzz/fuzz_h5ad.c
+             PROPERTY INCLUDE_DIRECTORIES ${FACESPACE_HDF5_INCLUDE_DIRS})
 
 add_library(facespace_readers INTERFACE)
-target_link_libraries(facespace_readers INTERFACE PkgConfig::FACESPACE_READERS
+target_link_libraries(facespace_readers INTERFACE PkgConfig::FACESPACE_READERS ${FACESPACE_HDF5_LINK_LIBRARIES}
                       ${FACESPACE_CSV_LIBRARY} ${FACESPACE_BZIP2_LIBRARY} ${CMAKE_DL_LIBS})
 if(NOT FACESPACE_CODECS)
   set_property(SOURCE src/io/images/formats.c src/io/images/image.c src/io/images/encode.c

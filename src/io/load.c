@@ -6,6 +6,7 @@
 #include "io/pattern.h"
 #include "io/tables/labels.h"
 #include "io/tables/table.h"
+#include "io/tables/tenx.h"
 
 #include <errno.h>
 #include <string.h>
@@ -23,7 +24,8 @@ static fsp_status kind_of(fsp_run *run, const char *path, input_kind *kind)
     bool is_image = false;
     if (S_ISREG(facts.st_mode))
         FSP_TRY(run_locate(run, image_recognise(run, path, &is_image), path));
-    *kind = S_ISDIR(facts.st_mode) ? INPUT_FOLDER : is_image ? INPUT_IMAGE : INPUT_TABLE;
+    bool is_folder = S_ISDIR(facts.st_mode) && !tenx_is_folder(path);
+    *kind = is_folder ? INPUT_FOLDER : is_image ? INPUT_IMAGE : INPUT_TABLE;
     return FSP_OK;
 }
 

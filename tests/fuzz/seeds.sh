@@ -3,7 +3,7 @@
 set -euo pipefail
 root=$(cd "$(dirname "$0")/../.." && pwd)
 PATH=$(realpath "$1"):$PATH
-mkdir -p "$2"/{spec,pnm,frames,numpy,libsvm,table,experiment,cascade,model,work}
+mkdir -p "$2"/{spec,pnm,frames,numpy,libsvm,matrix_market,h5ad,table,experiment,cascade,model,work}
 cd "$2/work"
 
 # dictionary TARGET: a word a line on the input.
@@ -107,10 +107,35 @@ printf '%s\n' '+1 1:0.5 4:2 # note' '-1 qid:1 2:1e3 3:-1' '2' >../libsvm/plain
 printf '%s\r\n' '1 0:1 3:255' '2 1:7' >../libsvm/from_zero
 printf '%s\n' "${numbers[@]}" qid: | dictionary libsvm
 
+market() { printf '%s\n' "%%MatrixMarket matrix $1" '% note' "${@:2}" >"../matrix_market/${1// /_}"; }
+market 'coordinate real general' '3 4 4' '3 4 1e1' '1 2 .5' '3 1 -2' '3 4 5'
+market 'coordinate pattern symmetric' '3 3 2' '2 2' '3 1'
+market 'array integer skew-symmetric' '3 3' 1 2 3
+printf '%s\n' "${numbers[@]}" array general symmetric pattern | dictionary matrix_market
+
+# In the form that tests/io/hdf5_text.h reads.
+cells=('obs/cell varying 3 a b c' 'obs@_index varying 1 cell' 'obs/donor/values i8 3 5 5 9'
+    'obs/donor/mask bool 3 0 0 0' 'var/_index fixed 3 g h i' 'var@_index fixed 1 _index')
+printf '%s\n' 'X f4 3x3 0 .5 0 0 0 0 7 0 2' "${cells[@]}" 'obs/kind/codes i1 3 1 0 1' \
+    'obs/kind/categories varying 2 T B' >../h5ad/dense
+printf '%s\n' 'X/data f4 4 .5 2 3 4' 'X/indices i4 4 1 2 0 0' 'X/indptr i4 4 0 1 1 4' "${cells[@]}" \
+    'X@encoding-type varying 1 csr_matrix' 'X@shape i8 2 3 3' 'obs/label i1 3 1 0 1' \
+    'obs/__categories/label varying 2 T B' >../h5ad/csr
+printf '%s\n' 'X/data f8 3 7 .5 2' 'X/indices i8 3 2 0 2' 'X/indptr i8 4 0 1 2 3' \
+    'X@h5sparse_format fixed 1 csc' 'X@h5sparse_shape i8 2 3 3' 'obs records 3 a 1 b 0 c 1' \
+    'uns/kind_categories fixed 2 T B' >../h5ad/csc
+printf '%s\n' "${numbers[@]}" f4 f8 i1 i8 bool fixed varying records kind codes mask | dictionary h5ad
+
 cp faces.npy ../numpy
+entry() { printf '\n@@@ %s.npy\n' "$1" && array "${@:2}"; }
+for format in csr csc coo; do
+    { entry format '|S3' '' $format && entry shape '|u1' 2, '\3\3' && entry data '|i1' 3, '\5\6\7' &&
+        entry indices '|i1' 3, '\2\0\2' && entry indptr '|i1' 4, '\0\1\1\3' &&
+        entry col '|i1' 3, '\2\0\2' && entry row '|i1' 3, '\1\0\1' &&
+        entry y '|u1' 3, '\1\2\1'; } >../numpy/$format
+done
 for shape in '4, 3' '4, 2, 3'; do
-    { printf '\n@@@ X.npy\n' && array '>i2' "$shape" '\0\1\0\7\0\5' &&
-        printf '\n@@@ y.npy\n' && array '|u1' 4, '\1\2'; } >"../numpy/${shape//, /x}"
+    { entry X '>i2' "$shape" '\0\1\0\7\0\5' && entry y '|u1' 4, '\1\2'; } >"../numpy/${shape//, /x}"
 done
 array '|u1' 12, '\1\1\1\1\2\2\2\2\3\3\3\3' >y.npy
 cmake -E tar cf ../numpy/compressed --format=zip faces.npy y.npy

@@ -79,8 +79,20 @@ TEST(sparse_values)
     mat_sparse_t sparse = {2, (uint32_t[]){2, 0}, 2, (uint32_t[]){0, 1, 2}, 3,
                            2, (double[]){7, .5}};
     const char *path = SAVED(array("X", MAT_C_SPARSE, MAT_T_DOUBLE, 3, 2, &sparse), LABELS);
-    assert_memory_equal(loaded(path, DEFAULTS, NULL)->reals, ((double[]){0, .5, 0, 0, 7, 0}),
-                        6 * sizeof(double));
+    fsp_data *data = loaded(path, DEFAULTS, NULL);
+    assert_values(data, (double[]){0, .5, 0, 0, 7, 0}, 6);
+    assert_int_equal(data_stored(data), 2);
+
+    mat_sparse_t repeated = {3, (uint32_t[]){2, 0, 2},  3, (uint32_t[]){0, 3, 3}, 3,
+                             3, (double[]){200, 1, 100}};
+    path = SAVED(array("X", MAT_C_SPARSE, MAT_T_DOUBLE, 3, 2, &repeated), LABELS);
+    assert_values(loaded(path, DEFAULTS, NULL), (double[]){1, 0, 0, 0, 300, 0}, 6);
+
+    path =
+        SAVED(array("X", MAT_C_SINGLE, MAT_T_SINGLE, 3, 2, (float[]){.5F, 0, 0, 0, 0, 7}), LABELS);
+    data = loaded(path, DEFAULTS, NULL);
+    assert_non_null(data->floats);
+    assert_values(data, (double[]){.5, 0, 0, 0, 0, 7}, 6);
 }
 
 TEST(text_labels)

@@ -149,9 +149,48 @@ TEST(numpy_arrays_that_cannot_be_read_are_named)
     assert_refused(NPZ(HOLLOW("X.npy", "|O", "3, 2"), other, classes), DEFAULTS,
                    "'X': the array holds pickled");
     assert_is_the_sample(NPZ(samples, classes, HOLLOW("notes.npy", "|O", "")));
-    assert_refused(NPZ(HOLLOW("data.npy", "<f8", "0,"), HOLLOW("shape.npy", "<i8", "2,"),
-                       HOLLOW("format.npy", "|S3", "")),
-                   DEFAULTS, "scipy.sparse.save_npz");
+}
+
+#define LIST(name, count, ...)                                                                     \
+    ((raw_array){name, "<i4", #count ",", (int32_t[]){__VA_ARGS__}, sizeof(int32_t) * (count)})
+#define FORMAT(name) ((raw_array){"format.npy", "|S3", "", name, 3})
+
+TEST(sparse_matrices_of_scipy)
+{
+    const raw_array values = {"data.npy", "<f4", "3,", (float[]){.5F, 3, 4}, 12};
+    const raw_array shape = LIST("shape.npy", 2, 3, 2), columns = LIST("indices.npy", 3, 1, 0, 0);
+    const raw_array starts = LIST("indptr.npy", 4, 0, 1, 1, 3);
+    const raw_array forms[][3] = {
+        {FORMAT("csr"), columns, starts},
+        {FORMAT("csc"), LIST("indices.npy", 3, 0, 2, 2), LIST("indptr.npy", 3, 0, 1, 3)},
+        {FORMAT("coo"), LIST("col.npy", 3, 1, 0, 0), LIST("row.npy", 3, 2, 1, 1)},
+    };
+    const double expected[][6] = {{0, .5, 0, 0, 7, 0}, {.5, 0, 0, 0, 0, 7}, {0, 0, 7, 0, 0, .5}};
+    for (size_t i = 0; i < COUNT_OF(forms); i++) {
+        const char *path = NPZ(forms[i][0], forms[i][1], forms[i][2], values, shape, classes);
+        fsp_data *data = loaded(path, DEFAULTS, NULL);
+        assert_values(data, expected[i], 6);
+        assert_true(data->floats && data_stored(data) == 2);
+        assert_string_equal(label_at(data, 1), "8");
+        assert_values(loaded(path, DEFAULTS, fitted("knn", data)), expected[i], 6);
+    }
+    assert_refused(NPZ(FORMAT("csr"), columns, starts, values, shape), DEFAULTS, "--labels");
+    assert_refused(NPZ(FORMAT("bsr"), columns, starts, values, shape), DEFAULTS, "tocsr()");
+    assert_refused(NPZ(FORMAT("csr"), starts, values, shape), DEFAULTS, "no sparse matrix");
+    assert_refused(NPZ(FORMAT("csc"), columns, starts, values, shape, classes), DEFAULTS,
+                   "do not fit");
+    assert_refused(
+        NPZ(FORMAT("csr"), columns, starts, values, LIST("shape.npy", 2, 3, 1 << 24), classes),
+        DEFAULTS, "limit");
+}
+
+TEST(floats_stay_floats)
+{
+    fsp_data *data = loaded(
+        archive((npy_header){'f', 4, false, false, 2, {3, 2}}, (float[]){.1F, 2, 3, 0, 5, 6}),
+        DEFAULTS, NULL);
+    assert_non_null(data->floats);
+    assert_values(data, (double[]){.1F, 2, 3, 0, 5, 6}, 6);
 }
 
 TEST(declared_sizes_past_a_limit_are_refused)
@@ -200,6 +239,7 @@ TEST(libsvm_text_from_either_index)
 {
     assert_is_the_sample(text_file("# note\r\n7 1:1 2:2 # one\r\n\r\n8\t1:3\r\n7 1:5.0 2:6e0"));
     assert_is_the_sample(text_file("7 0:1 1:2\n8 0:3\n7 0:5 1:6\n"));
+    assert_int_equal(data_stored(loaded(text_file("7 1:1\n8 90000:2\n"), DEFAULTS, NULL)), 2);
     assert_refused(text_file("7 1:1\n8 2:1 2:3\n"), DEFAULTS, "line 2: '2:3' is out of order");
     assert_refused(text_file("7 1:1\n8 2:nan\n"), DEFAULTS, "finite");
     assert_refused(text_file("7 qid:1 1:1\n"), DEFAULTS, "query id");
@@ -253,7 +293,8 @@ TEST(a_libsvm_test_set_is_padded)
                  "no column '3'");
 }
 
-RUN_TESTS(TEST_CASE(numpy_labels_may_be_text_or_long_numbers),
+RUN_TESTS(TEST_CASE(sparse_matrices_of_scipy), TEST_CASE(floats_stay_floats),
+          TEST_CASE(numpy_labels_may_be_text_or_long_numbers),
           TEST_CASE(numpy_arrays_that_cannot_be_read_are_named),
           TEST_CASE(declared_sizes_past_a_limit_are_refused),
           TEST_CASE(libsvm_probes_of_another_model_must_show_where_they_start),

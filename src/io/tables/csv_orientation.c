@@ -221,12 +221,9 @@ static fsp_status decide(fsp_run *run, const table_request *request, const csv_l
 fsp_status csv_find_orientation(fsp_run *run, const table_request *request,
                                 const csv_layout *layout, bool *turned)
 {
-    const char *given = request->samples;
-    *turned = given && strcasecmp(given, "columns") == 0;
-    if (given && !*turned && strcasecmp(given, "rows") != 0)
-        return run_fail(run, FSP_ERROR_USAGE, "--samples takes rows or columns, not '%s'", given);
+    *turned = samples_said(request, "columns");
     size_t first = csv_first_column(layout);
-    if (given || first + 1 == layout->columns ||
+    if (request->samples || first + 1 == layout->columns ||
         !(request->labels || csv_holds_names(layout, first)))
         return FSP_OK;
     arena mark = run->scratch;

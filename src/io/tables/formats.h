@@ -2,13 +2,16 @@
 #pragma once
 
 #include "data/schema.h"
+#include "data/values.h"
 #include "io/tables/parts.h"
 
 #include <errno.h>
 #include <math.h>
 #include <string.h>
+#include <strings.h>
 
 typedef struct label_file label_file;
+typedef struct tenx_files tenx_files;
 
 struct table_request {
     const char *path;
@@ -20,6 +23,7 @@ struct table_request {
     size_t features;           /* how many a row should have, or 0 if that is not known */
     const label_file *labels;  /* if given, the table needs none, and its own are no feature */
     const char *samples;       /* the user's "rows" or "columns", or NULL */
+    const tenx_files *tenx;    /* NULL unless the content is a 10x matrix */
     bool mapped;               /* the content is the file's own pages */
     table_parts *parts;        /* NULL unless the table may be read in parts */
 };
@@ -35,12 +39,21 @@ FSP_MUST_USE fsp_status numpy_read_labels(fsp_run *run, const table_request *sou
                                           const label_file **result);
 bool libsvm_recognises(const table_request *request);
 FSP_MUST_USE fsp_status libsvm_read(fsp_run *run, const table_request *request, fsp_data *data);
+bool market_recognises(const table_request *request);
+FSP_MUST_USE fsp_status market_read(fsp_run *run, const table_request *request, fsp_data *data);
+bool h5ad_recognises(const table_request *request);
+FSP_MUST_USE fsp_status h5ad_read(fsp_run *run, const table_request *request, fsp_data *data);
 FSP_MUST_USE fsp_status csv_read(fsp_run *run, const table_request *request, fsp_data *data);
 
 static inline bool starts_with(const table_request *request, const char *signature)
 {
     size_t length = strlen(signature);
     return request->size >= length && memcmp(request->content, signature, length) == 0;
+}
+
+static inline bool samples_said(const table_request *request, const char *side)
+{
+    return request->samples && strcasecmp(request->samples, side) == 0;
 }
 
 static inline bool is_utf16(const table_request *request)
@@ -57,6 +70,16 @@ static inline const char *why_not_finite(double value)
 {
     return isnan(value) ? "missing (NaN); " MISSING_REMEDY
                         : "infinite; correct it or remove the sample";
+}
+
+static inline void set_value(void *values, value_type type, size_t place, double value)
+{
+    if (type == VALUES_REALS)
+        ((double *)values)[place] = value;
+    else if (type == VALUES_FLOATS)
+        ((float *)values)[place] = (float)value;
+    else
+        ((uint8_t *)values)[place] = (uint8_t)value;
 }
 
 static inline bool fits_in_byte(double value)

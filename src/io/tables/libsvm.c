@@ -6,15 +6,10 @@
 #include "io/tables/formats.h"
 #include "io/tables/labels.h"
 #include "io/tables/sparse_builder.h"
+#include "io/tables/words.h"
 
 #include <ctype.h>
-#include <math.h>
 #include <stdio.h>
-
-typedef struct scanner {
-    const char *next, *end;
-    size_t line;
-} scanner;
 
 typedef struct extent {
     size_t rows, labelled, pairs, lowest, highest;
@@ -22,46 +17,7 @@ typedef struct extent {
 
 static scanner scan(const table_request *request)
 {
-    size_t mark = starts_with(request, "\xEF\xBB\xBF") ? 3 : 0;
-    return (scanner){request->content + mark, request->content + request->size, 1};
-}
-
-static bool ends_line(char letter)
-{
-    return letter == '\n' || letter == '\r';
-}
-
-/* False at the end of the line or at a comment. */
-static bool next_word(scanner *text, cell *word)
-{
-    while (text->next < text->end && (*text->next == ' ' || *text->next == '\t'))
-        text->next++;
-    const char *start = text->next;
-    while (text->next < text->end && *text->next != ' ' && *text->next != '\t' &&
-           *text->next != '#' && !ends_line(*text->next))
-        text->next++;
-    *word = (cell){start, (size_t)(text->next - start)};
-    return word->length > 0;
-}
-
-/* Once a line's words are used up, goes to the next line that has any, and takes its first. */
-static bool next_row(scanner *text, cell *word)
-{
-    while (!next_word(text, word)) {
-        while (text->next < text->end && !ends_line(*text->next))
-            text->next++;
-        if (text->next == text->end)
-            return false;
-        char ending = *text->next++;
-        text->line += ending == '\n' || text->next == text->end || *text->next != '\n';
-    }
-    return true;
-}
-
-static bool read_number(cell word, double *value)
-{
-    return !memchr(word.text, ',', word.length) && is_number(cell_read(word, value)) &&
-           isfinite(*value);
+    return scan_words(request->content, request->size, '#');
 }
 
 /* Leaves the value in `word`. An index past the limit stays past it. */

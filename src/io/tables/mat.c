@@ -1,8 +1,8 @@
 /* MATLAB files, on libmatio. */
+#include "io/tables/hdf5_guard.h"
 #include "io/tables/labels.h"
 #include "io/tables/variables.h"
 
-#include <pthread.h>
 #include <stdio.h>
 #include <string.h>
 #include <strings.h>
@@ -29,11 +29,6 @@ static void note_complaint(int level, char *message)
     (void)level;
     if (!*complaint)
         snprintf(complaint, sizeof complaint, "%.*s", (int)strcspn(message, "\n"), message);
-}
-
-static void install_logger(void)
-{
-    Mat_LogInitFunc("facespace", note_complaint);
 }
 
 static fsp_status check_complaints(fsp_run *run, bool failed)
@@ -131,8 +126,8 @@ static void supply_classes(const variable_set *file)
 
 static fsp_status open_mat(fsp_run *run, const table_request *request, variable_set *file)
 {
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
-    pthread_once(&once, install_logger);
+    FSP_TRY(hdf5_enter(run)); /* version 7.3 is HDF5, whose errors the logger takes too */
+    Mat_LogInitFunc("facespace", note_complaint);
     *complaint = '\0';
     file->source = Mat_Open(request->path, MAT_ACC_RDONLY);
     if (!file->source)

@@ -2,13 +2,13 @@
 
 #include "base/parallel.h"
 #include "base/text.h"
+#include "data/values.h"
+#include "io/tables/compressed.h"
 #include "io/tables/formats.h"
 #include "io/tables/labels.h"
 
 #include <iconv.h>
-#include <inttypes.h>
 #include <math.h>
-#include <stdio.h>
 #include <string.h>
 
 enum { BLOCK = 64 };
@@ -48,73 +48,36 @@ static fsp_status damaged(fsp_run *run)
 
 /* ---- Numbers ---- */
 
-typedef struct numbers {
-    enum matio_types type;
-    const void *values;
-} numbers;
-
-#define WIDEN_CASE(tag, element)                                                                   \
-    case tag:                                                                                      \
-        for (size_t i = 0; i < count; i++)                                                         \
-            reals[i] = (double)((const element *)source.values)[first + i];                        \
-        break
-
-static void widen(numbers source, size_t first, size_t count, double *reals)
-{
-    switch (source.type) {
-        WIDEN_CASE(MAT_T_DOUBLE, double);
-        WIDEN_CASE(MAT_T_SINGLE, float);
-        WIDEN_CASE(MAT_T_INT8, int8_t);
-        WIDEN_CASE(MAT_T_UINT8, uint8_t);
-        WIDEN_CASE(MAT_T_INT16, int16_t);
-        WIDEN_CASE(MAT_T_UINT16, uint16_t);
-        WIDEN_CASE(MAT_T_INT32, int32_t);
-        WIDEN_CASE(MAT_T_UINT32, uint32_t);
-        WIDEN_CASE(MAT_T_INT64, int64_t);
-        WIDEN_CASE(MAT_T_UINT64, uint64_t);
-    default:
-        for (size_t i = 0; i < count; i++)
-            reals[i] = NAN;
-    }
-}
-
-static bool numbers_fit_in_bytes(numbers source, size_t count)
+static value_type narrowest_type(numbers source)
 {
     double block[BLOCK];
-    for (size_t first = 0; first < count && source.type != MAT_T_UINT8; first += BLOCK) {
-        size_t length = min_size(BLOCK, count - first);
-        widen(source, first, length, block);
+    for (size_t first = 0; first < source.count && source.type != MAT_T_UINT8; first += BLOCK) {
+        size_t length = min_size(BLOCK, source.count - first);
+        numbers_widen(source, first, length, block);
         if (!fit_in_bytes(block, length))
-            return false;
+            return source.type == MAT_T_SINGLE ? VALUES_FLOATS : VALUES_REALS;
     }
-    return true;
+    return VALUES_BYTES;
 }
 
-/* A matrix on its way from MATLAB's order into one of `reals` and `bytes`. */
+/* A dense matrix on its way from MATLAB's order into rows. */
 typedef struct transfer {
     const matvar_t *variable;
     numbers source;
     size_t row_step, column_step; /* in the target, for a step in the variable */
-    double *reals;
-    uint8_t *bytes;
+    value_type type;
+    void *target;
     bool missing; /* NaN is allowed */
     size_t rows_before;
 } transfer;
 
 static fsp_status put(fsp_run *run, const transfer *job, size_t row, size_t column, double value)
 {
-    size_t place = row * job->row_step + column * job->column_step;
-    if (job->bytes)
-        job->bytes[place] = (uint8_t)value;
-    else if (isfinite(value))
-        job->reals[place] = value;
-    else if (isnan(value) && job->missing)
-        job->reals[place] = NAN;
-    else
+    if (!isfinite(value) && !(isnan(value) && job->missing))
         return run_fail(run, FSP_ERROR_DATA, "row %zu, column %zu of '%s' is %s",
                         job->rows_before + row + 1, column + 1, job->variable->name,
-                        isnan(value) ? "missing (NaN); " MISSING_REMEDY
-                                     : "infinite; correct it or remove the sample");
+                        why_not_finite(value));
+    set_value(job->target, job->type, row * job->row_step + column * job->column_step, value);
     return FSP_OK;
 }
 
@@ -124,52 +87,46 @@ static fsp_status transfer_rows(fsp_run *run, void *shared, size_t begin, size_t
     size_t rows = job.variable->dims[0], columns = job.variable->dims[1];
     double block[BLOCK] = {0};
     for (size_t column = 0; column < columns; column++) {
-        widen(job.source, column * rows + begin, end - begin, block);
+        numbers_widen(job.source, column * rows + begin, end - begin, block);
         for (size_t row = begin; row < end; row++)
             FSP_TRY(put(run, &job, row, column, block[row - begin]));
     }
     return FSP_OK;
 }
 
-static fsp_status transfer_sparse(fsp_run *run, const transfer *job, const mat_sparse_t *sparse)
+static fsp_status take_sparse(fsp_run *run, const matvar_t *variable, bool samples_in_columns,
+                              fsp_data *data)
 {
-    size_t rows = job->variable->dims[0], columns = job->variable->dims[1];
-    if (sparse->njc != columns + 1)
-        return damaged(run);
-    if (job->bytes)
-        memset(job->bytes, 0, rows * columns);
-    else
-        memset(job->reals, 0, rows * columns * sizeof(double));
-    for (size_t column = 0; column < columns; column++)
-        for (size_t k = sparse->jc[column]; k < sparse->jc[column + 1]; k++) {
-            if (k >= sparse->nir || k >= sparse->ndata || sparse->ir[k] >= rows)
-                return damaged(run);
-            double value;
-            widen(job->source, k, 1, &value);
-            FSP_TRY(put(run, job, sparse->ir[k], column, value));
-        }
-    return FSP_OK;
+    const mat_sparse_t *sparse = variable->data;
+    size_t stored = min_size(sparse->ndata, sparse->nir); /* either may have spare room */
+    compressed_matrix matrix = {.values = {variable->data_type, sparse->data, stored},
+                                .indices = {MAT_T_UINT32, sparse->ir, stored},
+                                .lines = {MAT_T_UINT32, sparse->jc, sparse->njc},
+                                .lines_are_samples = samples_in_columns};
+    return compressed_take(run, &matrix, data);
 }
 
 fsp_status mat_take_values(fsp_run *run, const matvar_t *variable, bool samples_in_columns,
                            fsp_data *data)
 {
-    const mat_sparse_t *sparse = is_dense(variable) ? NULL : variable->data;
-    size_t count = sparse ? sparse->ndata : data->rows * data->features;
-    if (!variable->data || (!sparse && variable->nbytes < count * Mat_SizeOf(variable->data_type)))
+    if (!variable->data)
+        return damaged(run);
+    if (!is_dense(variable))
+        return take_sparse(run, variable, samples_in_columns, data);
+    numbers source = {variable->data_type, variable->data, data->rows * data->features};
+    if (variable->nbytes < source.count * Mat_SizeOf(source.type))
         return damaged(run);
     transfer job = {
         .variable = variable,
         .missing = data->missing,
         .rows_before = data->rows_before,
-        .source = {variable->data_type, sparse ? sparse->data : variable->data},
+        .source = source,
+        .type = narrowest_type(source),
         .row_step = samples_in_columns ? 1 : data->features,
         .column_step = samples_in_columns ? data->features : 1,
     };
-    FSP_TRY(numbers_fit_in_bytes(job.source, count) ? data_add_bytes(run, data, &job.bytes)
-                                                    : data_add_reals(run, data, &job.reals));
-    return sparse ? transfer_sparse(run, &job, sparse)
-                  : parallel_for(run, variable->dims[0], BLOCK, transfer_rows, &job);
+    FSP_TRY(data_add_values(run, data, job.type, &job.target));
+    return parallel_for(run, variable->dims[0], BLOCK, transfer_rows, &job);
 }
 
 /* ---- Labels ---- */
@@ -177,22 +134,18 @@ fsp_status mat_take_values(fsp_run *run, const matvar_t *variable, bool samples_
 static fsp_status texts_of_numbers(fsp_run *run, const matvar_t *variable, const char **texts)
 {
     fsp_data list = {.rows = mat_label_count(variable), .features = 1};
-    fsp_status status = mat_take_values(run, variable, false, &list);
+    fsp_status status = mat_take_values(run, variable, variable->dims[0] == 1, &list);
     arena_move(&run->scratch, &list.memory);
     FSP_TRY(status);
     real_text *written;
     TRY_SCRATCH(run, written, list.rows);
     for (size_t i = 0; i < list.rows; i++) {
         double widened;
-        char *text = written[i].characters;
-        /* Long ids that differ can be the same double. */
-        if (is_dense(variable) && variable->data_type == MAT_T_INT64)
-            sprintf(text, "%" PRId64, ((const int64_t *)variable->data)[i]);
-        else if (is_dense(variable) && variable->data_type == MAT_T_UINT64)
-            sprintf(text, "%" PRIu64, ((const uint64_t *)variable->data)[i]);
-        else
-            written[i] = real_format(*data_row(&list, i, &widened));
-        texts[i] = text;
+        written[i] =
+            is_dense(variable)
+                ? numbers_text((numbers){variable->data_type, variable->data, list.rows}, i)
+                : real_format(*data_row(&list, i, &widened));
+        texts[i] = written[i].characters;
     }
     return FSP_OK;
 }

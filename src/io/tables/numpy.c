@@ -1,10 +1,12 @@
 /* NumPy's .npy files, and .npz archives of them on libzip. */
 #include "io/tables/label_file.h"
 
+#include "base/memory.h"
 #include "base/text.h"
 #include "data/npy.h"
 #include "io/tables/labels.h"
 #include "io/tables/mat_variable.h"
+#include "io/tables/scipy_sparse.h"
 #include "io/tables/source.h"
 #include "io/tables/variables.h"
 
@@ -57,6 +59,7 @@ static fsp_status fetch(fsp_run *run, const numpy_file *file, size_t index, size
         return damaged(run);
     char *room, extra;
     *size = min_size(*size, facts.size);
+    FSP_TRY(memory_check(run, (double)*size, "save fewer rows or features"));
     TRY_SCRATCH(run, room, *size);
     zip_file_t *entry = zip_fopen_index(file->zip, index, 0);
     if (!entry)
@@ -214,10 +217,11 @@ static void close_archive(void *zip)
     zip_discard(zip);
 }
 
-/* Text beside a model's input is more often names than labels. */
+/* Text beside a model's input is more often names than labels. SciPy's format is neither. */
 static bool is_wanted(const table_request *request, const matvar_t *variable)
 {
     return variable->class_type != MAT_C_CELL || !request->schema || names_labels(variable->name) ||
+           strcmp(variable->name, "format") == 0 ||
            (request->label && strcasecmp(variable->name, request->label) == 0);
 }
 
@@ -244,11 +248,6 @@ static fsp_status add_entry(fsp_run *run, const numpy_file *file, size_t index, 
     return FSP_OK;
 }
 
-static bool has_entry(zip_t *zip, const char *name)
-{
-    return zip_name_locate(zip, name, 0) >= 0;
-}
-
 static fsp_status list_archive(fsp_run *run, numpy_file *file, variable_set *set)
 {
     file->zip = zip_open(file->request->path, ZIP_RDONLY, NULL);
@@ -259,15 +258,10 @@ static fsp_status list_archive(fsp_run *run, numpy_file *file, variable_set *set
     if (count > MOST_VARIABLES)
         return run_fail(run, FSP_ERROR_DATA, "the file is past the limit of %d arrays",
                         MOST_VARIABLES);
-    if (has_entry(file->zip, "format.npy") && has_entry(file->zip, "shape.npy") &&
-        has_entry(file->zip, "data.npy"))
-        return run_fail(run, FSP_ERROR_DATA,
-                        "this is a sparse matrix from scipy.sparse.save_npz; save it with "
-                        "scipy.io.savemat, or its toarray() with numpy.savez");
     TRY_SCRATCH(run, set->unread, count);
     for (size_t i = 0; i < count; i++)
         FSP_TRY(add_entry(run, file, i, set));
-    return FSP_OK;
+    return scipy_sparse_assemble(run, set);
 }
 
 typedef struct numpy_parts {

@@ -5,6 +5,7 @@
 fsp_status parts_check(fsp_run *run, const table_request *request, bool missing)
 {
     table_parts *parts = request->parts;
+    parts->type = VALUES_BYTES;
     bool last = false;
     for (size_t first = 0; !last;) {
         arena mark = run->scratch;
@@ -14,7 +15,8 @@ fsp_status parts_check(fsp_run *run, const table_request *request, bool missing)
         data->rows_before = first;
         FSP_TRY(parts->read(run, parts->source, data, &last));
         FSP_TRY(data_check(run, data));
-        parts->has_reals |= data->reals != NULL;
+        if (!data->bytes)
+            parts->type = data_type(data);
         parts->last_start = first;
         first += data->rows;
         FSP_TRY(data_check_size(run, first, 1));
@@ -30,12 +32,12 @@ fsp_status parts_read(fsp_run *run, const table_request *request, fsp_data *data
     bool last;
     FSP_TRY(parts->read(run, parts->source, data, &last));
     source_release(request);
-    if (data->reals || !parts->has_reals)
+    if (!data->bytes || parts->type == VALUES_BYTES)
         return FSP_OK;
     const uint8_t *bytes = data->bytes;
-    double *reals;
-    FSP_TRY(data_add_reals(run, data, &reals));
+    void *values;
+    FSP_TRY(data_add_values(run, data, parts->type, &values));
     for (size_t i = 0; i < data->rows * data->features; i++)
-        reals[i] = bytes[i];
+        set_value(values, parts->type, i, bytes[i]);
     return FSP_OK;
 }

@@ -1,6 +1,7 @@
 /* A table of probes that is too large for one batch. */
 #pragma once
 
+#include "data/values.h"
 #include "io/batches.h"
 
 typedef struct table_request table_request;
@@ -14,7 +15,7 @@ typedef struct table_parts {
 
     /* What parts_check finds. */
     size_t last_start;
-    bool has_reals;
+    value_type type; /* bytes, unless a part needs more */
 } table_parts;
 
 /* Reads all parts and keeps none. A late row can show that earlier ones were ambiguous, or that the

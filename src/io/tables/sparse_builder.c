@@ -17,16 +17,6 @@ struct sparse_builder {
     size_t count, most, last_row;
 };
 
-static void set_value(void *values, value_type type, size_t place, double value)
-{
-    if (type == VALUES_REALS)
-        ((double *)values)[place] = value;
-    else if (type == VALUES_FLOATS)
-        ((float *)values)[place] = (float)value;
-    else
-        ((uint8_t *)values)[place] = (uint8_t)value;
-}
-
 static void free_draft(void *draft)
 {
     arena_free(&((fsp_data *)draft)->memory);

@@ -17,7 +17,7 @@ enum {
 
 typedef struct stream_extent {
     size_t bytes, lines;
-    bool text;
+    bool text;                                            /* with a line for each row */
     size_t line_bytes, separators[sizeof SEPARATORS - 1]; /* of the unfinished line */
 } stream_extent;
 
@@ -90,7 +90,8 @@ static fsp_status check_chunk(fsp_run *run, stream_extent *seen, const char *chu
 {
     if (!seen->bytes) {
         table_request start = {.path = "", .content = chunk, .size = length};
-        seen->text = !mat_recognises(&start) && !numpy_recognises(&start);
+        seen->text = !mat_recognises(&start) && !numpy_recognises(&start) &&
+                     !h5ad_recognises(&start) && !market_recognises(&start);
         if (seen->text && !is_utf16(&start)) /* refuses what is of no format at all */
             FSP_TRY(stream_explain(run, &start,
                                    records_begin(run, chunk, length, &(record_cursor){0})));

@@ -9,6 +9,7 @@
 #include "io/tables/source.h"
 #include "io/tables/spellings.h"
 #include "io/tables/stream.h"
+#include "io/tables/tenx.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -21,12 +22,32 @@ bool fit_in_bytes(const double *values, size_t count)
     return true;
 }
 
-static fsp_status read_other_than_mat(fsp_run *run, const table_request *request, fsp_data *data)
+typedef fsp_status table_reader(fsp_run *run, const table_request *request, fsp_data *data);
+
+static table_reader *reader_of(const table_request *request)
 {
+    if (mat_recognises(request))
+        return mat_read;
     if (numpy_recognises(request))
-        return numpy_read(run, request, data);
-    return libsvm_recognises(request) ? libsvm_read(run, request, data)
-                                      : csv_read(run, request, data);
+        return numpy_read;
+    if (h5ad_recognises(request))
+        return h5ad_read;
+    if (request->tenx)
+        return tenx_read;
+    if (market_recognises(request))
+        return market_read;
+    return libsvm_recognises(request) ? libsvm_read : csv_read;
+}
+
+static fsp_status check_samples(fsp_run *run, const table_request *request, table_reader *read)
+{
+    const char *given = request->samples;
+    if (given && read != csv_read && read != market_read && read != tenx_read)
+        return run_fail(run, FSP_ERROR_USAGE,
+                        "--samples is for CSV, TSV and Matrix Market files; leave it out");
+    if (given && !samples_said(request, "rows") && !samples_said(request, "columns"))
+        return run_fail(run, FSP_ERROR_USAGE, "--samples takes rows or columns, not '%s'", given);
+    return FSP_OK;
 }
 
 /* Moves the values of `changed`, a reshaped copy, into the data. */
@@ -148,6 +169,7 @@ typedef struct loading {
     table_request request;
     const fsp_load_options *options;
     data_form shape;
+    table_reader *read;
     bool shaped_by_model, is_mat, missing;
 } loading;
 
@@ -169,12 +191,13 @@ static fsp_status open_table(fsp_run *run, loading *job)
     if (options->labels)
         FSP_TRY(run_locate(run, read_labels(run, options->labels, request), options->labels));
 
+    FSP_TRY(tenx_find(run, request->path, &request->tenx));
+    if (request->tenx)
+        request->path = request->tenx->matrix;
     FSP_TRY(source_open(run, request));
-    job->is_mat = mat_recognises(request);
-    if (request->samples &&
-        (job->is_mat || numpy_recognises(request) || libsvm_recognises(request)))
-        return run_fail(run, FSP_ERROR_USAGE, "--samples is for CSV and TSV files; leave it out");
-    return FSP_OK;
+    job->read = reader_of(request);
+    job->is_mat = job->read == mat_read;
+    return check_samples(run, request, job->read);
 }
 
 static fsp_status complete(fsp_run *run, const loading *job, fsp_data *data)
@@ -202,9 +225,7 @@ static fsp_status load(fsp_run *run, loading *job, fsp_data *data)
     const table_request *request = &job->request;
     FSP_TRY(open_table(run, job));
     data->missing = job->missing;
-    fsp_status status =
-        job->is_mat ? mat_read(run, request, data) : read_other_than_mat(run, request, data);
-    FSP_TRY(stream_explain(run, request, status));
+    FSP_TRY(stream_explain(run, request, job->read(run, request, data)));
     if (request->parts && request->parts->read)
         return parts_check(run, request, job->missing);
     return complete(run, job, data);

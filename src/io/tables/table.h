@@ -1,4 +1,4 @@
-/* Tables of samples: MATLAB files and delimited text. */
+/* Tables of samples: a file of any format, or a 10x folder. */
 #pragma once
 
 #include "data/schema.h"

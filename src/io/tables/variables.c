@@ -54,6 +54,8 @@ static unsigned rank_of(const table_request *request, const variable_set *file, 
     size_t features = matrix->dims[!way.samples_in_columns];
     if (request->labels && way.labels)
         return 0;
+    if (way.labels && way.labels == file->assembled)
+        return 0;
     if (way.labels ? way.labels == way.values || mat_label_count(way.labels) != rows
                    : !request->schema && !request->labels)
         return 0;
@@ -162,7 +164,8 @@ static fsp_status set_groups_aside(fsp_run *run, const table_request *request, v
                                    matvar_t **groups)
 {
     for (size_t i = 0; i < file->count; i++)
-        if (strcasecmp(file->variables[i]->name, request->group) == 0) {
+        if (file->variables[i] != file->assembled &&
+            strcasecmp(file->variables[i]->name, request->group) == 0) {
             *groups = file->variables[i];
             file->variables[i] = file->variables[--file->count];
             return FSP_OK;
@@ -178,7 +181,11 @@ static fsp_status read_samples(fsp_run *run, const variable_set *file, reading w
     matvar_t *matrix = flatten(file, way.values, &view);
     data->rows = matrix->dims[way.samples_in_columns];
     data->features = matrix->dims[!way.samples_in_columns];
-    FSP_TRY(data_check_size(run, data->rows, data->features));
+    FSP_TRY(matrix->class_type == MAT_C_SPARSE
+                ? data_check_sparse_size(run, data->rows, data->features, 0)
+                : data_check_size(run, data->rows, data->features));
+    if (way.values == file->assembled)
+        return file->take_assembled(run, file, way.samples_in_columns, data);
     FSP_TRY(file->read_contents(run, file->source, way.values));
     if (way.values->rank == 3) {
         data->height = way.values->dims[!way.samples_in_columns];

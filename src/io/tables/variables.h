@@ -22,6 +22,11 @@ typedef struct variable_set {
     bool stacks_end_in_samples; /* a stack of images is h x w x n, not n x h x w */
     void *source;
     fsp_status (*read_contents)(fsp_run *run, void *source, matvar_t *variable);
+    /* Optional: a sparse matrix that the file spreads over several arrays, and how it gives data
+     * whose sizes are set its values. */
+    const matvar_t *assembled;
+    fsp_status (*take_assembled)(fsp_run *run, const struct variable_set *file,
+                                 bool samples_in_columns, fsp_data *data);
 } variable_set;
 
 /* A stack also gives the data its width and height; the pixels keep their order. */

@@ -1,0 +1,373 @@
+/* AnnData's .h5ad: the matrix X, with a table of its cells (obs) and one of its features (var).
+ *
+ *   AnnData   A table is           A column of categories is
+ *   to 0.6    an array of records  codes, for the names in uns/COLUMN_categories
+ *   0.7       a group of arrays    codes, for the names in the table's __categories/COLUMN
+ *   from 0.8  a group of arrays    a group of `codes` and `categories`
+ */
+#include "base/text.h"
+#include "data/conform.h"
+#include "data/values.h"
+#include "io/tables/cell.h"
+#include "io/tables/compressed.h"
+#include "io/tables/formats.h"
+#include "io/tables/hdf5_file.h"
+#include "io/tables/labels.h"
+
+enum { MOST_LISTED = 12 };
+
+typedef struct frame {
+    hid_t file, table;
+    size_t rows;
+    const char *index; /* the column of names */
+    const char **columns;
+    size_t count;
+} frame;
+
+bool h5ad_recognises(const table_request *request)
+{
+    return starts_with(request, "\x89HDF\r\n\x1A\n");
+}
+
+/* ---- X ---- */
+
+typedef struct stored_matrix {
+    hdf5_array values, indices, lines;
+    bool sparse, by_rows;
+} stored_matrix;
+
+static compressed_matrix lists_of(const stored_matrix *matrix)
+{
+    return (compressed_matrix){{.count = matrix->values.count},
+                               {.count = matrix->indices.count},
+                               {.count = matrix->lines.count},
+                               .lines_are_samples = matrix->by_rows};
+}
+
+static fsp_status open_sparse(fsp_run *run, hid_t group, stored_matrix *matrix, fsp_data *data)
+{
+    const char *format;
+    uint64_t shape[2];
+    FSP_TRY(hdf5_text_attribute(run, group, "encoding-type", &format));
+    if (!format)
+        FSP_TRY(hdf5_text_attribute(run, group, "h5sparse_format", &format));
+    matrix->by_rows = format && strncmp(format, "csr", 3) == 0;
+    if (!format || (!matrix->by_rows && strncmp(format, "csc", 3) != 0) ||
+        (!hdf5_pair_attribute(group, "shape", shape) &&
+         !hdf5_pair_attribute(group, "h5sparse_shape", shape)))
+        return run_fail(run, FSP_ERROR_DATA, "X is no dense, CSR or CSC matrix; save it as one");
+    data->rows = shape[0];
+    data->features = shape[1];
+    FSP_TRY(hdf5_array_in(run, group, "data", &matrix->values));
+    FSP_TRY(hdf5_array_in(run, group, "indices", &matrix->indices));
+    FSP_TRY(hdf5_array_in(run, group, "indptr", &matrix->lines));
+    compressed_matrix lists = lists_of(matrix);
+    return compressed_check(run, &lists, data);
+}
+
+/* Gives the data its sizes. */
+static fsp_status open_matrix(fsp_run *run, hid_t file, stored_matrix *matrix, fsp_data *data)
+{
+    hid_t object;
+    FSP_TRY(hdf5_find(run, file, "X", &object));
+    if (object < 0)
+        return run_fail(run, FSP_ERROR_DATA,
+                        "this HDF5 file has no matrix X; save an AnnData object that has one with "
+                        "write_h5ad");
+    matrix->sparse = hdf5_is_group(object);
+    if (matrix->sparse)
+        return open_sparse(run, object, matrix, data);
+    FSP_TRY(hdf5_array_in(run, file, "X", &matrix->values));
+    data->rows = matrix->values.dims[0];
+    data->features = matrix->values.dims[1];
+    return data_check_size(run, data->rows, data->features);
+}
+
+static fsp_status read_matrix(fsp_run *run, const stored_matrix *matrix, fsp_data *data)
+{
+    if (matrix->sparse) {
+        compressed_matrix lists = lists_of(matrix);
+        FSP_TRY(hdf5_read_numbers(run, &matrix->values, &lists.values));
+        FSP_TRY(hdf5_read_numbers(run, &matrix->indices, &lists.indices));
+        FSP_TRY(hdf5_read_numbers(run, &matrix->lines, &lists.lines));
+        return compressed_take(run, &lists, data);
+    }
+    value_type type = hdf5_holds_floats(&matrix->values) ? VALUES_FLOATS : VALUES_REALS;
+    void *values;
+    FSP_TRY(data_add_values(run, data, type, &values));
+    /* HDF5 may leave untouched what the file never wrote. */
+    memset(values, 0, matrix->values.count * value_size(type));
+    return hdf5_read(run, &matrix->values,
+                     type == VALUES_FLOATS ? H5T_NATIVE_FLOAT : H5T_NATIVE_DOUBLE, values);
+}
+
+/* ---- obs and var ---- */
+
+static fsp_status open_frame(fsp_run *run, hid_t file, const char *name, size_t rows, frame *table)
+{
+    *table = (frame){.file = file, .rows = rows};
+    FSP_TRY(hdf5_find(run, file, name, &table->table));
+    if (table->table < 0)
+        return FSP_OK;
+    FSP_TRY(hdf5_members(run, table->table, &table->columns, &table->count));
+    for (size_t j = 0; j < table->count; j++)
+        FSP_TRY(check_encoding(run, table->columns[j], "the name of column", j + 1));
+    FSP_TRY(hdf5_text_attribute(run, table->table, "_index", &table->index));
+    if (!hdf5_is_group(table->table) && table->count)
+        table->index = table->columns[0];
+    return FSP_OK;
+}
+
+/* Where an array is: the member or field `name` of `parent`. */
+typedef struct location {
+    hid_t parent;
+    const char *name;
+} location;
+
+/* A column that may have gaps is a group of `values` and a `mask`. */
+static fsp_status open_values(fsp_run *run, location place, hdf5_array *values, hid_t *group)
+{
+    FSP_TRY(hdf5_find(run, hdf5_is_group(place.parent) ? place.parent : H5I_INVALID_HID, place.name,
+                      group));
+    if (hdf5_is_group(*group))
+        return hdf5_array_in(run, *group, "values", values);
+    *group = H5I_INVALID_HID;
+    return hdf5_array_in(run, place.parent, place.name, values);
+}
+
+static fsp_status check_count(fsp_run *run, const hdf5_array *array, size_t count)
+{
+    if (array->count != count)
+        return run_fail(run, FSP_ERROR_DATA,
+                        "it has %zu values, but needs %zu; save the file again", array->count,
+                        count);
+    return FSP_OK;
+}
+
+/* A gap is NULL. */
+static fsp_status read_values(fsp_run *run, const hdf5_array *values, hid_t group,
+                              const char ***texts)
+{
+    FSP_TRY(hdf5_read_texts(run, values, texts));
+    if (group < 0)
+        return FSP_OK;
+    hdf5_array mask;
+    uint8_t *gaps;
+    FSP_TRY(hdf5_array_in(run, group, "mask", &mask));
+    FSP_TRY(check_count(run, &mask, values->count));
+    TRY_SCRATCH_ZEROS(run, gaps, mask.count);
+    FSP_TRY(hdf5_read(run, &mask, H5T_NATIVE_UINT8, gaps));
+    for (size_t i = 0; i < mask.count; i++)
+        (*texts)[i] = gaps[i] ? NULL : (*texts)[i];
+    return FSP_OK;
+}
+
+/* The categories' parent is negative if the column has none. */
+static fsp_status find_categories(fsp_run *run, const frame *table, const char *column,
+                                  location *codes, location *categories)
+{
+    hid_t member = H5I_INVALID_HID, found;
+    *codes = (location){table->table, column};
+    *categories = (location){.name = column};
+    if (hdf5_is_group(table->table))
+        FSP_TRY(hdf5_find(run, table->table, column, &member));
+    if (hdf5_is_group(member)) {
+        *categories = (location){member, "categories"};
+    } else if (hdf5_is_group(table->table)) {
+        FSP_TRY(hdf5_find(run, table->table, "__categories", &categories->parent));
+    } else {
+        FSP_TRY(hdf5_find(run, table->file, "uns", &categories->parent));
+        TRY_TEXT(run, categories->name, "%s_categories", column);
+    }
+    FSP_TRY(hdf5_find(run, categories->parent, categories->name, &found));
+    if (found < 0)
+        categories->parent = H5I_INVALID_HID;
+    else if (hdf5_is_group(member))
+        *codes = (location){member, "codes"};
+    return FSP_OK;
+}
+
+/* A negative code is a gap. */
+static fsp_status decode(fsp_run *run, const hdf5_array *codes, location categories,
+                         const char ***texts)
+{
+    hdf5_array listed;
+    hid_t group;
+    const char **names;
+    numbers list;
+    FSP_TRY(open_values(run, categories, &listed, &group));
+    FSP_TRY(data_check_size(run, listed.count, 1));
+    FSP_TRY(read_values(run, &listed, group, &names));
+    FSP_TRY(hdf5_read_numbers(run, codes, &list));
+    TRY_SCRATCH(run, *texts, list.count);
+    for (size_t i = 0; i < list.count; i++) {
+        double code;
+        numbers_widen(list, i, 1, &code);
+        if (!(code < (double)listed.count))
+            return run_fail(run, FSP_ERROR_DATA,
+                            "row %zu has none of its %zu categories; save the file again", i + 1,
+                            listed.count);
+        (*texts)[i] = code < 0 ? NULL : names[(size_t)code];
+    }
+    return FSP_OK;
+}
+
+static fsp_status read_texts(fsp_run *run, const frame *table, const char *column,
+                             const char ***texts)
+{
+    location place, categories;
+    hdf5_array values;
+    hid_t group;
+    FSP_TRY(find_categories(run, table, column, &place, &categories));
+    FSP_TRY(open_values(run, place, &values, &group));
+    FSP_TRY(check_count(run, &values, table->rows));
+    FSP_TRY(categories.parent < 0 ? read_values(run, &values, group, texts)
+                                  : decode(run, &values, categories, texts));
+    for (size_t i = 0; i < table->rows; i++) {
+        if (!(*texts)[i] || !*(*texts)[i])
+            return run_fail(run, FSP_ERROR_DATA,
+                            "row %zu has no value; fill it in, or remove the row", i + 1);
+        FSP_TRY(check_encoding(run, (*texts)[i], "row", i + 1));
+    }
+    return FSP_OK;
+}
+
+static fsp_status read_column(fsp_run *run, const frame *table, const char *column,
+                              const char ***texts)
+{
+    const char *where;
+    TRY_TEXT(run, where, "column '%s'", cell_excerpt(cell_of(column)).characters);
+    return run_locate(run, read_texts(run, table, column, texts), where);
+}
+
+static fsp_status read_names(fsp_run *run, const frame *table, arena *owner,
+                             const char *const **names)
+{
+    if (!table->index)
+        return FSP_OK;
+    const char **texts;
+    FSP_TRY(read_column(run, table, table->index, &texts));
+    return names_copy(run, owner, texts, table->rows, names);
+}
+
+/* ---- Labels and groups ---- */
+
+static bool is_data_column(const frame *table, const char *column)
+{
+    return strcmp(column, "__categories") != 0 &&
+           (!table->index || strcmp(column, table->index) != 0);
+}
+
+/* Those with categories, or all of them. */
+static fsp_status list_columns(fsp_run *run, const frame *cells, bool all, text_builder *list)
+{
+    for (size_t j = 0, listed = 0; j < cells->count; j++) {
+        const char *column = cells->columns[j];
+        location codes, categories;
+        FSP_TRY(find_categories(run, cells, column, &codes, &categories));
+        if (!is_data_column(cells, column) || (!all && categories.parent < 0))
+            continue;
+        if (listed == MOST_LISTED)
+            return text_append(run, list, " and more");
+        FSP_TRY(text_append(run, list, "%s'%s'", listed++ ? ", " : "",
+                            cell_excerpt(cell_of(column)).characters));
+    }
+    return FSP_OK;
+}
+
+static fsp_status refuse_columns(fsp_run *run, const frame *cells, const char *cause,
+                                 const char *option)
+{
+    text_builder list = text_in(&run->scratch);
+    FSP_TRY(list_columns(run, cells, false, &list));
+    if (!list.length)
+        FSP_TRY(list_columns(run, cells, true, &list));
+    if (!list.length)
+        return run_fail(run, FSP_ERROR_DATA,
+                        "obs has no columns for %s; add one, or for labels give --labels FILE",
+                        option);
+    return run_fail(run, FSP_ERROR_DATA, "%s; give %s a column of obs, such as %s", cause, option,
+                    list.characters);
+}
+
+/* NULL if there is none, which only probes may have. */
+static fsp_status find_column(fsp_run *run, const table_request *request, const frame *cells,
+                              const char *name, const char *option, const char **column)
+{
+    int32_t *found;
+    FSP_TRY(match_names(run, &name, 1, cells->columns, cells->count, &found));
+    *column = *found < 0 ? NULL : cells->columns[*found];
+    if (*column || request->schema)
+        return FSP_OK;
+    const char *cause;
+    TRY_TEXT(run, cause, "there is no column '%s'", name);
+    return refuse_columns(run, cells, cause, option);
+}
+
+/* NULL unless exactly one column has a usual name of labels. */
+static const char *usual_labels(const frame *cells, const char *groups)
+{
+    const char *column = NULL;
+    size_t count = 0;
+    for (size_t j = 0; j < cells->count; j++)
+        /* Among cells, y is a position. */
+        if (names_labels(cells->columns[j]) && cells->columns[j][1] &&
+            cells->columns[j] != groups) {
+            column = cells->columns[j];
+            count++;
+        }
+    return count == 1 ? column : NULL;
+}
+
+static fsp_status read_roles(fsp_run *run, const table_request *request, const frame *cells,
+                             fsp_data *data)
+{
+    const char *labels = NULL, *groups = NULL, **texts;
+    if (request->group && !request->schema)
+        FSP_TRY(find_column(run, request, cells, request->group, "--group", &groups));
+    if (request->label && !request->labels)
+        FSP_TRY(find_column(run, request, cells, request->label, "--label", &labels));
+    else if (!request->labels)
+        labels = usual_labels(cells, groups);
+    if (!labels && !request->labels && !request->schema)
+        return refuse_columns(run, cells, "no labels are named", "--label");
+    if (labels && labels == groups)
+        return run_fail(run, FSP_ERROR_USAGE, "--label and --group name the same column");
+
+    text_builder summary = text_in(&data->memory);
+    FSP_TRY(text_append(run, &summary, "cells from 'X'"));
+    if (labels) {
+        fsp_status status = read_column(run, cells, labels, &texts);
+        if (status == FSP_OK) {
+            FSP_TRY(labels_assign(run, texts, data));
+            FSP_TRY(text_append(run, &summary, ", labels from '%s'", labels));
+        } else if (status != FSP_ERROR_DATA || !request->schema) { /* probes may be half labelled */
+            return status;
+        }
+    }
+    if (groups) {
+        FSP_TRY(read_column(run, cells, groups, &texts));
+        FSP_TRY(groups_assign(run, texts, data));
+        FSP_TRY(text_append(run, &summary, ", groups from '%s'", groups));
+    }
+    data->summary = summary.characters;
+    return FSP_OK;
+}
+
+fsp_status h5ad_read(fsp_run *run, const table_request *request, fsp_data *data)
+{
+    hid_t file;
+    stored_matrix matrix;
+    frame cells, features;
+    FSP_TRY(hdf5_open(run, request->path, &file));
+    FSP_TRY(open_matrix(run, file, &matrix, data));
+    if (!data->rows || !data->features)
+        return run_fail(run, FSP_ERROR_DATA, "X is empty");
+    FSP_TRY(open_frame(run, file, "obs", data->rows, &cells));
+    FSP_TRY(open_frame(run, file, "var", data->features, &features));
+    FSP_TRY(read_roles(run, request, &cells, data));
+    FSP_TRY(run_locate(run, read_names(run, &cells, &data->memory, &data->row_names), "obs"));
+    FSP_TRY(
+        run_locate(run, read_names(run, &features, &data->memory, &data->feature_names), "var"));
+    return read_matrix(run, &matrix, data);
+}
