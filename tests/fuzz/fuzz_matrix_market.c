@@ -2,7 +2,6 @@
 
 fsp_status fuzz_one(fsp_run *run, byte_span input)
 {
-    /* With no file of labels, the values are read only as probes, which have three features. */
     static const fsp_load_options options[] = {{0}, {.samples = "rows"}, {.samples = "columns"}};
     table_request request = {.content = (const char *)input.bytes, .size = input.size};
     if (!input.size || !market_recognises(&request))

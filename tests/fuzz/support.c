@@ -124,9 +124,14 @@ void fuzz_use_model(fsp_run *run, const fsp_model *model, const fsp_data *data)
 /* What the stages rely on. */
 static void check_data(const fsp_data *data)
 {
-    REQUIRE(data->rows && data->features && (data->reals || data->bytes));
-    for (size_t i = 0; data->reals && i < min_size(data->rows * data->features, MOST_WORK); i++)
-        REQUIRE(isfinite(data->reals[i]) || (data->missing && isnan(data->reals[i])));
+    REQUIRE(data->rows && data->features && (data->reals || data->floats || data->bytes));
+    for (size_t k = 0; k < min_size(data_stored(data), MOST_WORK); k++)
+        REQUIRE(!isinf(data_value_at(data, k)) &&
+                (data->missing || !isnan(data_value_at(data, k))));
+    for (size_t i = 0; data_is_sparse(data) && i < min_size(data->rows, MOST_WORK); i++)
+        for (size_t k = data_row_start(data, i); k < data_row_start(data, i + 1); k++)
+            REQUIRE((size_t)data->columns[k] < data->features &&
+                    (k == data_row_start(data, i) || data->columns[k] > data->columns[k - 1]));
     for (size_t i = 0; data->labels && i < data->rows; i++)
         REQUIRE((size_t)data->labels[i] < data->classes && data->class_names[data->labels[i]]);
     for (size_t i = 0; data->groups && i < data->rows; i++)
@@ -134,9 +139,14 @@ static void check_data(const fsp_data *data)
 }
 
 /* The loader maps its file, where the sanitizer would miss a read past the end. */
-static void read_from_heap(fsp_run *run, byte_span file, const char *path, table_reader read)
+static void read_from_heap(fsp_run *run, byte_span file, const char *path, table_reader read,
+                           const char *samples)
 {
-    table_request request = {.path = path, .content = (const char *)file.bytes, .size = file.size};
+    table_request request = {
+        .path = path, .content = (const char *)file.bytes, .size = file.size, .samples = samples};
+    data_schema any_columns = {0};
+    if (read == market_read) /* it has no labels to train on */
+        request.schema = &any_columns;
     fsp_data data = {0};
     if (read(run, &request, &data) == FSP_OK)
         check_data(&data);
@@ -161,7 +171,7 @@ fsp_status fuzz_table(fsp_run *run, byte_span file, table_reader read,
                       const fsp_load_options *options)
 {
     const char *path = fuzz_file(file);
-    read_from_heap(run, file, path, read);
+    read_from_heap(run, file, path, read, options->samples);
     fsp_data *data = NULL;
     fsp_status status = fsp_data_load(run->context, path, options, &data);
     if (status == FSP_OK)

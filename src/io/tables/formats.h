@@ -72,6 +72,15 @@ static inline const char *why_not_finite(double value)
                         : "infinite; correct it or remove the sample";
 }
 
+static inline fsp_status check_finite(fsp_run *run, const fsp_data *data, size_t row, size_t column,
+                                      double value)
+{
+    if (isfinite(value) || (isnan(value) && data->missing))
+        return FSP_OK;
+    return run_fail(run, FSP_ERROR_DATA, "feature %zu of sample %zu is %s", column + 1, row + 1,
+                    why_not_finite(value));
+}
+
 static inline void set_value(void *values, value_type type, size_t place, double value)
 {
     if (type == VALUES_REALS)

@@ -97,8 +97,12 @@ static fsp_status read_matrix(fsp_run *run, const stored_matrix *matrix, fsp_dat
     FSP_TRY(data_add_values(run, data, type, &values));
     /* HDF5 may leave untouched what the file never wrote. */
     memset(values, 0, matrix->values.count * value_size(type));
-    return hdf5_read(run, &matrix->values,
-                     type == VALUES_FLOATS ? H5T_NATIVE_FLOAT : H5T_NATIVE_DOUBLE, values);
+    FSP_TRY(hdf5_read(run, &matrix->values,
+                      type == VALUES_FLOATS ? H5T_NATIVE_FLOAT : H5T_NATIVE_DOUBLE, values));
+    for (size_t i = 0; i < data->rows; i++)
+        for (size_t j = 0; j < data->features; j++)
+            FSP_TRY(check_finite(run, data, i, j, data_value_at(data, i * data->features + j)));
+    return FSP_OK;
 }
 
 /* ---- obs and var ---- */

@@ -4,7 +4,6 @@
 #include "base/memory.h"
 #include "io/tables/formats.h"
 
-#include <math.h>
 #include <stdlib.h>
 
 enum { POLL_EVERY = 1 << 20 };
@@ -61,9 +60,7 @@ fsp_status sparse_add(fsp_run *run, sparse_builder *builder, size_t row, size_t 
     if (row >= data->rows || column >= data->features || builder->count == builder->most)
         return run_fail(run, FSP_ERROR_DATA,
                         "the sparse matrix has entries beyond its size; save the file again");
-    if (!isfinite(value) && !(isnan(value) && data->missing))
-        return run_fail(run, FSP_ERROR_DATA, "feature %zu of sample %zu is %s", column + 1, row + 1,
-                        why_not_finite(value));
+    FSP_TRY(check_finite(run, data, row, column, value));
     if (row < builder->last_row && !builder->rows)
         FSP_TRY(start_noting_rows(run, builder));
     size_t place = builder->count++;
