@@ -51,7 +51,7 @@ const option_entry option_table[OPTION_COUNT] = {
     [OPTION_LABEL] = {"label", "COLUMN", "the label column of a table", INTO(TEXT, label)},
     [OPTION_LABELS] = {"labels", "FILE", "a table's labels: one a line, or name and label",
                        INTO(TEXT, labels)},
-    [OPTION_SAMPLES] = {"samples", "WHERE", "a text table has its samples in rows or columns",
+    [OPTION_SAMPLES] = {"samples", "WHERE", "text or .mtx has its samples in rows or columns",
                         INTO(TEXT, samples)},
     [OPTION_LABEL_PATTERN] = {"label-pattern", "REGEX",
                               "labels from a (captured) part of each file name",

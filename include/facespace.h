@@ -127,7 +127,7 @@ typedef struct fsp_load_options {
     const char *label_pattern; /* likewise, for labels from the names of image files */
     fsp_detection detect;
     const char *labels;  /* the path of a file that holds a table's labels */
-    const char *samples; /* "rows" or "columns" of delimited text; NULL to find out */
+    const char *samples; /* "rows" or "columns" of CSV or Matrix Market; NULL to find out */
     bool missing; /* accept missing values; probes also do if their model starts with impute */
     /* The network that gives each face a vector, for face models and the stages embed and gallery:
      * a name such as "dlib", the path of a description, or "none". NULL means the model's for
