@@ -78,7 +78,7 @@ def fit(
     """Fit a pipeline such as "standardize | lda | knn(k={1,3})".
 
     Args:
-        pipeline: None means the default for images or for tables.
+        pipeline: None means the default for images, sparse data or other tables.
         X: Samples × features, images × height × width, a DataFrame or a Dataset. NaN marks a
             missing value, if the pipeline starts with impute.
         y: A label of any type per row or, with class_names, its place among those.

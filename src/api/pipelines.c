@@ -1,4 +1,5 @@
 /* Specs, and the stages that they may name. */
+#include "data/values.h"
 #include "methods/defaults.h"
 #include "pipeline/parse/spec.h"
 #include "registry/registry.h"
@@ -44,7 +45,9 @@ void fsp_spec_free(fsp_spec *spec)
 
 const char *fsp_default_pipeline(const fsp_data *data)
 {
-    return data->width ? FACE_PIPELINE : TABLE_PIPELINE;
+    /* Ordinary tables come in sparse formats too, and their columns need standardizing. */
+    bool mostly_zeros = data_stored(data) * 10 < data->rows * data->features;
+    return data->width ? FACE_PIPELINE : mostly_zeros ? SPARSE_PIPELINE : TABLE_PIPELINE;
 }
 
 fsp_status fsp_stages_describe(fsp_context *context, char **json)

@@ -99,6 +99,14 @@ def test_evaluation_is_alike_in_every_form(counts):
     )
 
 
+def test_only_data_that_stores_few_of_its_values_gets_the_sparse_default(counts):
+    X, y = counts
+    wide = np.pad(X, ((0, 0), (0, 300)))
+    forms = sparse.csr_array(wide), sparse.csr_array(-wide), sparse.csr_array(X), wide
+    first = [facespace.fit(None, form, y).describe()["stages"][0]["name"] for form in forms]
+    assert first == ["tfidf", "tfidf", "standardize", "standardize"]
+
+
 def test_sparse_vectors_make_the_same_gallery_and_clusters(blobs):
     X, y = np.maximum(blobs[0], 0), blobs[1]
     stored = sparse.csr_array(X)
