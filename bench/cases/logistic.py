@@ -1,6 +1,6 @@
 """Logistic regression at c = 1, to within 1e-4 of the least objective, and its predictions."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any
 
@@ -11,7 +11,7 @@ from harness.classifiers import AS_ACCURATE, DATA, standardized
 from harness.library import Fitted
 from harness.pipelines import facespace_fit, facespace_predict
 from harness.scikit import intelex, scikit_predict
-from scipy.sparse import csr_matrix
+from scipy.sparse import csr_array
 from scipy.special import entr, log_softmax
 from sklearn.linear_model import LogisticRegression
 
@@ -41,7 +41,8 @@ def with_bound(load: Callable[[], Arrays]) -> Arrays:
     scores = np.exp(log_scores(x, fit))
     residuals = scores - np.eye(scores.shape[1])[y]
     assert np.abs(residuals.sum(axis=0)).max() < 1e-3, "the dual point is not feasible"
-    weights = (x - x.mean(axis=0)).T @ (residuals[:, 1:] if scores.shape[1] == 2 else residuals)
+    residuals = residuals[:, 1:] if scores.shape[1] == 2 else residuals
+    weights = x.T @ (residuals - residuals.mean(axis=0))
     return data | {"bound": np.array(entr(scores).sum() - np.sum(weights**2) / 2)}
 
 
@@ -50,33 +51,48 @@ def excess(data: Arrays, ours: Arrays, theirs: Arrays) -> float:
     return float((loss + np.sum(theirs["weights"] ** 2) / 2) / data["bound"] - 1)
 
 
-def peer(name: str, make: Callable[..., Any], form: Callable[[Array], Any]) -> PythonCall:
+def peer(name: str, make: Callable[..., Any], tolerances: list[float] = TOLERANCES) -> PythonCall:
     def prepare(data: Arrays) -> Task:
-        estimator, x = make(tol=float(data["tolerance"]), max_iter=10**5), form(data["x"])
+        estimator = make(tol=float(data["tolerance"]), max_iter=10**5)
         return Task(
-            lambda: estimator.fit(x, data["y"]),
+            lambda: estimator.fit(data["x"], data["y"]),
             lambda fitted: {"weights": fitted.coef_, "intercepts": fitted.intercept_},
         )
 
-    return PythonCall(name, prepare, tolerances=TOLERANCES)
+    return PythonCall(name, prepare, tolerances=tolerances)
 
 
 INTELEX = partial(intelex, "linear_model.LogisticRegression")
+# For two classes. It penalises the intercept, but less so for a large scaling.
+LIBLINEAR = [
+    peer(
+        f"LIBLINEAR {'dual' if dual else 'primal'}",
+        partial(
+            LogisticRegression, solver="liblinear", dual=dual, intercept_scaling=3, random_state=0
+        ),
+        [0.5, 0.1, 0.01, 0.001, *TOLERANCES[:3]],
+    )
+    for dual in (False, True)
+]
 
 
-def fit_case(name: str, load: Callable[[], Arrays], sparse: bool = False) -> Case:
-    """sag and saga are far slower here, and liblinear penalises the intercept."""
+def as_sparse(load: Callable[[], Arrays]) -> Arrays:
+    data = load()
+    return data | {key: csr_array(data[key], dtype=float) for key in ("x", "probes")}
+
+
+def fit_case(name: str, load: Callable[[], Arrays], rivals: Sequence[PythonCall]) -> Case:
+    """sag and saga are far slower here."""
     solvers = ["newton-cg", "lbfgs"] + ["newton-cholesky"] * name.startswith("generated")
-    form, remark = (csr_matrix, " on CSR") if sparse else (np.asarray, "")
     peers = [
-        peer(f"scikit-learn {solver}{remark}", partial(LogisticRegression, solver=solver), form)
+        peer(f"scikit-learn {solver}", partial(LogisticRegression, solver=solver))
         for solver in solvers
     ]
     return Case(
         f"Logistic fit, {name}",
         partial(with_bound, load),
         facespace_fit(f"logistic(tol={GAP})", read_model),
-        [*peers, peer("scikit-learn-intelex", INTELEX, np.asarray)],
+        [*peers, *rivals],
         [Check("relative excess of the objective", GAP, excess)],
         cap_in_our_times=6,
     )
@@ -97,7 +113,14 @@ def predict_case(name: str, load: Callable[[], Arrays]) -> Case:
 
 GROUP = Group.CLASSIFYING
 CASES = [
-    *(fit_case(name, standardized(load)) for name, load in DATA.items()),
-    *(fit_case(f"{name} as counts", DATA[name], True) for name in DATA if "BASEHOCK" in name),
+    *(
+        fit_case(name, standardized(load), [peer("scikit-learn-intelex", INTELEX)])
+        for name, load in DATA.items()
+    ),
+    *(
+        fit_case(f"{name} as counts", partial(as_sparse, DATA[name]), LIBLINEAR)
+        for name in DATA
+        if "BASEHOCK" in name
+    ),
     *(predict_case(name, standardized(load)) for name, load in DATA.items()),
 ]

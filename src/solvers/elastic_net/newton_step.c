@@ -225,9 +225,9 @@ static double sweep(const quadratic *q, bool with_zeros, double *step)
 
 static fsp_status descend(fsp_run *run, quadratic *q, double negligible, newton_result *result)
 {
-    const double small_share = 0.03;
+    const double small_share = 0.03, slowest = 0.9;
     matrix steps;
-    double *room, gained = 0;
+    double *room, gained = 0, last_gain = INFINITY;
     FSP_TRY(matrix_new(run, CYCLE, q->length, &steps));
     TRY_SCRATCH(run, room, q->length);
     for (size_t cycle = 0; cycle < MOST_CYCLES; cycle++) {
@@ -239,7 +239,10 @@ static fsp_status descend(fsp_run *run, quadratic *q, double negligible, newton_
                 earlier = gained; /* the first sweep says little about the pace of the rest */
         }
         gained += accelerate(run, q, steps, gained, room);
-        result->left = gained - earlier;
+        /* The gains of the last two cycles are continued as a geometric series. */
+        double gain = gained - earlier, ratio = fmin(gain / last_gain, slowest);
+        result->left = gain * fmax(1, ratio / (1 - ratio));
+        last_gain = gain;
         if (!(result->left > fmax(negligible, small_share * gained)))
             break;
     }

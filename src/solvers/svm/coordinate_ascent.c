@@ -6,69 +6,86 @@
 #include "solvers/svm/coordinate_ascent.h"
 
 #include "base/random.h"
-#include "base/sort.h"
 
-enum { MOST_PASSES = 2000 /* in work; a pass over few coefficients counts for less */ };
+enum { MOST_PASSES = 2000, EXTRA_PASSES = 3 }; /* in work: a short pass counts for less */
+enum { AHEAD = 4 };
 
 typedef struct ascent {
     const svm_points *points;
     const svm_problem *problem;
     point_sum weights;
     double bias, stiffness;
-    size_t *order, active, moves;
+    size_t *order, visits, moves;
+    random_stream stream; /* the optimum does not depend on the order, so it needs no seed */
 } ascent;
 
-/* Returns the range of the slopes along which coefficients could move. Those that lie against a
- * bound with a slope outside `last` are set aside. */
-static value_range pass(ascent *job, value_range last)
+/* Moves a coefficient a little past its best place. Returns the size of its slope, negated if a
+ * bound stops it from following that at all. */
+static double move(ascent *job, size_t i)
 {
+    const double overshoot = 1.3; /* successive over-relaxation */
     const svm_problem *problem = job->problem;
-    const sparse_points *sparse = &job->points->sparse;
-    value_range slopes = {0, 0};
+    size_t row = problem->rows[i];
+    double limit = problem->limits[i], now = problem->coefficients[i];
+    double low = limit < 0 ? limit : 0, high = limit - low;
+    double slope = svm_label(problem, i) - point_sum_dot(&job->points->sparse, &job->weights, row) -
+                   job->bias - job->stiffness * job->weights.factors;
+    if (slope < 0 ? now == low : now == high)
+        return -fabs(slope);
+    double moved = now + overshoot * slope / (job->points->norms[row] + job->stiffness);
+    problem->coefficients[i] = moved < low ? low : moved > high ? high : moved;
+    point_sum_add(&job->points->sparse, row, problem->coefficients[i] - now, &job->weights);
+    job->moves++;
+    return fabs(slope);
+}
+
+/* Moves the first `count` coefficients in the order. Those for which `move` gives more than `least`
+ * are brought to its front, and counted instead. Returns the most that it gave. */
+static double pass(ascent *job, size_t *count, double least)
+{
+    double steepest = 0;
     size_t kept = 0;
-    for (size_t k = 0; k < job->active; k++) {
-        size_t i = job->order[k], row = problem->rows[i];
-        double limit = problem->limits[i], now = problem->coefficients[i];
-        double low = limit < 0 ? limit : 0, high = limit - low;
-        double slope = svm_label(problem, i) - point_sum_dot(sparse, &job->weights, row) -
-                       job->bias - job->stiffness * job->weights.factors;
-        bool blocked = slope < 0 ? now == low : now == high;
-        if (blocked && (slope < last.low || slope > last.high))
-            continue;
+    random_shuffle(&job->stream, job->order, *count);
+    for (size_t k = 0; k < *count; k++) {
+        if (k + AHEAD < *count)
+            point_prefetch(&job->points->sparse, job->problem->rows[job->order[k + AHEAD]]);
+        size_t i = job->order[k];
+        double slope = move(job, i);
+        steepest = slope > steepest ? slope : steepest;
         job->order[k] = job->order[kept];
-        job->order[kept++] = i;
-        if (blocked)
-            continue;
-        slopes.low = slope < slopes.low ? slope : slopes.low;
-        slopes.high = slope > slopes.high ? slope : slopes.high;
-        double moved = now + slope / (job->points->norms[row] + job->stiffness);
-        problem->coefficients[i] = moved < low ? low : moved > high ? high : moved;
-        point_sum_add(sparse, row, problem->coefficients[i] - now, &job->weights);
-        job->moves++;
+        job->order[kept] = i;
+        kept += slope > least;
     }
-    job->active = kept;
-    job->bias += job->stiffness * job->weights.factors;
-    return slopes;
+    job->visits += *count + 1;
+    *count = kept;
+    return steepest;
+}
+
+/* A few coefficients, such as those of near copies, keep undoing each other's moves. So each pass
+ * is followed by a few times its work on those that stay steep. */
+static void pass_over_steep(ascent *job, size_t count, double least)
+{
+    size_t end = job->visits + EXTRA_PASSES * count;
+    while (count > 0 && job->visits < end)
+        pass(job, &count, least);
 }
 
 static fsp_status ascend(fsp_run *run, ascent *job, double tolerance)
 {
-    const value_range everything = {-INFINITY, INFINITY};
-    size_t count = job->problem->count;
-    random_stream stream = {0}; /* the optimum does not depend on the order, so it needs no seed */
-    value_range last = everything;
-    double aim = 0.1; /* when it is reached, all coefficients are looked at again */
-    for (size_t work = 0; work < MOST_PASSES * count; work += job->active + 1) {
+    size_t count = job->problem->count, active = count;
+    double steepest = INFINITY;
+    double aim = 0.05; /* when it is reached, all coefficients are looked at again */
+    while (job->visits < MOST_PASSES * count) {
         FSP_TRY(run_poll(run));
-        bool whole = job->active == count;
-        random_shuffle(&stream, job->order, job->active);
-        last = pass(job, last);
-        double violation = last.high - last.low;
-        if (whole && violation <= tolerance)
+        bool whole = active == count;
+        steepest = pass(job, &active, -steepest);
+        job->bias += job->stiffness * job->weights.factors;
+        if (whole && steepest <= tolerance / 2)
             break;
-        if (violation <= fmax(aim, tolerance)) {
-            aim = violation / 10;
-            job->active = count;
+        pass_over_steep(job, active, steepest / 100);
+        if (steepest <= fmax(aim, tolerance / 2)) {
+            aim = steepest / 10;
+            active = count;
         }
     }
     return FSP_OK;
@@ -98,8 +115,8 @@ static void balance(ascent *job)
 fsp_status svm_coordinate_ascent(fsp_run *run, const svm_points *points, double tolerance,
                                  const svm_problem *problem, size_t *iterations)
 {
-    const double share_of_norm = 0.05;
-    ascent job = {points, problem, .stiffness = 1e-100, .active = problem->count};
+    const double share_of_norm = 0.02;
+    ascent job = {points, problem, .stiffness = 1e-100};
     FSP_TRY(point_sum_new(run, &points->sparse, &job.weights));
     TRY_SCRATCH(run, job.order, problem->count);
     for (size_t i = 0; i < problem->count; i++) {

@@ -174,16 +174,26 @@ fsp_status svm_combine_points(fsp_run *run, const svm_points *points, row_list l
     return FSP_OK;
 }
 
+/* With one side by columns, only values that share a column meet. */
 static fsp_status multiply_sparse(fsp_run *run, const sparse_points *points, row_list down,
                                   row_list across, matrix block)
 {
-    point_sum one;
-    FSP_TRY(point_sum_new(run, points, &one));
+    const fsp_data *e = &points->excess;
+    fsp_data taken, turned;
+    if (down.count == 0 || across.count == 0)
+        return FSP_OK;
+    FSP_TRY(data_take_rows(run, e, across.rows, across.count, &taken));
+    FSP_TRY(data_by_columns(run, &taken, &turned));
     for (size_t i = 0; i < down.count; i++) {
-        point_sum_add(points, down.rows[i], 1, &one);
+        size_t row = down.rows[i];
+        double *products = matrix_row(block, i);
         for (size_t j = 0; j < across.count; j++)
-            matrix_row(block, i)[j] = point_sum_dot(points, &one, across.rows[j]);
-        point_sum_clear(points, down.rows[i], &one);
+            products[j] = -points->along[row] - points->along[across.rows[j]];
+        for (int64_t k = e->row_starts[row]; k < e->row_starts[row + 1]; k++) {
+            const int64_t *range = turned.row_starts + e->columns[k];
+            for (int64_t other = range[0]; other < range[1]; other++)
+                products[turned.columns[other]] += e->reals[k] * turned.reals[other];
+        }
     }
     return FSP_OK;
 }

@@ -77,14 +77,6 @@ void point_sum_add(const sparse_points *points, size_t row, double factor, point
     sum->along += factor * points->along[row];
 }
 
-void point_sum_clear(const sparse_points *points, size_t row, point_sum *sum)
-{
-    const fsp_data *e = &points->excess;
-    for (int64_t k = e->row_starts[row]; k < e->row_starts[row + 1]; k++)
-        sum->excess[e->columns[k]] = 0;
-    sum->factors = sum->along = 0;
-}
-
 double point_sum_dot(const sparse_points *points, const point_sum *sum, size_t row)
 {
     const fsp_data *e = &points->excess;

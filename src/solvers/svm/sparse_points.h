@@ -24,6 +24,17 @@ typedef struct point_sum {
 /* Empty, in scratch. */
 FSP_MUST_USE fsp_status point_sum_new(fsp_run *run, const sparse_points *points, point_sum *sum);
 void point_sum_add(const sparse_points *points, size_t row, double factor, point_sum *sum);
-/* Empties a sum of this point alone, in the time that adding it took. */
-void point_sum_clear(const sparse_points *points, size_t row, point_sum *sum);
 double point_sum_dot(const sparse_points *points, const point_sum *sum, size_t row);
+
+/* Rows that are visited at random arrive in time only if they are asked for early. */
+static inline void point_prefetch(const sparse_points *points, size_t row)
+{
+    enum { PER_LINE = 8, LINES = 4 };
+    const fsp_data *e = &points->excess;
+    int64_t first = e->row_starts[row];
+    for (int64_t k = first; k < first + LINES * PER_LINE; k += PER_LINE) {
+        int64_t place = k < e->row_starts[row + 1] ? k : first;
+        __builtin_prefetch(e->reals + place);
+        __builtin_prefetch(e->columns + place);
+    }
+}
