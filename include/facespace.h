@@ -155,9 +155,10 @@ typedef struct fsp_batch {
 typedef fsp_status (*fsp_batch_handler)(void *user, const fsp_batch *batch);
 
 /* Reads the same rows, without holding them all, and hands them over in order, `batch_size` rows or
- * photos at a time; 0 chooses a size. A table is checked whole before its first batch, and has
- * labels only if it is one batch, as all are but delimited text and .npy. The handler must use
- * another context; its failure ends the call with that status and no message. */
+ * photos at a time; 0 chooses a size. A table is checked whole before its first batch. Delimited
+ * text and .npy have labels only if they are one batch. Other tables are read whole, and are one
+ * batch unless they are sparse. The handler must use another context; its failure ends the call
+ * with that status and no message. */
 FSP_API FSP_MUST_USE fsp_status fsp_data_stream_probes(fsp_context *context, const fsp_model *model,
                                                        const char *const *paths, size_t count,
                                                        const fsp_load_options *options,

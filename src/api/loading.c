@@ -78,7 +78,7 @@ fsp_status fsp_data_stream_probes(fsp_context *context, const fsp_model *model,
     fsp_data *last;
     fsp_status status = load_probes(&run, model, paths, count, options, &batches, &last);
     if (status == FSP_OK)
-        status = batch_deliver(&run, &batches, last, true);
+        status = batch_deliver_rest(&run, &batches, last);
     data_free(last);
     return run_end(&run, status);
 }

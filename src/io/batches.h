@@ -17,3 +17,7 @@ size_t batch_rows_for(const batching *batches, size_t features);
 FSP_MUST_USE fsp_status batch_create(fsp_run *run, fsp_data **data);
 FSP_MUST_USE fsp_status batch_deliver(fsp_run *run, const batching *batches, const fsp_data *data,
                                       bool last);
+/* Hands over what the reader left. Sparse data is read whole, but goes in batches all the same,
+ * because the results of a row can take far more memory than the row. */
+FSP_MUST_USE fsp_status batch_deliver_rest(fsp_run *run, const batching *batches,
+                                           const fsp_data *rest);

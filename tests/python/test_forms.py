@@ -135,6 +135,15 @@ def test_a_sparse_file_is_read_and_written_without_its_zeros(counts, pairs, comm
     assert_array_equal(again.y, y.astype(str))
 
 
+def test_the_command_predicts_a_long_sparse_file_in_order(counts, pairs, command, tmp_path):
+    command("train", pairs, "-p", "naive_bayes", "-o", tmp_path / "model.fsp")
+    (tmp_path / "long.svm").write_text(pairs.read_text() * 150)
+    lines = command("predict", tmp_path / "model.fsp", tmp_path / "long.svm").splitlines()
+    labels = facespace.fit("naive_bayes", *counts).predict(counts[0]).tolist() * 150
+    expected = [[f"row {at + 1}", str(label)] for at, label in enumerate(labels)]
+    assert [line.split("\t")[:2] for line in lines] == expected
+
+
 def test_dense_values_in_npz_are_read_back(counts, pairs, command, tmp_path):
     command("train", pairs, "-p", "standardize", "-o", tmp_path / "model.fsp")
     command("transform", tmp_path / "model.fsp", pairs, "-o", tmp_path / "values.npz")
