@@ -2,7 +2,6 @@
 
 #include "base/parallel.h"
 #include "data/sparse_products.h"
-#include "linalg/floats.h"
 #include "linalg/sums.h"
 
 #include <math.h>
@@ -93,6 +92,17 @@ void centred_block(const centred_data *x, size_t top, size_t left, matrix block)
                                                                     matrix_row(block, i));
 }
 
+void centred_float_block(const centred_data *x, size_t top, size_t left, float_matrix block)
+{
+    const double *origin = x->origin ? x->origin + left : NULL;
+    for (size_t i = 0; i < block.rows; i++) {
+        const float *values = x->values.floats + (top + i) * x->values.features + left;
+        float *restrict centred = floats_row(block, i);
+        for (size_t j = 0; j < block.columns; j++)
+            centred[j] = (float)(values[j] - (origin ? origin[j] : 0));
+    }
+}
+
 /* ---- Dense values ---- */
 
 /* The other factor of a product. Its copy in floats is divided by `scale`, to suit their range. */
@@ -149,15 +159,10 @@ typedef struct block_product {
 /* Leaves the result alone, and `done` false, if floats overflow. */
 static fsp_status multiply_floats(fsp_run *run, const block_product *job, bool add, bool *done)
 {
-    const centred_data *x = job->x;
     float_matrix z, product, f = job->other.floats;
     FSP_TRY(floats_new(run, job->rows, job->columns, &z));
     FSP_TRY(floats_new(run, job->result.rows, job->result.columns, &product));
-    for (size_t i = 0; i < z.rows; i++) {
-        const float *values = x->values.floats + (job->top + i) * x->values.features + job->left;
-        for (size_t j = 0; j < z.columns; j++)
-            floats_row(z, i)[j] = (float)(values[j] - (x->origin ? x->origin[job->left + j] : 0));
-    }
+    centred_float_block(job->x, job->top, job->left, z);
     if (job->kind == F_TRANSPOSED_TIMES_Z)
         floats_multiply(run, 1, floats_transposed(f), z, 0, product);
     else

@@ -6,6 +6,7 @@
 #pragma once
 
 #include "data/values.h"
+#include "linalg/floats.h"
 #include "linalg/linalg.h"
 
 typedef struct centred_data {
@@ -40,3 +41,5 @@ FSP_MUST_USE fsp_status centred_combine_rows(fsp_run *run, const centred_data *x
 
 /* Fills `block` with the part of X - origin whose corner is at (top, left). */
 void centred_block(const centred_data *x, size_t top, size_t left, matrix block);
+/* The same for dense floats, rounded to floats. */
+void centred_float_block(const centred_data *x, size_t top, size_t left, float_matrix block);

@@ -48,3 +48,32 @@ void floats_multiply(fsp_run *run, float scale, float_matrix a, float_matrix b, 
                    min_size(result.rows, result.columns) * inner / 2, 1, multiply_strip,
                    &(product){scale, keep, a, b, result});
 }
+
+static float_matrix factor_rows(float_matrix a, size_t first, size_t count)
+{
+    return a.transposed ? floats_transposed(floats_columns(a, first, count))
+                        : floats_rows(a, first, count);
+}
+
+/* A strip of the lower triangle is a rectangle and a small triangle. The longest go first. */
+static void gram_strip(const void *shared, size_t from_end, size_t count)
+{
+    const product *job = shared;
+    size_t first = job->result.rows - from_end - count;
+    float_matrix a = factor_rows(job->a, first, count);
+    float_matrix strip = floats_rows(job->result, first, count);
+    float_matrix corner = floats_columns(strip, first, count);
+    product rectangle = {1, 0, a, floats_transposed(factor_rows(job->a, 0, first)),
+                         floats_columns(strip, 0, first)};
+    if (first)
+        multiply_strip(&rectangle, 0, max_size(first, count));
+    cblas_ssyrk(CblasRowMajor, CblasLower, BLAS_ORIENTATION(a), (blasint)count,
+                (blasint)(a.transposed ? a.rows : a.columns), 1, BLAS_VALUES(a), 0,
+                BLAS_VALUES(corner));
+}
+
+void floats_gram_lower(fsp_run *run, float_matrix a, float_matrix result)
+{
+    blas_in_strips(run, result.rows, a.rows * a.columns / 4, TRIANGLE_STRIPS, gram_strip,
+                   &(product){.a = a, .result = result});
+}

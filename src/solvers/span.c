@@ -10,8 +10,9 @@
 #include <math.h>
 
 enum {
-    BLOCK = 256,   /* rows or columns: enough for BLAS to reach its full speed */
-    SCAN_COST = 16 /* of a multiplication outside BLAS's large products, in theirs */
+    BLOCK = 256,        /* rows or columns: enough for BLAS to reach its full speed */
+    FLOAT_BLOCK = 1024, /* enough to repay adding their sum to the doubles */
+    SCAN_COST = 16      /* of a multiplication outside BLAS's large products, in theirs */
 };
 
 bool scanning_is_cheaper(const fsp_data *data)
@@ -51,6 +52,22 @@ static fsp_status add_gram(fsp_run *run, const void *shared, size_t begin, size_
     return FSP_OK;
 }
 
+static fsp_status add_float_gram(fsp_run *run, const void *shared, size_t begin, size_t end,
+                                 matrix sum)
+{
+    const squaring *job = shared;
+    bool wide = job->wide;
+    float_matrix block, gram;
+    FSP_TRY(floats_new(run, wide ? sum.rows : end - begin, wide ? end - begin : sum.rows, &block));
+    FSP_TRY(floats_new(run, sum.rows, sum.rows, &gram));
+    centred_float_block(job->x, wide ? 0 : begin, wide ? begin : 0, block);
+    floats_gram_lower(run, wide ? block : floats_transposed(block), gram);
+    for (size_t i = 0; i < sum.rows; i++)
+        for (size_t j = 0; j <= i; j++)
+            matrix_row(sum, i)[j] += floats_row(gram, i)[j];
+    return FSP_OK;
+}
+
 /* A strip of it is the product with a few rows or columns of X. */
 static fsp_status gram_by_products(fsp_run *run, const centred_data *x, bool wide, matrix gram)
 {
@@ -71,10 +88,14 @@ static fsp_status gram_by_products(fsp_run *run, const centred_data *x, bool wid
 
 fsp_status centred_gram(fsp_run *run, const centred_data *x, bool wide, matrix gram)
 {
-    FSP_TRY(scanning_is_cheaper(&x->values)
-                ? gram_by_products(run, x, wide, gram)
-                : matrix_sum(run, wide ? x->values.features : x->values.rows, BLOCK, add_gram,
-                             &(squaring){x, wide}, gram));
+    size_t terms = wide ? x->values.features : x->values.rows;
+    squaring job = {x, wide};
+    if (scanning_is_cheaper(&x->values))
+        FSP_TRY(gram_by_products(run, x, wide, gram));
+    else if (x->values.floats && !data_is_sparse(&x->values) && !x->in_doubles)
+        FSP_TRY(matrix_sum(run, terms, FLOAT_BLOCK, add_float_gram, &job, gram));
+    else
+        FSP_TRY(matrix_sum(run, terms, BLOCK, add_gram, &job, gram));
     mirror_lower_triangle(gram);
     return FSP_OK;
 }
@@ -116,6 +137,13 @@ fsp_status span_of(fsp_run *run, const fsp_data *data, data_span *span)
 {
     FSP_TRY(span_begin(run, data, span));
     return span_form_gram(run, span);
+}
+
+fsp_status span_gram_times(fsp_run *run, const data_span *span, matrix b, matrix room,
+                           matrix result)
+{
+    FSP_TRY((span->wide ? centred_transposed_times : centred_times)(run, &span->x, b, room));
+    return (span->wide ? centred_times : centred_transposed_times)(run, &span->x, room, result);
 }
 
 size_t span_largest_rank(const fsp_data *data)

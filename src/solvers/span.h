@@ -24,7 +24,11 @@ FSP_MUST_USE fsp_status span_claim(fsp_run *run, const fsp_data *data, size_t gr
 FSP_MUST_USE fsp_status span_begin(fsp_run *run, const fsp_data *data, data_span *span);
 FSP_MUST_USE fsp_status span_form_gram(fsp_run *run, data_span *span);
 FSP_MUST_USE fsp_status span_of(fsp_run *run, const fsp_data *data, data_span *span);
-/* Writes X X' if `wide`, else X'X. */
+/* result = gram B, from two products with X. `room` has a row for each of X's longer side. */
+FSP_MUST_USE fsp_status span_gram_times(fsp_run *run, const data_span *span, matrix b, matrix room,
+                                        matrix result);
+/* Writes X X' if `wide`, else X'X. Unless X is `in_doubles`, the squares of dense floats must lie
+ * within float32's range. */
 FSP_MUST_USE fsp_status centred_gram(fsp_run *run, const centred_data *x, bool wide, matrix gram);
 
 /* Whether so few values are stored that scanning them beats BLAS on dense blocks. */

@@ -59,6 +59,7 @@ TEST(pca_by_lanczos_and_by_a_gram_matrix_of_products)
 TEST(ridge_by_conjugate_gradients)
 {
     check_sparse("ridge", 1300, 1400, 1e-6);
+    check_sparse("ridge", 1500, 1400, 1e-6);
 }
 
 TEST(lda_by_conjugate_gradients_where_the_rank_is_the_distinct_rows)
@@ -135,7 +136,7 @@ TEST(too_many_axes_of_large_sparse_data_are_refused)
 TEST(floats_far_from_zero_agree_with_doubles)
 {
     const char *const pipelines[] = {"pca(components=9)", "lda", "ridge", "lddr", "slda"};
-    const size_t shapes[][2] = {{60, 700}, {700, 60}};
+    const size_t shapes[][2] = {{70, 1500}, {1500, 70}, {400, 300}};
     for (size_t s = 0; s < COUNT_OF(shapes); s++) {
         fsp_data *data = moved_data(blob_data(shapes[s][0], shapes[s][1], 10, 1, 1), 1, 1e5);
         for (size_t k = 0; k < data->rows * data->features; k++)
@@ -145,7 +146,20 @@ TEST(floats_far_from_zero_agree_with_doubles)
     }
 }
 
-RUN_TESTS(TEST_CASE(pca_by_lanczos_and_by_a_gram_matrix_of_products),
+TEST(floats_keep_axes_that_their_gram_matrix_would_blur)
+{
+    fsp_data *data = blob_data(500, 80, 2, 0, 1);
+    double *values = (double *)data->reals;
+    for (size_t k = 0; k < data->rows * data->features; k++) {
+        size_t row = k / data->features;
+        values[k] = (float)(values[k] * (double)(k % data->features) + 1e5 * sin((double)row));
+    }
+    check_same_outputs("pca(components=5, whiten=true)", data, in_form(data, VALUES_FLOATS, false),
+                       1e-3);
+}
+
+RUN_TESTS(TEST_CASE(floats_keep_axes_that_their_gram_matrix_would_blur),
+          TEST_CASE(pca_by_lanczos_and_by_a_gram_matrix_of_products),
           TEST_CASE(ridge_by_conjugate_gradients),
           TEST_CASE(lda_by_conjugate_gradients_where_the_rank_is_the_distinct_rows),
           TEST_CASE(lassos_by_coordinate_descent),

@@ -10,7 +10,8 @@
 enum {
     CHUNK = 24,               /* rows that stay in cache between their two products */
     LARGE_SPARSE_SIDE = 4096, /* beyond it, all the axes would dwarf sparse data */
-    MOST_FOR_SHARE = 100
+    MOST_FOR_SHARE = 100,
+    LEAST_FLOAT_SIDE = 64 /* below it, reading the values takes longer than multiplying them */
 };
 
 typedef struct scattering {
@@ -44,21 +45,18 @@ static fsp_status add_scatter_product(fsp_run *run, const void *self, const doub
     return FSP_OK;
 }
 
-/* The Gram matrix times a block, in two scans. */
+typedef struct scanning {
+    const data_span *span;
+    matrix room, product;
+} scanning;
+
 static fsp_status add_gram_product(fsp_run *run, const void *self, const double *block, double *sum)
 {
-    const data_span *span = self;
-    size_t size = min_size(span->data->rows, span->data->features);
-    arena mark = run->scratch;
-    matrix given = matrix_of(block, size, BLOCK_VECTORS), between, product;
-    FSP_TRY(
-        matrix_new(run, max_size(span->data->rows, span->data->features), BLOCK_VECTORS, &between));
-    FSP_TRY(matrix_new(run, size, BLOCK_VECTORS, &product));
-    FSP_TRY((span->wide ? centred_transposed_times : centred_times)(run, &span->x, given, between));
-    FSP_TRY(
-        (span->wide ? centred_times : centred_transposed_times)(run, &span->x, between, product));
-    add_multiple(1, product.values, size * BLOCK_VECTORS, sum);
-    arena_rewind(&run->scratch, mark);
+    const scanning *job = self;
+    size_t size = job->product.rows;
+    FSP_TRY(span_gram_times(run, job->span, matrix_of(block, size, BLOCK_VECTORS), job->room,
+                            job->product));
+    add_multiple(1, job->product.values, size * BLOCK_VECTORS, sum);
     return FSP_OK;
 }
 
@@ -77,12 +75,45 @@ static fsp_status axes_by_products(fsp_run *run, data_span *span, eigen_request 
     *pairs = (eigenpairs){0};
     if (!lanczos_may_suffice(likely, budget))
         return FSP_OK;
-    if (scans)
-        return lanczos_eigen(run, (symmetric_operator){size, span, add_gram_product}, request,
+    if (scans) {
+        scanning job = {.span = span};
+        FSP_TRY(matrix_new(run, max_size(data->rows, data->features), BLOCK_VECTORS, &job.room));
+        FSP_TRY(matrix_new(run, size, BLOCK_VECTORS, &job.product));
+        return lanczos_eigen(run, (symmetric_operator){size, &job, add_gram_product}, request,
                              budget, pairs);
+    }
     symmetric_operator scatter = {data->features, span, add_scatter_product};
     FSP_TRY(lanczos_eigen(run, scatter, request, budget, pairs));
     span->wide &= !pairs->values; /* these are among the features already */
+    return FSP_OK;
+}
+
+/* Floats halve the time of the Gram matrix, but blur it by a share of its largest entry. Leaves
+ * pairs->values NULL unless the eigenvalues stand well clear of that. */
+static fsp_status pairs_in_floats(fsp_run *run, data_span *span, eigen_request request,
+                                  eigenpairs *pairs)
+{
+    const double least_share = 1e-3, least_scatter = 1e-15, most_scatter = 1e30;
+    const fsp_data *data = span->data;
+    bool takes_all = request.count > span_largest_rank(data) || request.sum >= span->scatter;
+    if (!data->floats || data_is_sparse(data) || takes_all ||
+        min_size(data->rows, data->features) < LEAST_FLOAT_SIDE || span->scatter < least_scatter ||
+        span->scatter > most_scatter)
+        return FSP_OK;
+    arena mark = run->scratch;
+    data_span rounded = *span;
+    rounded.x.in_doubles = false;
+    FSP_TRY(span_form_gram(run, &rounded));
+    double largest = 0;
+    for (size_t i = 0; i < rounded.gram.rows; i++)
+        largest = fmax(largest, matrix_row(rounded.gram, i)[i]);
+    FSP_TRY(leading_eigen(run, rounded.gram, request, pairs));
+    if (pairs->values[pairs->vectors.rows - 1] >= least_share * largest) {
+        *span = rounded;
+        return FSP_OK;
+    }
+    *pairs = (eigenpairs){0};
+    arena_rewind(&run->scratch, mark);
     return FSP_OK;
 }
 
@@ -91,6 +122,8 @@ static fsp_status find_pairs(fsp_run *run, data_span *span, eigen_request reques
 {
     const fsp_data *data = span->data;
     FSP_TRY(axes_by_products(run, span, request, pairs));
+    if (!pairs->values)
+        FSP_TRY(pairs_in_floats(run, span, request, pairs));
     if (pairs->values)
         return FSP_OK;
     if (scanning_is_cheaper(data) && min_size(data->rows, data->features) > 2 * LARGE_SPARSE_SIDE)

@@ -170,18 +170,18 @@ static fsp_status regress(fsp_run *run, const lda_problem *problem, const lda_pa
     data_span span = problem->span;
     matrix solved = problem->targets;
     double ridge = params->shrinkage * problem->ridge_unit;
+    TRY_COPY(run, &run->scratch, solved.values, solved.values, solved.rows * solved.stride);
     if (!span.gram.values) {
+        bool converged;
         /* The ridge is 0 for constant data alone, where any other gives the same Z = 0. */
-        FSP_TRY(
-            conjugate_gradients(run, &span, ridge > 0 ? ridge : 1, problem->between, regression));
-        if (regression->values)
-            return FSP_OK;
+        FSP_TRY(conjugate_gradients(run, &span, ridge > 0 ? ridge : 1, solved, &converged));
+        if (converged)
+            return span_directions(run, &span, solved, regression);
         FSP_TRY(span_form_gram(run, &span));
     } else if (!last) {
         TRY_COPY(run, &run->scratch, span.gram.values, span.gram.values,
                  span.gram.rows * span.gram.stride);
     }
-    TRY_COPY(run, &run->scratch, solved.values, solved.values, solved.rows * solved.stride);
     FSP_TRY(params->method == LDA_FISHERFACES
                 ? solve_truncated(run, &span, problem->classes, solved)
                 : solve_shrunk(run, &span, ridge, solved));

@@ -36,41 +36,38 @@ static fsp_status targets_times_data(fsp_run *run, const data_span *span, matrix
     return FSP_OK;
 }
 
-static double ridge_of(const data_span *span, const ridge_params *params)
+static fsp_status solve_by_gram(fsp_run *run, data_span span, double ridge, matrix sides,
+                                bool *solved)
 {
-    return params->penalty * span->scatter / (double)span->data->rows;
-}
-
-static fsp_status solve_by_gram(fsp_run *run, data_span span, const ridge_params *params,
-                                matrix *directions)
-{
-    matrix sides;
     if (span.gram.values) /* other candidates share it */
         TRY_COPY(run, &run->scratch, span.gram.values, span.gram.values,
                  span.gram.rows * span.gram.stride);
     else
         FSP_TRY(span_form_gram(run, &span));
     for (size_t i = 0; i < span.gram.rows; i++)
-        matrix_row(span.gram, i)[i] += ridge_of(&span, params);
-    if (!cholesky_factor(run, span.gram))
-        return run_fail(run, FSP_ERROR_DATA, "a penalty of %g is too small for this data; raise it",
-                        params->penalty);
-    FSP_TRY(span.wide ? class_targets_by_class(run, span.data, 1, &sides)
-                      : targets_times_data(run, &span, &sides));
-    cholesky_solve_rows(run, span.gram, sides);
-    return span_directions(run, &span, sides, directions);
+        matrix_row(span.gram, i)[i] += ridge;
+    *solved = cholesky_factor(run, span.gram);
+    if (*solved)
+        cholesky_solve_rows(run, span.gram, sides);
+    return FSP_OK;
 }
 
 static fsp_status solve(fsp_run *run, const data_span *span, const stage_candidate *candidate)
 {
-    matrix sides, directions = {0}, components;
-    if (!span->gram.values) {
-        FSP_TRY(targets_times_data(run, span, &sides));
-        FSP_TRY(
-            conjugate_gradients(run, span, ridge_of(span, candidate->params), sides, &directions));
-    }
-    if (!directions.values)
-        FSP_TRY(solve_by_gram(run, *span, candidate->params, &directions));
+    const ridge_params *params = candidate->params;
+    double ridge = params->penalty * span->scatter / (double)span->data->rows;
+    matrix sides, directions, components;
+    bool solved = false;
+    FSP_TRY(span->wide ? class_targets_by_class(run, span->data, 1, &sides)
+                       : targets_times_data(run, span, &sides));
+    if (!span->gram.values)
+        FSP_TRY(conjugate_gradients(run, span, ridge, sides, &solved));
+    if (!solved)
+        FSP_TRY(solve_by_gram(run, *span, ridge, sides, &solved));
+    if (!solved)
+        return run_fail(run, FSP_ERROR_DATA, "a penalty of %g is too small for this data; raise it",
+                        params->penalty);
+    FSP_TRY(span_directions(run, span, sides, &directions));
     FSP_TRY(linear_add(run, candidate->state, span->mean, directions.rows, &components));
     memcpy(components.values, directions.values,
            directions.rows * directions.columns * sizeof *directions.values);
