@@ -78,21 +78,6 @@ void matrix_multiply(fsp_run *run, double scale, matrix a, matrix b, double keep
                    &(product){scale, keep, a, b, result});
 }
 
-fsp_status matrix_multiply_centred(fsp_run *run, matrix a, const double *origin, matrix b,
-                                   matrix result)
-{
-    arena mark = run->scratch;
-    matrix centred = a;
-    if (origin)
-        FSP_TRY(matrix_new(run, a.rows, a.columns, &centred));
-    for (size_t i = 0; origin && i < a.rows; i++)
-        for (size_t j = 0; j < a.columns; j++)
-            matrix_row(centred, i)[j] = matrix_row(a, i)[j] - origin[j];
-    matrix_multiply(run, 1, centred, transposed(b), 0, result);
-    arena_rewind(&run->scratch, mark);
-    return FSP_OK;
-}
-
 void mirror_lower_triangle(matrix a)
 {
     enum { TILE = 32 };

@@ -53,10 +53,6 @@ FSP_MUST_USE fsp_status matrix_new_transpose(fsp_run *run, matrix source, matrix
 
 /* result = scale A B + keep result */
 void matrix_multiply(fsp_run *run, double scale, matrix a, matrix b, double keep, matrix result);
-/* result = (A - origin) B', where `origin` is taken from each row before the product, which keeps
- * the digits of data that lies far from 0. It may be NULL. Neither factor is transposed. */
-FSP_MUST_USE fsp_status matrix_multiply_centred(fsp_run *run, matrix a, const double *origin,
-                                                matrix b, matrix result);
 /* result = A A' + keep result, both triangles. Pass transposed(a) for A'A. */
 void matrix_gram(fsp_run *run, matrix a, double keep, matrix result);
 /* Its two steps, for a sum of many products. The first multiplies A A' by `scale`. */

@@ -12,34 +12,6 @@ static matrix noise(size_t rows, size_t columns, uint64_t seed)
     return matrix_columns(matrix_of(values, rows, columns + 1), 1, columns);
 }
 
-static void check_product(matrix a, const double *origin, matrix b, matrix result)
-{
-    for (size_t i = 0; i < a.rows; i++)
-        for (size_t j = 0; j < b.rows; j++) {
-            double sum = 0;
-            for (size_t k = 0; k < a.columns; k++)
-                sum += (matrix_row(a, i)[k] - (origin ? origin[k] : 0)) * matrix_row(b, j)[k];
-            assert_near(matrix_row(result, i)[j], sum, 1e-11 * fmax(1, fabs(sum)));
-        }
-}
-
-TEST(centred_products_of_every_shape)
-{
-    const size_t heights[] = {1, 4, 7, 19}, depths[] = {1, 4, 7, 257, 515};
-    const size_t widths[] = {1, 2, 3, 4, 5, 12, 97};
-    for (size_t h = 0; h < COUNT_OF(heights); h++)
-        for (size_t d = 0; d < COUNT_OF(depths); d++)
-            for (size_t w = 0; w < COUNT_OF(widths); w++) {
-                matrix a = noise(heights[h], depths[d], 1), b = noise(widths[w], depths[d], 2);
-                matrix result = noise(a.rows, b.rows, 3);
-                const double *origins[] = {NULL, noise(1, a.columns, 4).values};
-                for (size_t o = 0; o < COUNT_OF(origins); o++) {
-                    assert_ok(matrix_multiply_centred(test_run(), a, origins[o], b, result));
-                    check_product(a, origins[o], b, result);
-                }
-            }
-}
-
 static void check_gram(size_t rows, size_t size, double keep)
 {
     matrix a = noise(rows, size, 1), before = noise(size, size, 2), sum = noise(size, size, 2);
@@ -96,7 +68,6 @@ TEST(a_sum_takes_every_term_once)
     }
 }
 
-RUN_TESTS(TEST_CASE(centred_products_of_every_shape),
-          TEST_CASE(a_gram_sum_changes_only_the_lower_triangle),
+RUN_TESTS(TEST_CASE(a_gram_sum_changes_only_the_lower_triangle),
           TEST_CASE(products_with_one_column_honour_strides_and_transposes),
           TEST_CASE(a_sum_takes_every_term_once))
