@@ -71,6 +71,7 @@ TEST(faults_and_sizes_past_a_limit_are_refused)
 {
     const char *const cases[][2] = {
         {BANNER("coordinate complex general") "3 2 0\n", "complex"},
+        {"%%MatrixMarket,matrix,array,real,general\n3,2\n", "first line"},
         {BANNER("coordinate real") "3 2 0\n", "first line"},
         {BANNER("coordinate real symmetric") "3 2 0\n", "not square"},
         {GENERAL "3 2\n", "line 2 must have"},

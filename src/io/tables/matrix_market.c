@@ -25,7 +25,8 @@ bool market_recognises(const table_request *request)
 {
     scanner text = scan_banner(request);
     cell word;
-    return next_row(&text, &word) && word_is(word, banner);
+    return next_row(&text, &word) &&
+           word_is((cell){word.text, min_size(word.length, strlen(banner))}, banner);
 }
 
 static fsp_status read_banner(fsp_run *run, scanner *text, market_matrix *matrix)
