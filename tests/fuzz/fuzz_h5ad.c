@@ -24,8 +24,10 @@ fsp_status fuzz_one(fsp_run *run, byte_span input)
     H5Pclose(access);
     if (!image)
         return FSP_ERROR_MEMORY;
+    arena mark = run->scratch;
     fsp_status status = fuzz_table(run, (byte_span){image, size}, h5ad_read,
                                    &options[input.size % COUNT_OF(options)]);
+    arena_rewind(&run->scratch, mark);
     REQUIRE(H5Fget_obj_count(H5F_OBJ_ALL, H5F_OBJ_FILE | H5F_OBJ_GROUP | H5F_OBJ_DATASET) == 0);
     return status;
 }
