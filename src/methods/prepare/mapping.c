@@ -12,7 +12,20 @@ typedef struct mapping {
     void *result;
 } mapping;
 
-static fsp_status map_range(fsp_run *run, void *shared, size_t begin, size_t end)
+/* `place` is that of the run's first value in the result. Floats pass through `buffer`. */
+static inline void map_run(const mapping *job, size_t place, size_t count, double *buffer)
+{
+    const fsp_data *input = job->input;
+    size_t first = data_row_start(input, 0) + place;
+    double *mapped = buffer ? buffer : (double *)job->result + place;
+    stored_row row = {count, input->columns ? input->columns + first : NULL,
+                      data_values_from(input, first, count, mapped)};
+    job->map(job->shared, row, mapped);
+    for (size_t k = 0; buffer && k < count; k++)
+        ((float *)job->result)[place + k] = (float)buffer[k];
+}
+
+static fsp_status map_rows(fsp_run *run, void *shared, size_t begin, size_t end)
 {
     const mapping *job = shared;
     const fsp_data block = data_slice(job->input, begin, end - begin);
@@ -20,30 +33,40 @@ static fsp_status map_range(fsp_run *run, void *shared, size_t begin, size_t end
     if (block.floats)
         TRY_SCRATCH(run, buffer, data_longest_row(&block));
     for (size_t i = begin; i < end; i++) {
-        size_t place = data_row_start(job->input, i) - data_row_start(job->input, 0);
-        double *mapped = buffer ? buffer : (double *)job->result + place;
-        stored_row row = data_stored_row(job->input, i, mapped);
-        job->map(job->shared, row, mapped);
-        for (size_t k = 0; buffer && k < row.count; k++)
-            ((float *)job->result)[place + k] = (float)buffer[k];
+        size_t first = data_row_start(job->input, i);
+        map_run(job, first - data_row_start(job->input, 0),
+                data_row_start(job->input, i + 1) - first, buffer);
     }
     return FSP_OK;
 }
 
-static fsp_status map_stored(fsp_run *run, mapping job, fsp_data *output)
+/* Sparse values carry their columns, so runs need not end where the short rows do. */
+static fsp_status map_places(fsp_run *run, void *shared, size_t begin, size_t end)
+{
+    (void)run;
+    enum { RUN = 1024 };
+    const mapping *job = shared;
+    double buffer[RUN];
+    for (size_t place = begin; place < end; place += RUN)
+        map_run(job, place, min_size(RUN, end - place), job->input->floats ? buffer : NULL);
+    return FSP_OK;
+}
+
+static fsp_status map_stored(fsp_run *run, mapping job, bool by_rows, fsp_data *output)
 {
     const fsp_data *input = job.input;
     value_type type = input->floats ? VALUES_FLOATS : VALUES_REALS;
     FSP_TRY(data_add_like(run, input, type, output, &job.result));
     /* Long pieces, or threads would wait on each other for the same fresh pages. */
-    size_t grain = 8 * grain_for(data_stored(input) / max_size(input->rows, 1));
-    return parallel_for(run, input->rows, grain, map_range, &job);
+    size_t count = by_rows ? input->rows : data_stored(input);
+    size_t grain = 8 * grain_for(data_stored(input) / max_size(count, 1));
+    return parallel_for(run, count, grain, by_rows ? map_rows : map_places, &job);
 }
 
 fsp_status map_values(fsp_run *run, const fsp_data *input, row_mapper map, const void *shared,
                       fsp_data *output)
 {
-    FSP_TRY(map_stored(run, (mapping){input, map, shared, NULL}, output));
+    FSP_TRY(map_stored(run, (mapping){input, map, shared, NULL}, !data_is_sparse(input), output));
     if (!data_is_sparse(input))
         return FSP_OK;
     double *fill;
@@ -65,13 +88,19 @@ fsp_status scale_rows(fsp_run *run, const fsp_data *input, row_mapper map, const
 {
     fsp_data rows;
     FSP_TRY(data_without_fill(run, input, &rows));
-    return map_stored(run, (mapping){&rows, map, shared, NULL}, output);
+    return map_stored(run, (mapping){&rows, map, shared, NULL}, true, output);
 }
 
 void scale_to_unit(const double *values, size_t count, double *result)
 {
-    double length = sqrt(kernels()->vector->dot(values, values, count));
-    double factor = length > 0 ? 1 / length : 0;
+    enum { WORTH_A_KERNEL = 64 };
+    double squares = 0;
+    if (count >= WORTH_A_KERNEL)
+        squares = kernels()->vector->dot(values, values, count);
+    else
+        for (size_t k = 0; k < count; k++)
+            squares += values[k] * values[k];
+    double factor = squares > 0 ? 1 / sqrt(squares) : 0;
 #pragma omp simd
     for (size_t k = 0; k < count; k++)
         result[k] = values[k] * factor;

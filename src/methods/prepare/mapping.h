@@ -7,8 +7,8 @@
 /* Writes a new value for each that the row stores. `result` may be where the row's values are. */
 typedef void (*row_mapper)(const void *shared, stored_row row, double *result);
 
-/* For a new value that depends on the old one and its column alone. What 0 turns into is the
- * output's fill. */
+/* For a new value that depends on the old one and its column alone, so `map` may be given
+ * the sparse values of several rows at once. What 0 turns into is the output's fill. */
 FSP_MUST_USE fsp_status map_values(fsp_run *run, const fsp_data *input, row_mapper map,
                                    const void *shared, fsp_data *output);
 /* For new values that depend on the whole row, where 0 counts for nothing and stays 0. A fill would

@@ -121,7 +121,7 @@ fsp_status code_blocks_fill(fsp_run *run, code_blocks *blocks, const int32_t *fe
 {
     const fsp_data *data = blocks->source;
     if (data_is_sparse(data))
-        return FSP_OK;
+        return features ? sparse_codes_place(run, features, &blocks->sparse) : FSP_OK;
     size_t grain = max_size(ROWS_A_TASK, grain_for(data->features));
     FSP_TRY(parallel_for(run, data->rows, grain, fill_rows, &(filling){blocks, features}));
     return parallel_for(run, blocks->count, grain_for(data->rows), find_levels, blocks);

@@ -32,8 +32,7 @@ size_t levels_among(const uint8_t *codes, size_t count);
 
 /* In scratch, without their codes. */
 FSP_MUST_USE fsp_status code_blocks_make(fsp_run *run, const fsp_data *codes, code_blocks *blocks);
-/* Puts feature features[p] in place p or, given NULL, every feature in the place of its index.
- * Sparse codes are always in the places of their indices. */
+/* Puts feature features[p] in place p or, given NULL, every feature in the place of its index. */
 FSP_MUST_USE fsp_status code_blocks_fill(fsp_run *run, code_blocks *blocks,
                                          const int32_t *features);
 

@@ -29,7 +29,7 @@ typedef struct selector {
     code_blocks blocks;
     partition by_class;
     int64_t class_entropy;
-    feature_measures *measures; /* by feature, as is the relevance */
+    feature_measures *measures; /* by place, as is the relevance */
     double *relevance;
 
     int32_t *features; /* by place */
@@ -90,32 +90,50 @@ static fsp_status measure_features(fsp_run *run, const fsp_data *codes, selector
     return parallel_for(run, work->blocks.count, block_grain(work), measure_blocks, work);
 }
 
-/* Gives each feature a place. Lazy blocks hold features of like relevance, which lag together. */
+/* Lazy blocks hold features of like relevance, which lag together. So do sparse ones, where such
+ * features have like cells, and the processor foresees their branches. */
+static bool places_by_relevance(const selector *work)
+{
+    return is_lazy(work) || data_is_sparse(work->blocks.source);
+}
+
+static fsp_status sort_measures(fsp_run *run, selector *work, const ranked *by_relevance)
+{
+    const feature_measures *by_feature = work->measures;
+    TRY_SCRATCH(run, work->measures, work->blocks.source->features);
+    for (size_t place = 0; place < work->blocks.source->features; place++) {
+        work->measures[place] = by_feature[by_relevance[place].index];
+        work->relevance[place] = by_relevance[place].score;
+    }
+    return FSP_OK;
+}
+
 static fsp_status place_candidates(fsp_run *run, selector *work, const ranked *by_relevance)
 {
     size_t features = work->blocks.source->features;
-    bool lazy = is_lazy(work);
+    bool sorted = places_by_relevance(work);
+    if (sorted)
+        FSP_TRY(sort_measures(run, work, by_relevance));
     TRY_SCRATCH(run, work->features, features);
     TRY_SCRATCH_ZEROS(run, work->scores, work->blocks.count);
     TRY_SCRATCH(run, work->leading_scores, work->blocks.count);
     for (size_t block = 0; block < work->blocks.count; block++)
         work->leading_scores[block] = INFINITY;
     for (size_t place = 0; place < features; place++) {
-        int32_t feature = (int32_t)(lazy ? by_relevance[place].index : place);
+        int32_t feature = (int32_t)(sorted ? by_relevance[place].index : place);
         block_scores *scores = &work->scores[place / work->blocks.width];
         work->features[place] = feature;
         scores->totals[place % work->blocks.width] = takes_least(work->method) ? INFINITY : 0;
-        scores->open |= (uint64_t)(work->measures[feature].entropy > 0)
-                        << place % work->blocks.width;
+        scores->open |= (uint64_t)(work->measures[place].entropy > 0) << place % work->blocks.width;
     }
-    return lazy ? code_blocks_fill(run, &work->blocks, work->features) : FSP_OK;
+    return sorted ? code_blocks_fill(run, &work->blocks, work->features) : FSP_OK;
 }
 
 static double score_of(const selector *work, size_t block, size_t column)
 {
     const block_scores *scores = &work->scores[block];
     double total = scores->totals[column];
-    double relevance = work->relevance[work->features[block * work->blocks.width + column]];
+    double relevance = work->relevance[block * work->blocks.width + column];
     if (!work->method->is_ratio)
         total = in_nats(&work->blocks, total);
     switch (work->method->rule) {
@@ -164,7 +182,7 @@ static void count_next_pick(selector *work, size_t block, uint32_t *counters)
         .s = pick->measures.entropy, .y = work->class_entropy, .sy = pick->measures.with_class};
     for (uint64_t open = scores->open; open; open &= open - 1) {
         size_t j = (size_t)__builtin_ctzll(open);
-        feature_measures own = work->measures[work->features[block * work->blocks.width + j]];
+        feature_measures own = work->measures[block * work->blocks.width + j];
         h.x = own.entropy;
         h.xy = own.with_class;
         h.xs = xs[j];
@@ -210,7 +228,7 @@ static fsp_status update_after_pick(fsp_run *run, selector *work, size_t place)
     arena mark = run->scratch;
     earlier_pick *pick = &work->earlier[lazy ? work->picked : 0];
     work->picked++;
-    pick->measures = work->measures[work->features[place]];
+    pick->measures = work->measures[place];
     work->scores[place / work->blocks.width].open &= ~(UINT64_C(1) << place % work->blocks.width);
     FSP_TRY(partition_by(run, &work->blocks, place, &pick->parts));
     if (lazy) {
@@ -246,7 +264,7 @@ fsp_status select_greedily(fsp_run *run, const criterion *method, const fsp_data
     ranked *ranking = *picks;
     FSP_TRY(place_candidates(run, &work, ranking));
     TRY_SCRATCH(run, work.earlier, is_lazy(&work) ? count : 1);
-    size_t place = is_lazy(&work) ? 0 : (size_t)ranking[0].index;
+    size_t place = places_by_relevance(&work) ? 0 : (size_t)ranking[0].index;
     for (size_t rank = 1; rank < count && ranking[rank].score != SCORE_OF_CONSTANT; rank++) {
         FSP_TRY(update_after_pick(run, &work, place));
         place = best_place(&work);

@@ -42,17 +42,25 @@ static fsp_status copy_sorted_rows(fsp_run *run, const fsp_data *source,
     return FSP_OK;
 }
 
+static size_t feature_at(const sparse_codes *codes, size_t place)
+{
+    return codes->features ? (size_t)codes->features[place] : place;
+}
+
 static uint32_t label_at(const int32_t *labels, int32_t row)
 {
     return labels ? (uint32_t)labels[row] : 0;
 }
 
-/* Lists a column's cells, and sets where the next column's begin. `sizes` is zeros, and left so. */
-static void count_column(const sparse_codes *codes, const int32_t *labels, size_t index,
+/* Lists a column's cells, and sets where the next column's begin. Without labels, all rows are one
+ * class. `sizes` is zeros, and left so. */
+static void count_column(const sparse_codes *codes, const int32_t *labels, size_t place,
                          uint32_t *sizes, const column_cells *result)
 {
     const fsp_data *data = &codes->by_columns;
-    cell_column *column = &result->columns[index], next = *column;
+    size_t index = feature_at(codes, place);
+    cell_column *column = &result->columns[place], next = *column;
+    column->sum = 0;
     for (size_t k = data_row_start(data, index), end = data_row_start(data, index + 1); k < end;) {
         uint32_t label = label_at(labels, data->columns[k]);
         size_t first = k, first_cell = next.first_cell;
@@ -69,19 +77,25 @@ static void count_column(const sparse_codes *codes, const int32_t *labels, size_
     column[1] = next;
 }
 
-/* Without labels, all rows are one class. */
-static fsp_status count_cells(fsp_run *run, const sparse_codes *codes, const int32_t *labels,
-                              column_cells *result)
+static fsp_status count_cells(fsp_run *run, const sparse_codes *codes)
+{
+    uint32_t sizes[MOST_LEVELS] = {0};
+    for (size_t place = 0; place < codes->by_rows.features; place++) {
+        count_column(codes, NULL, place, sizes, &codes->alone);
+        count_column(codes, codes->by_rows.labels, place, sizes, &codes->with_class);
+    }
+    return run_poll(run);
+}
+
+static fsp_status allocate_cells(fsp_run *run, const sparse_codes *codes, size_t classes,
+                                 column_cells *result)
 {
     size_t features = codes->by_rows.features, stored = data_stored(&codes->by_rows);
-    size_t most_classes = min_size(stored, features * (labels ? codes->by_rows.classes : 1));
+    size_t most_classes = min_size(stored, features * classes);
     TRY_SCRATCH_ZEROS(run, result->columns, features + 1);
     TRY_SCRATCH(run, result->classes, most_classes);
     TRY_SCRATCH(run, result->cells, min_size(stored, most_classes * codes->levels));
-    uint32_t sizes[MOST_LEVELS] = {0};
-    for (size_t j = 0; j < features; j++)
-        count_column(codes, labels, j, sizes, result);
-    return run_poll(run);
+    return FSP_OK;
 }
 
 fsp_status sparse_codes_make(fsp_run *run, const fsp_data *source, const uint32_t *sorted_rows,
@@ -97,8 +111,22 @@ fsp_status sparse_codes_make(fsp_run *run, const fsp_data *source, const uint32_
     FSP_TRY(data_class_sizes(run, source, &codes->class_sizes, &present));
     FSP_TRY(copy_sorted_rows(run, source, sorted_rows, codes));
     FSP_TRY(data_by_columns(run, &codes->by_rows, &codes->by_columns));
-    FSP_TRY(count_cells(run, codes, NULL, &codes->alone));
-    return count_cells(run, codes, sorted_labels, &codes->with_class);
+    FSP_TRY(allocate_cells(run, codes, 1, &codes->alone));
+    FSP_TRY(allocate_cells(run, codes, source->classes, &codes->with_class));
+    return count_cells(run, codes);
+}
+
+/* A row's columns then no longer rise, which turning it by columns does not need. */
+fsp_status sparse_codes_place(fsp_run *run, const int32_t *features, sparse_codes *codes)
+{
+    int32_t *places, *columns = (int32_t *)codes->by_rows.columns;
+    TRY_SCRATCH(run, places, codes->by_rows.features);
+    for (size_t place = 0; place < codes->by_rows.features; place++)
+        places[features[place]] = (int32_t)place;
+    for (size_t k = 0; k < data_stored(&codes->by_rows); k++)
+        columns[k] = places[columns[k]];
+    codes->features = features;
+    return count_cells(run, codes);
 }
 
 /* `values` has the pick's code in each of its `count` rows, which are in order of code and class.
@@ -127,12 +155,15 @@ static fsp_status group_rows(fsp_run *run, const sparse_codes *codes, const uint
     return FSP_OK;
 }
 
-fsp_status sparse_pick_make(fsp_run *run, const sparse_codes *codes, size_t column,
+fsp_status sparse_pick_make(fsp_run *run, const sparse_codes *codes, size_t place,
                             sparse_pick *pick)
 {
     const fsp_data *data = &codes->by_columns;
-    size_t first = column < data->rows ? data_row_start(data, column) : 0;
-    size_t count = column < data->rows ? data_row_start(data, column + 1) - first : 0;
+    size_t first = 0, count = 0;
+    if (place < data->rows) {
+        first = data_row_start(data, feature_at(codes, place));
+        count = data_row_start(data, feature_at(codes, place) + 1) - first;
+    }
     size_t *rows, ends[MOST_LEVELS] = {0};
     uint8_t *values;
     TRY_SCRATCH(run, rows, count);
@@ -143,9 +174,9 @@ fsp_status sparse_pick_make(fsp_run *run, const sparse_codes *codes, size_t colu
     for (size_t code = 1; code < codes->levels; code++)
         ends[code] += ends[code - 1];
     for (size_t k = first + count; k-- > first;) {
-        size_t place = --ends[data->bytes[k]];
-        rows[place] = (size_t)data->columns[k];
-        values[place] = data->bytes[k];
+        size_t to = --ends[data->bytes[k]];
+        rows[to] = (size_t)data->columns[k];
+        values[to] = data->bytes[k];
     }
     fsp_data taken;
     FSP_TRY(data_take_rows(run, &codes->by_rows, rows, count, &taken));

@@ -19,6 +19,9 @@ typedef struct sparse_codes {
     size_t levels, *class_sizes;
     const int64_t *terms; /* m log m */
     column_cells alone, with_class;
+    /* The feature in each place, or NULL. Only by_columns goes by feature, and all else by place.
+     */
+    const int32_t *features;
 } sparse_codes;
 
 /* The rows that a pick stores, grouped by its code and perhaps the class. */
@@ -39,8 +42,12 @@ FSP_MUST_USE fsp_status sparse_codes_make(fsp_run *run, const fsp_data *source,
                                           const uint32_t *sorted_rows, const int32_t *sorted_labels,
                                           const int64_t *terms, sparse_codes *codes);
 
-/* In scratch. A column past the last stands for a constant. */
-FSP_MUST_USE fsp_status sparse_pick_make(fsp_run *run, const sparse_codes *codes, size_t column,
+/* Moves feature features[p], once, to place p. The array is borrowed. */
+FSP_MUST_USE fsp_status sparse_codes_place(fsp_run *run, const int32_t *features,
+                                           sparse_codes *codes);
+
+/* In scratch. A place past the last stands for a constant. */
+FSP_MUST_USE fsp_status sparse_pick_make(fsp_run *run, const sparse_codes *codes, size_t place,
                                          sparse_pick *pick);
 
 /* The sums for the tables of `count` columns with the pick, and perhaps the class. `counters` has

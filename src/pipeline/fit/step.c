@@ -1,6 +1,7 @@
 #include "pipeline/fit/step.h"
 
 #include "base/memory.h"
+#include "base/sort.h"
 #include "pipeline/fit/chain.h"
 
 #include <stdio.h>
@@ -49,10 +50,23 @@ static fsp_status refuse_negative(fsp_run *run, const fsp_data *data, size_t col
                     data->feature_names ? data->feature_names[column] : number, value);
 }
 
+/* Without a way out of the loops, they run on vectors. */
+static bool stores_negative(const fsp_data *data)
+{
+    size_t first = data_row_start(data, 0), count = data_stored(data);
+    if (data->reals)
+        return count && range_of(data->reals + first, count).low < 0;
+    int negative = 0;
+    if (data->floats)
+        for (size_t k = first; k < first + count; k++)
+            negative |= data->floats[k] < 0;
+    return negative;
+}
+
 static fsp_status check_signs(fsp_run *run, const fsp_data *data)
 {
-    size_t end = data_row_start(data, data->rows);
-    for (size_t k = data_row_start(data, 0); !data->bytes && k < end; k++)
+    size_t end = stores_negative(data) ? data_row_start(data, data->rows) : 0;
+    for (size_t k = data_row_start(data, 0); k < end; k++)
         if (data_value_at(data, k) < 0)
             return refuse_negative(run, data,
                                    data->columns ? (size_t)data->columns[k] : k % data->features,
