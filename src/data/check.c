@@ -51,6 +51,26 @@ static bool has_outliers(const fsp_data *data, size_t begin, size_t end)
     return outliers > 0 || float_outliers;
 }
 
+/* An index may fail to rise only where a row starts. Counting both is faster than short rows are.
+ */
+static bool columns_are_sound(const fsp_data *data, size_t begin, size_t end)
+{
+    size_t first = data_row_start(data, begin), last = data_row_start(data, end);
+    const int32_t *columns = data->columns;
+    uint32_t features = (uint32_t)data->features, falls = 0;
+    uint32_t outside = first < last && (uint32_t)columns[first] >= features;
+    for (size_t k = first + 1; k < last; k++) {
+        falls += columns[k] <= columns[k - 1];
+        outside |= (uint32_t)columns[k] >= features;
+    }
+    for (size_t row = begin; row < end; row++) {
+        size_t k = data_row_start(data, row);
+        if (k > first && k < data_row_start(data, row + 1))
+            falls -= columns[k] <= columns[k - 1];
+    }
+    return !falls && !outside && last - first <= UINT32_MAX;
+}
+
 static fsp_status check_columns(fsp_run *run, const fsp_data *data, size_t row)
 {
     int32_t last = -1;
@@ -68,8 +88,9 @@ static fsp_status check_values(fsp_run *run, void *shared, size_t begin, size_t 
 {
     value_check *job = shared;
     const fsp_data *data = job->data;
-    for (size_t row = begin; data_is_sparse(data) && row < end; row++)
-        FSP_TRY(check_columns(run, data, row));
+    if (data_is_sparse(data) && !columns_are_sound(data, begin, end))
+        for (size_t row = begin; row < end; row++)
+            FSP_TRY(check_columns(run, data, row));
     if (!has_outliers(data, data_row_start(data, begin), data_row_start(data, end)))
         return FSP_OK;
     for (size_t row = begin; row < end; row++)

@@ -29,18 +29,16 @@ fsp_status column_means(fsp_run *run, const fsp_data *data, double **means)
 fsp_status column_nonzeros(fsp_run *run, const fsp_data *data, size_t **counts)
 {
     size_t *nonzeros;
-    double *buffer;
     TRY_SCRATCH(run, nonzeros, data->features);
-    TRY_SCRATCH(run, buffer, data_longest_row(data));
     /* Every row counts as the fill does, until it stores a value. */
     for (size_t j = 0; j < data->features; j++)
         nonzeros[j] = data_fill(data, j) != 0 ? data->rows : 0;
-    for (size_t i = 0; i < data->rows; i++) {
-        stored_row row = data_stored_row(data, i, buffer);
-        for (size_t k = 0; k < row.count; k++) {
-            size_t j = stored_column(row, k);
-            nonzeros[j] = nonzeros[j] + (row.values[k] != 0) - (data_fill(data, j) != 0);
-        }
+    const fsp_data view = *data; /* which the counts cannot alias */
+    size_t end = data_row_start(data, data->rows);
+    for (size_t k = data_row_start(data, 0), next = 0; k < end; k++) {
+        size_t j = view.columns ? (size_t)view.columns[k] : next;
+        nonzeros[j] = nonzeros[j] + (data_value_at(&view, k) != 0) - (data_fill(&view, j) != 0);
+        next = j + 1 < view.features ? j + 1 : 0;
     }
     *counts = nonzeros;
     return FSP_OK;

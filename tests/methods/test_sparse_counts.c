@@ -142,7 +142,27 @@ TEST(impute_counts_the_zeros_that_are_not_stored)
                  (double[]){2.5, 0, -4, 0, 3, 1.25, -2, 0, 0, 0, -3.75, 0}, 12, 1e-15);
 }
 
-RUN_TESTS(TEST_CASE(a_fill_counts_as_the_values_that_it_stands_for),
+TEST(column_indices_must_rise_within_rows_alone)
+{
+    int32_t columns[] = {1, 2, 0, 2, 2};
+    fsp_table table = {.rows = 5,
+                       .features = 3,
+                       .reals = (double[]){1, 2, 3, 4, 5},
+                       .row_starts = (int64_t[]){0, 0, 2, 2, 4, 5},
+                       .columns = columns};
+    table_data(table);
+    static const int32_t faults[][2] = {{0, -1}, {1, 1}, {1, 0}, {3, 0}, {4, 3}, {2, -1}};
+    for (size_t i = 0; i < COUNT_OF(faults); i++) {
+        int32_t sound = columns[faults[i][0]];
+        columns[faults[i][0]] = faults[i][1];
+        fsp_data *data;
+        assert_fails(fsp_data_new(test_context(), &table, &data), FSP_ERROR_DATA, "must rise");
+        columns[faults[i][0]] = sound;
+    }
+}
+
+RUN_TESTS(TEST_CASE(column_indices_must_rise_within_rows_alone),
+          TEST_CASE(a_fill_counts_as_the_values_that_it_stands_for),
           TEST_CASE(impute_counts_the_zeros_that_are_not_stored),
           TEST_CASE(selectors_pick_alike_in_every_form),
           TEST_CASE(outputs_keep_their_form_and_their_values),

@@ -93,14 +93,8 @@ fsp_status scale_rows(fsp_run *run, const fsp_data *input, row_mapper map, const
 
 void scale_to_unit(const double *values, size_t count, double *result)
 {
-    enum { WORTH_A_KERNEL = 64 };
-    double squares = 0;
-    if (count >= WORTH_A_KERNEL)
-        squares = kernels()->vector->dot(values, values, count);
-    else
-        for (size_t k = 0; k < count; k++)
-            squares += values[k] * values[k];
-    double factor = squares > 0 ? 1 / sqrt(squares) : 0;
+    double length = sqrt(kernels()->vector->dot(values, values, count));
+    double factor = length > 0 ? 1 / length : 0;
 #pragma omp simd
     for (size_t k = 0; k < count; k++)
         result[k] = values[k] * factor;
