@@ -59,6 +59,8 @@ def fisher_scores(data: Arrays) -> Array:
 
 def score_error(data: Arrays, ours: Arrays, theirs: Arrays) -> float:
     """Rare terms tie, so the kept features' scores are compared, and with the best there are."""
+    if "indices" in theirs:  # our own result
+        return float(abs(ours["scores"] - theirs["scores"]).max())
     scores = np.nan_to_num(theirs["scores"])
     best = -np.sort(-scores)[: len(ours["scores"])]
     return float(

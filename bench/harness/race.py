@@ -152,8 +152,8 @@ def through(interface: Contender, family: str, case: Case, judge: Judge) -> Entr
             ours = judge.ours[key]
             allowed = 1e-6 * float(np.abs(ours).max())
             if key == "accuracy":  # `evaluate` gives its trial another seed
-                allowed += 3 * math.sqrt(2 * ours * (1 - ours) / len(judge.data["probes"]))
-            if ours.shape != theirs.shape or not np.allclose(ours, theirs, 0, allowed):
+                allowed += 3 * math.sqrt(2 * ours * (1 - ours) / judge.data["probes"].shape[0])
+            if ours.shape != theirs.shape or not abs(ours.astype(float) - theirs).max() <= allowed:
                 raise Failed(f"{key} differs from what C gave")
     return Entry(interface.name, min(filter(None, costs), key=lambda cost: cost.seconds))
 

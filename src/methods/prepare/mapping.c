@@ -52,23 +52,21 @@ static fsp_status map_places(fsp_run *run, void *shared, size_t begin, size_t en
     return FSP_OK;
 }
 
-static fsp_status map_stored(fsp_run *run, mapping job, bool by_rows, fsp_data *output)
+static fsp_status add_result(fsp_run *run, mapping *job, fsp_data *output)
 {
-    const fsp_data *input = job.input;
-    value_type type = input->floats ? VALUES_FLOATS : VALUES_REALS;
-    FSP_TRY(data_add_like(run, input, type, output, &job.result));
-    /* Long pieces, or threads would wait on each other for the same fresh pages. */
-    size_t count = by_rows ? input->rows : data_stored(input);
-    size_t grain = 8 * grain_for(data_stored(input) / max_size(count, 1));
-    return parallel_for(run, count, grain, by_rows ? map_rows : map_places, &job);
+    value_type type = job->input->floats ? VALUES_FLOATS : VALUES_REALS;
+    return data_add_like(run, job->input, type, output, &job->result);
 }
 
 fsp_status map_values(fsp_run *run, const fsp_data *input, row_mapper map, const void *shared,
                       fsp_data *output)
 {
-    FSP_TRY(map_stored(run, (mapping){input, map, shared, NULL}, !data_is_sparse(input), output));
+    mapping job = {input, map, shared, NULL};
+    FSP_TRY(add_result(run, &job, output));
+    /* Long pieces, or threads would wait on each other for the same fresh pages. */
     if (!data_is_sparse(input))
-        return FSP_OK;
+        return parallel_for(run, input->rows, 8 * grain_for(input->features), map_rows, &job);
+    FSP_TRY(parallel_for(run, data_stored(input), 8 * grain_for(1), map_places, &job));
     double *fill;
     TRY_ALLOC(run, &output->memory, fill, input->features);
     for (size_t j = 0; j < input->features; j++)
@@ -88,7 +86,10 @@ fsp_status scale_rows(fsp_run *run, const fsp_data *input, row_mapper map, const
 {
     fsp_data rows;
     FSP_TRY(data_without_fill(run, input, &rows));
-    return map_stored(run, (mapping){&rows, map, shared, NULL}, true, output);
+    mapping job = {&rows, map, shared, NULL};
+    FSP_TRY(add_result(run, &job, output));
+    size_t grain = grain_for(data_stored(&rows) / max_size(rows.rows, 1));
+    return parallel_for(run, rows.rows, grain, map_rows, &job);
 }
 
 void scale_to_unit(const double *values, size_t count, double *result)
