@@ -25,7 +25,7 @@ PICKS = 50
 def common_terms() -> Arrays:
     """The information criteria's peers would take minutes on all terms, and praznik gigabytes."""
     data = tweets()
-    kept = np.sort(np.argsort(-np.bincount(data["x"].indices), kind="stable")[:1000])
+    kept = np.sort(np.argsort(-np.bincount(data["x"].nonzero()[1]), kind="stable")[:1000])
     columns = {
         key: sparse.csr_array(data[key][:, kept]).sorted_indices() for key in ("x", "probes")
     }
