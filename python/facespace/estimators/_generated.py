@@ -1645,7 +1645,7 @@ class Logistic(Classifier, Weighted):
     offsets_ : ndarray
         What is added to each class's score before the softmax.
     indices_ : ndarray
-        The features that were kept, best first.
+        The features that were kept, best first if the stage ranks them.
     scores_ : ndarray
         The score of each feature in `indices_`.
     objective_ : float
