@@ -21,6 +21,10 @@ read_model <- function(fit, chosen, costs) {
 glmnet_search <- function(data) {
   rows <- seq_len(nrow(data$x))
   costs <- as.vector(data$costs)
+  searches <- length(costs) > 1
+  if (!searches) { # glmnet needs warm starts, as its manual says
+    costs <- exp(seq(log(data$least_cost), log(costs), length.out = 20))
+  }
   right_in <- function(fold) {
     tested <- rows %% 5 == fold
     labels <- predict(fit_path(data, rows[!tested], costs), data$x[tested, ], type = "class")
@@ -28,7 +32,7 @@ glmnet_search <- function(data) {
   }
   list(
     run = function() {
-      best <- if (length(costs) > 1) which.max(Reduce(`+`, lapply(0:4, right_in))) else 1
+      best <- if (searches) which.max(Reduce(`+`, lapply(0:4, right_in))) else length(costs)
       list(fit = fit_path(data, rows, costs[seq_len(best)]), best = best)
     },
     read = function(found) read_model(found$fit, found$best, costs)

@@ -26,7 +26,8 @@ def tweets_of(classes: int) -> Arrays:
 
 
 def net_problem(classes: int, l1_ratio: float, costs: list[float]) -> Arrays:
-    return tweets_of(classes) | {"l1_ratio": np.array(l1_ratio), "costs": np.array(costs)}
+    settings = {"l1_ratio": l1_ratio, "costs": costs, "least_cost": PATH[0]}
+    return tweets_of(classes) | {name: np.array(value) for name, value in settings.items()}
 
 
 def read_net(model: Fitted) -> Arrays:

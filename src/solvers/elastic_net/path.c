@@ -10,6 +10,8 @@
 
 #include <string.h>
 
+enum { AHEAD = 6 };
+
 struct net_path {
     data_column *columns;
     size_t stored;
@@ -37,6 +39,12 @@ static fsp_status differentiate_columns(fsp_run *run, void *shared, size_t begin
     (void)run;
     const differentiating *job = shared;
     for (size_t k = begin; k < end; k++) {
+        if (k + 2 * AHEAD < end) { /* in this order, the columns lie all over memory */
+            const data_column *soon = &job->path->columns[job->which[k + AHEAD].index];
+            __builtin_prefetch(&job->path->columns[job->which[k + 2 * AHEAD].index]);
+            __builtin_prefetch(soon->rows);
+            __builtin_prefetch(soon->values);
+        }
         size_t j = job->which[k].index;
         const data_column *column = &job->path->columns[j];
         job->gradient[j] = column_dot(column, job->residuals) - job->total * column->mean;
