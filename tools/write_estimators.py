@@ -162,7 +162,6 @@ def learnt(stage: dict[str, Any]) -> list[Entry]:
     if stage["capabilities"]["members"] == "many" or stage["name"] in NEED_NETWORKS:
         return []
     text = stage["name"] + ("([knn], k=1)" if stage["capabilities"]["members"] == "one" else "")
-    text += "(l1_ratio=0.5)" if stage["name"] == "logistic" else ""  # so that it selects
     labels = np.arange(30) % 3
     side = 32 if stage["capabilities"]["needs_images"] else 3
     images = np.random.default_rng(0).random((30, side, side)) + labels[:, None, None]

@@ -223,3 +223,12 @@ def test_a_wrong_parameter_is_named(k):
 def test_scikit_learn_is_imported_only_for_an_estimator():
     code = "import sys, facespace; facespace.stages(); sys.exit('sklearn' in sys.modules)"
     subprocess.run([sys.executable, "-c", code], check=True)
+
+
+def test_the_elastic_net_ranks_the_features_with_weights():
+    random = np.random.default_rng(0)
+    x = random.normal(size=(200, 20))
+    y = 3 * x[:, 7] - x[:, 2] > 0
+    model = estimators.Logistic(c=0.05, l1_ratio=1).fit(x, y)
+    assert model.indices_.tolist() == [7, 2]
+    assert np.flatnonzero(model.components_.any(axis=0)).tolist() == [2, 7]

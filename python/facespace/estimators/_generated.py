@@ -1644,16 +1644,10 @@ class Logistic(Classifier, Weighted):
         The weights: a row for each output, a column for each feature.
     offsets_ : ndarray
         What is added to each class's score before the softmax.
-    indices_ : ndarray
-        The features that were kept, best first if the stage ranks them.
-    scores_ : ndarray
-        The score of each feature in `indices_`.
     objective_ : float
         The value of the objective at the solution.
     iterations_ : float
         The iterations that the solver took; also `n_iter_`.
-    ranking_ : ndarray
-        Each feature's rank from 1; those not kept share the last.
     """
 
     _stage = "logistic"
@@ -1662,8 +1656,6 @@ class Logistic(Classifier, Weighted):
     mean_: Array
     components_: Array
     offsets_: Array
-    indices_: Array
-    scores_: Array
     objective_: float
     iterations_: float
 
