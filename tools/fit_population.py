@@ -2,8 +2,8 @@
 
 Usage: python tools/fit_population.py LFW_FOLDER
 
-It needs the package, scikit-learn, Pillow and the networks. Only the people whose name has an even CRC-32
-are used, so that the benchmark can test on the others.
+It needs the package, scikit-learn, Pillow and the networks. Only the people whose name has an
+even CRC-32 are used, so that the benchmark can test on the others.
 """
 
 import sys

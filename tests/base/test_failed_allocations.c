@@ -87,7 +87,8 @@ TEST(enrolling_leaves_the_earlier_model)
 {
     prepare();
     char content[13 + 256] = "P5 16 16 255\n";
-    memcpy(content + 13, data->bytes, 256);
+    for (size_t j = 0; j < 256; j++) /* turned around, as a copy would be refused */
+        content[13 + j] = (char)data->bytes[255 - j];
     const char *photo = temporary_file("ada.pgm", content, sizeof content);
     const char *path = temporary_path("faces.fsp");
     fsp_model *faces;

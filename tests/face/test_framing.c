@@ -128,6 +128,9 @@ TEST(training_keeps_one_face_for_each_photo)
     assert_int_equal(data->rows, 2);
     assert_int_equal(data->labels[1], 1);
     assert_contains(data->row_names[1], "bob/2.png");
+    fsp_model *model;
+    assert_ok(fsp_faces_fit(test_context(), NULL, data, NULL, &model));
+    assert_int_equal(keep_model(model)->samples, 2);
     assert_contains(test_warnings(), "ann/1.png: 2 faces found");
     assert_contains(test_warnings(), "bob/1.png: blank image");
     saved("people/cy/1.png", blank(320, 243));
