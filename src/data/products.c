@@ -42,27 +42,13 @@ centred_data centred_slice(const centred_data *x, size_t first, size_t count)
 
 /* ---- Blocks ---- */
 
-/* The first of a sparse row's places whose column is at least `left`. */
-static size_t first_place_from(const fsp_data *data, size_t row, size_t left)
-{
-    size_t low = data_row_start(data, row), high = data_row_start(data, row + 1);
-    while (low < high) {
-        size_t middle = low + (high - low) / 2;
-        if ((size_t)data->columns[middle] < left)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low;
-}
-
 static void centre_sparse(const centred_data *x, size_t row, size_t left, size_t count,
                           double *centred)
 {
     const fsp_data *data = &x->values;
     for (size_t j = 0; j < count; j++)
         centred[j] = x->shift ? x->shift[left + j] : 0;
-    for (size_t k = first_place_from(data, row, left);
+    for (size_t k = data_place_of(data, row, left);
          k < data_row_start(data, row + 1) && (size_t)data->columns[k] < left + count; k++)
         centred[(size_t)data->columns[k] - left] =
             data_value_at(data, k) - (x->origin ? x->origin[data->columns[k]] : 0);

@@ -103,7 +103,7 @@ static void multiply_columns(matrix a, matrix b, double sums[MOST_SIDES])
 static fsp_status turn(fsp_run *run, const gram_system *system, iteration *it, bool *converged)
 {
     matrix downhill = it->product;
-    double squares[MOST_SIDES];
+    double squares[MOST_SIDES] = {0};
     FSP_TRY(precondition(run, system, it, downhill));
     multiply_columns(it->residual, downhill, squares);
     *converged = true;
@@ -121,7 +121,7 @@ static fsp_status turn(fsp_run *run, const gram_system *system, iteration *it, b
 static fsp_status advance(fsp_run *run, const gram_system *system, const iteration *it)
 {
     matrix direction = it->direction, product = it->product;
-    double bends[MOST_SIDES];
+    double bends[MOST_SIDES] = {0};
     FSP_TRY(span_gram_times(run, system->span, direction, it->room, product));
     add_multiple(system->ridge, direction.values, product.rows * product.columns, product.values);
     multiply_columns(direction, product, bends);
