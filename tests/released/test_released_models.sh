@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
-# Each folder holds models that a release saved, with what that release predicted: 1 from the first
-# to write that format version, and 0.2.0 of all its stages. They were fitted to generated data, and
-# are never to be saved again.
+# Each folder holds models that a release saved, with what that release predicted: 1 and 2 from the
+# first to write that format version, and 0.2.0 of all its stages. They were fitted to generated
+# data, and are never to be saved again.
 here=$(realpath "$(dirname "$0")")
 # shellcheck source=tests/cli/support.sh
 source "$here/../cli/support.sh"
@@ -12,10 +12,11 @@ as_before='.predictions as $now | $before[0] | length == ($now | length) and
     all(paths(type != "array" and type != "object") as $path | [., $now] | map(getpath($path));
         .[0] == .[1] or (all(type == "number") and (.[0] - .[1] | fabs) < 1e-4))'
 
-for model in "$here"/*/{table,images,faces}*.fsp; do
+for model in "$here"/*/{table,counts,images,faces}*.fsp; do
     folder=${model%/*}
     case ${model##*/} in
     table-impute.fsp) probes=gaps.csv ;;
+    counts-*) probes=probes.svm ;;
     table-*) probes=probes.csv ;;
     *) probes=probes ;;
     esac
