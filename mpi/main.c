@@ -7,14 +7,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-fsp_status ranks_check_command(const command *chosen)
-{
-    if (chosen->takes & CHECKPOINT_OPTIONS)
-        return FSP_OK;
-    return fail(FSP_ERROR_USAGE, "only evaluate and reproduce run on ranks; use 'facespace %s'",
-                chosen->name);
-}
-
 /* The cores that this rank may use, divided by the ranks of its machine that may use them too. */
 static int share_of_cores(void)
 {
