@@ -25,6 +25,16 @@ exits 0 train people -o people.fsp
 cp people.fsp before.fsp
 refuses 1 "a copy of a photo of 'ann'" enroll people.fsp cy "${photos[0]}"
 cmp people.fsp before.fsp
+exits 0 enroll people.fsp ann "${photos[@]:0:3}"
+holds err "has this photo already"
+cmp people.fsp before.fsp
+exits 0 enroll before.fsp ann "${photos[0]}" "${photos[6]}" "${photos[6]}" --json
+json '.samples == 7'
+cp "${photos[0]}" people/ann/twice.pgm
+exits 0 train people -o twice.fsp --json
+json '.samples == 6'
+holds err "twice.pgm: the person has this photo already"
+rm people/ann/twice.pgm
 exits 0 enroll people.fsp 'ann ' "${photos[6]}" --json
 json '.class_names == ["ann", "bob"]'
 holds err "'ann ' is taken for 'ann'"

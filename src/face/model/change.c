@@ -5,6 +5,7 @@
 #include "data/pixels.h"
 #include "face/enrolment/faceless.h"
 #include "face/enrolment/names.h"
+#include "face/enrolment/repeats.h"
 #include "face/enrolment/subjects.h"
 #include "face/model/copies.h"
 #include "face/model/fit.h"
@@ -59,6 +60,25 @@ static fsp_status join_samples(fsp_run *run, const fsp_state *old, const fsp_sta
         memcpy(mempcpy(values, first->values, first->rows * row_bytes(first)), second->values,
                second->rows * row_bytes(first));
     }
+    return FSP_OK;
+}
+
+static fsp_status copy_others(fsp_run *run, const fsp_state *old, int32_t label, fsp_model *result)
+{
+    const int32_t *old_labels = state_values(old, "labels");
+    for (const state_array *array = old->arrays; array < old->arrays + old->array_count; array++) {
+        if (array->dimensions == 0)
+            continue;
+        char *values;
+        FSP_TRY(add_like(run, array, result, &values));
+        for (size_t i = 0; i < array->rows; i++)
+            if (old_labels[i] != label)
+                values = mempcpy(values, (const char *)array->values + i * row_bytes(array),
+                                 row_bytes(array));
+    }
+    int32_t *labels = state_find(&result->gallery, "labels")->values;
+    for (size_t i = 0; i < result->samples; i++)
+        labels[i] -= labels[i] > label;
     return FSP_OK;
 }
 
@@ -142,6 +162,21 @@ static fsp_status keep_subjects(fsp_run *run, const fsp_model *model, fsp_data p
     return data_take_rows(run, &all, rows + old, count - old, faces);
 }
 
+static fsp_status keep_new_photos(fsp_run *run, const fsp_data *people, int32_t label,
+                                  fsp_data *faces)
+{
+    fsp_data own, all = *faces;
+    size_t *rows, count = 0;
+    TRY_SCRATCH(run, rows, people->rows);
+    for (size_t i = 0; i < people->rows; i++)
+        if (people->labels[i] == label)
+            rows[count++] = i;
+    FSP_TRY(data_take_rows(run, people, rows, count, &own));
+    all.labels = NULL;
+    FSP_TRY(repeats_leave_out(run, &own, &all, &rows, &count));
+    return data_take_rows(run, &all, rows, count, faces);
+}
+
 static fsp_status add_class(fsp_run *run, const char *name, fsp_data *samples, int32_t *label)
 {
     FSP_TRY(name_check(run, name));
@@ -172,8 +207,15 @@ fsp_status face_model_enroll(fsp_run *run, stage_list registry, const fsp_model 
     FSP_TRY(model_conform(run, model, &pixels, &faces));
     FSP_TRY(check_faces(run, model, photos, &faces));
     FSP_TRY(keep_subjects(run, model, people, photo_facts_of(photos).standings, label, &faces));
-    FSP_TRY(add_faces(run, model, people, faces, label, result));
-    FSP_TRY(copies_refuse(run, result, model->samples, faces.rows, faces.row_names));
+    if (model->input.width)
+        FSP_TRY(keep_new_photos(run, &people, label, &faces));
+    if (faces.rows) {
+        FSP_TRY(add_faces(run, model, people, faces, label, result));
+        FSP_TRY(copies_refuse(run, result, model->samples, faces.rows, faces.row_names));
+    } else {
+        FSP_TRY(begin_change(run, model, &people, result));
+        FSP_TRY(copy_others(run, &model->gallery, INT32_MAX /* nobody's label */, result));
+    }
     return finish_change(run, registry, model, result);
 }
 
@@ -189,25 +231,6 @@ static fsp_status remove_class(fsp_run *run, int32_t label, fsp_data *samples)
     for (size_t i = 0; i < samples->rows; i++)
         kept += samples->labels[i] != label;
     samples->rows = kept;
-    return FSP_OK;
-}
-
-static fsp_status copy_others(fsp_run *run, const fsp_state *old, int32_t label, fsp_model *result)
-{
-    const int32_t *old_labels = state_values(old, "labels");
-    for (const state_array *array = old->arrays; array < old->arrays + old->array_count; array++) {
-        if (array->dimensions == 0)
-            continue;
-        char *values;
-        FSP_TRY(add_like(run, array, result, &values));
-        for (size_t i = 0; i < array->rows; i++)
-            if (old_labels[i] != label)
-                values = mempcpy(values, (const char *)array->values + i * row_bytes(array),
-                                 row_bytes(array));
-    }
-    int32_t *labels = state_find(&result->gallery, "labels")->values;
-    for (size_t i = 0; i < result->samples; i++)
-        labels[i] -= labels[i] > label;
     return FSP_OK;
 }
 

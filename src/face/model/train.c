@@ -1,6 +1,7 @@
 /* Training a face model: what would give wrong names is left out or refused, around the fit. */
 #include "face/enrolment/faceless.h"
 #include "face/enrolment/names.h"
+#include "face/enrolment/repeats.h"
 #include "face/enrolment/subjects.h"
 #include "face/model/copies.h"
 #include "face/model/samples.h"
@@ -17,6 +18,20 @@ static fsp_status check_people(fsp_run *run, const fsp_data *all, const fsp_data
             faceless[count++] = all->class_names[all->labels[row]];
         }
     return names_refuse_faceless(run, faceless, count, example);
+}
+
+static fsp_status keep_photos(fsp_run *run, const size_t *rows, size_t count, const fsp_data **data)
+{
+    fsp_data *kept;
+    photo_facts *facts;
+    TRY_SCRATCH(run, kept, 1);
+    TRY_SCRATCH_ZEROS(run, facts, 1);
+    FSP_TRY(data_take_rows(run, *data, rows, count, kept));
+    facts->framing = photo_facts_of(*data).framing;
+    facts->without_network = photo_facts_of(*data).without_network;
+    kept->attachment = facts;
+    *data = kept;
+    return FSP_OK;
 }
 
 /* Of photos that were taken for crops. The result is in scratch. */
@@ -37,15 +52,26 @@ static fsp_status drop_faceless(fsp_run *run, const fsp_data **data)
             rows[count++] = row;
     if (count == all->rows)
         return FSP_OK;
-    fsp_data *kept;
-    photo_facts *kept_facts;
-    TRY_SCRATCH(run, kept, 1);
-    TRY_SCRATCH_ZEROS(run, kept_facts, 1);
-    FSP_TRY(data_take_rows(run, all, rows, count, kept));
-    kept_facts->framing = facts.framing;
-    kept->attachment = kept_facts;
-    *data = kept;
-    return check_people(run, all, kept);
+    FSP_TRY(keep_photos(run, rows, count, data));
+    return check_people(run, all, *data);
+}
+
+/* The result is in scratch. */
+static fsp_status drop_repeats(fsp_run *run, const fsp_data **data)
+{
+    const fsp_data *all = *data;
+    size_t *rows, count, usable = 0;
+    FSP_TRY(repeats_leave_out(run, &(fsp_data){0}, all, &rows, &count));
+    if (count == all->rows)
+        return FSP_OK;
+    /* What is kept no longer tells the fit which photos have no usable face. */
+    for (size_t i = 0; i < count; i++)
+        if (row_face(all, rows[i]).problem)
+            run_warn(run, "%s: %s, so it is left out", all->row_names[rows[i]],
+                     row_face(all, rows[i]).problem);
+        else
+            rows[usable++] = rows[i];
+    return usable ? keep_photos(run, rows, usable, data) : FSP_OK;
 }
 
 static void warn_of_enlarging(fsp_run *run, const fsp_spec *spec, const fsp_data *data)
@@ -66,6 +92,8 @@ fsp_status face_model_train(fsp_run *run, const fsp_spec *spec, const fsp_data *
         FSP_TRY(names_check(run, data));
         FSP_TRY(subjects_for_training(run, &data));
         FSP_TRY(drop_faceless(run, &data));
+        if (data->width)
+            FSP_TRY(drop_repeats(run, &data));
     }
     warn_of_enlarging(run, spec, data);
     FSP_TRY(face_model_fit(run, spec, data, options, model));
