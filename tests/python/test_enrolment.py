@@ -127,7 +127,8 @@ def test_one_photo_cannot_have_two_names(face, framed):
             recogniser.enroll("cy", copy)
         with pytest.raises(ValueError, match=r"3\] \('cy'\) is a copy of photos\[1\] \('ann'\)"):
             train({**people, "cy": [copy]})
-    recogniser.enroll("ann", photo)
+    with pytest.warns(UserWarning, match="has this photo already"):
+        recogniser.enroll("ann", photo)
     assert recogniser.people == ["ann", "bob"]
 
 

@@ -4,11 +4,22 @@
 
 #include <string.h>
 
+/* Small crops may be equal where the photos that the network saw were not. */
+static bool same_embedding(const fsp_data *one, size_t row, const fsp_data *other, size_t other_row)
+{
+    size_t size = one->embeddings.size;
+    return !size ||
+           (size == other->embeddings.size &&
+            memcmp(one->embeddings.values + row * size, other->embeddings.values + other_row * size,
+                   size * sizeof(float)) == 0);
+}
+
 static bool is_held(const fsp_data *held, const fsp_data *images, size_t row)
 {
     size_t size = images->features;
     for (size_t i = 0; i < held->rows; i++)
-        if (memcmp(held->bytes + i * size, images->bytes + row * size, size) == 0)
+        if (memcmp(held->bytes + i * size, images->bytes + row * size, size) == 0 &&
+            same_embedding(held, i, images, row))
             return true;
     return false;
 }
@@ -22,8 +33,8 @@ fsp_status repeats_leave_out(fsp_run *run, const fsp_data *held, const fsp_data 
     *count = 0;
     for (size_t row = 0; row < images->rows; row++) {
         size_t original = originals[row];
-        bool repeats =
-            original != row && (!images->labels || images->labels[original] == images->labels[row]);
+        bool repeats = original != row && same_embedding(images, original, images, row) &&
+                       (!images->labels || images->labels[original] == images->labels[row]);
         if (repeats || is_held(held, images, row))
             run_warn(run, "%s: the person has this photo already, so it is left out",
                      images->row_names ? images->row_names[row] : "an image");
