@@ -118,6 +118,27 @@ TEST(tall_wide_and_sparse_data_reach_the_minimum)
     }
 }
 
+TEST(the_dual_reaches_the_minimum_or_gives_way)
+{
+    enum { ROWS = 200, FEATURES = 900 };
+    fsp_data *data = sparse_data(ROWS, FEATURES, 2);
+    double *weights = test_zeros(ROWS, sizeof *weights);
+    for (size_t i = 0; i < ROWS; i++)
+        weights[i] = (double)(i % 5) * (data->labels[i] ? 0.1 : 1);
+    data->weights = weights;
+    for (size_t k = 0; k < data->rows * FEATURES; k++)
+        ((double *)data->reals)[k] -= (double)(k % FEATURES % 3);
+    const fsp_data *sparse = in_form(data, VALUES_REALS, true);
+    for (int power = -8; power <= 8; power += 2) {
+        double c = pow(10, power);
+        double least =
+            objective_of(fitted(test_format("logistic(c=%g, tol=1e-12)", c), data), data, c);
+        const fsp_model *model = fitted(test_format("logistic(c=%g)", c), sparse);
+        assert_near(objective_of(model, data, c), least, 1e-4 * least);
+        assert_near(fitted_number(model, 0, "objective"), least, 1e-4 * least);
+    }
+}
+
 TEST(floats_far_from_zero_and_a_fill_reach_the_minimum)
 {
     for (size_t classes = 2; classes <= 9; classes += 7) {
@@ -193,6 +214,7 @@ TEST(an_early_stop_is_reported)
 
 RUN_TESTS(TEST_CASE(derivatives_match_finite_differences),
           TEST_CASE(tall_wide_and_sparse_data_reach_the_minimum),
+          TEST_CASE(the_dual_reaches_the_minimum_or_gives_way),
           TEST_CASE(floats_far_from_zero_and_a_fill_reach_the_minimum),
           TEST_CASE(columns_in_any_units_reach_the_minimum),
           TEST_CASE(sample_weights_scale_the_loss), TEST_CASE(two_classes_have_one_penalised_row),

@@ -7,6 +7,7 @@
 #include "data/moments.h"
 #include "pipeline/interface/linear_classifier.h"
 #include "solvers/elastic_net/path.h"
+#include "solvers/logistic/dual_ascent.h"
 #include "solvers/logistic/lbfgs.h"
 
 #include <stdlib.h>
@@ -28,6 +29,8 @@ static const param entries[] = {
      .help = "Most iterations"},
     {0},
 };
+
+enum { SMALL_SIDE = 128 }; /* with no more rows or features, the whole Hessian is cheap */
 
 /* What the candidates share. */
 typedef struct training {
@@ -92,7 +95,7 @@ static void find_limits(const stage_candidate *candidates, size_t count, trainin
  * to succeed. Fewer than FEW_MARGINS are no faster, since reading the data then takes the time. */
 static fsp_status prepare_diagonal(fsp_run *run, training *job, size_t *budget)
 {
-    enum { SMALL_SIDE = 128, FEW_MARGINS = 6, FEW_ITERATIONS = 100, SPARSE_SLOWNESS = 4 };
+    enum { FEW_MARGINS = 6, FEW_ITERATIONS = 100, SPARSE_SLOWNESS = 4 };
     const fsp_data *data = job->data;
     size_t side = min_size(data->rows, data->features);
     *budget = 0;
@@ -159,13 +162,41 @@ static fsp_status attempt(fsp_run *run, const training *job, weight_basis *basis
     return FSP_OK;
 }
 
+/* Fits candidates through the dual until one fails, as the larger costs after it would too. */
+static fsp_status attempt_duals(fsp_run *run, const training *job,
+                                const stage_candidate *candidates, size_t count, size_t *fitted)
+{
+    const fsp_data *data = job->data;
+    *fitted = 0;
+    if (job->columns > 1 || !data_is_sparse(data) || data->rows > data->features ||
+        data->rows <= SMALL_SIDE)
+        return FSP_OK;
+    arena before = run->scratch;
+    dual_rows rows;
+    FSP_TRY(dual_rows_of(run, data, &rows));
+    for (arena mark = run->scratch; *fitted < count; arena_rewind(&run->scratch, mark)) {
+        logistic_problem problem = problem_of(job, candidates[*fitted].params);
+        logistic_solution solution;
+        FSP_TRY(logistic_dual_ascent(run, &rows, &problem, &solution));
+        if (!solution.converged)
+            break;
+        FSP_TRY(store(run, job, rows.mean, &solution, candidates[(*fitted)++].state));
+        FSP_TRY(run_progress(run, (double)*fitted / (double)count));
+    }
+    arena_rewind(&run->scratch, before);
+    return FSP_OK;
+}
+
 static fsp_status fit_ridge(fsp_run *run, training *job, const stage_candidate *candidates,
                             size_t count)
 {
-    size_t budget;
+    size_t budget, fitted;
+    FSP_TRY(attempt_duals(run, job, candidates, count, &fitted));
+    if (fitted == count)
+        return FSP_OK;
     find_limits(candidates, count, job);
     FSP_TRY(prepare_diagonal(run, job, &budget));
-    for (size_t i = 0; i < count; i++) {
+    for (size_t i = fitted; i < count; i++) {
         if (budget)
             FSP_TRY(attempt(run, job, &job->diagonal, budget, &candidates[i]));
         if (!state_find(candidates[i].state, "components")) {
