@@ -43,6 +43,11 @@ static void solve_rows(fsp_run *run, double scale, matrix lower, matrix b)
     apply(run, (triangular_product){cblas_dtrsm, CblasRight, scale, lower, b});
 }
 
+void lower_solve_rows(fsp_run *run, matrix lower, matrix b)
+{
+    solve_rows(run, 1, transposed(lower), b);
+}
+
 void cholesky_solve(fsp_run *run, matrix factor, matrix b)
 {
     lower_solve(run, factor, b);
@@ -51,7 +56,7 @@ void cholesky_solve(fsp_run *run, matrix factor, matrix b)
 
 void cholesky_solve_rows(fsp_run *run, matrix factor, matrix b)
 {
-    solve_rows(run, 1, transposed(factor), b);
+    lower_solve_rows(run, factor, b);
     solve_rows(run, 1, factor, b);
 }
 

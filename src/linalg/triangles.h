@@ -13,6 +13,8 @@ void cholesky_solve_rows(fsp_run *run, matrix factor, matrix b);
 
 /* Overwrites B with inverse(L) B. */
 void lower_solve(fsp_run *run, matrix lower, matrix b);
+/* Likewise for each row of B. */
+void lower_solve_rows(fsp_run *run, matrix lower, matrix b);
 /* Overwrites the factor that cholesky_factor made of A with inverse(A). */
 void lower_invert_factored(fsp_run *run, matrix factor);
 /* result = A x, for a symmetric A. */

@@ -85,7 +85,8 @@ static fsp_status bound_spans(fsp_run *run, svm_kernel kernel, const svm_problem
 }
 
 /* With M the hull's kernel matrix, a member's span is 1 / inverse(M)[i][i], and that of another
- * row, with kernel values k, is K(i, i) - k' inverse(M) k. */
+ * row, with kernel values k, is K(i, i) - k' inverse(M) k. For M = L L', that form is the squared
+ * length of inverse(L) k. */
 static fsp_status shorten_spans(fsp_run *run, svm_kernel kernel, const svm_problem *problem,
                                 const hull *shape, row_list variables, double *spans)
 {
@@ -100,11 +101,9 @@ static fsp_status shorten_spans(fsp_run *run, svm_kernel kernel, const svm_probl
     for (size_t k = 0; k < variables.count; k++)
         for (size_t j = 0; member[k] && j < size; j++)
             matrix_row(sides, k)[j] = shape->list.rows[j] == rows[k];
-    matrix solved = sides;
-    TRY_COPY(run, &run->scratch, solved.values, sides.values, variables.count * size);
-    cholesky_solve_rows(run, shape->factor, solved);
+    lower_solve_rows(run, shape->factor, sides);
     for (size_t k = 0; k < variables.count; k++) {
-        double form = kernels()->vector->dot(matrix_row(sides, k), matrix_row(solved, k), size);
+        double form = kernels()->vector->dot(matrix_row(sides, k), matrix_row(sides, k), size);
         double span = member[k] ? 1 / form : self_similarity(kernel, rows[k]) + shape->lift - form;
         spans[k] = fmin(spans[k], span);
     }
