@@ -17,7 +17,27 @@ static double log_one_plus(double x, double inverse)
     return log(sum) + (x - (sum - 1)) * inverse;
 }
 
-static line_point binary_row(const logistic_loss *loss, size_t row, double step, double cost)
+/* Rows of one cost share a logarithm, that of the product of their 1 + odds. */
+typedef struct log_sum {
+    double sum, cost, excess; /* it stands for sum + cost log(1 + excess) */
+} log_sum;
+
+static double log_sum_value(log_sum logs)
+{
+    return logs.sum + logs.cost * log_one_plus(logs.excess, 1 / (1 + logs.excess));
+}
+
+static void log_sum_add(log_sum *logs, double cost, double odds)
+{
+    if (cost != logs->cost || logs->excess > 1e100)
+        *logs = (log_sum){log_sum_value(*logs), cost, odds};
+    else
+        logs->excess += odds + odds * logs->excess;
+}
+
+/* The logarithm in its value goes to `logs`. */
+static line_point binary_row(const logistic_loss *loss, size_t row, double step, double cost,
+                             log_sum *logs)
 {
     double sign = loss->labels[row] ? -1 : 1, change = loss->direction.values[row];
     double against = sign * (loss->margins.values[row] + step * change);
@@ -26,8 +46,9 @@ static line_point binary_row(const logistic_loss *loss, size_t row, double step,
     double curvature = cost * odds * likelier * likelier;
     loss->residuals.values[row] = residual;
     loss->curvatures[row] = curvature + least_curvature;
-    return (line_point){cost * (log_one_plus(odds, likelier) + (against > 0 ? against : 0)),
-                        residual * change, curvature * change * change};
+    log_sum_add(logs, cost, odds);
+    return (line_point){cost * (against > 0 ? against : 0), residual * change,
+                        curvature * change * change};
 }
 
 static line_point multinomial_row(const logistic_loss *loss, size_t row, double step, double cost)
@@ -77,14 +98,16 @@ static fsp_status add_rows(fsp_run *run, const void *shared, size_t begin, size_
     (void)run;
     const evaluation *job = shared;
     const logistic_loss *loss = job->loss;
+    log_sum logs = {0};
     for (size_t i = begin; i < end; i++) {
         double cost = loss->weights ? loss->c * loss->weights[i] : loss->c;
-        line_point row = loss->margins.columns == 1 ? binary_row(loss, i, job->step, cost)
+        line_point row = loss->margins.columns == 1 ? binary_row(loss, i, job->step, cost, &logs)
                                                     : multinomial_row(loss, i, job->step, cost);
         sum.values[0] += row.value;
         sum.values[1] += row.slope;
         sum.values[2] += row.curvature;
     }
+    sum.values[0] += log_sum_value(logs);
     return FSP_OK;
 }
 
