@@ -234,7 +234,14 @@ static fsp_status descend(fsp_run *run, quadratic *q, double negligible, newton_
         FSP_TRY(run_poll(run));
         double earlier = gained;
         for (size_t a = 0; a < CYCLE; a++) {
-            gained += sweep(q, a == 0, matrix_row(steps, a));
+            double swept = sweep(q, a == 0, matrix_row(steps, a));
+            gained += swept;
+            /* Near its start, as along a fine path, a step may need less than one cycle. */
+            if (cycle == 0 && a > 0 && swept / (1 - slowest) <= negligible) {
+                result->gain = gained;
+                result->left = swept / (1 - slowest);
+                return FSP_OK;
+            }
             if (cycle == 0 && a == 0)
                 earlier = gained; /* the first sweep says little about the pace of the rest */
         }
