@@ -135,18 +135,22 @@ static bool is_wanted(const net_path *path, size_t place, double steep)
 static fsp_status choose_set(fsp_run *run, const net_path *path, double steep, working_set *set)
 {
     size_t margins = path->weights.rows, features = path->weights.columns, count = 0;
+    bool *wanted; /* few are, and memchr finds them in order quickly */
+    TRY_SCRATCH_ZEROS(run, wanted, margins * features);
     for (size_t m = 0; m < margins; m++)
-        for (size_t rank = 0; rank < path->reachable; rank++)
-            count += is_wanted(path, m * features + path->by_reach[rank].index, steep);
+        for (size_t rank = 0; rank < path->reachable; rank++) {
+            size_t place = m * features + path->by_reach[rank].index;
+            count += wanted[place] = is_wanted(path, place, steep);
+        }
     TRY_SCRATCH_ZEROS(run, set->starts, margins + 1);
     TRY_SCRATCH(run, set->columns, count);
     TRY_SCRATCH(run, set->values, count + margins);
     for (size_t m = 0, k = 0; m < margins; m++) {
-        for (size_t j = 0; j < features; j++)
-            if (is_wanted(path, m * features + j, steep)) {
-                set->columns[k] = &path->columns[j];
-                set->values[k++] = matrix_row(path->weights, m)[j];
-            }
+        const bool *first = wanted + m * features, *end = first + features;
+        for (const bool *at = first; (at = memchr(at, true, (size_t)(end - at))); at++) {
+            set->columns[k] = &path->columns[at - first];
+            set->values[k++] = matrix_row(path->weights, m)[at - first];
+        }
         set->starts[m + 1] = k;
         set->values[count + m] = path->intercepts[m];
     }
