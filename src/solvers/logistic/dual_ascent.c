@@ -10,7 +10,7 @@
 
 #include <math.h>
 
-enum { FIRST_CHECK = 3, MOST_ROUNDS = 20, AHEAD = 4 };
+enum { FIRST_CHECK = 3, MOST_ROUNDS = 20, AHEAD = 4, FAR_AHEAD = 8 };
 
 typedef struct dual_row {
     double signed_cost, norm;
@@ -79,6 +79,8 @@ static void pass(ascent *job, size_t count)
 {
     random_shuffle(&job->stream, job->order, count);
     for (size_t k = 0; k < count; k++) {
+        if (k + FAR_AHEAD < count)
+            point_prefetch_place(job->points, job->order[k + FAR_AHEAD]);
         if (k + AHEAD < count) {
             point_prefetch(job->points, job->order[k + AHEAD]);
             __builtin_prefetch(&job->rows[job->order[k + AHEAD]]);

@@ -7,8 +7,8 @@
 
 #include "base/random.h"
 
-enum { MOST_PASSES = 2000, EXTRA_PASSES = 3 }; /* in work: a short pass counts for less */
-enum { AHEAD = 4 };
+enum { MOST_PASSES = 2000, EXTRA_PASSES = 10 }; /* in work: a short pass counts for less */
+enum { AHEAD = 4, FAR_AHEAD = 8 };
 
 typedef struct ascent {
     const svm_points *points;
@@ -23,7 +23,7 @@ typedef struct ascent {
  * bound stops it from following that at all. */
 static double move(ascent *job, size_t i)
 {
-    const double overshoot = 1.3; /* successive over-relaxation */
+    const double overshoot = 1.5; /* successive over-relaxation */
     const svm_problem *problem = job->problem;
     size_t row = problem->rows[i];
     double limit = problem->limits[i], now = problem->coefficients[i];
@@ -39,6 +39,16 @@ static double move(ascent *job, size_t i)
     return fabs(slope);
 }
 
+/* Asks for all that a move reads but its row's values. */
+static inline __attribute__((always_inline)) void prefetch_variable(const ascent *job, size_t i)
+{
+    size_t row = job->problem->rows[i];
+    point_prefetch_place(&job->points->sparse, row);
+    __builtin_prefetch(&job->points->norms[row]);
+    __builtin_prefetch(&job->problem->limits[i]);
+    __builtin_prefetch(&job->problem->coefficients[i]);
+}
+
 /* Moves the first `count` coefficients in the order. Those for which `move` gives more than `least`
  * are brought to its front, and counted instead. Returns the most that it gave. */
 static double pass(ascent *job, size_t *count, double least)
@@ -47,6 +57,8 @@ static double pass(ascent *job, size_t *count, double least)
     size_t kept = 0;
     random_shuffle(&job->stream, job->order, *count);
     for (size_t k = 0; k < *count; k++) {
+        if (k + FAR_AHEAD < *count)
+            prefetch_variable(job, job->order[k + FAR_AHEAD]);
         if (k + AHEAD < *count)
             point_prefetch(&job->points->sparse, job->problem->rows[job->order[k + AHEAD]]);
         size_t i = job->order[k];
@@ -62,7 +74,7 @@ static double pass(ascent *job, size_t *count, double least)
 }
 
 /* A few coefficients, such as those of near copies, keep undoing each other's moves. So each pass
- * is followed by a few times its work on those that stay steep. */
+ * is followed by up to several times its work on those that stay steep. */
 static void pass_over_steep(ascent *job, size_t count, double least)
 {
     size_t end = job->visits + EXTRA_PASSES * count;
@@ -78,11 +90,11 @@ static fsp_status ascend(fsp_run *run, ascent *job, double tolerance)
     while (job->visits < MOST_PASSES * count) {
         FSP_TRY(run_poll(run));
         bool whole = active == count;
-        steepest = pass(job, &active, -steepest);
+        steepest = pass(job, &active, -steepest / 3);
         job->bias += job->stiffness * job->weights.factors;
         if (whole && steepest <= tolerance / 2)
             break;
-        pass_over_steep(job, active, steepest / 100);
+        pass_over_steep(job, active, steepest / 50);
         if (steepest <= fmax(aim, tolerance / 2)) {
             aim = steepest / 10;
             active = count;

@@ -38,3 +38,10 @@ static inline void point_prefetch(const sparse_points *points, size_t row)
         __builtin_prefetch(e->columns + place);
     }
 }
+
+/* Earlier still, since point_prefetch would wait to learn where the row is. */
+static inline void point_prefetch_place(const sparse_points *points, size_t row)
+{
+    __builtin_prefetch(points->excess.row_starts + row);
+    __builtin_prefetch(points->along + row);
+}
