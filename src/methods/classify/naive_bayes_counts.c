@@ -117,8 +117,7 @@ static size_t code_of(double value)
 
 static size_t code_at(const fsp_data *data, size_t place)
 {
-    return data_type(data) == VALUES_BYTES ? data->bytes[place]
-                                           : code_of(data_value_at(data, place));
+    return data->reals || data->floats ? code_of(data_value_at(data, place)) : data->bytes[place];
 }
 
 typedef struct evidence_table {
