@@ -20,9 +20,9 @@ PATH = np.geomspace(3e-4, 0.3, 100).round(8)  # from about where the first weigh
 def tweets_of(classes: int) -> Arrays:
     """Two classes are the largest and the rest."""
     data = tweets()
-    if classes == 2:
-        data |= {key: (data[key] == 1).astype(data[key].dtype) for key in ("y", "probe_labels")}
-    return data
+    if classes == 3:
+        return data
+    return data | {key: (data[key] == 1).astype(data[key].dtype) for key in ("y", "probe_labels")}
 
 
 def net_problem(classes: int, l1_ratio: float, costs: list[float]) -> Arrays:
