@@ -8,10 +8,12 @@ from harness.case import Arrays, Case, Check, Group
 from harness.datasets import tweets
 from harness.library import Fitted
 from harness.pipelines import facespace_fit
+from harness.scikit import on_one_thread
+from sklearn.linear_model import LogisticRegression
 from sklearn.svm import LinearSVC
 
 import facespace
-from cases.logistic import GAP, LIBLINEAR, fit_case, log_scores, read_model
+from cases.logistic import GAP, LIBLINEAR, fit_case, log_scores, peer, read_model
 
 NAME = "sparse tweets 20000×60000"
 PATH = np.geomspace(3e-4, 0.3, 100).round(8)  # from about where the first weight leaves 0
@@ -92,10 +94,13 @@ SVM = Case(
     [PythonCall("LIBLINEAR", liblinear_svm, tolerances=[0.1, 0.03, 0.01, 0.003, 0.001, 1e-4])],
     [Check("relative excess of the objective", GAP, svm_excess)],
 )
+NEWTON = on_one_thread(
+    peer("scikit-learn newton-cg", partial(LogisticRegression, solver="newton-cg"))
+)
 GROUP = Group.CLASSIFYING
 CASES = [
-    fit_case(f"{NAME}, 2 classes", partial(tweets_of, 2), LIBLINEAR),
-    fit_case(f"{NAME}, 3 classes", tweets, []),
+    fit_case(f"{NAME}, 2 classes", partial(tweets_of, 2), [*LIBLINEAR, NEWTON]),
+    fit_case(f"{NAME}, 3 classes", tweets, [NEWTON]),
     *(net_case(classes, costs) for classes in (2, 3) for costs in ([1.0], PATH.tolist())),
     SVM,
 ]

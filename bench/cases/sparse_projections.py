@@ -9,7 +9,7 @@ from harness.case import Array, Arrays, Case, Check, Group
 from harness.checks import equal_values
 from harness.datasets import tweets
 from harness.pipelines import facespace_fit
-from harness.scikit import scikit_fit
+from harness.scikit import on_one_thread, scikit_fit
 from scipy import sparse
 from sklearn.decomposition import PCA
 from sklearn.linear_model import Lasso, MultiTaskLasso, Ridge
@@ -29,9 +29,8 @@ def pca_case(count: int) -> Case:
     ours = facespace_fit(
         f"pca(components={count})", lambda model: {"eigenvalues": model.array("pca", "variances")}
     )
-    return Case(
-        f"PCA to {count}, {NAME}", tweets, ours, [peer], [equal_values("eigenvalues", 1e-6)]
-    )
+    peers = [on_one_thread(peer), peer]
+    return Case(f"PCA to {count}, {NAME}", tweets, ours, peers, [equal_values("eigenvalues", 1e-6)])
 
 
 def components_of(stage: str, settings: str = "") -> PythonCall:
@@ -119,14 +118,15 @@ def lasso_case(stage: str, share: float) -> Case:
     )
 
 
+RIDGE_PEERS = [
+    PythonCall(f"scikit-learn {solver}", partial(ridge_task, solver), tolerances=TOLERANCES[3:])
+    for solver in ("sparse_cg", "lsqr")
+]
 RIDGE = Case(
     f"Ridge, {NAME}",
     tweets,
     components_of("ridge"),
-    [
-        PythonCall(f"scikit-learn {solver}", partial(ridge_task, solver), tolerances=TOLERANCES[3:])
-        for solver in ("sparse_cg", "lsqr")
-    ],
+    [*map(on_one_thread, RIDGE_PEERS), *RIDGE_PEERS],
     [Check("difference, as a share of the largest weight", 1e-6, weight_error)],
 )
 GROUP = Group.PROJECTING

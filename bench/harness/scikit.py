@@ -2,9 +2,11 @@
 
 import importlib
 from collections.abc import Callable
+from dataclasses import replace
 from typing import Any
 
 import sklearn
+from threadpoolctl import threadpool_limits
 
 from .calls import PythonCall, Task
 from .case import Arrays
@@ -23,6 +25,16 @@ def scikit_fit(
         return Task(lambda: estimator.fit(data["x"], data["y"]), read)
 
     return PythonCall(name, prepare)
+
+
+def on_one_thread(peer: PythonCall) -> PythonCall:
+    """Solvers that alternate sparse products with short BLAS calls lose time to BLAS's threads."""
+
+    def prepare(data: Arrays) -> Task:
+        threadpool_limits(1)  # for the life of the worker
+        return peer.prepare(data)
+
+    return replace(peer, name=f"{peer.name}, one thread", prepare=prepare)
 
 
 def intelex(path: str, **settings: Any) -> Any:
