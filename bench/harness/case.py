@@ -102,6 +102,7 @@ class Case:
     tenth: Contender | None = None  # ours on a tenth of the input, to check how its cost grows
     most_ratio: float | None = None  # the row fails if ours takes longer, in its one peer's times
     most_seconds: float | None = None  # the row fails if ours takes longer
+    most_bytes: int | None = None  # the row fails if ours needs more memory
     group: Group | None = None  # by default its module's GROUP
 
 

@@ -197,6 +197,8 @@ def race(family: str, case: Case, patient: bool) -> Iterator[Entry]:
         whole = best_of_repeats(session, 0, first)
     if case.most_seconds and whole.seconds > case.most_seconds:
         raise Failed(f"it takes {whole.seconds:.3g} s, above {case.most_seconds:g} s")
+    if case.most_bytes and whole.peak_bytes > case.most_bytes:
+        raise Failed(f"it needs {whole.peak_bytes:,} bytes, above {case.most_bytes:,}")
     remark = ""
     if case.tenth:
         with session_of(case.tenth, family, case, data) as session:
