@@ -17,8 +17,8 @@ static const double of_usual_distance = 0.12, least_limit = 0.009, greatest_limi
 /* A detector aligns a copy a little differently, which moves it further. */
 static const double for_detection = 1.8;
 /* A small face is aligned less exactly still. If the network agrees, its descriptor may lie
- * further. */
-static const double network_limit = 0.035, limit_with_network = 0.06;
+ * further. That means nothing among faces that the network finds all alike, such as drawn ones. */
+static const double network_limit = 0.035, limit_with_network = 0.06, least_usual_distance = 0.1;
 static const double sketch_slack = 2; /* a sketch's distance errs by about a quarter */
 
 typedef struct search {
@@ -127,6 +127,9 @@ static fsp_status find_copies(fsp_run *run, const fsp_model *model, size_t count
     if (!detected || !job->sketched.size)
         return FSP_OK;
     FSP_TRY(make_sketches(run, job->first + count, job, &usual));
+    double of_two_people = 1 - 1 / (double)samples_as_data(model).classes; /* a share of pairs */
+    if (usual < least_usual_distance * of_two_people)
+        return FSP_OK;
     job->limit = limit_with_network;
     job->sketched_limit = network_limit;
     return parallel_for(run, count, BLOCK_ROWS, search_rows, job);
