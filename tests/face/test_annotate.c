@@ -79,8 +79,8 @@ TEST(the_ending_decides_the_format_and_colours_stay)
         assert_ok(photo_annotate(test_run(), &photo, &face, 1, &caption, path));
         size_t size;
         assert_memory_equal(file_content(path, &size), names[i][1], 2);
-        colour_image saved = {0};
-        assert_ok(image_read_colour(test_run(), path, (image_size){0}, &saved));
+        raster saved = {0};
+        assert_ok(image_read_raster(test_run(), path, (image_size){0}, true, &saved));
         assert_int_equal(saved.size.width, WIDTH);
         for (size_t c = 0; c < 3; c++)
             assert_near(saved.pixels[c], blue[c], 2);

@@ -36,15 +36,14 @@ static grey_image decoded(const char *path)
 /* From the path, which must agree with decoding the file's bytes. */
 static colour_image decoded_in_colour(const char *path)
 {
-    colour_image image = {0};
-    raster from_bytes = {0};
+    raster image = {0}, from_bytes = {0};
     byte_span file;
     file.bytes = (uint8_t *)file_content(path, &file.size);
-    assert_ok(image_read_colour(test_run(), path, (image_size){0}, &image));
+    assert_ok(image_read_raster(test_run(), path, (image_size){0}, true, &image));
     assert_ok(image_decode(test_run(), file, (image_size){0}, true, &from_bytes));
     assert_memory_equal(&from_bytes.size, &image.size, sizeof image.size);
     assert_memory_equal(from_bytes.pixels, image.pixels, 3 * image.size.width * image.size.height);
-    return image;
+    return (colour_image){image.size, image.pixels};
 }
 
 /* The same size, and samples within `worst` levels, and within 1.5 on average. */
@@ -563,9 +562,10 @@ TEST(colours_stay_together_when_turned)
 
 TEST(a_large_jpeg_is_reduced_in_colour_too)
 {
-    colour_image large = colourful(400, 200), image = {0};
+    colour_image large = colourful(400, 200);
+    raster image = {0};
     const char *path = jpeg_file(large.size, TJPF_RGB, large.pixels, 0, 1);
-    assert_ok(image_read_colour(test_run(), path, (image_size){50, 20}, &image));
+    assert_ok(image_read_raster(test_run(), path, (image_size){50, 20}, true, &image));
     uint8_t means[50][100][3];
     for (size_t y = 0; y < 50; y++)
         for (size_t x = 0; x < 100; x++)
@@ -575,8 +575,7 @@ TEST(a_large_jpeg_is_reduced_in_colour_too)
                     sum += large.pixels[3 * ((4 * y + i / 4) * 400 + 4 * x + i % 4) + c];
                 means[y][x][c] = (uint8_t)((sum + 8) / 16);
             }
-    assert_alike(path, (raster){image.size, true, image.pixels},
-                 (raster){{100, 50}, true, (uint8_t *)means}, 4);
+    assert_alike(path, image, (raster){{100, 50}, true, (uint8_t *)means}, 4);
 }
 
 static fsp_status try_decode(const char *bytes)

@@ -191,14 +191,6 @@ fsp_status image_read(fsp_run *run, const char *path, image_size wanted, grey_im
     return FSP_OK;
 }
 
-fsp_status image_read_colour(fsp_run *run, const char *path, image_size wanted, colour_image *image)
-{
-    raster colour;
-    FSP_TRY(image_read_raster(run, path, wanted, true, &colour));
-    *image = (colour_image){colour.size, colour.pixels};
-    return FSP_OK;
-}
-
 fsp_status grey_from_colour(fsp_run *run, colour_image colour, grey_image *grey)
 {
     raster image;

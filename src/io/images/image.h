@@ -53,10 +53,7 @@ FSP_MUST_USE fsp_status image_check_size(fsp_run *run, image_size size);
  * that is reduced part of the way; 0x0 asks for every pixel. */
 FSP_MUST_USE fsp_status image_read(fsp_run *run, const char *path, image_size wanted,
                                    grey_image *image);
-/* Likewise. A grey file gives three equal channels. */
-FSP_MUST_USE fsp_status image_read_colour(fsp_run *run, const char *path, image_size wanted,
-                                          colour_image *image);
-/* Either of those. */
+/* Likewise, in colour if asked. A grey file then gives three equal channels. */
 FSP_MUST_USE fsp_status image_read_raster(fsp_run *run, const char *path, image_size wanted,
                                           bool coloured, raster *image);
 /* Likewise, from the bytes of a file. The pixels may lie within those bytes. */
