@@ -70,6 +70,12 @@ FSP_API const char *fsp_context_message(const fsp_context *context);
 
 /* ---- Data ---- */
 
+/* The values that a category can take, such as "female" and "male". */
+typedef struct fsp_levels {
+    size_t count; /* 0 for a feature that is a number */
+    const char *const *names;
+} fsp_levels;
+
 /* Samples in rows, stored row by row. Only the sizes and one of reals, floats and bytes are
  * required. */
 typedef struct fsp_table {
@@ -90,7 +96,9 @@ typedef struct fsp_table {
      * row_starts[i + 1], and `columns` has the column of each, rising. All others are 0. */
     const int64_t *row_starts;
     const int32_t *columns;
-    uint64_t reserved[15];
+    /* One per feature, or NULL if all are numbers. A category's value is its level's place. */
+    const fsp_levels *categories;
+    uint64_t reserved[14];
 } fsp_table;
 
 /* Borrows the table's arrays, which must outlive the data. Refuses infinity, and NaN unless
@@ -134,7 +142,16 @@ typedef struct fsp_load_options {
      * probes, and else dlib if it is installed. With FSP_DETECT_DEFAULT too, training photos are
      * left to the fit, which works from their grey rows and only if it needs the vectors. */
     const char *embedder;
-    uint64_t reserved[33];
+    /* Columns of a table, each by its name or by its number from 1. */
+    const char *const *ignore, *const *keep, *const *ids; /* left out; features; names of rows */
+    size_t ignore_count, keep_count, id_count;
+    const char *weight;    /* the column of the rows' weights */
+    const char *header;    /* "yes" or "no"; NULL to find out */
+    const char *encoding;  /* of text, as iconv names it; NULL for UTF-8, or UTF-16 with its mark */
+    const char *worksheet; /* of a workbook, by name or number */
+    bool exact_labels;     /* labels and groups that differ in any way are different */
+    bool labelled_only;    /* leave out the samples that have no label */
+    uint64_t reserved[22];
 } fsp_load_options;
 
 /* Reads labelled data: a folder with a subfolder of images per class, or a table. */

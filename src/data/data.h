@@ -23,6 +23,15 @@ typedef struct row_embeddings {
     bool of_crops;       /* the sources were cut tighter than the network is used to */
 } row_embeddings;
 
+/* Something that a reader set aside or guessed. */
+typedef struct data_note {
+    const char *column; /* its name, or its number if it has none; NULL if about the whole table */
+    /* What it became: "label", "group", "id", "weight", "ignored" or "category". Of the whole
+     * table: "header", "title", "samples", "worksheet" or "rows". */
+    const char *role;
+    const char *reason; /* NULL if an option said so */
+} data_note;
+
 /* Borrowed room for dense values of one of these types. */
 typedef struct value_room {
     double *reals;
@@ -44,6 +53,7 @@ struct fsp_data {
     /* Optional: each column's value where it is not stored, instead of 0. So a column can be
      * centred or put into bins, and stay sparse. */
     const double *fill;
+    const fsp_levels *categories; /* as in fsp_table */
 
     const int32_t *labels; /* NULL if unlabelled */
     size_t classes;        /* in a fold, some may have no rows */
@@ -54,6 +64,8 @@ struct fsp_data {
     const char *const *class_names;                      /* present with labels */
     const char *const *feature_names, *const *row_names; /* optional */
     const char *summary;
+    const data_note *notes;
+    size_t note_count;
     size_t rows_before; /* in the file, if this is one batch of it; messages count them too */
     /* Optional: what the loader of a public handle noted for its own use. Views and copies drop it.
      */

@@ -13,7 +13,19 @@
 typedef struct label_file label_file;
 typedef struct tenx_files tenx_files;
 
+/* What a format that holds delimited text says about it, so that it is not guessed. */
+typedef struct declared_layout {
+    char separator; /* 0 if not declared */
+    bool header, samples_in_columns;
+    const char *const *categories, *const *texts; /* names of columns; each list ends with NULL */
+    const char *label; /* the column that holds the labels unless the user names another */
+    const char *sheet; /* its own sample sheet, as CSV with a header and the samples' names first */
+    size_t lines_before; /* in the file; messages count them too */
+} declared_layout;
+
 struct table_request {
+    const fsp_load_options *options;
+    declared_layout declared;
     const char *path;
     const char *content; /* the whole file */
     size_t size;

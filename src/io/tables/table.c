@@ -184,6 +184,7 @@ static fsp_status open_table(fsp_run *run, loading *job)
     job->shape =
         job->shaped_by_model ? schema->input : (data_form){width * height, width, height, 0};
     job->missing = options->missing || (schema && schema->missing);
+    request->options = options;
     request->label = options->label;
     request->group = options->group;
     request->features = job->shape.features;
