@@ -96,9 +96,14 @@ static fsp_status store_score(const option_entry *entry, const char *text, doubl
     return FSP_OK;
 }
 
+static void *field_of(const option_entry *entry, arguments *parsed)
+{
+    return (char *)parsed + entry->field;
+}
+
 static fsp_status store(const option_entry *entry, const char *text, arguments *parsed)
 {
-    void *field = (char *)parsed + entry->field;
+    void *field = field_of(entry, parsed);
     if (entry->kind != VALUE_NONE && !*text)
         return fail(FSP_ERROR_USAGE, "the value of --%s is empty", entry->name);
     switch (entry->kind) {
@@ -212,6 +217,7 @@ fsp_status arguments_parse(const command *chosen, int count, char **words, argum
 void arguments_free(arguments *parsed)
 {
     free(parsed->operands.items);
-    free(parsed->pipelines.items);
-    free(parsed->exclude.items);
+    for (option_id id = 0; id < OPTION_COUNT; id++)
+        if (option_table[id].kind == VALUE_LIST)
+            free(((text_list *)field_of(&option_table[id], parsed))->items);
 }

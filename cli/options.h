@@ -34,6 +34,15 @@ typedef enum option_id {
     OPTION_LABEL_PATTERN,
     OPTION_GROUP,
     OPTION_GROUP_PATTERN,
+    OPTION_IGNORE,
+    OPTION_KEEP,
+    OPTION_ID,
+    OPTION_WEIGHT,
+    OPTION_HEADER,
+    OPTION_ENCODING,
+    OPTION_WORKSHEET,
+    OPTION_EXACT_LABELS,
+    OPTION_LABELLED_ONLY,
     OPTION_FORMAT,
     OPTION_REPORT,
     OPTION_CHECKPOINT,
@@ -50,9 +59,12 @@ typedef enum option_id {
 #define WITH(name) OPTION_BIT(OPTION_##name)
 #define COMMON_OPTIONS (WITH(JSON) | WITH(SEED) | WITH(THREADS) | WITH(QUIET) | WITH(HELP))
 #define CHECKPOINT_OPTIONS (WITH(CHECKPOINT) | WITH(NO_CHECKPOINT))
+#define TABLE_OPTIONS                                                                              \
+    (WITH(IGNORE) | WITH(KEEP) | WITH(ID) | WITH(WEIGHT) | WITH(HEADER) | WITH(ENCODING) |         \
+     WITH(WORKSHEET) | WITH(EXACT_LABELS) | WITH(LABELLED_ONLY))
 #define INPUT_OPTIONS                                                                              \
     (WITH(SHAPE) | WITH(DETECT) | WITH(EMBEDDER) | WITH(EXCLUDE) | WITH(LABEL) | WITH(LABELS) |    \
-     WITH(SAMPLES) | WITH(GROUP))
+     WITH(SAMPLES) | WITH(GROUP) | TABLE_OPTIONS)
 #define FIT_OPTIONS                                                                                \
     (INPUT_OPTIONS | WITH(SIZE) | WITH(PIPELINE) | WITH(INNER_FOLDS) | WITH(INNER_REPEATS) |       \
      WITH(GROUP_PATTERN) | WITH(LABEL_PATTERN))
@@ -68,10 +80,12 @@ typedef struct image_size {
 
 /* What was not given is zero, which the library takes for its default. */
 typedef struct arguments {
-    text_list operands, pipelines, exclude;
+    text_list operands, pipelines, exclude, ignore, keep, ids;
     const char *output, *split, *test, *test_labels, *label, *labels, *samples, *label_pattern;
     size_t repeats, top, threads;
     const char *format, *group, *group_pattern;
+    const char *weight, *header, *encoding, *worksheet;
+    bool exact_labels, labelled_only;
     size_t shuffles, strangers;
     double false_accept, threshold;
     bool per_class, confusion;

@@ -67,6 +67,18 @@ static fsp_load_options load_options(const arguments *given)
         .embedder = given->embedder,
         .group = given->group,
         .group_pattern = given->group_pattern,
+        .ignore = given->ignore.items,
+        .ignore_count = given->ignore.count,
+        .keep = given->keep.items,
+        .keep_count = given->keep.count,
+        .ids = given->ids.items,
+        .id_count = given->ids.count,
+        .weight = given->weight,
+        .header = given->header,
+        .encoding = given->encoding,
+        .worksheet = given->worksheet,
+        .exact_labels = given->exact_labels,
+        .labelled_only = given->labelled_only,
     };
 }
 
@@ -132,7 +144,7 @@ static void choose_crop_size(session *work)
 fsp_status session_load_training(session *work)
 {
     const text_list *pipelines = &work->given.pipelines;
-    work->takes_missing = pipelines->count > 0;
+    work->takes_missing = true; /* the default pipeline fills them in */
     bool for_faces = !pipelines->count || work->given.false_accept > 0;
     for (size_t i = 0; i < pipelines->count; i++) {
         TRY(add_spec(work, pipelines->items[i]));

@@ -117,6 +117,6 @@ const command cluster_command = {
     .fewest_operands = 1,
     .most_operands = ANY_NUMBER,
     .takes = COMMON_OPTIONS | WITH(EXCLUDE) | WITH(DETECT) | WITH(EMBEDDER) | WITH(THRESHOLD) |
-             WITH(CROPS) | WITH(REPORT),
+             WITH(CROPS) | WITH(REPORT) | TABLE_OPTIONS,
     .run = run,
 };
