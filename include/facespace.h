@@ -154,6 +154,32 @@ typedef struct fsp_load_options {
     uint64_t reserved[22];
 } fsp_load_options;
 
+/* A column of a data frame: numbers, or else codes with their levels. */
+typedef struct fsp_column {
+    const char *name;      /* NULL for all columns, or for none */
+    const double *numbers; /* NaN if missing */
+    const int32_t *codes;  /* places among the levels; negative if missing */
+    fsp_levels levels;
+} fsp_column;
+
+typedef struct fsp_frame {
+    size_t rows, column_count;
+    const fsp_column *columns;
+    const fsp_column *labels;     /* optional; they replace the frame's own */
+    const char *const *row_names; /* optional */
+    /* Nothing is guessed: a column is a feature unless an option gives it another role, and there
+     * need be no labels. */
+    bool all_features;
+    uint64_t reserved[8];
+} fsp_frame;
+
+/* Copies a data frame, whose columns get their roles as those of a CSV file do. With a model its
+ * rows are probes, and with NULL training data. `options` may be NULL. */
+FSP_API FSP_MUST_USE fsp_status fsp_data_from_columns(fsp_context *context, const fsp_model *model,
+                                                      const fsp_frame *frame,
+                                                      const fsp_load_options *options,
+                                                      fsp_data **data);
+
 /* Reads labelled data: a folder with a subfolder of images per class, or a table. */
 FSP_API FSP_MUST_USE fsp_status fsp_data_load(fsp_context *context, const char *path,
                                               const fsp_load_options *options, fsp_data **data);
