@@ -237,9 +237,21 @@ fsp_status session_describe_change(session *work, const fsp_model *changed)
     return query_model(work, changed, work->given.json ? fsp_model_describe : fsp_faces_describe);
 }
 
+fsp_status session_print_json(const session *work)
+{
+    if (work->data)
+        TRY(result_add_data(work->context, work->result, "data", work->data));
+    if (work->test)
+        TRY(result_add_data(work->context, work->result, "test_data", work->test));
+    result_print_json(work->result);
+    return FSP_OK;
+}
+
 fsp_status session_print(const session *work, void (*in_words)(const json_t *result))
 {
-    (work->given.json ? result_print_json : in_words)(work->result);
+    if (work->given.json)
+        return session_print_json(work);
+    in_words(work->result);
     return FSP_OK;
 }
 

@@ -52,6 +52,8 @@ typedef fsp_status model_query(fsp_context *, const fsp_model *, char **json);
 FSP_MUST_USE fsp_status session_query(session *work, model_query *query);
 /* Sets it to the description of a face model, which lists the people only for --json. */
 FSP_MUST_USE fsp_status session_describe_change(session *work, const fsp_model *changed);
+/* Prints the result, with what was read to get it. */
+FSP_MUST_USE fsp_status session_print_json(const session *work);
 /* Prints the result as JSON, or through `in_words`. */
 fsp_status session_print(const session *work, void (*in_words)(const json_t *result));
 

@@ -244,6 +244,11 @@ FSP_API FSP_MUST_USE fsp_status fsp_photos_load_faces(fsp_context *context, cons
 
 /* What was read and what was skipped, in a few lines; "" for data that did not come from files. */
 FSP_API const char *fsp_data_summary(const fsp_data *data);
+/* {samples, features, missing, categories: [{index, name, levels}], notes: [{column, role,
+ * reason}], summary}. The notes say what the reader set aside or guessed. `missing` counts values,
+ * and is null for a later batch of a table. */
+FSP_API FSP_MUST_USE fsp_status fsp_data_describe(fsp_context *context, const fsp_data *data,
+                                                  char **json);
 /* Writes .csv (with names and labels), .npy (values alone) or .npz (with labels, and sparse values
  * as SciPy saves them), by the path's ending. An existing file is replaced whole or not at all. */
 FSP_API FSP_MUST_USE fsp_status fsp_data_save(fsp_context *context, const fsp_data *data,

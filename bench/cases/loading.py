@@ -45,6 +45,30 @@ def csv_file(rows: int, columns: int) -> Array:
     return generated_input(f"{rows}x{columns}.csv", write)
 
 
+COLOURS = np.array(["amber", "blue", "crimson", "green", "ochre", "violet"])
+
+
+def mixed_table(rows: int, columns: int) -> Arrays:
+    """Every other column is a category, held as places among the colours."""
+    content = table(rows, columns)
+    codes = content["x"][:, 1::2]
+    codes[:] = np.random.default_rng(1).integers(0, len(COLOURS), codes.shape)
+    return content
+
+
+def mixed_csv_file(rows: int, columns: int) -> Array:
+    def write(path: Path) -> None:
+        content, line = mixed_table(rows, columns), "%.6f,%s," * (columns // 2) + "class%d\n"
+        cells = content["x"].astype(object)
+        cells[:, 1::2] = COLOURS.astype(object)[content["x"][:, 1::2].astype(int)]
+        with path.open("w") as file:
+            print(*(f"f{j}" for j in range(columns)), "label", sep=",", file=file)
+            for row, label in zip(cells, content["labels"], strict=True):
+                file.write(line % (*row, label))
+
+    return generated_input(f"{rows}x{columns}-mixed.csv", write)
+
+
 def noise(count: int) -> Arrays:
     x = np.random.default_rng(0).integers(0, 256, (count, 112 * 92), np.uint8)
     return {"x": x, "labels": np.arange(count) // CLASSES}
@@ -132,13 +156,33 @@ def images_case(width: int, height: int) -> Case:
     )
 
 
-def pandas_load(data: Arrays) -> Task:
-    import pandas as pd
+def pandas_load(categories: list[str]) -> PythonCall:
+    def prepare(data: Arrays) -> Task:
+        import pandas as pd
 
-    def arrays(frame: Any) -> Arrays:
-        return {"labels": frame.pop("label").cat.codes.to_numpy(), "x": frame.to_numpy()}
+        def arrays(frame: Any) -> Arrays:
+            codes = frame.assign(**{name: frame[name].cat.codes for name in categories})
+            return {"labels": codes.pop("label").to_numpy(), "x": codes.to_numpy()}
 
-    return Task(lambda: pd.read_csv(str(data["path"]), dtype={"label": "category"}), arrays)
+        types = dict.fromkeys(categories, "category")
+        return Task(lambda: pd.read_csv(str(data["path"]), dtype=types), arrays)
+
+    return PythonCall("pandas", prepare)
+
+
+def polars_load(categories: list[str]) -> PythonCall:
+    """It leaves text as text, which is less work than finding the levels."""
+
+    def prepare(data: Arrays) -> Task:
+        import polars as pl
+
+        def arrays(frame: Any) -> Arrays:
+            codes = frame.with_columns(pl.col(categories).rank("dense") - 1)
+            return {"labels": codes["label"].to_numpy(), "x": codes.drop("label").to_numpy()}
+
+        return Task(lambda: pl.read_csv(str(data["path"])), arrays)
+
+    return PythonCall("polars", prepare)
 
 
 def csv_case(rows: int, columns: int) -> Case:
@@ -146,8 +190,19 @@ def csv_case(rows: int, columns: int) -> Case:
         f"Load a CSV of 200 MB, {rows}×{columns}",
         lambda: {"path": csv_file(rows, columns)},
         facespace_load(),
-        [PythonCall("pandas", pandas_load)],
+        [polars_load(["label"]), pandas_load(["label"])],
         [equal_to(partial(table, rows, columns))],
+    )
+
+
+def mixed_csv_case(rows: int, columns: int) -> Case:
+    categories = [*(f"f{j}" for j in range(1, columns, 2)), "label"]
+    return Case(
+        f"Load a CSV with {columns // 2} categories, {rows}×{columns}",
+        lambda: {"path": mixed_csv_file(rows, columns)},
+        facespace_load(),
+        [polars_load(categories), pandas_load(categories)],
+        [equal_to(partial(mixed_table, rows, columns))],
     )
 
 
@@ -191,6 +246,7 @@ CASES = [
     images_case(84, 96),
     csv_case(2000, 10500),
     csv_case(2400000, 8),
+    mixed_csv_case(2400000, 8),
     Case(
         "Save a CSV, 2000×1000",
         full_precision,

@@ -42,7 +42,8 @@ class Table(ctypes.Structure):
         ("floats", c_void_p),
         ("row_starts", c_void_p),
         ("columns", c_void_p),
-        ("reserved", ctypes.c_uint64 * 15),
+        ("categories", c_void_p),
+        ("reserved", ctypes.c_uint64 * 14),
     )
 
 
@@ -60,7 +61,20 @@ class LoadOptions(ctypes.Structure):
         ("labels", c_char_p),
         ("samples", c_char_p),
         ("missing", ctypes.c_bool),
-        ("reserved", ctypes.c_uint64 * 34),
+        ("embedder", c_char_p),
+        ("ignore", c_void_p),
+        ("keep", c_void_p),
+        ("ids", c_void_p),
+        ("ignore_count", c_size_t),
+        ("keep_count", c_size_t),
+        ("id_count", c_size_t),
+        ("weight", c_char_p),
+        ("header", c_char_p),
+        ("encoding", c_char_p),
+        ("worksheet", c_char_p),
+        ("exact_labels", ctypes.c_bool),
+        ("labelled_only", ctypes.c_bool),
+        ("reserved", ctypes.c_uint64 * 22),
     )
 
 

@@ -54,9 +54,8 @@ static fsp_status run(session *work)
                      work->data, &options, &text));
     work->result = result_from_text(text);
     if (given->json)
-        result_print_json(work->result);
-    else
-        in_words(work->result, given);
+        return session_print_json(work);
+    in_words(work->result, given);
     return FSP_OK;
 }
 

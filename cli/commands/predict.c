@@ -180,6 +180,8 @@ static fsp_status take_batch(void *user, const fsp_batch *batch)
     TRY(predict(job, batch->data));
     if (work->given.annotate)
         TRY(annotate(job, batch, work->given.annotate));
+    if (work->given.json && batch->last)
+        TRY(result_add_data(job->context, work->result, "data", batch->data));
     if (work->given.json)
         prediction_view_batch_json(work->result, first, batch->last);
     else

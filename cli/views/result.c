@@ -27,6 +27,15 @@ void result_append(json_t *list, json_t *value)
     allocated(json_array_append_new(list, value) == 0 ? list : NULL);
 }
 
+fsp_status result_add_data(fsp_context *context, json_t *object, const char *key,
+                           const fsp_data *data)
+{
+    char *text;
+    TRY(fsp_data_describe(context, data, &text));
+    result_set(object, key, result_from_text(text));
+    return FSP_OK;
+}
+
 json_t *result_name(const char *name)
 {
     json_t *string = json_string(name);

@@ -9,6 +9,9 @@
 json_t *result_from_text(char *text);
 void result_set(json_t *object, const char *key, json_t *value);
 void result_append(json_t *list, json_t *value);
+/* Sets a member to the library's description of the data. */
+FSP_MUST_USE fsp_status result_add_data(fsp_context *context, json_t *object, const char *key,
+                                        const fsp_data *data);
 /* A string, with \xNN for the bytes of a file name that is not UTF-8. */
 json_t *result_name(const char *name);
 char *result_json_text(const json_t *result); /* the caller frees it */

@@ -1,5 +1,6 @@
 /* Data sets in memory. */
 #include "api/options.h"
+#include "data/description.h"
 #include "data/values.h"
 #include "face/photo_facts.h"
 #include "io/save.h"
@@ -54,6 +55,19 @@ fsp_face fsp_data_face(const fsp_data *data, size_t row)
 const char *fsp_data_summary(const fsp_data *data)
 {
     return data->summary ? data->summary : "";
+}
+
+static fsp_status describe(fsp_run *run, const fsp_data *data, char **json)
+{
+    json_t *document;
+    FSP_TRY(data_describe(run, data, &document));
+    return document_text(run, document, json);
+}
+
+fsp_status fsp_data_describe(fsp_context *context, const fsp_data *data, char **json)
+{
+    fsp_run run = run_begin(context, "describing");
+    return run_end(&run, describe(&run, data, json));
 }
 
 void fsp_data_free(fsp_data *data)

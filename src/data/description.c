@@ -1,0 +1,68 @@
+#include "data/description.h"
+
+#include "base/text.h"
+#include "data/values.h"
+
+#include <math.h>
+
+static size_t count_missing(const fsp_data *data)
+{
+    size_t count = 0, first = data_row_start(data, 0), end = data_row_start(data, data->rows);
+    for (size_t place = first; data->missing && place < end; place++)
+        count += isnan(data_value_at(data, place)) != 0;
+    return count;
+}
+
+/* It may hold names of files, which need not be UTF-8. Their bytes are then spelt as \xNN. */
+static fsp_status add_summary(fsp_run *run, const char *summary, json_t *document)
+{
+    json_t *plain = json_string(summary);
+    if (plain)
+        return document_set(run, document, "summary", plain);
+    text_builder spelt = text_in(&run->scratch);
+    for (const unsigned char *byte = (const unsigned char *)summary; *byte; byte++)
+        FSP_TRY(text_append(run, &spelt, *byte < 0x80 ? "%c" : "\\x%02x", *byte));
+    return document_set(run, document, "summary", json_string(spelt.characters));
+}
+
+static fsp_status add_categories(fsp_run *run, const fsp_data *data, json_t *document)
+{
+    json_t *list;
+    FSP_TRY(document_add_list(run, document, "categories", &list));
+    for (size_t j = 0; data->categories && j < data->features; j++) {
+        fsp_levels levels = data->categories[j];
+        if (levels.count)
+            FSP_TRY(
+                document_append(run, list,
+                                json_pack("{sI ss? so}", "index", (json_int_t)j, "name",
+                                          data->feature_names ? data->feature_names[j] : NULL,
+                                          "levels", document_names(levels.names, levels.count))));
+    }
+    return FSP_OK;
+}
+
+static fsp_status add_notes(fsp_run *run, const fsp_data *data, json_t *document)
+{
+    json_t *list;
+    FSP_TRY(document_add_list(run, document, "notes", &list));
+    for (size_t i = 0; i < data->note_count; i++) {
+        data_note note = data->notes[i];
+        FSP_TRY(document_append(run, list,
+                                json_pack("{ss? ss ss?}", "column", note.column, "role", note.role,
+                                          "reason", note.reason)));
+    }
+    return FSP_OK;
+}
+
+fsp_status data_describe(fsp_run *run, const fsp_data *data, json_t **document)
+{
+    bool is_later_batch = data->rows_before > 0; /* which knows nothing of the gaps before it */
+    *document =
+        json_pack("{sI sI so}", "samples", (json_int_t)(data->rows_before + data->rows), "features",
+                  (json_int_t)data->features, "missing",
+                  is_later_batch ? json_null() : json_integer((json_int_t)count_missing(data)));
+    FSP_TRY(document_own(run, *document));
+    FSP_TRY(add_categories(run, data, *document));
+    FSP_TRY(add_notes(run, data, *document));
+    return add_summary(run, data->summary ? data->summary : "", *document);
+}
