@@ -96,7 +96,8 @@ typedef struct fsp_table {
      * row_starts[i + 1], and `columns` has the column of each, rising. All others are 0. */
     const int64_t *row_starts;
     const int32_t *columns;
-    /* One per feature, or NULL if all are numbers. A category's value is its level's place. */
+    /* One per feature, or NULL if all are numbers. A category's value is its level's place, or NaN
+     * if it is missing, even without `missing`. Dense tables alone can have them. */
     const fsp_levels *categories;
     uint64_t reserved[14];
 } fsp_table;

@@ -12,7 +12,8 @@
     .class_names = (from)->class_names, .feature_names = (from)->feature_names,                    \
     .row_names = (from)->row_names, .width = (from)->width, .height = (from)->height,              \
     .weights = (from)->weights, .groups = (from)->groups, .missing = (from)->missing,              \
-    .floats = (from)->floats, .row_starts = (from)->row_starts, .columns = (from)->columns
+    .floats = (from)->floats, .row_starts = (from)->row_starts, .columns = (from)->columns,        \
+    .categories = (from)->categories
 
 static fsp_status borrow_table(fsp_run *run, const fsp_table *table, fsp_data **data)
 {

@@ -7,6 +7,8 @@
 #include <float.h>
 #include <math.h>
 #include <stdatomic.h>
+#include <stdlib.h>
+#include <string.h>
 
 fsp_status data_check_size(fsp_run *run, size_t rows, size_t features)
 {
@@ -84,6 +86,21 @@ static fsp_status check_columns(fsp_run *run, const fsp_data *data, size_t row)
     return FSP_OK;
 }
 
+static fsp_status check_places(fsp_run *run, const fsp_data *data, size_t row)
+{
+    for (size_t j = 0; j < data->features; j++) {
+        double count = (double)data->categories[j].count;
+        double place = data_value_at(data, row * data->features + j);
+        if (count > 0 && !isnan(place) && !(place >= 0 && place < count && place == floor(place)))
+            return run_fail(run, FSP_ERROR_DATA,
+                            "row %zu, column %zu is %s; that category's values must be whole "
+                            "numbers from 0 to %.0f, or NaN if missing",
+                            data->rows_before + row + 1, j + 1, real_format(place).characters,
+                            count - 1);
+    }
+    return FSP_OK;
+}
+
 static fsp_status check_values(fsp_run *run, void *shared, size_t begin, size_t end)
 {
     value_check *job = shared;
@@ -91,20 +108,29 @@ static fsp_status check_values(fsp_run *run, void *shared, size_t begin, size_t 
     if (data_is_sparse(data) && !columns_are_sound(data, begin, end))
         for (size_t row = begin; row < end; row++)
             FSP_TRY(check_columns(run, data, row));
+    for (size_t row = begin; data->categories && row < end; row++)
+        FSP_TRY(check_places(run, data, row));
     if (!has_outliers(data, data_row_start(data, begin), data_row_start(data, end)))
         return FSP_OK;
+    bool found_gap = false;
     for (size_t row = begin; row < end; row++)
         for (size_t k = data_row_start(data, row); k < data_row_start(data, row + 1); k++) {
             double value = data_value_at(data, k);
-            if (isnan(value) ? data->missing : fabs(value) <= largest_value)
+            if (fabs(value) <= largest_value)
                 continue;
             size_t column = data->columns ? (size_t)data->columns[k] : k % data->features;
+            if (data->categories && data->categories[column].count)
+                continue;
+            found_gap = true;
+            if (isnan(value) && data->missing)
+                continue;
             return run_fail(run, FSP_ERROR_DATA,
                             "row %zu, column %zu is %s; values must be numbers of size at most %g",
                             data->rows_before + row + 1, column + 1,
                             isnan(value) ? "NaN" : real_format(value).characters, largest_value);
         }
-    job->found_gap = true;
+    if (found_gap)
+        job->found_gap = true;
     return FSP_OK;
 }
 
@@ -121,6 +147,48 @@ static fsp_status check_layout(fsp_run *run, const fsp_data *data)
         if (data->row_starts[row] < 0 || data->row_starts[row + 1] < data->row_starts[row])
             return run_fail(run, FSP_ERROR_DATA, "sparse row %zu ends before it starts", row + 1);
     return data_check_sparse_size(run, data->rows, data->features, data_stored(data));
+}
+
+static int compare_texts(const void *left, const void *right)
+{
+    return strcmp(*(const char *const *)left, *(const char *const *)right);
+}
+
+static fsp_status check_levels(fsp_run *run, fsp_levels levels, size_t column)
+{
+    bool named = levels.names && levels.count <= LIMIT_ROWS;
+    for (size_t k = 0; named && k < levels.count; k++)
+        named = levels.names[k] != NULL;
+    if (!named)
+        return run_fail(run, FSP_ERROR_USAGE,
+                        "column %zu needs a name for each of its levels, of which it may have %u",
+                        column + 1, LIMIT_ROWS);
+    arena mark = run->scratch;
+    const char **sorted;
+    TRY_COPY(run, &run->scratch, sorted, levels.names, levels.count);
+    qsort(sorted, levels.count, sizeof *sorted, compare_texts);
+    for (size_t k = 1; k < levels.count; k++)
+        if (strcmp(sorted[k - 1], sorted[k]) == 0)
+            return run_fail(run, FSP_ERROR_DATA, "column %zu has two levels named '%s'", column + 1,
+                            sorted[k]);
+    arena_rewind(&run->scratch, mark);
+    return FSP_OK;
+}
+
+static fsp_status check_categories(fsp_run *run, fsp_data *data)
+{
+    bool any = false;
+    for (size_t j = 0; data->categories && j < data->features; j++)
+        if (data->categories[j].count) {
+            FSP_TRY(check_levels(run, data->categories[j], j));
+            any = true;
+        }
+    if (!any)
+        data->categories = NULL;
+    if (any && (data_is_sparse(data) || data->width))
+        return run_fail(run, FSP_ERROR_DATA, "%s cannot have categories among its features",
+                        data->width ? "an image" : "a sparse table");
+    return FSP_OK;
 }
 
 static fsp_status check_row(fsp_run *run, const fsp_data *data, size_t row)
@@ -162,6 +230,7 @@ fsp_status data_check(fsp_run *run, fsp_data *data)
                         LIMIT_CLASSES);
     for (size_t row = 0; row < data->rows; row++)
         FSP_TRY(check_row(run, data, row));
+    FSP_TRY(check_categories(run, data));
     value_check job = {.data = data};
     FSP_TRY(parallel_for(run, data->rows, grain_for(data_stored(data) / data->rows), check_values,
                          &job));

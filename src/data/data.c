@@ -8,6 +8,7 @@ fsp_data data_reshaped(const fsp_data *source, data_form form)
         .width = form.width,
         .height = form.height,
         .levels = form.levels,
+        .categories = form.categories,
         .missing = source->missing,
         .labels = source->labels,
         .classes = source->classes,

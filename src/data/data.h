@@ -10,6 +10,7 @@ typedef struct data_form {
     size_t features;
     size_t width, height; /* 0 unless a row is an image */
     size_t levels;        /* 0 for real values; else the values are codes below this, as bytes */
+    const fsp_levels *categories; /* as in fsp_table; NULL unless some feature is one */
 } data_form;
 
 enum { MOST_EMBEDDING_SIZE = 8192 };
@@ -53,7 +54,8 @@ struct fsp_data {
     /* Optional: each column's value where it is not stored, instead of 0. So a column can be
      * centred or put into bins, and stay sparse. */
     const double *fill;
-    const fsp_levels *categories; /* as in fsp_table */
+    const fsp_levels
+        *categories; /* as in data_form. A missing one is NaN, even without `missing` */
 
     const int32_t *labels; /* NULL if unlabelled */
     size_t classes;        /* in a fold, some may have no rows */
@@ -72,7 +74,7 @@ struct fsp_data {
     const void *attachment;
     bool column_major; /* the file held each image by columns, and the loader transposed it */
     bool personal;     /* it can identify people, so only its owner may read a saved copy */
-    bool missing;      /* reals may be NaN; only a stage that fills them in is given such data */
+    bool missing;      /* numbers may be NaN; only a stage that fills them in is given such data */
 
     /* Optional: what data_add_values gives out. It spares a transform the copy of its
      * result, which would take as long as a simple stage does. */
@@ -82,7 +84,7 @@ struct fsp_data {
 
 static inline data_form data_form_of(const fsp_data *data)
 {
-    return (data_form){data->features, data->width, data->height, data->levels};
+    return (data_form){data->features, data->width, data->height, data->levels, data->categories};
 }
 
 /* The same rows, with their labels, weights, groups and embeddings borrowed, and columns of a new
@@ -127,7 +129,7 @@ FSP_MUST_USE fsp_status data_check_sparse_size(fsp_run *run, size_t rows, size_t
                                                size_t stored);
 
 /* Every data set passes this before a stage can see it. It also names classes that have no names,
- * and clears `missing` if no value is. */
+ * and clears `missing` if no number is, and `categories` if no feature is one. */
 FSP_MUST_USE fsp_status data_check(fsp_run *run, fsp_data *data);
 
 /* Makes an empty data set for a public handle, which the caller fills in and passes to

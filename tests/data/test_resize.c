@@ -52,7 +52,7 @@ static fsp_data two_images(const size_t *shape, const uint8_t *bytes)
 static fsp_data resized(const fsp_data *source, const size_t *shape)
 {
     fsp_data result =
-        data_reshaped(source, (data_form){shape[2] * shape[3], shape[2], shape[3], 0});
+        data_reshaped(source, (data_form){shape[2] * shape[3], shape[2], shape[3], 0, NULL});
     assert_ok(resize_rows(test_run(), source, &result));
     arena_move(&test_run()->scratch, &result.memory);
     return result;

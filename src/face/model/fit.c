@@ -71,7 +71,7 @@ static fsp_status make_crops(fsp_run *run, const fsp_data *data, bool shrink, fs
     data_form form = data_form_of(data);
     if (shrink && (form.width > FACE_CROP_WIDTH || form.height > FACE_CROP_HEIGHT))
         form = (data_form){(size_t)FACE_CROP_WIDTH * FACE_CROP_HEIGHT, FACE_CROP_WIDTH,
-                           FACE_CROP_HEIGHT, 0};
+                           FACE_CROP_HEIGHT, 0, NULL};
     fsp_data usable, pixels;
     FSP_TRY(usable_rows(run, data, &usable));
     FSP_TRY(data_as_pixels(run, &usable, &pixels));
@@ -91,7 +91,7 @@ data_form face_crop_form(const fsp_spec *spec)
                 height = max_size(height, asked->height);
             }
     bool standard = width == FACE_CROP_WIDTH && height == FACE_CROP_HEIGHT;
-    return standard ? (data_form){0} : (data_form){width * height, width, height, 0};
+    return standard ? (data_form){0} : (data_form){width * height, width, height, 0, NULL};
 }
 
 fsp_status check_false_accept(fsp_run *run, double false_accept)

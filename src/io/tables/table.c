@@ -84,7 +84,7 @@ static fsp_status resize_images(fsp_run *run, size_t width, size_t height, fsp_d
     FSP_TRY(data_check_size(run, data->rows, width * height));
     fsp_data dense;
     FSP_TRY(data_in_form(run, data, 0, &dense));
-    fsp_data resized = data_reshaped(data, (data_form){width * height, width, height, 0});
+    fsp_data resized = data_reshaped(data, (data_form){width * height, width, height, 0, NULL});
     fsp_status status = resize_rows(run, &dense, &resized);
     take_values(data, &resized);
     return status;
@@ -182,7 +182,7 @@ static fsp_status open_table(fsp_run *run, loading *job)
     FSP_TRY(data_check_size(run, width, height));
     job->shaped_by_model = schema && !width;
     job->shape =
-        job->shaped_by_model ? schema->input : (data_form){width * height, width, height, 0};
+        job->shaped_by_model ? schema->input : (data_form){width * height, width, height, 0, NULL};
     job->missing = options->missing || (schema && schema->missing);
     request->options = options;
     request->label = options->label;

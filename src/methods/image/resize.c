@@ -15,7 +15,7 @@ static const param entries[] = {
 static fsp_status validate(fsp_run *run, const void *params, fsp_state *state)
 {
     const resize_params *size = params;
-    state->output = (data_form){size->width * size->height, size->width, size->height, 0};
+    state->output = (data_form){size->width * size->height, size->width, size->height, 0, NULL};
     return data_check_size(run, 1, state->output.features);
 }
 

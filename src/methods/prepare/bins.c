@@ -134,7 +134,8 @@ fsp_status bin_training_data(fsp_run *run, const fsp_data *train, size_t bins, f
     arena mark = run->scratch;
     FSP_TRY(matrix_new(run, train->features, bins - 1, &edges));
     FSP_TRY(find_bin_edges(run, train, BINS_BY_FREQUENCY, edges));
-    *codes = data_reshaped(train, (data_form){train->features, train->width, train->height, bins});
+    *codes =
+        data_reshaped(train, (data_form){train->features, train->width, train->height, bins, NULL});
     fsp_status status = find_bin_codes(run, train, edges, codes);
     arena_rewind(&run->scratch, mark);
     arena_move(&run->scratch, &codes->memory);

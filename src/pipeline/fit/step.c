@@ -29,7 +29,7 @@ static fsp_status validate(fsp_run *run, const step *which, fsp_state *state)
         state->output = state->input;
     else if (stage->keeps_columns)
         state->output =
-            (data_form){state->input.features, state->input.width, state->input.height, 0};
+            (data_form){state->input.features, state->input.width, state->input.height, 0, NULL};
     else if (stage->role == STAGE_CLASSIFY)
         state->output = (data_form){.features = state->classes};
     return stage->validate ? stage->validate(run, which->params, state) : FSP_OK;
