@@ -86,7 +86,7 @@ static fsp_status group_by_names(fsp_run *run, const name_pattern *pattern, cons
         const char *name = data->row_names[row];
         FSP_TRY(pattern_capture(run, pattern, folder ? below(folder, name) : name, &texts[row]));
     }
-    return groups_assign(run, texts, data);
+    return groups_assign(run, texts, false, data);
 }
 
 static fsp_status summarise_groups(fsp_run *run, fsp_data *data)

@@ -61,12 +61,13 @@ TEST(every_way_of_saving_it_reads_the_same)
 
 TEST(classes_are_in_natural_order)
 {
-    fsp_data *data = table_of("a,label\n0,s10\n0,10\n0,1.0\n0,s2\n0,2\n0,1\n0,-1\n");
+    fsp_data *data = table_of("a,label\n0,s10\n0,10\n0,1\n0,s2\n0,2\n0,1\n0,-1\n");
     const char *const names[] = {"-1", "1", "2", "10", "s2", "s10"};
     assert_int_equal(data->classes, COUNT_OF(names));
     for (size_t k = 0; k < COUNT_OF(names); k++)
         assert_string_equal(data->class_names[k], names[k]);
     assert_int_equal(data->labels[2], data->labels[5]);
+    assert_int_equal(table_of("a,label\n0,1.0\n0,01\n0,2\n0,1\n")->classes, 2);
 }
 
 TEST(the_label_column_can_be_given)

@@ -80,7 +80,7 @@ static fsp_status label_rows(fsp_run *run, const file_listing *listing, const fs
     TRY_SCRATCH(run, labels, job->table->rows);
     for (size_t i = 0; i < job->table->rows; i++)
         labels[i] = listing->files[job->rows[i]].label;
-    return labels_assign(run, labels, job->table);
+    return labels_assign(run, labels, false, job->table);
 }
 
 static fsp_status read_table(fsp_run *run, void *self, file_listing *listing, fsp_data *faces)

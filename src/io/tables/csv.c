@@ -20,14 +20,6 @@ column_title csv_column_title(const csv_layout *layout, size_t column)
     return title;
 }
 
-fsp_status csv_refuse_quotes(fsp_run *run, size_t line)
-{
-    return run_fail(run, FSP_ERROR_DATA,
-                    "line %zu has a stray or unclosed quote; put a whole cell between quotes, and "
-                    "double those inside it",
-                    line);
-}
-
 static fsp_status name_features(fsp_run *run, const csv_layout *layout, const csv_columns *columns,
                                 fsp_data *data)
 {
@@ -126,7 +118,7 @@ fsp_status csv_read_body(fsp_run *run, const table_request *request, const csv_l
     if (layout->names)
         FSP_TRY(name_features(run, layout, columns, data));
     if (labels)
-        FSP_TRY(labels_assign(run, labels, data));
+        FSP_TRY(labels_assign(run, labels, false, data));
     return check_last_row(
         run, data, labels ? data->class_names[data->labels[data->rows - 1]] : NULL, &progress);
 }

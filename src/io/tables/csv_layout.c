@@ -24,23 +24,6 @@ typedef struct head {
     csv_line typical; /* the medians over the lines that have numbers */
 } head;
 
-fsp_status csv_describe_line(fsp_run *run, splitter *split, record source, csv_line *line)
-{
-    cell *cells;
-    size_t count;
-    FSP_TRY(splitter_list(run, split, source, &cells, &count));
-    *line = (csv_line){source, cells, count, .misquoted = split->misquoted};
-    for (size_t j = 0; j < line->count; j++) {
-        double value;
-        if (line->cells[j].length) {
-            line->filled++;
-            line->numbers += is_number(cell_read(line->cells[j], &value));
-            line->extent = j + 1;
-        }
-    }
-    return FSP_OK;
-}
-
 static bool has_separator(record source)
 {
     for (const char *separator = SEPARATORS; *separator; separator++)

@@ -29,13 +29,6 @@ bool csv_names_label_row(const table_request *request, const char *name)
                           : names_labels(name) && strcasecmp(name, "y") != 0;
 }
 
-bool csv_heads_names(const char *corner)
-{
-    static const char *const usual[] = {"",       "gene", "genes",   "geneid", "symbol", "probe",
-                                        "entrez", "name", "feature", "sample", NULL};
-    return name_among(corner, usual) || names_ids(corner);
-}
-
 size_t csv_first_column(const csv_layout *layout)
 {
     size_t column = 0;

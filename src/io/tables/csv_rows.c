@@ -315,7 +315,7 @@ fsp_status csv_read_rows(fsp_run *run, const csv_layout *layout, const csv_colum
     if (!progress->more)
         FSP_TRY(check_decimal_marks(run, &job, progress->examples));
     if (job.groups)
-        FSP_TRY(groups_assign(run, job.groups, data));
+        FSP_TRY(groups_assign(run, job.groups, false, data));
     *labels = job.lacks_labels ? NULL : job.labels;
     return names_copy(run, &data->memory, job.ids, job.rows, &data->row_names);
 }

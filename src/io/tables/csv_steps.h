@@ -6,20 +6,6 @@
 #include "io/tables/formats.h"
 #include "io/tables/records.h"
 
-typedef struct csv_line {
-    record source;
-    const cell *cells;
-    size_t count;
-    size_t filled, numbers; /* cells that are not empty, and those that are numbers */
-    size_t extent;          /* cells up to the last that is filled */
-    bool misquoted;
-} csv_line;
-
-static inline cell cell_at(const csv_line *line, size_t column)
-{
-    return column < line->count ? line->cells[column] : (cell){"", 0};
-}
-
 typedef struct csv_layout {
     char separator;
     size_t columns;
@@ -85,8 +71,6 @@ typedef struct csv_margin {
 FSP_MUST_USE fsp_status csv_list_lines(fsp_run *run, const csv_layout *layout, size_t column,
                                        csv_margin *margin);
 size_t csv_first_column(const csv_layout *layout);
-/* Whether a header calls its column of features so. */
-bool csv_heads_names(const char *corner);
 bool csv_holds_names(const csv_layout *layout, size_t column);
 bool csv_holds_text(const csv_layout *layout, size_t column);
 bool csv_names_label_row(const table_request *request, const char *name);
@@ -96,11 +80,8 @@ FSP_MUST_USE fsp_status csv_find_orientation(fsp_run *run, const table_request *
 FSP_MUST_USE fsp_status csv_read_turned(fsp_run *run, const table_request *request,
                                         const csv_layout *layout, fsp_data *data);
 
-FSP_MUST_USE fsp_status csv_describe_line(fsp_run *run, splitter *split, record source,
-                                          csv_line *line);
 FSP_MUST_USE fsp_status csv_summarise_head(fsp_run *run, const csv_layout *layout,
                                            text_builder *text);
-FSP_MUST_USE fsp_status csv_refuse_quotes(fsp_run *run, size_t line);
 
 /* "column 3 ('width')", for messages. */
 typedef struct column_title {

@@ -212,7 +212,7 @@ static fsp_status use_header(fsp_run *run, const turning *job, fsp_data *data)
         return FSP_OK;
     if (!data->labels && !job->request->labels &&
         csv_names_label_row(job->request, header[job->margin.column]))
-        return labels_assign(run, job->sample_names, data);
+        return labels_assign(run, job->sample_names, false, data);
     return names_copy(run, &data->memory, job->sample_names, job->samples, &data->row_names);
 }
 

@@ -343,7 +343,7 @@ static fsp_status read_roles(fsp_run *run, const table_request *request, const f
     if (labels) {
         fsp_status status = read_column(run, cells, labels, &texts);
         if (status == FSP_OK) {
-            FSP_TRY(labels_assign(run, texts, data));
+            FSP_TRY(labels_assign(run, texts, false, data));
             FSP_TRY(text_append(run, &summary, ", labels from '%s'", labels));
         } else if (status != FSP_ERROR_DATA || !request->schema) { /* probes may be half labelled */
             return status;
@@ -351,7 +351,7 @@ static fsp_status read_roles(fsp_run *run, const table_request *request, const f
     }
     if (groups) {
         FSP_TRY(read_column(run, cells, groups, &texts));
-        FSP_TRY(groups_assign(run, texts, data));
+        FSP_TRY(groups_assign(run, texts, false, data));
         FSP_TRY(text_append(run, &summary, ", groups from '%s'", groups));
     }
     data->summary = summary.characters;

@@ -1,8 +1,8 @@
 #include "io/tables/label_file.h"
 
 #include "base/text.h"
-#include "io/tables/csv_steps.h"
 #include "io/tables/labels.h"
+#include "io/tables/records.h"
 #include "io/tables/spellings.h"
 
 #include <strings.h>
@@ -199,7 +199,7 @@ static fsp_status assign_in_order(fsp_run *run, const label_file *file, fsp_data
                             "'%s' starts with a sample's name; put a comma or a tab between name "
                             "and label",
                             labels[0]);
-    return labels_assign(run, labels, data);
+    return labels_assign(run, labels, false, data);
 }
 
 static fsp_status assign_by_name(fsp_run *run, const label_file *file, fsp_data *data)
@@ -228,7 +228,7 @@ static fsp_status assign_by_name(fsp_run *run, const label_file *file, fsp_data 
             return run_fail(run, FSP_ERROR_DATA,
                             "'%s' is listed twice or is no sample of the table; remove its line",
                             file->names[i]);
-    return labels_assign(run, labels, data);
+    return labels_assign(run, labels, false, data);
 }
 
 fsp_status label_file_apply(fsp_run *run, const label_file *file, fsp_data *data)

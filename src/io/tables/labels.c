@@ -1,8 +1,8 @@
 #include "io/tables/labels.h"
 
-#include "base/random.h"
 #include "base/text.h"
 #include "io/tables/cell.h"
+#include "io/tables/levels.h"
 #include "io/tables/spellings.h"
 
 #include <ctype.h>
@@ -44,13 +44,21 @@ bool names_ids(const char *name)
            (strncasecmp(name, "id", 2) == 0 && strchr(" _.-", name[2]));
 }
 
+bool csv_heads_names(const char *corner)
+{
+    static const char *const usual[] = {"",       "gene", "genes",   "geneid", "symbol", "probe",
+                                        "entrez", "name", "feature", "sample", NULL};
+    return name_among(corner, usual) || names_ids(corner);
+}
+
 fsp_status check_encoding(fsp_run *run, const char *text, const char *what, size_t number)
 {
     if (!is_utf8(text))
-        return run_fail(run, FSP_ERROR_DATA,
-                        "%s %zu is not UTF-8 text, and the file does not say what it is; save it "
-                        "as UTF-8 (in Excel, 'CSV UTF-8')",
-                        what, number);
+        return run_fail(
+            run, FSP_ERROR_DATA,
+            "%s %zu is not UTF-8 text, and the file does not say what it is; give "
+            "--encoding, such as windows-1252, or save it as UTF-8 (in Excel, 'CSV UTF-8')",
+            what, number);
     return FSP_OK;
 }
 
@@ -64,26 +72,25 @@ typedef struct spelling {
     const char *written, *text; /* as in the file, and in the form to compare */
     double value;               /* infinite for a word */
     cell stem;                  /* what is left of it whatever the slips of typing */
-    bool brief; /* case does tell short labels apart: letters, and genotypes such as Aa */
-    size_t first_row;
+    bool brief;    /* case does tell short labels apart: letters, and genotypes such as Aa */
+    bool by_value; /* it equals every other spelling of its value */
+    size_t level, first_row;
 } spelling;
 
 static double value_of(const char *text)
 {
     size_t length = strlen(text);
-    const char *end;
-    double value = real_parse(text, &end);
-    bool decimal = length && !*end && strspn(text, "0123456789+-.eE") == length;
+    double value;
     bool too_long_to_be_exact = length > DBL_DIG && strspn(text, "0123456789") == length;
-    return decimal && !too_long_to_be_exact && isfinite(value) ? value + 0.0 : INFINITY;
+    bool decimal = is_number(cell_read(cell_of(text), &value)) && !too_long_to_be_exact;
+    return decimal && isfinite(value) ? value + 0.0 : INFINITY;
 }
 
 static int compare_naturally(const void *left, const void *right)
 {
     const spelling *a = left, *b = right;
-    if (isinf(a->value) && isinf(b->value))
-        return strverscmp(a->text, b->text);
-    return (a->value > b->value) - (a->value < b->value);
+    int order = (a->value > b->value) - (a->value < b->value);
+    return order || a->by_value ? order : strverscmp(a->text, b->text);
 }
 
 /* Of a class's spellings, the plainest comes first, and names it. */
@@ -109,10 +116,11 @@ static cell without_full_stop(const char *text)
     return (cell){text, length - (length > 1 && text[length - 1] == '.')};
 }
 
-static fsp_status spell(fsp_run *run, const char *written, size_t row, spelling *result)
+static fsp_status spell(fsp_run *run, bool exact, spelling *result)
 {
-    *result = (spelling){.written = written, .first_row = row};
-    FSP_TRY(spelling_in_form(run, written, FORM_COMPARED, &result->text));
+    const char *written = result->text = result->written;
+    if (!exact)
+        FSP_TRY(spelling_in_form(run, written, FORM_COMPARED, &result->text));
     result->value = value_of(result->text);
     result->stem = without_full_stop(result->text);
     size_t letters = 0;
@@ -126,44 +134,23 @@ static fsp_status spell(fsp_run *run, const char *written, size_t row, spelling 
     return FSP_OK;
 }
 
-/* The place of a text in a hash table of rows, which count from 1. */
-static int32_t *slot_of(int32_t *slots, size_t size, const char *const *texts, const char *text)
+/* Among words, a number is a code: 250.1 and 250.10 are two diagnoses. */
+static fsp_status spell_levels(fsp_run *run, const wording *words, const char *const *texts,
+                               const levels *found, bool exact, spelling *spellings)
 {
-    size_t slot = hash_bytes(text, strlen(text)) % size;
-    while (slots[slot] && strcmp(texts[slots[slot] - 1], text) != 0)
-        slot = (slot + 1) % size;
-    return &slots[slot];
-}
-
-/* Lists the distinct texts, and points each row at the first row that has its text. */
-static fsp_status find_spellings(fsp_run *run, const wording *words, const char *const *texts,
-                                 size_t rows, int32_t *first_rows, spelling *spellings,
-                                 size_t *count)
-{
-    size_t size = 2 * rows + 1;
-    int32_t *slots;
-    TRY_SCRATCH_ZEROS(run, slots, size);
-    *count = 0;
-    size_t recent[1024] = {0}; /* rows that share a text's memory need no hashing */
-    for (size_t i = 0; i < rows; i++) {
-        size_t *twin = &recent[(uintptr_t)texts[i] % COUNT_OF(recent)];
-        if (i && texts[*twin] == texts[i]) {
-            first_rows[i] = first_rows[*twin];
-            continue;
-        }
-        *twin = i;
-        int32_t *slot = slot_of(slots, size, texts, texts[i]);
-        if (!*slot) {
-            FSP_TRY(check_encoding(run, texts[i], words->of_row, i + 1));
-            FSP_TRY(spell(run, texts[i], i, &spellings[*count]));
-            if (!*spellings[(*count)++].text)
-                return run_fail(run, FSP_ERROR_DATA,
-                                "row %zu has no %s; fill it in or remove the row", i + 1,
-                                words->noun);
-            *slot = (int32_t)i + 1;
-        }
-        first_rows[i] = *slot - 1;
+    bool by_value = !exact;
+    for (size_t k = 0; k < found->count; k++) {
+        size_t row = found->first_rows[k];
+        spellings[k] = (spelling){.written = texts[row], .level = k, .first_row = row};
+        FSP_TRY(check_encoding(run, texts[row], words->of_row, row + 1));
+        FSP_TRY(spell(run, exact, &spellings[k]));
+        if (!*spellings[k].text)
+            return run_fail(run, FSP_ERROR_DATA, "row %zu has no %s; fill it in or remove the row",
+                            row + 1, words->noun);
+        by_value &= isfinite(spellings[k].value);
     }
+    for (size_t k = 0; k < found->count; k++)
+        spellings[k].by_value = by_value;
     return FSP_OK;
 }
 
@@ -176,57 +163,60 @@ static fsp_status refuse_slips(fsp_run *run, const wording *words, spelling *spe
             return run_fail(
                 run, FSP_ERROR_DATA,
                 "the %ss '%s' (row %zu) and '%s' (row %zu) differ only in letter "
-                "case or a full stop; spell them alike, or rename one if they are two %s",
+                "case or a full stop; spell them alike, or give --exact-labels if they are two %s",
                 words->noun, a->written, a->first_row + 1, b->written, b->first_row + 1,
                 words->sets);
     return FSP_OK;
 }
 
-static fsp_status assign(fsp_run *run, const wording *words, const char *const *texts,
+static fsp_status assign(fsp_run *run, const wording *words, const char *const *texts, bool exact,
                          fsp_data *data)
 {
-    int32_t *labels, *first_rows;
+    levels found;
     spelling *spellings;
-    size_t count;
-    TRY_ALLOC(run, &data->memory, labels, data->rows);
-    TRY_SCRATCH(run, first_rows, data->rows);
-    TRY_SCRATCH(run, spellings, data->rows);
-    FSP_TRY(find_spellings(run, words, texts, data->rows, first_rows, spellings, &count));
-    FSP_TRY(refuse_slips(run, words, spellings, count));
+    FSP_TRY(levels_find(run, texts, data->rows, &found));
+    size_t count = found.count;
+    TRY_SCRATCH(run, spellings, count);
+    FSP_TRY(spell_levels(run, words, texts, &found, exact, spellings));
+    if (!exact)
+        FSP_TRY(refuse_slips(run, words, spellings, count));
     qsort(spellings, count, sizeof *spellings, compare_for_naming);
 
     const char **names;
+    int32_t *labels, *class_of_level;
     TRY_ALLOC(run, &data->memory, names, count);
+    TRY_ALLOC(run, &data->memory, labels, data->rows);
+    TRY_SCRATCH(run, class_of_level, count);
     size_t classes = 0;
     for (const spelling *next = spellings; next < spellings + count; next++) {
         if (next == spellings || compare_naturally(next - 1, next) != 0) {
             real_text number = real_format(next->value);
-            const char *word;
-            FSP_TRY(spelling_in_form(run, next->written, FORM_SHOWN, &word));
-            TRY_POINTER(names[classes], text_format(run, &data->memory, "%s",
-                                                    isinf(next->value) ? word : number.characters));
+            const char *name = next->by_value ? number.characters : next->written;
+            if (!exact)
+                FSP_TRY(spelling_in_form(run, name, FORM_SHOWN, &name));
+            TRY_POINTER(names[classes], text_format(run, &data->memory, "%s", name));
             classes++;
         }
-        labels[next->first_row] = (int32_t)classes - 1;
+        class_of_level[next->level] = (int32_t)classes - 1;
     }
     for (size_t i = 0; i < data->rows; i++)
-        labels[i] = labels[first_rows[i]];
+        labels[i] = class_of_level[found.codes[i]];
     data->labels = labels;
     data->classes = classes;
     data->class_names = names;
     return FSP_OK;
 }
 
-fsp_status labels_assign(fsp_run *run, const char *const *texts, fsp_data *data)
+fsp_status labels_assign(fsp_run *run, const char *const *texts, bool exact, fsp_data *data)
 {
-    return assign(run, &(wording){"label", "the label of row", "classes"}, texts, data);
+    return assign(run, &(wording){"label", "the label of row", "classes"}, texts, exact, data);
 }
 
-fsp_status groups_assign(fsp_run *run, const char *const *texts, fsp_data *data)
+fsp_status groups_assign(fsp_run *run, const char *const *texts, bool exact, fsp_data *data)
 {
     fsp_data by_group = {.rows = data->rows};
     fsp_status status =
-        assign(run, &(wording){"group", "the group of row", "groups"}, texts, &by_group);
+        assign(run, &(wording){"group", "the group of row", "groups"}, texts, exact, &by_group);
     arena_move(&data->memory, &by_group.memory);
     data->groups = by_group.labels;
     return status;

@@ -3,11 +3,14 @@
 
 #include "data/data.h"
 
-/* Gives the data its labels and classes. Numbers come first, by value, and equal ones are one
- * class however they are written; words follow in natural order (s2 before s10). */
-FSP_MUST_USE fsp_status labels_assign(fsp_run *run, const char *const *texts, fsp_data *data);
+/* Gives the data its labels and classes. Numbers come first, by value; words follow in natural
+ * order (s2 before s10). Where all labels are numbers, equal ones are one class however they are
+ * written. `exact` is the option exact_labels: nothing is merged, or refused as a slip. */
+FSP_MUST_USE fsp_status labels_assign(fsp_run *run, const char *const *texts, bool exact,
+                                      fsp_data *data);
 /* Gives the data its groups, numbered by the same rules. */
-FSP_MUST_USE fsp_status groups_assign(fsp_run *run, const char *const *texts, fsp_data *data);
+FSP_MUST_USE fsp_status groups_assign(fsp_run *run, const char *const *texts, bool exact,
+                                      fsp_data *data);
 
 /* Whether the name is in a list that ends with NULL, letter case aside. */
 bool name_among(const char *name, const char *const *list);
@@ -15,6 +18,8 @@ bool name_among(const char *name, const char *const *list);
 bool names_labels(const char *name);
 /* Whether it is a name such as id, sample_id or PatientID, or pandas's for a saved index. */
 bool names_ids(const char *name);
+/* Whether a header calls its column of the names of features or samples so. */
+bool csv_heads_names(const char *corner);
 
 /* Refuses text that is not UTF-8; `what` and `number` say where it stands. */
 FSP_MUST_USE fsp_status check_encoding(fsp_run *run, const char *text, const char *what,

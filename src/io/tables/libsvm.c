@@ -171,5 +171,5 @@ fsp_status libsvm_read(fsp_run *run, const table_request *request, fsp_data *dat
     data->summary = base ? "LIBSVM text with indices from 1" : "LIBSVM text with indices from 0";
     if (!request->schema)
         FSP_TRY(name_features(run, base, data));
-    return found.labelled ? labels_assign(run, labels, data) : FSP_OK;
+    return found.labelled ? labels_assign(run, labels, false, data) : FSP_OK;
 }

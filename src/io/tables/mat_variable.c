@@ -221,7 +221,7 @@ fsp_status mat_take_labels(fsp_run *run, const matvar_t *variable, fsp_data *dat
     const char **texts;
     TRY_SCRATCH(run, texts, data->rows);
     FSP_TRY(mat_take_texts(run, variable, texts));
-    return labels_assign(run, texts, data);
+    return labels_assign(run, texts, false, data);
 }
 
 fsp_status mat_take_groups(fsp_run *run, const matvar_t *variable, fsp_data *data)
@@ -232,5 +232,5 @@ fsp_status mat_take_groups(fsp_run *run, const matvar_t *variable, fsp_data *dat
     const char **texts;
     TRY_SCRATCH(run, texts, data->rows);
     FSP_TRY(mat_take_texts(run, variable, texts));
-    return groups_assign(run, texts, data);
+    return groups_assign(run, texts, false, data);
 }

@@ -195,3 +195,28 @@ fsp_status splitter_list(fsp_run *run, splitter *split, record source, cell **ce
         FSP_TRY(splitter_take(run, split, *cells + *count));
     return FSP_OK;
 }
+
+fsp_status csv_describe_line(fsp_run *run, splitter *split, record source, csv_line *line)
+{
+    cell *cells;
+    size_t count;
+    FSP_TRY(splitter_list(run, split, source, &cells, &count));
+    *line = (csv_line){source, cells, count, .misquoted = split->misquoted};
+    for (size_t j = 0; j < line->count; j++) {
+        double value;
+        if (line->cells[j].length) {
+            line->filled++;
+            line->numbers += is_number(cell_read(line->cells[j], &value));
+            line->extent = j + 1;
+        }
+    }
+    return FSP_OK;
+}
+
+fsp_status csv_refuse_quotes(fsp_run *run, size_t line)
+{
+    return run_fail(run, FSP_ERROR_DATA,
+                    "line %zu has a stray or unclosed quote; put a whole cell between quotes, and "
+                    "double those inside it",
+                    line);
+}

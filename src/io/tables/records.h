@@ -50,3 +50,22 @@ FSP_MUST_USE fsp_status splitter_take(fsp_run *run, splitter *split, cell *taken
 /* All cells of a record, in scratch. */
 FSP_MUST_USE fsp_status splitter_list(fsp_run *run, splitter *split, record source, cell **cells,
                                       size_t *count);
+
+/* A record with its cells. */
+typedef struct csv_line {
+    record source;
+    const cell *cells;
+    size_t count;
+    size_t filled, numbers; /* cells that are not empty, and those that are numbers */
+    size_t extent;          /* cells up to the last that is filled */
+    bool misquoted;
+} csv_line;
+
+static inline cell cell_at(const csv_line *line, size_t column)
+{
+    return column < line->count ? line->cells[column] : (cell){"", 0};
+}
+
+FSP_MUST_USE fsp_status csv_describe_line(fsp_run *run, splitter *split, record source,
+                                          csv_line *line);
+FSP_MUST_USE fsp_status csv_refuse_quotes(fsp_run *run, size_t line);

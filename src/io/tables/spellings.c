@@ -34,6 +34,17 @@ static fsp_status trim(fsp_run *run, const char *text, const char **result)
     return FSP_OK;
 }
 
+/* NFKC would make 10² into 102. Such characters go to a private plane, where it leaves them. */
+static utf8proc_int32_t shelter_raised(utf8proc_int32_t character, void *unused)
+{
+    (void)unused;
+    enum { PRIVATE_PLANE = 0xF0000, PLANE_SIZE = 0x10000 };
+    int type = utf8proc_get_property(character)->decomp_type;
+    bool raised = type == UTF8PROC_DECOMP_TYPE_SUPER || type == UTF8PROC_DECOMP_TYPE_SUB ||
+                  type == UTF8PROC_DECOMP_TYPE_CIRCLE;
+    return raised && character < PLANE_SIZE ? PRIVATE_PLANE + character : character;
+}
+
 fsp_status spelling_in_form(fsp_run *run, const char *text, text_form form, const char **result)
 {
     static const utf8proc_option_t options[] = {
@@ -44,8 +55,9 @@ fsp_status spelling_in_form(fsp_run *run, const char *text, text_form form, cons
         return trim(run, text, result);
     utf8proc_uint8_t *mapped;
     utf8proc_ssize_t length =
-        utf8proc_map((const utf8proc_uint8_t *)text, 0, &mapped,
-                     UTF8PROC_NULLTERM | UTF8PROC_STABLE | UTF8PROC_COMPOSE | options[form]);
+        utf8proc_map_custom((const utf8proc_uint8_t *)text, 0, &mapped,
+                            UTF8PROC_NULLTERM | UTF8PROC_STABLE | UTF8PROC_COMPOSE | options[form],
+                            form == FORM_SHOWN ? NULL : shelter_raised, NULL);
     if (length == UTF8PROC_ERROR_INVALIDUTF8)
         return FSP_OK; /* it equals nothing but itself */
     FSP_TRY(arena_adopt(run, &run->scratch, mapped, free));

@@ -8,7 +8,7 @@ bool is_utf8(const char *text);
 
 typedef enum text_form {
     FORM_SHOWN,    /* NFC, which looks as the text did */
-    FORM_COMPARED, /* NFKC, without invisible characters */
+    FORM_COMPARED, /* NFKC, without invisible characters; raised and lowered ones stay apart */
     FORM_CASELESS
 } text_form;
 
