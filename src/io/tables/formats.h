@@ -19,6 +19,9 @@ typedef struct declared_layout {
     bool header, samples_in_columns;
     const char *const *categories, *const *texts; /* names of columns; each list ends with NULL */
     const char *label; /* the column that holds the labels unless the user names another */
+    const char *label_reason; /* why, unless its name or the file says so */
+    const char *weight;       /* likewise, the column of the rows' weights */
+    const char *worksheet;    /* the one that was read, if the user did not name it */
     const char *sheet; /* its own sample sheet, as CSV with a header and the samples' names first */
     size_t lines_before; /* in the file; messages count them too */
 } declared_layout;

@@ -5,6 +5,7 @@
 #include "data/resize.h"
 #include "data/values.h"
 #include "io/tables/formats.h"
+#include "io/tables/formats/unwrap.h"
 #include "io/tables/label_file.h"
 #include "io/tables/source.h"
 #include "io/tables/spellings.h"
@@ -196,6 +197,7 @@ static fsp_status open_table(fsp_run *run, loading *job)
     if (request->tenx)
         request->path = request->tenx->matrix;
     FSP_TRY(source_open(run, request));
+    FSP_TRY(unwrap_text(run, request));
     job->read = reader_of(request);
     job->is_mat = job->read == mat_read;
     return check_samples(run, request, job->read);
