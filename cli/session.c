@@ -102,6 +102,7 @@ static fsp_status load_labelled(session *work, const char *path, const char *lab
     options.labels = labels;
     options.detect = detect;
     options.missing = work->takes_missing;
+    options.reused = work->reuses_options;
     if (work->without_embedder)
         options.embedder = "none";
     TRY(fsp_data_load(work->context, path, &options, data));
@@ -117,6 +118,7 @@ fsp_status session_load(session *work, const char *path, fsp_detection detect, f
 fsp_status session_load_test(session *work)
 {
     fsp_detection alike = fsp_data_face(work->data, 0).width ? FSP_DETECT_ALWAYS : FSP_DETECT_NEVER;
+    work->reuses_options = true;
     return load_labelled(work, work->given.test, work->given.test_labels, alike, &work->test);
 }
 

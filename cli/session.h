@@ -13,6 +13,7 @@ struct session {
     fsp_spec **specs;
     size_t spec_count;
     bool takes_missing;    /* whether labelled data may have missing values */
+    bool reuses_options;   /* they were chosen for other data, and not all need apply */
     bool without_embedder; /* whether no pipeline has a use for one */
     fsp_data *data, *test, *transformed;
     fsp_model *model;

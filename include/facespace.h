@@ -152,6 +152,9 @@ typedef struct fsp_load_options {
     const char *worksheet; /* of a workbook, by name or number */
     bool exact_labels;     /* labels and groups that differ in any way are different */
     bool labelled_only;    /* leave out the samples that have no label */
+    /* An option that cannot apply to the input is an error, unless the options were chosen for
+     * another input, as those of training data are for its test data. */
+    bool reused;
     uint64_t reserved[22];
 } fsp_load_options;
 

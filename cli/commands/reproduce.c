@@ -132,7 +132,9 @@ static fsp_status reproduce(session *work, const fsp_experiment *experiment)
     if (given->operands.count < 2)
         return fail(FSP_ERROR_USAGE, "the data is missing: facespace reproduce %s DATA",
                     given->operands.items[0]);
-    take_data_options(given, fsp_experiment_load_options(experiment));
+    fsp_load_options loading = fsp_experiment_load_options(experiment);
+    take_data_options(given, loading);
+    work->reuses_options = loading.exclude_count || loading.shape_width || loading.label;
     work->takes_missing = true; /* a cell that does not start with impute refuses them itself */
     TRY(session_load(work, given->operands.items[1], FSP_DETECT_DEFAULT, &work->data));
 

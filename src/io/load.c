@@ -2,6 +2,7 @@
 #include "io/load.h"
 
 #include "base/text.h"
+#include "io/applicable.h"
 #include "io/folders/image_rows.h"
 #include "io/pattern.h"
 #include "io/tables/labels.h"
@@ -13,10 +14,10 @@
 #include <strings.h>
 #include <sys/stat.h>
 
-typedef enum input_kind { INPUT_FOLDER, INPUT_IMAGE, INPUT_TABLE } input_kind;
+typedef enum path_kind { PATH_FOLDER, PATH_IMAGE, PATH_TABLE } path_kind;
 
 /* A pipe can be read only once, so it is taken for a table unseen. */
-static fsp_status kind_of(fsp_run *run, const char *path, input_kind *kind)
+static fsp_status kind_of(fsp_run *run, const char *path, path_kind *kind)
 {
     struct stat facts;
     if (stat(path, &facts) != 0)
@@ -25,7 +26,7 @@ static fsp_status kind_of(fsp_run *run, const char *path, input_kind *kind)
     if (S_ISREG(facts.st_mode))
         FSP_TRY(run_locate(run, image_recognise(run, path, &is_image), path));
     bool is_folder = S_ISDIR(facts.st_mode) && !tenx_is_folder(path);
-    *kind = is_folder ? INPUT_FOLDER : is_image ? INPUT_IMAGE : INPUT_TABLE;
+    *kind = is_folder ? PATH_FOLDER : is_image ? PATH_IMAGE : PATH_TABLE;
     return FSP_OK;
 }
 
@@ -37,27 +38,18 @@ static fsp_status finish(fsp_run *run, fsp_status status, const char *path, fsp_
 }
 
 static fsp_status read_labelled(fsp_run *run, const char *path, const fsp_load_options *options,
-                                input_kind kind, photo_reader reader, fsp_data *data)
+                                path_kind kind, photo_reader reader, fsp_data *data)
 {
     path_list list = {0};
-    if (kind == INPUT_TABLE)
-        FSP_TRY(path_list_recognise(run, path, &list));
-    if ((kind == INPUT_FOLDER || list.first_line) && options->group)
-        return run_fail(
-            run, FSP_ERROR_USAGE,
-            "--group names a column of a table; for a folder of images, give --group-pattern");
-    if (kind == INPUT_FOLDER && (options->labels || options->samples))
-        return run_fail(run, FSP_ERROR_USAGE,
-                        "--labels and --samples are for tables, not for a folder of images");
-    if (kind == INPUT_TABLE && options->label_pattern)
-        return run_fail(
-            run, FSP_ERROR_USAGE,
-            "--label-pattern reads the names of image files; for a table, give --label");
-    if (kind == INPUT_FOLDER)
+    if (kind == PATH_TABLE)
+        FSP_TRY(path_list_recognise(run, path, options->encoding, &list));
+    if (kind == PATH_FOLDER || list.first_line)
+        FSP_TRY(check_applicable(run, options, list.first_line ? INPUT_PATH_LIST : INPUT_FOLDER));
+    if (kind == PATH_FOLDER)
         return folder_load(run, path, options, reader, data);
     if (list.first_line)
         return path_list_load(run, &list, options, reader, data);
-    if (kind == INPUT_TABLE)
+    if (kind == PATH_TABLE)
         return run_locate(run, table_load(run, path, options, NULL, data), path);
     return run_fail(run, FSP_ERROR_DATA,
                     "%s: this is one image; give a folder with a subfolder of images per person, "
@@ -107,10 +99,10 @@ static fsp_status load_grouped(fsp_run *run, const char *path, const fsp_load_op
     name_pattern pattern = {0};
     if (options->group_pattern)
         FSP_TRY(pattern_compile(run, "--group-pattern", options->group_pattern, &pattern));
-    input_kind kind;
+    path_kind kind;
     FSP_TRY(kind_of(run, path, &kind));
     FSP_TRY(read_labelled(run, path, options, kind, reader, *data));
-    const char *folder = kind == INPUT_FOLDER ? path : NULL;
+    const char *folder = kind == PATH_FOLDER ? path : NULL;
     if (pattern.compiled)
         FSP_TRY(run_locate(run, group_by_names(run, &pattern, folder, *data), path));
     return (*data)->groups ? summarise_groups(run, *data) : FSP_OK;
@@ -127,7 +119,8 @@ static fsp_status read_photo_list(fsp_run *run, const fsp_photo *photos, size_t 
                                   fsp_data **data)
 {
     FSP_TRY(data_create(run, data));
-    if (options->group || options->group_pattern || options->labels || options->label_pattern)
+    FSP_TRY(check_applicable(run, options, INPUT_PHOTOS));
+    if (options->group_pattern || options->label_pattern)
         return run_fail(run, FSP_ERROR_USAGE,
                         "these photos bring their own labels, and cannot be given groups");
     return photo_list_load(run, photos, count, options, reader, *data);
@@ -152,13 +145,13 @@ static bool has_video_ending(const char *path)
     return false;
 }
 
-static fsp_status kind_of_photo(fsp_run *run, const fsp_photo *photo, input_kind *kind)
+static fsp_status kind_of_photo(fsp_run *run, const fsp_photo *photo, path_kind *kind)
 {
-    *kind = INPUT_IMAGE;
+    *kind = PATH_IMAGE;
     if (photo->bytes)
         return FSP_OK;
     FSP_TRY(kind_of(run, photo->path, kind));
-    if (*kind == INPUT_TABLE && has_video_ending(photo->path))
+    if (*kind == PATH_TABLE && has_video_ending(photo->path))
         return run_fail(run, FSP_ERROR_DATA,
                         "%s: this is a video; pipe its frames in: ffmpeg -i VIDEO -f image2pipe "
                         "-c:v ppm - | facespace predict MODEL -",
@@ -175,9 +168,9 @@ static fsp_status list_probe(fsp_run *run, const data_schema *schema, const fsp_
                              size_t index, file_listing *listing)
 {
     const char *path = name_of(&photos[index]);
-    input_kind kind;
+    path_kind kind;
     FSP_TRY(kind_of_photo(run, &photos[index], &kind));
-    if (kind == INPUT_TABLE)
+    if (kind == PATH_TABLE)
         return run_fail(run, FSP_ERROR_DATA, "%s: this is not an image; give images and folders%s",
                         path, schema ? ", or one table alone" : "");
     if (schema && !schema->input.width)
@@ -185,7 +178,7 @@ static fsp_status list_probe(fsp_run *run, const data_schema *schema, const fsp_
                         "%s: the model was trained on a table of %zu columns, not on images; give "
                         "it a table, or train it with --shape if the rows are images",
                         path, schema->input.features);
-    if (kind == INPUT_IMAGE)
+    if (kind == PATH_IMAGE)
         return listing_add_photo(run, listing, photos, index);
     return listing_add_folder(run, listing, path);
 }
@@ -197,13 +190,15 @@ static fsp_status load_probes(fsp_run *run, const data_schema *schema, const fsp
     FSP_TRY(data_create(run, data));
     if (count == 0)
         return run_fail(run, FSP_ERROR_USAGE, "no input; give images, folders or a table");
-    input_kind kind;
+    path_kind kind;
     FSP_TRY(kind_of_photo(run, photos, &kind));
-    if (schema && count == 1 && kind == INPUT_TABLE)
+    if (schema && count == 1 && kind == PATH_TABLE)
         return table_load_probes(run, photos->path, options, schema, batches, *data);
 
+    if (kind != PATH_TABLE) /* which list_probe refuses */
+        FSP_TRY(check_applicable(run, options, INPUT_PHOTOS));
     file_listing listing = {.options = options,
-                            .tolerant = reader.tolerant && (count > 1 || kind == INPUT_FOLDER),
+                            .tolerant = reader.tolerant && (count > 1 || kind == PATH_FOLDER),
                             .batches = batches};
     for (size_t i = 0; i < count; i++)
         FSP_TRY(list_probe(run, schema, photos, i, &listing));
@@ -240,6 +235,7 @@ fsp_status load_each_photo(fsp_run *run, const fsp_photo *photos, const size_t *
 {
     if (options->exclude_count)
         return run_fail(run, FSP_ERROR_USAGE, "these photos cannot be excluded");
+    FSP_TRY(check_applicable(run, options, INPUT_PHOTOS));
     file_listing listing = {.options = options, .tolerant = true, .all_named = true};
     for (size_t i = 0; i < count; i++)
         FSP_TRY(listing_add_photo(run, &listing, photos, chosen[i]));

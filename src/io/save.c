@@ -7,6 +7,7 @@
 #include "base/text.h"
 #include "data/npz_writer.h"
 #include "data/values.h"
+#include "io/tables/cell.h"
 
 #include <csv.h>
 #include <math.h>
@@ -98,28 +99,21 @@ static fsp_status write_npz(fsp_run *run, const fsp_data *data, output_file *out
     return npz_finish(run, writer);
 }
 
-static bool is_number(const char *text)
+static bool is_plain_number(const char *text)
 {
     const char *end;
     real_parse(text, &end);
     return end != text && !*end && !text[strspn(text, "+-.0123456789eE")];
 }
 
-/* A lone sign, as in the labels + and -, is plain text to a spreadsheet. */
-static bool starts_formula(const char *text)
-{
-    text += strspn(text, " \t\r\n");
-    return *text && strchr("=+-@", text[0]) && text[1];
-}
-
 static fsp_status write_name(fsp_run *run, FILE *stream, const char *before, const char *name)
 {
     fputs(before, stream);
-    if (is_number(name)) {
+    if (is_plain_number(name)) {
         fputs(name, stream);
         return FSP_OK;
     }
-    if (starts_formula(name))
+    if (needs_guard(cell_of(name)))
         TRY_TEXT(run, name, "'%s", name);
     csv_fwrite(stream, name, strlen(name));
     return FSP_OK;
@@ -180,13 +174,34 @@ static fsp_status format_rows(fsp_run *run, void *shared, size_t begin, size_t e
     return FSP_OK;
 }
 
+/* A formatted row, with each category's code replaced by the name of its level. */
+static fsp_status write_levels(fsp_run *run, const fsp_data *rows, const char *line, FILE *stream)
+{
+    for (size_t j = 0; j < rows->features; j++) {
+        const char *before = j || rows->row_names ? "," : "", *value = line + 1, *end;
+        line = strchrnul(value, ',');
+        double code = real_parse(value, &end);
+        if (end == line && code >= 0 && code < (double)rows->categories[j].count)
+            FSP_TRY(write_name(run, stream, before, rows->categories[j].names[(size_t)code]));
+        else if (rows->categories[j].count)
+            fprintf(stream, "%sNA", before);
+        else
+            fprintf(stream, "%s%.*s", before, (int)(line - value), value);
+    }
+    return FSP_OK;
+}
+
 static fsp_status write_rows(fsp_run *run, const formatted_rows *job, FILE *stream)
 {
     const fsp_data *rows = &job->rows;
     for (size_t i = 0; i < rows->rows; i++) {
         if (rows->row_names)
             FSP_TRY(write_name(run, stream, "", rows->row_names[i]));
-        fputs(job->lines + i * job->line_size + !rows->row_names, stream);
+        const char *line = job->lines + i * job->line_size;
+        if (rows->categories)
+            FSP_TRY(write_levels(run, rows, line, stream));
+        else
+            fputs(line + !rows->row_names, stream);
         if (rows->labels)
             FSP_TRY(write_name(run, stream, ",", rows->class_names[rows->labels[i]]));
         fputc('\n', stream);
@@ -215,11 +230,24 @@ static fsp_status write_csv(fsp_run *run, const fsp_data *data, const output_fil
     return FSP_OK;
 }
 
+static fsp_status refuse_categories(fsp_run *run, const fsp_data *data)
+{
+    for (size_t j = 0; data->categories && j < data->features; j++)
+        if (data->categories[j].count)
+            return run_fail(run, FSP_ERROR_USAGE,
+                            "feature %zu is a category, and an array cannot hold the names of its "
+                            "levels; end the name with .csv",
+                            j + 1);
+    return FSP_OK;
+}
+
 fsp_status data_save(fsp_run *run, const fsp_data *data, const char *path)
 {
     output_access readers = data->personal ? OUTPUT_PRIVATE
                             : data->width  ? OUTPUT_OWNER_ONLY
                                            : OUTPUT_SHARED;
+    if (path_ends_in(path, ".npz") || path_ends_in(path, ".npy"))
+        FSP_TRY(refuse_categories(run, data));
     output_file *output;
     FSP_TRY(output_open(run, path, readers, &output));
     if (path_ends_in(path, ".npz"))

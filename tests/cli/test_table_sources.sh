@@ -17,6 +17,44 @@ json '.results[0].accuracy.mean == 0'
 refuses 2 "give --test" evaluate pets.csv --test-labels labels.txt
 refuses 1 "empty" evaluate <(true)
 
+# Members of a gzip file follow each other, and only zeros may follow them.
+{ head -21 pets.csv | gzip && tail -20 pets.csv | gzip && head -c 99 /dev/zero; } >members.gz
+exits 0 train members.gz -p lda -o model.fsp
+holds err "40 rows"
+{ head -21 pets.csv | gzip && tail -20 pets.csv; } >half.gz
+refuses 1 "not compressed" evaluate half.gz
+TMPDIR=$PWD/absent refuses 1 "TMPDIR" evaluate <(cat pets.csv)
+
+write_table café thé >drinks.csv
+for encoding in windows-1252 macintosh UTF-16BE; do
+    iconv -t $encoding drinks.csv | gzip >encoded.gz
+    cut -d, -f4 drinks.csv | iconv -t $encoding >encoded.txt
+    exits 0 evaluate encoded.gz --encoding $encoding -p knn --confusion
+    holds out café
+    exits 0 evaluate <(iconv -t $encoding values.csv) --labels encoded.txt --encoding $encoding -p knn --confusion
+    holds out café
+done
+refuses 1 "--encoding" evaluate <(iconv -t latin1 drinks.csv)
+refuses 1 "damaged at byte" evaluate drinks.csv --encoding ascii
+refuses 2 "no encoding 'runes'" evaluate drinks.csv --encoding runes
+draw_faces faces 2 3 >/dev/null
+printf '%s,Zoë\n' faces/*1/* | cat - <(printf '%s,Bo\n' faces/*2/*) | iconv -t latin1 >list.csv
+refuses 1 "--encoding" train list.csv -p knn -o faces.fsp
+exits 0 train list.csv --encoding latin1 -p knn -o faces.fsp
+exits 0 predict faces.fsp faces
+holds out Zoë
+
+# An option that cannot apply is an error, but the test data need not have a use for each.
+exits 0 select pets.csv -p 'fisher_score(k=3)' -o pets.npz
+refuses 2 "--exclude does not apply to a text table" evaluate pets.csv --exclude noise
+refuses 2 "--worksheet does not apply" evaluate pets.csv --worksheet 2
+refuses 2 "--header does not apply" evaluate pets.npz --header no
+refuses 2 "--encoding does not apply" predict model.fsp pets.npz --encoding latin1
+refuses 2 "--ignore does not apply to a folder" evaluate faces --ignore 1
+refuses 2 "--shape does not apply to a list" evaluate list.csv --shape 4x4
+refuses 2 "--label does not apply to photos" predict faces.fsp faces --label 1
+exits 0 evaluate pets.csv --encoding latin1 --test pets.npz -p knn
+
 cat >mine.json <<'END'
 {"title": "Pets", "split": "holdout:10", "columns": [{"name": "Tree", "pipeline": "tree"}],
  "rows": [{"name": "Filled", "pipeline": "impute"}]}

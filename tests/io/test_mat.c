@@ -1,9 +1,11 @@
+#include "support/files.h"
 #include "tables.h"
 
 #include <math.h>
 #include <matio.h>
 #include <sys/stat.h>
 #include <unistd.h>
+#include <zlib.h>
 
 static const double by_rows[] = {1, 2, 3, 4, 5, 6}, by_columns[] = {1, 3, 5, 2, 4, 6};
 static const double numbers[] = {10, 2, 10};
@@ -215,6 +217,32 @@ TEST(a_file_cut_anywhere_is_refused)
     }
 }
 
+TEST(zeros_pad_labels_as_spaces_do)
+{
+    const char *path = SAVED(SAMPLES, array("who", MAT_C_CHAR, MAT_T_UINT8, 3, 3, "sss111\00001"));
+    fsp_data *data = loaded(path, DEFAULTS, NULL);
+    assert_string_equal(label_at(data, 0), "s1");
+    assert_string_equal(label_at(data, 1), "s10");
+    assert_string_equal(label_at(data, 2), "s11");
+}
+
+TEST(every_version_is_read_from_gzip)
+{
+    const enum mat_ft versions[] = {MAT_FT_MAT4, MAT_FT_MAT5, MAT_FT_MAT73};
+    assert_int_equal(setenv("TMPDIR", temporary_path(""), 1), 0);
+    for (size_t v = 0; v < COUNT_OF(versions); v++) {
+        size_t size;
+        const char *content =
+            file_content(save(versions[v], false, (matvar_t *[]){SAMPLES, LABELS, NULL}), &size);
+        gzFile packed = gzopen(temporary_path("packed"), "wb");
+        gzwrite(packed, content, (unsigned)size);
+        gzclose(packed);
+        assert_is_the_sample(loaded(temporary_path("packed"), DEFAULTS, NULL));
+        assert_int_equal(temporary_file_count(), 2); /* the unpacked copy is gone */
+    }
+    unsetenv("TMPDIR");
+}
+
 TEST(images_are_stored_by_columns)
 {
     const double pixels[] = {1, 4, 2, 5, 3, 6, 9, 9, 9, 9, 9, 9};
@@ -262,7 +290,9 @@ TEST(public_data_sets)
 
 RUN_TESTS(TEST_CASE(any_names_classes_and_orientation),
           TEST_CASE(groups_are_neither_labels_nor_samples), TEST_CASE(sparse_values),
-          TEST_CASE(text_labels), TEST_CASE(doubt_and_missing_values_are_refused),
+          TEST_CASE(text_labels), TEST_CASE(zeros_pad_labels_as_spaces_do),
+          TEST_CASE(every_version_is_read_from_gzip),
+          TEST_CASE(doubt_and_missing_values_are_refused),
           TEST_CASE(a_file_cut_anywhere_is_refused), TEST_CASE(images_are_stored_by_columns),
           TEST_CASE(every_form_in_versions_5_and_7_3), TEST_CASE(version_7_3_without_known_classes),
           TEST_CASE(declared_sizes_past_a_limit_are_refused),

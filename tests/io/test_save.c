@@ -1,6 +1,8 @@
 #include "data/npy.h"
 #include "support/files.h"
 
+#include <math.h>
+
 static char *saved(const fsp_data *data, const char *name, size_t *size)
 {
     assert_ok(fsp_data_save(test_context(), data, temporary_path(name)));
@@ -22,6 +24,36 @@ TEST(names_are_quoted_and_stay_text)
                         "\"a,\"\"b\"\"\",1,0.1,-1\n"
                         "\"' @c\",-2.5,300,\"'-1+A1\"\n"
                         "\"d\ne\",0,1e-20,\"+\"\n");
+}
+
+TEST(what_is_written_is_read_back_unchanged)
+{
+    const char *names[] = {"'+ve", "'tis", "+ve", "-ve"};
+    fsp_table table = {.rows = 4,
+                       .features = 1,
+                       .reals = (double[]){1.5, 7, 2, 3},
+                       .labels = (int32_t[]){0, 1, 2, 3},
+                       .classes = 4,
+                       .class_names = names,
+                       .feature_names = (const char *[]){"=A1"}};
+    assert_contains(saved(table_data(table), "out.csv", NULL), "\"'+ve\"");
+    fsp_data *data;
+    assert_ok(fsp_data_load(test_context(), temporary_path("out.csv"), NULL, &data));
+    assert_string_equal(keep_data(data)->feature_names[0], "=A1");
+    for (size_t i = 0; i < COUNT_OF(names); i++)
+        assert_string_equal(data->class_names[data->labels[i]], names[i]);
+}
+
+TEST(categories_are_written_by_name)
+{
+    fsp_data data = {.rows = 3,
+                     .features = 2,
+                     .reals = (double[]){1, 0, 0, 2.5, NAN, NAN},
+                     .categories = (fsp_levels[]){{2, (const char *[]){"a,b", "+ve"}}, {0}}};
+    assert_string_equal(saved(&data, "out.csv", NULL),
+                        "\"f0\",\"f1\"\n\"'+ve\",0\n\"a,b\",2.5\nNA,NA\n");
+    assert_fails(fsp_data_save(test_context(), &data, temporary_path("out.npy")), FSP_ERROR_USAGE,
+                 "end the name with .csv");
 }
 
 TEST(numbers_read_back_exactly_across_batches)
@@ -97,5 +129,7 @@ TEST(sparse_data_too_large_to_be_dense_is_saved_as_npz_alone)
 RUN_TESTS(TEST_CASE(every_form_gives_the_same_text_and_the_same_reals),
           TEST_CASE(sparse_data_too_large_to_be_dense_is_saved_as_npz_alone),
           TEST_CASE(names_are_quoted_and_stay_text),
+          TEST_CASE(what_is_written_is_read_back_unchanged),
+          TEST_CASE(categories_are_written_by_name),
           TEST_CASE(numbers_read_back_exactly_across_batches),
           TEST_CASE(npy_holds_the_values_alone), TEST_CASE(a_failed_save_leaves_the_old_file))

@@ -35,13 +35,13 @@ static void assert_cuts_are_refused(const char *path, off_t shortest, const char
 
 TEST(gzip_is_unpacked_whole_and_within_a_limit)
 {
-    const char *path = temporary_path("packed"), *unpacked;
+    const char *path = temporary_path("packed");
     gzFile file = gzopen(path, "wb");
     gzputs(file, clean);
     gzclose(file);
     assert_is_the_sample(path);
-    assert_fails(run_end(test_run(), stream_copy(test_run(), path, 10, &unpacked)), FSP_ERROR_DATA,
-                 "limit of 10 bytes");
+    assert_fails(run_end(test_run(), stream_copy(test_run(), &(table_request){.path = path}, 10)),
+                 FSP_ERROR_DATA, "limit of 10 bytes");
     assert_cuts_are_refused(path, 2, "truncated");
 }
 

@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "io/tables/labels.h"
 #include "io/tables/records.h"
+#include "io/tables/source.h"
 #include "io/tables/spellings.h"
 
 #include <errno.h>
@@ -20,18 +21,21 @@ static size_t regular_size(const char *path)
     return stat(path, &facts) == 0 && S_ISREG(facts.st_mode) ? (size_t)facts.st_size : 0;
 }
 
-static fsp_status open_records(fsp_run *run, const char *path, size_t size, record_cursor *cursor)
+static fsp_status open_records(fsp_run *run, const path_list *list, size_t size,
+                               record_cursor *cursor)
 {
     char *content;
     TRY_SCRATCH(run, content, size);
-    FILE *file = fopen(path, "rbe");
+    FILE *file = fopen(list->path, "rbe");
     if (!file)
         return run_fail(run, FSP_ERROR_FILE, "%s", strerror(errno));
     size_t got = fread(content, 1, size, file);
     fclose(file);
     if (got < size)
         return run_fail(run, FSP_ERROR_FILE, "cannot read all of it");
-    return records_begin(run, content, size, cursor);
+    table_request text = {.content = content, .size = size};
+    FSP_TRY(source_decode(run, list->encoding, size < regular_size(list->path), &text));
+    return records_begin(run, text.content, text.size, cursor);
 }
 
 /* A record's cells up to the last that is not empty; none if its quotes are wrong. In scratch. */
@@ -95,19 +99,21 @@ static fsp_status try_record(fsp_run *run, record line, path_list *list)
         if (column < cells.count)
             FSP_TRY(is_table_row(run, list, &cells, column, &is_table));
         if (!is_table)
-            *list = (path_list){list->path, *separator, cells.count, column, line.line};
+            *list =
+                (path_list){list->path, list->encoding, *separator, cells.count, column, line.line};
     }
     return FSP_OK;
 }
 
-fsp_status path_list_recognise(fsp_run *run, const char *path, path_list *list)
+fsp_status path_list_recognise(fsp_run *run, const char *path, const char *encoding,
+                               path_list *list)
 {
-    *list = (path_list){.path = path};
+    *list = (path_list){.path = path, .encoding = encoding};
     size_t size = regular_size(path);
     if (size == 0)
         return FSP_OK;
     record_cursor cursor;
-    fsp_status status = open_records(run, path, min_size(size, HEAD_BYTES), &cursor);
+    fsp_status status = open_records(run, list, min_size(size, HEAD_BYTES), &cursor);
     if (status != FSP_OK)
         return status == FSP_ERROR_MEMORY ? status : FSP_OK;
     record line;
@@ -120,7 +126,8 @@ fsp_status path_list_recognise(fsp_run *run, const char *path, path_list *list)
 static fsp_status check_entry(fsp_run *run, const char *path, const char *label)
 {
     if (!is_utf8(label))
-        return run_fail(run, FSP_ERROR_DATA, "the label is not UTF-8; save the list as UTF-8");
+        return run_fail(run, FSP_ERROR_DATA,
+                        "the label is not UTF-8; give --encoding, or save the list as UTF-8");
     struct stat facts;
     if (stat(path, &facts) != 0)
         return run_fail(run, FSP_ERROR_FILE, "cannot read it: %s", strerror(errno));
@@ -213,7 +220,7 @@ fsp_status path_list_read(fsp_run *run, const path_list *list, file_listing *lis
         return run_fail(run, FSP_ERROR_DATA, "a list of images may have at most 1 GiB");
     record_cursor cursor;
     splitter *split;
-    FSP_TRY(open_records(run, list->path, size, &cursor));
+    FSP_TRY(open_records(run, list, size, &cursor));
     FSP_TRY(splitter_create(run, list->separator, &split));
     path_list headed = *list;
     size_t label_column;

@@ -41,6 +41,17 @@ static inline bool is_number(cell_kind kind)
     return kind >= CELL_WHOLE;
 }
 
+/* Whether the text is written after an apostrophe, lest a spreadsheet take it for a formula. A lone
+ * sign, as in the labels + and -, is plain text there. Text that looks guarded is guarded again, so
+ * that reading can always drop one apostrophe. */
+static inline bool needs_guard(cell text)
+{
+    size_t start = 0;
+    while (start < text.length && strchr("' \t\r\n", text.text[start]))
+        start++;
+    return start + 1 < text.length && strchr("=+-@", text.text[start]);
+}
+
 bool cells_equal(cell a, cell b);
 
 /* A cell as a string, cut between characters if it is long. */

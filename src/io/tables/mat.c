@@ -1,4 +1,5 @@
 /* MATLAB files, on libmatio. */
+#include "base/memory.h"
 #include "io/tables/hdf5_guard.h"
 #include "io/tables/labels.h"
 #include "io/tables/variables.h"
@@ -9,10 +10,37 @@
 
 enum { HEADER_SIZE = 128, TAG_SIZE = 8 };
 
+/* Version 4 has no signature, but a variable starts with its type as decimal digits, its sizes,
+ * whether it is complex, and the length of the name that follows. */
+static bool starts_as_version_4(const table_request *request)
+{
+    enum {
+        TYPE,
+        ROWS,
+        COLUMNS,
+        IS_COMPLEX,
+        NAME_SIZE,
+        FIELDS,
+        LAST_TYPE = 1052,
+        LONGEST_NAME = 64
+    };
+    uint32_t header[FIELDS];
+    if (request->size < sizeof header)
+        return false;
+    memcpy(header, request->content, sizeof header);
+    if (header[NAME_SIZE] > LONGEST_NAME)
+        for (size_t i = 0; i < FIELDS; i++)
+            header[i] = __builtin_bswap32(header[i]);
+    size_t name_size = header[NAME_SIZE];
+    return header[TYPE] <= LAST_TYPE && header[IS_COMPLEX] <= 1 && name_size > 1 &&
+           name_size <= min_size(LONGEST_NAME, request->size - sizeof header) &&
+           strnlen(request->content + sizeof header, name_size) == name_size - 1;
+}
+
 bool mat_recognises(const table_request *request)
 {
     const char *ending = strrchr(request->path, '.');
-    return (ending && strcasecmp(ending, ".mat") == 0) ||
+    return (ending && strcasecmp(ending, ".mat") == 0) || starts_as_version_4(request) ||
            (request->size >= HEADER_SIZE && memcmp(request->content, "MATLAB ", 7) == 0 &&
             memchr(request->content, '\0', HEADER_SIZE));
 }
@@ -156,6 +184,11 @@ static fsp_status open_mat(fsp_run *run, const table_request *request, variable_
 
 static fsp_status read_contents(fsp_run *run, void *handle, matvar_t *variable)
 {
+    /* libmatio takes the memory unasked, and a small file may unpack to a huge matrix. */
+    double bytes = (double)Mat_SizeOfClass((int)variable->class_type);
+    for (int d = 0; d < variable->rank; d++)
+        bytes *= (double)variable->dims[d];
+    FSP_TRY(memory_check(run, bytes, "save fewer rows or features"));
     return check_complaints(run, Mat_VarReadDataAll(handle, variable) != 0);
 }
 

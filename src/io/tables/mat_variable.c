@@ -151,7 +151,8 @@ static fsp_status texts_of_numbers(fsp_run *run, const matvar_t *variable, const
 }
 
 /* A matrix of characters as bytes of UTF-8, column by column. */
-static fsp_status characters_of(fsp_run *run, const matvar_t *variable, char **characters)
+static fsp_status characters_of(fsp_run *run, const matvar_t *variable, char **characters,
+                                char **end)
 {
     size_t size = variable->nbytes;
     if (!variable->data)
@@ -159,6 +160,7 @@ static fsp_status characters_of(fsp_run *run, const matvar_t *variable, char **c
     TRY_SCRATCH_ZEROS(run, *characters, 2 * size + 1);
     if (variable->data_size == 1) {
         memcpy(*characters, variable->data, size);
+        *end = *characters + size;
         return FSP_OK;
     }
     iconv_t converter = iconv_open("UTF-8", variable->data_size == 4 ? "UTF-32" : "UTF-16");
@@ -168,21 +170,22 @@ static fsp_status characters_of(fsp_run *run, const matvar_t *variable, char **c
     size_t room = 2 * size;
     iconv(converter, &source, &size, &target, &room);
     iconv_close(converter);
+    *end = target;
     return size == 0 ? FSP_OK : damaged(run);
 }
 
-/* A string per row, without the spaces that pad it. */
+/* A string per row, without the spaces or zeros that pad it. */
 static fsp_status texts_of_characters(fsp_run *run, const matvar_t *variable, const char **texts)
 {
     size_t rows = variable->dims[0], room = 4 * variable->dims[1] + 1;
-    char *next, *strings;
-    FSP_TRY(characters_of(run, variable, &next));
+    char *next, *end, *strings;
+    FSP_TRY(characters_of(run, variable, &next, &end));
     if (variable->dims[1] > variable->nbytes / rows)
         return damaged(run);
     TRY_SCRATCH_ZEROS(run, strings, rows * room);
     size_t *lengths;
     TRY_SCRATCH_ZEROS(run, lengths, rows);
-    for (size_t i = 0; *next; i = (i + 1) % rows) {
+    for (size_t i = 0; next < end; i = (i + 1) % rows) {
         size_t length = 1;
         while ((next[length] & 0xC0) == 0x80)
             length++;
@@ -193,7 +196,7 @@ static fsp_status texts_of_characters(fsp_run *run, const matvar_t *variable, co
     }
     for (size_t i = 0; i < rows; i++) {
         char *string = strings + i * room;
-        for (size_t length = lengths[i]; length && string[length - 1] == ' '; length--)
+        for (size_t length = strlen(string); length && string[length - 1] == ' '; length--)
             string[length - 1] = '\0';
         texts[i] = string;
     }

@@ -158,6 +158,8 @@ static fsp_status unquote(fsp_run *run, splitter *split, cell *quoted)
         csv_set_opts(parser, CSV_STRICT | CSV_STRICT_FINI);
     }
     *quoted = trimmed(start, split->unquoted + split->used);
+    if (needs_guard(*quoted) && *quoted->text == '\'')
+        *quoted = trimmed(quoted->text + 1, quoted->text + quoted->length);
     return FSP_OK;
 }
 

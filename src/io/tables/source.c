@@ -1,5 +1,6 @@
 #include "io/tables/source.h"
 
+#include "base/memory.h"
 #include "io/tables/cell.h"
 #include "io/tables/stream.h"
 
@@ -47,30 +48,46 @@ static fsp_status map_unpacked(fsp_run *run, table_request *request)
     if (S_ISREG(facts.st_mode)) {
         arena mark = run->scratch;
         FSP_TRY(map_file(run, request));
-        if (!starts_with(request, "\x1F\x8B"))
+        if (!is_gzip(request))
             return FSP_OK;
         arena_rewind(&run->scratch, mark);
     }
     struct rlimit memory = {RLIM_INFINITY, RLIM_INFINITY}; /* a larger copy could not be mapped */
     getrlimit(RLIMIT_AS, &memory);
-    FSP_TRY(stream_copy(run, request->path, min_size(LIMIT_UNPACKED_BYTES, memory.rlim_cur),
-                        &request->path));
+    FSP_TRY(stream_copy(run, request, min_size(LIMIT_UNPACKED_BYTES, memory.rlim_cur)));
     return map_file(run, request);
 }
 
-static fsp_status convert_utf16(fsp_run *run, table_request *request)
+static void close_converter(void *converter)
 {
+    iconv_close(converter);
+}
+
+fsp_status source_decode(fsp_run *run, const char *encoding, bool cut_short, table_request *request)
+{
+    enum { MOST_GROWTH = 3 }; /* one byte, such as the euro sign, may become three */
+    if (!encoding && !is_utf16(request))
+        return FSP_OK;
+    encoding = encoding ? encoding : "UTF-16";
+    iconv_t converter = iconv_open("UTF-8", encoding);
+    if ((intptr_t)converter == -1)
+        return run_fail(run, FSP_ERROR_USAGE,
+                        "there is no encoding '%s'; give --encoding a name that 'iconv -l' lists, "
+                        "such as windows-1252",
+                        encoding);
+    FSP_TRY(arena_adopt(run, &run->scratch, converter, close_converter));
     char *from = (char *)request->content, *text;
-    size_t left = request->size, room = left / 2 * 3;
+    size_t left = request->size, room = MOST_GROWTH * left;
+    FSP_TRY(memory_check(run, (double)left, "convert the file to UTF-8 with iconv"));
     TRY_SCRATCH(run, text, room);
     char *next = text;
-    iconv_t converter = iconv_open("UTF-8", "UTF-16");
-    if ((intptr_t)converter == -1)
-        return run_fail(run, FSP_ERROR_MEMORY, "the system cannot convert UTF-16 text");
     iconv(converter, &from, &left, &next, &room);
-    iconv_close(converter);
-    if (left || next == text)
-        return run_fail(run, FSP_ERROR_DATA, "the UTF-16 text is empty or damaged; save it again");
+    iconv(converter, NULL, NULL, &next, &room);
+    if ((left && !cut_short) || next == text)
+        return run_fail(run, FSP_ERROR_DATA,
+                        "the %s text is empty, or damaged at byte %zu; save it again, or name "
+                        "another --encoding",
+                        encoding, request->size - left + 1);
     request->mapped = false;
     request->content = text;
     request->size = (size_t)(next - text);
@@ -80,7 +97,7 @@ static fsp_status convert_utf16(fsp_run *run, table_request *request)
 fsp_status source_open(fsp_run *run, table_request *request)
 {
     FSP_TRY(map_unpacked(run, request));
-    return is_utf16(request) ? convert_utf16(run, request) : FSP_OK;
+    return is_binary(request) ? FSP_OK : source_decode(run, encoding_of(request), false, request);
 }
 
 void source_release(const table_request *request)

@@ -4,8 +4,13 @@
 #include "io/tables/formats.h"
 
 /* Gives the request its content and size, and a path that can be opened again, for as long as
- * scratch lasts. */
+ * scratch lasts. Text becomes UTF-8, from the encoding of the options if there are any. */
 FSP_MUST_USE fsp_status source_open(fsp_run *run, table_request *request);
+
+/* Turns the content into UTF-8, in scratch. Without an encoding it is that already, or UTF-16 with
+ * a byte-order mark. Content that is `cut_short` may end inside a character. */
+FSP_MUST_USE fsp_status source_decode(fsp_run *run, const char *encoding, bool cut_short,
+                                      table_request *request);
 
 /* Gives back the memory of the pages that have been read. The content stays valid. */
 void source_release(const table_request *request);

@@ -6,7 +6,10 @@
 #include "io/images/format.h"
 #include "io/tables/records.h"
 
+#include <fcntl.h>
 #include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
 #include <zlib.h>
 
 enum {
@@ -21,9 +24,22 @@ typedef struct stream_extent {
     size_t line_bytes, separators[sizeof SEPARATORS - 1]; /* of the unfinished line */
 } stream_extent;
 
-static void close_stream(void *stream)
+typedef struct copying {
+    FILE *source, *target;
+    const char *name; /* of the target, until it is removed */
+    size_t limit;
+    bool encoded; /* text is not yet UTF-8 */
+    stream_extent seen;
+} copying;
+
+static void end_inflating(void *stream)
 {
-    gzclose(stream);
+    inflateEnd(stream);
+}
+
+static void remove_file(void *path)
+{
+    unlink(path);
 }
 
 static void close_file(void *file)
@@ -33,7 +49,8 @@ static void close_file(void *file)
 
 static fsp_status cannot_copy(fsp_run *run)
 {
-    return run_fail(run, FSP_ERROR_FILE, "cannot copy it into a temporary file: %s",
+    return run_fail(run, FSP_ERROR_FILE,
+                    "cannot copy it into a temporary file: %s; TMPDIR chooses the folder",
                     strerror(errno));
 }
 
@@ -85,58 +102,135 @@ fsp_status stream_explain(fsp_run *run, const table_request *request, fsp_status
                     format->name);
 }
 
-static fsp_status check_chunk(fsp_run *run, stream_extent *seen, const char *chunk, size_t length,
-                              size_t limit)
+static fsp_status check_start(fsp_run *run, copying *job, const char *chunk, size_t length)
 {
-    if (!seen->bytes) {
-        table_request start = {.path = "", .content = chunk, .size = length};
-        seen->text = !mat_recognises(&start) && !numpy_recognises(&start) &&
-                     !h5ad_recognises(&start) && !market_recognises(&start);
-        if (seen->text && !is_utf16(&start)) /* refuses what is of no format at all */
-            FSP_TRY(stream_explain(run, &start,
-                                   records_begin(run, chunk, length, &(record_cursor){0})));
-    }
-    seen->bytes += length;
-    if (seen->bytes > limit)
-        return run_fail(run, FSP_ERROR_DATA,
-                        "it goes on past the limit of %zu bytes%s; save it as a plain file", limit,
-                        limit < LIMIT_UNPACKED_BYTES ? ", which is all the memory allowed" : "");
-    return seen->text ? check_lines(run, seen, chunk, length) : FSP_OK;
-}
-
-static fsp_status copy_chunks(fsp_run *run, gzFile stream, size_t limit, FILE *target)
-{
-    char *chunk;
-    TRY_SCRATCH(run, chunk, CHUNK);
-    stream_extent seen = {0};
-    for (int got; (got = gzread(stream, chunk, CHUNK)) > 0;) {
-        FSP_TRY(check_chunk(run, &seen, chunk, (size_t)got, limit));
-        if (fwrite(chunk, (size_t)got, 1, target) != 1)
-            return cannot_copy(run);
-        FSP_TRY(run_poll(run));
-    }
-    FSP_TRY(run_poll(run));
-    int code;
-    gzerror(stream, &code);
-    if (code == Z_ERRNO)
-        return cannot_read(run);
-    if (code != Z_OK)
-        return run_fail(run, FSP_ERROR_DATA, "the gzip file is %s; copy or compress it again",
-                        code == Z_BUF_ERROR ? "truncated" : "damaged");
-    return fflush(target) == 0 ? FSP_OK : cannot_copy(run);
-}
-
-fsp_status stream_copy(fsp_run *run, const char *path, size_t limit, const char **copy)
-{
-    gzFile stream = gzopen(path, "rbe");
-    if (!stream)
-        return cannot_read(run);
-    FSP_TRY(arena_adopt(run, &run->scratch, stream, close_stream));
-    FILE *target = tmpfile();
-    if (!target)
-        return cannot_copy(run);
-    FSP_TRY(arena_adopt(run, &run->scratch, target, close_file));
-    FSP_TRY(copy_chunks(run, stream, limit, target));
-    TRY_TEXT(run, *copy, "/dev/fd/%d", fileno(target));
+    table_request start = {.path = "", .content = chunk, .size = length};
+    job->seen.text = !is_binary(&start) && !market_recognises(&start);
+    if (job->seen.text && !job->encoded && !is_utf16(&start)) /* refuses what has no format */
+        return stream_explain(run, &start, records_begin(run, chunk, length, &(record_cursor){0}));
     return FSP_OK;
+}
+
+/* It loses its name at once, so that not even a killed process leaves it behind. Only libmatio's
+ * reader of version 7.3 cannot do without one. */
+static fsp_status create_target(fsp_run *run, copying *job, const char *chunk, size_t length)
+{
+    const char *folder = secure_getenv("TMPDIR");
+    char *name;
+    TRY_TEXT(run, name, "%s/facespace-XXXXXX", folder && *folder ? folder : P_tmpdir);
+    int file = mkostemp(name, O_CLOEXEC);
+    if (file < 0)
+        return cannot_copy(run);
+    bool named = starts_with(&(table_request){.content = chunk, .size = length}, "MATLAB 7.3");
+    if (!named)
+        unlink(name);
+    job->target = fdopen(file, "wb");
+    if (!job->target) {
+        close(file);
+        return cannot_copy(run);
+    }
+    FSP_TRY(arena_adopt(run, &run->scratch, job->target, close_file));
+    job->name = name;
+    if (named)
+        return arena_adopt(run, &run->scratch, name, remove_file);
+    TRY_TEXT(run, job->name, "/dev/fd/%d", file);
+    return FSP_OK;
+}
+
+static fsp_status put(fsp_run *run, copying *job, const char *chunk, size_t length)
+{
+    if (!job->target) {
+        FSP_TRY(check_start(run, job, chunk, length));
+        FSP_TRY(create_target(run, job, chunk, length));
+    }
+    job->seen.bytes += length;
+    if (job->seen.bytes > job->limit)
+        return run_fail(
+            run, FSP_ERROR_DATA,
+            "it goes on past the limit of %zu bytes%s; save it as a plain file", job->limit,
+            job->limit < LIMIT_UNPACKED_BYTES ? ", which is all the memory allowed" : "");
+    if (job->seen.text)
+        FSP_TRY(check_lines(run, &job->seen, chunk, length));
+    if (fwrite(chunk, 1, length, job->target) != length)
+        return cannot_copy(run);
+    return run_poll(run);
+}
+
+/* `length` is 0 at the end. */
+static fsp_status get(fsp_run *run, const copying *job, char *chunk, size_t *length)
+{
+    *length = fread(chunk, 1, CHUNK, job->source);
+    FSP_TRY(run_poll(run));
+    return ferror(job->source) ? cannot_read(run) : FSP_OK;
+}
+
+static fsp_status refuse_gzip(fsp_run *run, const char *fault)
+{
+    return run_fail(run, FSP_ERROR_DATA, "the gzip file %s; copy or compress it again", fault);
+}
+
+/* Not gzread, which drops in silence whatever follows the last member. */
+static fsp_status unpack(fsp_run *run, copying *job, char *packed, size_t length)
+{
+    enum { GZIP_WINDOW = 16 + MAX_WBITS, GZIP_START = 0x1F };
+    z_stream *stream;
+    char *chunk;
+    TRY_SCRATCH_ZEROS(run, stream, 1);
+    TRY_SCRATCH(run, chunk, CHUNK);
+    if (inflateInit2(stream, GZIP_WINDOW) != Z_OK)
+        return run_fail(run, FSP_ERROR_MEMORY, "out of memory");
+    FSP_TRY(arena_adopt(run, &run->scratch, stream, end_inflating));
+    size_t filled = 0;
+    int code = Z_OK;
+    while (length) {
+        stream->next_in = (Bytef *)packed;
+        stream->avail_in = (uInt)length;
+        while (stream->avail_in) {
+            if (code == Z_STREAM_END && !*stream->next_in) { /* padding */
+                stream->next_in++;
+                stream->avail_in--;
+                continue;
+            }
+            if (code == Z_STREAM_END && *stream->next_in != GZIP_START)
+                return refuse_gzip(run, "goes on with data that is not compressed");
+            if (code == Z_STREAM_END)
+                inflateReset(stream);
+            stream->next_out = (Bytef *)chunk + filled;
+            stream->avail_out = (uInt)(CHUNK - filled);
+            code = inflate(stream, Z_NO_FLUSH);
+            if (code != Z_OK && code != Z_STREAM_END)
+                return refuse_gzip(run, "is damaged");
+            filled = (CHUNK - stream->avail_out) % CHUNK;
+            if (!stream->avail_out)
+                FSP_TRY(put(run, job, chunk, CHUNK));
+        }
+        FSP_TRY(get(run, job, packed, &length));
+    }
+    return code == Z_STREAM_END ? put(run, job, chunk, filled) : refuse_gzip(run, "is truncated");
+}
+
+static fsp_status pass_on(fsp_run *run, copying *job, char *chunk, size_t length)
+{
+    do {
+        FSP_TRY(put(run, job, chunk, length));
+        FSP_TRY(get(run, job, chunk, &length));
+    } while (length);
+    return FSP_OK;
+}
+
+fsp_status stream_copy(fsp_run *run, table_request *request, size_t limit)
+{
+    copying job = {fopen(request->path, "rbe"), .limit = limit, .encoded = encoding_of(request)};
+    if (!job.source)
+        return cannot_read(run);
+    FSP_TRY(arena_adopt(run, &run->scratch, job.source, close_file));
+    char *chunk;
+    size_t length;
+    TRY_SCRATCH(run, chunk, CHUNK);
+    FSP_TRY(get(run, &job, chunk, &length));
+    FSP_TRY(is_gzip(&(table_request){.content = chunk, .size = length})
+                ? unpack(run, &job, chunk, length)
+                : pass_on(run, &job, chunk, length));
+    request->path = job.name;
+    return fflush(job.target) == 0 ? FSP_OK : cannot_copy(run);
 }

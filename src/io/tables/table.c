@@ -4,6 +4,7 @@
 #include "base/text.h"
 #include "data/resize.h"
 #include "data/values.h"
+#include "io/applicable.h"
 #include "io/tables/formats.h"
 #include "io/tables/formats/unwrap.h"
 #include "io/tables/label_file.h"
@@ -40,12 +41,19 @@ static table_reader *reader_of(const table_request *request)
     return libsvm_recognises(request) ? libsvm_read : csv_read;
 }
 
-static fsp_status check_samples(fsp_run *run, const table_request *request, table_reader *read)
+static input_kind kind_of(table_reader *read)
+{
+    return read == mat_read || read == numpy_read     ? INPUT_ARRAYS
+           : read == h5ad_read                        ? INPUT_H5AD
+           : read == tenx_read || read == market_read ? INPUT_MARKET
+           : read == libsvm_read                      ? INPUT_LIBSVM
+                                                      : INPUT_TEXT;
+}
+
+static fsp_status check_options(fsp_run *run, const table_request *request, input_kind kind)
 {
     const char *given = request->samples;
-    if (given && read != csv_read && read != market_read && read != tenx_read)
-        return run_fail(run, FSP_ERROR_USAGE,
-                        "--samples is for CSV, TSV and Matrix Market files; leave it out");
+    FSP_TRY(check_applicable(run, request->options, kind));
     if (given && !samples_said(request, "rows") && !samples_said(request, "columns"))
         return run_fail(run, FSP_ERROR_USAGE, "--samples takes rows or columns, not '%s'", given);
     return FSP_OK;
@@ -151,7 +159,7 @@ static fsp_status summarise(fsp_run *run, fsp_data *data)
 
 static fsp_status read_labels(fsp_run *run, const char *path, table_request *request)
 {
-    table_request source = {.path = path, .label = request->label};
+    table_request source = {.options = request->options, .path = path, .label = request->label};
     FSP_TRY(source_open(run, &source));
     source.path = path; /* for messages */
     return numpy_recognises(&source) ? numpy_read_labels(run, &source, &request->labels)
@@ -200,7 +208,7 @@ static fsp_status open_table(fsp_run *run, loading *job)
     FSP_TRY(unwrap_text(run, request));
     job->read = reader_of(request);
     job->is_mat = job->read == mat_read;
-    return check_samples(run, request, job->read);
+    return check_options(run, request, kind_of(job->read));
 }
 
 static fsp_status complete(fsp_run *run, const loading *job, fsp_data *data)

@@ -86,10 +86,9 @@ fsp_status tenx_find(fsp_run *run, const char *path, const tenx_files **files)
 }
 
 /* A name a line: in the given column, or else in the first. */
-static fsp_status read_names(fsp_run *run, const char *path, size_t column, size_t count,
+static fsp_status read_names(fsp_run *run, table_request source, size_t column, size_t count,
                              arena *owner, const char *const **result)
 {
-    table_request source = {.path = path};
     record_cursor cursor;
     splitter *split;
     FSP_TRY(source_open(run, &source));
@@ -133,11 +132,12 @@ fsp_status tenx_read(fsp_run *run, const table_request *request, fsp_data *data)
     bool in_columns = !samples_said(request, "rows");
     size_t cells = in_columns ? matrix.columns : matrix.rows;
     size_t features = in_columns ? matrix.rows : matrix.columns;
+    table_request barcodes = {.options = request->options, .path = files->barcodes};
+    table_request symbols = {.options = request->options, .path = files->features};
     fsp_status status =
-        read_names(run, files->barcodes, BARCODE_COLUMN, cells, &data->memory, &data->row_names);
+        read_names(run, barcodes, BARCODE_COLUMN, cells, &data->memory, &data->row_names);
     FSP_TRY(run_locate(run, status, files->barcodes));
-    status = read_names(run, files->features, SYMBOL_COLUMN, features, &data->memory,
-                        &data->feature_names);
+    status = read_names(run, symbols, SYMBOL_COLUMN, features, &data->memory, &data->feature_names);
     FSP_TRY(run_locate(run, status, files->features));
     data->summary = "cells from a 10x matrix, named by their barcodes";
     return market_take_values(run, &matrix, in_columns, data);
