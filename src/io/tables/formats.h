@@ -16,7 +16,7 @@ typedef struct tenx_files tenx_files;
 /* What a format that holds delimited text says about it, so that it is not guessed. */
 typedef struct declared_layout {
     char separator; /* 0 if not declared */
-    bool header, samples_in_columns;
+    bool header, samples_in_columns, workbook;
     const char *const *categories, *const *texts; /* names of columns; each list ends with NULL */
     const char *label; /* the column that holds the labels unless the user names another */
     const char *label_reason; /* why, unless its name or the file says so */

@@ -11,6 +11,7 @@
 #include "io/tables/cell.h"
 #include "io/tables/compressed.h"
 #include "io/tables/formats.h"
+#include "io/tables/formats/foreign.h"
 #include "io/tables/hdf5_file.h"
 #include "io/tables/labels.h"
 
@@ -66,14 +67,24 @@ static fsp_status open_sparse(fsp_run *run, hid_t group, stored_matrix *matrix, 
 }
 
 /* Gives the data its sizes. */
-static fsp_status open_matrix(fsp_run *run, hid_t file, stored_matrix *matrix, fsp_data *data)
+static fsp_status refuse_other_file(fsp_run *run, hid_t file, const char *path)
+{
+    hid_t matrix;
+    FSP_TRY(hdf5_find(run, file, "matrix", &matrix));
+    if (matrix >= 0)
+        return foreign_refuse(run, path, hdf5_is_group(matrix) ? FOREIGN_TENX_HDF5 : FOREIGN_LOOM);
+    return run_fail(run, FSP_ERROR_DATA,
+                    "this HDF5 file has no matrix X; save an AnnData object that has one with "
+                    "write_h5ad");
+}
+
+static fsp_status open_matrix(fsp_run *run, const char *path, hid_t file, stored_matrix *matrix,
+                              fsp_data *data)
 {
     hid_t object;
     FSP_TRY(hdf5_find(run, file, "X", &object));
     if (object < 0)
-        return run_fail(run, FSP_ERROR_DATA,
-                        "this HDF5 file has no matrix X; save an AnnData object that has one with "
-                        "write_h5ad");
+        return refuse_other_file(run, file, path);
     matrix->sparse = hdf5_is_group(object);
     if (matrix->sparse)
         return open_sparse(run, object, matrix, data);
@@ -364,7 +375,7 @@ fsp_status h5ad_read(fsp_run *run, const table_request *request, fsp_data *data)
     stored_matrix matrix;
     frame cells, features;
     FSP_TRY(hdf5_open(run, request->path, &file));
-    FSP_TRY(open_matrix(run, file, &matrix, data));
+    FSP_TRY(open_matrix(run, request->path, file, &matrix, data));
     if (!data->rows || !data->features)
         return run_fail(run, FSP_ERROR_DATA, "X is empty");
     FSP_TRY(open_frame(run, file, "obs", data->rows, &cells));

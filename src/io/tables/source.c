@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 #include "io/tables/cell.h"
+#include "io/tables/formats/foreign.h"
 #include "io/tables/stream.h"
 
 #include <fcntl.h>
@@ -49,7 +50,7 @@ static fsp_status map_unpacked(fsp_run *run, table_request *request)
         arena mark = run->scratch;
         FSP_TRY(map_file(run, request));
         if (!is_gzip(request))
-            return FSP_OK;
+            return foreign_check(run, request->path, (cell){request->content, request->size});
         arena_rewind(&run->scratch, mark);
     }
     struct rlimit memory = {RLIM_INFINITY, RLIM_INFINITY}; /* a larger copy could not be mapped */

@@ -4,6 +4,7 @@
 #include "base/limits.h"
 #include "base/text.h"
 #include "io/images/format.h"
+#include "io/tables/formats/foreign.h"
 #include "io/tables/records.h"
 
 #include <fcntl.h>
@@ -25,6 +26,7 @@ typedef struct stream_extent {
 } stream_extent;
 
 typedef struct copying {
+    const char *path;
     FILE *source, *target;
     const char *name; /* of the target, until it is removed */
     size_t limit;
@@ -105,6 +107,7 @@ fsp_status stream_explain(fsp_run *run, const table_request *request, fsp_status
 static fsp_status check_start(fsp_run *run, copying *job, const char *chunk, size_t length)
 {
     table_request start = {.path = "", .content = chunk, .size = length};
+    FSP_TRY(foreign_check(run, job->path, (cell){chunk, length}));
     job->seen.text = !is_binary(&start) && !market_recognises(&start);
     if (job->seen.text && !job->encoded && !is_utf16(&start)) /* refuses what has no format */
         return stream_explain(run, &start, records_begin(run, chunk, length, &(record_cursor){0}));
@@ -220,7 +223,8 @@ static fsp_status pass_on(fsp_run *run, copying *job, char *chunk, size_t length
 
 fsp_status stream_copy(fsp_run *run, table_request *request, size_t limit)
 {
-    copying job = {fopen(request->path, "rbe"), .limit = limit, .encoded = encoding_of(request)};
+    copying job = {request->path, fopen(request->path, "rbe"), .limit = limit,
+                   .encoded = encoding_of(request)};
     if (!job.source)
         return cannot_read(run);
     FSP_TRY(arena_adopt(run, &run->scratch, job.source, close_file));

@@ -208,7 +208,8 @@ static fsp_status open_table(fsp_run *run, loading *job)
     FSP_TRY(unwrap_text(run, request));
     job->read = reader_of(request);
     job->is_mat = job->read == mat_read;
-    return check_options(run, request, kind_of(job->read));
+    return check_options(run, request,
+                         request->declared.workbook ? INPUT_WORKBOOK : kind_of(job->read));
 }
 
 static fsp_status complete(fsp_run *run, const loading *job, fsp_data *data)

@@ -20,7 +20,7 @@ typedef struct header_line {
     size_t count;
 } header_line;
 
-static cell cell_at(header_line line, size_t column)
+static cell header_cell(header_line line, size_t column)
 {
     return column < line.count ? line.cells[column] : cell_of("");
 }
@@ -63,13 +63,13 @@ static bool is_orange(header_line types, header_line roles, size_t columns)
     size_t named_types = 0, plain = 0;
     bool spelt_out = false;
     for (size_t j = 0; j < columns; j++) {
-        orange_role role = role_of(cell_at(roles, j));
-        orange_type type = type_of(cell_at(types, j));
+        orange_role role = role_of(header_cell(roles, j));
+        orange_type type = type_of(header_cell(types, j));
         if (role == NO_ROLE)
             return false;
         named_types += type != TYPE_NONE && type != TYPE_LIST;
         plain += role == PLAIN;
-        spelt_out |= cell_is(cell_at(roles, j), "class");
+        spelt_out |= cell_is(header_cell(roles, j), "class");
     }
     return plain && (spelt_out || named_types == columns);
 }
@@ -83,8 +83,8 @@ static fsp_status declare(fsp_run *run, const header_line *lines, declared_layou
     declared->categories = categories;
     declared->texts = texts;
     for (size_t j = 0; j < lines->count; j++) {
-        orange_type type = type_of(cell_at(lines[1], j));
-        orange_role role = role_of(cell_at(lines[2], j));
+        orange_type type = type_of(header_cell(lines[1], j));
+        orange_role role = role_of(header_cell(lines[2], j));
         TRY_TEXT(run, name, "%.*s", (int)lines->cells[j].length, lines->cells[j].text);
         /* Of several classes the user names one, and the others would give it away. */
         if (role == META || type == TYPE_TEXT || role == CLASS)
