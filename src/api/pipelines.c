@@ -47,6 +47,8 @@ const char *fsp_default_pipeline(const fsp_data *data)
 {
     /* Ordinary tables come in sparse formats too, and their columns need standardizing. */
     bool mostly_zeros = data_stored(data) * 10 < data->rows * data->features;
+    if (data->missing)
+        return mostly_zeros ? FILLING(SPARSE_PIPELINE) : FILLING(TABLE_PIPELINE);
     return data->width ? FACE_PIPELINE : mostly_zeros ? SPARSE_PIPELINE : TABLE_PIPELINE;
 }
 

@@ -1,5 +1,6 @@
 #include "data/conform.h"
 
+#include "data/categories.h"
 #include "data/resize.h"
 #include "data/values.h"
 
@@ -52,10 +53,46 @@ static void pair_spellings(const indexed_name *wanted, size_t wanted_count,
     }
 }
 
+static size_t count_name(const indexed_name *names, size_t count, const char *name)
+{
+    size_t found = 0;
+    for (size_t i = 0; i < count; i++)
+        found += strcmp(names[i].name, name) == 0;
+    return found;
+}
+
+/* Names that both sides have, and one side more than once. */
+typedef struct twin_names {
+    const char *any, *uneven;
+} twin_names;
+
+static void find_twins(const indexed_name *wanted, size_t wanted_count, const indexed_name *names,
+                       size_t count, twin_names *twins)
+{
+    for (size_t w = 0, sought; w < wanted_count; w += sought) {
+        sought = count_name(wanted + w, wanted_count - w, wanted[w].name);
+        size_t offered = count_name(names, count, wanted[w].name);
+        if (offered && sought + offered > 2)
+            *(sought == offered ? &twins->any : &twins->uneven) = wanted[w].name;
+    }
+}
+
+static bool keeps_order(const int32_t *indices, size_t count)
+{
+    int32_t last = -1;
+    for (size_t i = 0; i < count; i++) {
+        if (indices[i] >= 0 && indices[i] < last)
+            return false;
+        last = indices[i] >= 0 ? indices[i] : last;
+    }
+    return true;
+}
+
 fsp_status match_names(fsp_run *run, const char *const *wanted, size_t wanted_count,
                        const char *const *names, size_t count, int32_t **indices)
 {
     indexed_name *sought, *offered;
+    twin_names twins = {0};
     TRY_SCRATCH(run, *indices, wanted_count);
     FSP_TRY(sort_names(run, wanted, wanted_count, &sought));
     FSP_TRY(sort_names(run, names, count, &offered));
@@ -65,8 +102,15 @@ fsp_status match_names(fsp_run *run, const char *const *wanted, size_t wanted_co
         size_t wanted_end = end_of_spellings(sought, w, wanted_count, sought[w].name);
         size_t end = end_of_spellings(offered, n, count, sought[w].name);
         pair_spellings(sought + w, wanted_end - w, offered + n, end - n, *indices);
+        find_twins(sought + w, wanted_end - w, offered + n, end - n, &twins);
         w = wanted_end;
     }
+    if (twins.uneven || (twins.any && !keeps_order(*indices, wanted_count)))
+        return run_fail(
+            run, FSP_ERROR_DATA,
+            "the name '%s' occurs more than once, so which is which cannot be told; "
+            "give each its own name, or list the same names in the same order on both sides",
+            twins.uneven ? twins.uneven : twins.any);
     return FSP_OK;
 }
 
@@ -90,6 +134,8 @@ static fsp_status order_by_name(fsp_run *run, const fsp_data *input, const char 
         if (columns[j] < 0)
             return run_fail(run, FSP_ERROR_DATA,
                             "the input has no column '%s', which the training data had", names[j]);
+    FSP_TRY(categories_gather(run, &result->memory, input->categories, columns, result->features,
+                              &result->categories));
     return data_gather_columns(run, input, columns, result);
 }
 
@@ -170,15 +216,25 @@ static fsp_status fill(fsp_run *run, const fsp_data *input, const char *const *n
                         input->width ? "pixels" : "columns", result->features,
                         result->width ? "pixels" : "columns");
     data_borrow_values(input, result);
+    result->categories = input->categories;
     return FSP_OK;
 }
 
-fsp_status conform_columns(fsp_run *run, const fsp_data *input, data_form form,
-                           const char *const *feature_names, fsp_data *result)
+fsp_status conform_order(fsp_run *run, const fsp_data *input, data_form form,
+                         const char *const *feature_names, fsp_data *result)
 {
+    form.categories = NULL;
     *result = data_reshaped(input, form);
     result->feature_names = feature_names;
     fsp_status status = fill(run, input, feature_names, result);
     arena_move(&run->scratch, &result->memory);
     return status;
+}
+
+fsp_status conform_columns(fsp_run *run, const fsp_data *input, data_form form,
+                           const char *const *feature_names, fsp_data *result)
+{
+    fsp_data ordered;
+    FSP_TRY(conform_order(run, input, form, feature_names, &ordered));
+    return categories_match(run, &ordered, form.categories, true, result);
 }

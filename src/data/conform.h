@@ -3,8 +3,11 @@
 
 #include "data/data.h"
 
-/* Resizes images, and orders columns by name where both sides have names. The result is a view or
- * lives in scratch. */
+/* Resizes images, and orders columns by name where both sides have names. Categories keep their
+ * own levels. The result is a view or lives in scratch. */
+FSP_MUST_USE fsp_status conform_order(fsp_run *run, const fsp_data *input, data_form form,
+                                      const char *const *feature_names, fsp_data *result);
+/* That, and gives categories the form's levels, with a warning of those that it lacks. */
 FSP_MUST_USE fsp_status conform_columns(fsp_run *run, const fsp_data *input, data_form form,
                                         const char *const *feature_names, fsp_data *result);
 
@@ -18,7 +21,8 @@ FSP_MUST_USE fsp_status find_first_index(fsp_run *run, const char *const *featur
                                          size_t features, size_t lowest, size_t highest,
                                          size_t *first);
 
-/* For each wanted name, in scratch, its index among `names` or -1. A name that repeats is matched
- * in order of appearance, and letter case counts only where it tells names apart. */
+/* For each wanted name, in scratch, its index among `names` or -1. Letter case counts only where
+ * it tells names apart. A name that repeats is refused, unless both lists have it equally often and
+ * have all their common names in the same order. */
 FSP_MUST_USE fsp_status match_names(fsp_run *run, const char *const *wanted, size_t wanted_count,
                                     const char *const *names, size_t count, int32_t **indices);

@@ -97,7 +97,11 @@ void data_borrow_values(const fsp_data *source, fsp_data *data);
 FSP_MUST_USE fsp_status data_widen(fsp_run *run, const fsp_data *source, fsp_data *data);
 
 /* The forms that some code takes besides dense doubles and dense bytes. */
-enum { TAKES_FLOATS = 1, TAKES_SPARSE = 2 /* of all three types, with or without a fill */ };
+enum {
+    TAKES_FLOATS = 1,
+    TAKES_SPARSE = 2,    /* of all three types, with or without a fill */
+    TAKES_CATEGORIES = 4 /* see one_hot.h */
+};
 
 /* A view of the data if its form is taken, or else dense doubles in scratch, if they fit in memory.
  */

@@ -2,6 +2,7 @@
  * apart. */
 #include "data/class_moments.h"
 #include "data/moments.h"
+#include "data/one_hot.h"
 #include "pipeline/fit/origin.h"
 #include "pipeline/interface/selection.h"
 #include "report/class_sample.h"
@@ -34,18 +35,20 @@ static fsp_status choose_features(fsp_run *run, const fsp_data *data, size_t *be
 static const char *feature_name(fsp_run *run, const fsp_data *data, size_t column)
 {
     fsp_model naming = {.input = data_form_of(data), .feature_names = data->feature_names};
-    return origin_name(run, &run->scratch, &naming, (column_origin){.column = column});
+    return origin_name(run, &run->scratch, &naming, origin_of(&naming, 0, column));
 }
 
 static fsp_status feature_figures(fsp_run *run, page *out, const fsp_data *train)
 {
     class_sample sample;
     size_t best, second;
+    fsp_data numbers;
     FSP_TRY(sample_classes(run, train, MOST_CLASSES, &sample));
     if (sample.classes < 2)
         return FSP_OK;
-    FSP_TRY(choose_features(run, &sample.data, &best, &second));
-    FSP_TRY(sample_columns(run, &sample.data, best, second, &sample));
+    FSP_TRY(one_hot_in_form(run, &sample.data, TAKES_FLOATS | TAKES_SPARSE, &numbers));
+    FSP_TRY(choose_features(run, &numbers, &best, &second));
+    FSP_TRY(sample_columns(run, &numbers, best, second, &sample));
 
     chart how = {.y = {"Share of the class", .zero = true}};
     TRY_POINTER(how.x.title, feature_name(run, train, best));
@@ -75,5 +78,7 @@ fsp_status data_figures(fsp_run *run, page *out, const fsp_data *train)
         FSP_TRY(column_means(run, train, &mean));
         FSP_TRY(mean_image_figure(run, out, mean, data_form_of(train)));
     }
-    return feature_figures(run, out, train);
+    fsp_data learnt;
+    FSP_TRY(categories_learn(run, &run->scratch, train, &learnt));
+    return feature_figures(run, out, &learnt);
 }

@@ -43,15 +43,17 @@ static fsp_status output_figure(fsp_run *run, page *out, const stage_view *view)
     class_sample sample;
     fsp_data output;
     FSP_TRY(sample_classes(run, view->train, CHART_COLOURS, &sample));
-    FSP_TRY(chain_apply(run, fitted, links, &sample.data, NULL, &output));
+    FSP_TRY(chain_apply_as_numbers(run, fitted, links, &sample.data, NULL, &output));
     bool plane = output.features > 1;
     FSP_TRY(sample_columns(run, &output, 0, plane, &sample));
 
     chart how = {.y = {"Share of the class", .zero = !plane}};
     arena *owner = &run->scratch;
-    TRY_POINTER(how.x.title, origin_name(run, owner, view->model, origin_of(fitted, links, 0)));
+    TRY_POINTER(how.x.title,
+                origin_name(run, owner, view->model, origin_of(view->model, links, 0)));
     if (plane)
-        TRY_POINTER(how.y.title, origin_name(run, owner, view->model, origin_of(fitted, links, 1)));
+        TRY_POINTER(how.y.title,
+                    origin_name(run, owner, view->model, origin_of(view->model, links, 1)));
     TRY_TEXT(run, how.caption,
              "%s: training samples in %s. New samples usually separate less well.%s", view->name,
              plane ? "the first two output dimensions" : "the one output dimension", sample.scope);

@@ -9,14 +9,9 @@
 
 enum { MOST_BARS = 20 };
 
-static column_origin origin_of_ranked(const stage_view *view, ranked feature)
+static bool are_pixels(const stage_view *view, traced_feature any)
 {
-    return origin_of(&view->model->fitted, view->position, feature.index);
-}
-
-static bool are_pixels(const stage_view *view, ranked any)
-{
-    return view->model->input.width && !origin_of_ranked(view, any).maker;
+    return view->model->input.width && !any.origin.maker;
 }
 
 /* Paints the marked pixels over a paler copy of the backdrop: red for 255, yellower below. */
@@ -52,14 +47,13 @@ static fsp_status draw_marks(fsp_run *run, page *out, const stage_view *view,
 }
 
 static fsp_status draw_pixels(fsp_run *run, page *out, const stage_view *view,
-                              const ranked *ranking, size_t count, const char *which)
+                              const traced_feature *ranking, size_t count, const char *which)
 {
     double *strengths;
     const char *caption;
     TRY_SCRATCH_ZEROS(run, strengths, view->model->input.features);
     for (size_t rank = 0; rank < count; rank++)
-        strengths[origin_of_ranked(view, ranking[rank]).column] =
-            1 - 0.9 * (double)rank / (double)count;
+        strengths[ranking[rank].origin.column] = 1 - 0.9 * (double)rank / (double)count;
     TRY_TEXT(run, caption, "%s: the pixels that %s %s%s, from red (ranked first) to yellow.",
              view->name, view->link->step->stage->name, which,
              view->mean_image ? ", over the mean image" : "");
@@ -67,7 +61,7 @@ static fsp_status draw_pixels(fsp_run *run, page *out, const stage_view *view,
 }
 
 static fsp_status draw_ranking(fsp_run *run, page *out, const stage_view *view,
-                               const ranked *ranking, size_t count, const char *measure,
+                               const traced_feature *ranking, size_t count, const char *measure,
                                const char *which)
 {
     if (are_pixels(view, ranking[0]))
@@ -75,8 +69,8 @@ static fsp_status draw_ranking(fsp_run *run, page *out, const stage_view *view,
     size_t bars = min_size(count, MOST_BARS);
     chart_row rows[MOST_BARS] = {0};
     for (size_t rank = 0; rank < bars; rank++) {
-        TRY_POINTER(rows[rank].name, origin_name(run, &run->scratch, view->model,
-                                                 origin_of_ranked(view, ranking[rank])));
+        TRY_POINTER(rows[rank].name,
+                    origin_name(run, &run->scratch, view->model, ranking[rank].origin));
         rows[rank].value = ranking[rank].score < DBL_MAX ? ranking[rank].score : INFINITY;
     }
     chart how = {.x = {measure, .zero = true}};
@@ -92,25 +86,22 @@ fsp_status selection_figure(fsp_run *run, page *out, const stage_view *view)
     stage_role role = view->link->step->stage->role;
     if (!indices || role == STAGE_PREPARE)
         return FSP_OK;
-    const double *scores = state_values(&view->link->state, "scores");
-    ranked *ranking;
-    TRY_SCRATCH(run, ranking, indices->rows);
-    for (size_t rank = 0; rank < indices->rows; rank++)
-        ranking[rank] = (ranked){((const int32_t *)indices->values)[rank], scores[rank]};
-    return draw_ranking(run, out, view, ranking, indices->rows,
+    feature_list kept;
+    FSP_TRY(ranked_features(run, view->model, view->position, &kept));
+    return draw_ranking(run, out, view, kept.features, kept.count,
                         role == STAGE_SELECT ? "Score" : "Norm of the feature's weights", "keeps");
 }
 
 fsp_status importance_figure(fsp_run *run, page *out, const stage_view *view)
 {
-    size_t features = view->link->state.input.features, used = 0;
+    size_t features = view->link->state.input.features;
     const double *importances = reals_named(&view->link->state, "importances", features, 1);
     if (!importances)
         return FSP_OK;
-    ranked *ranking;
-    FSP_TRY(rank_by_score(run, importances, features, &ranking));
-    while (used < features && ranking[used].score > 0)
-        used++;
+    feature_list important;
+    FSP_TRY(features_by_share(run, view->model, view->position, importances, &important));
+    const traced_feature *ranking = important.features;
+    size_t used = important.count;
     if (used == 0)
         return FSP_OK;
     const char *measure = "Importance: share of the impurity removed";

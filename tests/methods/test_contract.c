@@ -52,6 +52,13 @@ static fsp_data *outputs(const fsp_model *model, const fsp_data *data)
     return real_data(data->rows, model->classes, scores, NULL);
 }
 
+static json_t *description(const fsp_model *model)
+{
+    char *json;
+    assert_ok(fsp_model_describe(test_context(), model, &json));
+    return keep_json(json);
+}
+
 static void assert_works_or_explains(const fsp_stage *stage, const char *text,
                                      const fsp_data *train)
 {
@@ -219,6 +226,56 @@ CHECK(refuses_negative_values_only_if_it_says_so)
     }
 }
 
+/* Features 0 and 2 become categories whose values are a, b, c, d or missing. `spelling` gives the
+ * order of the levels, a letter each. */
+static fsp_data *with_categories(const fsp_stage *stage, uint64_t seed, const char *spelling)
+{
+    const fsp_data *numbers = usual_data(stage, seed);
+    fsp_table table = fsp_data_table(numbers);
+    const char **names = test_zeros(strlen(spelling), sizeof *names);
+    for (size_t k = 0; spelling[k]; k++)
+        names[k] = test_format("%c", spelling[k]);
+    fsp_levels *categories = test_zeros(table.features, sizeof *categories);
+    for (size_t j = 0; j <= 2; j += 2) {
+        categories[j] = (fsp_levels){strlen(spelling), names};
+        for (size_t i = 0; i < table.rows; i++) {
+            double *value = (double *)table.reals + i * table.features + j;
+            const char *level = strchr(spelling, 'a' + (int)*value / 16 % 4);
+            *value = i % 9 == j ? NAN : (double)(level - spelling);
+        }
+    }
+    table.categories = categories;
+    table.width = table.height = 0;
+    return table_like(numbers, table);
+}
+
+CHECK(takes_categories_by_their_names)
+{
+    const fsp_data *train = with_categories(stage, 1, "abcd"),
+                   *test = with_categories(stage, 2, "abcd");
+    if (stage->needs & FSP_NEEDS_IMAGES) {
+        assert_fails(try_fit(text, train, NULL), FSP_ERROR_DATA, "must be images");
+        return;
+    }
+    fsp_model *model = fitted(text, train), *loaded;
+    const fsp_data *expected = outputs(model, test);
+    assert_null(expected->categories);
+    assert_same(outputs(model, with_categories(stage, 2, "cadb")), expected, 0);
+    assert_ok(fsp_model_save(test_context(), model, temporary_path("model")));
+    assert_ok(fsp_model_load(test_context(), temporary_path("model"), &loaded));
+    assert_same(outputs(keep_model(loaded), test), expected, 0);
+    assert_true(json_equal(description(loaded), description(model)));
+}
+
+CHECK(learns_nothing_from_a_level_without_rows)
+{
+    if (stage->needs & FSP_NEEDS_IMAGES)
+        return;
+    const fsp_data *test = with_categories(stage, 2, "abcd");
+    assert_same(outputs(fitted(text, with_categories(stage, 1, "xdbyac")), test),
+                outputs(fitted(text, with_categories(stage, 1, "abcd")), test), 0);
+}
+
 CHECK(treats_a_row_as_in_a_batch)
 {
     const fsp_data *test = usual_data(stage, 2);
@@ -251,13 +308,6 @@ CHECK(fits_candidates_together_as_alone)
     assert_ok(steps_apply(test_run(), steps, states, count, test, together));
     for (size_t i = 0; i < count; i++)
         assert_same(&together[i], outputs(alone[i], test), refit_tolerance(stage));
-}
-
-static json_t *description(const fsp_model *model)
-{
-    char *json;
-    assert_ok(fsp_model_describe(test_context(), model, &json));
-    return keep_json(json);
 }
 
 CHECK(is_the_same_after_save_and_load)
@@ -293,8 +343,9 @@ CHECK(reports_each_failed_allocation)
     const fsp_spec *spec = spec_of(text);
     const fsp_data *shapes[] = {
         usual_data(stage, 1), as_bytes(stage_data(stage, 16, 5, 4, 1)),
-        in_form(stage_data(stage, 16, 3, 4, 1), VALUES_FLOATS, stage->takes & TAKES_SPARSE)};
-    for (size_t i = 0; i < COUNT_OF(shapes); i++)
+        in_form(stage_data(stage, 16, 3, 4, 1), VALUES_FLOATS, stage->takes & TAKES_SPARSE),
+        stage->needs & FSP_NEEDS_IMAGES ? NULL : with_categories(stage, 1, "abcd")};
+    for (size_t i = 0; i < COUNT_OF(shapes) && shapes[i]; i++)
         for (long successes = 0;; successes++) {
             fail_allocation_after(successes);
             fsp_status status = fit_and_use(spec, shapes[i]);
@@ -370,6 +421,8 @@ static const check checks[] = {
     LISTED(treats_every_form_alike),
     LISTED(takes_sparse_data_that_is_centred),
     LISTED(refuses_negative_values_only_if_it_says_so),
+    LISTED(takes_categories_by_their_names),
+    LISTED(learns_nothing_from_a_level_without_rows),
     LISTED(treats_a_row_as_in_a_batch),
     LISTED(fits_candidates_together_as_alone),
     LISTED(is_the_same_after_save_and_load),

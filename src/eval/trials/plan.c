@@ -1,6 +1,7 @@
 /* From a request to a list of trials. */
 #include "base/limits.h"
 #include "base/random.h"
+#include "data/categories.h"
 #include "data/conform.h"
 #include "data/duplicates.h"
 #include "eval/trials/open_set.h"
@@ -67,11 +68,14 @@ static fsp_status relabel(fsp_run *run, const fsp_data *train, fsp_data *test)
 
 static fsp_status plan_test_set(fsp_run *run, evaluation *job)
 {
-    FSP_TRY(conform_columns(run, job->options.test, data_form_of(&job->data),
-                            job->data.feature_names, &job->test));
+    fsp_data ordered, train;
+    FSP_TRY(conform_order(run, job->options.test, data_form_of(&job->data), job->data.feature_names,
+                          &ordered));
+    FSP_TRY(categories_learn(run, &run->scratch, &job->data, &train));
+    FSP_TRY(categories_match(run, &ordered, train.categories, true, &job->test));
     FSP_TRY(relabel(run, &job->data, &job->test));
     size_t seen;
-    FSP_TRY(count_copied_rows(run, &job->data, &job->test, &seen));
+    FSP_TRY(count_copied_rows(run, &train, &job->test, &seen));
     if (seen)
         run_warn(run, "%zu of the %zu test samples are copies of training samples", seen,
                  job->test.rows);

@@ -44,7 +44,7 @@ static fsp_status list_frequencies(fsp_run *run, const reselection *job, const d
     FSP_TRY(rank_by_score(run, times_chosen, data->features, &ranking));
     FSP_TRY(document_add_list(run, document, "frequencies", &list));
     for (size_t rank = 0; rank < data->features && ranking[rank].score > 0; rank++) {
-        column_origin origin = {NULL, ranking[rank].index};
+        column_origin origin = {.column = ranking[rank].index};
         FSP_TRY(document_append(
             run, list,
             json_pack("{sI ss sf}", "index", (json_int_t)origin_index(&input, origin), "name",

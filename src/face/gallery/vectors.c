@@ -30,6 +30,10 @@ fsp_status gallery_vectors_of(fsp_run *run, const fsp_data *data, bool descripto
     *vectors = (gallery_vectors){0};
     if (data->missing)
         return run_fail(run, FSP_ERROR_DATA, "a gallery cannot compare rows with missing values");
+    if (data->categories)
+        return run_fail(run, FSP_ERROR_DATA,
+                        "rows with categories cannot be compared as vectors; leave those columns "
+                        "out (--ignore), or transform the table first");
     if (!data->width)
         return table_as_floats(run, data, &vectors->given);
     vectors->given =

@@ -14,7 +14,7 @@ typedef struct bayes_params {
 
 static const param entries[] = {
     {PARAM(bayes_params, alpha, PARAM_REAL), .default_text = "1", .min = 1e-10, .max = 1e10,
-     .help = "For codes: what is added to every count"},
+     .help = "For codes and categories: what is added to every count"},
     {PARAM(bayes_params, variance_floor, PARAM_REAL), .default_text = "1e-9", .min = 1e-15,
      .max = 1e3, .help = "For real values: share of a feature's variance added to each class's"},
     {0},
@@ -23,6 +23,12 @@ static const param entries[] = {
 static const bayes_model *model_for(const fsp_state *state)
 {
     return state->input.levels ? &bayes_counts : &bayes_gaussian;
+}
+
+/* After discretize, categories are codes like any other. */
+static bool counts_levels(const fsp_state *state)
+{
+    return state->input.categories && !state->input.levels;
 }
 
 static fsp_status fit(fsp_run *run, const void *params, const fsp_data *train, fsp_state *state)
@@ -37,6 +43,8 @@ static fsp_status fit(fsp_run *run, const void *params, const fsp_data *train, f
         priors[c] = (double)sizes[c] / (double)train->rows;
         offsets[c] = 0;
     }
+    if (counts_levels(state))
+        FSP_TRY(bayes_levels_fit(run, train, settings->alpha, state));
     double smoothing = train->levels ? settings->alpha : settings->variance_floor;
     return model_for(state)->fit(run, train, smoothing, state, offsets);
 }
@@ -52,6 +60,8 @@ static fsp_status validate(fsp_run *run, const void *params, fsp_state *state)
         total += priors[c] >= 0 ? priors[c] : INFINITY;
     if (fabs(total - 1) > 1e-6)
         return run_fail(run, FSP_ERROR_DATA, "its priors are not probabilities");
+    if (counts_levels(state))
+        FSP_TRY(bayes_levels_validate(run, state));
     return model_for(state)->validate(run, state);
 }
 
@@ -81,6 +91,8 @@ static fsp_status score_rows(fsp_run *run, const void *shared, const fsp_data *b
         fsp_data part = data_slice(block, first, min_size(BAYES_BLOCK, block->rows - first));
         double *scores = memset(result + first * classes, 0, part.rows * classes * sizeof *scores);
         FSP_TRY(model_for(job->state)->add_likelihoods(run, job->state, &part, scores));
+        if (counts_levels(job->state))
+            bayes_levels_add(job->state, &part, scores);
         for (size_t i = 0; i < part.rows; i++)
             to_posteriors(job, scores + i * classes);
     }
@@ -115,10 +127,10 @@ static fsp_status apply(fsp_run *run, const void *params, const fsp_state *state
 
 const fsp_stage naive_bayes_stage = {
     .name = "naive_bayes",
-    .summary = "Naive Bayes: Gaussian on real values, smoothed counts on codes",
+    .summary = "Naive Bayes: Gaussian on real values, smoothed counts on codes and categories",
     .role = STAGE_CLASSIFY,
     .needs = FSP_NEEDS_LABELS,
-    .takes = TAKES_FLOATS | TAKES_SPARSE,
+    .takes = TAKES_FLOATS | TAKES_SPARSE | TAKES_CATEGORIES,
     .params = &(const param_table){sizeof(bayes_params), entries},
     .fit = fit,
     .validate = validate,

@@ -19,4 +19,10 @@ typedef struct bayes_model {
                                      double *sums);
 } bayes_model;
 
+/* Beside real values, each category has smoothed counts of its levels. */
+FSP_MUST_USE fsp_status bayes_levels_fit(fsp_run *run, const fsp_data *train, double alpha,
+                                         fsp_state *state);
+FSP_MUST_USE fsp_status bayes_levels_validate(fsp_run *run, const fsp_state *state);
+void bayes_levels_add(const fsp_state *state, const fsp_data *block, double *sums);
+
 extern const bayes_model bayes_gaussian, bayes_counts;

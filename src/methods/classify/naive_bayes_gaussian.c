@@ -1,8 +1,9 @@
 /* In each class a feature is normal, with the class's mean and its variance plus a share of the
  * feature's own variance, so that no unit matters. A class of one row has no variance to measure
  * and borrows the other classes'. The state holds "means" and "scales" (1 / deviation), classes x
- * features. A constant feature says nothing, and has scale 0. */
+ * features. A constant feature says nothing, and has scale 0, as a category has. */
 #include "base/parallel.h"
+#include "data/categories.h"
 #include "data/class_moments.h"
 #include "methods/classify/naive_bayes.h"
 
@@ -11,6 +12,7 @@
 typedef struct scaling {
     class_moments moments;
     size_t features;
+    const fsp_levels *categories;
     double floor;
     double pooling; /* all rows over those in classes of two or more; 0 without such classes */
     double *scales, *offsets;
@@ -34,7 +36,8 @@ static fsp_status scale_classes(fsp_run *run, void *shared, size_t begin, size_t
     for (size_t c = begin; c < end; c++) {
         double *scales = job->scales + c * job->features, offset = 0;
         for (size_t j = 0; j < job->features; j++) {
-            bool varies = job->floor * (moments->between[j] + moments->within[j]) != 0;
+            bool varies = !is_category(job->categories, j) &&
+                          job->floor * (moments->between[j] + moments->within[j]) != 0;
             scales[j] = varies ? 1 / sqrt(variance_of(job, c, j)) : 0;
             offset += varies ? log(scales[j]) : 0;
         }
@@ -47,7 +50,7 @@ static fsp_status fit(fsp_run *run, const fsp_data *train, double smoothing, fsp
                       double *offsets)
 {
     size_t classes = train->classes, features = train->features, pooled_rows = 0;
-    scaling job = {.features = features, .floor = smoothing};
+    scaling job = {.features = features, .categories = train->categories, .floor = smoothing};
     job.offsets = offsets;
     double *means;
     FSP_TRY(class_moments_of(run, train, &job.moments));

@@ -54,6 +54,7 @@ const fsp_stage vote_stage = {
     .summary = "Classify by a vote of pipelines in brackets: vote([lda | knn], [tree])",
     .role = STAGE_CLASSIFY,
     .needs = FSP_NEEDS_LABELS | FSP_NEEDS_CLASSIFIERS,
+    .takes = TAKES_CATEGORIES,
     .fills_missing = true, /* each member does, or refuses them itself */
     .takes_members = true,
     .params = &(const param_table){sizeof(vote_params), entries},

@@ -3,6 +3,7 @@
 #include "methods/prepare/bins.h"
 
 #include "base/parallel.h"
+#include "data/categories.h"
 
 #include <math.h>
 
@@ -134,9 +135,12 @@ fsp_status bin_training_data(fsp_run *run, const fsp_data *train, size_t bins, f
     arena mark = run->scratch;
     FSP_TRY(matrix_new(run, train->features, bins - 1, &edges));
     FSP_TRY(find_bin_edges(run, train, BINS_BY_FREQUENCY, edges));
-    *codes =
-        data_reshaped(train, (data_form){train->features, train->width, train->height, bins, NULL});
+    *codes = data_reshaped(train, (data_form){train->features, train->width, train->height,
+                                              levels_with_categories(data_form_of(train), bins),
+                                              train->categories});
     fsp_status status = find_bin_codes(run, train, edges, codes);
+    if (status == FSP_OK)
+        categories_restore(train, codes);
     arena_rewind(&run->scratch, mark);
     arena_move(&run->scratch, &codes->memory);
     return status;

@@ -19,6 +19,6 @@ FSP_MUST_USE fsp_status find_bin_edges(fsp_run *run, const fsp_data *train, bin_
 FSP_MUST_USE fsp_status find_bin_codes(fsp_run *run, const fsp_data *input, matrix edges,
                                        fsp_data *codes);
 
-/* Equal-frequency codes of the same rows, in scratch. */
+/* Equal-frequency codes of the same rows, in scratch. A category's codes are its levels. */
 FSP_MUST_USE fsp_status bin_training_data(fsp_run *run, const fsp_data *train, size_t bins,
                                           fsp_data *codes);

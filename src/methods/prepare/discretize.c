@@ -1,4 +1,5 @@
 /* Replaces each value by the number of its bin. The state holds "edges", a row per feature. */
+#include "data/categories.h"
 #include "methods/prepare/bins.h"
 #include "pipeline/interface/stage.h"
 
@@ -29,7 +30,7 @@ static fsp_status fit(fsp_run *run, const void *params, const fsp_data *train, f
 static fsp_status validate(fsp_run *run, const void *params, fsp_state *state)
 {
     const discretize_params *settings = params;
-    state->output.levels = settings->bins;
+    state->output.levels = levels_with_categories(state->input, settings->bins);
     return state_expect(run, state, "edges", ARRAY_REALS, state->input.features, settings->bins - 1,
                         NULL);
 }
@@ -37,8 +38,8 @@ static fsp_status validate(fsp_run *run, const void *params, fsp_state *state)
 static fsp_status apply(fsp_run *run, const void *params, const fsp_state *state,
                         const fsp_data *input, fsp_data *output)
 {
-    (void)params;
-    matrix edges = matrix_of(state_values(state, "edges"), input->features, output->levels - 1);
+    const discretize_params *settings = params;
+    matrix edges = matrix_of(state_values(state, "edges"), input->features, settings->bins - 1);
     return find_bin_codes(run, input, edges, output);
 }
 
@@ -46,7 +47,7 @@ const fsp_stage discretize_stage = {
     .name = "discretize",
     .summary = "Replace each value by the number of its bin",
     .role = STAGE_PREPARE,
-    .takes = TAKES_FLOATS | TAKES_SPARSE,
+    .takes = TAKES_FLOATS | TAKES_SPARSE | TAKES_CATEGORIES,
     .keeps_columns = true,
     .params = &(const param_table){sizeof(discretize_params), entries},
     .fit = fit,

@@ -29,7 +29,7 @@ const fsp_stage log1p_stage = {
     .summary = "Replace each count x by log(1 + x)",
     .role = STAGE_PREPARE,
     .needs = FSP_NEEDS_NONNEGATIVE,
-    .takes = TAKES_FLOATS | TAKES_SPARSE,
+    .takes = TAKES_FLOATS | TAKES_SPARSE | TAKES_CATEGORIES,
     .keeps_columns = true,
     .apply = apply,
 };

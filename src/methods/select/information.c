@@ -146,7 +146,7 @@ static fsp_status fit_by(fsp_run *run, const criterion *method, const stage_cand
         .summary = (text),                                                                         \
         .role = STAGE_SELECT,                                                                      \
         .needs = FSP_NEEDS_LABELS,                                                                 \
-        .takes = TAKES_FLOATS | TAKES_SPARSE,                                                      \
+        .takes = TAKES_FLOATS | TAKES_SPARSE | TAKES_CATEGORIES,                                   \
         .params = &information_table,                                                              \
         .fit_many = fit_##stage,                                                                   \
         .validate = selection_validate,                                                            \

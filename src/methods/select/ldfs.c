@@ -6,8 +6,9 @@
  *
  * for the class targets H and the centred data X, with columns of length 1 so that units do not
  * matter. A feature scores its largest weight. Those without weights follow, nearest to entering
- * first, with scores from 0 down to -1. */
+ * first, with scores from 0 down to -1. A category scores as its best one-hot column does. */
 #include "data/moments.h"
+#include "data/one_hot.h"
 #include "methods/project/class_targets.h"
 #include "pipeline/interface/selection.h"
 #include "solvers/lasso/peak_lasso.h"
@@ -43,15 +44,17 @@ static fsp_status unit_columns(fsp_run *run, const fsp_data *train, matrix *x, d
 }
 
 static fsp_status rank_features(fsp_run *run, const peak_solution *solution, const double *lengths,
-                                size_t features, ranked **ranking)
+                                data_form input, ranked **ranking)
 {
+    size_t columns = one_hot_form(input).features;
     double *scores;
-    TRY_SCRATCH(run, scores, features);
-    for (size_t j = 0; j < features; j++)
+    TRY_SCRATCH(run, scores, columns);
+    for (size_t j = 0; j < columns; j++)
         scores[j] = solution->peaks[j] > 0 ? solution->peaks[j]
                     : lengths[j] > 0       ? fmin(solution->pulls[j] - 1, 0)
                                            : SCORE_OF_CONSTANT;
-    return rank_by_score(run, scores, features, ranking);
+    one_hot_fold(input, fmax, scores);
+    return rank_by_score(run, scores, input.features, ranking);
 }
 
 static fsp_status report(fsp_run *run, const peak_solution *solution, double tol, fsp_state *state)
@@ -75,7 +78,7 @@ static fsp_status fit_alike(fsp_run *run, peak_problem problem, const double *le
     peak_solution solution;
     ranked *ranking;
     FSP_TRY(peak_lasso_solve(run, &problem, &solution));
-    FSP_TRY(rank_features(run, &solution, lengths, problem.x.columns, &ranking));
+    FSP_TRY(rank_features(run, &solution, lengths, candidates->state->input, &ranking));
     for (size_t i = 0; i < count; i++) {
         const ldfs_params *other = candidates[i].params;
         if (other->share != first->share || other->tol != first->tol)
@@ -92,7 +95,9 @@ static fsp_status fit_many(fsp_run *run, const stage_candidate *candidates, size
 {
     peak_problem problem = {0};
     double *lengths;
-    FSP_TRY(unit_columns(run, train, &problem.x, &lengths));
+    fsp_data numbers;
+    FSP_TRY(one_hot_in_form(run, train, 0, &numbers));
+    FSP_TRY(unit_columns(run, &numbers, &problem.x, &lengths));
     FSP_TRY(class_targets(run, train, &problem.targets));
     for (size_t i = 0; i < count; i++)
         if (!candidates[i].state->array_count)
@@ -105,6 +110,7 @@ const fsp_stage ldfs_stage = {
     .summary = "Keep the features that a sparse discriminant projection weighs most",
     .role = STAGE_SELECT,
     .needs = FSP_NEEDS_LABELS,
+    .takes = TAKES_CATEGORIES,
     .params = &(const param_table){sizeof(ldfs_params), entries},
     .fit_many = fit_many,
     .validate = selection_validate,

@@ -1,7 +1,9 @@
 /* Keeps the features whose variance exceeds a threshold and that are not 0 in enough rows. It needs
  * no labels. A feature's score is its variance. It filters and does not rank, so the features keep
- * their order. */
+ * their order. A category's variance is the sum of those of its one-hot columns, and its most
+ * frequent level counts as 0. */
 #include "data/moments.h"
+#include "data/one_hot.h"
 #include "pipeline/interface/selection.h"
 
 typedef struct threshold_params {
@@ -22,7 +24,10 @@ static fsp_status fit(fsp_run *run, const void *params, const fsp_data *train, f
     const threshold_params *settings = params;
     column_moments moments;
     size_t *nonzeros = NULL, count = 0;
-    FSP_TRY(column_moments_of(run, train, &moments));
+    fsp_data numbers;
+    FSP_TRY(one_hot_in_form(run, train, TAKES_FLOATS | TAKES_SPARSE, &numbers));
+    FSP_TRY(column_moments_of(run, &numbers, &moments));
+    one_hot_fold(data_form_of(train), sum_of_two, moments.squares);
     if (settings->min_samples > 1) /* whatever varies occurs once */
         FSP_TRY(column_nonzeros(run, train, &nonzeros));
     ranked *kept;
@@ -44,7 +49,7 @@ const fsp_stage variance_threshold_stage = {
     .name = "variance_threshold",
     .summary = "Drop the features that hardly vary or that occur in few samples",
     .role = STAGE_SELECT,
-    .takes = TAKES_FLOATS | TAKES_SPARSE,
+    .takes = TAKES_FLOATS | TAKES_SPARSE | TAKES_CATEGORIES,
     .params = &(const param_table){sizeof(threshold_params), entries},
     .fit = fit,
     .validate = selection_validate,

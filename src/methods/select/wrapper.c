@@ -99,6 +99,7 @@ const fsp_stage wrapper_stage = {
     .summary = "Keep the features on which a pipeline cross-validates best: wrapper([knn])",
     .role = STAGE_SELECT,
     .needs = FSP_NEEDS_LABELS | FSP_NEEDS_CLASSIFIERS,
+    .takes = TAKES_CATEGORIES,
     .takes_weights = true,
     .takes_members = true,
     .tries_member = true,

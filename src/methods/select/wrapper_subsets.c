@@ -2,6 +2,7 @@
 
 #include "base/parallel.h"
 #include "base/random.h"
+#include "data/categories.h"
 
 #include <string.h>
 
@@ -83,6 +84,8 @@ static fsp_status try_fold(fsp_run *run, const subset_cache *cache, const subset
 {
     fsp_data narrow = data_reshaped(
         cache->data, (data_form){.features = set->size, .levels = cache->data->levels});
+    FSP_TRY(categories_gather(run, &run->scratch, cache->data->categories, set->features, set->size,
+                              &narrow.categories));
     fsp_status status = data_gather_columns(run, cache->data, set->features, &narrow);
     arena_move(&run->scratch, &narrow.memory);
     FSP_TRY(status);

@@ -11,7 +11,7 @@
 
 #define MODEL_FORMAT "facespace-model"
 #define MANIFEST_NAME "manifest.json"
-enum { MODEL_VERSION = 2 };
+enum { MODEL_VERSION = 3 };
 
 /* Such as "1.lda", in scratch. NULL without memory. */
 static inline char *archive_folder(fsp_run *run, const char *prefix, size_t position,

@@ -66,6 +66,30 @@ static fsp_status read_input(fsp_run *run, const json_t *manifest, fsp_model *mo
     return named && named != form->features ? wrong_member(run, "feature_names") : FSP_OK;
 }
 
+/* Before version 3 there is no such list. */
+static fsp_status read_categories(fsp_run *run, const json_t *manifest, fsp_model *model)
+{
+    const json_t *list = json_object_get(manifest, "categories");
+    if (!list || (json_is_array(list) && !json_array_size(list)))
+        return FSP_OK;
+    if (!json_is_array(list) || model->input.width || model->input.levels ||
+        json_object_get(manifest, "gallery"))
+        return wrong_member(run, "categories");
+    fsp_levels *categories;
+    TRY_ZEROS(run, &model->memory, categories, model->input.features);
+    for (size_t i = 0; i < json_array_size(list); i++) {
+        const json_t *one = json_array_get(list, i);
+        size_t j;
+        FSP_TRY(read_count(run, one, "index", model->input.features - 1, &j));
+        FSP_TRY(read_names(run, &model->memory, one, "levels", LIMIT_ROWS, &categories[j].names,
+                           &categories[j].count));
+        if (!categories[j].count)
+            return wrong_member(run, "levels");
+    }
+    model->input.categories = categories;
+    return FSP_OK;
+}
+
 static fsp_status read_search(fsp_run *run, const json_t *manifest, fsp_model *model)
 {
     const json_t *list = json_object_get(manifest, "search");
@@ -145,7 +169,8 @@ static fsp_status read_links(fsp_run *run, archive_reader *reader, const char *p
         chain_link *link = &links->links[i];
         const char *folder;
         TRY_POINTER(folder, archive_folder(run, prefix, i, link->step->stage->name));
-        link->state = (fsp_state){.input = input, .classes = classes};
+        link->state = step_empty_state(link->step, input, classes);
+        FSP_TRY(data_check_size(run, 1, link->state.input.features));
         FSP_TRY(read_state(run, reader, folder, json_array_get(stages, i), &link->state));
         FSP_TRY(read_members(run, reader, folder, json_array_get(stages, i), link));
         FSP_TRY(step_validate(run, link->step, &link->state));
@@ -217,6 +242,7 @@ fsp_status model_load(fsp_run *run, model_source source, fsp_model **result)
     FSP_TRY(model_create(run, result));
     fsp_model *model = *result;
     FSP_TRY(archive_blame(run, read_input(run, manifest, model)));
+    FSP_TRY(archive_blame(run, read_categories(run, manifest, model)));
     FSP_TRY(archive_blame(run, read_search(run, manifest, model)));
     FSP_TRY(archive_blame(run, read_framing(run, manifest, &model->framing)));
     FSP_TRY(read_chain(run, reader, source.registry, "", manifest, model->input, model->classes,

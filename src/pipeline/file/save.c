@@ -98,6 +98,7 @@ static fsp_status write_model(fsp_run *run, const fsp_model *model, output_file 
     FSP_TRY(write_chain(run, writer, "", &model->fitted, manifest));
     FSP_TRY(model_list_search(run, model, manifest));
     FSP_TRY(write_input(run, model, manifest));
+    FSP_TRY(model_list_categories(run, model, manifest));
     FSP_TRY(model_list_framing(run, model, manifest));
     if (model->recipe)
         FSP_TRY(write_gallery(run, writer, model, manifest));

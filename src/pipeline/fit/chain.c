@@ -2,6 +2,7 @@
 
 #include "base/random.h"
 #include "data/duplicates.h"
+#include "data/one_hot.h"
 #include "metrics/metrics.h"
 #include "pipeline/fit/step.h"
 
@@ -99,6 +100,17 @@ fsp_status chain_apply(fsp_run *run, const chain *links, size_t length, const fs
     return status;
 }
 
+fsp_status chain_apply_as_numbers(fsp_run *run, const chain *links, size_t length,
+                                  const fsp_data *input, const value_room *destination,
+                                  fsp_data *output)
+{
+    if (!(length ? links->links[length - 1].state.output.categories : input->categories))
+        return chain_apply(run, links, length, input, destination, output);
+    fsp_data mixed;
+    FSP_TRY(chain_apply(run, links, length, input, NULL, &mixed));
+    return one_hot_in_form(run, &mixed, TAKES_SPARSE, output);
+}
+
 bool chain_classifies(const chain *links)
 {
     return links->links[links->length - 1].step->stage->role == STAGE_CLASSIFY;
@@ -113,7 +125,7 @@ static fsp_status apply_member(fsp_run *run, const stage_members *members, size_
                                const fsp_data *input, fsp_data *output)
 {
     const chain *links = &members->chains[member];
-    return chain_apply(run, links, links->length, input, NULL, output);
+    return chain_apply_as_numbers(run, links, links->length, input, NULL, output);
 }
 
 fsp_status chain_add_members(fsp_run *run, const step *which, fsp_state *state)

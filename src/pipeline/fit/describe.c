@@ -67,6 +67,21 @@ fsp_status model_list_search(fsp_run *run, const fsp_model *model, json_t *docum
     return FSP_OK;
 }
 
+fsp_status model_list_categories(fsp_run *run, const fsp_model *model, json_t *document)
+{
+    const fsp_levels *categories = model->input.categories;
+    json_t *list;
+    FSP_TRY(document_add_list(run, document, "categories", &list));
+    for (size_t j = 0; categories && j < model->input.features; j++)
+        if (categories[j].count)
+            FSP_TRY(document_append(
+                run, list,
+                json_pack("{sI ss? so}", "index", (json_int_t)j, "name",
+                          model->feature_names ? model->feature_names[j] : NULL, "levels",
+                          document_names(categories[j].names, categories[j].count))));
+    return FSP_OK;
+}
+
 fsp_status model_list_framing(fsp_run *run, const fsp_model *model, json_t *document)
 {
     face_framing framing = model->framing;
@@ -91,15 +106,18 @@ static fsp_status describe_gallery(fsp_run *run, const fsp_model *model, json_t 
     return FSP_OK;
 }
 
-static fsp_status list_feature(fsp_run *run, const fsp_model *model, size_t link, ranked feature,
-                               json_t *list)
+static fsp_status list_features(fsp_run *run, const fsp_model *model, feature_list found,
+                                json_t *list)
 {
-    column_origin origin = origin_of(&model->fitted, link, feature.index);
-    const char *name;
-    TRY_POINTER(name, origin_name(run, &run->scratch, model, origin));
-    return document_append(run, list,
-                           json_pack("{sI ss sf}", "index", (json_int_t)origin_index(model, origin),
-                                     "name", name, "score", feature.score));
+    for (const traced_feature *one = found.features; one < found.features + found.count; one++) {
+        const char *name;
+        TRY_POINTER(name, origin_name(run, &run->scratch, model, one->origin));
+        FSP_TRY(document_append(run, list,
+                                json_pack("{sI ss sf}", "index",
+                                          (json_int_t)origin_index(model, one->origin), "name",
+                                          name, "score", one->score)));
+    }
+    return FSP_OK;
 }
 
 /* Each input's share of a stage's importances, or of the scores of a classifier that selects. NULL
@@ -129,18 +147,17 @@ static fsp_status importances_of(fsp_run *run, const chain_link *link, const dou
 /* Adds to the last stage the features that it finds most important, if it measures that. */
 static fsp_status list_important(fsp_run *run, const fsp_model *model, json_t *stages)
 {
-    size_t link = model->fitted.length - 1, features = form_after(model, link).features;
+    size_t link = model->fitted.length - 1;
     const double *importances;
     FSP_TRY(importances_of(run, &model->fitted.links[link], &importances));
     if (!importances)
         return FSP_OK;
-    ranked *ranking;
+    feature_list important;
     json_t *list;
-    FSP_TRY(rank_by_score(run, importances, features, &ranking));
+    FSP_TRY(features_by_share(run, model, link, importances, &important));
+    important.count = min_size(important.count, MOST_IMPORTANT);
     FSP_TRY(document_add_list(run, json_array_get(stages, link), "important", &list));
-    for (size_t i = 0; i < min_size(features, MOST_IMPORTANT) && ranking[i].score > 0; i++)
-        FSP_TRY(list_feature(run, model, link, ranking[i], list));
-    return FSP_OK;
+    return list_features(run, model, important, list);
 }
 
 fsp_status model_describe(fsp_run *run, const fsp_model *model, json_t **result)
@@ -157,24 +174,13 @@ fsp_status model_describe(fsp_run *run, const fsp_model *model, json_t **result)
     FSP_TRY(document_own(run, document));
     FSP_TRY(describe_chain(run, &model->fitted, document));
     FSP_TRY(list_important(run, model, json_object_get(document, "stages")));
+    FSP_TRY(model_list_categories(run, model, document));
     FSP_TRY(model_list_framing(run, model, document));
     FSP_TRY(document_set(run, document, "network", json_pack("s?", model->network)));
     FSP_TRY(describe_gallery(run, model, document));
     *result = document;
     return model->searched ? model_list_search(run, model, document)
                            : document_set(run, document, "search", json_null());
-}
-
-static fsp_status list_features(fsp_run *run, const fsp_model *model, size_t link, json_t *list)
-{
-    const fsp_state *state = &model->fitted.links[link].state;
-    const state_array *indices = state_find(state, "indices");
-    const double *scores = state_values(state, "scores");
-    for (size_t rank = 0; rank < indices->rows; rank++) {
-        ranked feature = {((const int32_t *)indices->values)[rank], scores[rank]};
-        FSP_TRY(list_feature(run, model, link, feature, list));
-    }
-    return FSP_OK;
 }
 
 fsp_status model_describe_selection(fsp_run *run, const fsp_model *model, char **json)
@@ -184,7 +190,9 @@ fsp_status model_describe_selection(fsp_run *run, const fsp_model *model, char *
     json_t *document = json_object(), *features, *notes;
     FSP_TRY(document_own(run, document));
     FSP_TRY(document_add_list(run, document, "features", &features));
-    FSP_TRY(list_features(run, model, link, features));
+    feature_list selected;
+    FSP_TRY(ranked_features(run, model, link, &selected));
+    FSP_TRY(list_features(run, model, selected, features));
     FSP_TRY(document_add_list(run, document, "notes", &notes));
     for (const chain_link *one = model->fitted.links; one <= model->fitted.links + link; one++)
         if (one->state.note)

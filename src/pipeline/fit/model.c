@@ -1,6 +1,7 @@
 #include "pipeline/fit/model.h"
 
 #include "base/text.h"
+#include "data/categories.h"
 #include "data/duplicates.h"
 #include "pipeline/fit/search.h"
 
@@ -99,7 +100,10 @@ fsp_status model_fit(fsp_run *run, const fsp_spec *spec, const fsp_data *data,
     FSP_TRY(step_list_text(run, &run->scratch, steps, false, &text));
     FSP_TRY(chain_create(run, spec->registry, &model->memory, text, &model->fitted));
     progress_scope outer = progress_enter(run, 1);
-    FSP_TRY(chain_fit(run, data, &model->fitted));
+    fsp_data train;
+    FSP_TRY(categories_learn(run, &model->memory, data, &train));
+    model->input.categories = train.categories;
+    FSP_TRY(chain_fit(run, &train, &model->fitted));
     return progress_leave(run, outer);
 }
 

@@ -84,7 +84,9 @@ FSP_MUST_USE fsp_status model_file_lock(fsp_run *run, const char *path, int *des
 /* The documents of fsp_model_describe, owned by the scratch, and of fsp_model_selection. */
 FSP_MUST_USE fsp_status model_describe(fsp_run *run, const fsp_model *model, json_t **result);
 FSP_MUST_USE fsp_status model_describe_selection(fsp_run *run, const fsp_model *model, char **json);
-/* Sets "framing", as both the manifest and a description have it. */
+/* Set "categories" and "framing", as both the manifest and a description have them. */
+FSP_MUST_USE fsp_status model_list_categories(fsp_run *run, const fsp_model *model,
+                                              json_t *document);
 FSP_MUST_USE fsp_status model_list_framing(fsp_run *run, const fsp_model *model, json_t *document);
 
 /* What readers need to know to make input for the model. A view. */

@@ -2,7 +2,7 @@
 #include "base/memory.h"
 #include "base/parallel.h"
 #include "data/conform.h"
-#include "data/values.h"
+#include "data/one_hot.h"
 #include "metrics/metrics.h"
 #include "pipeline/fit/model.h"
 #include "pipeline/fit/origin.h"
@@ -57,11 +57,12 @@ static fsp_status count_batch_rows(fsp_run *run, const fsp_model *model, size_t 
                                    const fsp_data *data, size_t *rows)
 {
     enum { BATCH_VALUES = 16 << 20, FEWEST_ROWS = 64 };
-    size_t widest = model->input.features;
+    size_t widest = one_hot_form(model->input).features;
     for (size_t i = 0; i < model->fitted.length; i++)
         widest = max_size(widest, model->fitted.links[i].state.output.features);
     fsp_data output;
-    if (data_is_sparse(data) && data->rows > max_size(FEWEST_ROWS, BATCH_VALUES / widest))
+    if (data_is_sparse(data) && !model->input.categories &&
+        data->rows > max_size(FEWEST_ROWS, BATCH_VALUES / widest))
         FSP_TRY(follow_first_row(run, model, links, data, &output, &widest));
     *rows = max_size(FEWEST_ROWS, BATCH_VALUES / widest);
     return FSP_OK;
@@ -113,7 +114,7 @@ static fsp_status apply_in_batches(fsp_run *run, const fsp_model *model, size_t 
                            values.floats ? values.floats + first * width : NULL};
         progress_scope outer = progress_enter(run, (double)rows.rows / (double)data->rows);
         FSP_TRY(model_conform(run, model, &rows, &input));
-        FSP_TRY(chain_apply(run, &model->fitted, links, &input, &room, &output));
+        FSP_TRY(chain_apply_as_numbers(run, &model->fitted, links, &input, &room, &output));
         bool copies =
             room.reals ? output.reals != room.reals : room.floats && output.floats != room.floats;
         delivery job = {&output, copies ? room : (value_room){0},
@@ -200,7 +201,7 @@ fsp_status model_transform(fsp_run *run, const fsp_model *model, const fsp_data 
     take_rows_of(data, form_after(model, links), result);
     result->missing = false;
     fsp_data sample = {0};
-    if (data_is_sparse(data) || data->floats)
+    if ((data_is_sparse(data) || data->floats) && !model->input.categories)
         FSP_TRY(follow_first_row(run, model, links, data, &sample, &widest));
     value_type type = data->floats && sample.floats ? VALUES_FLOATS : VALUES_REALS;
     bool sparse = has_zeros_between_values(&sample);
@@ -209,6 +210,10 @@ fsp_status model_transform(fsp_run *run, const fsp_model *model, const fsp_data 
     if (sparse)
         return transform_to_sparse(run, model, links, data, type, result);
 
+    if (model->input.categories)
+        FSP_TRY(memory_check(
+            run, (double)(result->rows * result->features * sizeof(double)),
+            "each level of a category is a column, so end the pipeline with a projection"));
     if (data_is_sparse(&sample))
         FSP_TRY(memory_check(run, (double)(result->rows * result->features * value_size(type)),
                              "the pipeline turns the zeros of the sparse data into other values, "
@@ -231,9 +236,11 @@ fsp_status model_reduce(fsp_run *run, const fsp_model *model, const fsp_data *da
     TRY_ALLOC(run, &result->memory, names, count);
     for (size_t j = 0; j < count; j++)
         TRY_POINTER(names[j], origin_name(run, &result->memory, model,
-                                          (column_origin){NULL, (size_t)columns[j]}));
+                                          (column_origin){.column = (size_t)columns[j]}));
     result->feature_names = names;
     fsp_data input;
-    FSP_TRY(model_conform(run, model, data, &input));
+    FSP_TRY(conform_order(run, data, model->input, model->feature_names, &input));
+    FSP_TRY(categories_gather(run, &result->memory, input.categories, columns, count,
+                              &result->categories));
     return data_gather_columns(run, &input, columns, result);
 }

@@ -1,5 +1,6 @@
 #include "pipeline/fit/scoring.h"
 
+#include "data/categories.h"
 #include "metrics/metrics.h"
 #include "pipeline/fit/chain.h"
 #include "pipeline/fit/step.h"
@@ -191,9 +192,11 @@ static fsp_status walk(fsp_run *run, const branch *at)
 fsp_status score_on_split(fsp_run *run, const step_list *pipelines, size_t count,
                           const fsp_data *train, const fsp_data *test, split_score *results)
 {
-    fsp_data unlabelled = data_slice(test, 0, test->rows);
+    fsp_data learnt, unlabelled;
+    FSP_TRY(categories_learn(run, &run->scratch, train, &learnt));
+    FSP_TRY(categories_match(run, test, learnt.categories, false, &unlabelled));
     unlabelled.labels = NULL;
-    branch root = {.count = count, .train = train, .test = &unlabelled, .truth = test->labels};
+    branch root = {.count = count, .train = &learnt, .test = &unlabelled, .truth = test->labels};
     TRY_SCRATCH(run, root.entries, count);
     for (size_t i = 0; i < count; i++)
         root.entries[i] = (entry){pipelines[i], &results[i]};

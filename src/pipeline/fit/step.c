@@ -2,9 +2,16 @@
 
 #include "base/memory.h"
 #include "base/sort.h"
+#include "data/one_hot.h"
 #include "pipeline/fit/chain.h"
 
 #include <stdio.h>
+
+fsp_state step_empty_state(const step *which, data_form given, size_t classes)
+{
+    bool as_given = which->stage->takes & TAKES_CATEGORIES;
+    return (fsp_state){.input = as_given ? given : one_hot_form(given), .classes = classes};
+}
 
 static fsp_status check_form(fsp_run *run, const fsp_stage *stage, const fsp_state *state)
 {
@@ -23,13 +30,13 @@ static fsp_status validate(fsp_run *run, const step *which, fsp_state *state)
     FSP_TRY(check_form(run, stage, state));
     for (size_t i = 0; i < state->members.count; i++) {
         const chain *member = &state->members.chains[i];
-        state->members.outputs[i] = member->links[member->length - 1].state.output;
+        state->members.outputs[i] = one_hot_form(member->links[member->length - 1].state.output);
     }
     if (stage->add_rows)
         state->output = state->input;
     else if (stage->keeps_columns)
-        state->output =
-            (data_form){state->input.features, state->input.width, state->input.height, 0, NULL};
+        state->output = (data_form){state->input.features, state->input.width, state->input.height,
+                                    0, state->input.categories};
     else if (stage->role == STAGE_CLASSIFY)
         state->output = (data_form){.features = state->classes};
     return stage->validate ? stage->validate(run, which->params, state) : FSP_OK;
@@ -113,7 +120,7 @@ fsp_status steps_begin(fsp_run *run, const step *const *steps, size_t count, con
 {
     const fsp_stage *stage = steps[0]->stage;
     for (size_t i = 0; i < count; i++)
-        states[i] = (fsp_state){.input = data_form_of(train), .classes = train->classes};
+        states[i] = step_empty_state(steps[i], data_form_of(train), train->classes);
     FSP_TRY(check_form(run, stage, states));
     FSP_TRY(check_values(run, stage, train));
     return check_training_data(run, stage, train);
@@ -125,7 +132,7 @@ fsp_status steps_learn(fsp_run *run, const step *const *steps, size_t count, con
     const fsp_stage *stage = steps[0]->stage;
     fsp_data converted;
     if (stage->fit || stage->fit_many) {
-        FSP_TRY(data_in_form(run, train, stage->takes, &converted));
+        FSP_TRY(one_hot_in_form(run, train, stage->takes, &converted));
         train = &converted;
     }
     if (stage->fit_many) {
@@ -151,7 +158,7 @@ static fsp_status apply(fsp_run *run, const step *const *steps, const fsp_state 
     const fsp_stage *stage = steps[0]->stage;
     FSP_TRY(check_values(run, stage, input));
     fsp_data converted;
-    FSP_TRY(data_in_form(run, input, stage->takes, &converted));
+    FSP_TRY(one_hot_in_form(run, input, stage->takes, &converted));
     input = &converted;
     for (size_t i = 0; i < count; i++)
         outputs[i].missing = false;
@@ -165,8 +172,11 @@ static fsp_status apply(fsp_run *run, const step *const *steps, const fsp_state 
         FSP_TRY(list_candidates(run, steps, states, count, &candidates));
         return stage->apply_many(run, candidates, count, input, outputs);
     }
-    for (size_t i = 0; i < count; i++)
+    for (size_t i = 0; i < count; i++) {
         FSP_TRY(stage->apply(run, steps[i]->params, &states[i], input, &outputs[i]));
+        if (stage->keeps_columns)
+            categories_restore(input, &outputs[i]);
+    }
     return FSP_OK;
 }
 

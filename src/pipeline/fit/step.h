@@ -3,6 +3,8 @@
 
 #include "pipeline/parse/spec.h"
 
+/* A state without arrays, for a step that is given data of this form. */
+fsp_state step_empty_state(const step *which, data_form given, size_t classes);
 /* Checks the arrays and sets the state's output. */
 FSP_MUST_USE fsp_status step_validate(fsp_run *run, const step *which, fsp_state *state);
 

@@ -1,5 +1,7 @@
 #include "pipeline/interface/selection.h"
 
+#include "data/categories.h"
+
 #include <float.h>
 
 const param_table selection_params = {sizeof(selection_size),
@@ -45,6 +47,8 @@ fsp_status selection_validate(fsp_run *run, const void *params, fsp_state *state
     const state_array *indices;
     FSP_TRY(state_expect_indices(run, state, "indices", ANY_SIZE, state->input.features, &indices));
     state->output = (data_form){.features = indices->rows, .levels = state->input.levels};
+    FSP_TRY(categories_gather(run, &state->memory, state->input.categories, indices->values,
+                              indices->rows, &state->output.categories));
     return state_expect(run, state, "scores", ARRAY_REALS, indices->rows, 1, NULL);
 }
 

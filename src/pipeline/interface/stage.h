@@ -33,7 +33,9 @@ typedef struct fsp_stage {
     stage_role role;
     unsigned needs;
     embedding_use embedding_use;
-    unsigned takes; /* TAKES_FLOATS and TAKES_SPARSE; the driver makes other forms dense doubles */
+    /* TAKES_ flags. The driver makes other forms dense doubles, and categories one-hot columns. If
+     * a stage takes categories and keeps its columns, the driver passes them through unchanged. */
+    unsigned takes;
     bool keeps_columns; /* output column j stands for input column j */
     bool fills_missing; /* any other stage is refused data with missing values */
     bool takes_weights; /* any other stage that fits warns that it ignores sample weights */

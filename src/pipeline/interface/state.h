@@ -35,7 +35,7 @@ typedef struct stage_runner {
 } stage_runner;
 
 typedef struct fsp_state {
-    data_form input; /* set by the driver */
+    data_form input; /* set by the driver; one-hot unless the stage takes categories */
     size_t classes;  /* set by the driver */
     /* The driver presets a copy of the input's if the stage keeps its columns, and a column per
      * class for a classifier. Otherwise the stage's validate sets it. */
