@@ -35,6 +35,12 @@ static void add_data(struct sha256_ctx *hash, const fsp_data *data)
     add_bytes(hash, data->groups, rows * sizeof *data->groups);
     for (size_t label = 0; label < data->classes; label++)
         add_text(hash, data->class_names[label]);
+    for (size_t j = 0; data->categories && j < data->features; j++) {
+        fsp_levels levels = data->categories[j];
+        add_bytes(hash, &levels.count, sizeof levels.count);
+        for (size_t k = 0; k < levels.count; k++)
+            add_text(hash, levels.names[k]);
+    }
 }
 
 static void add_request(struct sha256_ctx *hash, const evaluation *job)
