@@ -262,7 +262,8 @@ FSP_API FSP_MUST_USE fsp_status fsp_data_save(fsp_context *context, const fsp_da
 
 FSP_API FSP_MUST_USE fsp_status fsp_spec_parse(fsp_context *context, const char *text,
                                                fsp_spec **spec);
-/* The pipeline to use when the user names none: for images, sparse data or other tables. */
+/* The pipeline to use when the user names none: for images, sparse data or other tables. It starts
+ * with impute if numbers are missing. */
 FSP_API const char *fsp_default_pipeline(const fsp_data *data);
 /* Whether every candidate starts with impute, and so takes data with missing values. */
 FSP_API bool fsp_spec_takes_missing(const fsp_spec *spec);
@@ -306,7 +307,7 @@ FSP_API FSP_MUST_USE fsp_status fsp_model_predict(fsp_context *context, const fs
                                                   double *scores);
 /* Applies every stage but the classifier. The result owns its values, and borrows the rest from
  * `data` and `model`. They are dense reals, except that floats stay floats and sparse data stays
- * sparse where every stage keeps them so. */
+ * sparse where every stage keeps them so. Categories come out as one-hot columns. */
 FSP_API FSP_MUST_USE fsp_status fsp_model_transform(fsp_context *context, const fsp_model *model,
                                                     const fsp_data *data, fsp_data **result);
 
@@ -318,7 +319,7 @@ FSP_API FSP_MUST_USE fsp_status fsp_model_reduce(fsp_context *context, const fsp
 /* {pipeline, samples, features, classes, class_names, image: {width, height} or null,
  *  stages: [{name, text, inputs, outputs, note, arrays: [{name, type, shape}], diagnostics...,
  *            members: [{pipeline, stages}], important: [{index, name, score}]}],
- *  search: [{pipeline, accuracy, ci95, dimension}] or null} */
+ *  categories: [{index, name, levels}], search: [{pipeline, accuracy, ci95, dimension}] or null} */
 FSP_API FSP_MUST_USE fsp_status fsp_model_describe(fsp_context *context, const fsp_model *model,
                                                    char **json);
 /* The input features that the model kept, best first: {features: [{index, name, score}], notes}. */

@@ -4,7 +4,8 @@
 source "$(dirname "$0")/support.sh"
 
 write_table a b | sed -E '2~5s/^[0-9]+/NA/; 3~7s/,[0-9]+,([ab])$/,,\1/' >gaps.csv
-refuses 1 "starts with impute" train gaps.csv -o model.fsp
+exits 0 train gaps.csv -o model.fsp
+holds out "Pipeline: impute"
 refuses 1 "row 1 (line 2), column 1" evaluate gaps.csv -p 'impute | knn' -p knn
 
 pipeline='impute(strategy={median,mean}) | lda | knn'

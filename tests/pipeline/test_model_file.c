@@ -168,7 +168,7 @@ TEST(other_files_and_newer_models_are_told_apart)
     assert_refused(temporary_file("table", "a,b\n1,2\n", 8), "not a facespace model");
     assert_refused(with_entry("manifest.json", NULL, 0), "not a facespace model");
     assert_refused(with_manifest("facespace-model", "other"), "not a facespace model");
-    assert_refused(with_manifest("\"version\": 2", "\"version\": 3"), "format version 3");
+    assert_refused(with_manifest("\"version\": 3", "\"version\": 4"), "format version 4");
     assert_refused(with_manifest("standardize", "future"), "newer facespace");
 }
 
@@ -183,6 +183,7 @@ TEST(content_is_checked_behind_right_checksums)
     assert_refused(with_manifest("\"width\": 3", "\"width\": 4"), "'input'");
     assert_refused(with_manifest("\"features\": 3", "\"features\": -3"), "'features'");
     assert_refused(with_manifest("\"a\",", ""), "'feature_names'");
+    assert_refused(with_manifest("\"categories\": []", "\"categories\": [{}]"), "'categories'");
     assert_refused(with_manifest("\"Zoë\",", ""), "knn");
     assert_refused(with_manifest("standardize", "unit | standardize"), "'stages'");
 }

@@ -1533,12 +1533,12 @@ class Wrapper(Selector, Weighted):
 
 
 class NaiveBayes(Classifier):
-    """Naive Bayes: Gaussian on real values, smoothed counts on codes.
+    """Naive Bayes: Gaussian on real values, smoothed counts on codes and categories.
 
     Parameters
     ----------
     alpha : float, default=1
-        For codes: what is added to every count. At least 1e-10 and at most 1e+10.
+        For codes and categories: what is added to every count. At least 1e-10 and at most 1e+10.
     variance_floor : float, default=1e-9
         For real values: share of a feature's variance added to each class's. At least 1e-15 and at
         most 1000.

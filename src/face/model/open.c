@@ -17,7 +17,7 @@ static fsp_status expect_option(fsp_run *run, const fsp_state *samples, const ch
     return FSP_OK;
 }
 
-/* What both versions hold. */
+/* What all versions hold. */
 static fsp_status check_samples(fsp_run *run, const fsp_model *model)
 {
     const fsp_state *samples = &model->gallery;
