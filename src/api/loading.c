@@ -30,6 +30,24 @@ fsp_status fsp_data_load(fsp_context *context, const char *path, const fsp_load_
     return run_end(&run, status);
 }
 
+static fsp_status load_columns(fsp_run *run, const fsp_model *model, const fsp_frame *frame,
+                               const fsp_load_options *options, fsp_data **data)
+{
+    *data = NULL;
+    FSP_TRY(CHECK_RESERVED(run, options));
+    FSP_TRY(CHECK_RESERVED(run, frame));
+    data_schema schema = model ? model_schema(model) : (data_schema){0};
+    return load_frame(run, frame, options, model ? &schema : NULL, data);
+}
+
+fsp_status fsp_data_from_columns(fsp_context *context, const fsp_model *model,
+                                 const fsp_frame *frame, const fsp_load_options *options,
+                                 fsp_data **data)
+{
+    fsp_run run = run_begin(context, "reading");
+    return run_end(&run, load_columns(&run, model, frame, OR_DEFAULTS(options), data));
+}
+
 /* Without a model, a row for every face. */
 static fsp_status load_photos(fsp_run *run, const fsp_model *model, const fsp_photo *photos,
                               size_t count, const fsp_load_options *options, batching *batches,

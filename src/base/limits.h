@@ -5,6 +5,7 @@
 #define LIMIT_FEATURES 10000000U
 #define LIMIT_VALUES 8000000000U /* rows x features, in a data set or a model's array */
 #define LIMIT_CLASSES 1000000U
+#define LIMIT_LEVELS 1000U              /* of a category that is read from a table */
 #define LIMIT_PIXELS 250000000U         /* in one image file */
 #define LIMIT_FRAME_BYTES 200000000U    /* in one frame of a stream */
 #define LIMIT_STAGES 64U                /* in a pipeline */

@@ -5,10 +5,11 @@ enum {
     LIST = 1 << INPUT_PATH_LIST,
     WORKBOOK = 1 << INPUT_WORKBOOK,
     MARKET = 1 << INPUT_MARKET,
+    FRAME = 1 << INPUT_FRAME,
     SHEET = 1 << INPUT_KINDS, /* a file of labels, beside a table of any kind */
     IMAGES = FOLDER | LIST | 1 << INPUT_PHOTOS,
     CELLS = 1 << INPUT_TEXT | WORKBOOK,
-    COLUMNS = CELLS | 1 << INPUT_ARRAYS | 1 << INPUT_H5AD,
+    COLUMNS = CELLS | FRAME | 1 << INPUT_ARRAYS | 1 << INPUT_H5AD,
     TABLES = COLUMNS | 1 << INPUT_LIBSVM | MARKET
 };
 
@@ -20,7 +21,8 @@ static const char *const kind_names[INPUT_KINDS] = {[INPUT_FOLDER] = "a folder o
                                                     [INPUT_ARRAYS] = "a MATLAB or NumPy file",
                                                     [INPUT_H5AD] = "an AnnData file",
                                                     [INPUT_LIBSVM] = "LIBSVM text",
-                                                    [INPUT_MARKET] = "a Matrix Market file"};
+                                                    [INPUT_MARKET] = "a Matrix Market file",
+                                                    [INPUT_FRAME] = "a data frame"};
 
 fsp_status check_applicable(fsp_run *run, const fsp_load_options *options, input_kind kind)
 {
@@ -38,14 +40,14 @@ fsp_status check_applicable(fsp_run *run, const fsp_load_options *options, input
         {"shape", options->shape_width, TABLES,
          "takes a table's rows for images; --size resizes images"},
         {"label", options->label, COLUMNS | LIST | SHEET, "names a column"},
-        {"labels", options->labels, TABLES, "gives the labels of a table"},
+        {"labels", options->labels, TABLES & ~FRAME, "gives the labels of a table in a file"},
         {"group", options->group, COLUMNS | SHEET,
          "names a column; for groups from names, give --group-pattern"},
         {"weight", options->weight, COLUMNS | SHEET, "names a column"},
         {"ignore", options->ignore_count, COLUMNS | MARKET | SHEET,
          "leaves out a column; --exclude leaves out image files"},
         {"keep", options->keep_count, COLUMNS | MARKET | SHEET, "names a column"},
-        {"id", options->id_count, CELLS | SHEET,
+        {"id", options->id_count, CELLS | FRAME | SHEET,
          "names a column of a text table, workbook or sample sheet"},
         {"samples", options->samples, CELLS | MARKET,
          "is for text tables, workbooks and Matrix Market files"},

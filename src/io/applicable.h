@@ -13,6 +13,7 @@ typedef enum input_kind {
     INPUT_H5AD,
     INPUT_LIBSVM,
     INPUT_MARKET,
+    INPUT_FRAME,
     INPUT_KINDS
 } input_kind;
 

@@ -90,15 +90,22 @@ static fsp_status summarise_groups(fsp_run *run, fsp_data *data)
     return FSP_OK;
 }
 
+static fsp_status compile_groups(fsp_run *run, const fsp_load_options *options,
+                                 name_pattern *pattern)
+{
+    if (!options->group_pattern)
+        return FSP_OK;
+    if (options->group)
+        return run_fail(run, FSP_ERROR_USAGE, "give --group or --group-pattern, not both");
+    return pattern_compile(run, "--group-pattern", options->group_pattern, pattern);
+}
+
 static fsp_status load_grouped(fsp_run *run, const char *path, const fsp_load_options *options,
                                photo_reader reader, fsp_data **data)
 {
     FSP_TRY(data_create(run, data));
-    if (options->group && options->group_pattern)
-        return run_fail(run, FSP_ERROR_USAGE, "give --group or --group-pattern, not both");
     name_pattern pattern = {0};
-    if (options->group_pattern)
-        FSP_TRY(pattern_compile(run, "--group-pattern", options->group_pattern, &pattern));
+    FSP_TRY(compile_groups(run, options, &pattern));
     path_kind kind;
     FSP_TRY(kind_of(run, path, &kind));
     FSP_TRY(read_labelled(run, path, options, kind, reader, *data));
@@ -112,6 +119,25 @@ fsp_status load_labelled(fsp_run *run, const char *path, const fsp_load_options 
                          photo_reader reader, fsp_data **data)
 {
     return finish(run, load_grouped(run, path, options, reader, data), path, data);
+}
+
+static fsp_status read_frame(fsp_run *run, const fsp_frame *frame, const fsp_load_options *options,
+                             const data_schema *schema, fsp_data **data)
+{
+    FSP_TRY(data_create(run, data));
+    name_pattern pattern = {0};
+    if (!schema)
+        FSP_TRY(compile_groups(run, options, &pattern));
+    FSP_TRY(table_from_frame(run, frame, options, schema, *data));
+    if (pattern.compiled)
+        FSP_TRY(group_by_names(run, &pattern, NULL, *data));
+    return (*data)->groups ? summarise_groups(run, *data) : FSP_OK;
+}
+
+fsp_status load_frame(fsp_run *run, const fsp_frame *frame, const fsp_load_options *options,
+                      const data_schema *schema, fsp_data **data)
+{
+    return data_finish(run, read_frame(run, frame, options, schema, data), data);
 }
 
 static fsp_status read_photo_list(fsp_run *run, const fsp_photo *photos, size_t count,

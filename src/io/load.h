@@ -17,6 +17,10 @@ FSP_MUST_USE fsp_status load_unlabelled_photos(fsp_run *run, const data_schema *
                                                const fsp_photo *photos, size_t count,
                                                const fsp_load_options *options, photo_reader reader,
                                                batching *batches, fsp_data **data);
+/* From a caller's columns: probes with a schema, and else training data. */
+FSP_MUST_USE fsp_status load_frame(fsp_run *run, const fsp_frame *frame,
+                                   const fsp_load_options *options, const data_schema *schema,
+                                   fsp_data **data);
 /* Paths as photos, in scratch. */
 FSP_MUST_USE fsp_status photos_at(fsp_run *run, const char *const *paths, size_t count,
                                   fsp_photo **photos);

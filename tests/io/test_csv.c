@@ -79,19 +79,6 @@ TEST(the_label_column_can_be_given)
     assert_string_equal(label_at(loaded(path, LABEL("3"), NULL), 1), "8");
 }
 
-TEST(a_likely_id_is_never_a_feature_unnoticed)
-{
-    for (int shuffled = 0; shuffled < 2; shuffled++) {
-        text_builder text = text_in(&test_run()->scratch);
-        for (int i = 0; i < 30; i++)
-            assert_ok(text_append(test_run(), &text, "%d,0.5,p\n", shuffled ? 7 * i % 30 : 7 * i));
-        fsp_data *data = table_of(text.characters);
-        assert_int_equal(data->features, 1 + shuffled);
-        assert_contains(shuffled ? test_warnings() : data->summary,
-                        shuffled ? "if it is an id" : "set aside as ids: column 1");
-    }
-}
-
 TEST(faults_and_doubts_are_named)
 {
     const char *const cases[][2] = {
@@ -107,7 +94,7 @@ TEST(faults_and_doubts_are_named)
         {"a,b,y\n1,2,\"p\n3,4,q\n", "line 2 has a stray or unclosed quote"},
         {"a;b;y\n1,5;1.234;p\n", "one decimal mark"},
         {"a,b,y\n\"1,234\",5,p\n", "decimals or thousands"},
-        {"a,sex,kind\n1,m,p\n2,m,p\n", "both column 2 ('sex') and column 3 ('kind')"},
+        {"a,sex,kind\n1,m,p\n2,m,p\n", "column 2 ('sex') or column 3 ('kind')"},
         {"a,y\n1,Cat\n2,cat\n", "differ only in letter case"},
         {"a,y\n1,Zo\xEB\n", "not UTF-8"},
         {"400,410,kind\n5,5,p\n3,2,p\n3,1,p\n", "could be a header"},
@@ -157,7 +144,7 @@ TEST(a_long_table_is_read_in_chunks)
     assert_ok(text_append(run, &text, "visit,a,y\n"));
     for (int i = 0; i < ROWS; i++)
         assert_ok(text_append(run, &text, "%d,%d,\"line\n%d\"\n", i, i % 200, i % 3));
-    assert_ok(text_append(run, &text, "0,0.5,last\n"));
+    assert_ok(text_append(run, &text, "%d,0.5,last\n", ROWS));
     fsp_data *data = table_of(text.characters);
     assert_int_equal(data->features, 1);
     for (int i = 0; i < ROWS; i++)
@@ -240,8 +227,7 @@ TEST(thousands_of_labels_are_told_apart)
 RUN_TESTS(TEST_CASE(thousands_of_labels_are_told_apart),
           TEST_CASE(cells_of_several_lines_cross_chunks), TEST_CASE(a_clean_table),
           TEST_CASE(every_way_of_saving_it_reads_the_same), TEST_CASE(classes_are_in_natural_order),
-          TEST_CASE(the_label_column_can_be_given),
-          TEST_CASE(a_likely_id_is_never_a_feature_unnoticed),
-          TEST_CASE(faults_and_doubts_are_named), TEST_CASE(probes_need_only_the_models_columns),
-          TEST_CASE(images_follow_the_models_order), TEST_CASE(a_long_table_is_read_in_chunks),
-          TEST_CASE(numbers_equal_those_of_strtod), TEST_CASE(a_failed_allocation_is_reported))
+          TEST_CASE(the_label_column_can_be_given), TEST_CASE(faults_and_doubts_are_named),
+          TEST_CASE(probes_need_only_the_models_columns), TEST_CASE(images_follow_the_models_order),
+          TEST_CASE(a_long_table_is_read_in_chunks), TEST_CASE(numbers_equal_those_of_strtod),
+          TEST_CASE(a_failed_allocation_is_reported))

@@ -44,14 +44,14 @@ static double parse_slowly(cell source)
     return real_parse(copy, NULL);
 }
 
-static cell_kind kind_of_text(cell source)
+bool cell_is_missing(cell source)
 {
     static const char *const missing[] = {"",    "NA",   "N/A",  "n/a", "#N/A",
                                           "NaN", "NULL", "null", "nan", "?"};
     for (size_t i = 0; i < COUNT_OF(missing); i++)
         if (cells_equal(source, cell_of(missing[i])))
-            return CELL_MISSING;
-    return CELL_TEXT;
+            return true;
+    return false;
 }
 
 /* Appends the digits at `*next` to a number, and counts them. */
@@ -123,7 +123,9 @@ cell_kind cell_read(cell source, double *value)
 {
     const char *next = source.text, *end = source.text + source.length;
     cell_kind kind = take_number(&next, end, true, value);
-    return is_number(kind) && next == end ? kind : kind_of_text(source);
+    if (is_number(kind) && next == end)
+        return kind;
+    return cell_is_missing(source) ? CELL_MISSING : CELL_TEXT;
 }
 
 size_t cells_read_numbers(const char **next, const char *end, char separator, unsigned kinds,

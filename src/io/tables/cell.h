@@ -52,6 +52,7 @@ static inline bool needs_guard(cell text)
     return start + 1 < text.length && strchr("=+-@", text.text[start]);
 }
 
+bool cell_is_missing(cell source);
 bool cells_equal(cell a, cell b);
 
 /* A cell as a string, cut between characters if it is long. */

@@ -12,6 +12,11 @@
 #include <string.h>
 #include <strings.h>
 
+int compare_strings(const void *left, const void *right)
+{
+    return strcmp(*(const char *const *)left, *(const char *const *)right);
+}
+
 bool name_among(const char *name, const char *const *list)
 {
     for (; *list; list++)
@@ -42,6 +47,13 @@ bool names_ids(const char *name)
         strchr(" _.-", ending[-1]) || (islower((unsigned char)ending[-1]) && *ending == 'I');
     return (own_word && strcasecmp(ending, "id") == 0) ||
            (strncasecmp(name, "id", 2) == 0 && strchr(" _.-", name[2]));
+}
+
+bool names_remarks(const char *name)
+{
+    static const char *const usual[] = {"note",    "notes",    "remark",      "remarks",
+                                        "comment", "comments", "description", NULL};
+    return name_among(name, usual);
 }
 
 bool csv_heads_names(const char *corner)

@@ -12,12 +12,16 @@ FSP_MUST_USE fsp_status labels_assign(fsp_run *run, const char *const *texts, bo
 FSP_MUST_USE fsp_status groups_assign(fsp_run *run, const char *const *texts, bool exact,
                                       fsp_data *data);
 
+/* strcmp for qsort and bsearch on strings. */
+int compare_strings(const void *left, const void *right);
 /* Whether the name is in a list that ends with NULL, letter case aside. */
 bool name_among(const char *name, const char *const *list);
 /* Whether people commonly give this name to their labels. */
 bool names_labels(const char *name);
 /* Whether it is a name such as id, sample_id or PatientID, or pandas's for a saved index. */
 bool names_ids(const char *name);
+/* Whether it is notes, comments or the like. */
+bool names_remarks(const char *name);
 /* Whether a header calls its column of the names of features or samples so. */
 bool csv_heads_names(const char *corner);
 

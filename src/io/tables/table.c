@@ -5,6 +5,7 @@
 #include "data/resize.h"
 #include "data/values.h"
 #include "io/applicable.h"
+#include "io/tables/columns/frame.h"
 #include "io/tables/formats.h"
 #include "io/tables/formats/unwrap.h"
 #include "io/tables/label_file.h"
@@ -182,7 +183,7 @@ typedef struct loading {
     bool shaped_by_model, is_mat, missing;
 } loading;
 
-static fsp_status open_table(fsp_run *run, loading *job)
+static fsp_status fill_request(fsp_run *run, loading *job)
 {
     table_request *request = &job->request;
     const fsp_load_options *options = job->options;
@@ -198,6 +199,14 @@ static fsp_status open_table(fsp_run *run, loading *job)
     request->group = options->group;
     request->features = job->shape.features;
     request->samples = options->samples;
+    return FSP_OK;
+}
+
+static fsp_status open_table(fsp_run *run, loading *job)
+{
+    table_request *request = &job->request;
+    const fsp_load_options *options = job->options;
+    FSP_TRY(fill_request(run, job));
     if (options->labels)
         FSP_TRY(run_locate(run, read_labels(run, options->labels, request), options->labels));
 
@@ -251,6 +260,17 @@ fsp_status table_load(fsp_run *run, const char *path, const fsp_load_options *op
     fsp_status status = load(run, &job, data);
     arena_rewind(&run->scratch, mark);
     return status;
+}
+
+fsp_status table_from_frame(fsp_run *run, const fsp_frame *frame, const fsp_load_options *options,
+                            const data_schema *schema, fsp_data *data)
+{
+    loading job = {{.schema = schema}, .options = options};
+    FSP_TRY(check_applicable(run, options, INPUT_FRAME));
+    FSP_TRY(fill_request(run, &job));
+    data->missing = job.missing;
+    FSP_TRY(frame_read(run, &job.request, frame, data));
+    return complete(run, &job, data);
 }
 
 static fsp_status read_batch(fsp_run *run, const loading *job, size_t first, fsp_data *data)

@@ -14,3 +14,7 @@ FSP_MUST_USE fsp_status table_load_probes(fsp_run *run, const char *path,
                                           const fsp_load_options *options,
                                           const data_schema *schema, batching *batches,
                                           fsp_data *data);
+/* As table_load, from a caller's columns. */
+FSP_MUST_USE fsp_status table_from_frame(fsp_run *run, const fsp_frame *frame,
+                                         const fsp_load_options *options, const data_schema *schema,
+                                         fsp_data *data);

@@ -1,6 +1,6 @@
 /* Each chunk is first taken to start at a line's start, and its rows are counted by a thread. Where
  * that line turns out to lie between quotes, the chunk is counted again from its true start. */
-#include "io/tables/csv_chunks.h"
+#include "io/tables/csv/chunks.h"
 
 #include "base/parallel.h"
 

@@ -1,0 +1,116 @@
+#include "io/tables/columns/leaks.h"
+
+#include "io/tables/columns/types.h"
+
+enum { ENOUGH_ROWS = 20, ENOUGH_STEPS = 10, ROWS_PER_CLASS = 3 };
+
+/* Whether neighbouring rows share their label far more often than they would by chance. */
+static fsp_status are_in_runs(fsp_run *run, const levels *labels, size_t rows, bool *result)
+{
+    double *sizes, expected = (double)rows, changes = 0;
+    TRY_SCRATCH_ZEROS(run, sizes, labels->count + 1);
+    for (size_t i = 0; i < rows; i++) {
+        sizes[labels->codes[i] + 1]++;
+        changes += i && labels->codes[i] != labels->codes[i - 1];
+    }
+    for (size_t k = 0; k <= labels->count; k++)
+        expected -= sizes[k] * sizes[k] / (double)rows;
+    *result = changes < expected - 2 * sqrt(expected);
+    return FSP_OK;
+}
+
+/* Whether it only rises, or only falls, in many steps. */
+static bool follows_order(const column_table *table, const table_column *source)
+{
+    double last = column_number(table, source, 0);
+    if (last == column_number(table, source, table->rows - 1))
+        return false;
+    size_t rises = 0, falls = 0;
+    for (size_t i = 1; i < table->rows && !(rises && falls); i++) {
+        double value = column_number(table, source, i);
+        rises += value > last;
+        falls += value < last;
+        last = isnan(value) ? last : value;
+    }
+    return !(rises && falls) && rises + falls >= ENOUGH_STEPS;
+}
+
+static bool are_equal(const column_table *table, const table_column *source, size_t row,
+                      size_t other)
+{
+    if (!source->as_words)
+        return column_number(table, source, row) == column_number(table, source, other);
+    const char *a = source->words[row], *b = source->words[other];
+    return a && b && strcmp(a, b) == 0;
+}
+
+/* Whether it has one value for each class, and another for each other. */
+static fsp_status recodes(fsp_run *run, const column_table *table, const table_column *source,
+                          const levels *labels, bool *result)
+{
+    *result = false;
+    if (labels->count < 2 || ROWS_PER_CLASS * labels->count > table->rows ||
+        are_equal(table, source, labels->first_rows[0], labels->first_rows[1]))
+        return FSP_OK;
+    for (size_t i = 0; i < table->rows; i++)
+        if (labels->codes[i] >= 0 &&
+            !are_equal(table, source, i, labels->first_rows[labels->codes[i]]))
+            return FSP_OK;
+    levels own;
+    FSP_TRY(column_levels(run, table, source, &own));
+    *result = own.count == labels->count;
+    return FSP_OK;
+}
+
+static fsp_status doubt_feature(fsp_run *run, const column_table *table, const table_column *source,
+                                const char *fault, doubts *open)
+{
+    phrase argument = column_argument(table, source);
+    return doubt(run, open, "%s %s; give --ignore %s, or --keep %s if it is a fair predictor",
+                 column_title(table, source).characters, fault, argument.characters,
+                 argument.characters);
+}
+
+static fsp_status warn_of_id(fsp_run *run, const column_table *table, const table_column *first)
+{
+    enum { ROWS_TRIED = 1000 };
+    column_table top = *table;
+    top.rows = min_size(table->rows, ROWS_TRIED);
+    if (first->role != ROLE_OPEN || !column_is_whole(&top, first))
+        return FSP_OK;
+    levels found;
+    FSP_TRY(column_levels(run, &top, first, &found));
+    if (20 * found.count >= 19 * top.rows)
+        run_warn(run,
+                 "%s holds whole numbers that nearly all differ, and is used as a feature; if it "
+                 "is an id, give --ignore 1",
+                 column_title(table, first).characters);
+    return FSP_OK;
+}
+
+fsp_status leaks_find(fsp_run *run, const table_request *request, const column_table *table,
+                      doubts *open)
+{
+    if (table->rows < ENOUGH_ROWS || request->features)
+        return FSP_OK;
+    const table_column *label = column_with_role(table, ROLE_LABEL);
+    levels labels = {0};
+    bool sorted = request->labels; /* for all that is known here */
+    if (label) {
+        FSP_TRY(column_levels(run, table, label, &labels));
+        FSP_TRY(are_in_runs(run, &labels, table->rows, &sorted));
+    }
+    for (const table_column *next = table->columns; next < columns_end(table); next++) {
+        if (next->role != ROLE_OPEN)
+            continue;
+        bool twin;
+        FSP_TRY(recodes(run, table, next, &labels, &twin));
+        if (twin)
+            FSP_TRY(doubt_feature(run, table, next, "is the labels in another form", open));
+        else if (sorted && next->type == COLUMN_NUMBERS && follows_order(table, next))
+            FSP_TRY(doubt_feature(run, table, next,
+                                  "follows the order of the rows, so it can give the labels away",
+                                  open));
+    }
+    return open->count ? FSP_OK : warn_of_id(run, table, table->columns);
+}
