@@ -3,7 +3,7 @@
 set -euo pipefail
 root=$(cd "$(dirname "$0")/../.." && pwd)
 PATH=$(realpath "$1"):$PATH
-mkdir -p "$2"/{spec,pnm,frames,numpy,libsvm,matrix_market,h5ad,table,experiment,cascade,model,work}
+mkdir -p "$2"/{spec,pnm,frames,numpy,libsvm,matrix_market,h5ad,table,arff,geo,gct,orange,xlsx,experiment,cascade,model,work}
 cd "$2/work"
 
 # dictionary TARGET: a word a line on the input.
@@ -102,6 +102,41 @@ done
 printf '%s\n' 'gene s1 s2 s3' 'kind a b a' 'g1 1 2 3' 'g2 4 NA 6' | tr ' ' '\t' >../table/genes
 printf '%s\n' 1,2,3,0 4,5,6,1 7,8,9,0 >../table/bare
 printf '%s\n' "${numbers[@]}" NA label class kind site id '""' sep= '\x0d\x0a' '\xff\xfe' | dictionary table
+
+attributes=('% note' '@relation r' "@attribute 'a b' real" '@attribute n {1,"2 3"}' '@attribute s string'
+    '@ATTRIBUTE kind {x,z}' @data)
+printf '%s\n' "${attributes[@]}" "1.5,1,'it\\'s',x" '?,"2 3",b,z,{2} % note' '3 1 c x' >../arff/dense
+printf '%s\n' "${attributes[@]}" '{0 2, 3 z}' '{}' '{1 "2 3", 2 a}, {.5}' >../arff/sparse
+printf '%s\n' "${numbers[@]}" @attribute date relational numeric class | dictionary arff
+
+tabs() { printf '%s\n' "$@" | tr ' ' '\t'; }
+tabs '!Series_title "t"' '!Sample_title "a" "b" "c"' '!Sample_characteristics_ch1 kind:x age:3 kind:x' \
+    '!Sample_characteristics_ch1 "" kind:z kind:y' '!series_matrix_table_begin' '"ID_REF" s1 s2 s3' \
+    '"g1" 1 null 3' '"g2" 4 5 6' '!series_matrix_table_end' >../geo/plain
+printf '%s\n' "${numbers[@]}" '!Sample_source_name_ch2' '\x0d\x0a' | dictionary geo
+tabs '#1.2' '2 3' 'NAME Description s1 s2 s3' 'g1 na 1 2 3' 'g2 7 4 5 6' >../gct/old
+tabs '#1.3' '2 3 1 1' 'id name s1 s2 s3' 'kind -666 x z x' 'g1 a 1 2 3' 'g2 b 4 5 6' >../gct/new
+printf '%s\n' "${numbers[@]}" '\x0d\x0a' | dictionary gct
+tabs 'a b w name kind' 'c d c string d' ' k=v weight meta class' '1 2 1 p x' '3 ? 2 q z' >../orange/plain
+printf '%s\n' "${numbers[@]}" continuous discrete time ignore 'PAR1\x15' '[{' | dictionary orange
+
+part() { printf '\n@@@ %s\n<root>%s</root>' "$1" "${*:2}"; }
+relation() { printf '<Relationship Id="%s" Type="/%s" Target="%s"/>' "$1" "$2" "$1"; }
+{
+    part _rels/.rels "$(relation book officeDocument)"
+    part book '<workbookPr date1904="1"/><sheet name="a" id="a"/><sheet name="b" id="b" state="hidden"/>'
+    part _rels/book.rels "$(relation a worksheet && relation b worksheet && relation s sharedStrings &&
+        relation t styles)"
+    part s '<si><t>kind</t></si><si><r><t>x_x0041_</t></r><rPh><t>y</t></rPh></si>'
+    part t '<numFmts><numFmt numFmtId="164" formatCode="[Red]d\-mmm"/></numFmts>' \
+        '<cellXfs><xf numFmtId="0"/><xf numFmtId="164"/></cellXfs>'
+    for sheet in a b; do
+        part $sheet '<row r="1"><c t="s"><v>0</v></c><c t="inlineStr"><is><t>a</t></is></c>' \
+            '<c s="1"><v>44441</v></c></row><row><c t="s"><v>1</v></c><c r="B2"><v>1.5</v></c>' \
+            '<c t="e"><v>#REF!</v></c></row><row r="4"><c t="b"><v>1</v></c><c><f>1</f><v>2</v></c></row>'
+    done
+} >../xlsx/plain
+{ grep -o '<[^>]*>' ../xlsx/plain | grep -vF "\\" && printf '%s\n' "${numbers[@]}" XFD 1048576; } | dictionary xlsx
 
 printf '%s\n' '+1 1:0.5 4:2 # note' '-1 qid:1 2:1e3 3:-1' '2' >../libsvm/plain
 printf '%s\r\n' '1 0:1 3:255' '2 1:7' >../libsvm/from_zero
