@@ -45,11 +45,12 @@ static const char *book_of(book_parts parts)
         test_format("<workbook>%s</workbook>",
                     parts.workbook ? parts.workbook : SHEETS("name='two'")));
     add(zip, "xl/_rels/workbook.xml.rels",
-        "<Relationships>" RELATION("2", "worksheet", "/xl/b.xml")
-        "<Relationship Id='1' Target='sheets/a.xml' "
-        "Type='http://purl.oclc.org/ooxml/officeDocument/relationships/worksheet'/>"
-        RELATION("3", "sharedStrings", "strings.xml") RELATION("4", "styles", "styles.xml")
-        "</Relationships>");
+        "<Relationships>" RELATION(
+            "2", "worksheet",
+            "/xl/b.xml") "<Relationship Id='1' Target='sheets/a.xml' "
+                         "Type='http://purl.oclc.org/ooxml/officeDocument/relationships/worksheet'/"
+                         ">" RELATION("3", "sharedStrings", "strings.xml")
+                             RELATION("4", "styles", "styles.xml") "</Relationships>");
     add(zip, "xl/sheets/a.xml", parts.first);
     add(zip, "xl/b.xml", parts.second ? parts.second : WORKSHEET(ROW("<c s='1'/>")));
     add(zip, "xl/strings.xml", parts.strings);
@@ -97,20 +98,22 @@ TEST(strings_are_inline_or_shared_and_may_be_rich)
 TEST(prefixes_comments_titles_and_gaps_make_no_difference)
 {
     assert_table(BOOK("<x:worksheet xmlns:x='main'><x:sheetData>" HEADER
-                      "<x:row><x:c><x:v>1.5</x:v></x:c><!-- </c>" PLAIN(B2, 8) "-->\n"
-                      PLAIN(B2, 7) TEXT("x") "</x:row>" OTHERS "</x:sheetData></x:worksheet>"),
+                      "<x:row><x:c><x:v>1.5</x:v></x:c><!-- </c>" PLAIN(B2, 8) "-->\n" PLAIN(B2, 7)
+                          TEXT("x") "</x:row>" OTHERS "</x:sheetData></x:worksheet>"),
                  DEFAULTS);
-    assert_table(BOOK(WORKSHEET(ROW(TEXT("A merged title") "<c s='1'/><c s='1'/>")
-                                "<row r='4'><c r='F4' s='1'/></row>" HEADER FIRST "<row/>" OTHERS
-                                "<row r='1048576'><c r='XFD1048576' s='1'/></row>")),
-                 DEFAULTS);
+    assert_table(
+        BOOK(WORKSHEET(ROW(TEXT(
+            "A merged title") "<c s='1'/><c s='1'/>") "<row r='4'><c r='F4' s='1'/></row>" HEADER
+                           FIRST "<row/>" OTHERS "<row r='1048576'><c r='XFD1048576' "
+                                                 "s='1'/></row>")),
+        DEFAULTS);
 }
 
 TEST(gaps_and_errors_are_missing_values)
 {
-    const char *path = BOOK(WORKSHEET(
-        ROW(TEXT("label") TEXT("a") TEXT("b")) ROW(TEXT("x") PLAIN(C2, 7)) ROW(TEXT("z") NUMBER(2))
-            ROW(TEXT("x") "<c t='e'><f>1/0</f><v>#DIV/0!</v></c>" NUMBER(4))));
+    const char *path =
+        BOOK(WORKSHEET(ROW(TEXT("label") TEXT("a") TEXT("b")) ROW(TEXT("x") PLAIN(C2, 7)) ROW(
+            TEXT("z") NUMBER(2)) ROW(TEXT("x") "<c t='e'><f>1/0</f><v>#DIV/0!</v></c>" NUMBER(4))));
     const fsp_data *data = loaded(path, (fsp_load_options){.missing = true}, NULL);
     assert_int_equal(data->features, 2);
     assert_true(isnan(value_at(data, 0)) && isnan(value_at(data, 3)) && isnan(value_at(data, 4)));
@@ -119,15 +122,17 @@ TEST(gaps_and_errors_are_missing_values)
 }
 
 #define WITH_FORMULA(value)                                                                        \
-    WORKSHEET(HEADER ROW(NUMBER(1.5) "<c><f>3+4</f>" value "</c><c t='str'><f>A9</f><v>x</v></c>") OTHERS)
+    WORKSHEET(HEADER ROW(NUMBER(1.5) "<c><f>3+4</f>" value "</c><c t='str'><f>A9</f><v>x</v></c>") \
+                  OTHERS)
 
 TEST(formulas_give_their_stored_values)
 {
     assert_table(BOOK(WITH_FORMULA("<v>7</v>")), DEFAULTS);
     assert_refused(BOOK(WITH_FORMULA("<v/>")), DEFAULTS, "cell B2 was never calculated");
-    assert_refused(BOOK(WORKSHEET(HEADER ROW(NUMBER(1) "<c><f>3+4</f><v>0</v></c>" TEXT("x")) OTHERS),
-                        .workbook = SHEETS("name='two'") "<calcPr fullCalcOnLoad='1'/>"),
-                   DEFAULTS, "cell B2 was never calculated");
+    assert_refused(
+        BOOK(WORKSHEET(HEADER ROW(NUMBER(1) "<c><f>3+4</f><v>0</v></c>" TEXT("x")) OTHERS),
+             .workbook = SHEETS("name='two'") "<calcPr fullCalcOnLoad='1'/>"),
+        DEFAULTS, "cell B2 was never calculated");
 }
 
 #define STYLED(style, value) "<c r=\"B1\" s=\"" #style "\"><v>" #value "</v></c>"
@@ -141,7 +146,8 @@ TEST(formulas_give_their_stored_values)
 static const char *label_of(const char *content, const char *workbook)
 {
     const char *sheet = test_format(
-        WORKSHEET(ROW(TEXT("a") TEXT("label")) ROW(NUMBER(5) "%s") ROW(NUMBER(2) TEXT("z"))), content);
+        WORKSHEET(ROW(TEXT("a") TEXT("label")) ROW(NUMBER(5) "%s") ROW(NUMBER(2) TEXT("z"))),
+        content);
     return label_at(loaded(BOOK(sheet, .styles = STYLES, .workbook = workbook), DEFAULTS, NULL), 0);
 }
 
@@ -177,8 +183,9 @@ TEST(the_worksheet_is_named_unless_only_one_has_values)
 TEST(cells_may_lie_across_the_pieces_that_are_unpacked)
 {
     enum { ROWS = 9000 };
-    const fsp_data *data = loaded(
-        BOOK(with_repeats("<worksheet>" HEADER, FIRST, ROWS, OTHERS "</worksheet>")), DEFAULTS, NULL);
+    const fsp_data *data =
+        loaded(BOOK(with_repeats("<worksheet>" HEADER, FIRST, ROWS, OTHERS "</worksheet>")),
+               DEFAULTS, NULL);
     assert_int_equal(data->rows, ROWS + 2);
     for (size_t i = 0; i < ROWS; i++)
         assert_true(value_at(data, 2 * i) == 1.5 && value_at(data, 2 * i + 1) == 7);
@@ -227,7 +234,8 @@ TEST(a_small_workbook_cannot_stand_for_a_huge_one)
         BOOK(with_repeats("<worksheet>", ROW(PLAIN(XFD1, 1)), 100000, "</worksheet>")),
         "past the limit");
     assert_refused_in_little_memory(
-        BOOK("<!DOCTYPE w [<!ENTITY a 'aaaa'><!ENTITY b '&a;&a;&a;'>]>" WORKSHEET(ROW(TEXT("&b;")))),
+        BOOK(
+            "<!DOCTYPE w [<!ENTITY a 'aaaa'><!ENTITY b '&a;&a;&a;'>]>" WORKSHEET(ROW(TEXT("&b;")))),
         "declares a document type");
     assert_refused_in_little_memory(
         BOOK(with_repeats("<worksheet>", ROW(SHARED(0) SHARED(0) SHARED(0) SHARED(0)), 250000,
@@ -241,8 +249,9 @@ TEST(a_small_workbook_cannot_stand_for_a_huge_one)
 
 RUN_TESTS(TEST_CASE(strings_are_inline_or_shared_and_may_be_rich),
           TEST_CASE(prefixes_comments_titles_and_gaps_make_no_difference),
-          TEST_CASE(gaps_and_errors_are_missing_values), TEST_CASE(formulas_give_their_stored_values),
+          TEST_CASE(gaps_and_errors_are_missing_values),
+          TEST_CASE(formulas_give_their_stored_values),
           TEST_CASE(dates_and_truth_values_are_written_out),
           TEST_CASE(the_worksheet_is_named_unless_only_one_has_values),
-          TEST_CASE(cells_may_lie_across_the_pieces_that_are_unpacked), TEST_CASE(damage_is_refused),
-          TEST_CASE(a_small_workbook_cannot_stand_for_a_huge_one))
+          TEST_CASE(cells_may_lie_across_the_pieces_that_are_unpacked),
+          TEST_CASE(damage_is_refused), TEST_CASE(a_small_workbook_cannot_stand_for_a_huge_one))

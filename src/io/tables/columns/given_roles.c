@@ -96,6 +96,19 @@ static fsp_status give_label(fsp_run *run, const giving *job)
     return FSP_OK;
 }
 
+static fsp_status give_declared_weight(fsp_run *run, const giving *job)
+{
+    const table_request *request = job->request;
+    table_column *found = NULL;
+    if (request->declared.weight)
+        FSP_TRY(find_named(run, job, request->declared.weight, &found));
+    if (found && found->role == ROLE_OPEN) {
+        found->role = request->schema || request->options->weight ? ROLE_IGNORED : ROLE_WEIGHT;
+        found->reason = BY_FORMAT;
+    }
+    return FSP_OK;
+}
+
 static fsp_status declare(fsp_run *run, const giving *job, const char *const *names,
                           column_type type)
 {
@@ -167,6 +180,7 @@ fsp_status roles_give(fsp_run *run, const table_request *request, column_table *
     FSP_TRY(give(run, &job, request->group, ROLE_GROUP));
     FSP_TRY(give(run, &job, options->weight, ROLE_WEIGHT));
     FSP_TRY(give_label(run, &job));
+    FSP_TRY(give_declared_weight(run, &job));
     if (request->schema && request->schema->feature_names && table->named)
         FSP_TRY(match_model(run, &job));
     for (size_t j = 0; j < table->count; j++)

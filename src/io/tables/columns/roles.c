@@ -118,6 +118,8 @@ static void settle_by_type(const column_table *table, table_column *source)
         assign(source, ROLE_IGNORED, BY_EMPTINESS);
     else if (source->type == COLUMN_DATES)
         assign(source, ROLE_IGNORED, BY_DATES);
+    else if (source->type == COLUMN_TEXT && source->declared)
+        assign(source, ROLE_IGNORED, BY_FORMAT);
     else if (source->type == COLUMN_TEXT)
         assign(source, all_differ ? ROLE_ID : ROLE_IGNORED, BY_DIFFERING);
     else if (source->type == COLUMN_NUMBERS && table->rows >= enough && counts_rows(table, source))

@@ -105,8 +105,24 @@ static fsp_status note_count(fsp_run *run, const char *role, const char *before,
     return summary_add(run, role, reason, data);
 }
 
+static fsp_status note_format(fsp_run *run, const csv_reading *job, fsp_data *data)
+{
+    const declared_layout *declared = &job->request.declared;
+    const table_column *label = column_with_role(&job->table, ROLE_LABEL);
+    if (declared->label_reason && data->labels && label && label->reason == BY_FORMAT)
+        FSP_TRY(summary_add(run, "label", declared->label_reason, data));
+    if (!declared->worksheet)
+        return FSP_OK;
+    const char *reason;
+    TRY_POINTER(reason, text_format(run, &data->memory,
+                                    "read worksheet '%s', as no other visible one has values",
+                                    declared->worksheet));
+    return summary_add(run, "worksheet", reason, data);
+}
+
 static fsp_status note_layout(fsp_run *run, const csv_reading *job, fsp_data *data)
 {
+    FSP_TRY(note_format(run, job, data));
     FSP_TRY(note_count(run, "ignored", "not used:", job->not_samples, "column", "without a sample",
                        data));
     if (job->headless)

@@ -57,6 +57,10 @@ static size_t names_column(turning *job, fsp_load_options *options)
         job->named = true;
         return given;
     }
+    if (job->request->declared.samples_in_columns) {
+        job->named = true;
+        return 0;
+    }
     size_t first = csv_first_column(layout);
     while (first + 1 < layout->columns && job->is_ignored[first])
         first++;
@@ -105,7 +109,9 @@ static fsp_status find_samples(fsp_run *run, turning *job)
         if (job->named && j == job->margin.column)
             continue;
         const char *name = source->names ? source->names[j] : "";
-        job->is_sample[j] = !job->is_ignored[j] && !csv_holds_text(source, j);
+        const char *const *texts = job->request->declared.texts;
+        job->is_sample[j] = !job->is_ignored[j] && !csv_holds_text(source, j) &&
+                            !(texts && name_among(name, texts));
         job->set_aside += !job->is_sample[j];
         if (job->is_sample[j])
             job->sample_names[job->samples++] = *name ? name : "-";

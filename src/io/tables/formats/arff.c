@@ -12,7 +12,7 @@
 
 #define WEIGHT_COLUMN "instance weight"
 
-enum { MOST_SPARSE_CELLS = 300000000 };
+enum { MOST_SPARSE_CELLS = 100000000 };
 
 /* ---- Tokens ---- */
 
@@ -218,7 +218,8 @@ static fsp_status declare(fsp_run *run, const arff_file *file, declared_layout *
         if (rank_as_label(each) >= best) {
             best = rank_as_label(each);
             declared->label = each->name;
-            declared->label_reason = best == 1 ? "the last nominal attribute" : NULL;
+            declared->label_reason =
+                best == 1 ? "the label is the last nominal attribute, as in Weka" : NULL;
         }
     }
     return FSP_OK;
