@@ -13,7 +13,7 @@ source "$(dirname "$0")/support.sh"
     done
 } >visits.csv
 
-exits 0 evaluate visits.csv -p knn --split kfold:20 --json
+exits 0 evaluate visits.csv -p knn --split kfold:20 --keep patient --json
 json '.features == 2 and .results[0].accuracy.mean > 0.9'
 exits 0 evaluate visits.csv -p knn --split kfold:20 --repeats 3 --group Patient --json
 json '.features == 1 and .test_samples == 4 and .results[0].accuracy.mean == 0'

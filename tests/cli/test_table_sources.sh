@@ -10,7 +10,7 @@ tr ad xy <labels.txt | sed 's/cxt/dog/; s/yog/cat/' >swapped.txt
 
 exits 0 train /dev/stdin -p lda -o model.fsp < <(gzip <pets.csv)
 holds err "40 rows of 3 values in 2 classes"
-exits 0 evaluate <(cat values.csv) --labels <(cat labels.txt) --test pets.csv -p knn --json
+exits 0 evaluate <(cat values.csv) --labels <(cat labels.txt) --keep drift --test pets.csv -p knn --json
 json '.results[0].accuracy.mean == 1'
 exits 0 evaluate pets.csv --test values.csv --test-labels swapped.txt -p knn --json
 json '.results[0].accuracy.mean == 0'

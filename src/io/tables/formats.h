@@ -112,4 +112,10 @@ static inline bool fits_in_byte(double value)
 }
 
 /* Whether every value is a whole number from 0 to 255. */
-bool fit_in_bytes(const double *values, size_t count);
+static inline bool fit_in_bytes(const double *values, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        if (!fits_in_byte(values[i]))
+            return false;
+    return true;
+}

@@ -100,9 +100,3 @@ fsp_status source_open(fsp_run *run, table_request *request)
     FSP_TRY(map_unpacked(run, request));
     return is_binary(request) ? FSP_OK : source_decode(run, encoding_of(request), false, request);
 }
-
-void source_release(const table_request *request)
-{
-    if (request->mapped)
-        madvise((void *)request->content, request->size, MADV_DONTNEED);
-}

@@ -3,6 +3,8 @@
 
 #include "io/tables/formats.h"
 
+#include <sys/mman.h>
+
 /* Gives the request its content and size, and a path that can be opened again, for as long as
  * scratch lasts. Text becomes UTF-8, from the encoding of the options if there are any. */
 FSP_MUST_USE fsp_status source_open(fsp_run *run, table_request *request);
@@ -13,4 +15,8 @@ FSP_MUST_USE fsp_status source_decode(fsp_run *run, const char *encoding, bool c
                                       table_request *request);
 
 /* Gives back the memory of the pages that have been read. The content stays valid. */
-void source_release(const table_request *request);
+static inline void source_release(const table_request *request)
+{
+    if (request->mapped)
+        madvise((void *)request->content, request->size, MADV_DONTNEED);
+}

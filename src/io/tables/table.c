@@ -17,14 +17,6 @@
 #include <stdio.h>
 #include <string.h>
 
-bool fit_in_bytes(const double *values, size_t count)
-{
-    for (size_t i = 0; i < count; i++)
-        if (!fits_in_byte(values[i]))
-            return false;
-    return true;
-}
-
 typedef fsp_status table_reader(fsp_run *run, const table_request *request, fsp_data *data);
 
 static table_reader *reader_of(const table_request *request)

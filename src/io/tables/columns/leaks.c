@@ -91,7 +91,7 @@ static fsp_status warn_of_id(fsp_run *run, const column_table *table, const tabl
 fsp_status leaks_find(fsp_run *run, const table_request *request, const column_table *table,
                       doubts *open)
 {
-    if (table->rows < ENOUGH_ROWS || request->features)
+    if (table->rows < ENOUGH_ROWS || request->features || request->options->reused)
         return FSP_OK;
     const table_column *label = column_with_role(table, ROLE_LABEL);
     levels labels = {0};

@@ -163,8 +163,6 @@ static fsp_status guess_roles(fsp_run *run, settling *job)
     const table_request *request = job->request;
     column_table *table = job->table;
     bool counted = !table->matched && (request->features || request->schema);
-    if (counted && request->schema && count_features(table) <= request->features)
-        return FSP_OK;
     for (table_column *next = table->columns; next < columns_end(table); next++) {
         if (next->role == ROLE_OPEN && next->type != COLUMN_EMPTY)
             FSP_TRY(settle_by_name(run, job, next));
@@ -244,7 +242,8 @@ fsp_status roles_settle(fsp_run *run, const table_request *request, column_table
 {
     settling job = {request, table, {.text = text_in(&run->scratch)}};
     FSP_TRY(find_types(run, table));
-    bool exact_fit = request->schema && count_features(table) == request->features;
+    /* Probes without a header that have just the model's width are all features. */
+    bool exact_fit = request->schema && !table->named && count_features(table) == request->features;
     for (table_column *next = table->columns; next < columns_end(table); next++)
         if (next->role == ROLE_OPEN && next->type == COLUMN_EMPTY && !*next->name &&
             !table->all_features && !table->turned && !exact_fit)
