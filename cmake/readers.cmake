@@ -2,7 +2,8 @@
 # of a report's images, and stb for BMP and for the lettering of annotated photos. libbz2 and
 # libcurl serve the download of the networks; libcurl is loaded then, and not linked.
 
-pkg_check_modules(FACESPACE_READERS REQUIRED IMPORTED_TARGET matio zlib libutf8proc expat nettle)
+pkg_check_modules(FACESPACE_READERS REQUIRED IMPORTED_TARGET matio zlib libutf8proc expat nettle
+                  libisal)
 find_library(FACESPACE_CSV_LIBRARY csv REQUIRED)
 find_library(FACESPACE_BZIP2_LIBRARY bz2 REQUIRED)
 pkg_check_modules(FACESPACE_CURL REQUIRED libcurl>=7.85)

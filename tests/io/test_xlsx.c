@@ -105,7 +105,7 @@ TEST(prefixes_comments_titles_and_gaps_make_no_difference)
         BOOK(WORKSHEET(ROW(TEXT(
             "A merged title") "<c s='1'/><c s='1'/>") "<row r='4'><c r='F4' s='1'/></row>" HEADER
                            FIRST "<row/>" OTHERS "<row r='1048576'><c r='XFD1048576' "
-                                                 "s='1'/></row>")),
+                                                      "s='1'/></row>")),
         DEFAULTS);
 }
 
@@ -194,6 +194,16 @@ TEST(cells_may_lie_across_the_pieces_that_are_unpacked)
 TEST(damage_is_refused)
 {
     assert_refused(BOOK("<worksheet>" HEADER FIRST), DEFAULTS, "the workbook is damaged");
+    /* The checksum stands 30 bytes before the name, in the list at the archive's end. */
+    char bytes[4096];
+    FILE *sound = fopen(BOOK(TABLE), "rb");
+    size_t size = fread(bytes, 1, sizeof bytes, sound);
+    fclose(sound);
+    char *name = memmem(bytes, size, "PK\1\2", 4);
+    name =
+        memmem(name, size - (size_t)(name - bytes), "xl/sheets/a.xml", strlen("xl/sheets/a.xml"));
+    name[-30] ^= 1;
+    assert_refused(temporary_file("changed", bytes, size), DEFAULTS, "a part cannot be unpacked");
     assert_refused(BOOK(NULL), DEFAULTS, "a part is missing");
     assert_refused(BOOK(WORKSHEET(ROW(PLAIN(B1, 1) PLAIN(A1, 1)))), DEFAULTS, "out of order");
     assert_refused(BOOK(WORKSHEET(ROW(PLAIN(XFE1, 1)))), DEFAULTS, "past the last column");

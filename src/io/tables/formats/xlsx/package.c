@@ -1,5 +1,6 @@
 #include "io/tables/formats/xlsx/package.h"
 
+#include "io/tables/formats/xlsx/entry.h"
 #include "io/tables/stream.h"
 
 #include <expat.h>
@@ -8,7 +9,6 @@
 enum { MOST_GROWTH = 200, LEAST_LIMIT = 32000000 };
 /* These bound the memory of expat, which keeps an unfinished tag and each open element. */
 enum { LONGEST_TAG = 4000000, DEEPEST = 64 };
-enum { CHUNK = 1 << 16 };
 
 typedef struct parsing {
     fsp_run *run;
@@ -23,11 +23,6 @@ typedef struct parsing {
 static void discard_archive(void *zip)
 {
     zip_discard(zip);
-}
-
-static void close_part(void *file)
-{
-    zip_fclose(file);
 }
 
 static void free_parser(void *parser)
@@ -145,7 +140,7 @@ static fsp_status parse(parsing *job, const char *text, size_t length, bool last
     return FSP_OK;
 }
 
-static fsp_status parse_chunk(parsing *job, const char *next, const char *end)
+static fsp_status parse_piece(parsing *job, const char *next, const char *end)
 {
     const part_reader *reader = job->reader;
     while (next < end && !has_stopped(job)) {
@@ -174,31 +169,32 @@ static fsp_status check_growth(fsp_run *run, const package *book, uint64_t more)
                     book->limit);
 }
 
+static fsp_status blame_damage(fsp_run *run, fsp_status status)
+{
+    return status == FSP_ERROR_DATA ? package_damaged(run, run->message) : status;
+}
+
 static fsp_status read_part(fsp_run *run, package *book, const char *part, arena *own, parsing *job)
 {
     zip_stat_t facts;
     if (zip_stat(book->zip, part, ZIP_FL_NOCASE, &facts) != 0)
         return package_damaged(run, "a part is missing");
     FSP_TRY(check_growth(run, book, facts.size));
-    zip_file_t *file = zip_fopen_index(book->zip, facts.index, 0);
-    if (!file)
-        return package_damaged(run, zip_strerror(book->zip));
-    FSP_TRY(arena_adopt(run, own, file, close_part));
+    zip_entry *entry;
+    FSP_TRY(blame_damage(run, entry_open(run, own, book->zip, &facts, &entry)));
     job->parser = XML_ParserCreate(NULL);
     FSP_TRY(arena_adopt(run, own, job->parser, free_parser));
     XML_SetUserData(job->parser, job);
     XML_SetElementHandler(job->parser, on_start, on_end);
     XML_SetCharacterDataHandler(job->parser, on_text);
     XML_SetStartDoctypeDeclHandler(job->parser, on_doctype);
-    char *chunk;
-    TRY_ALLOC(run, own, chunk, CHUNK);
-    while (!has_stopped(job)) {
-        zip_int64_t got = zip_fread(file, chunk, CHUNK);
-        if (got <= 0)
-            return got ? package_damaged(run, zip_file_strerror(file)) : parse(job, "", 0, true);
-        FSP_TRY(check_growth(run, book, (uint64_t)got)); /* the stated size may be false */
-        book->unpacked += (size_t)got;
-        FSP_TRY(parse_chunk(job, chunk, chunk + got));
+    for (cell piece; !has_stopped(job);) {
+        FSP_TRY(blame_damage(run, entry_read(run, entry, &piece)));
+        if (!piece.length)
+            return parse(job, "", 0, true);
+        FSP_TRY(check_growth(run, book, piece.length)); /* the stated size may be false */
+        book->unpacked += piece.length;
+        FSP_TRY(parse_piece(job, piece.text, piece.text + piece.length));
         FSP_TRY(run_poll(run));
     }
     return job->status;
