@@ -8,8 +8,8 @@ from collections.abc import Iterable
 import numpy as np
 
 from . import _native
-from ._data import Path
 from ._faces import Face
+from ._options import Path
 from ._photos import Photo, for_library
 
 

@@ -4,25 +4,19 @@ from __future__ import annotations
 
 import math
 import sys
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import _native
+from ._columns import column_names, columns_of, is_absent, is_mixed, is_pandas
+from ._options import Shape, load_options
 
 Array: TypeAlias = NDArray[Any]
-Shape: TypeAlias = tuple[int, int]
 
 VALUE_TYPES = _REALS, _FLOATS, _BYTES = tuple(map(np.dtype, (np.float64, np.float32, np.uint8)))
-
-
-def is_frame(X: object) -> bool:
-    """Whether X is a pandas DataFrame, without importing pandas."""
-    return type(X) is not np.ndarray and isinstance(
-        X, getattr(sys.modules.get("pandas"), "DataFrame", ())
-    )
 
 
 def is_sparse(X: object) -> bool:
@@ -46,7 +40,7 @@ def _unwrapped(X: Any) -> Array:
     if isinstance(X, np.ma.MaskedArray):
         return np.where(np.ma.getmaskarray(X), np.nan, X.data)
     values = np.asarray(X)
-    if values.dtype.kind == "O" and is_frame(X):
+    if values.dtype.kind == "O" and is_pandas(X):
         return np.where(X.isna(), np.nan, values)
     return values
 
@@ -79,12 +73,6 @@ def matrix_of(stored: _native._Values) -> Any:
     return csr_array((values, np.frombuffer(columns, np.int32), indptr), shape=shape)
 
 
-def _is_absent(label: Any) -> bool:
-    """None, or unequal to itself as NaN, NaT and pandas' NA are."""
-    same = label == label
-    return label is None or not (isinstance(same, bool | np.bool_) and same)
-
-
 def _column(values: ArrayLike, what: str) -> Array:
     column = np.asarray(values)
     if column.dtype.kind == "U" and isinstance(values, list | tuple):
@@ -102,7 +90,7 @@ def encode(values: ArrayLike, what: str) -> tuple[Array, NDArray[np.int32]]:
         distinct, codes = _encode_objects(column)
     else:
         distinct, codes = np.unique(column, return_inverse=True)
-    if distinct.dtype.kind in "fOmM" and any(map(_is_absent, distinct)):
+    if distinct.dtype.kind in "fOmM" and any(map(is_absent, distinct)):
         raise ValueError(f"some {what} are missing; leave those rows out")
     return distinct, codes.astype(np.int32)
 
@@ -153,6 +141,37 @@ def _layout(values: Array, shape: Shape | None) -> tuple[Shape, Shape]:
     return (values.shape[0], math.prod(values.shape[1:])), shape or (0, 0)
 
 
+def with_levels(values: Array, categories: Iterable[dict[str, Any]]) -> Array:
+    """The values as objects, with each category's text in place of its codes."""
+    cells = values.astype(object)
+    for category in categories:
+        codes = np.nan_to_num(values[:, category["index"]].astype(float), nan=-1).astype(int)
+        cells[:, category["index"]] = np.array([*category["levels"], None], object)[codes]
+    return cells
+
+
+def from_columns(
+    X: Any,
+    threads: int,
+    missing: bool,
+    model: _native.Model | None = None,
+    categories: Container[str | int] = (),
+    feature_names: tuple[str, ...] | None = None,
+) -> _native.Data:
+    """Every column is a feature. `categories` are as columns_of takes them."""
+    columns = columns_of(X, categories)
+    if feature_names is not None:
+        if len(feature_names) != len(columns):
+            raise ValueError(
+                f"there are {len(feature_names)} feature names, but {len(columns)} are needed"
+            )
+        columns = tuple(
+            column._replace(name=name) for column, name in zip(columns, feature_names, strict=True)
+        )
+    options = load_options(missing=missing)
+    return _native.data_from_columns(threads, model, len(X), columns, None, True, options)
+
+
 def new_data(
     X: Any,
     threads: int,
@@ -163,24 +182,20 @@ def new_data(
     codes: NDArray[np.int32] | None = None,
     weights: ArrayLike | None = None,
     groups: ArrayLike | None = None,
+    categories: Container[str | int] = (),
 ) -> _native.Data:
-    sparse = is_sparse(X)
-    values = X if sparse else numbers(X)
-    layout = _layout(values, shape)
-    if feature_names is None and is_frame(X) and not _is_unnamed(X.columns):
-        feature_names = X.columns.tolist()
-    return _native.data_new(
-        threads,
-        _compressed_rows(X) if sparse else (values, values.dtype.char, None, None),
-        *layout,
-        missing,
-        _texts(feature_names),
+    per_row = (
         codes,
         _texts(classes),
         None if weights is None else np.require(_column(weights, "weights"), _REALS, ("C", "A")),
         None if groups is None else encode(groups, "groups")[1],
     )
-
-
-def _is_unnamed(columns: Any) -> bool:
-    return bool(columns.equals(sys.modules["pandas"].RangeIndex(len(columns))))
+    names = _texts(column_names(X) if feature_names is None else feature_names)
+    if not shape and is_mixed(X):
+        data = from_columns(X, threads, missing, None, categories, names)
+        return _native.data_label(threads, data, per_row)
+    sparse = is_sparse(X)
+    values = X if sparse else numbers(X)
+    layout = _layout(values, shape)
+    stored = _compressed_rows(X) if sparse else (values, values.dtype.char, None, None)
+    return _native.data_new(threads, stored, *layout, missing, names, per_row)

@@ -10,8 +10,8 @@ import numpy as np
 
 from . import _native
 from ._arrays import new_data
-from ._data import Detection, Path, load_options
 from ._faces import _are_vectors
+from ._options import Detection, Path, load_options
 from ._photos import Photos, for_library, is_path, listed, row_name
 
 

@@ -10,9 +10,10 @@ from typing import Any
 
 from . import _native
 from ._arrays import Array
-from ._data import Dataset, Detection, Path, load_options
+from ._data import Dataset
 from ._faces import Face
 from ._model import checked_share
+from ._options import Detection, Path, load_options
 from ._photos import Photo, Photos, for_library, is_path, listed, row_name
 
 

@@ -11,10 +11,12 @@ from typing import IO, Any, Self
 import numpy as np
 
 from . import _native
-from ._arrays import is_frame, is_sparse, new_data
-from ._data import Dataset, Detection, Path, load, load_options
+from ._arrays import is_sparse, new_data
+from ._columns import is_frame
+from ._data import Dataset, load
 from ._frames import read_frames
 from ._model import Model, checked_share, parse
+from ._options import Detection, Path, load_options
 from ._photos import Photo, Photos, for_library, is_path, listed, row_name
 from ._training import fit
 

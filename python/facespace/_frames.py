@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from typing import IO
 
 from . import _native
-from ._data import Detection, detection_code
 from ._model import Model
+from ._options import Detection, detection_code
 
 _CHUNK = 1 << 16
 

@@ -13,8 +13,10 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import _native
-from ._arrays import Array, is_frame, matrix_of, new_data
-from ._data import Dataset, Path
+from ._arrays import Array, from_columns, matrix_of, new_data
+from ._columns import is_frame, is_mixed, like
+from ._data import Dataset, category_keys
+from ._options import Path
 
 PREDICTION = np.dtype(
     {
@@ -36,18 +38,25 @@ def checked_share(false_accept: float) -> float:
 class Model:
     """A fitted pipeline, from `fit` or `Model.load`. Threads may share it.
 
-    Given a DataFrame, its methods match columns by name and return pandas objects with the same
-    index.
+    Given a frame of pandas or polars, its methods match columns by name, and return that library's
+    objects; those of pandas have the same index.
     """
 
     classes: Array
     """The labels, in the order of the scores' columns. From a file, they are text."""
     threads: int
     """How many threads its methods use; 0 means every core."""
+    _categories: frozenset[str | int] = frozenset()
 
     def __init__(
-        self, handle: _native.Model, classes: Array, takes_missing: bool, threads: int
+        self,
+        handle: _native.Model,
+        classes: Array,
+        takes_missing: bool,
+        threads: int,
+        categories: frozenset[str | int] = frozenset(),
     ) -> None:
+        self._categories = categories
         self._handle = handle
         self._takes_missing = takes_missing
         self.classes = classes
@@ -57,7 +66,13 @@ class Model:
     def _adopt(cls, handle: _native.Model, threads: int) -> Self:
         facts = json.loads(_native.describe(handle))
         classes = np.array(facts["class_names"] or [], str)
-        return cls(handle, classes, parse(facts["pipeline"])[1], threads)
+        return cls(
+            handle,
+            classes,
+            parse(facts["pipeline"])[1],
+            threads,
+            category_keys(facts.get("categories") or ()),
+        )
 
     @classmethod
     def load(cls, path: Path, *, threads: int = 0) -> Self:
@@ -80,6 +95,10 @@ class Model:
     def _input(self, X: ArrayLike | Dataset) -> _native.Data:
         if isinstance(X, Dataset):
             return X._handle
+        if self._categories or is_mixed(X):
+            return from_columns(
+                X, self.threads, self._takes_missing, self._handle, self._categories
+            )
         return new_data(X, self.threads, self._takes_missing)
 
     def _judge(
@@ -106,20 +125,20 @@ class Model:
         if codes[codes.argmin()] < 0:
             labels = labels.astype(object)
             labels[codes < 0] = None
-        return _like(X, "Series", labels) if is_frame(X) else labels
+        return like(X, labels) if is_frame(X) else labels
 
     def scores(self, X: ArrayLike | Dataset) -> Any:
         """Rows × classes scores, which sum to 1 in each row."""
         _, found = _native.predict(self.threads, self._handle, self._input(X), True)
         scores = np.frombuffer(found).reshape(-1, len(self.classes))
-        return _like(X, "DataFrame", scores, columns=self.classes) if is_frame(X) else scores
+        return like(X, scores, self.classes) if is_frame(X) else scores
 
     def match_scores(self, X: ArrayLike | Dataset) -> Any:
         """For a face model, each row's raw score, which must pass the threshold to be named."""
         self._gallery()  # refuses other models
         found = self._judge(self._input(X), None)
         scores = np.where(found["nearest"] < 0, np.nan, found["score"])
-        return _like(X, "Series", scores) if is_frame(X) else scores
+        return like(X, scores) if is_frame(X) else scores
 
     def _gallery(self) -> dict[str, Any]:
         """A face model's description, without the names."""
@@ -136,7 +155,7 @@ class Model:
         if not isinstance(values, np.ndarray):
             sparse = sys.modules["scipy.sparse"]
             return sparse.csr_matrix(values) if sparse.isspmatrix(X) else values
-        return _like(X, "DataFrame", values, columns=names) if named else values
+        return like(X, values, names) if named else values
 
     def describe(self) -> dict[str, Any]:
         """The pipeline, its stages and its candidates, as `inspect --json` has them."""
@@ -158,7 +177,3 @@ class Model:
         if not arrays and place > 0 and place >= len(self.describe()["stages"]):
             raise IndexError(f"the model has no stage {stage}; they count from 0")
         return arrays
-
-
-def _like(frame: Any, kind: str, values: Array, **names: object) -> Any:
-    return getattr(sys.modules["pandas"], kind)(values, index=frame.index, copy=False, **names)

@@ -13,6 +13,12 @@ _Memory: TypeAlias = memoryview  # in truth any buffer; it keeps its owner alive
 _Pair: TypeAlias = tuple[int, int]
 _Names: TypeAlias = tuple[str, ...] | None
 _LoadOptions: TypeAlias = tuple[object, ...]  # the members of fsp_load_options, in order
+# The labels, the names of their classes, the weights and the groups.
+_PerRow: TypeAlias = tuple[
+    NDArray[int32] | None, _Names, NDArray[float64] | None, NDArray[int32] | None
+]
+# The name, numbers, codes and levels of an fsp_column.
+_Column: TypeAlias = tuple[str | None, NDArray[float64] | None, NDArray[int32] | None, _Names]
 # The path or name, label, bytes, format and shape of an fsp_photo.
 _Photo: TypeAlias = tuple[bytes, str | None, bytes | NDArray[uint8] | None, int, _Pair]
 # The values, their format, the row starts and columns of sparse ones, and (rows, features).
@@ -24,6 +30,7 @@ class _Table(TypedDict):
     shape: _Pair
     labels: _Memory | None
     groups: _Memory | None
+    weights: _Memory | None
     class_names: list[str] | None
     feature_names: list[str] | None
     row_names: list[str] | None
@@ -42,12 +49,23 @@ def data_new(
     shape: _Pair,
     missing: bool,
     feature_names: _Names,
-    labels: NDArray[int32] | None,
-    class_names: _Names,
-    weights: NDArray[float64] | None,
-    groups: NDArray[int32] | None,
+    per_row: _PerRow,
     /,
 ) -> Data: ...
+def data_label(threads: int, data: Data, per_row: _PerRow, /) -> Data:
+    """The same values, with these labels, weights and groups."""
+
+def data_from_columns(
+    threads: int,
+    model: Model | None,
+    rows: int,
+    columns: tuple[_Column, ...],
+    row_names: _Names,
+    all_features: bool,
+    options: _LoadOptions,
+    /,
+) -> Data: ...
+def data_describe(data: Data, /) -> str: ...
 def data_load(threads: int, path: bytes, options: _LoadOptions, /) -> Data: ...
 def data_load_photos(
     threads: int, photos: tuple[_Photo, ...], options: _LoadOptions, /

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any, Protocol, TypeAlias
 import numpy as np
 
 from ._arrays import Array
-from ._data import Path
+from ._options import Path
 
 if TYPE_CHECKING:
     from ._native import _Photo

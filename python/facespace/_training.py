@@ -10,9 +10,11 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from . import _native
-from ._arrays import Array, Shape, classes_of, new_data
-from ._data import Dataset
+from ._arrays import Array, classes_of, new_data
+from ._columns import check_one_order, is_mixed
+from ._data import Dataset, category_keys, description
 from ._model import Model, checked_share, parse
+from ._options import Shape
 
 _NO_CLASSES = np.array([], str)
 
@@ -44,15 +46,24 @@ def _training_data(
     class_names: Iterable[object] | None = None,
     weights: ArrayLike | None = None,
     groups: ArrayLike | None = None,
+    categories: frozenset[str | int] = frozenset(),
 ) -> tuple[_native.Data, Array]:
     """The data and its classes."""
     if isinstance(X, Dataset):
         if any(one is not None for one in (y, shape, feature_names, class_names, weights, groups)):
             raise TypeError("a Dataset brings its own labels and names; to give others, pass its X")
         return X._handle, np.array(X.class_names or [], str)
+    check_one_order(X=X, y=y, sample_weight=weights, groups=groups)
     classes, codes = classes_of(y, class_names)
-    data = new_data(X, threads, missing, shape, feature_names, classes, codes, weights, groups)
+    data = new_data(
+        X, threads, missing, shape, feature_names, classes, codes, weights, groups, categories
+    )
     return data, _NO_CLASSES if classes is None else classes
+
+
+def _categories(X: ArrayLike | Dataset, data: _native.Data) -> frozenset[str | int]:
+    may_have = isinstance(X, Dataset) or is_mixed(X)
+    return category_keys(description(data)["categories"] if may_have else ())
 
 
 def _default(data: _native.Data, with_strangers: bool) -> str:
@@ -79,8 +90,9 @@ def fit(
 
     Args:
         pipeline: None means the default for images, sparse data or other tables.
-        X: Samples × features, images × height × width, a DataFrame or a Dataset. NaN marks a
-            missing value, if the pipeline starts with impute.
+        X: Samples × features, images × height × width, a Dataset, or a frame of pandas or
+            polars, whose columns are all features. NaN marks a missing value, which needs the
+            default pipeline or one that starts with impute.
         y: A label of any type per row or, with class_names, its place among those.
         feature_names: By default a DataFrame's columns.
         groups: One per row; a group stays on one side of every split.
@@ -91,7 +103,7 @@ def fit(
         inner_folds: Of the cross-validation that chooses among candidates in braces.
         inner_repeats: Likewise.
     """
-    missing = pipeline is not None and parse(pipeline)[1]
+    missing = pipeline is None or parse(pipeline)[1]
     data, classes = _training_data(
         X, y, threads, missing, shape, feature_names, class_names, sample_weight, groups
     )
@@ -103,7 +115,7 @@ def fit(
         handle = _native.fit(threads, seed, spec, data, search)
     else:
         handle = _native.faces_fit(threads, seed, spec, data, search, checked_share(false_accept))
-    return Model(handle, classes, missing, threads)
+    return Model(handle, classes, missing, threads, _categories(X, data))
 
 
 def evaluate(
@@ -141,12 +153,14 @@ def evaluate(
     at_least(1, repeats=repeats)
     at_least(0, shuffles=shuffles, strangers=strangers)
     texts = [pipelines] if isinstance(pipelines, str) else list(pipelines or ())
-    missing = bool(texts) and all(parse(text)[1] for text in texts)
+    missing = all(parse(text)[1] for text in texts)
     data, _ = _training_data(X, y, threads, missing, shape, weights=sample_weight, groups=groups)
     tested = None
     if test is not None:
         rows, labels = (test, None) if isinstance(test, Dataset) else test
-        tested, _ = _training_data(rows, labels, threads, missing, shape)
+        tested, _ = _training_data(
+            rows, labels, threads, missing, shape, categories=_categories(X, data)
+        )
     report = _native.evaluate(
         threads,
         seed,
@@ -161,4 +175,5 @@ def evaluate(
         strangers,
         checked_share(false_accept) if strangers else 0,
     )
-    return dict(json.loads(report))
+    read = {"data": description(data)} | ({"test_data": description(tested)} if tested else {})
+    return dict(json.loads(report)) | read

@@ -1,4 +1,4 @@
-/* Data from arrays and from files. */
+/* Data from arrays, data frames and files. */
 #include "functions.h"
 
 /* `format` is that of the buffer protocol. In dense data, `starts` and `columns` are None. */
@@ -19,44 +19,98 @@ static bool borrow_stored(PyObject *kept, PyObject *tuple, fsp_table *table)
                                           : (const void **)&table->reals);
 }
 
+/* Adds what is known of each row to the table's values. */
+static PyObject *with_rows(PyObject *kept, int threads, fsp_table *table, PyObject *per_row)
+{
+    library_call call = {.threads = threads};
+    PyObject *labels, *class_names, *weights, *groups;
+    if (!PyArg_Parse(per_row, "(OOOO)", &labels, &class_names, &weights, &groups) ||
+        !borrow_values(kept, labels, "i", table->rows, "labels", (const void **)&table->labels) ||
+        !borrow_values(kept, weights, "d", table->rows, "weights",
+                       (const void **)&table->weights) ||
+        !borrow_values(kept, groups, "i", table->rows, "groups", (const void **)&table->groups) ||
+        !borrow_texts(kept, class_names, &table->class_names, &table->classes))
+        return NULL;
+    fsp_data *data = NULL;
+    bool succeeded = CALL(&call, fsp_data_new, table, &data);
+    return wrap_data(succeeded, data, kept);
+}
+
 static PyObject *new_data(PyObject *arguments, PyObject *kept)
 {
-    library_call call = {0};
     fsp_table table = {0};
-    PyObject *stored, *labels, *class_names, *feature_names, *weights, *groups;
-    int missing;
+    PyObject *stored, *feature_names, *per_row;
+    int threads, missing;
     size_t named;
-    if (!PyArg_ParseTuple(arguments, "iO(nn)(nn)pOOOOO", &call.threads, &stored, &table.rows,
+    if (!PyArg_ParseTuple(arguments, "iO(nn)(nn)pOO", &threads, &stored, &table.rows,
                           &table.features, &table.height, &table.width, &missing, &feature_names,
-                          &labels, &class_names, &weights, &groups) ||
+                          &per_row) ||
         !borrow_stored(kept, stored, &table) ||
-        !borrow_values(kept, labels, "i", table.rows, "labels", (const void **)&table.labels) ||
-        !borrow_values(kept, weights, "d", table.rows, "weights", (const void **)&table.weights) ||
-        !borrow_values(kept, groups, "i", table.rows, "groups", (const void **)&table.groups) ||
-        !borrow_texts(kept, class_names, &table.class_names, &table.classes) ||
         !borrow_texts(kept, feature_names, &table.feature_names, &named))
         return NULL;
     if (table.feature_names && named != table.features)
         return PyErr_Format(PyExc_ValueError, "there are %zu feature names, but %zu are needed",
                             named, table.features);
     table.missing = missing;
-    fsp_data *data = NULL;
-    bool succeeded = CALL(&call, fsp_data_new, &table, &data);
-    return wrap_data(succeeded, data, kept);
+    return with_rows(kept, threads, &table, per_row);
+}
+
+static PyObject *label_data(PyObject *arguments, PyObject *kept)
+{
+    PyObject *owner, *per_row;
+    const fsp_data *data;
+    int threads;
+    if (!PyArg_ParseTuple(arguments, "iOO", &threads, &owner, &per_row) ||
+        !to_data(owner, (void *)&data) || PyList_Append(kept, owner) != 0)
+        return NULL;
+    fsp_table table = fsp_data_table(data);
+    return with_rows(kept, threads, &table, per_row);
 }
 
 static bool read_options(PyObject *kept, PyObject *tuple, fsp_load_options *options)
 {
-    PyObject *exclude;
-    int detect, missing;
-    if (!PyArg_Parse(tuple, "((nn)(nn)Ozzzzizzpz)", &options->height, &options->width,
+    PyObject *exclude, *ignore, *keep, *ids;
+    int detect, missing, exact_labels, labelled_only;
+    if (!PyArg_Parse(tuple, "((nn)(nn)OzzzzizzpzOOOzzzzpp)", &options->height, &options->width,
                      &options->shape_height, &options->shape_width, &exclude, &options->label,
                      &options->group, &options->group_pattern, &options->label_pattern, &detect,
-                     &options->labels, &options->samples, &missing, &options->embedder))
+                     &options->labels, &options->samples, &missing, &options->embedder, &ignore,
+                     &keep, &ids, &options->weight, &options->header, &options->encoding,
+                     &options->worksheet, &exact_labels, &labelled_only))
         return false;
     options->detect = (fsp_detection)detect;
     options->missing = missing;
-    return borrow_texts(kept, exclude, &options->exclude, &options->exclude_count);
+    options->exact_labels = exact_labels;
+    options->labelled_only = labelled_only;
+    return borrow_texts(kept, exclude, &options->exclude, &options->exclude_count) &&
+           borrow_texts(kept, ignore, &options->ignore, &options->ignore_count) &&
+           borrow_texts(kept, keep, &options->keep, &options->keep_count) &&
+           borrow_texts(kept, ids, &options->ids, &options->id_count);
+}
+
+static PyObject *load_columns(PyObject *arguments, PyObject *kept)
+{
+    library_call call = {0};
+    fsp_load_options options = {0};
+    fsp_frame frame = {0};
+    PyObject *owner, *columns, *row_names, *given;
+    const fsp_model *model = NULL;
+    int all_features;
+    size_t named;
+    if (!PyArg_ParseTuple(arguments, "iOnOOpO", &call.threads, &owner, &frame.rows, &columns,
+                          &row_names, &all_features, &given) ||
+        (owner != Py_None && !to_model(owner, (void *)&model)) ||
+        !borrow_columns(kept, columns, &frame) ||
+        !borrow_texts(kept, row_names, &frame.row_names, &named) ||
+        !read_options(kept, given, &options))
+        return NULL;
+    if (frame.row_names && named != frame.rows)
+        return PyErr_Format(PyExc_ValueError, "there are %zu row names, but %zu are needed", named,
+                            frame.rows);
+    frame.all_features = all_features;
+    fsp_data *data = NULL;
+    bool succeeded = CALL(&call, fsp_data_from_columns, model, &frame, &options, &data);
+    return wrap_data(succeeded, data, owner);
 }
 
 static PyObject *load_labelled(PyObject *arguments, PyObject *kept)
@@ -194,6 +248,16 @@ FUNCTION(data_new)
     return with_list(new_data, arguments);
 }
 
+FUNCTION(data_label)
+{
+    return with_list(label_data, arguments);
+}
+
+FUNCTION(data_from_columns)
+{
+    return with_list(load_columns, arguments);
+}
+
 FUNCTION(data_load)
 {
     return with_list(load_labelled, arguments);
@@ -238,13 +302,25 @@ FUNCTION(data_table)
     fsp_table table = fsp_data_table(data);
     size_t codes = table.rows * sizeof(int32_t);
     return Py_BuildValue(
-        "{sN sn s(nn) sN sN sN sN sN sN}", "values", wrap_values(owner, &table, false), "rows",
+        "{sN sn s(nn) sN sN sN sN sN sN sN}", "values", wrap_values(owner, &table, false), "rows",
         table.rows, "shape", table.height, table.width, "labels",
         wrap_memory(owner, table.labels, codes, false), "groups",
-        wrap_memory(owner, table.groups, codes, false), "class_names",
+        wrap_memory(owner, table.groups, codes, false), "weights",
+        wrap_memory(owner, table.weights, table.rows * sizeof(double), false), "class_names",
         wrap_names(table.class_names, table.classes), "feature_names",
         wrap_names(table.feature_names, table.features), "row_names",
         wrap_names(table.row_names, table.rows), "summary", wrap_text(fsp_data_summary(data)));
+}
+
+FUNCTION(data_describe)
+{
+    library_call call = {0};
+    const fsp_data *data;
+    if (!PyArg_ParseTuple(arguments, "O&", to_data, &data))
+        return NULL;
+    char *json = NULL;
+    bool succeeded = CALL(&call, fsp_data_describe, data, &json);
+    return wrap_json(succeeded, json);
 }
 
 FUNCTION(data_face)
@@ -266,7 +342,8 @@ FUNCTION(default_pipeline)
 }
 
 PyMethodDef data_functions[] = {
-    ENTRY(data_new),        ENTRY(data_load),        ENTRY(data_load_photos),
+    ENTRY(data_new),        ENTRY(data_label),       ENTRY(data_from_columns),
+    ENTRY(data_describe),   ENTRY(data_load),        ENTRY(data_load_photos),
     ENTRY(data_load_faces), ENTRY(data_load_probes), ENTRY(data_table),
     ENTRY(data_face),       ENTRY(photo_annotate),   ENTRY(embed),
     ENTRY(compare),         ENTRY(default_pipeline), {0}};

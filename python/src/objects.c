@@ -181,27 +181,51 @@ bool borrow_values(PyObject *kept, PyObject *object, const char *format, size_t 
     return !PyErr_Occurred();
 }
 
+/* Keeps the tuple, and gives `size` bytes for each of its items. */
+static void *room_for_items(PyObject *kept, PyObject *tuple, size_t size, size_t *count)
+{
+    Py_ssize_t items = PyTuple_Size(tuple);
+    if (items < 0 || !keep(kept, Py_NewRef(tuple)))
+        return NULL;
+    *count = (size_t)items;
+    PyObject *storage = PyByteArray_FromStringAndSize(NULL, items * (Py_ssize_t)size);
+    return keep(kept, storage) ? PyByteArray_AsString(storage) : NULL;
+}
+
 bool borrow_texts(PyObject *kept, PyObject *object, const char *const **texts, size_t *count)
 {
     *texts = NULL;
     *count = 0;
     if (object == Py_None)
         return true;
-    Py_ssize_t size = PyTuple_Size(object);
-    if (size < 0 || !keep(kept, Py_NewRef(object)))
-        return false;
-    PyObject *storage = PyByteArray_FromStringAndSize(NULL, size * (Py_ssize_t)sizeof(char *));
-    if (!keep(kept, storage))
-        return false;
-    const char **pointers = (const char **)PyByteArray_AsString(storage);
-    for (Py_ssize_t i = 0; i < size; i++) {
-        PyObject *text = PyTuple_GetItem(object, i);
+    const char **pointers = (const char **)room_for_items(kept, object, sizeof *pointers, count);
+    for (size_t i = 0; pointers && i < *count; i++) {
+        PyObject *text = PyTuple_GetItem(object, (Py_ssize_t)i);
         if (!PyArg_Parse(text, PyBytes_Check(text) ? "y" : "s", &pointers[i]))
             return false;
     }
     *texts = pointers;
-    *count = (size_t)size;
-    return true;
+    return pointers != NULL;
+}
+
+static bool borrow_column(PyObject *kept, PyObject *tuple, size_t rows, fsp_column *column)
+{
+    PyObject *numbers, *codes, *levels;
+    *column = (fsp_column){0};
+    return PyArg_Parse(tuple, "(zOOO)", &column->name, &numbers, &codes, &levels) &&
+           borrow_values(kept, numbers, "d", rows, "numbers", (const void **)&column->numbers) &&
+           borrow_values(kept, codes, "i", rows, "codes", (const void **)&column->codes) &&
+           borrow_texts(kept, levels, &column->levels.names, &column->levels.count);
+}
+
+bool borrow_columns(PyObject *kept, PyObject *object, fsp_frame *frame)
+{
+    fsp_column *columns = room_for_items(kept, object, sizeof *columns, &frame->column_count);
+    for (size_t j = 0; columns && j < frame->column_count; j++)
+        if (!borrow_column(kept, PyTuple_GetItem(object, (Py_ssize_t)j), frame->rows, &columns[j]))
+            return false;
+    frame->columns = columns;
+    return columns != NULL;
 }
 
 static bool borrow_photo(PyObject *kept, PyObject *tuple, fsp_photo *photo)
@@ -226,19 +250,12 @@ static bool borrow_photo(PyObject *kept, PyObject *tuple, fsp_photo *photo)
 
 bool borrow_photos(PyObject *kept, PyObject *object, const fsp_photo **photos, size_t *count)
 {
-    Py_ssize_t size = PyTuple_Size(object);
-    if (size < 0 || !keep(kept, Py_NewRef(object)))
-        return false;
-    PyObject *storage = PyByteArray_FromStringAndSize(NULL, size * (Py_ssize_t)sizeof(fsp_photo));
-    if (!keep(kept, storage))
-        return false;
-    fsp_photo *filled = (fsp_photo *)PyByteArray_AsString(storage);
-    for (Py_ssize_t i = 0; i < size; i++) {
+    fsp_photo *filled = room_for_items(kept, object, sizeof *filled, count);
+    for (size_t i = 0; filled && i < *count; i++) {
         filled[i] = (fsp_photo){0};
-        if (!borrow_photo(kept, PyTuple_GetItem(object, i), &filled[i]))
+        if (!borrow_photo(kept, PyTuple_GetItem(object, (Py_ssize_t)i), &filled[i]))
             return false;
     }
     *photos = filled;
-    *count = (size_t)size;
-    return true;
+    return filled != NULL;
 }

@@ -32,5 +32,7 @@ bool borrow_values(PyObject *kept, PyObject *object, const char *format, size_t 
                    const char *what, const void **values);
 /* A tuple of str, or of bytes for paths. */
 bool borrow_texts(PyObject *kept, PyObject *object, const char *const **texts, size_t *count);
+/* A tuple of what Column is in _columns.py, for a frame whose rows are set. */
+bool borrow_columns(PyObject *kept, PyObject *object, fsp_frame *frame);
 /* What for_library in _photos.py gives; not None. */
 bool borrow_photos(PyObject *kept, PyObject *object, const fsp_photo **photos, size_t *count);

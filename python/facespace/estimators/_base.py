@@ -13,6 +13,7 @@ from sklearn.utils import Tags
 from sklearn.utils.validation import check_non_negative, validate_data
 
 from .._arrays import Array, is_sparse, new_data
+from .._columns import check_one_order, is_frame, is_mixed, is_pandas
 from .._model import Model
 from .._training import fit
 from . import _inputs
@@ -44,7 +45,7 @@ class Estimator(BaseEstimator):
                 arguments.append(_inputs.argument(name, value))
         return f"{self._stage}({', '.join(arguments)})"
 
-    def _samples(self, X: ArrayLike, *, reset: bool) -> Array:
+    def _samples(self, X: ArrayLike, *, reset: bool) -> Any:
         """Also records, or checks, the number and names of the features."""
         named = type(X) is not np.ndarray or "feature_names_in_" in vars(self)
         if named:
@@ -53,7 +54,7 @@ class Estimator(BaseEstimator):
         features = math.prod(values.shape[1:])
         if reset:
             self.n_features_in_ = features
-        elif values.ndim == 2 and features != self.n_features_in_:
+        elif len(values.shape) == 2 and features != self.n_features_in_:
             raise ValueError(
                 f"X has {features} features, but {type(self).__name__} is expecting "
                 f"{self.n_features_in_} features as input."
@@ -62,9 +63,10 @@ class Estimator(BaseEstimator):
 
     def _fit(self, X: ArrayLike, y: ArrayLike | None, **per_row: Any) -> Self:
         self.__dict__.pop("model_", None)
+        check_one_order(X=X, y=y, **per_row)
         values = self._samples(X, reset=True)
-        if "needs_nonnegative" in self._capabilities:  # scikit-learn asks for its own words
-            check_non_negative(values, type(self).__name__)
+        if "needs_nonnegative" in self._capabilities and not is_mixed(values):
+            check_non_negative(values, type(self).__name__)  # scikit-learn asks for its own words
         classes = labels = None
         if y is None and "needs_labels" in self._capabilities:
             raise ValueError(
@@ -97,7 +99,9 @@ class Estimator(BaseEstimator):
     def _apply(self, method: Callable[[Model, Array], Array], X: ArrayLike) -> Array:
         model = self._fitted()
         model.threads = _inputs.threads(self.n_jobs)
-        return method(model, self._samples(X, reset=False))
+        values = self._samples(X, reset=False)
+        result = method(model, values)
+        return np.asarray(result) if is_frame(values) else result
 
     def _learnt(self) -> dict[str, Array]:
         """The arrays and diagnostics of the estimator's own stage."""
@@ -211,11 +215,13 @@ class Ranking(Estimator):
 class Selector(Ranking, SelectorMixin, TransformerMixin, Estimator):
     """As in scikit-learn, the kept columns stay in the input's order."""
 
-    def transform(self, X: ArrayLike) -> Array:
-        """The columns of `X` that were kept, in their order in `X`."""
+    def transform(self, X: ArrayLike) -> Any:
+        """The columns of `X` that were kept, in their order. A frame with text stays a frame."""
         kept = self.get_support(indices=True)
         values = self._samples(X, reset=False)
         new_data(values, _inputs.threads(self.n_jobs), missing=False)  # refuses NaN
-        if is_sparse(values):
+        if is_pandas(values):  # as an array, it would forget which columns are categories
+            return values.iloc[:, kept]
+        if is_sparse(values) or is_frame(values):
             return values[:, kept]
         return values.reshape(len(values), -1).take(kept, axis=1)

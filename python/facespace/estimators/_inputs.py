@@ -1,7 +1,7 @@
 """scikit-learn's conventions for arguments, with shortcuts for arrays that already meet them."""
 
 from numbers import Integral, Real
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -9,13 +9,16 @@ from sklearn.utils import check_array, check_random_state, column_or_1d
 from sklearn.utils.multiclass import check_classification_targets
 
 from .._arrays import VALUE_TYPES, Array, is_sparse, numbers
+from .._columns import is_mixed
 
 Seed: TypeAlias = int | np.random.RandomState | None
 
 
-def samples(estimator: object, X: ArrayLike) -> Array:
-    """Rows, which may be sparse, or images. The library looks for NaN itself."""
+def samples(estimator: object, X: ArrayLike) -> Any:
+    """Rows, which may be sparse or hold text, or images. The library looks for NaN itself."""
     if type(X) is np.ndarray and X.dtype in VALUE_TYPES and X.ndim in (2, 3) and X.size:
+        return X
+    if is_mixed(X):
         return X
     if np.ma.isMaskedArray(X):  # scikit-learn would drop the mask
         X = numbers(X)
