@@ -103,6 +103,7 @@ static fsp_status load_labelled(session *work, const char *path, const char *lab
     options.detect = detect;
     options.missing = work->takes_missing;
     options.reused = work->reuses_options;
+    options.training = work->data; /* NULL until the test data is read */
     if (work->without_embedder)
         options.embedder = "none";
     TRY(fsp_data_load(work->context, path, &options, data));
@@ -115,19 +116,37 @@ fsp_status session_load(session *work, const char *path, fsp_detection detect, f
     return load_labelled(work, path, work->given.labels, detect, data);
 }
 
-fsp_status session_load_test(session *work)
-{
-    fsp_detection alike = fsp_data_face(work->data, 0).width ? FSP_DETECT_ALWAYS : FSP_DETECT_NEVER;
-    work->reuses_options = true;
-    return load_labelled(work, work->given.test, work->given.test_labels, alike, &work->test);
-}
-
 static fsp_status add_spec(session *work, const char *text)
 {
     work->specs = allocated(reallocarray(work->specs, work->spec_count + 1, sizeof *work->specs));
     TRY(fsp_spec_parse(work->context, text, &work->specs[work->spec_count]));
     work->spec_count++;
     return FSP_OK;
+}
+
+static const char *default_pipeline(const session *work)
+{
+    bool with_strangers = work->given.false_accept > 0 || work->given.strangers;
+    return with_strangers ? "gallery" : fsp_default_pipeline(work->data);
+}
+
+/* The default pipeline fills in gaps if the training data has some, but they may all be elsewhere.
+ */
+static fsp_status fill_gaps_by_default(session *work)
+{
+    char text[256];
+    snprintf(text, sizeof text, "impute | %s", default_pipeline(work));
+    fsp_spec_free(work->specs[--work->spec_count]);
+    return add_spec(work, text);
+}
+
+fsp_status session_load_test(session *work)
+{
+    fsp_detection alike = fsp_data_face(work->data, 0).width ? FSP_DETECT_ALWAYS : FSP_DETECT_NEVER;
+    work->reuses_options = true;
+    TRY(load_labelled(work, work->given.test, work->given.test_labels, alike, &work->test));
+    bool unfilled = fsp_data_table(work->test).missing && !fsp_spec_takes_missing(work->specs[0]);
+    return unfilled && !work->given.pipelines.count ? fill_gaps_by_default(work) : FSP_OK;
 }
 
 /* Without --size, faces are cut out as large as any pipeline asks. */
@@ -159,10 +178,7 @@ fsp_status session_load_training(session *work)
     if (detect == FSP_DETECT_AUTO || detect == FSP_DETECT_ALWAYS)
         choose_crop_size(work);
     TRY(session_load(work, work->given.operands.items[0], detect, &work->data));
-    if (pipelines->count)
-        return FSP_OK;
-    bool with_strangers = work->given.false_accept > 0 || work->given.strangers;
-    return add_spec(work, with_strangers ? "gallery" : fsp_default_pipeline(work->data));
+    return pipelines->count ? FSP_OK : add_spec(work, default_pipeline(work));
 }
 
 fsp_status session_fit(session *work)

@@ -155,7 +155,9 @@ typedef struct fsp_load_options {
     /* An option that cannot apply to the input is an error, unless the options were chosen for
      * another input, as those of training data are for its test data. */
     bool reused;
-    uint64_t reserved[22];
+    /* For a test set, the data that it tests. A table then gets that data's columns and roles. */
+    const fsp_data *training;
+    uint64_t reserved[21];
 } fsp_load_options;
 
 /* A column of a data frame: numbers, or else codes with their levels. */

@@ -74,7 +74,9 @@ class LoadOptions(ctypes.Structure):
         ("worksheet", c_char_p),
         ("exact_labels", ctypes.c_bool),
         ("labelled_only", ctypes.c_bool),
-        ("reserved", ctypes.c_uint64 * 22),
+        ("reused", ctypes.c_bool),
+        ("training", c_void_p),
+        ("reserved", ctypes.c_uint64 * 21),
     )
 
 

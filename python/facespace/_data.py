@@ -6,7 +6,7 @@ import functools
 import json
 import os
 from collections.abc import Iterable
-from typing import Any, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
 import numpy as np
 
@@ -14,6 +14,10 @@ from . import _native
 from ._arrays import Array, matrix_of, with_levels
 from ._columns import columns_of, is_frame, row_names
 from ._options import ColumnName, ColumnNames, Detection, Path, Shape, load_options
+from ._photos import for_library
+
+if TYPE_CHECKING:
+    from ._model import Model
 
 
 def description(data: _native.Data) -> dict[str, Any]:
@@ -92,6 +96,7 @@ class Dataset:
 def load(
     path: Path | Any,
     *,
+    like: Dataset | Model | None = None,
     size: Shape | None = None,
     shape: Shape | None = None,
     exclude: str | Iterable[str] = (),
@@ -120,6 +125,8 @@ def load(
     A column is given by its name, or by its number from 1.
 
     Args:
+        like: Take the columns and their roles from this Dataset, to read its test set; or from
+            this Model, to read input that needs no labels.
         size: Resize images to this (height, width).
         shape: A table's rows are images of this (height, width).
         exclude: Globs of files and folders to leave out.
@@ -165,13 +172,17 @@ def load(
         worksheet=worksheet,
         exact_labels=exact_labels,
         labelled_only=labelled_only,
+        training=like._handle if isinstance(like, Dataset) else None,
     )
+    model = None if like is None or isinstance(like, Dataset) else like._handle
     if is_frame(path):
         frame: Any = path
         columns = columns_of(frame, None)
         return Dataset(
             _native.data_from_columns(
-                threads, None, len(frame), columns, row_names(frame), False, options
+                threads, model, len(frame), columns, row_names(frame), False, options
             )
         )
+    if model is not None:
+        return Dataset(_native.data_load_probes(threads, model, for_library([path]), options))
     return Dataset(_native.data_load(threads, os.fsencode(path), options))

@@ -71,7 +71,7 @@ class Model:
             classes,
             parse(facts["pipeline"])[1],
             threads,
-            category_keys(facts.get("categories") or ()),
+            category_keys(facts["categories"]),
         )
 
     @classmethod
@@ -156,6 +156,15 @@ class Model:
             sparse = sys.modules["scipy.sparse"]
             return sparse.csr_matrix(values) if sparse.isspmatrix(X) else values
         return like(X, values, names) if named else values
+
+    def _output_names(self) -> Array:
+        """Of the columns of `transform`, as it gives them for a made-up row."""
+        facts = self.describe()
+        row: list[Any] = [0] * facts["features"]
+        for category in facts["categories"]:
+            row[category["index"]] = category["levels"][0]
+        _, names = _native.transform(self.threads, self._handle, self._input([row]), True)
+        return np.array(names, object)
 
     def describe(self) -> dict[str, Any]:
         """The pipeline, its stages and its candidates, as `inspect --json` has them."""

@@ -34,6 +34,7 @@ class _Table(TypedDict):
     class_names: list[str] | None
     feature_names: list[str] | None
     row_names: list[str] | None
+    missing: bool
     summary: str
 
 class FacespaceWarning(UserWarning): ...

@@ -6,6 +6,8 @@ import os
 from collections.abc import Iterable
 from typing import Literal, TypeAlias
 
+from . import _native
+
 Path: TypeAlias = str | os.PathLike[str]
 Shape: TypeAlias = tuple[int, int]
 Detection: TypeAlias = Literal["auto", "always", "never"]
@@ -53,6 +55,7 @@ def load_options(
     worksheet: str | int | None = None,
     exact_labels: bool = False,
     labelled_only: bool = False,
+    training: _native.Data | None = None,
 ) -> tuple[object, ...]:
     if any(side < 1 for side in (*(size or ()), *(shape or ()))):
         raise ValueError("a height and a width must be at least 1")
@@ -80,4 +83,5 @@ def load_options(
         _text(worksheet),
         exact_labels,
         labelled_only,
+        training,
     )

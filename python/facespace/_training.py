@@ -161,10 +161,14 @@ def evaluate(
         tested, _ = _training_data(
             rows, labels, threads, missing, shape, categories=_categories(X, data)
         )
+    if not texts:
+        texts = [_default(data, strangers > 0)]
+        if tested and _native.data_table(tested)["missing"] and not parse(texts[0])[1]:
+            texts = [f"impute | {texts[0]}"]
     report = _native.evaluate(
         threads,
         seed,
-        tuple(parse(text)[0] for text in texts or [_default(data, strangers > 0)]),
+        tuple(parse(text)[0] for text in texts),
         data,
         search_options(inner_folds, inner_repeats),
         tested,

@@ -71,12 +71,13 @@ static bool read_options(PyObject *kept, PyObject *tuple, fsp_load_options *opti
 {
     PyObject *exclude, *ignore, *keep, *ids;
     int detect, missing, exact_labels, labelled_only;
-    if (!PyArg_Parse(tuple, "((nn)(nn)OzzzzizzpzOOOzzzzpp)", &options->height, &options->width,
+    if (!PyArg_Parse(tuple, "((nn)(nn)OzzzzizzpzOOOzzzzppO&)", &options->height, &options->width,
                      &options->shape_height, &options->shape_width, &exclude, &options->label,
                      &options->group, &options->group_pattern, &options->label_pattern, &detect,
                      &options->labels, &options->samples, &missing, &options->embedder, &ignore,
                      &keep, &ids, &options->weight, &options->header, &options->encoding,
-                     &options->worksheet, &exact_labels, &labelled_only))
+                     &options->worksheet, &exact_labels, &labelled_only, to_optional_data,
+                     &options->training))
         return false;
     options->detect = (fsp_detection)detect;
     options->missing = missing;
@@ -302,14 +303,15 @@ FUNCTION(data_table)
     fsp_table table = fsp_data_table(data);
     size_t codes = table.rows * sizeof(int32_t);
     return Py_BuildValue(
-        "{sN sn s(nn) sN sN sN sN sN sN sN}", "values", wrap_values(owner, &table, false), "rows",
-        table.rows, "shape", table.height, table.width, "labels",
+        "{sN sn s(nn) sN sN sN sN sN sN sN sN}", "values", wrap_values(owner, &table, false),
+        "rows", table.rows, "shape", table.height, table.width, "labels",
         wrap_memory(owner, table.labels, codes, false), "groups",
         wrap_memory(owner, table.groups, codes, false), "weights",
         wrap_memory(owner, table.weights, table.rows * sizeof(double), false), "class_names",
         wrap_names(table.class_names, table.classes), "feature_names",
         wrap_names(table.feature_names, table.features), "row_names",
-        wrap_names(table.row_names, table.rows), "summary", wrap_text(fsp_data_summary(data)));
+        wrap_names(table.row_names, table.rows), "missing", PyBool_FromLong(table.missing),
+        "summary", wrap_text(fsp_data_summary(data)));
 }
 
 FUNCTION(data_describe)

@@ -8,7 +8,7 @@
 static size_t count_missing(const fsp_data *data)
 {
     size_t count = 0, first = data_row_start(data, 0), end = data_row_start(data, data->rows);
-    for (size_t place = first; data->missing && place < end; place++)
+    for (size_t place = first; (data->missing || data->categories) && place < end; place++)
         count += isnan(data_value_at(data, place)) != 0;
     return count;
 }
@@ -25,18 +25,18 @@ static fsp_status add_summary(fsp_run *run, const char *summary, json_t *documen
     return document_set(run, document, "summary", json_string(spelt.characters));
 }
 
-static fsp_status add_categories(fsp_run *run, const fsp_data *data, json_t *document)
+fsp_status describe_categories(fsp_run *run, data_form form, const char *const *feature_names,
+                               json_t *document)
 {
     json_t *list;
     FSP_TRY(document_add_list(run, document, "categories", &list));
-    for (size_t j = 0; data->categories && j < data->features; j++) {
-        fsp_levels levels = data->categories[j];
+    for (size_t j = 0; form.categories && j < form.features; j++) {
+        fsp_levels levels = form.categories[j];
         if (levels.count)
-            FSP_TRY(
-                document_append(run, list,
-                                json_pack("{sI ss? so}", "index", (json_int_t)j, "name",
-                                          data->feature_names ? data->feature_names[j] : NULL,
-                                          "levels", document_names(levels.names, levels.count))));
+            FSP_TRY(document_append(run, list,
+                                    json_pack("{sI ss? so}", "index", (json_int_t)j, "name",
+                                              feature_names ? feature_names[j] : NULL, "levels",
+                                              document_names(levels.names, levels.count))));
     }
     return FSP_OK;
 }
@@ -62,7 +62,7 @@ fsp_status data_describe(fsp_run *run, const fsp_data *data, json_t **document)
                   (json_int_t)data->features, "missing",
                   is_later_batch ? json_null() : json_integer((json_int_t)count_missing(data)));
     FSP_TRY(document_own(run, *document));
-    FSP_TRY(add_categories(run, data, *document));
+    FSP_TRY(describe_categories(run, data_form_of(data), data->feature_names, *document));
     FSP_TRY(add_notes(run, data, *document));
     return add_summary(run, data->summary ? data->summary : "", *document);
 }

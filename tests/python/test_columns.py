@@ -145,6 +145,20 @@ def test_a_dataset_and_its_parts_give_one_model(tmp_path):
         data.X.astype(float)
 
 
+def test_later_tables_are_read_like_the_first(tmp_path):
+    data = facespace.load(pd.DataFrame(CELLS | {"state": STATES}), label="state")
+    (path := tmp_path / "new.csv").write_text(
+        "state,drift,colour,noise\nill,,blue,0\nwell,0,green,0\n"
+    )
+    report = facespace.evaluate(None, data, test=facespace.load(path, like=data))
+    assert report["results"][0]["accuracy"]["mean"] == 1
+    path.write_text("drift,colour,noise\n0,blue,0\n")
+    model = facespace.fit("logistic", data)
+    assert model.predict(facespace.load(path, like=model)).tolist() == ["ill"]
+    with pytest.raises(ValueError, match="needs a label"):
+        facespace.load(path, like=data)
+
+
 def test_options_for_text(tmp_path):
     lines = (f"{row * 7 % 5},{row * 3 % 4},{'hîd' if row % 2 else 'hÎd'}\n" for row in range(12))
     (path := tmp_path / "table.csv").write_text("".join(lines), "cp1252")
@@ -180,6 +194,8 @@ def test_estimators_keep_to_the_columns_of_a_frame(frame_of):
         assert selector.get_support().tolist() == [False, False, True, False]
         assert selector.ranking_.tolist() == [2, 2, 1, 2]
         assert list(selector.transform(X)["colour"]) == COLOURS
+    assert facespace.LDDR(features=1).fit(X, STATES).get_support(indices=True).tolist() == [2]
+    assert "colour=blue" in facespace.Standardize().fit(X).get_feature_names_out()
     steps = make_pipeline(facespace.MI(k=2), facespace.Logistic())
     assert cross_val_score(steps, X, STATES, cv=3, error_score="raise").min() == 1
 
@@ -192,6 +208,6 @@ def test_transformers_name_what_they_give(pipeline):
     transformer = facespace.PipelineTransformer(pipeline).fit(X, STATES)
     result = transformer.model_.transform(X)
     assert transformer.transform(X).shape == result.shape
-    assert len(transformer.get_feature_names_out()) == result.shape[1]
-    if "colour" in result:
-        assert result["colour"].tolist() == COLOURS
+    assert transformer.get_feature_names_out().tolist() == list(result.columns)
+    if pipeline != "pca":
+        assert (result["colour=blue"] == (X["colour"] == "blue")).all()

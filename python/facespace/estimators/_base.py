@@ -178,7 +178,7 @@ class Transformer(TransformerMixin, Estimator):
         """The input's names where columns keep their meaning, and otherwise like pca0, pca1."""
         names = input_names(self, input_features)
         if "keeps_columns" in self._capabilities:
-            return names
+            return self.model_._output_names() if self.model_._categories else names
         outputs = self.model_.describe()["stages"][0]["outputs"]
         return np.array([f"{self._stage}{column}" for column in range(outputs)], object)
 
@@ -197,8 +197,14 @@ class Ranking(Estimator):
         mask = self._get_support_mask()
         return np.flatnonzero(mask) if indices else mask
 
+    def _kept(self) -> Array:
+        """Best first. A stage's own indices may count the one-hot columns of categories."""
+        if not self._fitted()._categories:
+            return self._learnt()["indices"]
+        return np.array([one["index"] for one in self.model_.selection()["features"]], int)
+
     def _get_support_mask(self) -> Array:
-        kept = self._learnt()["indices"]
+        kept = self._kept()
         mask = np.zeros(self.n_features_in_, bool)
         mask[kept] = True
         return mask
@@ -206,7 +212,7 @@ class Ranking(Estimator):
     @property
     def ranking_(self) -> Array:
         """Each feature's rank: 1 for the best, and one more than the last for all not kept."""
-        kept = self._learnt()["indices"]
+        kept = self._kept()
         ranks = np.full(self.n_features_in_, len(kept) + 1)
         ranks[kept] = np.arange(1, len(kept) + 1)
         return ranks

@@ -99,6 +99,8 @@ class PipelineTransformer(Transformer, WholePipeline):
     def get_feature_names_out(self, input_features: ArrayLike | None = None) -> Array:
         """The input's names for columns that were only kept or rescaled, and otherwise new ones."""
         names = input_names(self, input_features)
+        if self.model_._categories:
+            return self.model_._output_names()
         roles = {stage["name"]: stage for stage in stages()["stages"]}
         for position, fitted in enumerate(self.model_.describe()["stages"]):
             stage = roles[fitted["name"]]

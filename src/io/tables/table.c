@@ -13,6 +13,7 @@
 #include "io/tables/spellings.h"
 #include "io/tables/stream.h"
 #include "io/tables/tenx.h"
+#include "io/tables/test_set.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -218,6 +219,11 @@ static fsp_status complete(fsp_run *run, const loading *job, fsp_data *data)
     const data_schema *schema = job->request.schema;
     if (job->request.labels)
         FSP_TRY(label_file_apply(run, job->request.labels, data));
+    if (job->options->training && !data->labels)
+        return run_fail(
+            run, FSP_ERROR_DATA,
+            "a test set needs a label in every row; put them in the column that the training "
+            "data has them in, or give --test-labels FILE. 'facespace predict' needs none");
     if (schema)
         FSP_TRY(spell_as_model(run, schema, data));
     if (data->width)
@@ -237,6 +243,8 @@ static fsp_status load(fsp_run *run, loading *job, fsp_data *data)
 {
     const table_request *request = &job->request;
     FSP_TRY(open_table(run, job));
+    if (job->read == csv_read)
+        FSP_TRY(test_set_follow_training(run, &job->request));
     data->missing = job->missing;
     FSP_TRY(stream_explain(run, request, job->read(run, request, data)));
     if (request->parts && request->parts->read)
@@ -260,6 +268,7 @@ fsp_status table_from_frame(fsp_run *run, const fsp_frame *frame, const fsp_load
     loading job = {{.schema = schema}, .options = options};
     FSP_TRY(check_applicable(run, options, INPUT_FRAME));
     FSP_TRY(fill_request(run, &job));
+    FSP_TRY(test_set_follow_training(run, &job.request));
     data->missing = job.missing;
     FSP_TRY(frame_read(run, &job.request, frame, data));
     return complete(run, &job, data);

@@ -1,5 +1,6 @@
 /* A model as JSON. */
 #include "base/document.h"
+#include "data/description.h"
 #include "pipeline/fit/origin.h"
 #include "pipeline/interface/selection.h"
 
@@ -69,17 +70,7 @@ fsp_status model_list_search(fsp_run *run, const fsp_model *model, json_t *docum
 
 fsp_status model_list_categories(fsp_run *run, const fsp_model *model, json_t *document)
 {
-    const fsp_levels *categories = model->input.categories;
-    json_t *list;
-    FSP_TRY(document_add_list(run, document, "categories", &list));
-    for (size_t j = 0; categories && j < model->input.features; j++)
-        if (categories[j].count)
-            FSP_TRY(document_append(
-                run, list,
-                json_pack("{sI ss? so}", "index", (json_int_t)j, "name",
-                          model->feature_names ? model->feature_names[j] : NULL, "levels",
-                          document_names(categories[j].names, categories[j].count))));
-    return FSP_OK;
+    return describe_categories(run, model->input, model->feature_names, document);
 }
 
 fsp_status model_list_framing(fsp_run *run, const fsp_model *model, json_t *document)
