@@ -54,7 +54,7 @@ fsp_status check_applicable(fsp_run *run, const fsp_load_options *options, input
         {"header", options->header, CELLS, "is for text tables and workbooks"},
         {"encoding", options->encoding, 1 << INPUT_TEXT | 1 << INPUT_LIBSVM | MARKET | LIST | SHEET,
          "is for text files"},
-        {"worksheet", options->worksheet, WORKBOOK | SHEET, "is for .xlsx files"},
+        {"worksheet", options->worksheet, WORKBOOK, "is for .xlsx files"},
         {"labelled-only", options->labelled_only, COLUMNS | SHEET,
          "is for tables whose labels may have gaps"},
     };

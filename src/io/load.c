@@ -66,7 +66,7 @@ static const char *below(const char *folder, const char *path)
 }
 
 static fsp_status group_by_names(fsp_run *run, const name_pattern *pattern, const char *folder,
-                                 fsp_data *data)
+                                 bool exact, fsp_data *data)
 {
     if (!data->row_names)
         return run_fail(run, FSP_ERROR_DATA,
@@ -78,12 +78,18 @@ static fsp_status group_by_names(fsp_run *run, const name_pattern *pattern, cons
         const char *name = data->row_names[row];
         FSP_TRY(pattern_capture(run, pattern, folder ? below(folder, name) : name, &texts[row]));
     }
-    return groups_assign(run, texts, false, data);
+    return groups_assign(run, texts, exact, data);
 }
 
 static fsp_status summarise_groups(fsp_run *run, fsp_data *data)
 {
-    size_t count = data_group_bound(data);
+    bool *seen;
+    size_t count = 0;
+    TRY_SCRATCH_ZEROS(run, seen, data_group_bound(data));
+    for (size_t i = 0; i < data->rows; i++) {
+        count += !seen[data->groups[i]];
+        seen[data->groups[i]] = true;
+    }
     TRY_POINTER(data->summary,
                 text_format(run, &data->memory, "%s\n%zu group%s, which no split divides.",
                             data->summary, count, count == 1 ? "" : "s"));
@@ -111,7 +117,8 @@ static fsp_status load_grouped(fsp_run *run, const char *path, const fsp_load_op
     FSP_TRY(read_labelled(run, path, options, kind, reader, *data));
     const char *folder = kind == PATH_FOLDER ? path : NULL;
     if (pattern.compiled)
-        FSP_TRY(run_locate(run, group_by_names(run, &pattern, folder, *data), path));
+        FSP_TRY(run_locate(run, group_by_names(run, &pattern, folder, options->exact_labels, *data),
+                           path));
     return (*data)->groups ? summarise_groups(run, *data) : FSP_OK;
 }
 
@@ -130,7 +137,7 @@ static fsp_status read_frame(fsp_run *run, const fsp_frame *frame, const fsp_loa
         FSP_TRY(compile_groups(run, options, &pattern));
     FSP_TRY(table_from_frame(run, frame, options, schema, *data));
     if (pattern.compiled)
-        FSP_TRY(group_by_names(run, &pattern, NULL, *data));
+        FSP_TRY(group_by_names(run, &pattern, NULL, options->exact_labels, *data));
     return (*data)->groups ? summarise_groups(run, *data) : FSP_OK;
 }
 

@@ -31,7 +31,8 @@ for encoding in windows-1252 macintosh UTF-16BE; do
     cut -d, -f4 drinks.csv | iconv -t $encoding >encoded.txt
     exits 0 evaluate encoded.gz --encoding $encoding -p knn --confusion
     holds out café
-    exits 0 evaluate <(iconv -t $encoding values.csv) --labels encoded.txt --encoding $encoding -p knn --confusion
+    exits 0 evaluate <(iconv -t $encoding values.csv) --labels encoded.txt --keep drift \
+        --encoding $encoding -p knn --confusion
     holds out café
 done
 refuses 1 "--encoding" evaluate <(iconv -t latin1 drinks.csv)

@@ -3,7 +3,7 @@
 set -euo pipefail
 root=$(cd "$(dirname "$0")/../.." && pwd)
 PATH=$(realpath "$1"):$PATH
-mkdir -p "$2"/{spec,pnm,frames,numpy,libsvm,matrix_market,h5ad,table,arff,geo,gct,orange,xlsx,experiment,cascade,model,work}
+mkdir -p "$2"/{spec,pnm,frames,numpy,libsvm,matrix_market,h5ad,sheet,table,arff,geo,gct,orange,xlsx,experiment,cascade,model,work}
 cd "$2/work"
 
 # dictionary TARGET: a word a line on the input.
@@ -137,6 +137,12 @@ relation() { printf '<Relationship Id="%s" Type="/%s" Target="%s"/>' "$1" "$2" "
     done
 } >../xlsx/plain
 { grep -o '<[^>]*>' ../xlsx/plain | grep -vF "\\" && printf '%s\n' "${numbers[@]}" XFD 1048576; } | dictionary xlsx
+
+printf '%s\n' '4 2 1' '# ill well' '0 1 1 0' >../sheet/classes
+printf '%s\n' id,kind,site,w,patient s2,a,x,1,p s1,b,y,2.5,p 3-a,a,x,0,q 4,NA,y,1,r s9,b,y,1,r >../sheet/named
+printf '%s\n' '"","x"' '"1",1' '"2",2' '"3",1' '"4",2' >../sheet/numbered
+printf '%s\n' label a b a b >../sheet/alone
+printf '%s\n' "${numbers[@]}" NA label kind site id patient s1 s2 '#numeric' | dictionary sheet
 
 printf '%s\n' '+1 1:0.5 4:2 # note' '-1 qid:1 2:1e3 3:-1' '2' >../libsvm/plain
 printf '%s\r\n' '1 0:1 3:255' '2 1:7' >../libsvm/from_zero

@@ -42,7 +42,6 @@ TEST(labels_that_do_not_match_are_named)
     assert_refused(table(ROWS), with_labels("x\nz\nx\n"), "3 labels for 4 samples");
     assert_refused(table(ROWS), with_labels("kind\nx\nz\nx\n"), "'kind' could be a header");
     assert_refused(table(ROWS), with_labels("s1,x\ns2,z\ns3,x\n"), "'s4'");
-    assert_refused(table(ROWS), with_labels("s9,x\n" NAMED), "'s9'");
     assert_refused(table(ROWS), with_labels(NAMED "s1,z\n"), "'s1' is listed twice");
     assert_refused(table(ROWS), with_labels("s1 x\ns2 z\ns3 x\ns4 z\n"), "a comma or a tab");
 }

@@ -60,6 +60,13 @@ TEST(any_column_gives_labels_or_groups)
     assert_refused(path, LABEL("type"), "no column 'type'");
     assert_refused(path, (fsp_load_options){.group = "site"}, "give --group a column");
 
+    fsp_load_options chosen = {
+        .weight = "donor", .ignore = (const char *[]){"g1"}, .ignore_count = 1};
+    data = loaded(path, chosen, NULL);
+    assert_values(data, (double[]){.5, 0, 0, 0, 0, 2}, 6);
+    assert_string_equal(data->feature_names[0], "g2");
+    assert_memory_equal(data->weights, ((double[]){5, 5, 9}), 3 * sizeof(double));
+
     const char sheet[] = "AAACCTGA,x\nc2,y\nc1,y\n";
     fsp_load_options options = {.labels = temporary_file("sheet", sheet, strlen(sheet))};
     assert_string_equal(label_at(loaded(path, options, NULL), 2), "x");
@@ -72,7 +79,9 @@ TEST(only_probes_may_lack_labels)
         DENSE NAMES "obs/kind/codes i1 3 1 -1 1\n" CATEGORIES, DENSE NAMES "obs/kind f4 3 1 nan 2",
         DENSE NAMES "obs/kind/values i4 3 1 1 2\nobs/kind/mask bool 3 0 1 0"};
     for (size_t i = 0; i < COUNT_OF(gaps); i++) {
-        assert_refused(h5ad(gaps[i]), LABEL("kind"), "column 'kind': row 2 has no value");
+        assert_refused(h5ad(gaps[i]), LABEL("kind"), "'c2' has no label in 'kind' of obs");
+        fsp_load_options some = {.label = "kind", .labelled_only = true};
+        assert_values(loaded(h5ad(gaps[i]), some, NULL), (double[]){0, .5, 0, 7, 0, 2}, 6);
         assert_null(loaded(h5ad(gaps[i]), LABEL("kind"), model)->labels);
     }
     assert_string_equal(loaded(h5ad(DENSE NAMES), DEFAULTS, model)->row_names[0], "c1");

@@ -51,7 +51,7 @@ TEST(any_names_classes_and_orientation)
     fsp_data *data = loaded(SAVED(LABELS, SAMPLES), DEFAULTS, NULL);
     assert_is_the_sample(data);
     assert_string_equal(data->class_names[1], "10");
-    assert_contains(data->summary, "rows of 'X', labels from 'Y'");
+    assert_contains(data->summary, "rows of 'X'; labels from 'Y'");
 
     const char *path = SAVED(reals("a", 2, 3, by_rows), reals("b", 1, 3, numbers));
     assert_is_the_sample(loaded(path, DEFAULTS, NULL));
@@ -71,9 +71,26 @@ TEST(groups_are_neither_labels_nor_samples)
     fsp_data *data = loaded(path, (fsp_load_options){.group = "class"}, NULL);
     assert_is_the_sample(data);
     assert_memory_equal(data->groups, ((int32_t[]){0, 0, 1}), 3 * sizeof(int32_t));
-    assert_contains(data->summary, "labels from 'who', groups from 'Class'");
-    assert_refused(path, (fsp_load_options){.group = "few"}, "no list of groups for the 3 samples");
+    assert_contains(data->summary, "labels from 'who'; groups from 'Class'");
+    assert_refused(path, (fsp_load_options){.group = "few"}, "a value for each of the 3 samples");
     assert_refused(path, (fsp_load_options){.group = "site"}, "--group names no variable");
+}
+
+TEST(weights_gaps_and_ignored_features)
+{
+    mat_sparse_t sparse = {2, (uint32_t[]){0, 2}, 2, (uint32_t[]){0, 1, 2}, 3,
+                           2, (double[]){7, .5}};
+    const char *path = SAVED(array("X", MAT_C_SPARSE, MAT_T_DOUBLE, 3, 2, &sparse),
+                             reals("y", 3, 1, (double[]){1, NAN, 2}), reals("w", 1, 3, by_rows));
+    fsp_load_options options = {
+        .weight = "w", .ignore = (const char *[]){"1", "3"}, .ignore_count = 1};
+    assert_refused(path, options, "sample 2 has no label in 'y'");
+    options.labelled_only = true;
+    fsp_data *data = loaded(path, options, NULL);
+    assert_values(data, (double[]){0, .5}, 2);
+    assert_memory_equal(data->weights, ((double[]){1, 3}), 2 * sizeof(double));
+    options.ignore_count = 2;
+    assert_refused(path, options, "a number from 1 to 2");
 }
 
 TEST(sparse_values)
@@ -290,8 +307,8 @@ TEST(public_data_sets)
 
 RUN_TESTS(TEST_CASE(any_names_classes_and_orientation),
           TEST_CASE(groups_are_neither_labels_nor_samples), TEST_CASE(sparse_values),
-          TEST_CASE(text_labels), TEST_CASE(zeros_pad_labels_as_spaces_do),
-          TEST_CASE(every_version_is_read_from_gzip),
+          TEST_CASE(weights_gaps_and_ignored_features), TEST_CASE(text_labels),
+          TEST_CASE(zeros_pad_labels_as_spaces_do), TEST_CASE(every_version_is_read_from_gzip),
           TEST_CASE(doubt_and_missing_values_are_refused),
           TEST_CASE(a_file_cut_anywhere_is_refused), TEST_CASE(images_are_stored_by_columns),
           TEST_CASE(every_form_in_versions_5_and_7_3), TEST_CASE(version_7_3_without_known_classes),

@@ -1,6 +1,5 @@
 #include "data/conform.h"
 #include "data/npy.h"
-#include "io/tables/label_file.h"
 #include "io/tables/stream.h"
 #include "tables.h"
 
@@ -134,10 +133,11 @@ TEST(numpy_labels_may_be_text_or_long_numbers)
         assert_string_equal(label_at(data, 1), cases[i].second);
 
         table_request lone = npy_of(cases[i].labels);
-        const label_file *file;
-        assert_ok(numpy_read_labels(test_run(), &lone, &file));
-        assert_int_equal(file->count, 3);
-        assert_string_equal(file->labels[1], cases[i].second);
+        const char **labels;
+        size_t count;
+        assert_ok(numpy_read_labels(test_run(), &lone, &labels, &count));
+        assert_int_equal(count, 3);
+        assert_string_equal(labels[1], cases[i].second);
     }
 }
 

@@ -223,7 +223,7 @@ static fsp_status label_listed_rows(fsp_run *run, const file_listing *listing, f
     TRY_SCRATCH(run, texts, listing->count);
     for (size_t i = 0; i < listing->count; i++)
         texts[i] = listing->files[i].label;
-    FSP_TRY(labels_assign(run, texts, false, data));
+    FSP_TRY(labels_assign(run, texts, listing->options->exact_labels, data));
     for (size_t i = 1; i < listing->count; i++)
         if (texts[i] != texts[i - 1] && data->labels[i] == data->labels[i - 1])
             run_warn(run, "the labels '%s' and '%s' are taken for one, as they read alike",

@@ -10,7 +10,7 @@
 #include <string.h>
 #include <strings.h>
 
-typedef struct label_file label_file;
+typedef struct sample_sheet sample_sheet;
 typedef struct tenx_files tenx_files;
 
 /* What a format that holds delimited text says about it, so that it is not guessed. */
@@ -18,7 +18,7 @@ typedef struct declared_layout {
     char separator; /* 0 if not declared */
     bool header, samples_in_columns, workbook;
     const char *const *categories, *const *texts; /* names of columns; each list ends with NULL */
-    const char *label; /* the column that holds the labels unless the user names another */
+    const char *label;        /* the column that holds the labels unless the user names another */
     const char *label_reason; /* why, unless its name or the file says so */
     const char *weight;       /* likewise, the column of the rows' weights */
     const char *worksheet;    /* the one that was read, if the user did not name it */
@@ -36,11 +36,12 @@ struct table_request {
     const char *group;         /* likewise; never a feature, and read only from training data */
     const data_schema *schema; /* NULL for training data */
     size_t features;           /* how many a row should have, or 0 if that is not known */
-    const label_file *labels;  /* if given, the table needs none, and its own are no feature */
-    const char *samples;       /* the user's "rows" or "columns", or NULL */
-    const tenx_files *tenx;    /* NULL unless the content is a 10x matrix */
-    bool mapped;               /* the content is the file's own pages */
-    table_parts *parts;        /* NULL unless the table may be read in parts */
+    const sample_sheet *sheet; /* NULL, or it may have the columns that options name */
+    bool labels; /* the sheet gives them, so the table needs none, and its own are no feature */
+    const char *samples;    /* the user's "rows" or "columns", or NULL */
+    const tenx_files *tenx; /* NULL unless the content is a 10x matrix */
+    bool mapped;            /* the content is the file's own pages */
+    table_parts *parts;     /* NULL unless the table may be read in parts */
 };
 
 /* A reader gives the data its sizes, values, labels and the names that the file has. Its summary
@@ -49,9 +50,9 @@ bool mat_recognises(const table_request *request);
 FSP_MUST_USE fsp_status mat_read(fsp_run *run, const table_request *request, fsp_data *data);
 bool numpy_recognises(const table_request *request);
 FSP_MUST_USE fsp_status numpy_read(fsp_run *run, const table_request *request, fsp_data *data);
-/* As label_file_read. */
+/* A lone vector as words, in scratch. */
 FSP_MUST_USE fsp_status numpy_read_labels(fsp_run *run, const table_request *source,
-                                          const label_file **result);
+                                          const char ***labels, size_t *count);
 bool libsvm_recognises(const table_request *request);
 FSP_MUST_USE fsp_status libsvm_read(fsp_run *run, const table_request *request, fsp_data *data);
 bool market_recognises(const table_request *request);

@@ -6,16 +6,15 @@
  *   from 0.8  a group of arrays    a group of `codes` and `categories`
  */
 #include "base/text.h"
-#include "data/conform.h"
 #include "data/values.h"
+#include "io/tables/array_features.h"
 #include "io/tables/cell.h"
 #include "io/tables/compressed.h"
 #include "io/tables/formats.h"
 #include "io/tables/formats/foreign.h"
 #include "io/tables/hdf5_file.h"
 #include "io/tables/labels.h"
-
-enum { MOST_LISTED = 12 };
+#include "io/tables/sheets/sheet_roles.h"
 
 typedef struct frame {
     hid_t file, table;
@@ -239,10 +238,10 @@ static fsp_status read_texts(fsp_run *run, const frame *table, const char *colum
     FSP_TRY(categories.parent < 0 ? read_values(run, &values, group, texts)
                                   : decode(run, &values, categories, texts));
     for (size_t i = 0; i < table->rows; i++) {
-        if (!(*texts)[i] || !*(*texts)[i])
-            return run_fail(run, FSP_ERROR_DATA,
-                            "row %zu has no value; fill it in, or remove the row", i + 1);
-        FSP_TRY(check_encoding(run, (*texts)[i], "row", i + 1));
+        if ((*texts)[i] && *(*texts)[i])
+            FSP_TRY(check_encoding(run, (*texts)[i], "row", i + 1));
+        else
+            (*texts)[i] = NULL;
     }
     return FSP_OK;
 }
@@ -262,110 +261,35 @@ static fsp_status read_names(fsp_run *run, const frame *table, arena *owner,
         return FSP_OK;
     const char **texts;
     FSP_TRY(read_column(run, table, table->index, &texts));
+    for (size_t i = 0; i < table->rows; i++)
+        if (!texts[i])
+            return run_fail(run, FSP_ERROR_DATA, "row %zu has no name; give it one", i + 1);
     return names_copy(run, owner, texts, table->rows, names);
 }
 
-/* ---- Labels and groups ---- */
+/* ---- obs as a sample sheet ---- */
 
-static bool is_data_column(const frame *table, const char *column)
+static fsp_status read_words(fsp_run *run, const void *cells, sheet_column *column)
 {
-    return strcmp(column, "__categories") != 0 &&
-           (!table->index || strcmp(column, table->index) != 0);
-}
-
-/* Those with categories, or all of them. */
-static fsp_status list_columns(fsp_run *run, const frame *cells, bool all, text_builder *list)
-{
-    for (size_t j = 0, listed = 0; j < cells->count; j++) {
-        const char *column = cells->columns[j];
-        location codes, categories;
-        FSP_TRY(find_categories(run, cells, column, &codes, &categories));
-        if (!is_data_column(cells, column) || (!all && categories.parent < 0))
-            continue;
-        if (listed == MOST_LISTED)
-            return text_append(run, list, " and more");
-        FSP_TRY(text_append(run, list, "%s'%s'", listed++ ? ", " : "",
-                            cell_excerpt(cell_of(column)).characters));
-    }
+    const char **texts = NULL;
+    FSP_TRY(read_column(run, cells, column->heading, &texts));
+    column->words = texts;
     return FSP_OK;
 }
 
-static fsp_status refuse_columns(fsp_run *run, const frame *cells, const char *cause,
-                                 const char *option)
+static fsp_status open_sheet(fsp_run *run, const frame *cells, sample_sheet *sheet)
 {
-    text_builder list = text_in(&run->scratch);
-    FSP_TRY(list_columns(run, cells, false, &list));
-    if (!list.length)
-        FSP_TRY(list_columns(run, cells, true, &list));
-    if (!list.length)
-        return run_fail(run, FSP_ERROR_DATA,
-                        "obs has no columns for %s; add one, or for labels give --labels FILE",
-                        option);
-    return run_fail(run, FSP_ERROR_DATA, "%s; give %s a column of obs, such as %s", cause, option,
-                    list.characters);
-}
-
-/* NULL if there is none, which only probes may have. */
-static fsp_status find_column(fsp_run *run, const table_request *request, const frame *cells,
-                              const char *name, const char *option, const char **column)
-{
-    int32_t *found;
-    FSP_TRY(match_names(run, &name, 1, cells->columns, cells->count, &found));
-    *column = *found < 0 ? NULL : cells->columns[*found];
-    if (*column || request->schema)
-        return FSP_OK;
-    const char *cause;
-    TRY_TEXT(run, cause, "there is no column '%s'", name);
-    return refuse_columns(run, cells, cause, option);
-}
-
-/* NULL unless exactly one column has a usual name of labels. */
-static const char *usual_labels(const frame *cells, const char *groups)
-{
-    const char *column = NULL;
-    size_t count = 0;
-    for (size_t j = 0; j < cells->count; j++)
-        /* Among cells, y is a position. */
-        if (names_labels(cells->columns[j]) && cells->columns[j][1] &&
-            cells->columns[j] != groups) {
-            column = cells->columns[j];
-            count++;
-        }
-    return count == 1 ? column : NULL;
-}
-
-static fsp_status read_roles(fsp_run *run, const table_request *request, const frame *cells,
-                             fsp_data *data)
-{
-    const char *labels = NULL, *groups = NULL, **texts;
-    if (request->group && !request->schema)
-        FSP_TRY(find_column(run, request, cells, request->group, "--group", &groups));
-    if (request->label && !request->labels)
-        FSP_TRY(find_column(run, request, cells, request->label, "--label", &labels));
-    else if (!request->labels)
-        labels = usual_labels(cells, groups);
-    if (!labels && !request->labels && !request->schema)
-        return refuse_columns(run, cells, "no labels are named", "--label");
-    if (labels && labels == groups)
-        return run_fail(run, FSP_ERROR_USAGE, "--label and --group name the same column");
-
-    text_builder summary = text_in(&data->memory);
-    FSP_TRY(text_append(run, &summary, "cells from 'X'"));
-    if (labels) {
-        fsp_status status = read_column(run, cells, labels, &texts);
-        if (status == FSP_OK) {
-            FSP_TRY(labels_assign(run, texts, false, data));
-            FSP_TRY(text_append(run, &summary, ", labels from '%s'", labels));
-        } else if (status != FSP_ERROR_DATA || !request->schema) { /* probes may be half labelled */
-            return status;
-        }
+    *sheet =
+        (sample_sheet){"obs", cells->rows, .own = true, .read_words = read_words, .source = cells};
+    TRY_SCRATCH(run, sheet->columns, cells->count);
+    for (size_t j = 0; j < cells->count; j++) {
+        const char *name = cells->columns[j];
+        if (strcmp(name, "__categories") == 0 || (cells->index && strcmp(name, cells->index) == 0))
+            continue;
+        location codes, categories;
+        FSP_TRY(find_categories(run, cells, name, &codes, &categories));
+        sheet->columns[sheet->count++] = (sheet_column){name, .unlikely = categories.parent < 0};
     }
-    if (groups) {
-        FSP_TRY(read_column(run, cells, groups, &texts));
-        FSP_TRY(groups_assign(run, texts, false, data));
-        FSP_TRY(text_append(run, &summary, ", groups from '%s'", groups));
-    }
-    data->summary = summary.characters;
     return FSP_OK;
 }
 
@@ -380,9 +304,16 @@ fsp_status h5ad_read(fsp_run *run, const table_request *request, fsp_data *data)
         return run_fail(run, FSP_ERROR_DATA, "X is empty");
     FSP_TRY(open_frame(run, file, "obs", data->rows, &cells));
     FSP_TRY(open_frame(run, file, "var", data->features, &features));
-    FSP_TRY(read_roles(run, request, &cells, data));
+    sample_sheet obs;
+    sample_fact facts[FACT_KINDS] = {0};
+    FSP_TRY(open_sheet(run, &cells, &obs));
+    FSP_TRY(sheet_check_options(run, request, &obs));
+    FSP_TRY(sheet_find_facts(run, request, &obs, !request->labels, data, facts));
     FSP_TRY(run_locate(run, read_names(run, &cells, &data->memory, &data->row_names), "obs"));
     FSP_TRY(
         run_locate(run, read_names(run, &features, &data->memory, &data->feature_names), "var"));
-    return read_matrix(run, &matrix, data);
+    FSP_TRY(read_matrix(run, &matrix, data));
+    data->summary = "cells from 'X'";
+    FSP_TRY(features_choose(run, request, &obs, data));
+    return facts_apply(run, request, facts, data);
 }

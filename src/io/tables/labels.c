@@ -49,6 +49,23 @@ bool names_ids(const char *name)
            (strncasecmp(name, "id", 2) == 0 && strchr(" _.-", name[2]));
 }
 
+bool names_subjects(const char *name)
+{
+    static const char *const usual[] = {"patient", "subject", "participant", "donor"};
+    for (size_t i = 0; i < COUNT_OF(usual); i++) {
+        size_t length = strlen(usual[i]);
+        if (strncasecmp(name, usual[i], length) == 0 && (!name[length] || names_ids(name)))
+            return true;
+    }
+    return false;
+}
+
+bool makes_groups(size_t distinct, size_t rows, size_t classes)
+{
+    enum { ENOUGH_GROUPS = 10 };
+    return distinct > classes && (distinct >= ENOUGH_GROUPS || 2 * distinct > rows);
+}
+
 bool names_remarks(const char *name)
 {
     static const char *const usual[] = {"note",    "notes",    "remark",      "remarks",

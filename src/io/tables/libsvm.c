@@ -151,8 +151,6 @@ static fsp_status name_features(fsp_run *run, size_t base, fsp_data *data)
 
 fsp_status libsvm_read(fsp_run *run, const table_request *request, fsp_data *data)
 {
-    if (!request->schema && (request->label || request->group))
-        return run_fail(run, FSP_ERROR_USAGE, "LIBSVM text has no columns for --label or --group");
     extent found;
     FSP_TRY(measure(run, scan(request), &found));
     if (found.labelled != found.rows && (found.labelled || !(request->schema || request->labels)))
@@ -171,5 +169,6 @@ fsp_status libsvm_read(fsp_run *run, const table_request *request, fsp_data *dat
     data->summary = base ? "LIBSVM text with indices from 1" : "LIBSVM text with indices from 0";
     if (!request->schema)
         FSP_TRY(name_features(run, base, data));
-    return found.labelled ? labels_assign(run, labels, false, data) : FSP_OK;
+    return found.labelled ? labels_assign(run, labels, request->options->exact_labels, data)
+                          : FSP_OK;
 }

@@ -5,7 +5,6 @@
 #include "data/values.h"
 #include "io/tables/compressed.h"
 #include "io/tables/formats.h"
-#include "io/tables/labels.h"
 
 #include <iconv.h>
 #include <math.h>
@@ -133,7 +132,7 @@ fsp_status mat_take_values(fsp_run *run, const matvar_t *variable, bool samples_
 
 static fsp_status texts_of_numbers(fsp_run *run, const matvar_t *variable, const char **texts)
 {
-    fsp_data list = {.rows = mat_label_count(variable), .features = 1};
+    fsp_data list = {.rows = mat_label_count(variable), .features = 1, .missing = true};
     fsp_status status = mat_take_values(run, variable, variable->dims[0] == 1, &list);
     arena_move(&run->scratch, &list.memory);
     FSP_TRY(status);
@@ -145,7 +144,7 @@ static fsp_status texts_of_numbers(fsp_run *run, const matvar_t *variable, const
             is_dense(variable)
                 ? numbers_text((numbers){variable->data_type, variable->data, list.rows}, i)
                 : real_format(*data_row(&list, i, &widened));
-        texts[i] = written[i].characters;
+        texts[i] = isnan(*data_row(&list, i, &widened)) ? NULL : written[i].characters;
     }
     return FSP_OK;
 }
@@ -198,7 +197,7 @@ static fsp_status texts_of_characters(fsp_run *run, const matvar_t *variable, co
         char *string = strings + i * room;
         for (size_t length = strlen(string); length && string[length - 1] == ' '; length--)
             string[length - 1] = '\0';
-        texts[i] = string;
+        texts[i] = *string ? string : NULL;
     }
     return FSP_OK;
 }
@@ -211,29 +210,13 @@ fsp_status mat_take_texts(fsp_run *run, const matvar_t *variable, const char **t
         return texts_of_numbers(run, variable, texts);
     for (size_t i = 0; i < mat_label_count(variable); i++) {
         const matvar_t *cell = Mat_VarGetCell((matvar_t *)variable, (int)i);
+        texts[i] = NULL;
+        if (cell && cell->rank == 2 && cell->dims && !(cell->dims[0] && cell->dims[1]))
+            continue;
         if (mat_label_count(cell) != 1)
             return run_fail(run, FSP_ERROR_DATA, "cell %zu of '%s' must hold one string or number",
                             i + 1, variable->name);
         FSP_TRY(mat_take_texts(run, cell, texts + i));
     }
     return FSP_OK;
-}
-
-fsp_status mat_take_labels(fsp_run *run, const matvar_t *variable, fsp_data *data)
-{
-    const char **texts;
-    TRY_SCRATCH(run, texts, data->rows);
-    FSP_TRY(mat_take_texts(run, variable, texts));
-    return labels_assign(run, texts, false, data);
-}
-
-fsp_status mat_take_groups(fsp_run *run, const matvar_t *variable, fsp_data *data)
-{
-    if (mat_label_count(variable) != data->rows)
-        return run_fail(run, FSP_ERROR_DATA, "'%s' is no list of groups for the %zu samples",
-                        variable->name, data->rows);
-    const char **texts;
-    TRY_SCRATCH(run, texts, data->rows);
-    FSP_TRY(mat_take_texts(run, variable, texts));
-    return groups_assign(run, texts, false, data);
 }

@@ -13,7 +13,5 @@ size_t mat_label_count(const matvar_t *variable);
 /* Gives the data, whose sizes are set, its values. */
 FSP_MUST_USE fsp_status mat_take_values(fsp_run *run, const matvar_t *variable,
                                         bool samples_in_columns, fsp_data *data);
-/* Fills in mat_label_count strings, which live in scratch. */
+/* Fills in mat_label_count strings, which live in scratch. NaN and empty cells give NULL. */
 FSP_MUST_USE fsp_status mat_take_texts(fsp_run *run, const matvar_t *variable, const char **texts);
-FSP_MUST_USE fsp_status mat_take_labels(fsp_run *run, const matvar_t *variable, fsp_data *data);
-FSP_MUST_USE fsp_status mat_take_groups(fsp_run *run, const matvar_t *variable, fsp_data *data);

@@ -2,7 +2,7 @@
 #include "io/tables/matrix_market.h"
 
 #include "base/limits.h"
-#include "io/tables/label_file.h"
+#include "io/tables/sheets/sheet.h"
 #include "io/tables/sparse_builder.h"
 
 #include <ctype.h>
@@ -192,10 +192,6 @@ fsp_status market_check_options(fsp_run *run, const table_request *request)
     if (!request->labels)
         return run_fail(run, FSP_ERROR_DATA,
                         "a Matrix Market file has no labels; give them with --labels FILE");
-    if (request->group)
-        return run_fail(run, FSP_ERROR_USAGE,
-                        "a Matrix Market file has no column for --group; for a part of each "
-                        "barcode, give --group-pattern");
     return FSP_OK;
 }
 
@@ -203,7 +199,7 @@ fsp_status market_check_options(fsp_run *run, const table_request *request)
 static int fit_of(const table_request *request, size_t samples, size_t features)
 {
     return 2 * (features == request->features) +
-           (request->labels && label_file_fits(request->labels, samples));
+           (request->sheet && sheet_fits(request->sheet, samples));
 }
 
 static fsp_status orient(fsp_run *run, const table_request *request, const market_matrix *matrix,

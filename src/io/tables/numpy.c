@@ -1,6 +1,4 @@
 /* NumPy's .npy files, and .npz archives of them on libzip. */
-#include "io/tables/label_file.h"
-
 #include "base/memory.h"
 #include "base/text.h"
 #include "data/npy.h"
@@ -312,20 +310,18 @@ fsp_status numpy_read(fsp_run *run, const table_request *request, fsp_data *data
                                                   : variables_read(run, request, &set, data);
 }
 
-fsp_status numpy_read_labels(fsp_run *run, const table_request *source, const label_file **result)
+fsp_status numpy_read_labels(fsp_run *run, const table_request *source, const char ***labels,
+                             size_t *count)
 {
     matvar_t *list;
     char name[] = "array";
     FSP_TRY(
         describe(run, name, 0, source->content, source->size, &(variable_set){.variables = &list}));
-    label_file *file;
-    TRY_SCRATCH(run, file, 1);
-    *file = (label_file){.path = source->path, .count = mat_label_count(list)};
-    if (!file->count)
+    *count = mat_label_count(list);
+    if (!*count)
         return run_fail(run, FSP_ERROR_DATA, "the array is no vector with a label per sample");
-    FSP_TRY(data_check_size(run, file->count, 1));
+    FSP_TRY(data_check_size(run, *count, 1));
     FSP_TRY(read_contents(run, &(numpy_file){.request = source}, list));
-    TRY_SCRATCH(run, file->labels, file->count);
-    *result = file;
-    return mat_take_texts(run, list, file->labels);
+    TRY_SCRATCH(run, *labels, *count);
+    return mat_take_texts(run, list, *labels);
 }

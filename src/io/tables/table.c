@@ -5,10 +5,12 @@
 #include "data/resize.h"
 #include "data/values.h"
 #include "io/applicable.h"
+#include "io/tables/array_features.h"
 #include "io/tables/columns/frame.h"
 #include "io/tables/formats.h"
 #include "io/tables/formats/unwrap.h"
-#include "io/tables/label_file.h"
+#include "io/tables/sheets/sheet_file.h"
+#include "io/tables/sheets/sheet_roles.h"
 #include "io/tables/source.h"
 #include "io/tables/spellings.h"
 #include "io/tables/stream.h"
@@ -44,10 +46,14 @@ static input_kind kind_of(table_reader *read)
                                                       : INPUT_TEXT;
 }
 
-static fsp_status check_options(fsp_run *run, const table_request *request, input_kind kind)
+static fsp_status check_options(fsp_run *run, const table_request *request, input_kind kind,
+                                bool sheet_in_workbook)
 {
     const char *given = request->samples;
-    FSP_TRY(check_applicable(run, request->options, kind));
+    fsp_load_options left = *request->options;
+    if (sheet_in_workbook)
+        left.worksheet = NULL;
+    FSP_TRY(check_applicable(run, &left, kind));
     if (given && !samples_said(request, "rows") && !samples_said(request, "columns"))
         return run_fail(run, FSP_ERROR_USAGE, "--samples takes rows or columns, not '%s'", given);
     return FSP_OK;
@@ -151,15 +157,6 @@ static fsp_status summarise(fsp_run *run, fsp_data *data)
     return FSP_OK;
 }
 
-static fsp_status read_labels(fsp_run *run, const char *path, table_request *request)
-{
-    table_request source = {.options = request->options, .path = path, .label = request->label};
-    FSP_TRY(source_open(run, &source));
-    source.path = path; /* for messages */
-    return numpy_recognises(&source) ? numpy_read_labels(run, &source, &request->labels)
-                                     : label_file_read(run, &source, &request->labels);
-}
-
 static fsp_status spell_as_model(fsp_run *run, const data_schema *schema, fsp_data *data)
 {
     FSP_TRY(spellings_adopt(run, schema->feature_names, schema->input.features, &data->memory,
@@ -172,7 +169,8 @@ typedef struct loading {
     table_request request;
     const fsp_load_options *options;
     data_form shape;
-    table_reader *read;
+    table_reader *read; /* NULL for a data frame */
+    sample_sheet *sheet;
     bool shaped_by_model, is_mat, missing;
 } loading;
 
@@ -195,14 +193,38 @@ static fsp_status fill_request(fsp_run *run, loading *job)
     return FSP_OK;
 }
 
+/* The file of --labels, or else the table's own. --worksheet is the table's if that is a workbook.
+ */
+static fsp_status open_sheet(fsp_run *run, loading *job, bool *in_workbook)
+{
+    table_request *request = &job->request;
+    fsp_load_options options = *job->options;
+    if (request->declared.workbook)
+        options.worksheet = NULL;
+    table_request source = {.options = &options, .path = options.labels};
+    if (options.labels)
+        FSP_TRY(run_locate(run, sheet_open(run, &source, &job->sheet), options.labels));
+    else if (request->declared.sheet)
+        FSP_TRY(sheet_of_table(run, request, &job->sheet));
+    *in_workbook = source.declared.workbook;
+    request->sheet = job->sheet;
+    return job->sheet ? sheet_gives_labels(run, request, job->sheet, &request->labels) : FSP_OK;
+}
+
+static fsp_status apply_sheet(fsp_run *run, const loading *job, fsp_data *data)
+{
+    const table_request *request = &job->request;
+    sample_fact facts[FACT_KINDS] = {0};
+    if (job->read == libsvm_read || kind_of(job->read) == INPUT_MARKET)
+        FSP_TRY(sheet_check_options(run, request, job->sheet));
+    FSP_TRY(sheet_find_facts(run, request, job->sheet, request->labels, data, facts));
+    return facts_apply(run, request, facts, data);
+}
+
 static fsp_status open_table(fsp_run *run, loading *job)
 {
     table_request *request = &job->request;
-    const fsp_load_options *options = job->options;
     FSP_TRY(fill_request(run, job));
-    if (options->labels)
-        FSP_TRY(run_locate(run, read_labels(run, options->labels, request), options->labels));
-
     FSP_TRY(tenx_find(run, request->path, &request->tenx));
     if (request->tenx)
         request->path = request->tenx->matrix;
@@ -210,15 +232,21 @@ static fsp_status open_table(fsp_run *run, loading *job)
     FSP_TRY(unwrap_text(run, request));
     job->read = reader_of(request);
     job->is_mat = job->read == mat_read;
+    bool sheet_in_workbook;
+    FSP_TRY(open_sheet(run, job, &sheet_in_workbook));
     return check_options(run, request,
-                         request->declared.workbook ? INPUT_WORKBOOK : kind_of(job->read));
+                         request->declared.workbook ? INPUT_WORKBOOK : kind_of(job->read),
+                         sheet_in_workbook);
 }
 
 static fsp_status complete(fsp_run *run, const loading *job, fsp_data *data)
 {
     const data_schema *schema = job->request.schema;
-    if (job->request.labels)
-        FSP_TRY(label_file_apply(run, job->request.labels, data));
+    /* Frames, text and AnnData have columns of their own, and have seen to that. */
+    if (job->read && job->read != csv_read && job->read != h5ad_read)
+        FSP_TRY(features_choose(run, &job->request, NULL, data));
+    if (job->sheet)
+        FSP_TRY(apply_sheet(run, job, data));
     if (job->options->training && !data->labels)
         return run_fail(
             run, FSP_ERROR_DATA,

@@ -3,9 +3,10 @@
 #include "io/tables/variables.h"
 
 #include "base/text.h"
-#include "io/tables/label_file.h"
 #include "io/tables/labels.h"
 #include "io/tables/mat_variable.h"
+#include "io/tables/sheets/facts.h"
+#include "io/tables/sheets/sheet.h"
 
 #include <strings.h>
 
@@ -66,7 +67,7 @@ static unsigned rank_of(const table_request *request, const variable_set *file, 
         return 0;
     const bool merits[] = {
         features == request->features,
-        request->labels && label_file_fits(request->labels, rows),
+        request->sheet && sheet_fits(request->sheet, rows),
         way.labels && names_labels(way.labels->name),
         way.labels && rows > 1,
         features > 1,
@@ -159,20 +160,36 @@ static fsp_status refuse_unmatched(fsp_run *run, const table_request *request,
                             remedy);
 }
 
-/* Takes the groups out of the file's list, so that they can be neither samples nor labels. */
-static fsp_status set_groups_aside(fsp_run *run, const table_request *request, variable_set *file,
-                                   matvar_t **groups)
+/* Takes groups or weights out of the file's list, so that they can be neither samples nor labels.
+ */
+static fsp_status set_aside(fsp_run *run, const table_request *request, variable_set *file,
+                            const char *name, const char *cause, matvar_t **list)
 {
-    for (size_t i = 0; i < file->count; i++)
+    for (size_t i = 0; name && i < file->count; i++)
         if (file->variables[i] != file->assembled &&
-            strcasecmp(file->variables[i]->name, request->group) == 0) {
-            *groups = file->variables[i];
+            strcasecmp(file->variables[i]->name, name) == 0) {
+            *list = request->schema ? NULL : file->variables[i];
             file->variables[i] = file->variables[--file->count];
             return FSP_OK;
         }
-    return request->schema ? FSP_OK
-                           : refuse_variables(run, file, "--group names no variable",
-                                              "name the one that has a group per sample");
+    if (!name || request->schema || sheet_find(request->sheet, name))
+        return FSP_OK;
+    return refuse_variables(run, file, cause, "name one that has a value per sample");
+}
+
+static fsp_status read_fact(fsp_run *run, const variable_set *file, matvar_t *list, size_t samples,
+                            sample_fact *fact)
+{
+    if (mat_label_count(list) != samples)
+        return run_fail(run, FSP_ERROR_DATA,
+                        "'%s' is no list with a value for each of the %zu samples", list->name,
+                        samples);
+    const char **words;
+    TRY_SCRATCH(run, words, samples);
+    *fact = (sample_fact){.words = words, .column = list->name};
+    TRY_TEXT(run, fact->source, "'%s'", list->name);
+    FSP_TRY(file->read_contents(run, file->source, list));
+    return mat_take_texts(run, list, words);
 }
 
 static fsp_status read_samples(fsp_run *run, const variable_set *file, reading way, fsp_data *data)
@@ -198,9 +215,11 @@ fsp_status variables_read(fsp_run *run, const table_request *request, variable_s
                           fsp_data *data)
 {
     reading way = {0};
-    matvar_t *groups = NULL;
-    if (request->group)
-        FSP_TRY(set_groups_aside(run, request, file, &groups));
+    matvar_t *lists[FACT_KINDS] = {0};
+    FSP_TRY(set_aside(run, request, file, request->group, "--group names no variable",
+                      &lists[FACT_GROUP]));
+    FSP_TRY(set_aside(run, request, file, request->options->weight, "--weight names no variable",
+                      &lists[FACT_WEIGHT]));
     FSP_TRY(choose(run, request, file, &way));
     FSP_TRY(check_unread(run, request, file, way));
     if (!way.values)
@@ -208,19 +227,12 @@ fsp_status variables_read(fsp_run *run, const table_request *request, variable_s
     FSP_TRY(read_samples(run, file, way, data));
 
     const char *lines = way.samples_in_columns ? "columns" : "rows";
-    text_builder summary = text_in(&data->memory);
-    FSP_TRY(text_append(run, &summary, "samples from the %s of '%s'",
-                        data->width ? "images" : lines, way.values->name));
-    if (way.labels) {
-        FSP_TRY(file->read_contents(run, file->source, way.labels));
-        FSP_TRY(mat_take_labels(run, way.labels, data));
-        FSP_TRY(text_append(run, &summary, ", labels from '%s'", way.labels->name));
-    }
-    if (groups && !request->schema) {
-        FSP_TRY(file->read_contents(run, file->source, groups));
-        FSP_TRY(mat_take_groups(run, groups, data));
-        FSP_TRY(text_append(run, &summary, ", groups from '%s'", groups->name));
-    }
-    data->summary = summary.characters;
-    return FSP_OK;
+    TRY_POINTER(data->summary, text_format(run, &data->memory, "samples from the %s of '%s'",
+                                           data->width ? "images" : lines, way.values->name));
+    sample_fact facts[FACT_KINDS] = {0};
+    lists[FACT_LABEL] = way.labels;
+    for (fact_kind kind = 0; kind < FACT_KINDS; kind++)
+        if (lists[kind])
+            FSP_TRY(read_fact(run, file, lists[kind], data->rows, &facts[kind]));
+    return facts_apply(run, request, facts, data);
 }

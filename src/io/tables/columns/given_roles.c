@@ -1,6 +1,7 @@
 #include "io/tables/columns/given_roles.h"
 
 #include "io/tables/labels.h"
+#include "io/tables/sheets/sheet.h"
 #include "io/tables/spellings.h"
 
 #include <stdlib.h>
@@ -58,7 +59,9 @@ static fsp_status give(fsp_run *run, const giving *job, const char *given, colum
         return FSP_OK;
     FSP_TRY(find_given(run, job, given, &found));
     if (!found)
-        return probes ? FSP_OK : refuse_absent(run, job->table, given, role);
+        return probes || (role != ROLE_FEATURE && sheet_find(job->request->sheet, given))
+                   ? FSP_OK
+                   : refuse_absent(run, job->table, given, role);
     if (found->role == ROLE_ID && role == ROLE_GROUP) {
         found->role = probes ? ROLE_ID : ROLE_GROUP;
         return FSP_OK;

@@ -6,7 +6,7 @@
 #include "io/tables/columns/types.h"
 #include "io/tables/labels.h"
 
-enum { COUNTING_UNNAMED = 4, COUNTING = 10, ENOUGH_GROUPS = 10 };
+enum { COUNTING_UNNAMED = 4, COUNTING = 10 };
 
 typedef struct settling {
     const table_request *request;
@@ -60,8 +60,7 @@ static fsp_status settle_repeating_id(fsp_run *run, settling *job, table_column 
     levels classes = {0};
     if (label)
         FSP_TRY(column_levels(run, table, label, &classes));
-    bool many =
-        distinct > classes.count && (distinct >= ENOUGH_GROUPS || 2 * distinct > table->rows);
+    bool many = makes_groups(distinct, table->rows, classes.count);
     bool grouped = request->options->group || request->options->group_pattern;
     assign(source, many && !grouped ? ROLE_GROUP : ROLE_ID,
            many && !grouped ? BY_REPEATING : BY_NAME);
@@ -77,7 +76,6 @@ static fsp_status settle_repeating_id(fsp_run *run, settling *job, table_column 
 
 static fsp_status settle_by_name(fsp_run *run, settling *job, table_column *source)
 {
-    static const char *const subjects[] = {"patient", "subject", "participant", "donor", NULL};
     /* Ordinary words, so they count only above values that all differ. */
     static const char *const hints[] = {
         "index",  "idx",    "row",      "rowname", "rownames", "row.names", "no",  "no.",
@@ -85,7 +83,7 @@ static fsp_status settle_by_name(fsp_run *run, settling *job, table_column *sour
         "record", "file",   "filename", "path",    "obs",      NULL};
     const column_table *table = job->table;
     bool corner = table->named && source == table->columns && !*source->name;
-    bool id = names_ids(source->name) || name_among(source->name, subjects);
+    bool id = names_ids(source->name) || names_subjects(source->name);
     if (source->type != COLUMN_NUMBERS && names_remarks(source->name))
         assign(source, ROLE_IGNORED, BY_NAME);
     if (!corner && !id && !name_among(source->name, hints))

@@ -1,6 +1,7 @@
 #include "io/tables/columns/summary.h"
 
 #include "base/text.h"
+#include "io/tables/notes.h"
 
 enum { MOST_LISTED = 5 };
 
@@ -89,15 +90,7 @@ static fsp_status write_part(fsp_run *run, const column_table *table, const fsp_
 
 fsp_status summary_add(fsp_run *run, const char *role, const char *reason, fsp_data *data)
 {
-    data_note *notes;
-    TRY_ALLOC(run, &data->memory, notes, data->note_count + 1);
-    if (data->note_count)
-        memcpy(notes, data->notes, data->note_count * sizeof *notes);
-    notes[data->note_count++] = (data_note){NULL, role, reason};
-    data->notes = notes;
-    TRY_POINTER(data->summary, text_format(run, &data->memory, "%s%s%s", data->summary,
-                                           *data->summary ? "; " : "", reason));
-    return FSP_OK;
+    return notes_add(run, (data_note){NULL, role, reason}, reason, data);
 }
 
 fsp_status columns_summarise(fsp_run *run, const column_table *table, const char *start,

@@ -2,7 +2,7 @@
 
 #include "base/text.h"
 #include "io/tables/csv/margin.h"
-#include "io/tables/label_file.h"
+#include "io/tables/sheets/pairing.h"
 #include "io/tables/source.h"
 #include "io/tables/spellings.h"
 
@@ -12,9 +12,11 @@ enum { PIECE_BYTES = 1 << 24, LISTING_BYTES = 256 /* that it takes to list a lin
  * than memory holds. */
 typedef struct margin_survey {
     size_t column, count, label_rows;
-    const char *const *wanted; /* the names of features or samples, if any are known */
+    const char *const *wanted; /* the names of a model's features, if it has any */
     size_t wanted_count;
-    bool *present; /* for each of them */
+    bool *present;             /* for each of them */
+    const sample_sheet *sheet; /* whose names are counted, or NULL */
+    size_t listed;
     const char *first;
     bool first_recurs;
 } margin_survey;
@@ -39,6 +41,10 @@ static fsp_status survey_piece(fsp_run *run, const table_request *request, const
         survey->label_rows += !survey->wanted && csv_names_label_row(request, margin.names[i]);
     }
     FSP_TRY(data_check_size(run, survey->count, 1));
+    size_t listed = 0;
+    if (survey->sheet)
+        FSP_TRY(pairing_count(run, survey->sheet, margin.names, margin.count, &listed));
+    survey->listed += listed;
     return survey->wanted ? mark_present(run, survey, margin.names, margin.count, survey->present)
                           : FSP_OK;
 }
@@ -50,9 +56,6 @@ static fsp_status survey_margin(fsp_run *run, const table_request *request,
     if (schema && schema->feature_names) {
         survey->wanted = schema->feature_names;
         survey->wanted_count = schema->input.features;
-    } else if (request->labels && request->labels->names) {
-        survey->wanted = request->labels->names;
-        survey->wanted_count = request->labels->count;
     }
     TRY_SCRATCH_ZEROS(run, survey->present, survey->wanted_count);
     cell first = cell_at(layout->sample, survey->column);
@@ -132,25 +135,47 @@ static fsp_status decide_by_label_row(fsp_run *run, const table_request *request
     return FSP_OK;
 }
 
-static fsp_status decide(fsp_run *run, const table_request *request, const csv_layout *layout,
-                         const margin_survey *margin, bool *turned)
+static fsp_status decide_by_model(fsp_run *run, const csv_layout *layout,
+                                  const margin_survey *margin, bool *turned)
 {
-    const data_schema *schema = request->schema;
-    const label_file *file = request->labels;
     bool sides[2];
-    if (margin->wanted) {
-        FSP_TRY(locate(run, layout, margin, sides));
-        *turned = schema && schema->feature_names ? sides[1] : sides[0];
-    } else if (file) {
-        bool fits_both = label_file_fits(file, margin->count) &&
-                         label_file_fits(file, layout->columns - margin->column - 1);
-        return fits_both && csv_holds_text(layout, margin->column)
-                   ? refuse(run, "there are as many labels as rows and as columns")
-                   : FSP_OK;
-    } else
-        return decide_by_label_row(run, request, layout, margin, turned);
+    FSP_TRY(locate(run, layout, margin, sides));
+    *turned = sides[1];
     return sides[0] && sides[1] ? refuse(run, "the header and the first column have the same names")
                                 : FSP_OK;
+}
+
+/* The samples are on the side where the sheet lists more names. It may list others too, or only
+ * some. */
+static fsp_status decide_by_sheet(fsp_run *run, const table_request *request,
+                                  const csv_layout *layout, margin_survey *margin, bool *turned)
+{
+    const sample_sheet *sheet = request->sheet;
+    size_t columns = layout->columns - margin->column - 1, listed = 0;
+    if (layout->names)
+        FSP_TRY(pairing_count(run, sheet, layout->names, layout->columns, &listed));
+    bool in_header = listed > 1 && 2 * listed > min_size(columns, sheet->rows);
+    if (!in_header && !sheet_fits(sheet, columns))
+        return FSP_OK;
+    margin->sheet = sheet;
+    FSP_TRY(survey_margin(run, request, layout, margin));
+    if (in_header && listed == margin->listed)
+        return refuse(run, "the header and the first column have the same names");
+    *turned = in_header && listed > margin->listed;
+    if (!in_header && !margin->listed && sheet_fits(sheet, margin->count) &&
+        csv_holds_text(layout, margin->column))
+        return refuse(run, "there are as many labels as rows and as columns");
+    return FSP_OK;
+}
+
+static fsp_status decide(fsp_run *run, const table_request *request, const csv_layout *layout,
+                         margin_survey *margin, bool *turned)
+{
+    if (request->sheet && !(request->schema && request->schema->feature_names))
+        return decide_by_sheet(run, request, layout, margin, turned);
+    FSP_TRY(survey_margin(run, request, layout, margin));
+    return margin->wanted ? decide_by_model(run, layout, margin, turned)
+                          : decide_by_label_row(run, request, layout, margin, turned);
 }
 
 fsp_status csv_find_orientation(fsp_run *run, const table_request *request,
@@ -160,11 +185,10 @@ fsp_status csv_find_orientation(fsp_run *run, const table_request *request,
               (request->declared.samples_in_columns && !request->samples);
     size_t first = csv_first_column(layout);
     if (request->samples || *turned || first + 1 == layout->columns ||
-        !(request->labels || csv_holds_names(layout, first)))
+        !(request->sheet || csv_holds_names(layout, first)))
         return FSP_OK;
     arena mark = run->scratch;
     margin_survey margin = {.column = first};
-    FSP_TRY(survey_margin(run, request, layout, &margin));
     FSP_TRY(decide(run, request, layout, &margin, turned));
     arena_rewind(&run->scratch, mark);
     return FSP_OK;
