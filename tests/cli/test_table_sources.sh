@@ -10,7 +10,7 @@ tr ad xy <labels.txt | sed 's/cxt/dog/; s/yog/cat/' >swapped.txt
 
 exits 0 train /dev/stdin -p lda -o model.fsp < <(gzip <pets.csv)
 holds err "40 rows of 3 values in 2 classes"
-exits 0 evaluate <(cat values.csv) --labels <(cat labels.txt) --keep drift --test pets.csv -p knn --json
+exits 0 evaluate <(cat values.csv) --labels <(cat labels.txt) --test pets.csv -p knn --json
 json '.results[0].accuracy.mean == 1'
 exits 0 evaluate pets.csv --test values.csv --test-labels swapped.txt -p knn --json
 json '.results[0].accuracy.mean == 0'
@@ -31,8 +31,7 @@ for encoding in windows-1252 macintosh UTF-16BE; do
     cut -d, -f4 drinks.csv | iconv -t $encoding >encoded.txt
     exits 0 evaluate encoded.gz --encoding $encoding -p knn --confusion
     holds out café
-    exits 0 evaluate <(iconv -t $encoding values.csv) --labels encoded.txt --keep drift \
-        --encoding $encoding -p knn --confusion
+    exits 0 evaluate <(iconv -t $encoding values.csv) --labels encoded.txt --encoding $encoding -p knn --confusion
     holds out café
 done
 refuses 1 "--encoding" evaluate <(iconv -t latin1 drinks.csv)

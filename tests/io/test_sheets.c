@@ -112,6 +112,23 @@ TEST(a_patient_that_repeats_is_the_group)
             ->groups);
 }
 
+TEST(a_feature_that_gives_the_sheets_labels_away_is_refused)
+{
+    text_builder table = text_in(&test_run()->scratch), sorted = table, mixed = table;
+    for (int i = 0; i < 40; i++) {
+        assert_ok(text_append(test_run(), &table, "%d.5,%d.5,%d\n", i * 7 % 11, i * i, i % 2));
+        assert_ok(text_append(test_run(), &sorted, "%d\n", i / 20));
+        assert_ok(text_append(test_run(), &mixed, "%d\n", i % 2 + 5));
+    }
+    const char *path = TABLE(table.characters);
+    assert_refused(path, SHEET(sorted.characters), "column 2 follows the order");
+    assert_refused(path, SHEET(mixed.characters), "column 3 is the labels in another form");
+    assert_int_equal(
+        loaded(path, SHEET(mixed.characters, .ignore = NAMES("3"), .ignore_count = 1), NULL)
+            ->features,
+        2);
+}
+
 TEST(a_series_matrix_has_its_own_sheet)
 {
     const char *series = "!Series_title\t\"T\"\n!Sample_title\ta\tb\tc\td\n"
@@ -142,4 +159,5 @@ RUN_TESTS(TEST_CASE(a_sheet_gives_labels_groups_and_weights_and_may_list_more),
           TEST_CASE(labelled_only_uses_the_samples_that_have_a_label),
           TEST_CASE(row_numbers_are_no_names), TEST_CASE(names_are_never_matched_by_guess),
           TEST_CASE(a_patient_that_repeats_is_the_group),
-          TEST_CASE(a_series_matrix_has_its_own_sheet), TEST_CASE(cls_files))
+          TEST_CASE(a_series_matrix_has_its_own_sheet), TEST_CASE(cls_files),
+          TEST_CASE(a_feature_that_gives_the_sheets_labels_away_is_refused))

@@ -1,6 +1,8 @@
 #include "io/tables/columns/leaks.h"
 
+#include "io/tables/columns/samples.h"
 #include "io/tables/columns/types.h"
+#include "io/tables/sheets/sheet_roles.h"
 
 enum { ENOUGH_ROWS = 20, ENOUGH_STEPS = 10, ROWS_PER_CLASS = 3 };
 
@@ -88,18 +90,29 @@ static fsp_status warn_of_id(fsp_run *run, const column_table *table, const tabl
     return FSP_OK;
 }
 
+/* The table's own or the sheet's, if there are any. */
+static fsp_status find_labels(fsp_run *run, const table_request *request, const column_table *table,
+                              levels *labels)
+{
+    const table_column *label = column_with_role(table, ROLE_LABEL);
+    if (!request->labels)
+        return label ? column_levels(run, table, label, labels) : FSP_OK;
+    const char *const *names, *const *words;
+    FSP_TRY(samples_name(run, table, &names));
+    FSP_TRY(sheet_peek_labels(run, request, names, table->rows, &words));
+    return levels_find(run, words, table->rows, labels);
+}
+
 fsp_status leaks_find(fsp_run *run, const table_request *request, const column_table *table,
                       doubts *open)
 {
     if (table->rows < ENOUGH_ROWS || request->features || request->options->reused)
         return FSP_OK;
-    const table_column *label = column_with_role(table, ROLE_LABEL);
     levels labels = {0};
-    bool sorted = request->labels; /* for all that is known here */
-    if (label) {
-        FSP_TRY(column_levels(run, table, label, &labels));
+    bool sorted = false;
+    FSP_TRY(find_labels(run, request, table, &labels));
+    if (labels.codes)
         FSP_TRY(are_in_runs(run, &labels, table->rows, &sorted));
-    }
     for (const table_column *next = table->columns; next < columns_end(table); next++) {
         if (next->role != ROLE_OPEN)
             continue;

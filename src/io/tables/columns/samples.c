@@ -82,9 +82,10 @@ static const table_column *naming_id(const column_table *table)
     return best;
 }
 
-static fsp_status name_rows(fsp_run *run, const column_table *table, fsp_data *data)
+fsp_status samples_name(fsp_run *run, const column_table *table, const char *const **result)
 {
     const table_column *source = naming_id(table);
+    *result = NULL;
     if (!source)
         return FSP_OK;
     const char *const *words, **names;
@@ -94,7 +95,15 @@ static fsp_status name_rows(fsp_run *run, const column_table *table, fsp_data *d
         names[i] = words[i] ? words[i] : "NA";
         FSP_TRY(check_encoding(run, names[i], "the name of row", table->rows_before + i + 1));
     }
-    return names_copy(run, &data->memory, names, table->rows, &data->row_names);
+    *result = names;
+    return FSP_OK;
+}
+
+static fsp_status name_rows(fsp_run *run, const column_table *table, fsp_data *data)
+{
+    const char *const *names;
+    FSP_TRY(samples_name(run, table, &names));
+    return names ? names_copy(run, &data->memory, names, table->rows, &data->row_names) : FSP_OK;
 }
 
 fsp_status samples_take(fsp_run *run, const table_request *request, column_table *table,

@@ -266,3 +266,17 @@ fsp_status sheet_find_facts(fsp_run *run, const table_request *request, sample_s
             FSP_TRY(take_fact(run, &job, kind, &facts[kind]));
     return FSP_OK;
 }
+
+fsp_status sheet_peek_labels(fsp_run *run, const table_request *request, const char *const *names,
+                             size_t samples, const char *const **labels)
+{
+    sample_sheet sheet = *request->sheet; /* pairing changes it */
+    TRY_COPY(run, &run->scratch, sheet.columns, request->sheet->columns, sheet.count);
+    choosing job = as_options_say(request, &sheet);
+    job.samples = samples;
+    fsp_data named = {.rows = samples, .row_names = names};
+    FSP_TRY(run_locate(run, pairing_find(run, request, &sheet, &named, &job.pairs), sheet.origin));
+    if (!job.chosen[FACT_LABEL])
+        FSP_TRY(guess_label(run, &job));
+    return words_of(run, &job, job.chosen[FACT_LABEL], labels);
+}
