@@ -170,7 +170,7 @@ def pandas_load(categories: list[str]) -> PythonCall:
     return PythonCall("pandas", prepare)
 
 
-def polars_load(categories: list[str]) -> PythonCall:
+def polars_load(categories: list[str], reader: str = "read_csv") -> PythonCall:
     """It leaves text as text, which is less work than finding the levels."""
 
     def prepare(data: Arrays) -> Task:
@@ -180,7 +180,7 @@ def polars_load(categories: list[str]) -> PythonCall:
             codes = frame.with_columns(pl.col(categories).rank("dense") - 1)
             return {"labels": codes["label"].to_numpy(), "x": codes.drop("label").to_numpy()}
 
-        return Task(lambda: pl.read_csv(str(data["path"])), arrays)
+        return Task(lambda: getattr(pl, reader)(str(data["path"])), arrays)
 
     return PythonCall("polars", prepare)
 
@@ -203,6 +203,24 @@ def mixed_csv_case(rows: int, columns: int) -> Case:
         facespace_load(),
         [polars_load(categories), pandas_load(categories)],
         [equal_to(partial(mixed_table, rows, columns))],
+    )
+
+
+def workbook_case(rows: int, columns: int) -> Case:
+    def write(path: Path) -> None:
+        import polars as pl
+
+        content = table(rows, columns)
+        labels = pl.Series("label", [f"class{label}" for label in content["labels"]])
+        with path.open("wb") as file:
+            pl.DataFrame(content["x"]).with_columns(labels).write_excel(file)
+
+    return Case(
+        f"Load a workbook, {rows}×{columns}",
+        lambda: {"path": generated_input(f"{rows}x{columns}.xlsx", write)},
+        facespace_load(),
+        [polars_load(["label"], "read_excel")],
+        [equal_to(partial(table, rows, columns))],
     )
 
 
@@ -247,6 +265,7 @@ CASES = [
     csv_case(2000, 10500),
     csv_case(2400000, 8),
     mixed_csv_case(2400000, 8),
+    workbook_case(4000, 250),
     Case(
         "Save a CSV, 2000×1000",
         full_precision,
