@@ -127,7 +127,8 @@ static void check_data(const fsp_data *data)
     REQUIRE(data->rows && data->features && (data->reals || data->floats || data->bytes));
     for (size_t k = 0; k < min_size(data_stored(data), MOST_WORK); k++)
         REQUIRE(!isinf(data_value_at(data, k)) &&
-                (data->missing || !isnan(data_value_at(data, k))));
+                (data->missing || !isnan(data_value_at(data, k)) ||
+                 (data->categories && data->categories[k % data->features].count)));
     for (size_t i = 0; data_is_sparse(data) && i < min_size(data->rows, MOST_WORK); i++)
         for (size_t k = data_row_start(data, i); k < data_row_start(data, i + 1); k++)
             REQUIRE((size_t)data->columns[k] < data->features &&

@@ -288,6 +288,9 @@ static fsp_status find_header(fsp_run *run, const head *top, const table_request
         return run_fail(run, FSP_ERROR_USAGE, "--header takes yes or no, not '%s'", said);
     *start = top->lines;
     *is_header = true;
+    if (request->declared.header && said && strcasecmp(said, "no") == 0)
+        return run_fail(run, FSP_ERROR_USAGE,
+                        "this format always names its columns; leave out --header");
     if (request->declared.header)
         return FSP_OK;
     FSP_TRY(find_start(run, top, request, start, is_header));

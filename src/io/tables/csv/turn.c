@@ -92,6 +92,15 @@ static fsp_status take_numbered_header(fsp_run *run, turning *job)
     return FSP_OK;
 }
 
+/* Where the format says which columns are samples, text in one of them is a fault to report. */
+static bool describes_features(const turning *job, size_t column, const char *name)
+{
+    const declared_layout *declared = &job->request->declared;
+    if (!declared->samples_in_columns)
+        return csv_holds_text(&job->source, column);
+    return declared->texts && name_among(name, declared->texts);
+}
+
 static fsp_status find_samples(fsp_run *run, turning *job)
 {
     const csv_layout *source = &job->source;
@@ -109,9 +118,7 @@ static fsp_status find_samples(fsp_run *run, turning *job)
         if (job->named && j == job->margin.column)
             continue;
         const char *name = source->names ? source->names[j] : "";
-        const char *const *texts = job->request->declared.texts;
-        job->is_sample[j] = !job->is_ignored[j] && !csv_holds_text(source, j) &&
-                            !(texts && name_among(name, texts));
+        job->is_sample[j] = !job->is_ignored[j] && !describes_features(job, j, name);
         job->set_aside += !job->is_sample[j];
         if (job->is_sample[j])
             job->sample_names[job->samples++] = *name ? name : "-";

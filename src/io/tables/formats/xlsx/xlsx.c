@@ -147,7 +147,8 @@ static fsp_status only_sheet(fsp_run *run, contents *found, bool for_labels,
         return run_fail(run, FSP_ERROR_DATA, "no visible worksheet has any values");
     if (count > 1)
         return run_fail(run, FSP_ERROR_DATA, "the worksheets %s have values; %s", list.characters,
-                        for_labels ? "choose one with --worksheet or, if the table is a workbook too, save the labels as a file of their own"
+                        for_labels ? "choose one with --worksheet or, if the table is a workbook "
+                                     "too, save the labels as a file of their own"
                                    : "choose one with --worksheet");
     return FSP_OK;
 }
