@@ -5,6 +5,7 @@
 
 #include "base/text.h"
 
+#include <endian.h>
 #include <float.h>
 #include <math.h>
 #include <stdlib.h>
@@ -63,6 +64,31 @@ INLINED ptrdiff_t take_digits(const char **next, const char *end, uint64_t *numb
     return *next - start;
 }
 
+/* The same for a long run. Up to eight digits are found and added up in one 64-bit word: pairs of
+ * them, then fours, then all. */
+INLINED ptrdiff_t take_many_digits(const char **next, const char *end, uint64_t *number)
+{
+    static const uint64_t scales[] = {1,      10,      100,      1000,     10000,
+                                      100000, 1000000, 10000000, 100000000};
+    const uint64_t ones = 0x0101010101010101;
+    const char *start = *next;
+    for (uint64_t word; end - *next >= (ptrdiff_t)sizeof word;) {
+        memcpy(&word, *next, sizeof word);
+        word = le64toh(word) ^ '0' * ones;
+        uint64_t others = (word | (word + (0x80 - 10) * ones)) & 0x80 * ones;
+        int count = others ? __builtin_ctzll(others) / 8 : 8;
+        word = count ? word << (64 - 8 * count) : 0;
+        word = (word * 10 + (word >> 8)) & 0x00FF00FF00FF00FF;
+        word = (word * 100 + (word >> 16)) & 0x0000FFFF0000FFFF;
+        *number = *number * scales[count] + (uint32_t)(word * 10000 + (word >> 32));
+        *next += count;
+        if (others)
+            return *next - start;
+    }
+    take_digits(next, end, number);
+    return *next - start;
+}
+
 /* Whether it is a minus. */
 INLINED bool take_sign(const char **next, const char *end)
 {
@@ -93,7 +119,7 @@ INLINED cell_kind take_number(const char **text, const char *end, bool commas, d
     cell_kind kind = CELL_WHOLE;
     if (next < end && (*next == '.' || (commas && *next == ','))) {
         kind = *next++ == '.' ? CELL_POINT : CELL_COMMA;
-        fraction = take_digits(&next, end, &mantissa);
+        fraction = take_many_digits(&next, end, &mantissa);
     }
     ptrdiff_t digits = whole + fraction, scale = -fraction;
     bool malformed = digits == 0;
@@ -128,11 +154,44 @@ cell_kind cell_read(cell source, double *value)
     return cell_is_missing(source) ? CELL_MISSING : CELL_TEXT;
 }
 
+/* The usual number: no exponent, few digits, and a separator after it. Returns where that stands,
+ * or NULL for any other. It calls nothing, so a loop over it keeps its state in registers. */
+INLINED const char *take_plain_number(const char *next, const char *end, char separator,
+                                      unsigned kinds, double *value)
+{
+    uint64_t negative = *next == '-', mantissa = 0;
+    next += negative;
+    ptrdiff_t whole = take_digits(&next, end, &mantissa), fraction = 0;
+    unsigned needed = 1U << CELL_WHOLE;
+    if (next < end && *next == '.') {
+        next++;
+        fraction = take_digits(&next, end, &mantissa);
+        needed = 1U << CELL_POINT | (fraction == 3) << CELL_POINT_OR_THOUSANDS;
+    }
+    if (next == end || *next != separator || !whole || whole + fraction > DBL_DIG ||
+        needed & ~kinds)
+        return NULL;
+    union {
+        double real;
+        uint64_t bits;
+    } number = {(double)(int64_t)mantissa / powers[fraction]};
+    number.bits |= negative << 63;
+    *value = number.real;
+    return next;
+}
+
 size_t cells_read_numbers(const char **next, const char *end, char separator, unsigned kinds,
                           double *values, size_t most)
 {
     const char *start = *next;
     size_t count = 0;
+    for (; start && start < end && count < most; count++) {
+        const char *stop = take_plain_number(start, end, separator, kinds, &values[count]);
+        if (!stop)
+            break;
+        start = stop + 1;
+    }
+    /* After a number of another form, more such are likely. */
     for (; start && count < most; count++) {
         const char *stop = start;
         double value;
@@ -150,6 +209,19 @@ size_t cells_read_numbers(const char **next, const char *end, char separator, un
 bool cells_equal(cell a, cell b)
 {
     return a.length == b.length && memcmp(a.text, b.text, a.length) == 0;
+}
+
+fsp_status cell_keep(fsp_run *run, cell_store *store, cell source, const char **string)
+{
+    enum { BLOCK_BYTES = 4096 };
+    if (store->room <= source.length) {
+        store->room = source.length + BLOCK_BYTES;
+        TRY_ZEROS(run, store->owner, store->next, store->room);
+    }
+    *string = memcpy(store->next, source.text, source.length);
+    store->next += source.length + 1;
+    store->room -= source.length + 1;
+    return FSP_OK;
 }
 
 cell_string cell_excerpt(cell source)

@@ -55,6 +55,15 @@ static inline bool needs_guard(cell text)
 bool cell_is_missing(cell source);
 bool cells_equal(cell a, cell b);
 
+/* Where many short strings share a few blocks of an arena. */
+typedef struct cell_store {
+    arena *owner;
+    char *next;
+    size_t room;
+} cell_store;
+FSP_MUST_USE fsp_status cell_keep(fsp_run *run, cell_store *store, cell source,
+                                  const char **string);
+
 /* A cell as a string, cut between characters if it is long. */
 typedef struct cell_string {
     char characters[64];

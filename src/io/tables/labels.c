@@ -2,7 +2,6 @@
 
 #include "base/text.h"
 #include "io/tables/cell.h"
-#include "io/tables/levels.h"
 #include "io/tables/spellings.h"
 
 #include <ctype.h>
@@ -198,12 +197,10 @@ static fsp_status refuse_slips(fsp_run *run, const wording *words, spelling *spe
     return FSP_OK;
 }
 
-static fsp_status assign(fsp_run *run, const wording *words, const char *const *texts, bool exact,
-                         fsp_data *data)
+static fsp_status assign(fsp_run *run, const wording *words, const char *const *texts, levels found,
+                         bool exact, fsp_data *data)
 {
-    levels found;
     spelling *spellings;
-    FSP_TRY(levels_find(run, texts, data->rows, &found));
     size_t count = found.count;
     TRY_SCRATCH(run, spellings, count);
     FSP_TRY(spell_levels(run, words, texts, &found, exact, spellings));
@@ -236,16 +233,27 @@ static fsp_status assign(fsp_run *run, const wording *words, const char *const *
     return FSP_OK;
 }
 
+fsp_status labels_from_levels(fsp_run *run, const char *const *texts, const levels *found,
+                              bool exact, fsp_data *data)
+{
+    return assign(run, &(wording){"label", "the label of row", "classes"}, texts, *found, exact,
+                  data);
+}
+
 fsp_status labels_assign(fsp_run *run, const char *const *texts, bool exact, fsp_data *data)
 {
-    return assign(run, &(wording){"label", "the label of row", "classes"}, texts, exact, data);
+    levels found;
+    FSP_TRY(levels_find(run, texts, data->rows, &found));
+    return labels_from_levels(run, texts, &found, exact, data);
 }
 
 fsp_status groups_assign(fsp_run *run, const char *const *texts, bool exact, fsp_data *data)
 {
+    levels found;
+    FSP_TRY(levels_find(run, texts, data->rows, &found));
     fsp_data by_group = {.rows = data->rows};
-    fsp_status status =
-        assign(run, &(wording){"group", "the group of row", "groups"}, texts, exact, &by_group);
+    fsp_status status = assign(run, &(wording){"group", "the group of row", "groups"}, texts, found,
+                               exact, &by_group);
     arena_move(&data->memory, &by_group.memory);
     data->groups = by_group.labels;
     return status;

@@ -2,12 +2,16 @@
 #pragma once
 
 #include "data/data.h"
+#include "io/tables/levels.h"
 
 /* Gives the data its labels and classes. Numbers come first, by value; words follow in natural
  * order (s2 before s10). Where all labels are numbers, equal ones are one class however they are
  * written. `exact` is the option exact_labels: nothing is merged, or refused as a slip. */
 FSP_MUST_USE fsp_status labels_assign(fsp_run *run, const char *const *texts, bool exact,
                                       fsp_data *data);
+/* The same, where the texts' levels are known. */
+FSP_MUST_USE fsp_status labels_from_levels(fsp_run *run, const char *const *texts,
+                                           const levels *found, bool exact, fsp_data *data);
 /* Gives the data its groups, numbered by the same rules. */
 FSP_MUST_USE fsp_status groups_assign(fsp_run *run, const char *const *texts, bool exact,
                                       fsp_data *data);

@@ -4,42 +4,73 @@
 
 #include <string.h>
 
-enum { MOST_RECENT = 1021 };
+enum { FIRST_SIZE = 64, MOST_RECENT = 1021 };
 
-/* The place of a text in a hash table of rows, which count from 1. */
-static int32_t *slot_of(int32_t *slots, size_t size, const char *const *texts, const char *text)
+typedef struct slot {
+    uint32_t hash;
+    int32_t level; /* from 1; 0 while the slot is free */
+} slot;
+
+/* A hash table that is at most half full, and grows with the levels: most columns have few. */
+typedef struct level_index {
+    slot *slots;
+    size_t size; /* a power of 2 */
+    size_t *first_rows;
+} level_index;
+
+static fsp_status grow(fsp_run *run, size_t count, level_index *index)
 {
-    size_t slot = hash_bytes(text, strlen(text)) % size;
-    while (slots[slot] && strcmp(texts[slots[slot] - 1], text) != 0)
-        slot = (slot + 1) % size;
-    return &slots[slot];
+    level_index grown = {.size = max_size(FIRST_SIZE, 4 * index->size)};
+    TRY_SCRATCH_ZEROS(run, grown.slots, grown.size);
+    TRY_SCRATCH(run, grown.first_rows, grown.size / 2);
+    for (size_t k = 0; k < count; k++)
+        grown.first_rows[k] = index->first_rows[k];
+    for (const slot *old = index->slots; count && old < index->slots + index->size; old++) {
+        size_t place = old->hash & (grown.size - 1);
+        while (old->level && grown.slots[place].level)
+            place = (place + 1) & (grown.size - 1);
+        if (old->level)
+            grown.slots[place] = *old;
+    }
+    *index = grown;
+    return FSP_OK;
+}
+
+static int32_t level_of(level_index *index, const char *const *texts, size_t row, size_t *count)
+{
+    uint32_t hash = (uint32_t)hash_bytes(texts[row], strlen(texts[row]));
+    for (size_t place = hash;; place++) {
+        slot *next = &index->slots[place & (index->size - 1)];
+        if (!next->level) {
+            index->first_rows[(*count)++] = row;
+            *next = (slot){hash, (int32_t)*count};
+            return next->level - 1;
+        }
+        if (next->hash == hash &&
+            strcmp(texts[index->first_rows[next->level - 1]], texts[row]) == 0)
+            return next->level - 1;
+    }
 }
 
 fsp_status levels_find(fsp_run *run, const char *const *texts, size_t rows, levels *found)
 {
-    size_t size = 2 * rows + 1;
-    int32_t *slots;
-    *found = (levels){0};
-    TRY_SCRATCH(run, found->first_rows, rows);
-    TRY_SCRATCH(run, found->codes, rows);
-    arena mark = run->scratch;
-    TRY_SCRATCH_ZEROS(run, slots, size);
+    level_index index = {0};
+    size_t count = 0;
+    int32_t *codes;
+    TRY_SCRATCH(run, codes, rows);
+    FSP_TRY(grow(run, count, &index));
     uint32_t recent[MOST_RECENT] = {0}; /* rows that share a text's memory need no hashing */
     for (size_t i = 0; i < rows; i++) {
-        uint32_t *twin = &recent[(uintptr_t)texts[i] % MOST_RECENT];
+        uint32_t *twin = &recent[(uint32_t)(uintptr_t)texts[i] % MOST_RECENT];
         if (!texts[i] || (i && texts[*twin] == texts[i])) {
-            found->codes[i] = texts[i] ? found->codes[*twin] : -1;
+            codes[i] = texts[i] ? codes[*twin] : -1;
             continue;
         }
         *twin = (uint32_t)i;
-        int32_t *slot = slot_of(slots, size, texts, texts[i]);
-        if (!*slot) {
-            *slot = (int32_t)i + 1;
-            found->codes[i] = (int32_t)found->count;
-            found->first_rows[found->count++] = i;
-        }
-        found->codes[i] = found->codes[*slot - 1];
+        if (2 * count == index.size)
+            FSP_TRY(grow(run, count, &index));
+        codes[i] = level_of(&index, texts, i, &count);
     }
-    arena_rewind(&run->scratch, mark);
+    *found = (levels){count, index.first_rows, codes};
     return FSP_OK;
 }

@@ -31,7 +31,10 @@ static bool is_space(char c)
 
 static bool is_separator(char c)
 {
-    return c && strchr(SEPARATORS, c);
+    bool found = false;
+    for (size_t i = 0; i < strlen(SEPARATORS); i++)
+        found |= c == SEPARATORS[i];
+    return found;
 }
 
 static const char *find(const char *from, const char *end, char sought)
@@ -112,19 +115,6 @@ fsp_status splitter_create(fsp_run *run, char separator, splitter **result)
     return arena_adopt(run, &run->scratch, parser, free_parser);
 }
 
-fsp_status splitter_start(fsp_run *run, splitter *split, record source)
-{
-    if (split->room < source.length) {
-        split->room = 2 * source.length;
-        TRY_SCRATCH(run, split->unquoted, split->room);
-    }
-    split->next = source.text;
-    split->end = source.text + source.length;
-    split->used = 0;
-    split->misquoted = false;
-    return FSP_OK;
-}
-
 static cell trimmed(const char *start, const char *end)
 {
     while (start < end && is_space(*start))
@@ -177,7 +167,8 @@ fsp_status splitter_take(fsp_run *run, splitter *split, cell *taken)
         stop = find(stop + 1, end, '"');
         stop += stop < end;
     }
-    stop = find(stop, end, split->separator);
+    while (stop < end && *stop != split->separator) /* most cells are too short for memchr to pay */
+        stop++;
     split->next = stop < end ? stop + 1 : NULL;
     *taken = trimmed(start, stop);
     return quoted ? unquote(run, split, taken) : FSP_OK;

@@ -44,7 +44,20 @@ typedef struct splitter {
 
 /* In scratch. */
 FSP_MUST_USE fsp_status splitter_create(fsp_run *run, char separator, splitter **result);
-FSP_MUST_USE fsp_status splitter_start(fsp_run *run, splitter *split, record source);
+
+FSP_MUST_USE static inline fsp_status splitter_start(fsp_run *run, splitter *split, record source)
+{
+    if (split->room < source.length) {
+        split->room = 2 * source.length;
+        TRY_SCRATCH(run, split->unquoted, split->room);
+    }
+    split->next = source.text;
+    split->end = source.text + source.length;
+    split->used = 0;
+    split->misquoted = false;
+    return FSP_OK;
+}
+
 /* The next cell, without spaces and quotes around it; an empty one if none is left. */
 FSP_MUST_USE fsp_status splitter_take(fsp_run *run, splitter *split, cell *taken);
 /* All cells of a record, in scratch. */

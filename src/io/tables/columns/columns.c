@@ -27,6 +27,7 @@ fsp_status columns_add_rows(fsp_run *run, size_t rows, value_type type, column_t
     table->width = 0;
     for (table_column *next = table->columns; next < columns_end(table); next++) {
         next->words = NULL;
+        next->levels = (levels){0};
         if (is_read(next) && next->as_words)
             TRY_SCRATCH(run, next->words, rows);
         else if (is_read(next))
@@ -57,6 +58,8 @@ void columns_drop_rows_without(column_table *table, const table_column *needed)
             table->lines[kept] = table->lines[i];
         kept++;
     }
+    for (size_t j = 0; j < table->count; j++)
+        table->columns[j].levels = (levels){0};
     table->rows_unlabelled = table->rows - kept;
     table->rows = kept;
 }
@@ -67,16 +70,6 @@ table_column *column_with_role(const column_table *table, column_role role)
         if (table->columns[j].role == role)
             return &table->columns[j];
     return NULL;
-}
-
-double column_number(const column_table *table, const table_column *source, size_t row)
-{
-    size_t place = row * table->width + source->place;
-    if (!source->as_words)
-        return table->bytes ? table->bytes[place] : table->reals[place];
-    double value;
-    const char *word = source->words[row];
-    return word && is_number(cell_read(cell_of(word), &value)) ? value : NAN;
 }
 
 fsp_status column_words(fsp_run *run, const column_table *table, const table_column *source,
@@ -105,6 +98,9 @@ fsp_status column_words(fsp_run *run, const column_table *table, const table_col
 fsp_status column_levels(fsp_run *run, const column_table *table, const table_column *source,
                          levels *found)
 {
+    *found = source->levels;
+    if (found->codes)
+        return FSP_OK;
     const char *const *words;
     FSP_TRY(column_words(run, table, source, &words));
     return levels_find(run, words, table->rows, found);

@@ -49,7 +49,7 @@ typedef struct table_column {
     const char **words; /* with `as_words`, each row's cell; NULL if it is missing */
     size_t place;       /* otherwise, its column in the table's numbers */
     size_t line;        /* in a turned table, the line that it was */
-    size_t distinct;    /* words */
+    levels levels;      /* of its words, once its type has been looked for */
     size_t stray_row;   /* of COLUMN_MIXED: the first that is no number */
     column_type type;
     column_role role;
@@ -105,11 +105,31 @@ static inline bool is_read(const table_column *source)
     return source->role != ROLE_IGNORED && source->role != ROLE_GAP;
 }
 
+/* False, with nothing stored, unless all are whole numbers from 0 to 255. */
+static inline bool narrow_to_bytes(const double *values, size_t count, uint8_t *bytes)
+{
+    if (!fit_in_bytes(values, count))
+        return false;
+    for (size_t j = 0; j < count; j++)
+        bytes[j] = (uint8_t)values[j];
+    return true;
+}
+
 /* The first with this role, or NULL. */
 table_column *column_with_role(const column_table *table, column_role role);
 
 /* NaN where a cell is missing or no number. */
-double column_number(const column_table *table, const table_column *source, size_t row);
+static inline double column_number(const column_table *table, const table_column *source,
+                                   size_t row)
+{
+    size_t place = row * table->width + source->place;
+    if (!source->as_words)
+        return table->bytes ? table->bytes[place] : table->reals[place];
+    double value;
+    const char *word = source->words[row];
+    return word && is_number(cell_read(cell_of(word), &value)) ? value : NAN;
+}
+
 /* Any column as words, in scratch. */
 FSP_MUST_USE fsp_status column_words(fsp_run *run, const column_table *table,
                                      const table_column *source, const char *const **words);

@@ -1,15 +1,19 @@
 #include "io/tables/columns/features.h"
 
+#include "base/parallel.h"
 #include "base/text.h"
 #include "io/tables/columns/types.h"
 #include "io/tables/labels.h"
 #include "io/tables/spellings.h"
 
+#include <stdatomic.h>
 #include <stdlib.h>
 
 typedef struct feature {
     const table_column *source;
-    size_t first, count; /* among the data's features; only pixels are more than one */
+    size_t first, count;  /* among the data's features; only pixels are more than one */
+    const int32_t *codes; /* of a category: each row's level as it appeared, or -1 */
+    double *places;       /* of those levels by name, after a NaN for -1 */
 } feature;
 
 typedef struct filling {
@@ -18,18 +22,11 @@ typedef struct filling {
     size_t count;
     fsp_data *data;
     fsp_levels *categories;
-    void *values;
-    value_type type;
-    bool has_words, needs_reals;
+    double *reals; /* one of the two */
+    uint8_t *bytes;
+    bool has_words;
+    atomic_bool needs_reals, gaps;
 } filling;
-
-static void put(filling *job, size_t row, size_t place, double value)
-{
-    if (job->type == VALUES_BYTES && !fits_in_byte(value))
-        job->needs_reals = true;
-    else
-        set_value(job->values, job->type, row * job->data->features + place, value);
-}
 
 /* R, pandas and Excel each write truth values in their own letter case. */
 static fsp_status name_level(fsp_run *run, const char *word, size_t row, const char **name)
@@ -39,16 +36,14 @@ static fsp_status name_level(fsp_run *run, const char *word, size_t row, const c
     return spelling_in_form(run, word, FORM_SHOWN, name);
 }
 
-static fsp_status fill_category(fsp_run *run, filling *job, feature next)
+static fsp_status sort_levels(fsp_run *run, filling *job, feature *next)
 {
-    const column_table *table = job->table;
     const char *const *words, **names, **sorted;
     levels found;
-    double *places;
-    FSP_TRY(column_words(run, table, next.source, &words));
-    FSP_TRY(levels_find(run, words, table->rows, &found));
+    FSP_TRY(column_words(run, job->table, next->source, &words));
+    FSP_TRY(column_levels(run, job->table, next->source, &found));
     TRY_SCRATCH(run, names, found.count + 1);
-    TRY_SCRATCH(run, places, found.count);
+    TRY_SCRATCH(run, next->places, found.count + 1);
     for (size_t k = 0; k < found.count; k++)
         FSP_TRY(name_level(run, words[found.first_rows[k]], found.first_rows[k], &names[k]));
     names[found.count] = "NA"; /* without any level, the column would pass for numbers */
@@ -58,103 +53,97 @@ static fsp_status fill_category(fsp_run *run, filling *job, feature next)
     for (size_t k = 1; k < found.count; k++)
         if (strcmp(sorted[k], sorted[count - 1]) != 0)
             sorted[count++] = sorted[k];
+    next->codes = found.codes;
+    next->places[0] = NAN;
     for (size_t k = 0; k < found.count; k++) {
         const char **level = bsearch(&names[k], sorted, count, sizeof *sorted, compare_strings);
-        places[k] = (double)(level - sorted);
+        next->places[k + 1] = (double)(level - sorted);
     }
-    for (size_t i = 0; i < table->rows; i++)
-        put(job, i, next.first, found.codes[i] < 0 ? NAN : places[found.codes[i]]);
-    job->categories[next.first].count = count;
-    return names_copy(run, &job->data->memory, sorted, count, &job->categories[next.first].names);
+    job->categories[next->first].count = count;
+    return names_copy(run, &job->data->memory, sorted, count, &job->categories[next->first].names);
 }
 
-static fsp_status fill_pixels(fsp_run *run, filling *job, feature next)
+/* Numbers that were kept as they are written. */
+static fsp_status parse_cell(fsp_run *run, const column_table *table, const feature *next,
+                             size_t row, double *values)
 {
-    double *pixels;
-    TRY_SCRATCH(run, pixels, next.count);
-    for (size_t i = 0; i < job->table->rows && !job->needs_reals; i++) {
-        const char *text = next.source->words[i];
-        if (!text || read_pixels(text, pixels, next.count) != next.count)
-            return run_fail(run, FSP_ERROR_DATA,
-                            "%s: the cell does not hold %zu numbers, as the first does",
-                            cell_title(job->table, next.source, i).characters, next.count);
-        for (size_t k = 0; k < next.count; k++)
-            put(job, i, next.first + k, pixels[k]);
+    const char *word = next->source->words[row];
+    if (next->source->type == COLUMN_PIXELS)
+        return word && read_pixels(word, values, next->count) == next->count
+                   ? FSP_OK
+                   : run_fail(run, FSP_ERROR_DATA,
+                              "%s: the cell does not hold %zu numbers, as the first does",
+                              cell_title(table, next->source, row).characters, next->count);
+    *values = NAN;
+    cell_kind kind = word ? cell_read(cell_of(word), values) : CELL_WHOLE;
+    if (is_number(kind) && !isinf(*values) && kind != table->doubtful)
+        return FSP_OK;
+    return run_fail(run, FSP_ERROR_DATA, "%s: '%s' is not a %snumber; write a plain number",
+                    cell_title(table, next->source, row).characters,
+                    cell_excerpt(cell_of(word)).characters,
+                    !is_number(kind) ? ""
+                    : isinf(*values) ? "finite "
+                                     : "clear ");
+}
+
+static fsp_status fill_rows(fsp_run *run, void *shared, size_t begin, size_t end)
+{
+    filling *job = shared;
+    size_t width = job->data->features;
+    double *buffer;
+    bool gaps = false;
+    TRY_SCRATCH(run, buffer, job->bytes ? width : 0);
+    for (size_t i = begin; i < end && !(job->bytes && job->needs_reals); i++) {
+        double *values = job->bytes ? buffer : job->reals + i * width;
+        for (const feature *next = job->features; next < job->features + job->count; next++) {
+            if (next->codes)
+                values[next->first] = next->places[next->codes[i] + 1];
+            else if (next->source->as_words)
+                FSP_TRY(parse_cell(run, job->table, next, i, values + next->first));
+            else
+                values[next->first] = column_number(job->table, next->source, i);
+            gaps |= isnan(values[next->first]);
+        }
+        if (job->bytes && !narrow_to_bytes(values, width, job->bytes + i * width))
+            job->needs_reals = true;
     }
+    if (gaps)
+        job->gaps = true;
     return run_poll(run);
-}
-
-static fsp_status fill_written_numbers(fsp_run *run, filling *job, feature next)
-{
-    for (size_t i = 0; i < job->table->rows; i++) {
-        const char *word = next.source->words[i];
-        double value = NAN;
-        cell_kind kind = word ? cell_read(cell_of(word), &value) : CELL_WHOLE;
-        if (!is_number(kind) || isinf(value) || kind == job->table->doubtful)
-            return run_fail(run, FSP_ERROR_DATA, "%s: '%s' is not a %snumber; write a plain number",
-                            cell_title(job->table, next.source, i).characters,
-                            cell_excerpt(cell_of(word)).characters,
-                            !is_number(kind) ? ""
-                            : isinf(value)   ? "finite "
-                                             : "clear ");
-        put(job, i, next.first, value);
-    }
-    return FSP_OK;
-}
-
-static bool is_plain(const table_column *source)
-{
-    return !source->as_words && source->type == COLUMN_NUMBERS;
-}
-
-/* The values may be the table's own numbers: each moves towards the front, if at all. */
-static void fill_plain_numbers(filling *job)
-{
-    const column_table *table = job->table;
-    for (size_t i = 0; i < table->rows; i++)
-        for (const feature *next = job->features; next < job->features + job->count; next++)
-            if (is_plain(next->source))
-                put(job, i, next->first, column_number(table, next->source, i));
-}
-
-static fsp_status fill(fsp_run *run, filling *job, value_type type)
-{
-    job->type = type;
-    job->needs_reals = false;
-    FSP_TRY(data_add_values(run, job->data, type, &job->values));
-    fill_plain_numbers(job);
-    for (const feature *next = job->features; next < job->features + job->count; next++) {
-        arena mark = run->scratch;
-        if (next->source->type == COLUMN_CATEGORY)
-            FSP_TRY(fill_category(run, job, *next));
-        else if (next->source->type == COLUMN_PIXELS)
-            FSP_TRY(fill_pixels(run, job, *next));
-        else if (next->source->as_words)
-            FSP_TRY(fill_written_numbers(run, job, *next));
-        arena_rewind(&run->scratch, mark);
-    }
-    return FSP_OK;
 }
 
 static fsp_status fill_anew(fsp_run *run, filling *job)
 {
+    fsp_data *data = job->data;
+    for (feature *next = job->features; next < job->features + job->count; next++)
+        if (next->source->type == COLUMN_CATEGORY)
+            FSP_TRY(sort_levels(run, job, next));
     if (job->table->bytes && !job->categories) {
-        arena mark = job->data->memory;
-        FSP_TRY(fill(run, job, VALUES_BYTES));
+        arena mark = data->memory;
+        FSP_TRY(data_add_bytes(run, data, &job->bytes));
+        FSP_TRY(parallel_for(run, data->rows, grain_for(data->features), fill_rows, job));
         if (!job->needs_reals)
             return FSP_OK;
-        arena_rewind(&job->data->memory, mark);
+        arena_rewind(&data->memory, mark);
+        job->bytes = NULL;
     }
-    return fill(run, job, VALUES_REALS);
+    FSP_TRY(data_add_reals(run, data, &job->reals));
+    return parallel_for(run, data->rows, grain_for(data->features), fill_rows, job);
 }
 
+/* Closes up the columns that are no features. Each value moves towards the front, if at all. */
 static void take_over_numbers(filling *job)
 {
     column_table *table = job->table;
-    job->type = table->bytes ? VALUES_BYTES : VALUES_REALS;
-    job->values = table->bytes ? (void *)table->bytes : table->reals;
-    if (job->count < table->width)
-        fill_plain_numbers(job);
+    for (size_t i = 0, to = 0; job->count < table->width && i < table->rows; i++)
+        for (size_t j = 0; j < job->count; j++, to++) {
+            size_t from = i * table->width + job->features[j].source->place;
+            if (table->bytes)
+                table->bytes[to] = table->bytes[from];
+            else
+                table->reals[to] = table->reals[from];
+        }
+    job->gaps = table->gaps;
     job->data->bytes = table->bytes;
     job->data->reals = table->reals;
     arena_move(&job->data->memory, table->memory);
@@ -176,9 +165,9 @@ static fsp_status list_features(fsp_run *run, filling *job)
         bool pixels = next->type == COLUMN_PIXELS && next->words[0];
         size_t count = pixels ? max_size(1, read_pixels(next->words[0], NULL, 0)) : 1;
         names[job->count] = next->name;
-        job->features[job->count++] = (feature){next, data->features, count};
+        job->features[job->count++] = (feature){next, data->features, .count = count};
         data->features += count;
-        job->has_words |= !is_plain(next);
+        job->has_words |= next->as_words || next->type == COLUMN_CATEGORY;
         has_categories |= next->type == COLUMN_CATEGORY;
     }
     FSP_TRY(data_check_size(run, data->rows, data->features));
@@ -212,6 +201,5 @@ fsp_status features_take(fsp_run *run, column_table *table, fsp_data *data, size
         FSP_TRY(fill_anew(run, &job));
     else
         take_over_numbers(&job);
-    return data->reals && (table->gaps || job.has_words) ? count_missing(run, &job, missing)
-                                                         : FSP_OK;
+    return data->reals && job.gaps ? count_missing(run, &job, missing) : FSP_OK;
 }

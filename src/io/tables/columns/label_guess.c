@@ -47,9 +47,9 @@ static claim claim_of(const column_table *table, const table_column *source,
     if (schema)
         return holds_known_class(table, source, schema) ? BY_CONTENT : NO_CLAIM;
     if (source->type == COLUMN_CATEGORY)
-        return source->distinct > 1 ? BY_CONTENT : WEAK_CLAIM;
-    return source->type == COLUMN_MIXED && 2 * source->distinct <= table->rows ? WEAK_CLAIM
-                                                                               : NO_CLAIM;
+        return source->levels.count > 1 ? BY_CONTENT : WEAK_CLAIM;
+    return source->type == COLUMN_MIXED && 2 * source->levels.count <= table->rows ? WEAK_CLAIM
+                                                                                   : NO_CLAIM;
 }
 
 /* Labels are often numbers at either end of a table, and a column of words is then a feature. */
@@ -58,7 +58,7 @@ static fsp_status add_rival_codes(fsp_run *run, const column_table *table,
 {
     const table_column *first = table->columns, *last = first + table->count - 1;
     while (first < last && (first->role != ROLE_OPEN || first->type == COLUMN_EMPTY ||
-                            first->type == COLUMN_TEXT || first->distinct == table->rows))
+                            first->type == COLUMN_TEXT || first->levels.count == table->rows))
         first++;
     while (first < last && (last->role != ROLE_OPEN || last->type == COLUMN_EMPTY))
         last--;

@@ -78,7 +78,7 @@ static fsp_status warn_of_id(fsp_run *run, const column_table *table, const tabl
     enum { ROWS_TRIED = 1000 };
     column_table top = *table;
     top.rows = min_size(table->rows, ROWS_TRIED);
-    if (first->role != ROLE_OPEN || !column_is_whole(&top, first))
+    if (first->role != ROLE_OPEN || first->as_words || !column_is_whole(&top, first))
         return FSP_OK;
     levels found;
     FSP_TRY(column_levels(run, &top, first, &found));

@@ -28,7 +28,7 @@ static bool may_be_feature(const table_column *source)
 static fsp_status find_types(fsp_run *run, column_table *table)
 {
     for (table_column *next = table->columns; next < columns_end(table); next++)
-        if (may_be_feature(next))
+        if (may_be_feature(next) || (next->role == ROLE_LABEL && next->as_words))
             FSP_TRY(column_find_type(run, table, next));
     return FSP_OK;
 }
@@ -110,7 +110,7 @@ static fsp_status settle_by_name(fsp_run *run, settling *job, table_column *sour
 
 static void settle_by_type(const column_table *table, table_column *source)
 {
-    bool all_differ = source->as_words && source->distinct == table->rows;
+    bool all_differ = source->as_words && source->levels.count == table->rows;
     size_t enough = !table->named && source == table->columns ? COUNTING_UNNAMED : COUNTING;
     if (source->type == COLUMN_EMPTY)
         assign(source, ROLE_IGNORED, BY_EMPTINESS);
@@ -181,7 +181,7 @@ static fsp_status check_feature(fsp_run *run, settling *job, table_column *sourc
         source->type = COLUMN_NUMBERS;
     if (source->type == COLUMN_NUMBERS || source->type == COLUMN_PIXELS)
         return FSP_OK;
-    bool stray = source->type == COLUMN_MIXED, few = source->distinct <= LIMIT_LEVELS;
+    bool stray = source->type == COLUMN_MIXED, few = source->levels.count <= LIMIT_LEVELS;
     source->type = COLUMN_CATEGORY;
     if (few && (!stray || source->role == ROLE_FEATURE))
         return FSP_OK;
@@ -190,7 +190,7 @@ static fsp_status check_feature(fsp_run *run, settling *job, table_column *sourc
         return doubt(run, &job->open,
                      "%s has %zu different words, past the limit of %u for a category; give "
                      "--ignore %s or --group %s",
-                     column_title(table, source).characters, source->distinct, LIMIT_LEVELS,
+                     column_title(table, source).characters, source->levels.count, LIMIT_LEVELS,
                      argument.characters, argument.characters);
     return doubt(run, &job->open,
                  "%s: '%s' is not a number; write a plain number or NA, or give --ignore %s%s%s%s",

@@ -23,8 +23,10 @@ static fsp_status take_labels(fsp_run *run, const table_request *request, const 
     const char *const *words;
     FSP_TRY(column_words(run, table, source, &words));
     size_t gap = first_gap(words, table->rows);
+    levels found;
+    FSP_TRY(column_levels(run, table, source, &found));
     if (gap == table->rows)
-        return labels_assign(run, words, request->options->exact_labels, data);
+        return labels_from_levels(run, words, &found, request->options->exact_labels, data);
     if (request->schema)
         return FSP_OK;
     return run_fail(run, FSP_ERROR_DATA,

@@ -64,12 +64,11 @@ typedef struct census {
     size_t filled, first_stray;
 } census;
 
-static fsp_status take_census(fsp_run *run, const column_table *table, table_column *source,
+static fsp_status take_census(fsp_run *run, const column_table *table, const table_column *source,
                               census *seen)
 {
-    levels found;
+    levels found = source->levels;
     size_t *sizes;
-    FSP_TRY(column_levels(run, table, source, &found));
     TRY_SCRATCH_ZEROS(run, sizes, found.count);
     for (size_t i = 0; i < table->rows; i++)
         if (found.codes[i] >= 0)
@@ -88,7 +87,6 @@ static fsp_status take_census(fsp_run *run, const column_table *table, table_col
         if (kind != &seen->numbers)
             seen->first_stray = min_size(seen->first_stray, found.first_rows[k]);
     }
-    source->distinct = found.count;
     return FSP_OK;
 }
 
@@ -106,8 +104,8 @@ static column_type type_of_words(const table_column *source, census seen)
                     seen.numbers.distinct + seen.quantities.distinct > seen.words.distinct;
     if (measured && !many_words)
         return COLUMN_MIXED;
-    bool differ = source->distinct == seen.filled ||
-                  (source->distinct > FEW_LEVELS && 2 * source->distinct > seen.filled);
+    bool differ = source->levels.count == seen.filled ||
+                  (source->levels.count > FEW_LEVELS && 2 * source->levels.count > seen.filled);
     return differ ? COLUMN_TEXT : COLUMN_CATEGORY;
 }
 
@@ -121,6 +119,7 @@ fsp_status column_find_type(fsp_run *run, const column_table *table, table_colum
             source->type = row < table->rows ? COLUMN_NUMBERS : COLUMN_EMPTY;
         return FSP_OK;
     }
+    FSP_TRY(levels_find(run, source->words, table->rows, &source->levels));
     arena mark = run->scratch;
     census seen;
     FSP_TRY(take_census(run, table, source, &seen));

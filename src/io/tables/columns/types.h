@@ -3,7 +3,7 @@
 
 #include "io/tables/columns/columns.h"
 
-/* Sets its type, unless that is declared, and counts its distinct words. */
+/* Sets its type, unless that is declared, and finds the levels of its words. */
 FSP_MUST_USE fsp_status column_find_type(fsp_run *run, const column_table *table,
                                          table_column *source);
 

@@ -1,6 +1,5 @@
 #include "io/tables/csv/margin.h"
 
-#include "base/text.h"
 #include "io/tables/labels.h"
 
 bool csv_holds_text(const csv_layout *layout, size_t column)
@@ -48,13 +47,14 @@ fsp_status csv_list_lines(fsp_run *run, const csv_layout *layout, size_t column,
     TRY_SCRATCH(run, margin->lines, margin->count);
     TRY_SCRATCH(run, margin->names, margin->count);
     record_cursor cursor = layout->body;
+    cell_store store = {.owner = &run->scratch};
     for (size_t i = 0; records_next(&cursor, &source); i++) {
         cell name = cell_of("");
         margin->lines[i] = source;
         FSP_TRY(splitter_start(run, split, source));
         for (size_t j = 0; j <= margin->column; j++)
             FSP_TRY(splitter_take(run, split, &name));
-        TRY_TEXT(run, margin->names[i], "%.*s", (int)name.length, name.text);
+        FSP_TRY(cell_keep(run, &store, name, &margin->names[i]));
     }
     return FSP_OK;
 }

@@ -15,9 +15,7 @@ typedef struct chunk_reader {
     splitter *split;
     number_examples *examples;
     unsigned kinds; /* a bit for each kind that has an example */
-    arena *memory;
-    char *texts; /* free room for words */
-    size_t room;
+    cell_store store;
     cell known[KNOWN_WORDS]; /* recent words, which later rows share */
 } chunk_reader;
 
@@ -70,13 +68,7 @@ static fsp_status read_word(fsp_run *run, chunk_reader *reader, cell source, boo
     bool missing = cell_is_missing(source);
     if (missing && !names_row)
         return FSP_OK;
-    if (reader->room <= source.length) {
-        reader->room = source.length + CHUNK_BYTES / 64;
-        TRY_ZEROS(run, reader->memory, reader->texts, reader->room);
-    }
-    *word = memcpy(reader->texts, source.text, source.length);
-    reader->texts += source.length + 1;
-    reader->room -= source.length + 1;
+    FSP_TRY(cell_keep(run, &reader->store, source, word));
     if (!missing)
         *known = (cell){*word, source.length};
     return FSP_OK;
@@ -127,8 +119,9 @@ static fsp_status read_row(fsp_run *run, reading *job, chunk_reader *reader, pla
     splitter *split = reader->split;
     while (at.column < columns || split->next) {
         size_t streak = at.column < columns ? job->streaks[at.column] : 0;
-        size_t count = cells_read_numbers(&split->next, split->end, split->separator, reader->kinds,
-                                          values, streak);
+        size_t count = streak ? cells_read_numbers(&split->next, split->end, split->separator,
+                                                   reader->kinds, values, streak)
+                              : 0;
         if (count == 0)
             FSP_TRY(read_cell(run, job, reader, at, values));
         values += count ? count : streak > 0;
@@ -143,7 +136,7 @@ static fsp_status read_chunk(fsp_run *run, void *shared, size_t index, size_t en
     reading *job = shared;
     const column_table *table = job->table;
     size_t width = table->width;
-    chunk_reader reader = {.examples = &job->examples[index], .memory = &job->memories[index]};
+    chunk_reader reader = {.examples = &job->examples[index], .store.owner = &job->memories[index]};
     *reader.examples = (number_examples){0};
     double *buffer;
     FSP_TRY(splitter_create(run, job->layout->separator, &reader.split));
@@ -156,14 +149,11 @@ static fsp_status read_chunk(fsp_run *run, void *shared, size_t index, size_t en
         FSP_TRY(splitter_start(run, reader.split, source));
         FSP_TRY(
             read_row(run, job, &reader, (place){table->rows_before + row, source.line, 0}, values));
-        if (!table->bytes)
-            continue;
-        if (job->needs_reals || !fit_in_bytes(values, width)) {
+        if (table->bytes &&
+            (job->needs_reals || !narrow_to_bytes(values, width, table->bytes + row * width))) {
             job->needs_reals = true;
             break;
         }
-        for (size_t j = 0; j < width; j++)
-            table->bytes[row * width + j] = (uint8_t)values[j];
     }
     return run_poll(run);
 }
