@@ -34,8 +34,8 @@ fsp_status check_applicable(fsp_run *run, const fsp_load_options *options, input
     } rules[] = {
         {"exclude", options->exclude_count, IMAGES,
          "leaves out image files; --ignore leaves out a column"},
-        {"label-pattern", options->label_pattern, IMAGES,
-         "reads the names of image files; for a table, give --label"},
+        {"label-pattern", options->label_pattern, IMAGES & ~LIST,
+         "reads the names of image files; for a table or a list, give --label"},
         {"detect", options->detect == FSP_DETECT_ALWAYS, IMAGES, "looks for faces in photos"},
         {"shape", options->shape_width, TABLES,
          "takes a table's rows for images; --size resizes images"},

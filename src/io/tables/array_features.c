@@ -66,6 +66,10 @@ static fsp_status note_ignored(fsp_run *run, size_t feature, fsp_data *data)
 fsp_status features_choose(fsp_run *run, const table_request *request, const sample_sheet *own,
                            fsp_data *data)
 {
+    for (size_t i = 0; i < request->options->id_count && !request->options->reused; i++)
+        if (!sheet_find(request->sheet, request->options->ids[i]))
+            return run_fail(run, FSP_ERROR_DATA, "--id %s names no column of the sample sheet",
+                            request->options->ids[i]);
     if (!request->options->ignore_count && !request->options->keep_count)
         return FSP_OK;
     bool *ignored, *wanted;

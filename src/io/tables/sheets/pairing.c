@@ -80,14 +80,28 @@ static fsp_status match_sets(fsp_run *run, const name_set *wanted, const name_se
     return FSP_OK;
 }
 
+/* Of the last name, since the first may be a heading. R puts an X before a number. */
+static cell_kind kind_of(const name_set *set)
+{
+    const char *name = set->places.count ? set->names[set->places.count - 1] : "";
+    return cell_read(cell_of(name + (*name == 'X')), &(double){0});
+}
+
+/* A search is slow, and most columns of a large sheet are categories or measurements. */
+static bool is_worth_search(const sample_sheet *sheet, const name_set *listed,
+                            const name_set *samples)
+{
+    cell_kind kind = kind_of(listed);
+    return 2 * listed->places.count > min_size(sheet->rows, samples->places.count) &&
+           (!is_number(kind) || kind == kind_of(samples));
+}
+
 static fsp_status match_column(fsp_run *run, const sample_sheet *sheet, const sheet_column *column,
                                const name_set *samples, match *result)
 {
     *result = (match){.column = column};
     FSP_TRY(gather(run, column->words, sheet->rows, &result->listed));
-    /* Only a column of names is worth the search. */
-    bool varied = 2 * result->listed.places.count > min_size(sheet->rows, samples->places.count);
-    if (!varied && column != sheet->columns)
+    if (column != sheet->columns && !is_worth_search(sheet, &result->listed, samples))
         return FSP_OK;
     FSP_TRY(match_sets(run, samples, &result->listed, result));
     if (result->count == min_size(samples->places.count, result->listed.places.count))
