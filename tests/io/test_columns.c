@@ -56,6 +56,10 @@ TEST(a_table_may_have_no_numbers)
 {
     const char *rows = "e,x,s\np,b,s\ne,x,y\np,b,y\ne,b,s\n";
     assert_int_equal(loaded(file_of(rows), LABEL("1"), NULL)->rows, 5);
+    const char *mostly_numbers = "more,s,e\n2,b,p\n4,s,e\nmore,b,p\n2,s,e\n";
+    fsp_load_options options = KEEP("1");
+    options.label = "3";
+    assert_int_equal(loaded(file_of(mostly_numbers), options, NULL)->rows, 5);
     const fsp_data *data =
         loaded(file_of(test_format("Fungi\nclass,cap,skin\n%s", rows)), DEFAULTS, NULL);
     assert_int_equal(data->rows, 5);

@@ -75,7 +75,9 @@ static fsp_status parse_cell(fsp_run *run, const column_table *table, const feat
                               "%s: the cell does not hold %zu numbers, as the first does",
                               cell_title(table, next->source, row).characters, next->count);
     *values = NAN;
-    cell_kind kind = word ? cell_read(cell_of(word), values) : CELL_WHOLE;
+    if (!word)
+        return FSP_OK;
+    cell_kind kind = cell_read(cell_of(word), values);
     if (is_number(kind) && !isinf(*values) && kind != table->doubtful)
         return FSP_OK;
     return run_fail(run, FSP_ERROR_DATA, "%s: '%s' is not a %snumber; write a plain number",

@@ -48,8 +48,9 @@ static claim claim_of(const column_table *table, const table_column *source,
         return holds_known_class(table, source, schema) ? BY_CONTENT : NO_CLAIM;
     if (source->type == COLUMN_CATEGORY)
         return source->levels.count > 1 ? BY_CONTENT : WEAK_CLAIM;
-    return source->type == COLUMN_MIXED && 2 * source->levels.count <= table->rows ? WEAK_CLAIM
-                                                                                   : NO_CLAIM;
+    if (source->type != COLUMN_MIXED || 2 * source->levels.count > table->rows)
+        return NO_CLAIM;
+    return source->levels.count == 2 ? BY_CONTENT : WEAK_CLAIM; /* such as <=50K and >50K */
 }
 
 /* Labels are often numbers at either end of a table, and a column of words is then a feature. */

@@ -51,7 +51,7 @@ static fsp_status recodes(fsp_run *run, const column_table *table, const table_c
                           const levels *labels, bool *result)
 {
     *result = false;
-    if (labels->count < 2 || ROWS_PER_CLASS * labels->count > table->rows ||
+    if (!labels->codes || labels->count < 2 || ROWS_PER_CLASS * labels->count > table->rows ||
         are_equal(table, source, labels->first_rows[0], labels->first_rows[1]))
         return FSP_OK;
     for (size_t i = 0; i < table->rows; i++)

@@ -88,19 +88,15 @@ static fsp_status write_part(fsp_run *run, const column_table *table, const fsp_
                                : FSP_OK;
 }
 
-fsp_status summary_add(fsp_run *run, const char *role, const char *reason, fsp_data *data)
-{
-    return notes_add(run, (data_note){NULL, role, reason}, reason, data);
-}
-
 fsp_status columns_summarise(fsp_run *run, const column_table *table, const char *start,
                              size_t missing, fsp_data *data)
 {
     FSP_TRY(write_notes(run, table, data));
     text_builder text = text_in(&data->memory);
     data->summary = start ? start : "";
+    const char *turned = "samples from the columns";
     if (table->turned)
-        FSP_TRY(summary_add(run, "samples", "samples from the columns", data));
+        FSP_TRY(notes_add(run, (data_note){NULL, "samples", turned}, turned, data));
     FSP_TRY(text_append(run, &text, "%s", data->summary));
     for (size_t part = 0; part < COUNT_OF(parts); part++)
         FSP_TRY(write_part(run, table, data, part, &text));
@@ -114,5 +110,5 @@ fsp_status columns_summarise(fsp_run *run, const column_table *table, const char
     TRY_POINTER(dropped,
                 text_format(run, &data->memory, "left out %zu row%s without a label",
                             table->rows_unlabelled, table->rows_unlabelled == 1 ? "" : "s"));
-    return summary_add(run, "rows", dropped, data);
+    return notes_add(run, (data_note){NULL, "rows", dropped}, dropped, data);
 }

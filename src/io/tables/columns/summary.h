@@ -6,6 +6,3 @@
 /* `start` opens the summary, and may be NULL. */
 FSP_MUST_USE fsp_status columns_summarise(fsp_run *run, const column_table *table,
                                           const char *start, size_t missing, fsp_data *data);
-/* Adds a note on the whole table, and its reason to the summary. */
-FSP_MUST_USE fsp_status summary_add(fsp_run *run, const char *role, const char *reason,
-                                    fsp_data *data);

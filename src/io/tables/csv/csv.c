@@ -4,12 +4,12 @@
 #include "io/tables/columns/given_roles.h"
 #include "io/tables/columns/roles.h"
 #include "io/tables/columns/samples.h"
-#include "io/tables/columns/summary.h"
 #include "io/tables/csv/margin.h"
 #include "io/tables/csv/orientation.h"
 #include "io/tables/csv/rows.h"
 #include "io/tables/csv/turn.h"
 #include "io/tables/labels.h"
+#include "io/tables/notes.h"
 
 enum { REPEATS_EXPECTED = 3 };
 
@@ -94,6 +94,11 @@ static fsp_status check_last_row(fsp_run *run, const csv_reading *job, const fsp
     return FSP_OK;
 }
 
+static fsp_status note(fsp_run *run, const char *role, const char *reason, fsp_data *data)
+{
+    return notes_add(run, (data_note){NULL, role, reason}, reason, data);
+}
+
 static fsp_status note_count(fsp_run *run, const char *role, const char *before, size_t count,
                              const char *noun, const char *after, fsp_data *data)
 {
@@ -102,7 +107,7 @@ static fsp_status note_count(fsp_run *run, const char *role, const char *before,
     const char *reason;
     TRY_POINTER(reason, text_format(run, &data->memory, "%s %zu %s%s %s", before, count, noun,
                                     count == 1 ? "" : "s", after));
-    return summary_add(run, role, reason, data);
+    return note(run, role, reason, data);
 }
 
 static fsp_status note_format(fsp_run *run, const csv_reading *job, fsp_data *data)
@@ -110,14 +115,14 @@ static fsp_status note_format(fsp_run *run, const csv_reading *job, fsp_data *da
     const declared_layout *declared = &job->request.declared;
     const table_column *label = column_with_role(&job->table, ROLE_LABEL);
     if (declared->label_reason && data->labels && label && label->reason == BY_FORMAT)
-        FSP_TRY(summary_add(run, "label", declared->label_reason, data));
+        FSP_TRY(note(run, "label", declared->label_reason, data));
     if (!declared->worksheet)
         return FSP_OK;
     const char *reason;
     TRY_POINTER(reason, text_format(run, &data->memory,
                                     "read worksheet '%s', as no other visible one has values",
                                     declared->worksheet));
-    return summary_add(run, "worksheet", reason, data);
+    return note(run, "worksheet", reason, data);
 }
 
 static fsp_status note_layout(fsp_run *run, const csv_reading *job, fsp_data *data)
@@ -126,7 +131,7 @@ static fsp_status note_layout(fsp_run *run, const csv_reading *job, fsp_data *da
     FSP_TRY(note_count(run, "ignored", "not used:", job->not_samples, "column", "without a sample",
                        data));
     if (job->headless)
-        FSP_TRY(summary_add(run, "header", "no header", data));
+        FSP_TRY(note(run, "header", "no header", data));
     return note_count(run, "title", "skipped", job->layout.title_lines, "line", "above the table",
                       data);
 }

@@ -247,16 +247,19 @@ static const csv_line *best_line_above(const head *top, const csv_line **numbers
     return best;
 }
 
-/* Without numbers, a header shows only in that its words are not among those below. */
-static void find_start_of_words(const head *top, const table_request *request,
-                                const csv_line **start, bool *is_header)
+static bool has_words_of_row(const head *top, const csv_line *line, const table_request *request)
 {
-    *start = top->lines;
-    while (*start + 1 < top->lines + top->count &&
-           !(spans_table(top, *start) && misfit(top, *start) <= 1))
-        ++*start;
-    word_evidence seen = weigh_words(top, (size_t)(*start - top->lines), request);
-    *is_header = seen.words && (seen.usual || 2 * seen.recurring < seen.words);
+    word_evidence seen = weigh_words(top, (size_t)(line - top->lines), request);
+    return !seen.usual && 2 * seen.recurring > seen.words;
+}
+
+static const csv_line *first_full_line(const head *top)
+{
+    const csv_line *line = top->lines;
+    while (line + 1 < top->lines + top->count &&
+           !(spans_table(top, line) && misfit(top, line) <= 1))
+        line++;
+    return line;
 }
 
 /* The table's first line, after any titles, and whether that is its header. */
@@ -264,7 +267,8 @@ static fsp_status find_start(fsp_run *run, const head *top, const table_request 
                              const csv_line **start, bool *is_header)
 {
     if (!top->typical.numbers) {
-        find_start_of_words(top, request, start, is_header);
+        *start = first_full_line(top);
+        *is_header = !has_words_of_row(top, *start, request);
         return FSP_OK;
     }
     const csv_line *numbers, *above = best_line_above(top, &numbers);
@@ -276,7 +280,8 @@ static fsp_status find_start(fsp_run *run, const head *top, const table_request 
             FSP_TRY(judge_numbers(run, top, (size_t)(numbers - top->lines), request, &numeric));
     }
     *start = numeric || !above ? numbers : above;
-    *is_header = numeric || (above && !is_faulty_row(top, above));
+    *is_header =
+        numeric || (above && !is_faulty_row(top, above) && !has_words_of_row(top, above, request));
     return FSP_OK;
 }
 
