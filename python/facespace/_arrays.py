@@ -150,13 +150,13 @@ def with_levels(values: Array, categories: Iterable[dict[str, Any]]) -> Array:
     return cells
 
 
-def from_columns(
+def _from_columns(
     X: Any,
     threads: int,
     missing: bool,
-    model: _native.Model | None = None,
-    categories: Container[str | int] = (),
-    feature_names: tuple[str, ...] | None = None,
+    model: _native.Model | None,
+    categories: Container[str | int],
+    feature_names: tuple[str, ...] | None,
 ) -> _native.Data:
     """Every column is a feature. `categories` are as columns_of takes them."""
     columns = columns_of(X, categories)
@@ -183,16 +183,18 @@ def new_data(
     weights: ArrayLike | None = None,
     groups: ArrayLike | None = None,
     categories: Container[str | int] = (),
+    model: _native.Model | None = None,
 ) -> _native.Data:
+    """`categories` are those of the `model` that it is input to, or of the data that it tests."""
     per_row = (
         codes,
         _texts(classes),
         None if weights is None else np.require(_column(weights, "weights"), _REALS, ("C", "A")),
         None if groups is None else encode(groups, "groups")[1],
     )
-    names = _texts(column_names(X) if feature_names is None else feature_names)
-    if not shape and is_mixed(X):
-        data = from_columns(X, threads, missing, None, categories, names)
+    names = column_names(X) if feature_names is None else _texts(feature_names)
+    if not shape and (categories or is_mixed(X)):
+        data = _from_columns(X, threads, missing, model, categories, names)
         return _native.data_label(threads, data, per_row)
     sparse = is_sparse(X)
     values = X if sparse else numbers(X)

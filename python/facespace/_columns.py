@@ -45,7 +45,13 @@ def is_mixed(X: Any) -> bool:
     """Whether X is a frame with more than numbers and truth values, or an array with text too."""
     if isinstance(X, np.ndarray):
         return X.dtype.kind == "O" and X.ndim == 2 and any(isinstance(x, str) for x in X.flat)
-    return is_frame(X) and not all(_NUMBER_TYPE.match(str(kind)) for kind in set(X.dtypes))
+    if not is_frame(X):
+        return False
+    kinds = set(X.dtypes.tolist() if is_pandas(X) else X.dtypes)
+    return not all(
+        kind.kind in "biuf" if isinstance(kind, np.dtype) else _NUMBER_TYPE.match(str(kind))
+        for kind in kinds
+    )
 
 
 def is_absent(value: Any) -> bool:
@@ -54,14 +60,14 @@ def is_absent(value: Any) -> bool:
     return value is None or not (isinstance(same, bool | np.bool_) and same)
 
 
-def column_names(X: Any) -> list[str] | None:
+def column_names(X: Any) -> tuple[str, ...] | None:
     """None for an array, and for the numbers that pandas gives to columns without names."""
     if not is_frame(X):
         return None
     if not is_pandas(X):
-        return list(X.columns)
+        return tuple(X.columns)
     unnamed = X.columns.equals(sys.modules["pandas"].RangeIndex(len(X.columns)))
-    return None if unnamed else list(map(str, X.columns.tolist()))
+    return None if unnamed else tuple(map(str, X.columns.tolist()))
 
 
 def row_names(frame: Any) -> tuple[str, ...] | None:
@@ -106,6 +112,8 @@ def columns_of(X: Any, categories: Container[str | int] | None) -> tuple[Column,
         categories: The names and places of columns whose text stays text. In the others, text
             that is all numerals becomes numbers. None keeps all text.
     """
+    if hasattr(X, "tocsr"):
+        raise ValueError("sparse values cannot hold categories; pass a frame")
     if is_frame(X):
         series = [one for _, one in X.items()] if is_pandas(X) else X.get_columns()
     elif (matrix := np.asarray(X, None if isinstance(X, np.ndarray) else object)).ndim == 2:

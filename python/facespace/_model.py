@@ -13,8 +13,8 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import _native
-from ._arrays import Array, from_columns, matrix_of, new_data
-from ._columns import is_frame, is_mixed, like
+from ._arrays import Array, matrix_of, new_data
+from ._columns import is_frame, like
 from ._data import Dataset, category_keys
 from ._options import Path
 
@@ -95,11 +95,9 @@ class Model:
     def _input(self, X: ArrayLike | Dataset) -> _native.Data:
         if isinstance(X, Dataset):
             return X._handle
-        if self._categories or is_mixed(X):
-            return from_columns(
-                X, self.threads, self._takes_missing, self._handle, self._categories
-            )
-        return new_data(X, self.threads, self._takes_missing)
+        return new_data(
+            X, self.threads, self._takes_missing, categories=self._categories, model=self._handle
+        )
 
     def _judge(
         self, data: _native.Data, false_accept: float | None, claim: str | None = None

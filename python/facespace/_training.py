@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike
 
 from . import _native
 from ._arrays import Array, classes_of, new_data
-from ._columns import check_one_order, is_mixed
+from ._columns import check_one_order
 from ._data import Dataset, category_keys, description
 from ._model import Model, checked_share, parse
 from ._options import Shape
@@ -62,7 +62,7 @@ def _training_data(
 
 
 def _categories(X: ArrayLike | Dataset, data: _native.Data) -> frozenset[str | int]:
-    may_have = isinstance(X, Dataset) or is_mixed(X)
+    may_have = not isinstance(X, np.ndarray) or X.dtype.kind == "O"
     return category_keys(description(data)["categories"] if may_have else ())
 
 
