@@ -166,6 +166,7 @@ typedef struct fsp_column {
     const double *numbers; /* NaN if missing */
     const int32_t *codes;  /* places among the levels; negative if missing */
     fsp_levels levels;
+    bool category; /* the codes are one for certain; else their text is judged as a file's is */
 } fsp_column;
 
 typedef struct fsp_frame {

@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import _native
-from ._columns import column_names, columns_of, is_absent, is_mixed, is_pandas
+from ._columns import Level, column_names, columns_of, is_absent, is_mixed, is_pandas
 from ._options import Shape, load_options
 
 Array: TypeAlias = NDArray[Any]
@@ -146,7 +146,9 @@ def with_levels(values: Array, categories: Iterable[dict[str, Any]]) -> Array:
     cells = values.astype(object)
     for category in categories:
         codes = np.nan_to_num(values[:, category["index"]].astype(float), nan=-1).astype(int)
-        cells[:, category["index"]] = np.array([*category["levels"], None], object)[codes]
+        cells[:, category["index"]] = np.array([*map(Level, category["levels"]), None], object)[
+            codes
+        ]
     return cells
 
 

@@ -25,6 +25,11 @@ class Column(NamedTuple):
     numbers: NDArray[np.float64] | None = None
     codes: NDArray[np.int32] | None = None
     levels: tuple[str, ...] | None = None
+    category: bool = False
+
+
+class Level(str):
+    """Text that remembers, in an array of objects, that it is a category's: even "1" or "<5"."""
 
 
 def _is_a(thing: object, library: str, kind: str) -> bool:
@@ -105,12 +110,14 @@ def like(frame: Any, values: NDArray[Any], names: Iterable[object] | None = None
     return polars.DataFrame(rows, schema, orient="row", infer_schema_length=None)
 
 
-def columns_of(X: Any, categories: Container[str | int] | None) -> tuple[Column, ...]:
+def columns_of(
+    X: Any, categories: Container[str | int] = (), *, as_file: bool = False
+) -> tuple[Column, ...]:
     """The columns of a frame or a matrix.
 
     Args:
-        categories: The names and places of columns whose text stays text. In the others, text
-            that is all numerals becomes numbers. None keeps all text.
+        categories: The names and places of columns that are known to be categories.
+        as_file: Truth values and dates are text, as in a file, and not numbers.
     """
     if hasattr(X, "tocsr"):
         raise ValueError("sparse values cannot hold categories; pass a frame")
@@ -127,17 +134,18 @@ def columns_of(X: Any, categories: Container[str | int] | None) -> tuple[Column,
     columns = []
     for place, one in enumerate(series):
         name = names[place] if names else None
-        stays_text = categories is None or (place if name is None else name) in categories
-        columns.append(_column(name, one, stays_text))
+        known = (place if name is None else name) in categories
+        columns.append(
+            _column(name, one, known or bool(_CATEGORY_TYPE.match(str(one.dtype))), as_file)
+        )
     return tuple(columns)
 
 
-def _column(name: str | None, series: Any, stays_text: bool) -> Column:
+def _column(name: str | None, series: Any, category: bool, as_file: bool) -> Column:
     values = np.asarray(series)
-    declared = bool(_CATEGORY_TYPE.match(str(series.dtype)))
-    if values.ndim == 1 and not declared and values.dtype.kind in "biufmM":
+    if values.ndim == 1 and not category and values.dtype.kind in ("iufm" if as_file else "iufmbM"):
         return Column(name, _numbers(values))
-    cells = (series if isinstance(series, np.ndarray) else np.asarray(series, object)).tolist()
+    cells = (values.astype("datetime64[us]") if values.dtype.kind == "M" else values).tolist()
     try:
         present = [cell for cell in dict.fromkeys(cells) if not is_absent(cell)]
     except TypeError:
@@ -146,13 +154,15 @@ def _column(name: str | None, series: Any, stays_text: bool) -> Column:
         raise ValueError(f"column {name!r} must hold one real number, date or text in each row")
     places = {cell: place for place, cell in enumerate(present)}
     codes = np.fromiter((places.get(cell, -1) for cell in cells), np.int32, len(cells))
-    numbers = None if declared else _as_numbers(present, stays_text)
+    category = category or any(isinstance(cell, Level) for cell in present)
+    numbers = None if category else _as_numbers(present, as_file)
     if numbers is not None:
         return Column(name, np.append(numbers, np.nan)[codes])
-    levels, merged = np.unique(
-        np.array([_text(cell) for cell in present], object), return_inverse=True
+    texts = np.array([_text(cell) for cell in present], object)
+    levels, merged = np.unique(texts, return_inverse=True)
+    return Column(
+        name, None, np.append(merged, -1).astype(np.int32)[codes], tuple(levels), category
     )
-    return Column(name, None, np.append(merged, -1).astype(np.int32)[codes], tuple(levels))
 
 
 def _numbers(values: NDArray[Any]) -> NDArray[np.float64]:
@@ -164,19 +174,15 @@ def _numbers(values: NDArray[Any]) -> NDArray[np.float64]:
     return np.require(values, np.float64, ("C", "A"))
 
 
-def _as_numbers(cells: list[Any], stays_text: bool) -> NDArray[np.float64] | None:
+def _as_numbers(cells: list[Any], as_file: bool) -> NDArray[np.float64] | None:
     """None unless every cell is a number or every cell a date."""
-    if cells and all(isinstance(cell, datetime.date) for cell in cells):
+    if as_file and any(isinstance(cell, bool | np.bool_ | datetime.date) for cell in cells):
+        return None
+    if all(isinstance(cell, Real | Decimal | np.bool_) for cell in cells):
+        return np.array(cells, np.float64)
+    if all(isinstance(cell, datetime.date) for cell in cells):
         return _numbers(np.array([_in_utc(cell) for cell in cells], "datetime64[us]"))
-    if not all(
-        isinstance(cell, Real | Decimal | np.bool_) or (isinstance(cell, str) and not stays_text)
-        for cell in cells
-    ):
-        return None
-    try:
-        return np.array([float(cell) for cell in cells])
-    except ValueError:
-        return None
+    return None
 
 
 def _in_utc(date: datetime.date) -> datetime.date:
@@ -186,5 +192,7 @@ def _in_utc(date: datetime.date) -> datetime.date:
 
 
 def _text(cell: object) -> str:
-    """A column of whole numbers turns into floats when one is missing; its levels must not."""
+    """As a file would have it, though a gap made whole numbers floats, and dates gained a time."""
+    if isinstance(cell, datetime.datetime):
+        return str(cell).removesuffix(" 00:00:00")
     return str(int(cell) if isinstance(cell, float) and cell.is_integer() else cell)

@@ -177,7 +177,7 @@ def load(
     model = None if like is None or isinstance(like, Dataset) else like._handle
     if is_frame(path):
         frame: Any = path
-        columns = columns_of(frame, None)
+        columns = columns_of(frame, as_file=True)
         return Dataset(
             _native.data_from_columns(
                 threads, model, len(frame), columns, row_names(frame), False, options

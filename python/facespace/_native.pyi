@@ -17,8 +17,8 @@ _LoadOptions: TypeAlias = tuple[object, ...]  # the members of fsp_load_options,
 _PerRow: TypeAlias = tuple[
     NDArray[int32] | None, _Names, NDArray[float64] | None, NDArray[int32] | None
 ]
-# The name, numbers, codes and levels of an fsp_column.
-_Column: TypeAlias = tuple[str | None, NDArray[float64] | None, NDArray[int32] | None, _Names]
+# The members of an fsp_column.
+_Column: TypeAlias = tuple[str | None, NDArray[float64] | None, NDArray[int32] | None, _Names, bool]
 # The path or name, label, bytes, format and shape of an fsp_photo.
 _Photo: TypeAlias = tuple[bytes, str | None, bytes | NDArray[uint8] | None, int, _Pair]
 # The values, their format, the row starts and columns of sparse ones, and (rows, features).

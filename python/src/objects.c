@@ -211,9 +211,12 @@ bool borrow_texts(PyObject *kept, PyObject *object, const char *const **texts, s
 static bool borrow_column(PyObject *kept, PyObject *tuple, size_t rows, fsp_column *column)
 {
     PyObject *numbers, *codes, *levels;
+    int category;
     *column = (fsp_column){0};
-    return PyArg_Parse(tuple, "(zOOO)", &column->name, &numbers, &codes, &levels) &&
-           borrow_values(kept, numbers, "d", rows, "numbers", (const void **)&column->numbers) &&
+    if (!PyArg_Parse(tuple, "(zOOOp)", &column->name, &numbers, &codes, &levels, &category))
+        return false;
+    column->category = category;
+    return borrow_values(kept, numbers, "d", rows, "numbers", (const void **)&column->numbers) &&
            borrow_values(kept, codes, "i", rows, "codes", (const void **)&column->codes) &&
            borrow_texts(kept, levels, &column->levels.names, &column->levels.count);
 }

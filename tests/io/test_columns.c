@@ -239,10 +239,10 @@ TEST(a_probes_column_has_the_models_type)
 
 TEST(a_frame_meets_the_same_rules)
 {
-    const fsp_column columns[] = {
-        {"id", .numbers = (double[]){7, 8, 9, 10}},
-        {"size", .codes = (int32_t[]){0, 1, -1, 0}, .levels = {2, (const char *[]){"20", "10"}}},
-        {"label", .numbers = (double[]){1, 0, 1, 0}}};
+    const fsp_column columns[] = {{"id", .numbers = (double[]){7, 8, 9, 10}},
+                                  {"size", .codes = (int32_t[]){0, 1, -1, 0},
+                                   .levels = {2, (const char *[]){"20", "10"}}, .category = true},
+                                  {"label", .numbers = (double[]){1, 0, 1, 0}}};
     fsp_frame frame = {4, 3, .columns = columns};
     fsp_data *data;
     assert_ok(fsp_data_from_columns(test_context(), NULL, &frame, NULL, &data));

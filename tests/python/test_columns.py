@@ -90,10 +90,50 @@ TYPED = {
 @pytest.mark.parametrize("library", TYPED)
 def test_every_type_of_column(library):
     frame = TYPED[library]
-    data = facespace.load(frame, label="label", keep=list(frame.columns)[:-1])
-    assert data.X[[0, 2]].tolist() == [[1, 1, 2, 2, 2, "x", "7"], [3, 0, 0.5, 0.5, 0.5, "y", "9"]]
+    X = frame[list(frame.columns)[:-1]]
+    filled = facespace.fit("impute", X).transform(X)
+    assert np.asarray(filled)[:, :5].tolist() == [
+        [1, 1, 2, 2, 2],
+        [2, 0.5, 1.25, 1.25, 1.25],
+        [3, 0, 0.5, 0.5, 0.5],
+    ]
+    assert sorted(filled.columns[5:]) == [
+        "grade=",
+        "grade=7",
+        "grade=9",
+        "word=",
+        "word=x",
+        "word=y",
+    ]
+    data = facespace.load(frame, label="label", keep=["count", "flag", "wait", "word", "grade"])
+    assert data.X[[0, 2]].tolist() == [[1, "True", 2, "x", "7"], [3, "False", 0.5, "y", "9"]]
     assert pd.isna(data.X[1]).all()
-    assert data.describe()["missing"] == 7
+
+
+def test_text_is_judged_as_in_a_file(frame_of):
+    def read(texts):
+        return facespace.evaluate(None, frame_of({"a": texts * 20}), STATES)["data"]
+
+    assert [read(["1.5", "NA", "2"])[key] for key in ("missing", "categories")] == [20, []]
+    with pytest.raises(ValueError, match="make the column categorical"):
+        read(["1.5", "<1", "2"])
+
+
+def test_a_model_of_a_file_takes_its_frame(tmp_path):
+    days = ["2020-01-01", "2020-01-02"] * (ROWS // 2)
+    cells = {"flag": [colour == "blue" for colour in COLOURS], "day": days, "state": STATES}
+    pd.DataFrame(cells).to_csv(path := tmp_path / "table.csv", index=False)
+    data = facespace.load(path, label="state", keep=["flag", "day"])
+    model = facespace.fit("logistic", data)
+    for frame in pd.read_csv(path, parse_dates=["day"]), pl.read_csv(path, try_parse_dates=True):
+        assert_allclose(model.scores(frame), model.scores(data))
+
+
+def test_levels_that_look_like_numbers_stay_levels():
+    cells = {"grade": ["1", "2", "3"] * 20, "size": ["<5", "5", "7", "6"] * 15, "state": STATES}
+    data = facespace.load(pd.DataFrame(cells, dtype="category"), label="state")
+    found = facespace.fit("logistic", data.X, data.y).describe()["categories"]
+    assert [len(one["levels"]) for one in found] == [3, 4]
 
 
 def test_cells_that_are_no_values_are_refused(frame_of):

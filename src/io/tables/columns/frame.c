@@ -17,16 +17,6 @@ static const fsp_column *source_of(const fsp_frame *frame, size_t index)
     return index < frame->column_count ? &frame->columns[index] : frame->labels;
 }
 
-/* Codes whose levels look like numbers were made a category on purpose. */
-static bool has_numbers_as_levels(const fsp_column *source)
-{
-    double value;
-    for (size_t k = 0; k < source->levels.count; k++)
-        if (!is_number(cell_read(cell_of(source->levels.names[k]), &value)))
-            return false;
-    return source->levels.count > 0;
-}
-
 static fsp_status check_column(fsp_run *run, const fsp_column *source, size_t rows, size_t number)
 {
     bool sound = !source->numbers != !source->codes;
@@ -55,10 +45,19 @@ static fsp_status create_columns(fsp_run *run, copying *job)
         table_column *target = &job->table.columns[j];
         FSP_TRY(check_column(run, source, frame->rows, j + 1));
         target->name = source->name ? source->name : "";
-        target->declared = source->codes && has_numbers_as_levels(source);
+        target->declared = source->codes && source->category;
         target->type = target->declared ? COLUMN_CATEGORY : COLUMN_UNKNOWN;
     }
     return FSP_OK;
+}
+
+/* NULL if it is missing, or says so as a cell of a file would. */
+static const char *word_at(const fsp_column *source, size_t row)
+{
+    if (source->codes[row] < 0)
+        return NULL;
+    const char *word = source->levels.names[source->codes[row]];
+    return cell_is_missing(cell_of(word)) ? NULL : word;
 }
 
 static fsp_status copy_rows(fsp_run *run, void *shared, size_t begin, size_t end)
@@ -72,8 +71,7 @@ static fsp_status copy_rows(fsp_run *run, void *shared, size_t begin, size_t end
             if (source->numbers)
                 table->reals[i * table->width + target->place] = source->numbers[i];
             else
-                target->words[i] =
-                    source->codes[i] < 0 ? NULL : source->levels.names[source->codes[i]];
+                target->words[i] = word_at(source, i);
     }
     return run_poll(run);
 }

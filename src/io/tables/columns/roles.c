@@ -192,6 +192,12 @@ static fsp_status check_feature(fsp_run *run, settling *job, table_column *sourc
                      "--ignore %s or --group %s",
                      column_title(table, source).characters, source->levels.count, LIMIT_LEVELS,
                      argument.characters, argument.characters);
+    if (table->all_features)
+        return doubt(
+            run, &job->open,
+            "%s: '%s' is not a number; write a plain number, or make the column categorical",
+            cell_title(table, source, source->stray_row).characters,
+            cell_excerpt(cell_of(source->words[source->stray_row])).characters);
     return doubt(run, &job->open,
                  "%s: '%s' is not a number; write a plain number or NA, or give --ignore %s%s%s%s",
                  cell_title(table, source, source->stray_row).characters,
