@@ -143,8 +143,11 @@ static void check_data(const fsp_data *data)
 static void read_from_heap(fsp_run *run, byte_span file, const char *path, table_reader read,
                            const char *samples)
 {
-    table_request request = {
-        .path = path, .content = (const char *)file.bytes, .size = file.size, .samples = samples};
+    table_request request = {.options = &(fsp_load_options){0},
+                             .path = path,
+                             .content = (const char *)file.bytes,
+                             .size = file.size,
+                             .samples = samples};
     data_schema any_columns = {0};
     if (read == market_read) /* it has no labels to train on */
         request.schema = &any_columns;
