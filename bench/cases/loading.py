@@ -86,7 +86,9 @@ def image_folder(count: int) -> Array:
 
 def facespace_load(key: str = "path", size: tuple[int, int] = (0, 0)) -> PythonCall:
     def prepare(data: Arrays) -> Task:
-        return Task(lambda: Loaded(str(data[key]), size, NOT_FACES[1::2]), Loaded.arrays)
+        path = str(data[key])
+        excluded = NOT_FACES[1::2] if Path(path).is_dir() else []
+        return Task(lambda: Loaded(path, size, excluded), Loaded.arrays)
 
     return PythonCall("facespace" if key == "path" else f"facespace on a {key}", prepare)
 
