@@ -210,6 +210,23 @@ TEST(damage_is_refused)
     assert_refused(BOOK(WORKSHEET("<row r='1048577'>" NUMBER(1) "</row>")), DEFAULTS, "a row");
 }
 
+static const char *archive_of(const char *first, const char *second)
+{
+    const char *path = temporary_path("archive");
+    zip_t *zip = zip_open(path, ZIP_CREATE | ZIP_TRUNCATE, NULL);
+    add(zip, first, "text");
+    add(zip, second, "text");
+    assert_int_equal(zip_close(zip), 0);
+    return path;
+}
+
+TEST(other_archives_are_named)
+{
+    assert_refused(archive_of("mimetype", "content.xml"), DEFAULTS, "(.ods)");
+    assert_refused(archive_of("_rels/.rels", "xl/workbook.bin"), DEFAULTS, "(.xlsb)");
+    assert_refused(archive_of("train.csv", "test.csv"), DEFAULTS, "unpack it: unzip '/");
+}
+
 /* Allows this much more than the process has, which under a sanitizer is vast. */
 static struct rlimit cap_memory(size_t more)
 {
@@ -264,4 +281,5 @@ RUN_TESTS(TEST_CASE(strings_are_inline_or_shared_and_may_be_rich),
           TEST_CASE(dates_and_truth_values_are_written_out),
           TEST_CASE(the_worksheet_is_named_unless_only_one_has_values),
           TEST_CASE(cells_may_lie_across_the_pieces_that_are_unpacked),
-          TEST_CASE(damage_is_refused), TEST_CASE(a_small_workbook_cannot_stand_for_a_huge_one))
+          TEST_CASE(damage_is_refused), TEST_CASE(other_archives_are_named),
+          TEST_CASE(a_small_workbook_cannot_stand_for_a_huge_one))
