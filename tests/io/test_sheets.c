@@ -37,6 +37,7 @@ TEST(a_sheet_gives_labels_groups_and_weights_and_may_list_more)
         assert_contains(data->summary, "groups from 'who' of");
     }
     labelled(GENES, SHEET("a,x\nb,x\nc,x\nd,x\ne,x\ns1,x\ns2,z\ns3,x\ns4,z\n"), "xzxz");
+    labelled("id,A\ns2,1.5\n", SHEET("s2,z\n"), "z");
     labelled(ROWS, SHEET(VISITS, .label = "1"), "xzxz");
     assert_refused(TABLE(ROWS), SHEET(VISITS), "such as 'stim', 'who'");
     assert_refused(TABLE(ROWS), SHEET(VISITS, .label = "stin"), "no column 'stin'");

@@ -211,7 +211,7 @@ fsp_status mat_take_texts(fsp_run *run, const matvar_t *variable, const char **t
     for (size_t i = 0; i < mat_label_count(variable); i++) {
         const matvar_t *cell = Mat_VarGetCell((matvar_t *)variable, (int)i);
         texts[i] = NULL;
-        if (cell && cell->rank == 2 && cell->dims && !(cell->dims[0] && cell->dims[1]))
+        if (!cell || !cell->dims || (cell->rank == 2 && !(cell->dims[0] && cell->dims[1])))
             continue;
         if (mat_label_count(cell) != 1)
             return run_fail(run, FSP_ERROR_DATA, "cell %zu of '%s' must hold one string or number",

@@ -100,7 +100,7 @@ static fsp_status find_labels(fsp_run *run, const table_request *request, const 
     const char *const *names, *const *words;
     FSP_TRY(samples_name(run, table, &names));
     FSP_TRY(sheet_peek_labels(run, request, names, table->rows, &words));
-    return levels_find(run, words, table->rows, labels);
+    return words ? levels_find(run, words, table->rows, labels) : FSP_OK;
 }
 
 fsp_status leaks_find(fsp_run *run, const table_request *request, const column_table *table,

@@ -30,7 +30,9 @@ static fsp_status read_words(fsp_run *run, const table_request *source, csv_layo
         return run_fail(run, FSP_ERROR_DATA, "the file holds no labels");
     if (source->declared.header || !has_one_column(layout->body)) {
         table_request headed = *source;
-        headed.options = &(fsp_load_options){.header = "yes"};
+        record_cursor rest = layout->body;
+        records_take(&rest, 1);
+        headed.options = &(fsp_load_options){.header = records_remain(rest) ? "yes" : "no"};
         FSP_TRY(csv_find_layout(run, &headed, layout));
     }
     FSP_TRY(columns_create(run, layout->names, layout->columns, table));
@@ -67,9 +69,12 @@ static bool shows_header(const table_request *source, const sample_sheet *sheet,
         return true;
     if (!sheet_may_have_header(sheet, column))
         return false;
-    bool above_numbers = sheet->count > 1;
-    for (size_t i = 1; above_numbers && i < sheet->rows; i++)
-        above_numbers = kind_of(column->words[i]) != CELL_TEXT;
+    size_t numbers = 0, texts = 0;
+    for (size_t i = 1; i < sheet->rows && !texts; i++) {
+        numbers += is_number(kind_of(column->words[i]));
+        texts += kind_of(column->words[i]) == CELL_TEXT;
+    }
+    bool above_numbers = sheet->count > 1 && numbers && !texts;
     return above_numbers || names_labels(column->heading) ||
            column == sheet_find(sheet, source->options->label) ||
            column == sheet_find(sheet, source->options->group);

@@ -116,7 +116,7 @@ fsp_status sheet_gives_labels(fsp_run *run, const table_request *request, const 
 static fsp_status words_of(fsp_run *run, const choosing *job, sheet_column *column,
                            const char *const **result)
 {
-    if (!column->words)
+    if (job->sheet->read_words && !column->words)
         FSP_TRY(job->sheet->read_words(run, job->sheet->source, column));
     const char **words;
     TRY_SCRATCH(run, words, job->samples);
@@ -278,5 +278,6 @@ fsp_status sheet_peek_labels(fsp_run *run, const table_request *request, const c
     FSP_TRY(run_locate(run, pairing_find(run, request, &sheet, &named, &job.pairs), sheet.origin));
     if (!job.chosen[FACT_LABEL])
         FSP_TRY(guess_label(run, &job));
-    return words_of(run, &job, job.chosen[FACT_LABEL], labels);
+    *labels = NULL;
+    return job.chosen[FACT_LABEL] ? words_of(run, &job, job.chosen[FACT_LABEL], labels) : FSP_OK;
 }

@@ -13,7 +13,7 @@ FSP_MUST_USE fsp_status sheet_find_facts(fsp_run *run, const table_request *requ
                                          sample_sheet *sheet, bool with_labels,
                                          const fsp_data *data, sample_fact facts[FACT_KINDS]);
 
-/* The labels that the request's sheet will give to these samples, whose names may be NULL. */
+/* The labels that the request's sheet will give to these samples, if any. `names` may be NULL. */
 FSP_MUST_USE fsp_status sheet_peek_labels(fsp_run *run, const table_request *request,
                                           const char *const *names, size_t samples,
                                           const char *const **labels);
