@@ -12,8 +12,8 @@ fsp_status records_begin(fsp_run *run, const char *content, size_t size, record_
 {
     if (memchr(content, '\0', min_size(size, INSPECTED_BYTES)))
         return run_fail(run, FSP_ERROR_DATA,
-                        "this is neither a MATLAB file nor UTF-8 text; if it is a workbook or an "
-                        "archive, save the table as CSV in UTF-8");
+                        "this is neither UTF-8 text nor another format that is read; save the "
+                        "table as CSV in UTF-8");
     static const char byte_order_mark[] = "\xEF\xBB\xBF";
     *cursor = (record_cursor){content, content + size, 1, '\n', false};
     if (size >= strlen(byte_order_mark) &&
