@@ -56,11 +56,11 @@ static fsp_status add_notes(fsp_run *run, const fsp_data *data, json_t *document
 
 fsp_status data_describe(fsp_run *run, const fsp_data *data, json_t **document)
 {
+    size_t samples = data->rows_before + data->rows;
     bool is_later_batch = data->rows_before > 0; /* which knows nothing of the gaps before it */
-    *document =
-        json_pack("{sI sI so}", "samples", (json_int_t)(data->rows_before + data->rows), "features",
-                  (json_int_t)data->features, "missing",
-                  is_later_batch ? json_null() : json_integer((json_int_t)count_missing(data)));
+    *document = json_pack(
+        "{sI sI so}", "samples", (json_int_t)samples, "features", (json_int_t)data->features,
+        "missing", is_later_batch ? json_null() : json_integer((json_int_t)count_missing(data)));
     FSP_TRY(document_own(run, *document));
     FSP_TRY(describe_categories(run, data_form_of(data), data->feature_names, *document));
     FSP_TRY(add_notes(run, data, *document));
