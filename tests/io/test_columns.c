@@ -87,6 +87,14 @@ TEST(stray_words_among_numbers_are_named)
                    DEFAULTS, "'n.d.' is not");
 }
 
+TEST(bands_are_categories_and_names_lose_single_quotes)
+{
+    const fsp_data *data =
+        loaded(file_of("'pay','label'\n<=50K,a\n>50K,b\n>50K,a\n<=50K,b\n"), DEFAULTS, NULL);
+    assert_string_equal(data->feature_names[0], "pay");
+    assert_int_equal(data->categories[0].count, 2);
+}
+
 TEST(text_and_dates_are_set_aside)
 {
     const char *path = TABLE("a,ticket,seen,label\n", 40, "%g,%s%d,2024-03-%02d,%s\n", NOISE,
@@ -267,7 +275,8 @@ TEST(a_frame_meets_the_same_rules)
                  "a level for each");
 }
 
-RUN_TESTS(TEST_CASE(words_and_truth_values_are_categories), TEST_CASE(a_table_may_have_no_numbers),
+RUN_TESTS(TEST_CASE(bands_are_categories_and_names_lose_single_quotes),
+          TEST_CASE(words_and_truth_values_are_categories), TEST_CASE(a_table_may_have_no_numbers),
           TEST_CASE(stray_words_among_numbers_are_named), TEST_CASE(text_and_dates_are_set_aside),
           TEST_CASE(a_feature_is_not_taken_for_the_label),
           TEST_CASE(what_may_give_the_labels_away_is_refused_at_once),

@@ -49,8 +49,8 @@ TEST(arff_rows_may_be_sparse_and_weighted)
 }
 
 #define CODED                                                                                      \
-    "@relation r\n@attribute code {10,2,3}\n@attribute play {no,yes}\n@attribute y real\n@data\n"  \
-    "10,no,1\n2,yes,5\n3,yes,?\n2,no,2\n"
+    "@relation r\n@attribute code {10,2,3}\n@attribute y real\n@attribute play {no,yes}\n@data\n"  \
+    "10,1,no\n2,5,yes\n3,?,yes\n2,2,no\n"
 
 TEST(arff_declares_its_categories_and_its_label)
 {
@@ -59,14 +59,31 @@ TEST(arff_declares_its_categories_and_its_label)
     assert_int_equal(data->categories[1].count, 0);
     assert_true(isnan(value_at(data, 5)));
     assert_string_equal(label_at(data, 1), "yes");
-    assert_contains(data->summary, "the last nominal attribute");
+    assert_contains(data->summary, "the last attribute");
     data = loaded(file_of(CODED), (fsp_load_options){.missing = true, .label = "code"}, NULL);
     assert_string_equal(label_at(data, 0), "10");
-    assert_null(strstr(data->summary, "last nominal"));
+    assert_null(strstr(data->summary, "last attribute"));
     data = loaded(file_of("@relation r\n@attribute class {x,z}\n@attribute b {p,q}\n@data\n"
                           "x,p\nz,p\nx,q\nz,q\n"),
                   DEFAULTS, NULL);
     assert_string_equal(label_at(data, 1), "z");
+}
+
+TEST(arff_levels_may_have_spaces_without_quotes)
+{
+    const fsp_data *data =
+        loaded(file_of("@relation r\n@attribute grade {very good,bad}\n@attribute b {p q}\n"
+                       "@attribute class {x,z}\n@data\nvery good,p x\nbad,q z\n"),
+               DEFAULTS, NULL);
+    assert_string_equal(data->categories[0].names[1], "very good");
+    assert_string_equal(label_at(data, 1), "z");
+}
+
+TEST(arff_does_not_choose_a_label_among_inner_attributes)
+{
+    assert_refused(file_of("@relation r\n@attribute died {no,yes}\n@attribute port {p,q}\n"
+                           "@attribute fare real\n@data\nno,p,1.5\nyes,p,7\nno,q,3\nyes,q,2\n"),
+                   DEFAULTS, "choose with --label");
 }
 
 TEST(faults_of_arff_are_named_with_their_lines)
@@ -198,6 +215,8 @@ TEST(other_formats_are_named_with_a_conversion)
 }
 
 RUN_TESTS(TEST_CASE(arff_has_comments_quotes_and_any_letter_case),
+          TEST_CASE(arff_levels_may_have_spaces_without_quotes),
+          TEST_CASE(arff_does_not_choose_a_label_among_inner_attributes),
           TEST_CASE(arff_rows_may_be_sparse_and_weighted),
           TEST_CASE(arff_declares_its_categories_and_its_label),
           TEST_CASE(faults_of_arff_are_named_with_their_lines), TEST_CASE(sparse_arff_has_a_limit),

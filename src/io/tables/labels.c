@@ -50,7 +50,7 @@ bool names_ids(const char *name)
 
 bool names_subjects(const char *name)
 {
-    static const char *const usual[] = {"patient", "subject", "participant", "donor"};
+    static const char *const usual[] = {"patient", "subject", "participant", "donor", "individual"};
     for (size_t i = 0; i < COUNT_OF(usual); i++) {
         size_t length = strlen(usual[i]);
         if (strncasecmp(name, usual[i], length) == 0 && (!name[length] || names_ids(name)))

@@ -228,7 +228,8 @@ static fsp_status close_roles(fsp_run *run, settling *job)
     return features ? FSP_OK
                     : run_fail(run, FSP_ERROR_DATA,
                                "no column is left besides labels, ids and text; give --keep for "
-                               "one that is a feature");
+                               "one that is a feature, or turn free text into word counts, as "
+                               "scikit-learn's CountVectorizer does");
 }
 
 static fsp_status keep_labelled_rows(fsp_run *run, column_table *table)

@@ -102,7 +102,10 @@ static column_type type_of_words(const table_column *source, census seen)
     bool many_words = seen.words.distinct > FEW_WORDS && 10 * seen.words.cells > seen.filled;
     bool measured = 2 * (seen.numbers.cells + seen.quantities.cells) >= seen.filled ||
                     seen.numbers.distinct + seen.quantities.distinct > seen.words.distinct;
-    if (measured && !many_words)
+    /* A few that recur, with no plain number among them, are bands: <=50K, 36 months. */
+    bool bands = !seen.numbers.cells && source->levels.count <= FEW_LEVELS &&
+                 2 * source->levels.count <= seen.filled;
+    if (measured && !many_words && !bands)
         return COLUMN_MIXED;
     bool differ = source->levels.count == seen.filled ||
                   (source->levels.count > FEW_LEVELS && 2 * source->levels.count > seen.filled);

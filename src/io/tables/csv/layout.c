@@ -319,6 +319,8 @@ static fsp_status name_columns(fsp_run *run, const head *top, const csv_line *he
     TRY_SCRATCH_ZEROS(run, next, header->source.length + layout->columns);
     for (size_t j = 0; j < layout->columns; j++) {
         cell name = j < shift ? (cell){"", 0} : cell_at(header, j + hash - shift);
+        if (name.length > 2 && name.text[0] == '\'' && name.text[name.length - 1] == '\'')
+            name = (cell){name.text + 1, name.length - 2};
         names[j] = memcpy(next, name.text, name.length);
         next += name.length + 1;
         FSP_TRY(check_encoding(run, names[j], "the name of column", j + 1));

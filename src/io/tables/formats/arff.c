@@ -72,6 +72,17 @@ static bool is_value(token value)
     return value.kind == WORD || value.kind == QUOTED;
 }
 
+/* Takes in the words that follow before the next comma. */
+static token with_next_words(scanner *text, token value)
+{
+    scanner ahead = *text;
+    for (token next; value.kind == WORD && (next = next_token(&ahead)).kind == WORD &&
+                     !memchr(text->next, ',', (size_t)(next.text.text - text->next));
+         *text = ahead)
+        value.text.length = (size_t)(ahead.next - value.text.text);
+    return value;
+}
+
 /* It lasts until `spare` is used again. */
 static cell unescaped(token value, writer *spare)
 {
@@ -104,6 +115,7 @@ typedef enum attribute_type { NUMERIC, NOMINAL, TEXT } attribute_type;
 typedef struct attribute {
     const char *name;
     attribute_type type;
+    bool spaced;    /* its values have spaces without quotes, as in {very good,bad} */
     token unstated; /* its value where a sparse row has none */
 } attribute;
 
@@ -126,6 +138,18 @@ static fsp_status refuse(fsp_run *run, const arff_file *file, token found, const
                     cell_excerpt(found.text).characters, expected);
 }
 
+static fsp_status read_levels(fsp_run *run, arff_file *file, attribute *result)
+{
+    const char *start = file->text.next;
+    size_t phrases = 0;
+    token level = result->unstated = next_token(&file->text);
+    for (; is_value(level); level = next_token(&file->text))
+        phrases += with_next_words(&file->text, level).text.length > level.text.length;
+    result->type = NOMINAL;
+    result->spaced = phrases && memchr(start, ',', (size_t)(file->text.next - start));
+    return level.kind == CLOSE ? FSP_OK : refuse(run, file, level, "a closing brace");
+}
+
 static fsp_status read_attribute(fsp_run *run, arff_file *file, attribute *result)
 {
     token name = next_token(&file->text), type = next_token(&file->text);
@@ -138,13 +162,8 @@ static fsp_status read_attribute(fsp_run *run, arff_file *file, attribute *resul
         plain.length--;
     *result = (attribute){.type = NUMERIC, .unstated = {WORD, cell_of("0")}};
     TRY_TEXT(run, result->name, "%.*s", (int)plain.length, plain.text);
-    if (type.kind == OPEN) {
-        result->type = NOMINAL;
-        token level = result->unstated = next_token(&file->text);
-        while (is_value(level))
-            level = next_token(&file->text);
-        return level.kind == CLOSE ? FSP_OK : refuse(run, file, level, "a closing brace");
-    }
+    if (type.kind == OPEN)
+        return read_levels(run, file, result);
     if (cell_is(type.text, "string") || cell_is(type.text, "date")) {
         result->type = TEXT;
         result->unstated.text = cell_of("?");
@@ -192,12 +211,12 @@ static fsp_status read_attributes(fsp_run *run, arff_file *file)
 }
 
 /* The better of two has the higher rank, or comes later. A numeric y is more often a coordinate. */
-static int rank_as_label(const attribute *candidate)
+static int rank_as_label(const attribute *candidate, bool last)
 {
     bool nominal = candidate->type == NOMINAL;
     if (names_labels(candidate->name) && (nominal || strcasecmp(candidate->name, "y") != 0))
         return nominal ? 3 : 2;
-    return nominal;
+    return nominal && last;
 }
 
 static fsp_status declare(fsp_run *run, const arff_file *file, declared_layout *declared)
@@ -215,11 +234,12 @@ static fsp_status declare(fsp_run *run, const arff_file *file, declared_layout *
     for (const attribute *each = file->attributes; each < file->attributes + file->count; each++) {
         if (each->type != NUMERIC)
             *(each->type == NOMINAL ? categories++ : texts++) = each->name;
-        if (rank_as_label(each) >= best) {
-            best = rank_as_label(each);
+        int rank = rank_as_label(each, each + 1 == file->attributes + file->count);
+        if (rank >= best) {
+            best = rank;
             declared->label = each->name;
             declared->label_reason =
-                best == 1 ? "the label is the last nominal attribute, as in Weka" : NULL;
+                best == 1 ? "the label is the last attribute, as in Weka" : NULL;
         }
     }
     return FSP_OK;
@@ -270,8 +290,12 @@ static fsp_status write_value(fsp_run *run, arff_file *file, size_t column, toke
 
 static fsp_status write_dense_row(fsp_run *run, arff_file *file, token first)
 {
-    for (size_t j = 0; j < file->count; j++)
-        FSP_TRY(write_value(run, file, j, j ? next_token(&file->text) : first));
+    for (size_t j = 0; j < file->count; j++) {
+        token value = j ? next_token(&file->text) : first;
+        if (file->attributes[j].spaced)
+            value = with_next_words(&file->text, value);
+        FSP_TRY(write_value(run, file, j, value));
+    }
     return FSP_OK;
 }
 
