@@ -110,6 +110,8 @@ TEST(text_and_dates_are_set_aside)
 
 TEST(a_feature_is_not_taken_for_the_label)
 {
+    assert_refused(TABLE("state,died,size\n", 40, "%s,%d,%g\n", MIXED, i % 3 == 0, NOISE), DEFAULTS,
+                   "('died') could hold the labels");
     assert_refused(TABLE("a,smokes,sick\n", 12, "%g,%s,%d\n", NOISE, i % 3 ? "no" : "yes", i % 2),
                    DEFAULTS, "('smokes') or column 3 ('sick')");
     assert_refused(TABLE("a,sex,y\n", 12, "%g,%s,%d\n", NOISE, i % 3 ? "F" : "M", i % 2), DEFAULTS,

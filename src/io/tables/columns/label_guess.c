@@ -53,7 +53,8 @@ static claim claim_of(const column_table *table, const table_column *source,
     return source->levels.count == 2 ? BY_CONTENT : WEAK_CLAIM; /* such as <=50K and >50K */
 }
 
-/* Labels are often numbers at either end of a table, and a column of words is then a feature. */
+/* Labels are often numbers, and a column of words is then a feature: a few codes at either end of
+ * the table or, unless the words come last, two codes anywhere. */
 static fsp_status add_rival_codes(fsp_run *run, const column_table *table,
                                   const table_column **rivals, size_t *count)
 {
@@ -63,15 +64,17 @@ static fsp_status add_rival_codes(fsp_run *run, const column_table *table,
         first++;
     while (first < last && (last->role != ROLE_OPEN || last->type == COLUMN_EMPTY))
         last--;
-    const table_column *ends[] = {first, last};
-    size_t most = min_size(rivals[*count - 1] == last ? 2 : MOST_CODES, table->rows / 3);
-    for (size_t i = 0; i < COUNT_OF(ends); i++) {
-        if (claim_of(table, ends[i], NULL) || !column_is_whole(table, ends[i]))
+    bool words_last = rivals[*count - 1] == last;
+    for (const table_column *next = first; next <= last; next++) {
+        bool at_end = next == first || next == last;
+        if ((words_last && !at_end) || next->role != ROLE_OPEN || claim_of(table, next, NULL) ||
+            !column_is_whole(table, next))
             continue;
         levels found;
-        FSP_TRY(column_levels(run, table, ends[i], &found));
+        FSP_TRY(column_levels(run, table, next, &found));
+        size_t most = min_size(at_end && !words_last ? MOST_CODES : 2, table->rows / 3);
         if (found.count >= 2 && found.count <= most)
-            rivals[(*count)++] = ends[i];
+            rivals[(*count)++] = next;
     }
     return FSP_OK;
 }
