@@ -167,6 +167,8 @@ TEST(an_id_that_repeats_is_the_group)
 
 TEST(options_give_roles)
 {
+    const char *numbered = TABLE(",a,diet\n", 12, "%d,%g,%d\n", i + 1, NOISE, i % 2);
+    assert_int_equal(loaded(numbered, (fsp_load_options){.label = "3"}, NULL)->rows, 12);
     const char *path = file_of("w,a,b,label\n2,1,5,p\n0.5,2,6,\n1,3,7,q\n");
     assert_refused(path, DEFAULTS, "--labelled-only");
     const fsp_data *data =

@@ -38,7 +38,9 @@ static fsp_status survey_piece(fsp_run *run, const table_request *request, const
     FSP_TRY(csv_list_lines(run, piece, survey->column, &margin));
     for (size_t i = 0; i < margin.count; i++, survey->count++) {
         survey->first_recurs |= survey->count && strcmp(margin.names[i], survey->first) == 0;
-        survey->label_rows += !survey->wanted && csv_names_label_row(request, margin.names[i]);
+        /* --label 5 means the fifth column, even where rows are numbered. */
+        survey->label_rows += !survey->wanted && csv_names_label_row(request, margin.names[i]) &&
+                              margin.names[i][strspn(margin.names[i], "0123456789")];
     }
     FSP_TRY(data_check_size(run, survey->count, 1));
     size_t listed = 0;
