@@ -187,12 +187,35 @@ def polars_load(categories: list[str], reader: str = "read_csv") -> PythonCall:
     return PythonCall("polars", prepare)
 
 
+def polars_matrix(categories: list[str]) -> PythonCall:
+    """To the same result: one matrix, row by row, with levels numbered by name.
+
+    Casting the text to an Enum is quicker than reading it as Categorical.
+    """
+
+    def prepare(data: Arrays) -> Task:
+        import polars as pl
+
+        def run() -> Arrays:
+            frame = pl.read_csv(str(data["path"]))
+            levels = frame.select(pl.col(categories).unique().sort().implode())
+            codes = frame.with_columns(
+                pl.col(name).cast(pl.Enum(levels[name][0])).to_physical() for name in categories
+            )
+            x = codes.drop("label").to_numpy(order="c")
+            return {"labels": codes["label"].to_numpy(), "x": x}
+
+        return Task(run, lambda arrays: arrays)
+
+    return PythonCall("polars, to a matrix", prepare)
+
+
 def csv_case(rows: int, columns: int) -> Case:
     return Case(
         f"Load a CSV of 200 MB, {rows}×{columns}",
         lambda: {"path": csv_file(rows, columns)},
         facespace_load(),
-        [polars_load(["label"]), pandas_load(["label"])],
+        [polars_load(["label"]), polars_matrix(["label"]), pandas_load(["label"])],
         [equal_to(partial(table, rows, columns))],
     )
 
@@ -203,7 +226,7 @@ def mixed_csv_case(rows: int, columns: int) -> Case:
         f"Load a CSV with {columns // 2} categories, {rows}×{columns}",
         lambda: {"path": mixed_csv_file(rows, columns)},
         facespace_load(),
-        [polars_load(categories), pandas_load(categories)],
+        [polars_load(categories), polars_matrix(categories), pandas_load(categories)],
         [equal_to(partial(mixed_table, rows, columns))],
     )
 
