@@ -91,7 +91,8 @@ static fsp_status check_places(fsp_run *run, const fsp_data *data, size_t row)
     for (size_t j = 0; j < data->features; j++) {
         double count = (double)data->categories[j].count;
         double place = data_value_at(data, row * data->features + j);
-        if (count > 0 && !isnan(place) && !(place >= 0 && place < count && place == floor(place)))
+        if (count > 0 && !isnan(place) &&
+            !(place >= 0 && place < count && place == (double)(int64_t)place))
             return run_fail(run, FSP_ERROR_DATA,
                             "row %zu, column %zu is %s; that category's values must be whole "
                             "numbers from 0 to %.0f, or NaN if missing",

@@ -31,6 +31,20 @@ TEST(a_clean_table)
     assert_memory_equal(table_of("a,y\n255.0,1\n0,2\n")->bytes, "\xFF\0", 2);
 }
 
+/* Words are recognised by how they are written, up to the next separator. */
+TEST(words_that_start_alike_stay_apart)
+{
+    const char *const words[] = {"\"a,b\"", "\"a,c\"", "a", "eightlet", "eightlets", "eightlett"};
+    char text[512] = "label,x\n", *next = text + strlen(text);
+    for (size_t i = 0; i < 2 * COUNT_OF(words); i++)
+        next += sprintf(next, "%s,%zu.5\n", words[i % COUNT_OF(words)], i * 7 % 5);
+    fsp_data *data = table_of(text);
+    assert_int_equal(data->classes, COUNT_OF(words));
+    assert_string_equal(label_at(data, 7), "a,c");
+    for (size_t i = 0; i < COUNT_OF(words); i++)
+        assert_int_equal(data->labels[i], data->labels[i + COUNT_OF(words)]);
+}
+
 TEST(every_way_of_saving_it_reads_the_same)
 {
     const char *const forms[] = {
@@ -227,6 +241,7 @@ TEST(thousands_of_labels_are_told_apart)
 
 RUN_TESTS(TEST_CASE(thousands_of_labels_are_told_apart),
           TEST_CASE(cells_of_several_lines_cross_chunks), TEST_CASE(a_clean_table),
+          TEST_CASE(words_that_start_alike_stay_apart),
           TEST_CASE(every_way_of_saving_it_reads_the_same), TEST_CASE(classes_are_in_natural_order),
           TEST_CASE(the_label_column_can_be_given), TEST_CASE(faults_and_doubts_are_named),
           TEST_CASE(probes_need_only_the_models_columns), TEST_CASE(images_follow_the_models_order),

@@ -47,9 +47,10 @@ static double parse_slowly(cell source)
 
 bool cell_is_missing(cell source)
 {
+    enum { LONGEST_MISSING = 4 };
     static const char *const missing[] = {"",    "NA",   "N/A",  "n/a", "#N/A",
                                           "NaN", "NULL", "null", "nan", "?"};
-    for (size_t i = 0; i < COUNT_OF(missing); i++)
+    for (size_t i = 0; source.length <= LONGEST_MISSING && i < COUNT_OF(missing); i++)
         if (cells_equal(source, cell_of(missing[i])))
             return true;
     return false;

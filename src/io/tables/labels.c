@@ -18,8 +18,8 @@ int compare_strings(const void *left, const void *right)
 
 bool name_among(const char *name, const char *const *list)
 {
-    for (; *list; list++)
-        if (strcasecmp(name, *list) == 0)
+    for (; *list; list++) /* it may be asked of every row, and most differ in the first letter */
+        if ((*name | 0x20) == (**list | 0x20) && strcasecmp(name, *list) == 0)
             return true;
     return false;
 }

@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-enum { FIRST_SIZE = 64, MOST_RECENT = 1021 };
+enum { FIRST_SIZE = 64, MOST_RECENT = 1021, MANY_LEVELS = 1 << 13, AHEAD = 16 };
 
 typedef struct slot {
     uint32_t hash;
@@ -18,9 +18,11 @@ typedef struct level_index {
     size_t *first_rows;
 } level_index;
 
-static fsp_status grow(fsp_run *run, size_t count, level_index *index)
+static fsp_status grow(fsp_run *run, size_t count, size_t expected, level_index *index)
 {
     level_index grown = {.size = max_size(FIRST_SIZE, 4 * index->size)};
+    while (grown.size < 2 * expected)
+        grown.size *= 2;
     TRY_SCRATCH_ZEROS(run, grown.slots, grown.size);
     TRY_SCRATCH(run, grown.first_rows, grown.size / 2);
     for (size_t k = 0; k < count; k++)
@@ -36,9 +38,14 @@ static fsp_status grow(fsp_run *run, size_t count, level_index *index)
     return FSP_OK;
 }
 
+static uint32_t hash_of(const char *text)
+{
+    return (uint32_t)hash_bytes(text, strlen(text));
+}
+
 static int32_t level_of(level_index *index, const char *const *texts, size_t row, size_t *count)
 {
-    uint32_t hash = (uint32_t)hash_bytes(texts[row], strlen(texts[row]));
+    uint32_t hash = hash_of(texts[row]);
     for (size_t place = hash;; place++) {
         slot *next = &index->slots[place & (index->size - 1)];
         if (!next->level) {
@@ -58,7 +65,7 @@ fsp_status levels_find(fsp_run *run, const char *const *texts, size_t rows, leve
     size_t count = 0;
     int32_t *codes;
     TRY_SCRATCH(run, codes, rows);
-    FSP_TRY(grow(run, count, &index));
+    FSP_TRY(grow(run, count, 0, &index));
     uint32_t recent[MOST_RECENT] = {0}; /* rows that share a text's memory need no hashing */
     for (size_t i = 0; i < rows; i++) {
         uint32_t *twin = &recent[(uint32_t)(uintptr_t)texts[i] % MOST_RECENT];
@@ -67,8 +74,11 @@ fsp_status levels_find(fsp_run *run, const char *const *texts, size_t rows, leve
             continue;
         }
         *twin = (uint32_t)i;
-        if (2 * count == index.size)
-            FSP_TRY(grow(run, count, &index));
+        bool many = count >= MANY_LEVELS;
+        if (2 * count == index.size) /* if all differ so far, they are likely ids */
+            FSP_TRY(grow(run, count, many && count == i ? rows : 0, &index));
+        if (many && i + AHEAD < rows && texts[i + AHEAD]) /* the table has outgrown the cache */
+            __builtin_prefetch(&index.slots[hash_of(texts[i + AHEAD]) & (index.size - 1)]);
         codes[i] = level_of(&index, texts, i, &count);
     }
     *found = (levels){count, index.first_rows, codes};

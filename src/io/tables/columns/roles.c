@@ -1,6 +1,7 @@
 #include "io/tables/columns/roles.h"
 
 #include "base/limits.h"
+#include "base/parallel.h"
 #include "io/tables/columns/label_guess.h"
 #include "io/tables/columns/leaks.h"
 #include "io/tables/columns/types.h"
@@ -25,12 +26,30 @@ static bool may_be_feature(const table_column *source)
     return source->role == ROLE_OPEN || source->role == ROLE_FEATURE;
 }
 
-static fsp_status find_types(fsp_run *run, column_table *table)
+typedef struct typing {
+    column_table *table;
+    arena *memories; /* of each column's levels */
+} typing;
+
+static fsp_status type_columns(fsp_run *run, void *shared, size_t begin, size_t end)
 {
-    for (table_column *next = table->columns; next < columns_end(table); next++)
+    const typing *job = shared;
+    column_table *table = job->table;
+    for (table_column *next = table->columns + begin; next < table->columns + end; next++)
         if (may_be_feature(next) || (next->role == ROLE_LABEL && next->as_words))
             FSP_TRY(column_find_type(run, table, next));
-    return FSP_OK;
+    arena_move(&job->memories[begin], &run->scratch);
+    return run_poll(run);
+}
+
+static fsp_status find_types(fsp_run *run, column_table *table)
+{
+    typing job = {.table = table};
+    TRY_SCRATCH_ZEROS(run, job.memories, table->count);
+    fsp_status status = parallel_for(run, table->count, grain_for(table->rows), type_columns, &job);
+    for (size_t j = 0; j < table->count; j++)
+        arena_move(&run->scratch, &job.memories[j]);
+    return status;
 }
 
 static size_t count_features(const column_table *table)

@@ -11,14 +11,12 @@ enum { PIECE_BYTES = 1 << 24, LISTING_BYTES = 256 /* that it takes to list a lin
 /* What the names in the first column show. They are read a piece at a time, as there may be more
  * than memory holds. */
 typedef struct margin_survey {
-    size_t column, count, label_rows;
+    size_t column, count;
     const char *const *wanted; /* the names of a model's features, if it has any */
     size_t wanted_count;
     bool *present;             /* for each of them */
     const sample_sheet *sheet; /* whose names are counted, or NULL */
     size_t listed;
-    const char *first;
-    bool first_recurs;
 } margin_survey;
 
 static fsp_status mark_present(fsp_run *run, const margin_survey *survey, const char *const *names,
@@ -31,17 +29,11 @@ static fsp_status mark_present(fsp_run *run, const margin_survey *survey, const 
     return FSP_OK;
 }
 
-static fsp_status survey_piece(fsp_run *run, const table_request *request, const csv_layout *piece,
-                               margin_survey *survey)
+static fsp_status survey_piece(fsp_run *run, const csv_layout *piece, margin_survey *survey)
 {
     csv_margin margin;
     FSP_TRY(csv_list_lines(run, piece, survey->column, &margin));
-    for (size_t i = 0; i < margin.count; i++, survey->count++) {
-        survey->first_recurs |= survey->count && strcmp(margin.names[i], survey->first) == 0;
-        /* --label 5 means the fifth column, even where rows are numbered. */
-        survey->label_rows += !survey->wanted && csv_names_label_row(request, margin.names[i]) &&
-                              margin.names[i][strspn(margin.names[i], "0123456789")];
-    }
+    survey->count += margin.count;
     FSP_TRY(data_check_size(run, survey->count, 1));
     size_t listed = 0;
     if (survey->sheet)
@@ -60,8 +52,6 @@ static fsp_status survey_margin(fsp_run *run, const table_request *request,
         survey->wanted_count = schema->input.features;
     }
     TRY_SCRATCH_ZEROS(run, survey->present, survey->wanted_count);
-    cell first = cell_at(layout->sample, survey->column);
-    TRY_TEXT(run, survey->first, "%.*s", (int)first.length, first.text);
     /* Each piece is matched against all wanted names, so it has no fewer lines. */
     size_t lines = max_size(survey->wanted_count,
                             PIECE_BYTES / (layout->sample->source.length + LISTING_BYTES) + 1);
@@ -69,7 +59,7 @@ static fsp_status survey_margin(fsp_run *run, const table_request *request,
     for (record_cursor rest = layout->body; records_remain(rest);) {
         arena mark = run->scratch;
         piece.body = records_take(&rest, lines);
-        FSP_TRY(survey_piece(run, request, &piece, survey));
+        FSP_TRY(survey_piece(run, &piece, survey));
         arena_rewind(&run->scratch, mark);
         if (request->parts)
             source_release(request);
@@ -111,14 +101,49 @@ static bool header_repeats(const csv_layout *layout, size_t column)
     return false;
 }
 
+/* The lines whose names say that they hold labels. Where the first name recurs, the margin lists
+ * classes instead, and one may be called 'target'. Nothing is kept, as any tall table with ids
+ * comes this way. */
+static fsp_status count_label_rows(fsp_run *run, const table_request *request,
+                                   const csv_layout *layout, size_t column, size_t *rows,
+                                   bool *lists_classes)
+{
+    splitter *split;
+    char *name; /* a longer one would be neither a usual name nor the given one */
+    size_t room = sizeof(cell_string) + (request->label ? strlen(request->label) : 0);
+    FSP_TRY(splitter_create(run, layout->separator, &split));
+    TRY_SCRATCH(run, name, room);
+    cell first = cell_at(layout->sample, column), next = {0};
+    record_cursor cursor = layout->body;
+    const char *released = cursor.next;
+    record source;
+    for (size_t i = 0; !*lists_classes && records_next(&cursor, &source); i++) {
+        FSP_TRY(splitter_start(run, split, source));
+        for (size_t j = 0; j <= column; j++)
+            FSP_TRY(splitter_take(run, split, &next));
+        *lists_classes = i && cells_equal(next, first);
+        *(char *)mempcpy(name, next.text, min_size(next.length, room - 1)) = '\0';
+        /* --label 5 means the fifth column, even where rows are numbered. */
+        *rows += csv_names_label_row(request, name) && name[strspn(name, "0123456789")];
+        if (cursor.next - released > PIECE_BYTES) {
+            released = cursor.next;
+            FSP_TRY(data_check_size(run, i, 1));
+            if (request->parts)
+                source_release(request);
+        }
+    }
+    return FSP_OK;
+}
+
 static fsp_status decide_by_label_row(fsp_run *run, const table_request *request,
                                       const csv_layout *layout, const margin_survey *margin,
                                       bool *turned)
 {
-    /* Where the first name recurs, the margin lists classes, and one may be called 'target'. */
-    if (margin->first_recurs)
+    size_t rows = 0;
+    bool lists_classes = false;
+    FSP_TRY(count_label_rows(run, request, layout, margin->column, &rows, &lists_classes));
+    if (lists_classes)
         return FSP_OK;
-    size_t rows = margin->label_rows;
     bool column = false;
     for (size_t j = 0; layout->names && j < layout->columns; j++)
         column |= csv_names_label_row(request, layout->names[j]);
@@ -173,11 +198,11 @@ static fsp_status decide_by_sheet(fsp_run *run, const table_request *request,
 static fsp_status decide(fsp_run *run, const table_request *request, const csv_layout *layout,
                          margin_survey *margin, bool *turned)
 {
-    if (request->sheet && !(request->schema && request->schema->feature_names))
-        return decide_by_sheet(run, request, layout, margin, turned);
+    if (!(request->schema && request->schema->feature_names))
+        return request->sheet ? decide_by_sheet(run, request, layout, margin, turned)
+                              : decide_by_label_row(run, request, layout, margin, turned);
     FSP_TRY(survey_margin(run, request, layout, margin));
-    return margin->wanted ? decide_by_model(run, layout, margin, turned)
-                          : decide_by_label_row(run, request, layout, margin, turned);
+    return decide_by_model(run, layout, margin, turned);
 }
 
 fsp_status csv_find_orientation(fsp_run *run, const table_request *request,

@@ -3,12 +3,21 @@
 #include "io/tables/csv/rows.h"
 
 #include "base/parallel.h"
+#include "base/random.h"
 #include "io/tables/csv/chunks.h"
 #include "io/tables/labels.h"
 
+#include <endian.h>
 #include <stdatomic.h>
 
-enum { KNOWN_WORDS = 256 };
+enum { KNOWN_BITS = 10, HEAD_BYTES = sizeof(uint64_t) };
+
+/* A cell as it is written, with any quotes and spaces, and the word that it was read as. */
+typedef struct known_word {
+    uint64_t head; /* its first bytes, which are all that most words have */
+    cell written;
+    const char *word;
+} known_word;
 
 /* What a thread keeps while it reads a chunk. */
 typedef struct chunk_reader {
@@ -16,7 +25,8 @@ typedef struct chunk_reader {
     number_examples *examples;
     unsigned kinds; /* a bit for each kind that has an example */
     cell_store store;
-    cell known[KNOWN_WORDS]; /* recent words, which later rows share */
+    const char *end;                   /* of the chunk */
+    known_word known[1 << KNOWN_BITS]; /* recent words, which later rows share */
 } chunk_reader;
 
 typedef struct reading {
@@ -52,25 +62,69 @@ static fsp_status refuse_width(fsp_run *run, const reading *job, place at, size_
                     at.row + 1, at.line, cells, cells == 1 ? "" : "s", job->layout->columns);
 }
 
-/* NULL if it is missing. No name of a row is taken for missing. */
-static fsp_status read_word(fsp_run *run, chunk_reader *reader, cell source, bool names_row,
-                            const char **word)
+/* The text up to the next separator. Where the first bytes hold one, it is found without a branch,
+ * which would guess the length of most words wrong. */
+static inline known_word peek_word(const chunk_reader *reader)
 {
-    size_t slot = 0;
-    for (size_t i = 0; i < source.length; i++)
-        slot = 11 * slot + (unsigned char)source.text[i];
-    cell *known = &reader->known[slot % KNOWN_WORDS];
-    *word = NULL;
-    if (known->text && cells_equal(*known, source)) {
-        *word = known->text;
+    const uint64_t ones = 0x0101010101010101;
+    const splitter *split = reader->split;
+    uint64_t head = 0;
+    if (reader->end - split->next >= HEAD_BYTES)
+        memcpy(&head, split->next, HEAD_BYTES);
+    else
+        memcpy(&head, split->next, (size_t)(reader->end - split->next));
+    head = le64toh(head);
+    uint64_t others = head ^ (unsigned char)split->separator * ones;
+    uint64_t separators = (others - ones) & ~others & 0x80 * ones;
+    size_t left = (size_t)(split->end - split->next), length = left;
+    if (separators) {
+        length = min_size(left, (size_t)__builtin_ctzll(separators) / 8);
+    } else if (left > HEAD_BYTES) {
+        const char *stop = memchr(split->next, split->separator, left);
+        length = stop ? (size_t)(stop - split->next) : left;
+    }
+    if (length < HEAD_BYTES)
+        head &= ((uint64_t)1 << 8 * length) - 1;
+    return (known_word){head, {split->next, length}, NULL};
+}
+
+static inline known_word *slot_for(chunk_reader *reader, known_word sought)
+{
+    const uint64_t golden_ratio = 0x9E3779B97F4A7C15;
+    cell written = sought.written;
+    uint64_t hash = written.length > HEAD_BYTES ? hash_bytes(written.text, written.length)
+                                                : sought.head * golden_ratio;
+    return &reader->known[hash >> (64 - KNOWN_BITS)];
+}
+
+static fsp_status take_cell(fsp_run *run, splitter *split, place at, cell *taken)
+{
+    FSP_TRY(splitter_take(run, split, taken));
+    return split->misquoted ? csv_refuse_quotes(run, at.line) : FSP_OK;
+}
+
+/* NULL if it is missing. No name of a row is taken for missing. */
+static inline fsp_status read_word(fsp_run *run, chunk_reader *reader, place at, bool names_row,
+                                   const char **word)
+{
+    splitter *split = reader->split;
+    known_word next = peek_word(reader), *known = slot_for(reader, next);
+    const char *stop = split->next + next.written.length;
+    const char *after = stop < split->end ? stop + 1 : NULL;
+    if (known->word && known->head == next.head && known->written.length == next.written.length &&
+        (next.written.length <= HEAD_BYTES || cells_equal(known->written, next.written))) {
+        split->next = after;
+        *word = known->word;
         return FSP_OK;
     }
+    cell source;
+    FSP_TRY(take_cell(run, split, at, &source));
     bool missing = cell_is_missing(source);
-    if (missing && !names_row)
-        return FSP_OK;
-    FSP_TRY(cell_keep(run, &reader->store, source, word));
-    if (!missing)
-        *known = (cell){*word, source.length};
+    if (!missing || names_row)
+        FSP_TRY(cell_keep(run, &reader->store, source, &next.word));
+    if (!missing && split->next == after) /* or else that separator was between quotes */
+        *known = next;
+    *word = next.word;
     return FSP_OK;
 }
 
@@ -98,15 +152,17 @@ static fsp_status read_cell(fsp_run *run, reading *job, chunk_reader *reader, pl
     const table_column *target = at.column < table->count ? &table->columns[at.column] : NULL;
     if (target && !reader->split->next && !is_optional(job, target))
         return refuse_width(run, job, at, at.column);
+    if (target && target->words) {
+        const char **word = &target->words[at.row - table->rows_before];
+        if (reader->split->next)
+            return read_word(run, reader, at, target->role == ROLE_ID, word);
+        *word = target->role == ROLE_ID ? "" : NULL;
+        return FSP_OK;
+    }
     cell source;
-    FSP_TRY(splitter_take(run, reader->split, &source));
-    if (reader->split->misquoted)
-        return csv_refuse_quotes(run, at.line);
+    FSP_TRY(take_cell(run, reader->split, at, &source));
     if (!target)
         return source.length ? refuse_width(run, job, at, at.column + 1) : FSP_OK;
-    if (target->words)
-        return read_word(run, reader, source, target->role == ROLE_ID,
-                         &target->words[at.row - table->rows_before]);
     if (is_read(target))
         read_number(job, reader, at, source, value);
     return FSP_OK;
@@ -142,6 +198,7 @@ static fsp_status read_chunk(fsp_run *run, void *shared, size_t index, size_t en
     FSP_TRY(splitter_create(run, job->layout->separator, &reader.split));
     TRY_SCRATCH(run, buffer, table->bytes ? width : 0);
     record_cursor records = job->chunks[index].records;
+    reader.end = records.end;
     record source;
     for (size_t row = job->chunks[index].first_row; records_next(&records, &source); row++) {
         double *values = table->bytes ? buffer : table->reals + row * width;
