@@ -72,7 +72,7 @@ const option_entry option_table[OPTION_COUNT] = {
                          INTO(TEXT, encoding)},
     [OPTION_WORKSHEET] = {"worksheet", "NAME", "the sheet of a workbook, by name or number",
                           INTO(TEXT, worksheet)},
-    [OPTION_EXACT_LABELS] = {"exact-labels", NULL, "take labels and groups exactly as written",
+    [OPTION_EXACT_LABELS] = {"exact-labels", NULL, "take labels, groups and levels as written",
                              INTO(NONE, exact_labels)},
     [OPTION_LABELLED_ONLY] = {"labelled-only", NULL, "leave out the samples that have no label",
                               INTO(NONE, labelled_only)},

@@ -143,7 +143,7 @@ def load(
         header: Whether the first line names the columns; likewise.
         encoding: Of a table's text, such as "windows-1252".
         worksheet: The sheet of a workbook, by its name or its number from 1.
-        exact_labels: Take labels and groups exactly as they are written.
+        exact_labels: Take labels, groups and levels exactly as they are written.
         labelled_only: Leave out the samples that have no label.
         missing: Accept missing values, as NaN. False refuses the first, and says where it is.
         detect: Whether photos are searched for faces; by default never.

@@ -5,6 +5,7 @@
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 
 typedef struct level {
     const char *name;
@@ -88,6 +89,19 @@ static const level *find_level(const matching *job, const char *name)
     return bsearch(&(level){.name = name}, job->sorted, job->known.count, sizeof(level), by_name);
 }
 
+/* The only known level that differs just in letter case. Case does tell short ones apart: Aa. */
+static const level *find_in_other_case(const matching *job, const char *name)
+{
+    const level *found = NULL;
+    for (size_t k = 0; strlen(name) > 2 && k < job->known.count; k++)
+        if (strcasecmp(job->sorted[k].name, name) == 0) {
+            if (found)
+                return NULL;
+            found = &job->sorted[k];
+        }
+    return found;
+}
+
 static double place_of_missing(const matching *job)
 {
     const level *found = find_level(job, MISSING_LEVEL);
@@ -101,6 +115,9 @@ static fsp_status match_levels(fsp_run *run, const matching *job)
     TRY_SCRATCH(run, places, own.count + 2);
     for (size_t k = 0; k < own.count; k++) {
         const level *found = find_level(job, own.names[k]);
+        if (!found && job->warn_of_new && (found = find_in_other_case(job, own.names[k])))
+            run_warn(run, "column %s has '%s', which is taken for the training data's '%s'",
+                     job->name, own.names[k], found->name);
         places[k] = found ? (double)found->place : not_known;
     }
     places[own.count] = place_of_missing(job);

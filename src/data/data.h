@@ -3,7 +3,9 @@
 
 #include "base/run.h"
 
-#define MISSING_REMEDY "fill it in, or train with a pipeline that starts with impute"
+#define MISSING_REMEDY                                                                             \
+    "fill it in, or train with a pipeline that starts with impute, such as 'impute | standardize " \
+    "| lda | knn'"
 
 /* What a stage must know about its input's columns. */
 typedef struct data_form {

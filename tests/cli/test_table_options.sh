@@ -38,3 +38,30 @@ write_table a b | sed 1d | cut -d, -f1,2,4 | nl -w1 -s, >counted.csv
 sed -n '8p; 31p' counted.csv >few.csv
 exits 0 evaluate counted.csv --test few.csv --json
 json '.results[0].accuracy.mean == 1 and .test_data.features == 2'
+
+# Notes as wide as the table stand above its header.
+{ echo "taken,in,,March" && write_table a b; } >noted.csv
+exits 0 select noted.csv -p 'fisher_score(k=1)' --json
+json '.data.samples == 40 and .features[0].name == "signal"'
+
+write_table a b | sed 1s/noise/Study/ >studies.csv
+exits 0 evaluate studies.csv
+holds err "give --group Study"
+exits 0 evaluate studies.csv --keep Study
+! grep -q batch err || fail "--keep left the warning"
+
+# Two genes of one name cannot be told apart in another order.
+printf '%s\n' gene,s1,s2,s3,s4 MARCH1,0,9,1,8 MARCH1,9,0,8,1 TP53,1,2,2,1 >twins.csv
+printf '%s\n' sample,label s1,a s2,b s3,a s4,b >twins_sheet.csv
+exits 0 train twins.csv --labels twins_sheet.csv -p 'knn(k=1)' -o twins.fsp
+exits 0 predict twins.fsp twins.csv --json
+json '[.predictions[].label] == ["a", "b", "a", "b"]'
+(head -n 1 twins.csv && sed 1d twins.csv | tac) >reversed.csv
+refuses 1 "'MARCH1' occurs more than once" predict twins.fsp reversed.csv
+
+# R's row numbers stand both in the labels' file and in the header of a square table.
+printf '%s\n' '"","1","2","3","4"' V1,0.5,1,2,3 V2,9.5,3,1,2 V3,0.7,2,3,1 V4,9.1,1,3,2 >square.csv
+printf '%s\n' '"","x"' '"1",1' '"2",2' '"3",1' '"4",2' >square_y.csv
+refuses 1 "--samples rows" train square.csv --labels square_y.csv -o square.fsp
+exits 0 select square.csv --labels square_y.csv --samples rows -p 'fisher_score(k=1)' --json
+json '.features[0].name == "1"'

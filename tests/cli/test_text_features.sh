@@ -39,3 +39,16 @@ exits 0 transform wide.fsp probes.csv -o wide.csv
 holds wide.csv '"colour=ginger"'
 
 refuses 1 "categories" train pets.csv --label kind --false-accept 5% -o gallery.fsp
+
+# A slip of typing makes no level of its own.
+sed '3s/ginger/Ginger/; 6s/ginger/ginger /' pets.csv >slips.csv
+refuses 1 "column 2 ('colour') has '" evaluate slips.csv --label kind
+holds err --exact-labels
+exits 0 train slips.csv --label kind --exact-labels -o exact.fsp --json
+json '.categories[0].levels | sort == ["Ginger", "black", "ginger", "white"]'
+printf '%s\n' coat,colour,weight short,GINGER,3 short,Ginger,3 short,White,3 >shouted.csv
+exits 0 predict pets.fsp shouted.csv --json
+json '[.predictions[].label] == ["cat", "cat", "dog"]'
+holds err "'White', which is taken for the training data's 'white'"
+exits 0 predict exact.fsp shouted.csv
+holds err "did not, such as 'GINGER'"

@@ -182,19 +182,44 @@ static fsp_status spell_levels(fsp_run *run, const wording *words, const char *c
     return FSP_OK;
 }
 
+/* Sorts the spellings. The second of two neighbours that differ only by a slip, or NULL. */
+static const spelling *find_slip(spelling *spellings, size_t count)
+{
+    qsort(spellings, count, sizeof *spellings, compare_stems);
+    for (const spelling *next = spellings + 1; next < spellings + count; next++)
+        if (compare_stems(next - 1, next) == 0 && compare_naturally(next - 1, next) != 0)
+            return next;
+    return NULL;
+}
+
+fsp_status levels_check_spelling(fsp_run *run, const char *column, fsp_levels category)
+{
+    spelling *spellings;
+    TRY_SCRATCH(run, spellings, category.count);
+    for (size_t k = 0; k < category.count; k++) {
+        spellings[k] = (spelling){.written = category.names[k]};
+        FSP_TRY(spell(run, false, &spellings[k]));
+    }
+    const spelling *slip = find_slip(spellings, category.count);
+    if (!slip)
+        return FSP_OK;
+    return run_fail(run, FSP_ERROR_DATA,
+                    "%s has '%s' and '%s', which differ only in letter case or a full stop; spell "
+                    "them alike, or give --exact-labels if they are two levels",
+                    column, slip[-1].written, slip->written);
+}
+
 static fsp_status refuse_slips(fsp_run *run, const wording *words, spelling *spellings,
                                size_t count)
 {
-    qsort(spellings, count, sizeof *spellings, compare_stems);
-    for (const spelling *b = spellings + 1, *a = spellings; b < spellings + count; a++, b++)
-        if (compare_stems(a, b) == 0 && compare_naturally(a, b) != 0)
-            return run_fail(
-                run, FSP_ERROR_DATA,
-                "the %ss '%s' (row %zu) and '%s' (row %zu) differ only in letter "
-                "case or a full stop; spell them alike, or give --exact-labels if they are two %s",
-                words->noun, a->written, a->first_row + 1, b->written, b->first_row + 1,
-                words->sets);
-    return FSP_OK;
+    const spelling *slip = find_slip(spellings, count);
+    if (!slip)
+        return FSP_OK;
+    return run_fail(run, FSP_ERROR_DATA,
+                    "the %ss '%s' (row %zu) and '%s' (row %zu) differ only in letter case or a "
+                    "full stop; spell them alike, or give --exact-labels if they are two %s",
+                    words->noun, slip[-1].written, slip[-1].first_row + 1, slip->written,
+                    slip->first_row + 1, words->sets);
 }
 
 static fsp_status assign(fsp_run *run, const wording *words, const char *const *texts, levels found,

@@ -36,3 +36,8 @@ bool csv_heads_names(const char *corner);
 /* Refuses text that is not UTF-8; `what` and `number` say where it stands. */
 FSP_MUST_USE fsp_status check_encoding(fsp_run *run, const char *text, const char *what,
                                        size_t number);
+
+/* Refuses levels of a feature that differ as little as labels may not. `column` is for the message.
+ */
+FSP_MUST_USE fsp_status levels_check_spelling(fsp_run *run, const char *column,
+                                              fsp_levels category);

@@ -100,11 +100,19 @@ static fsp_status settle_by_name(fsp_run *run, settling *job, table_column *sour
         "index",  "idx",    "row",      "rowname", "rownames", "row.names", "no",  "no.",
         "nr",     "number", "#",        "sample",  "name",     "case",      "key", "serial",
         "record", "file",   "filename", "path",    "obs",      NULL};
+    static const char *const batches[] = {"batch", "study", "plate", "cohort", NULL};
     const column_table *table = job->table;
     bool corner = table->named && source == table->columns && !*source->name;
     bool id = names_ids(source->name) || names_subjects(source->name);
     if (source->type != COLUMN_NUMBERS && names_remarks(source->name))
         assign(source, ROLE_IGNORED, BY_NAME);
+    if (name_among(source->name, batches) && !job->request->schema &&
+        !job->request->options->reused &&
+        (source->type == COLUMN_CATEGORY || column_is_whole(table, source)))
+        run_warn(run,
+                 "%s is named like a batch, and is used as a feature; give --group %s to test on "
+                 "other batches than those trained on, or --ignore or --keep it",
+                 column_title(table, source).characters, column_argument(table, source).characters);
     if (!corner && !id && !name_among(source->name, hints))
         return FSP_OK;
     if (source->type == COLUMN_NUMBERS && !column_is_whole(table, source))

@@ -108,6 +108,22 @@ static fsp_status name_rows(fsp_run *run, const column_table *table, fsp_data *d
     return names ? names_copy(run, &data->memory, names, table->rows, &data->row_names) : FSP_OK;
 }
 
+/* Levels that a format or a frame declares are meant as they are written. */
+static fsp_status check_levels(fsp_run *run, const column_table *table, const fsp_data *data)
+{
+    const fsp_levels *category = data->categories;
+    for (const table_column *next = table->columns; next < columns_end(table); next++) {
+        if (next->role != ROLE_FEATURE || next->type != COLUMN_CATEGORY)
+            continue;
+        while (!category->count)
+            category++;
+        if (!next->declared)
+            FSP_TRY(levels_check_spelling(run, column_title(table, next).characters, *category));
+        category++;
+    }
+    return FSP_OK;
+}
+
 fsp_status samples_take(fsp_run *run, const table_request *request, column_table *table,
                         fsp_data *data)
 {
@@ -118,6 +134,8 @@ fsp_status samples_take(fsp_run *run, const table_request *request, column_table
     FSP_TRY(take_weights(run, table, data));
     FSP_TRY(name_rows(run, table, data));
     FSP_TRY(features_take(run, table, data, &missing));
+    if (!request->schema && !table->all_features && !request->options->exact_labels)
+        FSP_TRY(check_levels(run, table, data));
     const char *start = data->labels || table->turned ? NULL
                         : table->in_parts             ? "read in batches"
                         : request->labels             ? "samples from the rows"

@@ -232,7 +232,8 @@ static bool is_faulty_row(const head *top, const csv_line *line)
 }
 
 /* Of the lines above the numbers, the one whose width fits best, or NULL. Of equals it is the
- * first, unless an empty line sets that apart. `numbers` gets the first line of numbers. */
+ * first, unless an empty line sets that apart or a later one names more columns. `numbers` gets the
+ * first line of numbers. */
 static const csv_line *best_line_above(const head *top, const csv_line **numbers)
 {
     const csv_line *best = NULL, *line = top->lines;
@@ -240,7 +241,10 @@ static const csv_line *best_line_above(const head *top, const csv_line **numbers
         if (!spans_table(top, line))
             continue;
         bool set_apart = best && line->source.line > best->source.line + 1 && !line->numbers;
-        if (!best || misfit(top, line) < misfit(top, best) + set_apart)
+        /* A header may leave the corner empty. */
+        bool fuller = best && !line->numbers && !is_faulty_row(top, line) &&
+                      line->filled > best->filled + !cell_at(best, 0).length;
+        if (!best || misfit(top, line) < misfit(top, best) + (set_apart || fuller))
             best = line;
     }
     *numbers = line;
