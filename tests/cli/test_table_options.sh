@@ -65,3 +65,28 @@ printf '%s\n' '"","x"' '"1",1' '"2",2' '"3",1' '"4",2' >square_y.csv
 refuses 1 "--samples rows" train square.csv --labels square_y.csv -o square.fsp
 exits 0 select square.csv --labels square_y.csv --samples rows -p 'fisher_score(k=1)' --json
 json '.features[0].name == "1"'
+
+# write_visits NAME: 20 subjects with three rows each, under that name.
+write_visits() {
+    awk -v name="$1" 'BEGIN {
+        print name ",dose,label"
+        for (i = 0; i < 60; i++)
+            print 100 + i % 20 * 7 % 20 "," i * 5 % 13 + i / 100 "," (i % 2 ? "1.1" : "2")
+    }'
+}
+write_visits "Subject No" >visits.csv
+exits 0 evaluate visits.csv
+holds err "groups from an id that repeats"
+write_visits mouse >mice.csv
+exits 0 evaluate mice.csv
+holds err "give --group mouse"
+sed '3s/1.1$/1.10/' mice.csv >codes.csv
+exits 0 evaluate codes.csv
+holds err "'1.1' and '1.10' are taken for one number"
+
+(cat noted.csv && echo ",checked by,,") >footed.csv
+refuses 1 "remove any notes below the table" evaluate footed.csv
+
+# A gap does not hide a recoding of the labels.
+write_table a b | sed '1s/$/,code/; s/a$/a,0/; s/b$/b,1/; 9s/.$//' >recoded.csv
+refuses 1 "the labels in another form" evaluate recoded.csv --label kind

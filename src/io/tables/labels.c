@@ -50,10 +50,13 @@ bool names_ids(const char *name)
 
 bool names_subjects(const char *name)
 {
-    static const char *const usual[] = {"patient", "subject", "participant", "donor", "individual"};
+    static const char *const usual[] = {"patient",     "subject", "subj",
+                                        "participant", "donor",   "individual"};
+    static const char *const endings[] = {"", "no", "no.", "nr", "num", "number", "code", NULL};
     for (size_t i = 0; i < COUNT_OF(usual); i++) {
         size_t length = strlen(usual[i]);
-        if (strncasecmp(name, usual[i], length) == 0 && (!name[length] || names_ids(name)))
+        if (strncasecmp(name, usual[i], length) == 0 &&
+            (name_among(name + length + strspn(name + length, " _.-"), endings) || names_ids(name)))
             return true;
     }
     return false;
@@ -247,6 +250,11 @@ static fsp_status assign(fsp_run *run, const wording *words, const char *const *
                 FSP_TRY(spelling_in_form(run, name, FORM_SHOWN, &name));
             TRY_POINTER(names[classes], text_format(run, &data->memory, "%s", name));
             classes++;
+        } else if (next->by_value && next->value > floor(next->value)) {
+            run_warn(run,
+                     "the %ss '%s' and '%s' are taken for one number; give --exact-labels if they "
+                     "are two %s",
+                     words->noun, next[-1].written, next->written, words->sets);
         }
         class_of_level[next->level] = (int32_t)classes - 1;
     }

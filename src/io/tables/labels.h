@@ -24,7 +24,7 @@ bool name_among(const char *name, const char *const *list);
 bool names_labels(const char *name);
 /* Whether it is a name such as id, sample_id or PatientID, or pandas's for a saved index. */
 bool names_ids(const char *name);
-/* Whether it is patient, donor or the like, or such a word's id. */
+/* Whether it is patient, donor or the like, or such a word's id or number. */
 bool names_subjects(const char *name);
 /* Whether an id that repeats has enough different values to be taken for the groups unasked. */
 bool makes_groups(size_t distinct, size_t rows, size_t classes);

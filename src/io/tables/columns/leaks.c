@@ -2,9 +2,10 @@
 
 #include "io/tables/columns/samples.h"
 #include "io/tables/columns/types.h"
+#include "io/tables/labels.h"
 #include "io/tables/sheets/sheet_roles.h"
 
-enum { ENOUGH_ROWS = 20, ENOUGH_STEPS = 10, ROWS_PER_CLASS = 3 };
+enum { ENOUGH_ROWS = 20, ENOUGH_STEPS = 10, ROWS_PER_CLASS = 3, ROWS_TRIED = 1000 };
 
 /* Whether neighbouring rows share their label far more often than they would by chance. */
 static fsp_status are_in_runs(fsp_run *run, const levels *labels, size_t rows, bool *result)
@@ -55,7 +56,7 @@ static fsp_status recodes(fsp_run *run, const column_table *table, const table_c
         are_equal(table, source, labels->first_rows[0], labels->first_rows[1]))
         return FSP_OK;
     for (size_t i = 0; i < table->rows; i++)
-        if (labels->codes[i] >= 0 &&
+        if (labels->codes[i] >= 0 && are_equal(table, source, i, i) && /* a gap equals nothing */
             !are_equal(table, source, i, labels->first_rows[labels->codes[i]]))
             return FSP_OK;
     levels own;
@@ -75,7 +76,6 @@ static fsp_status doubt_feature(fsp_run *run, const column_table *table, const t
 
 static fsp_status warn_of_id(fsp_run *run, const column_table *table, const table_column *first)
 {
-    enum { ROWS_TRIED = 1000 };
     column_table top = *table;
     top.rows = min_size(table->rows, ROWS_TRIED);
     if (first->role != ROLE_OPEN || first->as_words || !column_is_whole(&top, first))
@@ -87,6 +87,48 @@ static fsp_status warn_of_id(fsp_run *run, const column_table *table, const tabl
                  "%s holds whole numbers that nearly all differ, and is used as a feature; if it "
                  "is an id, give --ignore 1",
                  column_title(table, first).characters);
+    return FSP_OK;
+}
+
+/* Whether rows of one value always share their label, where chance would hardly have it so. */
+static fsp_status nests_in_classes(fsp_run *run, const levels *own, const levels *labels,
+                                   size_t rows, bool *result)
+{
+    double *sizes, chance = 1;
+    TRY_SCRATCH_ZEROS(run, sizes, labels->count + 1);
+    for (size_t i = 0; i < rows; i++)
+        sizes[labels->codes[i] + 1]++;
+    for (size_t i = 0; i < rows; i++) {
+        size_t first = own->codes[i] < 0 ? i : own->first_rows[own->codes[i]];
+        if (first != i)
+            chance *= labels->codes[i] == labels->codes[first]
+                          ? sizes[labels->codes[i] + 1] / (double)rows
+                          : INFINITY;
+    }
+    *result = chance < 1e-4;
+    return FSP_OK;
+}
+
+/* Subjects under any name. Numbers are tried only in the first columns, where ids stand. */
+static fsp_status warn_of_subjects(fsp_run *run, const column_table *table,
+                                   const table_column *source, const levels *labels)
+{
+    enum { FIRST_COLUMNS = 2 };
+    column_table top = *table;
+    top.rows = source->as_words ? table->rows : min_size(table->rows, ROWS_TRIED);
+    if (source->type != COLUMN_CATEGORY &&
+        (source - table->columns >= FIRST_COLUMNS || !column_is_whole(&top, source)))
+        return FSP_OK;
+    levels own;
+    bool nests = false;
+    FSP_TRY(column_levels(run, &top, source, &own));
+    if (makes_groups(own.count, top.rows, labels->count))
+        FSP_TRY(nests_in_classes(run, &own, labels, top.rows, &nests));
+    if (nests)
+        run_warn(run,
+                 "%s is used as a feature, and rows that share a value share their label; if it "
+                 "names patients or the like, give --group %s",
+                 column_title(table, source).characters, column_argument(table, source).characters);
     return FSP_OK;
 }
 
@@ -124,6 +166,8 @@ fsp_status leaks_find(fsp_run *run, const table_request *request, const column_t
             FSP_TRY(doubt_feature(run, table, next,
                                   "follows the order of the rows, so it can give the labels away",
                                   open));
+        else if (labels.codes)
+            FSP_TRY(warn_of_subjects(run, table, next, &labels));
     }
     return open->count ? FSP_OK : warn_of_id(run, table, table->columns);
 }

@@ -200,6 +200,18 @@ static fsp_status guess_roles(fsp_run *run, settling *job)
     return request->schema ? FSP_OK : leaks_find(run, request, table, &job->open);
 }
 
+static bool is_nearly_empty(const column_table *table, size_t row)
+{
+    size_t read = 0, filled = 0;
+    for (const table_column *next = table->columns; next < columns_end(table); next++)
+        if (is_read(next)) {
+            read++;
+            filled +=
+                next->as_words ? next->words[row] != NULL : !isnan(column_number(table, next, row));
+        }
+    return 2 * filled <= read;
+}
+
 /* A feature is numbers, pixels or a category. */
 static fsp_status check_feature(fsp_run *run, settling *job, table_column *source)
 {
@@ -225,12 +237,14 @@ static fsp_status check_feature(fsp_run *run, settling *job, table_column *sourc
             "%s: '%s' is not a number; write a plain number, or make the column categorical",
             cell_title(table, source, source->stray_row).characters,
             cell_excerpt(cell_of(source->words[source->stray_row])).characters);
-    return doubt(run, &job->open,
-                 "%s: '%s' is not a number; write a plain number or NA, or give --ignore %s%s%s%s",
-                 cell_title(table, source, source->stray_row).characters,
-                 cell_excerpt(cell_of(source->words[source->stray_row])).characters,
-                 argument.characters, few ? ", or --keep " : "", few ? argument.characters : "",
-                 few ? " for a category" : "");
+    return doubt(
+        run, &job->open,
+        "%s: '%s' is not a number; %swrite a plain number or NA, or give --ignore %s%s%s%s",
+        cell_title(table, source, source->stray_row).characters,
+        cell_excerpt(cell_of(source->words[source->stray_row])).characters,
+        is_nearly_empty(table, source->stray_row) ? "remove any notes below the table, or " : "",
+        argument.characters, few ? ", or --keep " : "", few ? argument.characters : "",
+        few ? " for a category" : "");
 }
 
 /* What is still open is a feature, unless a model has named its own. */

@@ -126,13 +126,15 @@ static bool is_ordered(const csv_line *line)
     return line->numbers > 1 && max_size(rises, falls) == line->numbers - 1;
 }
 
-/* Whether the line is 0, 1, 2... as pandas names columns. */
+/* Whether the line is 0, 1, 2... as pandas names columns, or 1, 2, 3... as R does after an empty
+ * corner. */
 static bool counts_columns(const csv_line *line)
 {
     size_t next = 0;
+    size_t first = !cell_at(line, 0).length && cells_equal(cell_at(line, 1), cell_of("1"));
     double value;
     for (size_t j = 0; j < line->count; j++)
-        next += cell_read(line->cells[j], &value) == CELL_WHOLE && value == (double)next;
+        next += cell_read(line->cells[j], &value) == CELL_WHOLE && value == (double)(first + next);
     return next > 2 && next == line->filled;
 }
 
