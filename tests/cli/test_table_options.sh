@@ -90,3 +90,10 @@ refuses 1 "remove any notes below the table" evaluate footed.csv
 # A gap does not hide a recoding of the labels.
 write_table a b | sed '1s/$/,code/; s/a$/a,0/; s/b$/b,1/; 9s/.$//' >recoded.csv
 refuses 1 "the labels in another form" evaluate recoded.csv --label kind
+
+# Dates are set aside, but count when a row is judged to be a note.
+{
+    write_table a b | sed '1s/$/,born,seen,left/; 2,$s/$/,2001-02-03,2020-01-02,2021-01-02/'
+    echo "see,the,sheet,,,,"
+} >dated.csv
+refuses 1 "remove any notes below the table" evaluate dated.csv --label kind

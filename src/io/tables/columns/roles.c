@@ -204,7 +204,7 @@ static bool is_nearly_empty(const column_table *table, size_t row)
 {
     size_t read = 0, filled = 0;
     for (const table_column *next = table->columns; next < columns_end(table); next++)
-        if (is_read(next)) {
+        if (is_read(next) || next->words) { /* also text that was then set aside */
             read++;
             filled +=
                 next->as_words ? next->words[row] != NULL : !isnan(column_number(table, next, row));
