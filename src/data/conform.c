@@ -1,9 +1,11 @@
 #include "data/conform.h"
 
+#include "base/sort.h"
 #include "data/categories.h"
 #include "data/resize.h"
 #include "data/values.h"
 
+#include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
@@ -11,12 +13,27 @@
 typedef struct indexed_name {
     const char *name;
     int32_t index;
+    uint32_t hash; /* the same in any letter case; ordering by it spares reading the names */
 } indexed_name;
+
+/* FNV-1a. */
+static uint32_t caseless_hash(const char *name)
+{
+    uint32_t hash = 2166136261U;
+    for (; *name; name++)
+        hash = (hash ^ (uint32_t)tolower((unsigned char)*name)) * 16777619U;
+    return hash;
+}
+
+static int compare_caseless(const indexed_name *a, const indexed_name *b)
+{
+    return a->hash == b->hash ? strcasecmp(a->name, b->name) : a->hash < b->hash ? -1 : 1;
+}
 
 static int compare_names(const void *left, const void *right)
 {
     const indexed_name *a = left, *b = right;
-    int order = strcasecmp(a->name, b->name);
+    int order = compare_caseless(a, b);
     if (order == 0)
         order = strcmp(a->name, b->name);
     return order ? order : a->index - b->index;
@@ -25,18 +42,34 @@ static int compare_names(const void *left, const void *right)
 static fsp_status sort_names(fsp_run *run, const char *const *names, size_t count,
                              indexed_name **sorted)
 {
+    sort_buffer buffer;
+    double *hashes;
+    uint32_t *order;
     TRY_SCRATCH(run, *sorted, count);
+    arena mark = run->scratch;
+    TRY_SCRATCH(run, hashes, count);
+    TRY_SCRATCH(run, order, count);
+    FSP_TRY(sort_buffer_new(run, count, &buffer));
     for (size_t i = 0; i < count; i++)
-        (*sorted)[i] = (indexed_name){names[i], (int32_t)i};
-    qsort(*sorted, count, sizeof **sorted, compare_names);
+        hashes[i] = caseless_hash(names[i]);
+    sort_indices(&buffer, hashes, count, order);
+    for (size_t i = 0, first = 0; i < count; i++) {
+        (*sorted)[i] = (indexed_name){names[order[i]], (int32_t)order[i], (uint32_t)hashes[i]};
+        if (i + 1 < count && hashes[i + 1] == hashes[i])
+            continue;
+        if (first < i)
+            qsort(*sorted + first, i + 1 - first, sizeof **sorted, compare_names);
+        first = i + 1;
+    }
+    arena_rewind(&run->scratch, mark);
     return FSP_OK;
 }
 
 /* The end of the run of names from `first` that equal `name` but for letter case. */
 static size_t end_of_spellings(const indexed_name *names, size_t first, size_t count,
-                               const char *name)
+                               const indexed_name *name)
 {
-    while (first < count && strcasecmp(names[first].name, name) == 0)
+    while (first < count && compare_caseless(&names[first], name) == 0)
         first++;
     return first;
 }
@@ -97,10 +130,10 @@ fsp_status match_names(fsp_run *run, const char *const *wanted, size_t wanted_co
     FSP_TRY(sort_names(run, wanted, wanted_count, &sought));
     FSP_TRY(sort_names(run, names, count, &offered));
     for (size_t w = 0, n = 0; w < wanted_count;) {
-        while (n < count && strcasecmp(offered[n].name, sought[w].name) < 0)
+        while (n < count && compare_caseless(&offered[n], &sought[w]) < 0)
             n++;
-        size_t wanted_end = end_of_spellings(sought, w, wanted_count, sought[w].name);
-        size_t end = end_of_spellings(offered, n, count, sought[w].name);
+        size_t wanted_end = end_of_spellings(sought, w, wanted_count, &sought[w]);
+        size_t end = end_of_spellings(offered, n, count, &sought[w]);
         pair_spellings(sought + w, wanted_end - w, offered + n, end - n, *indices);
         find_twins(sought + w, wanted_end - w, offered + n, end - n, &twins);
         w = wanted_end;

@@ -81,19 +81,29 @@ static fsp_status match_sets(fsp_run *run, const name_set *wanted, const name_se
 }
 
 /* Of the last name, since the first may be a heading. R puts an X before a number. */
-static cell_kind kind_of(const name_set *set)
+static cell_kind kind_of(const char *const *names, size_t count)
 {
-    const char *name = set->places.count ? set->names[set->places.count - 1] : "";
+    while (count && !names[count - 1])
+        count--;
+    const char *name = count ? names[count - 1] : "";
     return cell_read(cell_of(name + (*name == 'X')), &(double){0});
 }
 
+/* Numbers of another kind than the samples' names, which shows without a look at every row. */
+static bool holds_measurements(const sample_sheet *sheet, const sheet_column *column,
+                               const name_set *samples)
+{
+    cell_kind kind = kind_of(column->words, sheet->rows);
+    return column != sheet->columns && is_number(kind) &&
+           kind != kind_of(samples->names, samples->places.count);
+}
+
 /* A search is slow, and most columns of a large sheet are categories or measurements. */
-static bool is_worth_search(const sample_sheet *sheet, const name_set *listed,
+static bool is_worth_search(const sample_sheet *sheet, const match *candidate,
                             const name_set *samples)
 {
-    cell_kind kind = kind_of(listed);
-    return 2 * listed->places.count > min_size(sheet->rows, samples->places.count) &&
-           (!is_number(kind) || kind == kind_of(samples));
+    return 2 * candidate->listed.places.count > min_size(sheet->rows, samples->places.count) &&
+           !holds_measurements(sheet, candidate->column, samples);
 }
 
 static fsp_status match_column(fsp_run *run, const sample_sheet *sheet, const sheet_column *column,
@@ -101,7 +111,7 @@ static fsp_status match_column(fsp_run *run, const sample_sheet *sheet, const sh
 {
     *result = (match){.column = column};
     FSP_TRY(gather(run, column->words, sheet->rows, &result->listed));
-    if (column != sheet->columns && !is_worth_search(sheet, &result->listed, samples))
+    if (column != sheet->columns && !is_worth_search(sheet, result, samples))
         return FSP_OK;
     FSP_TRY(match_sets(run, samples, &result->listed, result));
     if (result->count == min_size(samples->places.count, result->listed.places.count))
@@ -141,6 +151,8 @@ fsp_status pairing_count(fsp_run *run, const sample_sheet *sheet, const char *co
     *listed = 0;
     for (size_t j = 0; sheet->count > 1 && j < sheet->count && *listed < samples.places.count;
          j++) {
+        if (holds_measurements(sheet, &sheet->columns[j], &samples))
+            continue;
         match next;
         FSP_TRY(match_column(run, sheet, &sheet->columns[j], &samples, &next));
         if (mostly_differ(sheet, &next) && !is_index(sheet, next.column))
@@ -164,14 +176,11 @@ static bool may_hold_names(const table_request *request, const sample_sheet *she
            !sheet_lists(sheet, options->ignore, options->ignore_count, column);
 }
 
-/* Whether it is meant as names, even if the table has none of them. */
-static bool looks_like_names(const sample_sheet *sheet, const match *candidate)
+static bool is_placed_as_names(const sample_sheet *sheet, const sheet_column *column)
 {
-    const sheet_column *column = candidate->column;
-    bool placed = column == sheet->columns
-                      ? !names_labels(column->heading)
-                      : names_ids(column->heading) || csv_heads_names(column->heading);
-    return placed && mostly_differ(sheet, candidate);
+    return column == sheet->columns
+               ? !names_labels(column->heading)
+               : names_ids(column->heading) || csv_heads_names(column->heading);
 }
 
 static int32_t row_of(const match *best, const name_set *samples, size_t sample)
@@ -201,12 +210,15 @@ static fsp_status find_names(fsp_run *run, const table_request *request, const s
     bool chosen = false;
     for (const sheet_column *column = sheet->columns; column < sheet->columns + sheet->count;
          column++) {
-        if (!may_hold_names(request, sheet, column))
+        bool given = sheet_lists(sheet, request->options->ids, request->options->id_count, column);
+        bool placed = is_placed_as_names(sheet, column);
+        if (!may_hold_names(request, sheet, column) ||
+            (!given && !placed && holds_measurements(sheet, column, samples)))
             continue;
         match next;
         FSP_TRY(match_column(run, sheet, column, samples, &next));
-        bool meant = looks_like_names(sheet, &next) ||
-                     sheet_lists(sheet, request->options->ids, request->options->id_count, column);
+        /* It may be meant as names even if the table has none of them. */
+        bool meant = given || (placed && mostly_differ(sheet, &next));
         bool most = 2 * next.count > min_size(samples->places.count, sheet->rows);
         if (!meant && !(most && (!numbered || !chosen)))
             continue;
