@@ -280,11 +280,17 @@ FSP_API FSP_MUST_USE fsp_status fsp_stages_describe(fsp_context *context, char *
 /* ---- Models ---- */
 
 /* How candidates in braces are chosen: stratified cross-validation inside the training data.
- * The best mean accuracy wins; of equals, the first listed. */
+ * The best by the metric wins; of equals, the first listed. Rows count by their weights. */
 typedef struct fsp_search_options {
     size_t folds;   /* default 5 */
     size_t repeats; /* default 1 */
-    uint64_t reserved[14];
+    /* "accuracy", "balanced", "auc" or "log-loss"; wrappers and an evaluation's comparisons go by
+     * it too. The default is "balanced" if a class is rare, and else "accuracy". */
+    const char *metric;
+    /* Take the simplest candidate within one standard error of the best: the one that gives its
+     * classifier the fewest features and, of those, the first listed. */
+    bool one_standard_error;
+    uint64_t reserved[12];
 } fsp_search_options;
 
 FSP_API FSP_MUST_USE fsp_status fsp_fit(fsp_context *context, const fsp_spec *spec,

@@ -28,6 +28,7 @@ struct fsp_run {
     int threads;
     bool beside_others; /* it is one of the threads of a parallel loop */
     uint64_t seed;      /* already mixed with the trial, fold and stage */
+    const char *metric; /* the name of what searches and stages go by; NULL if the data decides */
     progress_scope progress;
     char message[MESSAGE_SIZE];
 };
