@@ -295,13 +295,15 @@ static fsp_status write_report(session *work, const command *chosen)
     char input[PATH_MAX], call[NAME_MAX + 64];
     snprintf(input, sizeof input, "%s", work->given.operands.items[0]);
     snprintf(call, sizeof call, "facespace %s %s", chosen->name, basename(input));
-    if (work->model)
-        return fsp_report_model(work->context, work->model, work->data, call, path);
     if (work->clusters)
         return fsp_report_clusters(work->context, work->data, work->clusters, call, path);
+    if (work->model && !json_object_get(work->result, "stability"))
+        return fsp_report_model(work->context, work->model, work->data, call, path);
     char *json = allocated(json_dumps(work->result, JSON_COMPACT));
     fsp_status status =
-        fsp_report_results(work->context, json, work->data, *title ? title : call, path);
+        work->model
+            ? fsp_report_selection(work->context, work->model, json, work->data, call, path)
+            : fsp_report_results(work->context, json, work->data, *title ? title : call, path);
     free(json);
     return status;
 }

@@ -625,7 +625,7 @@ FSP_API FSP_MUST_USE fsp_status fsp_networks_get(fsp_context *context);
 
 /* ---- Reports ---- */
 
-/* Both write one self-contained HTML page, whole or not at all. This takes the result of
+/* Each writes one self-contained HTML page, whole or not at all. This takes the result of
  * fsp_evaluate or fsp_reproduce, and the data that it ran on. */
 FSP_API FSP_MUST_USE fsp_status fsp_report_results(fsp_context *context, const char *json,
                                                    const fsp_data *data, const char *title,
@@ -634,6 +634,10 @@ FSP_API FSP_MUST_USE fsp_status fsp_report_results(fsp_context *context, const c
 FSP_API FSP_MUST_USE fsp_status fsp_report_model(fsp_context *context, const fsp_model *model,
                                                  const fsp_data *data, const char *title,
                                                  const char *path);
+/* The same, with the result of fsp_selection_stability for the model's pipeline. */
+FSP_API FSP_MUST_USE fsp_status fsp_report_selection(fsp_context *context, const fsp_model *model,
+                                                     const char *stability, const fsp_data *data,
+                                                     const char *title, const char *path);
 
 #ifdef __cplusplus
 }

@@ -3,6 +3,7 @@
 #include "eval/trials/trials.h"
 #include "face/enrolment/subjects.h"
 #include "face/loading/embeddings.h"
+#include "report/methods.h"
 
 #include <string.h>
 
@@ -41,10 +42,12 @@ static fsp_status evaluate(fsp_run *run, const fsp_spec *const *specs, size_t co
     fsp_evaluate_options settled = *options;
     subjects_warn_of_testing(run, data);
     subjects_warn_of_testing(run, options->test);
-    FSP_TRY(supply_embeddings(run, specs, count, &data, &settled));
-    FSP_TRY(evaluation_plan(run, specs, count, data, &settled, &job));
+    const fsp_data *embedded = data;
+    FSP_TRY(supply_embeddings(run, specs, count, &embedded, &settled));
+    FSP_TRY(evaluation_plan(run, specs, count, embedded, &settled, &job));
     FSP_TRY(evaluation_run(run, &job, 1));
     FSP_TRY(evaluation_describe(run, job, &document));
+    FSP_TRY(add_evaluation_methods(run, data, options, document));
     return document_text(run, document, json);
 }
 
@@ -55,15 +58,21 @@ fsp_status fsp_evaluate(fsp_context *context, const fsp_spec *const *specs, size
     return run_end(&run, evaluate(&run, specs, count, data, OR_DEFAULTS(options), json));
 }
 
+static fsp_status select_again(fsp_run *run, const fsp_spec *spec, const fsp_data *data,
+                               const fsp_evaluate_options *options, char **json)
+{
+    json_t *document;
+    const fsp_data *embedded = data;
+    FSP_TRY(check_options(run, options));
+    FSP_TRY(embeddings_for_training(run, spec_embedding_use(spec), &embedded));
+    FSP_TRY(selection_stability(run, spec, embedded, *options, &document));
+    FSP_TRY(add_stability_methods(run, spec, data, &options->search, document));
+    return document_text(run, document, json);
+}
+
 fsp_status fsp_selection_stability(fsp_context *context, const fsp_spec *spec, const fsp_data *data,
                                    const fsp_evaluate_options *options, char **json)
 {
     fsp_run run = run_begin(context, "selecting again");
-    options = OR_DEFAULTS(options);
-    fsp_status status = check_options(&run, options);
-    if (status == FSP_OK)
-        status = embeddings_for_training(&run, spec_embedding_use(spec), &data);
-    if (status == FSP_OK)
-        status = selection_stability(&run, spec, data, *options, json);
-    return run_end(&run, status);
+    return run_end(&run, select_again(&run, spec, data, OR_DEFAULTS(options), json));
 }

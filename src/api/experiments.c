@@ -1,6 +1,7 @@
 /* Experiments, and reproducing them. */
 #include "api/options.h"
 #include "eval/experiments/experiment.h"
+#include "report/methods.h"
 
 fsp_status fsp_experiment_open(fsp_context *context, const char *name, fsp_experiment **experiment)
 {
@@ -42,7 +43,10 @@ static fsp_status reproduce(fsp_run *run, const fsp_experiment *experiment, cons
 {
     FSP_TRY(CHECK_RESERVED(run, options));
     FSP_TRY(CHECK_RESERVED(run, &options->search));
-    return experiment_reproduce(run, experiment, data, options, json);
+    json_t *document;
+    FSP_TRY(experiment_reproduce(run, experiment, data, options, &document));
+    FSP_TRY(add_reproduction_methods(run, data, &options->search, document));
+    return document_text(run, document, json);
 }
 
 fsp_status fsp_reproduce(fsp_context *context, const fsp_experiment *experiment,

@@ -13,7 +13,8 @@ static fsp_status fit(fsp_run *run, const fsp_spec *spec, const fsp_data *data,
     FSP_TRY(embeddings_for_training(run, spec_embedding_use(spec), &data));
     FSP_TRY(subjects_for_training(run, &data));
     (*model)->framing = photo_facts_of(data).framing;
-    return model_fit(run, spec, data, search, *model);
+    FSP_TRY(model_fit(run, spec, data, search, *model));
+    return model_record_fit(run, spec, search, *model);
 }
 
 fsp_status fsp_fit(fsp_context *context, const fsp_spec *spec, const fsp_data *data,

@@ -18,7 +18,7 @@ struct fsp_context {
     pthread_mutex_t lock;
     const char *task;
     double done;
-    uint64_t warned[MOST_WARNINGS];
+    char warned[MOST_WARNINGS][MESSAGE_SIZE];
     size_t warnings;
 };
 

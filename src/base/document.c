@@ -1,5 +1,7 @@
 #include "base/document.h"
 
+#include "base/text.h"
+
 #include <math.h>
 
 static fsp_status unless_failed(fsp_run *run, bool failed)
@@ -28,6 +30,25 @@ fsp_status document_set(fsp_run *run, json_t *object, const char *key, json_t *v
 fsp_status document_append(fsp_run *run, json_t *array, json_t *value)
 {
     return unless_failed(run, json_array_append_new(array, value) != 0);
+}
+
+fsp_status document_spell(fsp_run *run, const char *text, json_t **string)
+{
+    *string = json_string(text);
+    if (*string)
+        return FSP_OK;
+    text_builder spelt = text_in(&run->scratch);
+    for (const unsigned char *byte = (const unsigned char *)text; *byte; byte++)
+        FSP_TRY(text_append(run, &spelt, *byte < 0x80 ? "%c" : "\\x%02x", *byte));
+    *string = json_string(spelt.characters);
+    return FSP_OK;
+}
+
+fsp_status document_set_text(fsp_run *run, json_t *object, const char *key, const char *text)
+{
+    json_t *string;
+    FSP_TRY(document_spell(run, text, &string));
+    return document_set(run, object, key, string);
 }
 
 fsp_status document_add_list(fsp_run *run, json_t *object, const char *key, json_t **list)

@@ -10,6 +10,11 @@
 FSP_MUST_USE fsp_status document_own(fsp_run *run, json_t *value);
 FSP_MUST_USE fsp_status document_set(fsp_run *run, json_t *object, const char *key, json_t *value);
 FSP_MUST_USE fsp_status document_append(fsp_run *run, json_t *array, json_t *value);
+/* For text that may hold names of files, which need not be UTF-8. Its bytes are then spelt as \xNN.
+ */
+FSP_MUST_USE fsp_status document_spell(fsp_run *run, const char *text, json_t **string);
+FSP_MUST_USE fsp_status document_set_text(fsp_run *run, json_t *object, const char *key,
+                                          const char *text);
 /* Adds an empty array to an object. */
 FSP_MUST_USE fsp_status document_add_list(fsp_run *run, json_t *object, const char *key,
                                           json_t **list);

@@ -1,7 +1,6 @@
 #include "base/run.h"
 
 #include "base/context.h"
-#include "base/random.h"
 
 #include <math.h>
 #include <stdarg.h>
@@ -21,21 +20,18 @@ void run_set_message(fsp_run *run, const char *format, ...)
 /* The same warning from every fold of every trial would bury the results. */
 static bool is_new_warning(fsp_context *context, const char *message)
 {
-    uint64_t hash = hash_bytes(message, strlen(message));
     for (size_t i = 0; i < context->warnings; i++)
-        if (context->warned[i] == hash)
+        if (strcmp(context->warned[i], message) == 0)
             return false;
     if (context->warnings == MOST_WARNINGS)
         return false;
-    context->warned[context->warnings++] = hash;
+    memcpy(context->warned[context->warnings++], message, strlen(message) + 1);
     return true;
 }
 
 void run_warn(fsp_run *run, const char *format, ...)
 {
     fsp_context *context = run->context;
-    if (!context->callbacks.warning)
-        return;
     char message[MESSAGE_SIZE];
     va_list arguments;
     va_start(arguments, format);
@@ -43,7 +39,7 @@ void run_warn(fsp_run *run, const char *format, ...)
     va_end(arguments);
 
     pthread_mutex_lock(&context->lock);
-    if (is_new_warning(context, message))
+    if (is_new_warning(context, message) && context->callbacks.warning)
         context->callbacks.warning(context->callbacks.user, message);
     pthread_mutex_unlock(&context->lock);
 }

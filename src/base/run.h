@@ -50,6 +50,15 @@ static inline fsp_status run_locate(fsp_run *run, fsp_status status, const char 
 }
 PRINTF_LIKE(2) void run_warn(fsp_run *run, const char *format, ...);
 
+typedef struct warning_list {
+    char (*texts)[MESSAGE_SIZE];
+    size_t count;
+} warning_list;
+
+/* Copies those of the call so far, sorted, so that their order does not depend on the threads. Not
+ * for the body of a parallel loop. */
+FSP_MUST_USE fsp_status run_warnings(fsp_run *run, arena *owner, warning_list *list);
+
 /* Both return FSP_CANCELLED when the user has asked to stop; long loops call one of them. */
 FSP_MUST_USE fsp_status run_poll(fsp_run *run);
 FSP_MUST_USE fsp_status run_progress(fsp_run *run, double fraction_of_scope);

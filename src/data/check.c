@@ -253,6 +253,8 @@ fsp_status data_finish(fsp_run *run, fsp_status status, fsp_data **data)
 {
     if (status == FSP_OK)
         status = data_check(run, *data);
+    if (status == FSP_OK)
+        status = run_warnings(run, &(*data)->memory, &(*data)->warnings);
     if (status != FSP_OK) {
         data_free(*data);
         *data = NULL;

@@ -70,7 +70,8 @@ struct fsp_data {
     const char *summary;
     const data_note *notes;
     size_t note_count;
-    size_t rows_before; /* in the file, if this is one batch of it; messages count them too */
+    warning_list warnings; /* of the call that made it */
+    size_t rows_before;    /* in the file, if this is one batch of it; messages count them too */
     /* Optional: what the loader of a public handle noted for its own use. Views and copies drop it.
      */
     const void *attachment;

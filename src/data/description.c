@@ -1,6 +1,5 @@
 #include "data/description.h"
 
-#include "base/text.h"
 #include "data/values.h"
 
 #include <math.h>
@@ -11,18 +10,6 @@ static size_t count_missing(const fsp_data *data)
     for (size_t place = first; (data->missing || data->categories) && place < end; place++)
         count += isnan(data_value_at(data, place)) != 0;
     return count;
-}
-
-/* It may hold names of files, which need not be UTF-8. Their bytes are then spelt as \xNN. */
-static fsp_status add_summary(fsp_run *run, const char *summary, json_t *document)
-{
-    json_t *plain = json_string(summary);
-    if (plain)
-        return document_set(run, document, "summary", plain);
-    text_builder spelt = text_in(&run->scratch);
-    for (const unsigned char *byte = (const unsigned char *)summary; *byte; byte++)
-        FSP_TRY(text_append(run, &spelt, *byte < 0x80 ? "%c" : "\\x%02x", *byte));
-    return document_set(run, document, "summary", json_string(spelt.characters));
 }
 
 fsp_status describe_categories(fsp_run *run, data_form form, const char *const *feature_names,
@@ -64,5 +51,5 @@ fsp_status data_describe(fsp_run *run, const fsp_data *data, json_t **document)
     FSP_TRY(document_own(run, *document));
     FSP_TRY(describe_categories(run, data_form_of(data), data->feature_names, *document));
     FSP_TRY(add_notes(run, data, *document));
-    return add_summary(run, data->summary ? data->summary : "", *document);
+    return document_set_text(run, *document, "summary", data->summary ? data->summary : "");
 }

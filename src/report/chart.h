@@ -9,6 +9,7 @@ typedef struct chart_axis {
     bool whole;   /* ticks at whole numbers only */
     bool percent; /* intervals are cut off at 0 and 100 */
     bool zero;    /* reaches to 0 */
+    bool full;    /* runs from 0 to 100 */
 } chart_axis;
 
 #define ACCURACY_AXIS                                                                              \

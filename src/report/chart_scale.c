@@ -4,6 +4,8 @@
 
 scale scale_begin(chart_axis axis)
 {
+    if (axis.full)
+        return (scale){.axis = axis, .low = 0, .high = 100};
     return (scale){
         .axis = axis, .low = axis.zero ? 0 : INFINITY, .high = axis.zero ? 0 : -INFINITY};
 }

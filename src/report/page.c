@@ -52,6 +52,11 @@ void page_text(page *out, const char *format, ...)
     WRITE_TEXT(out, format);
 }
 
+void page_long_text(page *out, const char *text)
+{
+    write_escaped(out, text, strlen(text));
+}
+
 void page_element(page *out, const char *tag, const char *format, ...)
 {
     page_markup(out, "<%s>", tag);

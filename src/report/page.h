@@ -26,6 +26,8 @@ FSP_MUST_USE fsp_status page_close(fsp_run *run, page *out);
 /* Never pass it text from the user. */
 PRINTF_LIKE(2) void page_markup(page *out, const char *format, ...);
 PRINTF_LIKE(2) void page_text(page *out, const char *format, ...);
+/* Is never cut. */
+void page_long_text(page *out, const char *text);
 /* `tag` may carry attributes: "p class='lead'". */
 PRINTF_LIKE(3) void page_element(page *out, const char *tag, const char *format, ...);
 

@@ -36,6 +36,6 @@ typedef struct interval {
 
 static inline interval interval_at(const json_t *object, const char *key)
 {
-    const json_t *estimate = json_object_get(object, key);
-    return (interval){100 * number_at(estimate, "mean"), 100 * number_at(estimate, "ci95")};
+    const json_t *summary = json_object_get(object, key);
+    return (interval){100 * number_at(summary, "mean"), 100 * number_at(summary, "ci95")};
 }

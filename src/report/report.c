@@ -9,8 +9,10 @@
 #include "pipeline/fit/model.h"
 #include "registry/registry.h"
 #include "report/gallery_section.h"
+#include "report/methods.h"
 #include "report/model_figures.h"
 #include "report/search.h"
+#include "report/stability_section.h"
 
 #include <string.h>
 
@@ -154,6 +156,7 @@ fsp_status report_results(fsp_run *run, const char *json, const fsp_data *data, 
     FSP_TRY(page_open(run, path, readers_of(data_form_of(data)), title ? title : "Results", &out));
     FSP_TRY(length_at(document, "cells") ? write_reproduction(run, out, document, order, data)
                                          : write_evaluation(run, out, document, order, data));
+    methods_section(out, document);
     return page_close(run, out);
 }
 
@@ -176,14 +179,23 @@ static void write_stages(page *out, const json_t *description)
     page_table_end(out);
 }
 
-fsp_status report_model(fsp_run *run, const fsp_model *model, const fsp_data *data,
-                        const char *title, const char *path)
+fsp_status report_model(fsp_run *run, const fsp_model *model, const char *stability_json,
+                        const fsp_data *data, const char *title, const char *path)
 {
-    json_t *description;
+    json_t *description, *stability = NULL;
     page *out;
+    if (stability_json)
+        FSP_TRY(read_document(run, stability_json, &stability));
+    if (stability && !length_at(stability, "frequencies"))
+        return run_fail(run, FSP_ERROR_USAGE, "this is not the result of fsp_selection_stability");
     FSP_TRY(model_describe(run, model, &description));
+    if (data && model->record.pipeline)
+        FSP_TRY(add_model_methods(run, model, data, stability, description));
     FSP_TRY(page_open(run, path, readers_of(model->input), title ? title : "Model", &out));
     write_stages(out, description);
+    write_warnings(out, description);
+    if (stability)
+        FSP_TRY(stability_section(run, out, model, stability));
     if (json_is_object(json_object_get(description, "gallery")))
         FSP_TRY(gallery_section(run, out, model));
     if (length_at(description, "search")) {
@@ -195,5 +207,6 @@ fsp_status report_model(fsp_run *run, const fsp_model *model, const fsp_data *da
     out->section = "The training data";
     if (data)
         FSP_TRY(data_figures(run, out, data));
+    methods_section(out, description);
     return page_close(run, out);
 }

@@ -2,10 +2,19 @@
 #include "report/results.h"
 
 #include "base/text.h"
+#include "report/methods.h"
 #include "report/search.h"
 
 enum { MOST_PLOTTED = 40, MOST_SEARCHES = 12 };
 #define SIGNIFICANT 0.05
+/* Equal means that were summed in another order differ by less than this. */
+#define ROUNDING 1e-9
+
+/* Enough that a small positive value does not read as 0. */
+static int decimals_to_show(double value, int least)
+{
+    return (int)fmax(least, -floor(log10(value)));
+}
 
 fsp_status rank_results(fsp_run *run, const json_t *document, ranked **order)
 {
@@ -37,11 +46,12 @@ static void write_finding(page *out, const json_t *document, const ranked *order
     page_markup(out, " classifies <b>%.1f%% ± %.1f</b> of held-out samples correctly",
                 accuracy.mean, accuracy.ci95);
     const json_t *pair = rivals ? comparison_of(document, order[0].index, order[1].index) : NULL;
-    if (pair && order[0].score == order[1].score)
+    double lead = pair ? order[0].score - order[1].score : 0;
+    if (pair && lead < ROUNDING)
         page_text(out, ", as does pipeline %zu", order[1].index + 1);
     else if (pair)
-        page_text(out, ", %.2g points more than the next best. That lead is %s (adjusted p = %.2g)",
-                  order[0].score - order[1].score,
+        page_text(out, ", %.*f points more than the next best. That lead is %s (adjusted p = %.2g)",
+                  decimals_to_show(lead, 1), lead,
                   number_at(pair, "p_adjusted") < SIGNIFICANT ? "unlikely to be chance"
                                                               : "within what chance could give",
                   number_at(pair, "p_adjusted"));
@@ -159,6 +169,7 @@ static fsp_status write_searches(fsp_run *run, page *out, const json_t *document
 fsp_status evaluation_sections(fsp_run *run, page *out, const json_t *document, const ranked *order)
 {
     write_finding(out, document, order);
+    write_warnings(out, document);
     FSP_TRY(write_results(run, out, document, order));
     FSP_TRY(stranger_section(run, out, document, order));
     write_differences(out, document, order);

@@ -2,6 +2,7 @@
 #include "report/results.h"
 
 #include "base/text.h"
+#include "report/methods.h"
 #include "report/search.h"
 
 #include <string.h>
@@ -198,6 +199,7 @@ fsp_status reproduction_sections(fsp_run *run, page *out, const json_t *document
                                  const json_t *best_cell)
 {
     write_finding(out, document, best_cell);
+    write_warnings(out, document);
     for (size_t i = 0; i < COUNT_OF(protocols); i++)
         if (follows(document, &protocols[i]))
             write_table(out, document, &protocols[i]);

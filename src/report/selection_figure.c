@@ -6,6 +6,7 @@
 #include "report/stage_figures.h"
 
 #include <float.h>
+#include <math.h>
 
 enum { MOST_BARS = 20 };
 
@@ -60,6 +61,31 @@ static fsp_status draw_pixels(fsp_run *run, page *out, const stage_view *view,
     return draw_marks(run, out, view, strengths, count, caption);
 }
 
+/* A criterion such as JMI scores each pick against the earlier ones, on a scale that changes from
+ * pick to pick. Bars would suggest that the later picks are the better. */
+static bool scores_compare(const traced_feature *ranking, size_t count)
+{
+    for (size_t rank = 1; rank < count; rank++)
+        if (ranking[rank].score > ranking[rank - 1].score)
+            return false;
+    return ranking[0].score < DBL_MAX;
+}
+
+static void list_picks(page *out, const char *caption, const chart_row *rows, size_t count)
+{
+    page_paragraph(out,
+                   "%s They are in the order of choice, which is their rank. A score depends on "
+                   "the earlier picks, so a larger one further down is no better feature.",
+                   caption);
+    page_table(out, "rlr", "Rank|Feature|Score when chosen");
+    for (size_t rank = 0; rank < count; rank++) {
+        page_cell(out, "%zu", rank + 1);
+        page_cell(out, "%s", rows[rank].name);
+        page_cell(out, isfinite(rows[rank].value) ? "%#.3g" : "∞", rows[rank].value);
+    }
+    page_table_end(out);
+}
+
 static fsp_status draw_ranking(fsp_run *run, page *out, const stage_view *view,
                                const traced_feature *ranking, size_t count, const char *measure,
                                const char *which)
@@ -76,7 +102,10 @@ static fsp_status draw_ranking(fsp_run *run, page *out, const stage_view *view,
     chart how = {.x = {measure, .zero = true}};
     TRY_TEXT(run, how.caption, "%s: the first %zu of the %zu features that %s %s.", view->name,
              bars, count, view->link->step->stage->name, which);
-    chart_bars(out, &how, rows, bars);
+    if (scores_compare(ranking, bars))
+        chart_bars(out, &how, rows, bars);
+    else
+        list_picks(out, how.caption, rows, bars);
     return FSP_OK;
 }
 

@@ -18,7 +18,8 @@ FSP_MUST_USE fsp_status experiment_read(fsp_run *run, const char *name, fsp_expe
 FSP_MUST_USE fsp_status experiments_describe(fsp_run *run, char **json);
 FSP_MUST_USE fsp_status experiment_reproduce(fsp_run *run, const fsp_experiment *experiment,
                                              const fsp_data *data,
-                                             const fsp_reproduce_options *options, char **json);
+                                             const fsp_reproduce_options *options,
+                                             json_t **document);
 
 /* Checks keys, types, splits and pipelines, so that no mistake waits until the work is done. */
 FSP_MUST_USE fsp_status experiment_check(fsp_run *run, const json_t *file);

@@ -198,7 +198,7 @@ static fsp_status list_illustrations(fsp_run *run, const reproduction *job)
 
 fsp_status experiment_reproduce(fsp_run *run, const fsp_experiment *experiment,
                                 const fsp_data *data, const fsp_reproduce_options *options,
-                                char **json)
+                                json_t **document)
 {
     double start = seconds_now();
     const json_t *file = experiment->file;
@@ -219,6 +219,6 @@ fsp_status experiment_reproduce(fsp_run *run, const fsp_experiment *experiment,
     FSP_TRY(list_illustrations(run, &job));
     FSP_TRY(list_cells(run, &job));
     FSP_TRY(evaluate_cells(run, &job));
-    FSP_TRY(document_set(run, job.document, "seconds", json_real(seconds_now() - start)));
-    return document_text(run, job.document, json);
+    *document = job.document;
+    return document_set(run, job.document, "seconds", json_real(seconds_now() - start));
 }

@@ -55,7 +55,7 @@ static fsp_status list_frequencies(fsp_run *run, const reselection *job, const d
 }
 
 fsp_status selection_stability(fsp_run *run, const fsp_spec *spec, const fsp_data *data,
-                               fsp_evaluate_options options, char **json)
+                               fsp_evaluate_options options, json_t **document)
 {
     if (!data->labels || options.test)
         return run_fail(run, FSP_ERROR_USAGE, "stability needs labelled data and a split of it");
@@ -77,10 +77,10 @@ fsp_status selection_stability(fsp_run *run, const fsp_spec *spec, const fsp_dat
     for (size_t j = 0; j < data->features; j++)
         times_chosen[j] = (double)job.times_chosen[j];
 
-    json_t *document =
-        json_pack("{ss sI so}", "split", split, "trials", (json_int_t)trials, "stability",
-                  document_number(stability_index(times_chosen, data->features, (double)trials)));
-    FSP_TRY(document_own(run, document));
-    FSP_TRY(list_frequencies(run, &job, times_chosen, document));
-    return document_text(run, document, json);
+    *document = json_pack(
+        "{ss sI sI sI so}", "split", split, "repeats", (json_int_t)max_size(options.repeats, 1),
+        "trials", (json_int_t)trials, "duplicates", (json_int_t)copies, "stability",
+        document_number(stability_index(times_chosen, data->features, (double)trials)));
+    FSP_TRY(document_own(run, *document));
+    return list_frequencies(run, &job, times_chosen, *document);
 }

@@ -58,7 +58,7 @@ FSP_MUST_USE fsp_status evaluation_describe(fsp_run *run, const evaluation *job,
 /* As fsp_selection_stability. */
 FSP_MUST_USE fsp_status selection_stability(fsp_run *run, const fsp_spec *spec,
                                             const fsp_data *data, fsp_evaluate_options options,
-                                            char **json);
+                                            json_t **document);
 
 static inline const fsp_data *evaluation_test_data(const evaluation *job)
 {

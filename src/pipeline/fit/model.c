@@ -117,3 +117,13 @@ data_schema model_schema(const fsp_model *model)
                          .missing =
                              model->fitted.length && model->fitted.links[0].step->takes_missing};
 }
+
+fsp_status model_record_fit(fsp_run *run, const fsp_spec *spec, const fsp_search_options *options,
+                            fsp_model *model)
+{
+    fit_record *record = &model->record;
+    *record = (fit_record){.seed = run->seed, .search = *options};
+    TRY_POINTER(record->pipeline,
+                text_format(run, &model->memory, "%s", spec ? spec->text : model->recipe));
+    return run_warnings(run, &model->memory, &record->warnings);
+}

@@ -24,6 +24,14 @@ typedef struct face_framing {
     double photo_width, photo_height; /* the usual size of the training photos; 0 for a table */
 } face_framing;
 
+/* How a model came about, for its report. The model file does not keep this. */
+typedef struct fit_record {
+    const char *pipeline; /* as it was asked for; NULL if there is no record */
+    uint64_t seed;
+    fsp_search_options search;
+    warning_list warnings;
+} fit_record;
+
 struct fsp_model {
     chain fitted;
     size_t samples;
@@ -37,6 +45,7 @@ struct fsp_model {
     face_framing framing; /* of the training photos */
     const char *network;  /* whose embeddings it takes, or NULL */
     int version;          /* of the file that it was loaded from, or 0 */
+    fit_record record;
 
     /* Face models alone; src/face fills and checks them, and the model file carries them. */
     const char *recipe; /* the pipeline as it was asked for, to refit; NULL in any other model */
@@ -63,6 +72,9 @@ FSP_MUST_USE fsp_status model_remember_input(fsp_run *run, const fsp_data *data,
 /* Fills an empty model. */
 FSP_MUST_USE fsp_status model_fit(fsp_run *run, const fsp_spec *spec, const fsp_data *data,
                                   const fsp_search_options *options, fsp_model *model);
+/* Fills in the record, at the end of the call that fitted the model. `spec` may be NULL. */
+FSP_MUST_USE fsp_status model_record_fit(fsp_run *run, const fsp_spec *spec,
+                                         const fsp_search_options *options, fsp_model *model);
 
 /* A model file: at a path or, if that is NULL, in memory. */
 typedef struct model_source {

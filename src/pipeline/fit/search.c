@@ -92,7 +92,7 @@ static fsp_status pick_best(fsp_run *run, const search *job, size_t first, size_
 
 static fsp_status plan_folds(fsp_run *run, const fsp_search_options *options, search *job)
 {
-    size_t folds = options && options->folds ? options->folds : 5;
+    size_t folds = options && options->folds ? options->folds : DEFAULT_INNER_FOLDS;
     size_t repeats = options && options->repeats ? options->repeats : 1;
     if (folds < 2 || folds > LIMIT_TRIALS || repeats > LIMIT_TRIALS / folds)
         return run_fail(run, FSP_ERROR_USAGE,

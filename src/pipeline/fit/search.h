@@ -4,6 +4,8 @@
 #include "metrics/metrics.h"
 #include "pipeline/parse/spec.h"
 
+enum { DEFAULT_INNER_FOLDS = 5 };
+
 typedef struct search_result {
     size_t chosen;              /* the best mean accuracy; of equals, the first */
     const estimate *accuracies; /* one per candidate, in scratch; NULL if nothing was compared */

@@ -1,0 +1,283 @@
+#include "report/methods.h"
+
+#include "data/split.h"
+#include "pipeline/fit/search.h"
+#include "report/methods_data.h"
+#include "report/reading.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+enum { MOST_PIPELINES = 12, MOST_QUOTED = 6 };
+
+static prose begin(fsp_run *run)
+{
+    return (prose){.run = run, .text = text_in(&run->scratch)};
+}
+
+/* How the samples were divided, as it follows "by". */
+static fsp_status say_split(prose *out, const char *split, const fsp_data *data)
+{
+    split_rule rule;
+    FSP_TRY(split_rule_parse(out->run, split, &rule));
+    if (rule.kind == SPLIT_KFOLD)
+        SAY(out, "stratified %.0f-fold cross-validation", rule.amount);
+    else if (rule.kind == SPLIT_PER_CLASS)
+        SAY(out, "training on %.0f random %s%s of each class and testing on the rest", rule.amount,
+            data->groups ? "group" : "sample", plural((size_t)rule.amount));
+    else if (rule.amount < 1)
+        SAY(out, "holding out a stratified random %g%% of the samples", 100 * rule.amount);
+    else
+        SAY(out, "holding out a stratified random set of %.0f sample%s", rule.amount,
+            plural((size_t)rule.amount));
+    return FSP_OK;
+}
+
+/* Ends the sentence of the split, and says what was kept together. */
+static void say_repeats(prose *out, const json_t *document, const fsp_data *data)
+{
+    size_t repeats = count_at(document, "repeats"), copies = count_at(document, "duplicates");
+    if (repeats > 1)
+        SAY(out, ", repeated %zu times", repeats);
+    SAY(out, ". ");
+    if (data->groups)
+        SAY(out, "No group was divided between training and testing. ");
+    if (copies)
+        SAY(out, "Copies of other samples (%zu) were kept on the side of their originals. ",
+            copies);
+}
+
+static void say_search(prose *out, const fsp_search_options *search)
+{
+    SAY(out,
+        "Among the settings in braces, those with the best accuracy were chosen by stratified "
+        "cross-validation within the training samples (up to %zu folds",
+        search->folds ? search->folds : DEFAULT_INNER_FOLDS);
+    if (search->repeats > 1)
+        SAY(out, ", repeated %zu times", search->repeats);
+    SAY(out, "). ");
+}
+
+static void say_pipelines(prose *out, const json_t *document, const fsp_search_options *search)
+{
+    size_t count = length_at(document, "results"), named = min_size(count, MOST_PIPELINES);
+    SAY(out, "We evaluated the pipeline%s ", plural(count));
+    for (size_t i = 0; i < named; i++)
+        SAY(out, "%s“%s”", list_separator(i, min_size(count, MOST_PIPELINES + 1)),
+            text_at(item_at(document, "results", i), "pipeline"));
+    if (count > named)
+        SAY(out, " and %zu more", count - named);
+    SAY(out, ". Every step was fitted to the training samples alone. ");
+    bool searched = false;
+    const json_t *result;
+    FOR_EACH_AT(result, document, "results")
+    searched |= length_at(result, "candidates") > 0;
+    if (searched)
+        say_search(out, search);
+}
+
+static void say_comparisons(prose *out, const json_t *document)
+{
+    size_t pairs = length_at(document, "comparisons");
+    if (pairs == 0)
+        return;
+    SAY(out, "All pipelines were tested on the same samples, and compared by %s%s. ",
+        strcmp(text_at(document, "comparison_test"), "McNemar") == 0
+            ? "McNemar's exact test"
+            : "the corrected resampled t test of Nadeau and Bengio (2003)",
+        pairs > 1 ? ", with Holm's adjustment over all pairs" : "");
+}
+
+static void say_controls(prose *out, const json_t *document, const fsp_evaluate_options *options)
+{
+    const json_t *strangers = json_object_get(document, "strangers");
+    if (options->shuffles)
+        SAY(out,
+            "As a control, the evaluation was rerun on %zu random permutation%s of the labels. ",
+            options->shuffles, plural(options->shuffles));
+    if (strangers)
+        SAY(out,
+            "To measure how strangers are treated, each trial was also run without %zu of the "
+            "people, with a threshold set on the training samples to accept %g%% of strangers. ",
+            count_at(strangers, "people"), 100 * number_at(strangers, "false_accept"));
+}
+
+static fsp_status say_stability(prose *out, const json_t *stability, const fsp_data *data)
+{
+    SAY(out,
+        "To measure its stability, the selection was made anew on each of the %zu training "
+        "sets given by ",
+        count_at(stability, "trials"));
+    FSP_TRY(say_split(out, text_at(stability, "split"), data));
+    say_repeats(out, stability, data);
+    if (isfinite(number_at(stability, "stability")))
+        SAY(out,
+            "The stability index of Nogueira, Sechidis and Brown (2018) was %.2f, where 1 "
+            "means identical selections and 0 random ones. ",
+            number_at(stability, "stability"));
+    return FSP_OK;
+}
+
+static fsp_status add_warning(fsp_run *run, const char *text, json_t *warnings)
+{
+    json_t *string;
+    FSP_TRY(document_spell(run, text, &string));
+    FSP_TRY(document_own(run, string));
+    for (size_t i = 0; i < json_array_size(warnings); i++)
+        if (json_equal(json_array_get(warnings, i), string))
+            return FSP_OK;
+    return document_append(run, warnings, json_incref(string));
+}
+
+static fsp_status add_warnings(fsp_run *run, warning_list list, json_t *document)
+{
+    json_t *warnings = json_object_get(document, "warnings");
+    if (!warnings)
+        FSP_TRY(document_add_list(run, document, "warnings", &warnings));
+    for (size_t i = 0; i < list.count; i++)
+        FSP_TRY(add_warning(run, list.texts[i], warnings));
+    return FSP_OK;
+}
+
+/* Ends the paragraph with the software and the document's warnings, and gives it to the document.
+ */
+static fsp_status finish(prose *out, uint64_t seed, json_t *document)
+{
+    size_t count = length_at(document, "warnings"), quoted = min_size(count, MOST_QUOTED);
+    SAY(out, "The analysis used facespace %s with the random seed %" PRIu64, FSP_VERSION, seed);
+    if (count)
+        SAY(out, ". It gave %zu warning%s%s: ", count, plural(count),
+            count > quoted ? ", among them" : "");
+    for (size_t i = 0; i < quoted; i++)
+        SAY(out, "%s“%s”", list_separator(i, quoted), text_of(item_at(document, "warnings", i)));
+    SAY(out, ".");
+    FSP_TRY(out->status);
+    return document_set_text(out->run, document, "methods", out->text.characters);
+}
+
+/* The same, for a document of the call in hand. `test` may be NULL. */
+static fsp_status finish_call(prose *out, const fsp_data *data, const fsp_data *test,
+                              json_t *document)
+{
+    fsp_run *run = out->run;
+    warning_list own;
+    FSP_TRY(run_warnings(run, &run->scratch, &own));
+    FSP_TRY(add_warnings(run, data->warnings, document));
+    if (test)
+        FSP_TRY(add_warnings(run, test->warnings, document));
+    FSP_TRY(add_warnings(run, own, document));
+    return finish(out, run->seed, document);
+}
+
+fsp_status add_evaluation_methods(fsp_run *run, const fsp_data *data,
+                                  const fsp_evaluate_options *options, json_t *document)
+{
+    prose out = begin(run);
+    FSP_TRY(say_data(&out, data));
+    say_pipelines(&out, document, &options->search);
+    if (options->test) {
+        SAY(&out, "Performance was measured on a separate test set of %zu sample%s",
+            options->test->rows, plural(options->test->rows));
+        if (count_at(document, "repeats") > 1)
+            SAY(&out, ", and averaged over %zu fits", count_at(document, "repeats"));
+        SAY(&out, ". ");
+    } else {
+        SAY(&out, "Performance was estimated by ");
+        FSP_TRY(say_split(&out, text_at(document, "split"), data));
+        say_repeats(&out, document, data);
+    }
+    say_comparisons(&out, document);
+    say_controls(&out, document, options);
+    return finish_call(&out, data, options->test, document);
+}
+
+/* Whether no earlier cell has its split. */
+static bool has_new_split(const json_t *document, size_t cell)
+{
+    const char *split = text_at(item_at(document, "cells", cell), "split");
+    for (size_t i = 0; i < cell; i++)
+        if (strcmp(text_at(item_at(document, "cells", i), "split"), split) == 0)
+            return false;
+    return true;
+}
+
+fsp_status add_reproduction_methods(fsp_run *run, const fsp_data *data,
+                                    const fsp_search_options *search, json_t *document)
+{
+    prose out = begin(run);
+    FSP_TRY(say_data(&out, data));
+    SAY(&out, "We reran the experiment “%s”. Accuracy was estimated ", text_at(document, "title"));
+    bool searched = false;
+    const json_t *cell;
+    FOR_EACH_AT(cell, document, "cells")
+    {
+        searched |= length_at(json_object_get(cell, "result"), "candidates") > 0;
+        if (!has_new_split(document, cell_index))
+            continue;
+        SAY(&out, cell_index ? ", and by " : "by ");
+        FSP_TRY(say_split(&out, text_at(cell, "split"), data));
+    }
+    say_repeats(&out, document, data);
+    if (searched)
+        say_search(&out, search);
+    if (length_at(document, "searches"))
+        SAY(&out, "Some settings were searched once and then fixed for all trials. ");
+    if (length_at(document, "protocols") > 1)
+        SAY(&out, "For comparison with the paper, we also report the best setting on the test "
+                  "samples, which is optimistic. ");
+    return finish_call(&out, data, NULL, document);
+}
+
+fsp_status add_stability_methods(fsp_run *run, const fsp_spec *spec, const fsp_data *data,
+                                 const fsp_search_options *search, json_t *document)
+{
+    prose out = begin(run);
+    FSP_TRY(say_data(&out, data));
+    SAY(&out, "Features were selected by the pipeline “%s”. ", spec->text);
+    if (spec->candidates > 1)
+        say_search(&out, search);
+    FSP_TRY(say_stability(&out, document, data));
+    return finish_call(&out, data, NULL, document);
+}
+
+fsp_status add_model_methods(fsp_run *run, const fsp_model *model, const fsp_data *data,
+                             const json_t *stability, json_t *description)
+{
+    const fit_record *record = &model->record;
+    prose out = begin(run);
+    FSP_TRY(say_data(&out, data));
+    SAY(&out, "The pipeline “%s” was fitted to %zu samples. ", record->pipeline, model->samples);
+    if (model->searched) {
+        say_search(&out, &record->search);
+        SAY(&out, "The choice was “%s”. ", model->fitted.text);
+    }
+    if (stability)
+        FSP_TRY(say_stability(&out, stability, data));
+    FSP_TRY(add_warnings(run, data->warnings, description));
+    FSP_TRY(add_warnings(run, record->warnings, description));
+    const json_t *warning;
+    FOR_EACH_AT(warning, stability, "warnings")
+    FSP_TRY(add_warning(run, text_of(warning), json_object_get(description, "warnings")));
+    return finish(&out, record->seed, description);
+}
+
+void write_warnings(page *out, const json_t *document)
+{
+    if (!length_at(document, "warnings"))
+        return;
+    page_markup(out, "<ul class='warnings'>");
+    const json_t *warning;
+    FOR_EACH_AT(warning, document, "warnings")
+    page_element(out, "li", "Warning: %s", text_of(warning));
+    page_markup(out, "</ul>\n");
+}
+
+void methods_section(page *out, const json_t *document)
+{
+    if (!*text_at(document, "methods"))
+        return;
+    out->section = "Methods";
+    page_markup(out, "<p class='methods'>");
+    page_long_text(out, text_at(document, "methods"));
+    page_markup(out, "</p>\n");
+}

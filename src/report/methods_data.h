@@ -1,0 +1,8 @@
+/* What a paragraph of methods says of the data. */
+#pragma once
+
+#include "data/data.h"
+#include "report/prose.h"
+
+/* Its size and classes, the columns that were set aside, categories, gaps, groups and weights. */
+FSP_MUST_USE fsp_status say_data(prose *out, const fsp_data *data);
