@@ -112,7 +112,7 @@ def lasso_case(stage: str, share: float) -> Case:
     return Case(
         f"{stage.upper()}, {NAME}, share {share}",
         partial(lasso_problem, stage, share),
-        components_of(stage, f"(share={share}, tol={GAP})"),
+        components_of(stage, f"(share={share}, tol={GAP}, scale=none)"),
         peers,
         [Check("relative duality gap", GAP, partial(relative_gap, stage))],
     )
@@ -125,7 +125,7 @@ RIDGE_PEERS = [
 RIDGE = Case(
     f"Ridge, {NAME}",
     tweets,
-    components_of("ridge"),
+    components_of("ridge", "(scale=none)"),
     [*map(on_one_thread, RIDGE_PEERS), *RIDGE_PEERS],
     [Check("difference, as a share of the largest weight", 1e-6, weight_error)],
 )

@@ -11,6 +11,7 @@ typedef struct summing {
     const fsp_data *data;
     const class_moments *moments;
     const size_t *by_class, *class_starts; /* the rows in order of class, and where each begins */
+    size_t first_label;                    /* of the first row that has weight */
 } summing;
 
 /* The sums for some columns, apart from other threads' so that they share no cache line. */
@@ -30,15 +31,15 @@ static const double *part_of_row(const fsp_data *data, size_t row, const strip *
     return data_values_from(data, row * data->features + part->begin, part->width, buffer);
 }
 
-static void add_row(const strip *part, size_t label, const double *values)
+static void add_row(const strip *part, size_t label, const double *values, double weight)
 {
     const double *origin = matrix_row(part->origins, label);
     double *sums = matrix_row(part->sums, label), *squares = matrix_row(part->squares, label);
 #pragma omp simd
     for (size_t j = 0; j < part->width; j++) {
         double deviation = values[j] - origin[j];
-        sums[j] += deviation;
-        squares[j] += deviation * deviation;
+        sums[j] += weight * deviation;
+        squares[j] += weight * deviation * deviation;
     }
 }
 
@@ -47,8 +48,8 @@ static void finish_class(const summing *job, const strip *part, size_t label,
                          const double *reference, double *overall)
 {
     const class_moments *moments = job->moments;
-    double size = (double)max_size(moments->sizes[label], 1);
-    double share = (double)moments->sizes[label] / (double)job->data->rows;
+    double size = moments->sizes[label] ? moments->masses[label] : 1;
+    double share = moments->masses[label] / moments->mass;
     const double *origin = matrix_row(part->origins, label);
     const double *squares = matrix_row(part->squares, label);
     double *sums = matrix_row(part->sums, label), *within = moments->within + part->begin;
@@ -68,12 +69,12 @@ static void finish_class(const summing *job, const strip *part, size_t label,
 static void finish_strip(const summing *job, const strip *part, double *overall)
 {
     const class_moments *moments = job->moments;
-    const double *reference = matrix_row(part->origins, label_of(job->data, 0));
+    const double *reference = matrix_row(part->origins, job->first_label);
     memset(overall, 0, part->width * sizeof *overall);
     for (size_t label = 0; label < part->sums.rows; label++)
         finish_class(job, part, label, reference, overall);
     for (size_t label = 0; label < part->sums.rows; label++) {
-        double share = (double)moments->sizes[label] / (double)job->data->rows;
+        double share = moments->masses[label] / moments->mass;
         const double *means = matrix_row(part->sums, label);
         for (size_t j = 0; j < part->width; j++)
             moments->between[part->begin + j] +=
@@ -90,10 +91,12 @@ static void add_dense_rows(const summing *job, const strip *part, double *buffer
 {
     for (size_t i = 0; i < job->data->rows; i++) {
         size_t label = label_of(job->data, i);
+        if (data_weight(job->data, i) == 0)
+            continue;
         const double *values = part_of_row(job->data, i, part, buffer);
         if (i == first_row_of(job, label))
             memcpy(matrix_row(part->origins, label), values, part->width * sizeof *values);
-        add_row(part, label, values);
+        add_row(part, label, values, data_weight(job->data, i));
     }
 }
 
@@ -106,15 +109,16 @@ static void add_stored_row(const fsp_data *data, size_t row, bool is_first, cons
                            column_sums *columns)
 {
     size_t end = data_place_of(data, row, part->begin + part->width);
+    double weight = data_weight(data, row);
     for (size_t k = data_place_of(data, row, part->begin); k < end; k++) {
         column_sums *column = &columns[(size_t)data->columns[k] - part->begin];
         double value = data_value_at(data, k);
         if (is_first)
             column->origin = value;
         double deviation = value - column->origin;
-        column->sum += deviation;
-        column->squares += deviation * deviation;
-        column->stored++;
+        column->sum += weight * deviation;
+        column->squares += weight * deviation * deviation;
+        column->stored += weight;
     }
 }
 
@@ -130,7 +134,7 @@ static void add_sparse_class(const summing *job, const strip *part, size_t label
                        columns);
     for (size_t j = 0; j < part->width; j++) {
         double deviation = data_fill(job->data, part->begin + j) - columns[j].origin;
-        double unstored = ((double)size - columns[j].stored) * deviation;
+        double unstored = (job->moments->masses[label] - columns[j].stored) * deviation;
         matrix_row(part->origins, label)[j] = columns[j].origin;
         matrix_row(part->sums, label)[j] = columns[j].sum + unstored;
         matrix_row(part->squares, label)[j] = columns[j].squares + unstored * deviation;
@@ -179,18 +183,23 @@ static fsp_status sort_by_class(fsp_run *run, summing *job)
     size_t classes = job->moments->means.rows, *sizes = job->moments->sizes, *rows, *starts;
     TRY_SCRATCH(run, rows, data->rows);
     TRY_SCRATCH(run, starts, classes);
-    for (size_t i = 0; i < data->rows; i++)
-        sizes[label_of(data, i)]++;
+    for (size_t i = 0; i < data->rows; i++) {
+        sizes[label_of(data, i)] += data_weight(data, i) > 0;
+        job->moments->masses[label_of(data, i)] += data_weight(data, i);
+    }
     for (size_t label = 0, end = 0; label < classes; label++)
         starts[label] = end += sizes[label];
     for (size_t i = data->rows; i-- > 0;)
-        rows[--starts[label_of(data, i)]] = i;
+        if (data_weight(data, i) > 0) {
+            job->first_label = label_of(data, i);
+            rows[--starts[job->first_label]] = i;
+        }
     job->by_class = rows;
     job->class_starts = starts;
     return FSP_OK;
 }
 
-fsp_status class_moments_of(fsp_run *run, const fsp_data *data, class_moments *moments)
+fsp_status weighted_class_moments_of(fsp_run *run, const fsp_data *data, class_moments *moments)
 {
     size_t classes = data->labels ? data->classes : 1;
     FSP_TRY(matrix_new(run, classes, data->features, &moments->means));
@@ -198,7 +207,20 @@ fsp_status class_moments_of(fsp_run *run, const fsp_data *data, class_moments *m
     TRY_SCRATCH_ZEROS(run, moments->between, data->features);
     TRY_SCRATCH_ZEROS(run, moments->within, data->features);
     TRY_SCRATCH_ZEROS(run, moments->sizes, classes);
+    TRY_SCRATCH_ZEROS(run, moments->masses, classes);
     summing job = {.data = data, .moments = moments};
     FSP_TRY(sort_by_class(run, &job));
+    moments->mass = 0;
+    for (size_t label = 0; label < classes; label++)
+        moments->mass += moments->masses[label];
+    if (moments->mass == 0 && data->rows)
+        return run_fail(run, FSP_ERROR_DATA, "every training row has weight 0");
     return parallel_for(run, data->features, strip_width(run, data, classes), sum_strip, &job);
+}
+
+fsp_status class_moments_of(fsp_run *run, const fsp_data *data, class_moments *moments)
+{
+    fsp_data unweighted = *data;
+    unweighted.weights = NULL;
+    return weighted_class_moments_of(run, &unweighted, moments);
 }

@@ -9,6 +9,7 @@ fsp_data data_reshaped(const fsp_data *source, data_form form)
         .height = form.height,
         .levels = form.levels,
         .categories = form.categories,
+        .one_unit = data_has_one_unit(source),
         .missing = source->missing,
         .labels = source->labels,
         .classes = source->classes,
@@ -48,6 +49,17 @@ fsp_status data_class_sizes(fsp_run *run, const fsp_data *data, size_t **sizes, 
     *present = 0;
     for (size_t i = 0; i < data->rows; i++)
         *present += (*sizes)[data->labels[i]]++ == 0;
+    return FSP_OK;
+}
+
+fsp_status data_class_masses(fsp_run *run, const fsp_data *data, double **masses, double *total)
+{
+    TRY_SCRATCH_ZEROS(run, *masses, data->classes);
+    for (size_t i = 0; i < data->rows; i++)
+        (*masses)[data->labels[i]] += data_weight(data, i);
+    *total = 0;
+    for (size_t label = 0; label < data->classes; label++)
+        *total += (*masses)[label];
     return FSP_OK;
 }
 

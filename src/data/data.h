@@ -77,6 +77,7 @@ struct fsp_data {
     const void *attachment;
     bool column_major; /* the file held each image by columns, and the loader transposed it */
     bool personal;     /* it can identify people, so only its owner may read a saved copy */
+    bool one_unit;     /* the columns can be compared as they are: a stage made them so */
     bool missing;      /* numbers may be NaN; only a stage that fills them in is given such data */
 
     /* Optional: what data_add_values gives out. It spares a transform the copy of its
@@ -117,6 +118,21 @@ FSP_MUST_USE fsp_status data_gather_columns(fsp_run *run, const fsp_data *source
 /* Rows per class, in scratch, and how many classes have any. */
 FSP_MUST_USE fsp_status data_class_sizes(fsp_run *run, const fsp_data *data, size_t **sizes,
                                          size_t *present);
+
+static inline double data_weight(const fsp_data *data, size_t row)
+{
+    return data->weights ? data->weights[row] : 1;
+}
+
+/* The sum of the rows' weights in each class, in scratch, and in all. */
+FSP_MUST_USE fsp_status data_class_masses(fsp_run *run, const fsp_data *data, double **masses,
+                                          double *total);
+
+/* Pixels and what a stage has computed share a unit. A table's own columns may not. */
+static inline bool data_has_one_unit(const fsp_data *data)
+{
+    return data->one_unit || data->width;
+}
 
 static inline size_t data_group(const fsp_data *data, size_t row)
 {

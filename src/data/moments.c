@@ -4,18 +4,34 @@
 #include "data/class_moments.h"
 #include "data/values.h"
 
-fsp_status column_moments_of(fsp_run *run, const fsp_data *data, column_moments *result)
+#include <float.h>
+#include <math.h>
+
+double inverse_deviation(const column_moments *moments, size_t column)
+{
+    double deviation = sqrt(moments->squares[column] / moments->mass);
+    return deviation > 2 * DBL_EPSILON * fabs(moments->means[column]) ? 1 / deviation : 0;
+}
+
+fsp_status weighted_column_moments_of(fsp_run *run, const fsp_data *data, column_moments *result)
 {
     fsp_data unlabelled = *data;
     unlabelled.labels = NULL;
     class_moments moments;
-    FSP_TRY(class_moments_of(run, &unlabelled, &moments));
-    *result = (column_moments){moments.means.values, moments.within, 0};
+    FSP_TRY(weighted_class_moments_of(run, &unlabelled, &moments));
+    *result = (column_moments){moments.means.values, moments.within, 0, moments.mass};
     for (size_t j = 0; j < data->features; j++) {
-        result->squares[j] *= (double)data->rows;
+        result->squares[j] *= moments.mass;
         result->scatter += result->squares[j];
     }
     return FSP_OK;
+}
+
+fsp_status column_moments_of(fsp_run *run, const fsp_data *data, column_moments *result)
+{
+    fsp_data unweighted = *data;
+    unweighted.weights = NULL;
+    return weighted_column_moments_of(run, &unweighted, result);
 }
 
 fsp_status column_means(fsp_run *run, const fsp_data *data, double **means)

@@ -8,9 +8,16 @@
 typedef struct column_moments {
     double *means, *squares; /* by column; the squares are summed about the mean */
     double scatter;          /* the sum of all squares */
+    double mass;             /* the rows' weight, which is their number if weights do not count */
 } column_moments;
 
-/* Both in scratch. */
+/* 1 over the column's standard deviation. It is 0 for a constant column, and for one whose values
+ * differ only by rounding, like 0.3 and 0.1 + 0.2. */
+double inverse_deviation(const column_moments *moments, size_t column);
+
+/* All in scratch. Only the first counts sample weights. */
+FSP_MUST_USE fsp_status weighted_column_moments_of(fsp_run *run, const fsp_data *data,
+                                                   column_moments *result);
 FSP_MUST_USE fsp_status column_moments_of(fsp_run *run, const fsp_data *data,
                                           column_moments *result);
 FSP_MUST_USE fsp_status column_means(fsp_run *run, const fsp_data *data, double **means);

@@ -37,7 +37,38 @@ centred_data centred_slice(const centred_data *x, size_t first, size_t count)
     centred_data rows = *x;
     rows.values = data_slice(&x->values, first, count);
     rows.by_columns = (fsp_data){0};
+    rows.row_scales = x->row_scales ? x->row_scales + first : NULL;
     return rows;
+}
+
+/* ---- Scales ---- */
+
+void multiply_rows_by(const double *scales, matrix a)
+{
+    for (size_t i = 0; scales && i < a.rows; i++)
+        for (size_t j = 0; j < a.columns; j++)
+            matrix_row(a, i)[j] *= scales[i];
+}
+
+void multiply_columns_by(const double *scales, matrix a)
+{
+    for (size_t i = 0; scales && i < a.rows; i++) {
+        double *restrict row = matrix_row(a, i);
+        for (size_t j = 0; j < a.columns; j++)
+            row[j] *= scales[j];
+    }
+}
+
+fsp_status centred_gather_scales(fsp_run *run, const centred_data *x, const int32_t *columns,
+                                 size_t count, const double **scales)
+{
+    double *gathered = NULL;
+    if (x->column_scales)
+        TRY_SCRATCH(run, gathered, count);
+    for (size_t j = 0; gathered && j < count; j++)
+        gathered[j] = x->column_scales[columns[j]];
+    *scales = gathered;
+    return FSP_OK;
 }
 
 /* ---- Blocks ---- */
@@ -73,9 +104,14 @@ static void centre_dense(const centred_data *x, size_t row, size_t left, size_t 
 
 void centred_block(const centred_data *x, size_t top, size_t left, matrix block)
 {
-    for (size_t i = 0; i < block.rows; i++)
+    for (size_t i = 0; i < block.rows; i++) {
         (data_is_sparse(&x->values) ? centre_sparse : centre_dense)(x, top + i, left, block.columns,
                                                                     matrix_row(block, i));
+        if (x->column_scales)
+            multiply_columns_by(x->column_scales + left, matrix_rows(block, i, 1));
+        if (x->row_scales)
+            multiply_rows_by(x->row_scales + top + i, matrix_rows(block, i, 1));
+    }
 }
 
 void centred_float_block(const centred_data *x, size_t top, size_t left, float_matrix block)
@@ -244,13 +280,35 @@ static fsp_status dense_sum(fsp_run *run, const centred_data *x, product_kind ki
 
 /* ---- Any values ---- */
 
+typedef fsp_status (*sparse_product)(fsp_run *run, const centred_data *x, matrix a, matrix result);
+
+/* Sparse values stay as they are. The scales go to the rows of the factor and of the result. */
+static fsp_status scaled_product(fsp_run *run, const centred_data *x, sparse_product product,
+                                 matrix a, matrix result)
+{
+    bool by_columns = product == sparse_times;
+    const double *before = by_columns ? x->column_scales : x->row_scales;
+    if (before) {
+        matrix scaled;
+        FSP_TRY(matrix_new(run, a.rows, a.columns, &scaled));
+        for (size_t i = 0; i < a.rows; i++)
+            for (size_t j = 0; j < a.columns; j++)
+                matrix_row(scaled, i)[j] = before[i] * matrix_row(a, i)[j];
+        a = scaled;
+    }
+    FSP_TRY(product(run, x, a, result));
+    multiply_rows_by(by_columns ? x->row_scales : x->column_scales, result);
+    return FSP_OK;
+}
+
 fsp_status centred_times(fsp_run *run, const centred_data *x, matrix b, matrix result)
 {
     arena mark = run->scratch;
     bool sparse = data_is_sparse(&x->values);
     if (sparse && b.transposed)
         FSP_TRY(matrix_new_transpose(run, b, &b));
-    FSP_TRY((sparse ? sparse_times : dense_times)(run, x, b, result));
+    FSP_TRY(sparse ? scaled_product(run, x, sparse_times, b, result)
+                   : dense_times(run, x, b, result));
     arena_rewind(&run->scratch, mark);
     return FSP_OK;
 }
@@ -258,7 +316,7 @@ fsp_status centred_times(fsp_run *run, const centred_data *x, matrix b, matrix r
 fsp_status centred_transposed_times(fsp_run *run, const centred_data *x, matrix r, matrix result)
 {
     arena mark = run->scratch;
-    FSP_TRY(data_is_sparse(&x->values) ? sparse_transposed_times(run, x, r, result)
+    FSP_TRY(data_is_sparse(&x->values) ? scaled_product(run, x, sparse_transposed_times, r, result)
                                        : dense_sum(run, x, Z_TRANSPOSED_TIMES_F, r, result));
     arena_rewind(&run->scratch, mark);
     return FSP_OK;
@@ -277,7 +335,7 @@ static fsp_status sparse_combine_rows(fsp_run *run, const centred_data *x, matri
         else
             some = matrix_columns(r, first, count);
         FSP_TRY(matrix_new(run, result.columns, count, &turned));
-        FSP_TRY(sparse_transposed_times(run, x, some, turned));
+        FSP_TRY(scaled_product(run, x, sparse_transposed_times, some, turned));
         matrix_transpose(turned, matrix_rows(result, first, count));
         arena_rewind(&run->scratch, mark);
     }

@@ -13,9 +13,12 @@ typedef struct centred_data {
     fsp_data values;      /* a view */
     const double *origin; /* NULL for 0 */
     bool in_doubles;      /* set it where float32's rounding would stall an iteration */
+    /* Optional, with an origin: each row and each column of X - origin is multiplied by its own.
+     * They need `in_doubles`. */
+    const double *row_scales, *column_scales;
 
-    /* Sparse data alone. Column j of X - origin is shift[j] in every row, plus (value - base[j]) in
-     * the rows that store a value. Either is NULL if it is all 0. */
+    /* Sparse data alone, before the scales. Column j of X - origin is shift[j] in every row, plus
+     * (value - base[j]) in the rows that store a value. Either is NULL if it is all 0. */
     const double *base, *shift;
     fsp_data by_columns; /* as data_by_columns gives it, if prepared */
 } centred_data;
@@ -38,6 +41,20 @@ FSP_MUST_USE fsp_status centred_transposed_times(fsp_run *run, const centred_dat
 /* result = C (X - origin), with a column per feature. C may be transposed. */
 FSP_MUST_USE fsp_status centred_combine_rows(fsp_run *run, const centred_data *x, matrix c,
                                              matrix result);
+
+/* Multiplies each row, or each column, by its scale. NULL stands for ones. */
+void multiply_rows_by(const double *scales, matrix a);
+void multiply_columns_by(const double *scales, matrix a);
+
+static inline double centred_column_scale(const centred_data *x, size_t column)
+{
+    return x->column_scales ? x->column_scales[column] : 1;
+}
+
+/* The scales of the listed columns, in scratch; NULL if X has none. */
+FSP_MUST_USE fsp_status centred_gather_scales(fsp_run *run, const centred_data *x,
+                                              const int32_t *columns, size_t count,
+                                              const double **scales);
 
 /* Fills `block` with the part of X - origin whose corner is at (top, left). */
 void centred_block(const centred_data *x, size_t top, size_t left, matrix block);

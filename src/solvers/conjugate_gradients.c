@@ -51,6 +51,9 @@ static fsp_status factor_longest(fsp_run *run, gram_system *system)
     FSP_TRY(status);
     FSP_TRY(centred_prepare(run, &part, means, &system->longest));
     system->longest.in_doubles = true;
+    system->longest.row_scales = span->x.row_scales;
+    FSP_TRY(centred_gather_scales(run, &span->x, columns, part.features,
+                                  &system->longest.column_scales));
 
     matrix *factor = &system->factor;
     FSP_TRY(matrix_new(run, part.features, part.features, factor));

@@ -111,18 +111,49 @@ fsp_status span_claim(fsp_run *run, const fsp_data *data, size_t grams, size_t d
     return memory_claim(run, (double)values * sizeof(double), SMALLER_DATA_REMEDY);
 }
 
-fsp_status span_begin(fsp_run *run, const fsp_data *data, data_span *span)
+static fsp_status standardize_columns(fsp_run *run, const column_moments *moments, data_span *span)
+{
+    double *scales;
+    TRY_SCRATCH(run, scales, span->data->features);
+    span->scatter = 0;
+    for (size_t j = 0; j < span->data->features; j++) {
+        if (!isfinite(span->squares[j]))
+            return run_fail(run, FSP_ERROR_DATA,
+                            "the values of feature %zu are too large to square; rescale them", j);
+        scales[j] = inverse_deviation(moments, j);
+        span->squares[j] = scales[j] > 0 ? span->mass : 0;
+        span->scatter += span->squares[j];
+    }
+    span->x.column_scales = scales;
+    return FSP_OK;
+}
+
+static fsp_status weigh_rows(fsp_run *run, data_span *span)
+{
+    double *roots;
+    TRY_SCRATCH(run, roots, span->data->rows);
+    for (size_t i = 0; i < span->data->rows; i++)
+        roots[i] = sqrt(span->data->weights[i]);
+    span->x.row_scales = roots;
+    return FSP_OK;
+}
+
+fsp_status span_begin(fsp_run *run, const fsp_data *data, unsigned scaling, data_span *span)
 {
     column_moments moments;
-    FSP_TRY(column_moments_of(run, data, &moments));
+    bool weighted = scaling & SPAN_WEIGHTED && data->weights;
+    FSP_TRY((weighted ? weighted_column_moments_of : column_moments_of)(run, data, &moments));
     *span = (data_span){.data = data,
                         .mean = moments.means,
                         .squares = moments.squares,
                         .wide = data->rows < data->features,
-                        .scatter = moments.scatter};
+                        .scatter = moments.scatter,
+                        .mass = moments.mass};
     FSP_TRY(centred_prepare(run, data, span->mean, &span->x));
     span->x.in_doubles = true; /* solving a system magnifies rounding */
-    return FSP_OK;
+    if (weighted)
+        FSP_TRY(weigh_rows(run, span));
+    return scaling & SPAN_STANDARDIZED ? standardize_columns(run, &moments, span) : FSP_OK;
 }
 
 fsp_status span_form_gram(fsp_run *run, data_span *span)
@@ -135,7 +166,7 @@ fsp_status span_form_gram(fsp_run *run, data_span *span)
 
 fsp_status span_of(fsp_run *run, const fsp_data *data, data_span *span)
 {
-    FSP_TRY(span_begin(run, data, span));
+    FSP_TRY(span_begin(run, data, 0, span));
     return span_form_gram(run, span);
 }
 

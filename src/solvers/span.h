@@ -8,6 +8,12 @@
 /* Scatter below this share of the total is rounding error. */
 #define NEGLIGIBLE_SCATTER 1e-13
 
+/* What is done to X after centring. */
+enum {
+    SPAN_STANDARDIZED = 1, /* each column is divided by its standard deviation */
+    SPAN_WEIGHTED = 2 /* each row is multiplied by the root of its weight, which the mean counts */
+};
+
 typedef struct data_span {
     const fsp_data *data;
     centred_data x;
@@ -15,13 +21,15 @@ typedef struct data_span {
     bool wide;              /* fewer rows than features */
     matrix gram;            /* X X' if wide, else X'X; no values until it is formed */
     double scatter;         /* the sum of X's squares */
+    double mass;            /* the rows' weight, which is their number unless SPAN_WEIGHTED */
 } data_span;
 
 /* Claims the memory for so many copies of the Gram matrix and vectors among the features. */
 FSP_MUST_USE fsp_status span_claim(fsp_run *run, const fsp_data *data, size_t grams,
                                    size_t directions);
-/* All but the Gram matrix, the Gram matrix, and both. */
-FSP_MUST_USE fsp_status span_begin(fsp_run *run, const fsp_data *data, data_span *span);
+/* All but the Gram matrix, the Gram matrix, and both without scaling. */
+FSP_MUST_USE fsp_status span_begin(fsp_run *run, const fsp_data *data, unsigned scaling,
+                                   data_span *span);
 FSP_MUST_USE fsp_status span_form_gram(fsp_run *run, data_span *span);
 FSP_MUST_USE fsp_status span_of(fsp_run *run, const fsp_data *data, data_span *span);
 /* result = gram B, from two products with X. `room` has a row for each of X's longer side. */

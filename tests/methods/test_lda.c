@@ -78,7 +78,8 @@ static void check_shrunk(const fsp_data *data, double shrinkage, size_t rank, si
         trace += matrix_row(scatter.within, j)[j];
     for (size_t j = 0; j < data->features; j++)
         matrix_row(scatter.within, j)[j] += shrinkage * trace / (double)rank;
-    matrix directions = directions_of(test_format("lda(shrinkage=%g)", shrinkage), data);
+    matrix directions =
+        directions_of(test_format("lda(shrinkage=%g, scale=none)", shrinkage), data);
     assert_int_equal(directions.rows, outputs);
     matrix within = check_generalised_eigenvectors(directions, scatter);
     for (size_t i = 0; i < outputs * outputs; i++)
@@ -122,7 +123,7 @@ TEST(fisherfaces_are_unit_directions_of_lda_on_the_principal_axes)
 TEST(candidates_fitted_together_equal_those_fitted_alone)
 {
     const fsp_data *data = blob_data(23, 60, 5, 1, 1);
-    const char *const texts[][3] = {
+    const char *const texts[][MOST_PARAMS] = {
         {"1", "2"}, {NULL, NULL, "fisherfaces"}, {"0.1"}, {"1", "3"}, {"0.1", "1"}};
     const fsp_stage *stage = stage_named("lda");
     stage_candidate candidates[COUNT_OF(texts)];

@@ -160,7 +160,8 @@ TEST(meets_the_optimality_conditions)
     for (size_t s = 0; s < 2 * COUNT_OF(shapes); s++) {
         fsp_data *data = awkward_data(shapes[s / 2][0], shapes[s / 2][1], shapes[s / 2][2]);
         double ridge = s % 2 ? 20 : 0;
-        fsp_model *model = fitted(test_format("lddr(share=0.02, ridge=%g, tol=1e-9)", ridge), data);
+        fsp_model *model =
+            fitted(test_format("lddr(share=0.02, ridge=%g, tol=1e-9, scale=none)", ridge), data);
         plain p = plain_problem(data, fitted_number(model, 0, "mu"), ridge);
         const double *w = weights_of(model);
         judged found = judge(&p, w);
@@ -183,7 +184,8 @@ TEST(reports_its_true_objective_and_gap)
         for (size_t t = 0; t < COUNT_OF(settings); t++) {
             const double *set = settings[t];
             fsp_model *model = fitted(
-                test_format("lddr(share=%g, ridge=%g, tol=%g)", set[0], set[1], set[2]), data);
+                test_format("lddr(share=%g, ridge=%g, tol=%g, scale=none)", set[0], set[1], set[2]),
+                data);
             plain p = plain_problem(data, fitted_number(model, 0, "mu"), set[1]);
             judged found = judge(&p, weights_of(model));
             assert_near(fitted_number(model, 0, "objective") / found.objective, 1, 1e-9);
@@ -289,9 +291,10 @@ TEST(the_default_ignores_units_origin_and_storage)
 TEST(candidates_fitted_together_equal_those_fitted_alone)
 {
     fsp_data *data = awkward_data(24, 70, 4);
-    const char *texts[][5] = {{"0.5", NULL, NULL, NULL, "1e-10"}, {NULL, NULL, "30", NULL, "1e-10"},
-                              {"8", NULL, NULL, "2", "1e-10"},    {"8", NULL, NULL, NULL, "1e-10"},
-                              {NULL, NULL, "5", NULL, "1e-10"},   {"2", NULL, NULL, "2", "1e-10"}};
+    const char *texts[][MOST_PARAMS] = {
+        {"0.5", NULL, NULL, NULL, "1e-10"}, {NULL, NULL, "30", NULL, "1e-10"},
+        {"8", NULL, NULL, "2", "1e-10"},    {"8", NULL, NULL, NULL, "1e-10"},
+        {NULL, NULL, "5", NULL, "1e-10"},   {"2", NULL, NULL, "2", "1e-10"}};
     const fsp_stage *stage = stage_named("lddr");
     stage_candidate candidates[2][COUNT_OF(texts)];
     for (size_t i = 0; i < 2 * COUNT_OF(texts); i++) {

@@ -83,13 +83,14 @@ static void check_eigenvectors(const char *pipeline, const fsp_data *data)
 
 TEST(a_class_graph_gives_the_generalised_eigenvectors_smallest_first)
 {
-    check_eigenvectors("lpp(components=5, variance=1)", blob_data(ROWS, FEATURES, 3, 1, 1));
+    check_eigenvectors("lpp(components=5, variance=1, scale=none)",
+                       blob_data(ROWS, FEATURES, 3, 1, 1));
 }
 
 TEST(so_does_a_neighbour_graph_without_labels)
 {
     const double *values = blob_data(ROWS, FEATURES, 3, 1, 2)->reals;
-    check_eigenvectors("lpp(components=5, variance=1, neighbours=3)",
+    check_eigenvectors("lpp(components=5, variance=1, neighbours=3, scale=none)",
                        real_data(ROWS, FEATURES, values, NULL));
 }
 

@@ -6,7 +6,8 @@
 static void assert_optimal(const fsp_data *data)
 {
     fsp_run *run = test_run();
-    const state_array *stored = fitted_array(fitted("ridge(penalty=0.2)", data), 0, "components");
+    const state_array *stored =
+        fitted_array(fitted("ridge(penalty=0.2, scale=none)", data), 0, "components");
     assert_int_equal(stored->rows, data->classes);
     matrix weights = matrix_of(stored->values, stored->rows, stored->columns), centred, errors;
     double *means, scatter = 0;

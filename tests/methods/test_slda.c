@@ -117,7 +117,7 @@ TEST(agrees_with_coordinate_descent)
 
 static void assert_optimal(const fsp_data *data, double share)
 {
-    fsp_model *model = fitted(test_format("slda(share=%g, tol=1e-8)", share), data);
+    fsp_model *model = fitted(test_format("slda(share=%g, tol=1e-8, scale=none)", share), data);
     size_t n = data->rows, d = data->features;
     const double *x = centred_columns(data), *w = weights_of(model);
     double mu = fitted_number(model, 0, "mu"), objective = 0, largest = 0;
@@ -159,7 +159,8 @@ TEST(is_optimal_with_correlated_repeated_and_constant_features)
 TEST(candidates_on_one_path_equal_those_fitted_alone)
 {
     fsp_data *data = blob_data(24, 70, 4, 1, 3);
-    const char *texts[][3] = {{"0.5", NULL, "1e-10"}, {"8", NULL, "1e-10"}, {"2", NULL, "1e-10"}};
+    const char *texts[][MOST_PARAMS] = {
+        {"0.5", NULL, "1e-10"}, {"8", NULL, "1e-10"}, {"2", NULL, "1e-10"}};
     const fsp_stage *stage = stage_named("slda");
     fsp_state states[COUNT_OF(texts)];
     stage_candidate candidates[COUNT_OF(texts)];

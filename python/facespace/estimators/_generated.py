@@ -682,7 +682,7 @@ class PCA(Transformer):
         self.n_jobs = n_jobs
 
 
-class LDA(Transformer):
+class LDA(Transformer, Weighted):
     """Project on the directions that best separate the classes (Fisherfaces).
 
     Parameters
@@ -693,6 +693,8 @@ class LDA(Transformer):
         Number of directions to keep; without it, one fewer than the classes. At least 1.
     method : {"shrunk", "fisherfaces"}, default="shrunk"
         fisherfaces is the textbook form: PCA, no shrinkage, directions of length 1.
+    scale : {"auto", "columns", "none"}, default="auto"
+        Standardize the columns first; auto does so for a table's own columns.
     n_jobs : int, optional
         Number of threads; by default one for each core.
 
@@ -707,8 +709,8 @@ class LDA(Transformer):
     """
 
     _stage = "lda"
-    _parameters = ("shrinkage", "components", "method")
-    _capabilities = ("needs_labels",)
+    _parameters = ("shrinkage", "components", "method", "scale")
+    _capabilities = ("needs_labels", "takes_weights")
     mean_: Array
     components_: Array
 
@@ -718,11 +720,13 @@ class LDA(Transformer):
         shrinkage: float = 0.3,
         components: int | None = None,
         method: Literal["shrunk", "fisherfaces"] = "shrunk",
+        scale: Literal["auto", "columns", "none"] = "auto",
         n_jobs: int | None = None,
     ) -> None:
         self.shrinkage = shrinkage
         self.components = components
         self.method = method
+        self.scale = scale
         self.n_jobs = n_jobs
 
 
@@ -740,6 +744,8 @@ class LPP(Transformer):
         and at most 1000.
     variance : float, default=0.98
         Share of the variance that the first step, PCA, keeps. Above 0 and at most 1.
+    scale : {"auto", "columns", "none"}, default="auto"
+        Standardize the columns first; auto does so for a table's own columns.
     n_jobs : int, optional
         Number of threads; by default one for each core.
 
@@ -754,7 +760,7 @@ class LPP(Transformer):
     """
 
     _stage = "lpp"
-    _parameters = ("components", "graph", "neighbours", "variance")
+    _parameters = ("components", "graph", "neighbours", "variance", "scale")
     _capabilities = ("takes_labels",)
     mean_: Array
     components_: Array
@@ -766,22 +772,26 @@ class LPP(Transformer):
         graph: Literal["class", "neighbours"] = "class",
         neighbours: int | None = None,
         variance: float = 0.98,
+        scale: Literal["auto", "columns", "none"] = "auto",
         n_jobs: int | None = None,
     ) -> None:
         self.components = components
         self.graph = graph
         self.neighbours = neighbours
         self.variance = variance
+        self.scale = scale
         self.n_jobs = n_jobs
 
 
-class Ridge(Transformer):
+class Ridge(Transformer, Weighted):
     """Ridge regression on the classes, with one output for each.
 
     Parameters
     ----------
     penalty : float, default=0.3
         As a share of the samples' mean squared distance from their mean. Above 0 and at most 1e+09.
+    scale : {"auto", "columns", "none"}, default="auto"
+        Standardize the columns first; auto does so for a table's own columns.
     n_jobs : int, optional
         Number of threads; by default one for each core.
 
@@ -796,8 +806,8 @@ class Ridge(Transformer):
     """
 
     _stage = "ridge"
-    _parameters = ("penalty",)
-    _capabilities = ("needs_labels",)
+    _parameters = ("penalty", "scale")
+    _capabilities = ("needs_labels", "takes_weights")
     mean_: Array
     components_: Array
 
@@ -805,9 +815,11 @@ class Ridge(Transformer):
         self,
         *,
         penalty: float = 0.3,
+        scale: Literal["auto", "columns", "none"] = "auto",
         n_jobs: int | None = None,
     ) -> None:
         self.penalty = penalty
+        self.scale = scale
         self.n_jobs = n_jobs
 
 
@@ -828,6 +840,8 @@ class LDDR(Ranking, Transformer):
         Penalty on the squared weights, in the data's units. At least 0.
     tol : float, default=1e-4
         Relative duality gap at which to stop. Above 0 and at most 0.5.
+    scale : {"auto", "columns", "none"}, default="auto"
+        Standardize the columns first; auto does so for a table's own columns.
     n_jobs : int, optional
         Number of threads; by default one for each core.
 
@@ -856,7 +870,7 @@ class LDDR(Ranking, Transformer):
     """
 
     _stage = "lddr"
-    _parameters = ("mu", "share", "features", "ridge", "tol")
+    _parameters = ("mu", "share", "features", "ridge", "tol", "scale")
     _capabilities = ("needs_labels",)
     mean_: Array
     components_: Array
@@ -875,6 +889,7 @@ class LDDR(Ranking, Transformer):
         features: int | None = None,
         ridge: float = 0,
         tol: float = 1e-4,
+        scale: Literal["auto", "columns", "none"] = "auto",
         n_jobs: int | None = None,
     ) -> None:
         self.mu = mu
@@ -882,6 +897,7 @@ class LDDR(Ranking, Transformer):
         self.features = features
         self.ridge = ridge
         self.tol = tol
+        self.scale = scale
         self.n_jobs = n_jobs
 
 
@@ -897,6 +913,8 @@ class SLDA(Ranking, Transformer):
         `mu`; 0.05 if none is given.
     tol : float, default=1e-4
         Relative duality gap at which to stop. Above 0 and at most 0.5.
+    scale : {"auto", "columns", "none"}, default="auto"
+        Standardize the columns first; auto does so for a table's own columns.
     n_jobs : int, optional
         Number of threads; by default one for each core.
 
@@ -923,7 +941,7 @@ class SLDA(Ranking, Transformer):
     """
 
     _stage = "slda"
-    _parameters = ("mu", "share", "tol")
+    _parameters = ("mu", "share", "tol", "scale")
     _capabilities = ("needs_labels",)
     mean_: Array
     components_: Array
@@ -939,11 +957,13 @@ class SLDA(Ranking, Transformer):
         mu: float | None = None,
         share: float | None = None,
         tol: float = 1e-4,
+        scale: Literal["auto", "columns", "none"] = "auto",
         n_jobs: int | None = None,
     ) -> None:
         self.mu = mu
         self.share = share
         self.tol = tol
+        self.scale = scale
         self.n_jobs = n_jobs
 
 

@@ -4,8 +4,6 @@
 #include "data/moments.h"
 #include "methods/prepare/mapping.h"
 
-#include <float.h>
-
 static fsp_status fit(fsp_run *run, const void *params, const fsp_data *train, fsp_state *state)
 {
     (void)params;
@@ -17,9 +15,7 @@ static fsp_status fit(fsp_run *run, const void *params, const fsp_data *train, f
     FSP_TRY(state_add_reals(run, state, "scale", train->features, &scale));
     for (size_t j = 0; j < train->features; j++) {
         mean[j] = moments.means[j];
-        double deviation = sqrt(moments.squares[j] / (double)train->rows);
-        /* Values that differ only by rounding, like 0.3 and 0.1 + 0.2, count as constant. */
-        scale[j] = deviation > 2 * DBL_EPSILON * fabs(mean[j]) ? 1 / deviation : 0;
+        scale[j] = inverse_deviation(&moments, j);
     }
     return FSP_OK;
 }

@@ -96,7 +96,7 @@ static fsp_status pairs_in_floats(fsp_run *run, data_span *span, eigen_request r
     const double least_share = 1e-3, least_scatter = 1e-15, most_scatter = 1e30;
     const fsp_data *data = span->data;
     bool takes_all = request.count > span_largest_rank(data) || request.sum >= span->scatter;
-    if (!data->floats || data_is_sparse(data) || takes_all ||
+    if (!data->floats || data_is_sparse(data) || span->x.column_scales || takes_all ||
         min_size(data->rows, data->features) < LEAST_FLOAT_SIDE || span->scatter < least_scatter ||
         span->scatter > most_scatter)
         return FSP_OK;
@@ -136,7 +136,7 @@ static fsp_status find_pairs(fsp_run *run, data_span *span, eigen_request reques
 }
 
 fsp_status principal_axes_of(fsp_run *run, const fsp_data *data, size_t count, double share,
-                             principal_axes *result)
+                             bool standardized, principal_axes *result)
 {
     data_span span;
     eigenpairs pairs = {0};
@@ -144,13 +144,17 @@ fsp_status principal_axes_of(fsp_run *run, const fsp_data *data, size_t count, d
                 min_size(data->rows, data->features) > LARGE_SPARSE_SIDE;
     count += caps ? MOST_FOR_SHARE - 1 : 0;
     FSP_TRY(span_claim(run, data, 0, min_size(count, span_largest_rank(data))));
-    FSP_TRY(span_begin(run, data, &span));
+    FSP_TRY(span_begin(run, data, standardized ? SPAN_STANDARDIZED : 0, &span));
     if (span.scatter > 0)
         FSP_TRY(find_pairs(run, &span, (eigen_request){count, caps ? 0 : share * span.scatter},
                            &pairs));
     span_drop_null_pairs(&span, &pairs);
-    *result = (principal_axes){span.mean, span.scatter, pairs.values,
-                               matrix_of(NULL, 0, data->features), false};
+    *result = (principal_axes){span.mean,
+                               span.scatter,
+                               span.x.column_scales,
+                               pairs.values,
+                               matrix_of(NULL, 0, data->features),
+                               false};
     if (!pairs.vectors.rows)
         return FSP_OK;
     double held = 0;

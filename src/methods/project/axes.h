@@ -5,6 +5,7 @@
 
 typedef struct principal_axes {
     double *mean, scatter; /* as in data_span */
+    const double *scales;  /* of the columns, if they were standardized */
     double *scatters;      /* along each axis, largest first */
     matrix axes;           /* one per row, of length 1, signed by orient_directions */
     bool capped;           /* they fall short of the share */
@@ -14,7 +15,7 @@ typedef struct principal_axes {
  * which is 0 for constant data. Axes are dense, so of large sparse data a share takes at most 100
  * beyond `count` - 1. In scratch. */
 FSP_MUST_USE fsp_status principal_axes_of(fsp_run *run, const fsp_data *data, size_t count,
-                                          double share, principal_axes *result);
+                                          double share, bool standardized, principal_axes *result);
 
 /* Makes each row's first entry of largest size positive, and its length 1 if `unit_length`. */
 void orient_directions(matrix directions, bool unit_length);

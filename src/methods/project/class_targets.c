@@ -20,15 +20,29 @@ fsp_status class_targets(fsp_run *run, const fsp_data *train, matrix *targets)
     return FSP_OK;
 }
 
-fsp_status class_targets_by_class(fsp_run *run, const fsp_data *train, double scale, matrix *result)
+fsp_status class_targets_by_class(fsp_run *run, const data_span *span, double scale, matrix *result)
 {
-    matrix targets;
-    FSP_TRY(class_targets(run, train, &targets));
-    FSP_TRY(matrix_new(run, targets.columns, targets.rows, result));
-    for (size_t k = 0; k < targets.columns; k++)
-        for (size_t i = 0; i < targets.rows; i++)
-            matrix_row(*result, k)[i] = scale * matrix_row(targets, i)[k];
+    const fsp_data *train = span->data;
+    double *masses, total;
+    FSP_TRY(data_class_masses(run, train, &masses, &total));
+    FSP_TRY(matrix_new(run, train->classes, train->rows, result));
+    for (size_t k = 0; k < train->classes; k++) {
+        double outside = -sqrt(masses[k] / total), inside = outside ? outside - 1 / outside : 0;
+        for (size_t i = 0; i < train->rows; i++)
+            matrix_row(*result, k)[i] = scale * ((size_t)train->labels[i] == k ? inside : outside);
+    }
+    multiply_columns_by(span->x.row_scales, *result);
     return FSP_OK;
+}
+
+void class_means_to_products(const data_span *span, const class_moments *moments, double scale)
+{
+    for (size_t k = 0; k < moments->means.rows; k++) {
+        double *row = matrix_row(moments->means, k), root = scale * sqrt(moments->masses[k]);
+        for (size_t j = 0; j < moments->means.columns; j++)
+            row[j] = root * (row[j] - span->mean[j]);
+    }
+    multiply_columns_by(span->x.column_scales, moments->means);
 }
 
 fsp_status class_contrasts(fsp_run *run, const fsp_data *train, matrix *targets)

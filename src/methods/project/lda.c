@@ -7,6 +7,7 @@
  * w'(Sw + g I) w = p (1 - p). For wide data B = H X and Z = H inverse(X X' + g I) X, where H holds
  * the centred class indicators. O(n d min(n, d)) time. Where the Gram matrix is large and costs
  * more, conjugate gradients find Z, and r counts the distinct rows or columns.
+ * A row of weight w counts as w rows do.
  *
  * Fisherfaces (Belhumeur, Hespanha and Kriegman, 1997) has no ridge, and inverts St on its first
  * n - c principal axes alone; on c - 1 if that is more. */
@@ -15,6 +16,7 @@
 #include "linalg/triangles.h"
 #include "methods/project/axes.h"
 #include "methods/project/class_targets.h"
+#include "methods/project/units.h"
 #include "pipeline/interface/linear.h"
 #include "solvers/conjugate_gradients.h"
 
@@ -26,6 +28,7 @@ typedef struct lda_params {
     double shrinkage;
     size_t components;
     lda_method method;
+    scale_choice scale;
 } lda_params;
 
 static const param entries[] = {
@@ -36,6 +39,7 @@ static const param entries[] = {
     {PARAM(lda_params, method, PARAM_CHOICE), .default_text = "shrunk",
      .choices = (const char *const[]){"shrunk", "fisherfaces", NULL},
      .help = "fisherfaces is the textbook form: PCA, no shrinkage, directions of length 1"},
+    SCALE_PARAM(lda_params),
     {0},
 };
 
@@ -61,18 +65,6 @@ typedef struct discriminants {
 
 /* ---- The between-class scatter ---- */
 
-static fsp_status form_between(fsp_run *run, const class_moments *moments, lda_problem *problem)
-{
-    matrix means = moments->means;
-    FSP_TRY(matrix_new(run, means.rows, means.columns, &problem->between));
-    for (size_t k = 0; k < means.rows; k++) {
-        double *row = matrix_row(problem->between, k), root = sqrt((double)moments->sizes[k]);
-        for (size_t j = 0; j < means.columns; j++)
-            row[j] = root * (matrix_row(means, k)[j] - problem->span.mean[j]);
-    }
-    return FSP_OK;
-}
-
 static void scale_row(matrix a, size_t row, double factor)
 {
     for (size_t j = 0; j < a.columns; j++)
@@ -94,19 +86,25 @@ static fsp_status shorten_between(fsp_run *run, matrix *between)
     return FSP_OK;
 }
 
-static fsp_status pose_problem(fsp_run *run, const fsp_data *train, bool iterates,
-                               lda_problem *problem)
+static fsp_status pose_problem(fsp_run *run, const fsp_data *train, bool standardized,
+                               bool iterates, lda_problem *problem)
 {
     class_moments moments;
-    FSP_TRY((iterates ? span_begin : span_of)(run, train, &problem->span));
-    FSP_TRY(class_moments_of(run, train, &moments));
+    data_span *span = &problem->span;
+    FSP_TRY(span_begin(run, train, SPAN_WEIGHTED | (standardized ? SPAN_STANDARDIZED : 0), span));
+    if (!iterates)
+        FSP_TRY(span_form_gram(run, span));
+    FSP_TRY(weighted_class_moments_of(run, train, &moments));
     for (size_t label = 0; label < train->classes; label++)
         problem->classes += moments.sizes[label] > 0;
-    for (size_t j = 0; j < train->features; j++)
-        problem->within += (double)train->rows * moments.within[j];
-    FSP_TRY(form_between(run, &moments, problem));
-    if (problem->span.wide)
-        return class_targets_by_class(run, train, 1 / sqrt((double)train->rows), &problem->targets);
+    for (size_t j = 0; j < train->features; j++) {
+        double scale = centred_column_scale(&span->x, j);
+        problem->within += span->mass * moments.within[j] * scale * scale;
+    }
+    class_means_to_products(span, &moments, 1);
+    problem->between = moments.means;
+    if (span->wide)
+        return class_targets_by_class(run, span, 1 / sqrt(span->mass), &problem->targets);
     if (train->classes > 2 * train->features)
         FSP_TRY(shorten_between(run, &problem->between));
     problem->targets = problem->between;
@@ -190,12 +188,12 @@ static fsp_status regress(fsp_run *run, const lda_problem *problem, const lda_pa
 
 /* Each output gets variance 1 within the classes, shrinkage included, so that Euclidean distance
  * among the outputs is Mahalanobis distance. */
-static void whiten_within(discriminants *found, size_t rows)
+static void whiten_within(discriminants *found, double mass)
 {
     const double least_within = 1e-6; /* of the total, below which 1 - p has few digits left */
     for (size_t k = 0; k < found->directions.rows; k++) {
         double within = found->shares[k] * fmax(1 - found->shares[k], least_within);
-        scale_row(found->directions, k, sqrt((double)rows / within));
+        scale_row(found->directions, k, sqrt(mass / within));
     }
 }
 
@@ -216,7 +214,8 @@ static fsp_status discriminate(fsp_run *run, const lda_problem *problem, const l
     matrix_multiply(run, 1, matrix_rows(mixtures, 0, count), regression, 0, found->directions);
     orient_directions(found->directions, params->method == LDA_FISHERFACES);
     if (params->method == LDA_SHRUNK)
-        whiten_within(found, problem->span.data->rows);
+        whiten_within(found, problem->span.mass);
+    multiply_columns_by(problem->span.x.column_scales, found->directions);
     return FSP_OK;
 }
 
@@ -264,8 +263,8 @@ static fsp_status fit_alike(fsp_run *run, lda_problem *problem, const stage_cand
     return run_poll(run);
 }
 
-static fsp_status fit_many(fsp_run *run, const stage_candidate *candidates, size_t count,
-                           const fsp_data *train)
+static fsp_status fit_scaled(fsp_run *run, const stage_candidate *candidates, size_t count,
+                             const fsp_data *train, bool standardized)
 {
     bool finds_rank = false; /* on a copy of the Gram matrix */
     /* Only the Gram matrix tells the exact rank, so a small one is formed whatever it saves. */
@@ -279,13 +278,27 @@ static fsp_status fit_many(fsp_run *run, const stage_candidate *candidates, size
         iterates &= has_ridge;
     }
     FSP_TRY(span_claim(run, train, iterates ? 0 : 1 + finds_rank,
-                       3 * train->classes)); /* moments and B */
+                       3 * train->classes)); /* moments and Z */
     lda_problem problem = {0};
-    FSP_TRY(pose_problem(run, train, iterates, &problem));
+    FSP_TRY(pose_problem(run, train, standardized, iterates, &problem));
     for (size_t i = 0; i < count; i++)
         if (!candidates[i].state->array_count)
             FSP_TRY(fit_alike(run, &problem, candidates + i, count - i));
     return FSP_OK;
+}
+
+/* The textbook form takes the data as it is. */
+static scale_choice scale_of(const void *params)
+{
+    const lda_params *given = params;
+    return given->scale == SCALE_AUTO && given->method == LDA_FISHERFACES ? SCALE_NONE
+                                                                          : given->scale;
+}
+
+static fsp_status fit_many(fsp_run *run, const stage_candidate *candidates, size_t count,
+                           const fsp_data *train)
+{
+    return fit_by_scale(run, (scaled_fit){scale_of, fit_scaled}, candidates, count, train);
 }
 
 const fsp_stage lda_stage = {
@@ -295,6 +308,7 @@ const fsp_stage lda_stage = {
     .needs = FSP_NEEDS_LABELS,
     .params = &(const param_table){sizeof(lda_params), entries},
     .takes = TAKES_FLOATS | TAKES_SPARSE,
+    .takes_weights = true,
     .fit_many = fit_many,
     .validate = linear_validate,
     .apply = linear_apply,

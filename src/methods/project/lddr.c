@@ -11,6 +11,7 @@
 #include "base/memory.h"
 #include "methods/project/class_targets.h"
 #include "methods/project/penalty_checks.h"
+#include "methods/project/units.h"
 #include "pipeline/interface/linear.h"
 #include "pipeline/interface/selection.h"
 #include "solvers/lasso/row_lasso.h"
@@ -21,6 +22,7 @@ typedef struct lddr_params {
     double mu, share;
     size_t features;
     double ridge, tol;
+    scale_choice scale;
 } lddr_params;
 
 static const param entries[] = {
@@ -34,6 +36,7 @@ static const param entries[] = {
      .help = "Penalty on the squared weights, in the data's units"},
     {PARAM(lddr_params, tol, PARAM_REAL), .default_text = "1e-4", .above_min = true, .max = 0.5,
      .help = "Relative duality gap at which to stop"},
+    SCALE_PARAM(lddr_params),
     {0},
 };
 
@@ -187,11 +190,13 @@ static fsp_status fit_one(fsp_run *run, path *along, const lddr_params *wanted, 
     } else {
         FSP_TRY(solve_at(run, along, wanted->mu, wanted, 1, components));
     }
-    return report(run, along, wanted, state);
+    FSP_TRY(report(run, along, wanted, state)); /* which ranks the features without their units */
+    multiply_columns_by(problem->x->centred.column_scales, components);
+    return FSP_OK;
 }
 
-static fsp_status fit_many(fsp_run *run, const stage_candidate *candidates, size_t count,
-                           const fsp_data *train)
+static fsp_status fit_scaled(fsp_run *run, const stage_candidate *candidates, size_t count,
+                             const fsp_data *train, bool standardized)
 {
     design *x;
     matrix targets;
@@ -200,7 +205,7 @@ static fsp_status fit_many(fsp_run *run, const stage_candidate *candidates, size
     size_t per_class = train->rows + 2 * train->features; /* H, X'H and W */
     FSP_TRY(memory_claim(run, (double)(train->classes * per_class) * sizeof(double),
                          SMALLER_DATA_REMEDY));
-    FSP_TRY(design_new(run, train, &x));
+    FSP_TRY(design_new(run, train, standardized, &x));
     FSP_TRY(class_targets(run, train, &targets));
     FSP_TRY(regression_new(run, x, targets, &problem));
     FSP_TRY(row_lasso_new(run, &problem, &along.solver));
@@ -224,6 +229,20 @@ static fsp_status fit_many(fsp_run *run, const stage_candidate *candidates, size
         arena_rewind(&run->scratch, mark);
     }
     return FSP_OK;
+}
+
+/* A penalty in the data's units asks for those units. */
+static scale_choice scale_of(const void *params)
+{
+    const lddr_params *given = params;
+    return given->scale == SCALE_AUTO && (given->mu > 0 || given->ridge > 0) ? SCALE_NONE
+                                                                             : given->scale;
+}
+
+static fsp_status fit_many(fsp_run *run, const stage_candidate *candidates, size_t count,
+                           const fsp_data *train)
+{
+    return fit_by_scale(run, (scaled_fit){scale_of, fit_scaled}, candidates, count, train);
 }
 
 const fsp_stage lddr_stage = {

@@ -10,6 +10,7 @@
 #include "linalg/eigen.h"
 #include "methods/project/axes.h"
 #include "methods/project/graph.h"
+#include "methods/project/units.h"
 #include "pipeline/interface/linear.h"
 
 #include <string.h>
@@ -20,6 +21,7 @@ typedef struct lpp_params {
     size_t components, neighbours;
     double variance;
     graph_kind graph;
+    scale_choice scale;
 } lpp_params;
 
 static const param entries[] = {
@@ -32,6 +34,7 @@ static const param entries[] = {
      .help = "Nearest rows to join each to; without it, 50 in a class graph and otherwise 5"},
     {PARAM(lpp_params, variance, PARAM_REAL), .default_text = "0.98", .above_min = true, .max = 1,
      .help = "Share of the variance that the first step, PCA, keeps"},
+    SCALE_PARAM(lpp_params),
     {0},
 };
 
@@ -173,6 +176,7 @@ static fsp_status store(fsp_run *run, const lpp_problem *problem, matrix mixture
     matrix_multiply(run, 1, matrix_rows(mixtures, 0, kept),
                     matrix_rows(problem->principal.axes, 0, mixtures.rows), 0, components);
     orient_directions(components, true);
+    multiply_columns_by(problem->principal.scales, components);
     if (kept < params->components)
         return state_note(run, candidate.state,
                           "PCA left fewer components than asked for; a higher variance may help");
@@ -200,25 +204,27 @@ static fsp_status fit_alike(fsp_run *run, const lpp_problem *problem,
     return run_poll(run);
 }
 
-static fsp_status pose_problem(fsp_run *run, double variance, lpp_problem *problem)
+static fsp_status pose_problem(fsp_run *run, double variance, bool standardized,
+                               lpp_problem *problem)
 {
     const fsp_data *train = problem->train;
     size_t *sizes;
     matrix centred;
     if (train->labels)
         FSP_TRY(data_class_sizes(run, train, &sizes, &problem->classes));
-    FSP_TRY(principal_axes_of(run, train, 1, variance, &problem->principal));
+    FSP_TRY(principal_axes_of(run, train, 1, variance, standardized, &problem->principal));
     FSP_TRY(matrix_new(run, train->rows, problem->principal.axes.rows, &problem->scores));
     arena mark = run->scratch;
     FSP_TRY(centred_matrix(run, train, problem->principal.mean, &centred));
+    multiply_columns_by(problem->principal.scales, centred);
     if (problem->scores.columns)
         matrix_multiply(run, 1, centred, transposed(problem->principal.axes), 0, problem->scores);
     arena_rewind(&run->scratch, mark);
     return FSP_OK;
 }
 
-static fsp_status fit_many(fsp_run *run, const stage_candidate *candidates, size_t count,
-                           const fsp_data *train)
+static fsp_status fit_scaled(fsp_run *run, const stage_candidate *candidates, size_t count,
+                             const fsp_data *train, bool standardized)
 {
     double variance = 0;
     for (size_t i = 0; i < count; i++) {
@@ -227,11 +233,22 @@ static fsp_status fit_many(fsp_run *run, const stage_candidate *candidates, size
         FSP_TRY(check_components(run, params->components, train));
     }
     lpp_problem problem = {.train = train};
-    FSP_TRY(pose_problem(run, variance, &problem));
+    FSP_TRY(pose_problem(run, variance, standardized, &problem));
     for (size_t i = 0; i < count; i++)
         if (!candidates[i].state->array_count)
             FSP_TRY(fit_alike(run, &problem, candidates + i, count - i));
     return FSP_OK;
+}
+
+static scale_choice scale_of(const void *params)
+{
+    return ((const lpp_params *)params)->scale;
+}
+
+static fsp_status fit_many(fsp_run *run, const stage_candidate *candidates, size_t count,
+                           const fsp_data *train)
+{
+    return fit_by_scale(run, (scaled_fit){scale_of, fit_scaled}, candidates, count, train);
 }
 
 const fsp_stage lpp_stage = {

@@ -94,7 +94,7 @@ static fsp_status fit_many(fsp_run *run, const stage_candidate *candidates, size
         share = fmax(share, share_to_reach(params));
     }
     principal_axes found;
-    FSP_TRY(principal_axes_of(run, train, axes, share, &found));
+    FSP_TRY(principal_axes_of(run, train, axes, share, false, &found));
     for (size_t i = 0; i < count; i++)
         FSP_TRY(store(run, candidates[i].params, &found, train->rows, candidates[i].state));
     return FSP_OK;

@@ -5,6 +5,7 @@
 #include "data/class_moments.h"
 #include "linalg/triangles.h"
 #include "methods/project/class_targets.h"
+#include "methods/project/units.h"
 #include "pipeline/interface/linear.h"
 #include "solvers/conjugate_gradients.h"
 
@@ -13,26 +14,22 @@
 
 typedef struct ridge_params {
     double penalty;
+    scale_choice scale;
 } ridge_params;
 
 static const param entries[] = {
     {PARAM(ridge_params, penalty, PARAM_REAL), .default_text = "0.3", .above_min = true, .max = 1e9,
      .help = "As a share of the samples' mean squared distance from their mean"},
+    SCALE_PARAM(ridge_params),
     {0},
 };
 
-/* H'X without H: row k is sqrt(n n_k) times the centred mean of class k. */
 static fsp_status targets_times_data(fsp_run *run, const data_span *span, matrix *sides)
 {
     class_moments moments;
-    FSP_TRY(class_moments_of(run, span->data, &moments));
+    FSP_TRY(weighted_class_moments_of(run, span->data, &moments));
+    class_means_to_products(span, &moments, sqrt(span->mass));
     *sides = moments.means;
-    for (size_t k = 0; k < sides->rows; k++) {
-        double *row = matrix_row(*sides, k);
-        double weight = sqrt((double)span->data->rows * (double)moments.sizes[k]);
-        for (size_t j = 0; j < sides->columns; j++)
-            row[j] = weight * (row[j] - span->mean[j]);
-    }
     return FSP_OK;
 }
 
@@ -55,10 +52,10 @@ static fsp_status solve_by_gram(fsp_run *run, data_span span, double ridge, matr
 static fsp_status solve(fsp_run *run, const data_span *span, const stage_candidate *candidate)
 {
     const ridge_params *params = candidate->params;
-    double ridge = params->penalty * span->scatter / (double)span->data->rows;
+    double ridge = params->penalty * span->scatter / span->mass;
     matrix sides, directions, components;
     bool solved = false;
-    FSP_TRY(span->wide ? class_targets_by_class(run, span->data, 1, &sides)
+    FSP_TRY(span->wide ? class_targets_by_class(run, span, 1, &sides)
                        : targets_times_data(run, span, &sides));
     if (!span->gram.values)
         FSP_TRY(conjugate_gradients(run, span, ridge, sides, &solved));
@@ -71,16 +68,17 @@ static fsp_status solve(fsp_run *run, const data_span *span, const stage_candida
     FSP_TRY(linear_add(run, candidate->state, span->mean, directions.rows, &components));
     memcpy(components.values, directions.values,
            directions.rows * directions.columns * sizeof *directions.values);
+    multiply_columns_by(span->x.column_scales, components);
     return FSP_OK;
 }
 
-static fsp_status fit_many(fsp_run *run, const stage_candidate *candidates, size_t count,
-                           const fsp_data *train)
+static fsp_status fit_scaled(fsp_run *run, const stage_candidate *candidates, size_t count,
+                             const fsp_data *train, bool standardized)
 {
     data_span span;
     bool iterates = iteration_may_be_cheaper(train, count, train->classes);
     FSP_TRY(span_claim(run, train, iterates ? 0 : 2, 2 * train->classes));
-    FSP_TRY(span_begin(run, train, &span));
+    FSP_TRY(span_begin(run, train, SPAN_WEIGHTED | (standardized ? SPAN_STANDARDIZED : 0), &span));
     if (span.scatter == 0)
         return run_fail(run, FSP_ERROR_DATA, "all training samples are the same");
     if (!iterates)
@@ -94,6 +92,17 @@ static fsp_status fit_many(fsp_run *run, const stage_candidate *candidates, size
     return FSP_OK;
 }
 
+static scale_choice scale_of(const void *params)
+{
+    return ((const ridge_params *)params)->scale;
+}
+
+static fsp_status fit_many(fsp_run *run, const stage_candidate *candidates, size_t count,
+                           const fsp_data *train)
+{
+    return fit_by_scale(run, (scaled_fit){scale_of, fit_scaled}, candidates, count, train);
+}
+
 const fsp_stage ridge_stage = {
     .name = "ridge",
     .summary = "Ridge regression on the classes, with one output for each",
@@ -101,6 +110,7 @@ const fsp_stage ridge_stage = {
     .needs = FSP_NEEDS_LABELS,
     .params = &(const param_table){sizeof(ridge_params), entries},
     .takes = TAKES_FLOATS | TAKES_SPARSE,
+    .takes_weights = true,
     .fit_many = fit_many,
     .validate = linear_validate,
     .apply = linear_apply,

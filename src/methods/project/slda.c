@@ -11,6 +11,7 @@
 #include "linalg/eigen.h"
 #include "methods/project/class_targets.h"
 #include "methods/project/penalty_checks.h"
+#include "methods/project/units.h"
 #include "pipeline/interface/linear.h"
 #include "solvers/lasso/lasso.h"
 #include "solvers/lasso/row_lasso.h"
@@ -21,6 +22,7 @@
 
 typedef struct slda_params {
     double mu, share, tol;
+    scale_choice scale;
 } slda_params;
 
 static const param entries[] = {
@@ -30,6 +32,7 @@ static const param entries[] = {
      .exclusive = true, .help = "mu as a share of the smallest that makes every weight zero"},
     {PARAM(slda_params, tol, PARAM_REAL), .default_text = "1e-4", .above_min = true, .max = 0.5,
      .help = "Relative duality gap at which to stop"},
+    SCALE_PARAM(slda_params),
     {0},
 };
 
@@ -164,14 +167,14 @@ static fsp_status report(fsp_run *run, const request *solved)
     return state_add_diagnostic(run, state, "mu", solved->mu);
 }
 
-static fsp_status fit_many(fsp_run *run, const stage_candidate *candidates, size_t count,
-                           const fsp_data *train)
+static fsp_status fit_scaled(fsp_run *run, const stage_candidate *candidates, size_t count,
+                             const fsp_data *train, bool standardized)
 {
     matrix targets;
     design *x;
     regression fit;
     FSP_TRY(class_contrasts(run, train, &targets));
-    FSP_TRY(design_new(run, train, &x));
+    FSP_TRY(design_new(run, train, standardized, &x));
     FSP_TRY(regression_new(run, x, targets, &fit));
     FSP_TRY(check_signal(run, &fit));
     FSP_TRY(turn_to_principal_axes(run, &fit));
@@ -187,9 +190,24 @@ static fsp_status fit_many(fsp_run *run, const stage_candidate *candidates, size
         FSP_TRY(lasso_problem_new(run, &fit, &along.problem));
     FSP_TRY(parallel_tasks(run, targets.columns, x->scanned ? scan_direction : solve_direction,
                            &along));
-    for (size_t i = 0; i < count; i++)
-        FSP_TRY(report(run, &along.requests[i]));
+    for (size_t i = 0; i < count; i++) {
+        FSP_TRY(report(run, &along.requests[i])); /* which ranks the features without their units */
+        multiply_columns_by(x->centred.column_scales, along.requests[i].components);
+    }
     return FSP_OK;
+}
+
+/* A penalty in the data's units asks for those units. */
+static scale_choice scale_of(const void *params)
+{
+    const slda_params *given = params;
+    return given->scale == SCALE_AUTO && given->mu > 0 ? SCALE_NONE : given->scale;
+}
+
+static fsp_status fit_many(fsp_run *run, const stage_candidate *candidates, size_t count,
+                           const fsp_data *train)
+{
+    return fit_by_scale(run, (scaled_fit){scale_of, fit_scaled}, candidates, count, train);
 }
 
 const fsp_stage slda_stage = {

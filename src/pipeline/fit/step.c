@@ -94,7 +94,8 @@ static fsp_status check_values(fsp_run *run, const fsp_stage *stage, const fsp_d
 
 static fsp_status check_training_data(fsp_run *run, const fsp_stage *stage, const fsp_data *train)
 {
-    if (train->weights && !stage->takes_weights && (stage->fit || stage->fit_many))
+    if (train->weights && !stage->takes_weights && stage->role != STAGE_PREPARE &&
+        (stage->fit || stage->fit_many))
         run_warn(run, "%s ignores sample weights", stage->name);
     if (!(stage->needs & FSP_NEEDS_LABELS))
         return FSP_OK;
@@ -160,8 +161,11 @@ static fsp_status apply(fsp_run *run, const step *const *steps, const fsp_state 
     fsp_data converted;
     FSP_TRY(one_hot_in_form(run, input, stage->takes, &converted));
     input = &converted;
-    for (size_t i = 0; i < count; i++)
+    bool keeps_units = stage->role == STAGE_SELECT || stage->fills_missing;
+    for (size_t i = 0; i < count; i++) {
         outputs[i].missing = false;
+        outputs[i].one_unit |= !keeps_units;
+    }
     if (stage->add_rows) {
         for (size_t i = 0; i < count; i++)
             FSP_TRY(data_copy_values(run, input, &outputs[i]));

@@ -38,7 +38,7 @@ typedef struct fsp_stage {
     unsigned takes;
     bool keeps_columns; /* output column j stands for input column j */
     bool fills_missing; /* any other stage is refused data with missing values */
-    bool takes_weights; /* any other stage that fits warns that it ignores sample weights */
+    bool takes_weights; /* any other that fits warns of sample weights, unless it prepares */
     /* Written with sub-pipelines in brackets. The driver fits them first, into state->members. */
     bool takes_members;
     /* With that: it takes just one, which is not fitted or stored but lent as state->runner. */

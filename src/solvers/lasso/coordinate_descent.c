@@ -32,6 +32,7 @@ typedef struct descent {
 typedef struct column {
     stored_row stored;
     double base, shift; /* e_j is the stored values less the base */
+    double scale;       /* of e_j and the shift alike */
 } column;
 
 /* A column that stores every row is centred outright, since its mean may dwarf its spread. */
@@ -40,7 +41,7 @@ static column column_of(const descent *d, size_t j)
     const design *x = d->problem->x;
     stored_row stored = data_stored_row(&x->centred.by_columns, j, d->buffer);
     double base = stored.count == x->data->rows ? x->means[j] : data_fill(x->data, j);
-    return (column){stored, base, base - x->means[j]};
+    return (column){stored, base, base - x->means[j], centred_column_scale(&x->centred, j)};
 }
 
 static double square_of(const double *values, size_t count)
@@ -64,14 +65,14 @@ static double pull_on(const descent *d, const column *x, size_t output)
     }
     if (i < x->stored.count)
         even += (values[i] - x->base) * residuals[(size_t)rows[i] * d->outputs];
-    return even + odd;
+    return x->scale * (even + odd);
 }
 
 /* Takes x_j change' from R. */
 static void subtract(const descent *d, column x, const double *change)
 {
     for (size_t k = 0; k < d->outputs; k++) {
-        double *restrict residuals = d->residuals.values + k, factor = change[k];
+        double *restrict residuals = d->residuals.values + k, factor = x.scale * change[k];
         d->common[k] += x.shift * factor;
         for (size_t i = 0; i < x.stored.count; i++)
             residuals[(size_t)x.stored.columns[i] * d->outputs] -=

@@ -25,10 +25,10 @@ fsp_status design_share(fsp_run *run, const design *x, design **result)
     return FSP_OK;
 }
 
-fsp_status design_new(fsp_run *run, const fsp_data *data, design **result)
+fsp_status design_new(fsp_run *run, const fsp_data *data, bool standardized, design **result)
 {
     data_span span;
-    FSP_TRY(span_begin(run, data, &span));
+    FSP_TRY(span_begin(run, data, standardized ? SPAN_STANDARDIZED : 0, &span));
     design x = {data, span.x, scanning_is_cheaper(data), span.mean, .squares = span.squares};
     return design_share(run, &x, result);
 }
@@ -47,7 +47,7 @@ fsp_status design_part(fsp_run *run, const design *x, column_set columns, design
         FSP_TRY(design_gather(run, x, columns, &centred));
         part->reals = centred.values;
     }
-    FSP_TRY(design_new(run, part, result));
+    FSP_TRY(design_new(run, part, data_is_sparse(part) && x->centred.column_scales, result));
     (*result)->scanned = false;
     return FSP_OK;
 }
@@ -64,8 +64,9 @@ static void centre_columns(const design *x, size_t first_row, column_set columns
                               matrix_of(centred + j, 1, 1));
         else
             for (size_t j = 0; j < columns.count; j++)
-                centred[j] = data_value_at(data, start + (size_t)columns.indices[j]) -
-                             x->means[columns.indices[j]];
+                centred[j] = (data_value_at(data, start + (size_t)columns.indices[j]) -
+                              x->means[columns.indices[j]]) *
+                             centred_column_scale(&x->centred, (size_t)columns.indices[j]);
     }
 }
 

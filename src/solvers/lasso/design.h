@@ -22,7 +22,8 @@ typedef struct design {
 } design;
 
 /* In scratch. Borrows the data. */
-FSP_MUST_USE fsp_status design_new(fsp_run *run, const fsp_data *data, design **result);
+FSP_MUST_USE fsp_status design_new(fsp_run *run, const fsp_data *data, bool standardized,
+                                   design **result);
 /* The same X with an empty cache of its own, for another thread. In scratch. */
 FSP_MUST_USE fsp_status design_share(fsp_run *run, const design *x, design **result);
 /* A copy of some columns, in scratch. */
