@@ -22,10 +22,10 @@ WORDS = {
     "concat", "impute", "unit", "standardize", "discretize", "resize", "illumination", "mirror",
     "shift", "haar", "ridge", "fisher_score", "wrapper", "naive_bayes", "logistic", "tree",
     "forest", "vote", "embed", "gallery", "normalize_total", "tfidf",
-    "variance_threshold", "multinomial_bayes",
+    "variance_threshold", "multinomial_bayes", "boost",
 }  # fmt: skip
 SPELLINGS = {"adaboost": "AdaBoost", "log1p": "Log1p"}
-RANDOM = {"tree", "adaboost", "forest", "mlp"}
+RANDOM = {"tree", "adaboost", "boost", "forest", "mlp"}
 NEED_NETWORKS = {"embed"}  # so they get no trial fit
 TAKE_IMAGES = {"gallery"}  # and tables too
 TAKE_LABELS = {"lpp", "concat"}  # but do without

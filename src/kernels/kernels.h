@@ -4,6 +4,7 @@
 #pragma once
 
 #include "kernels/block_product.h"
+#include "kernels/boosting.h"
 #include "kernels/contingency.h"
 #include "kernels/gini.h"
 #include "kernels/haar_cascade.h"
@@ -15,7 +16,7 @@
 
 /* clang-format off */
 #define FOR_EACH_FAMILY(DO) \
-    DO(block_product) DO(contingency) DO(gini) DO(haar_cascade) \
+    DO(block_product) DO(boosting) DO(contingency) DO(gini) DO(haar_cascade) \
     DO(neural) DO(quantised) DO(resample) DO(smo) DO(vector)
 /* clang-format on */
 

@@ -51,6 +51,7 @@
     X(tree) \
     X(adaboost) \
     X(forest) \
+    X(boost) \
     X(mlp) \
     X(knn) \
     X(gallery) \

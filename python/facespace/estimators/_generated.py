@@ -50,6 +50,7 @@ __all__ = [  # noqa: RUF022
     "Tree",
     "AdaBoost",
     "Forest",
+    "Boost",
     "MLP",
     "KNN",
     "Gallery",
@@ -1912,6 +1913,93 @@ class Forest(Classifier, Weighted):
         self.min_leaf = min_leaf
         self.max_depth = max_depth
         self.prune = prune
+        self.random_state = random_state
+        self.n_jobs = n_jobs
+
+
+class Boost(Classifier, Weighted):
+    """Classify by gradient-boosted decision trees.
+
+    Parameters
+    ----------
+    rounds : int, optional
+        Trees for each class; if not given, 100, or chosen on held-out rows of large data. At least
+        1 and at most 100000.
+    rate : float, default=0.1
+        Share of each tree's step that is taken. Above 0 and at most 1.
+    leaves : int, default=31
+        Most leaves of a tree. At least 2 and at most 4096.
+    min_leaf : int, optional
+        Fewest samples in a leaf, judged by their curvature; up to 20 if not given. At least 1.
+    max_depth : int, optional
+        Most splits on the way to a leaf; no limit if not given. At least 1.
+    l2 : float, default=1
+        Penalty on the squares of the leaves' values. At least 0.
+    features : float, optional
+        Share of the features tried for a split; by the size of the data if not given. Above 0 and
+        at most 1.
+    samples : float, optional
+        Share of the samples drawn for a round; by the size of the data if not given. Above 0 and at
+        most 1.
+    bins : int, optional
+        Most bins of a feature; by the size of the data if not given. At least 2 and at most 256.
+    random_state : int, RandomState or None, default=0
+        Seed of every random choice; None draws one from NumPy.
+    n_jobs : int, optional
+        Number of threads; by default one for each core.
+
+    Attributes
+    ----------
+    model_ : Model
+        The fitted stage, which can save a file that the command reads.
+    classes_ : ndarray
+        The classes, sorted.
+    offsets_ : ndarray
+        What is added to each class's score before the softmax.
+    importances_ : ndarray
+        How much each feature lowers the impurity; also `feature_importances_`.
+    """
+
+    _stage = "boost"
+    _parameters = (
+        "rounds",
+        "rate",
+        "leaves",
+        "min_leaf",
+        "max_depth",
+        "l2",
+        "features",
+        "samples",
+        "bins",
+    )
+    _capabilities = ("needs_labels", "takes_weights")
+    offsets_: Array
+    importances_: Array
+
+    def __init__(
+        self,
+        *,
+        rounds: int | None = None,
+        rate: float = 0.1,
+        leaves: int = 31,
+        min_leaf: int | None = None,
+        max_depth: int | None = None,
+        l2: float = 1,
+        features: float | None = None,
+        samples: float | None = None,
+        bins: int | None = None,
+        random_state: Seed = 0,
+        n_jobs: int | None = None,
+    ) -> None:
+        self.rounds = rounds
+        self.rate = rate
+        self.leaves = leaves
+        self.min_leaf = min_leaf
+        self.max_depth = max_depth
+        self.l2 = l2
+        self.features = features
+        self.samples = samples
+        self.bins = bins
         self.random_state = random_state
         self.n_jobs = n_jobs
 
