@@ -67,6 +67,7 @@ struct fsp_data {
 
     const char *const *class_names;                      /* present with labels */
     const char *const *feature_names, *const *row_names; /* optional */
+    const char *const *group_names;                      /* optional. Views and copies drop them */
     const char *summary;
     const data_note *notes;
     size_t note_count;

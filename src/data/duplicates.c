@@ -1,13 +1,16 @@
 #include "data/duplicates.h"
 
 #include "base/random.h"
+#include "data/coincidence.h"
+#include "data/near_copies.h"
 #include "data/values.h"
 
+#include <math.h>
 #include <string.h>
 
-/* Samples of a table with fewer columns, or with fewer values besides 0, are often equal by chance.
- */
-enum { NARROWEST_TABLE = 64, FEWEST_NON_ZEROS = 8 };
+/* Rows with fewer values besides 0 are often equal by chance. So are those of a narrow table,
+ * unless coincidence.h finds that they are not. */
+enum { NARROWEST_WIDE_TABLE = 64, FEWEST_IN_WIDE_ROW = 8, FEWEST_IN_NARROW_ROW = 2 };
 
 /* An open hash table of the distinct rows of a data set. */
 typedef struct row_set {
@@ -96,32 +99,58 @@ fsp_status find_originals(fsp_run *run, const fsp_data *data, size_t **originals
     return index_rows(run, data, data, &set, originals);
 }
 
-static bool may_have_copies(const fsp_data *data)
+static bool is_narrow_table(const fsp_data *data)
 {
-    return data->width || data->features >= NARROWEST_TABLE;
+    return !data->width && data->features < NARROWEST_WIDE_TABLE;
 }
 
-/* Whether an equal row must be a copy of it. A fill counts as values, as in the dense form. */
+/* Whether it holds enough to tell a copy by. A fill counts as values, as in the dense form. */
 static bool is_distinctive(const fsp_data *data, size_t row)
 {
-    size_t non_zeros = 0;
+    size_t non_zeros = 0,
+           fewest = is_narrow_table(data) ? FEWEST_IN_NARROW_ROW : FEWEST_IN_WIDE_ROW;
     for (size_t k = data_row_start(data, row);
-         k < data_row_start(data, row + 1) && non_zeros < FEWEST_NON_ZEROS; k++)
-        non_zeros += data_value_at(data, k) != 0;
-    return data->width || data->fill || non_zeros == FEWEST_NON_ZEROS;
+         k < data_row_start(data, row + 1) && non_zeros < fewest; k++)
+        non_zeros += fabs(data_value_at(data, k)) > 0;
+    return data->width || data->fill || non_zeros == fewest;
+}
+
+/* For each row of `other`, in scratch, the row of `source` that it copies, or NO_ORIGINAL. If the
+ * two are the same, that is another row. */
+static fsp_status find_copies(fsp_run *run, const fsp_data *source, const fsp_data *other,
+                              size_t **copied)
+{
+    row_set set;
+    size_t *originals;
+    bool *is_repeated, by_chance = false;
+    FSP_TRY(index_rows(run, source, other, &set, &originals));
+    TRY_SCRATCH(run, *copied, other->rows);
+    TRY_SCRATCH_ZEROS(run, is_repeated, source->rows);
+    for (size_t row = 0; row < other->rows; row++) {
+        size_t after =
+            other == source ? originals[row] + 1 : find_slot(&set, other, row)->row_after;
+        bool repeats = after && (other != source || after != row + 1) && is_distinctive(other, row);
+        (*copied)[row] = repeats ? after - 1 : NO_ORIGINAL;
+        if (repeats)
+            is_repeated[after - 1] = true;
+    }
+    if (is_narrow_table(source))
+        FSP_TRY(repeats_are_chance(run, source, originals, is_repeated, other->rows, &by_chance));
+    for (size_t row = 0; by_chance && row < other->rows; row++)
+        (*copied)[row] = NO_ORIGINAL;
+    return find_near_copies(run, source, other, *copied);
 }
 
 fsp_status count_copied_rows(fsp_run *run, const fsp_data *source, const fsp_data *other,
                              size_t *copies)
 {
     *copies = 0;
-    if (!may_have_copies(source) || source->features != other->features)
+    if (source->features != other->features)
         return FSP_OK;
-    row_set set;
-    size_t *originals;
-    FSP_TRY(index_rows(run, source, other, &set, &originals));
+    size_t *copied;
+    FSP_TRY(find_copies(run, source, other, &copied));
     for (size_t row = 0; row < other->rows; row++)
-        *copies += is_distinctive(other, row) && find_slot(&set, other, row)->row_after;
+        *copies += copied[row] != NO_ORIGINAL;
     return FSP_OK;
 }
 
@@ -137,25 +166,26 @@ fsp_status group_duplicates(fsp_run *run, const fsp_data *data, fsp_data *groupe
 {
     *grouped = data_slice(data, 0, data->rows);
     *copies = 0;
-    if (!may_have_copies(data))
-        return FSP_OK;
-
-    size_t *originals, ids = data_group_bound(data);
+    size_t *copied, ids = data_group_bound(data);
     int32_t *parents, *groups;
-    FSP_TRY(find_originals(run, data, &originals));
-    TRY_SCRATCH(run, parents, ids);
+    arena start = run->scratch;
     TRY_SCRATCH(run, groups, data->rows);
+    arena mark = run->scratch;
+    FSP_TRY(find_copies(run, data, data, &copied));
+    TRY_SCRATCH(run, parents, ids);
     for (size_t group = 0; group < ids; group++)
         parents[group] = (int32_t)group;
     for (size_t row = 0; row < data->rows; row++) {
-        if (originals[row] == row || !is_distinctive(data, row))
+        if (copied[row] == NO_ORIGINAL)
             continue;
         ++*copies;
         int32_t root = root_of(parents, data_group(data, row));
-        parents[root] = root_of(parents, data_group(data, originals[row]));
+        parents[root] = root_of(parents, data_group(data, copied[row]));
     }
     for (size_t row = 0; row < data->rows; row++)
         groups[row] = root_of(parents, data_group(data, row));
-    grouped->groups = groups;
+    if (*copies)
+        grouped->groups = groups;
+    arena_rewind(&run->scratch, *copies ? mark : start);
     return FSP_OK;
 }

@@ -2,9 +2,9 @@
 
 #include "data/data.h"
 
-/* A view of the data in which identical rows share a group, so that no split tests on a copy of a
- * training row. Narrow tables and rows that are nearly all 0 are left alone: there, equal rows are
- * distinct samples. `copies` counts the rows that repeat an earlier one. */
+/* A view of the data in which copies share a group, so that no split tests on a copy of a training
+ * row. Copies are identical rows that chance does not explain, and images that were encoded anew.
+ * `copies` counts the rows that repeat an earlier one. */
 FSP_MUST_USE fsp_status group_duplicates(fsp_run *run, const fsp_data *data, fsp_data *grouped,
                                          size_t *copies);
 

@@ -1,7 +1,6 @@
 #include "data/split.h"
 
 #include "base/limits.h"
-#include "base/random.h"
 #include "base/text.h"
 
 #include <math.h>
@@ -31,11 +30,10 @@ fsp_status split_rule_parse(fsp_run *run, const char *text, split_rule *rule)
 
 static fsp_status number_groups(fsp_run *run, const fsp_data *data, split_plan *plan)
 {
-    size_t *first_row_after, *start, *next, *group_of_row, *sizes;
+    size_t *first_row_after, *start, *next, *group_of_row;
     TRY_SCRATCH_ZEROS(run, first_row_after, data_group_bound(data));
     TRY_SCRATCH_ZEROS(run, start, data->classes + 1);
     TRY_SCRATCH(run, group_of_row, data->rows);
-    TRY_SCRATCH_ZEROS(run, sizes, data->rows);
 
     for (size_t row = 0; row < data->rows; row++) {
         size_t *first = &first_row_after[data_group(data, row)];
@@ -51,15 +49,21 @@ static fsp_status number_groups(fsp_run *run, const fsp_data *data, split_plan *
     for (size_t row = 0; row < data->rows; row++) {
         size_t first = group_of_row[row];
         group_of_row[row] = first == row ? next[data->labels[row]]++ : group_of_row[first];
-        sizes[group_of_row[row]]++;
     }
     *plan = (split_plan){.rows = data->rows,
                          .classes = data->classes,
                          .groups = start[data->classes],
                          .group_of_row = group_of_row,
-                         .group_sizes = sizes,
                          .class_start = start};
-    return FSP_OK;
+    return group_table_make(run, data, group_of_row, plan->groups, &plan->table);
+}
+
+static size_t spare_groups(const split_plan *plan)
+{
+    size_t spare = 0;
+    for (size_t group = 0; group < plan->groups; group++)
+        spare += group_is_spare(&plan->table, group);
+    return spare;
 }
 
 static size_t groups_in_classes_above(const split_plan *plan, size_t size)
@@ -74,7 +78,18 @@ fsp_status split_spare_groups(fsp_run *run, const fsp_data *data, size_t *spare)
 {
     split_plan plan;
     FSP_TRY(number_groups(run, data, &plan));
-    *spare = groups_in_classes_above(&plan, 1);
+    *spare = spare_groups(&plan);
+    return FSP_OK;
+}
+
+fsp_status split_default(fsp_run *run, const fsp_data *data, const char **text)
+{
+    static const char *const by_folds[] = {"kfold:2", "kfold:3", "kfold:4", "kfold:5"};
+    size_t spare;
+    arena mark = run->scratch;
+    FSP_TRY(split_spare_groups(run, data, &spare));
+    arena_rewind(&run->scratch, mark);
+    *text = by_folds[min_size(max_size(spare, 2) - 2, COUNT_OF(by_folds) - 1)];
     return FSP_OK;
 }
 
@@ -101,7 +116,7 @@ static fsp_status check_per_class(fsp_run *run, const fsp_data *data, const spli
 
 static fsp_status check_rule(fsp_run *run, const fsp_data *data, const split_plan *plan)
 {
-    size_t spare = groups_in_classes_above(plan, 1), always_kept = 0;
+    size_t spare = spare_groups(plan), always_kept = 0;
     if (spare == 0)
         return run_fail(run, FSP_ERROR_DATA,
                         "nothing can be held out: no class has a second distinct sample or group");
@@ -178,32 +193,63 @@ static fsp_status hold_out_rows(fsp_run *run, const split_plan *plan, const size
     qsort(queue, queued, sizeof *queue, compare_places);
     for (size_t i = 0, rows = 0; i < queued && rows < holdout_rows(plan); i++) {
         held_out[queue[i].group] = true;
-        rows += plan->group_sizes[queue[i].group];
+        rows += plan->table.sizes[queue[i].group];
     }
     return FSP_OK;
 }
 
-fsp_status split_mark(fsp_run *run, const split_plan *plan, size_t trial, bool **is_test)
+/* For groups of one class each. */
+static fsp_status hold_out_by_class(fsp_run *run, const split_plan *plan, size_t fold,
+                                    random_stream *random, bool *held_out)
 {
     size_t *order;
-    bool *held_out;
-    TRY_SCRATCH(run, *is_test, plan->rows);
     TRY_SCRATCH(run, order, plan->groups);
-    TRY_SCRATCH_ZEROS(run, held_out, plan->groups);
-    random_stream random = {seed_mix(plan->seed, trial / plan->folds)};
     for (size_t group = 0; group < plan->groups; group++)
         order[group] = group;
     for (size_t label = 0; label < plan->classes; label++)
-        random_shuffle(&random, order + plan->class_start[label], split_class_groups(plan, label));
-
+        random_shuffle(random, order + plan->class_start[label], split_class_groups(plan, label));
+    if (plan->rule.kind == SPLIT_HOLDOUT)
+        return hold_out_rows(run, plan, order, random, held_out);
     if (plan->rule.kind == SPLIT_KFOLD)
-        hold_out_fold(plan, order, trial % plan->folds, held_out);
-    else if (plan->rule.kind == SPLIT_PER_CLASS)
-        hold_out_surplus(plan, order, held_out);
+        hold_out_fold(plan, order, fold, held_out);
     else
-        FSP_TRY(hold_out_rows(run, plan, order, &random, held_out));
-    for (size_t row = 0; row < plan->rows; row++)
+        hold_out_surplus(plan, order, held_out);
+    return FSP_OK;
+}
+
+static fsp_status hold_out_groups(fsp_run *run, const split_plan *plan, size_t trial,
+                                  bool *held_out)
+{
+    const group_table *table = &plan->table;
+    random_stream random = {seed_mix(plan->seed, trial / plan->folds)};
+    size_t fold = trial % plan->folds;
+    /* Folds with equal numbers of groups are even only if nearly every group is one row. */
+    bool mixed = groups_are_mixed(table), uneven = plan->groups < plan->rows - plan->rows / 10;
+    if (plan->rule.kind == SPLIT_KFOLD && (mixed || uneven))
+        return groups_hold_out_fold(run, table, plan->folds, fold, &random, held_out);
+    if (!mixed)
+        return hold_out_by_class(run, plan, fold, &random, held_out);
+    if (plan->rule.kind == SPLIT_HOLDOUT)
+        return groups_hold_out_in_turn(run, table, 1, holdout_rows(plan), &random, held_out);
+    return groups_hold_out_in_turn(run, table, (size_t)plan->rule.amount, plan->rows, &random,
+                                   held_out);
+}
+
+fsp_status split_mark(fsp_run *run, const split_plan *plan, size_t trial, bool **is_test)
+{
+    bool *held_out;
+    size_t tested = 0;
+    TRY_SCRATCH(run, *is_test, plan->rows);
+    TRY_SCRATCH_ZEROS(run, held_out, plan->groups);
+    FSP_TRY(hold_out_groups(run, plan, trial, held_out));
+    for (size_t row = 0; row < plan->rows; row++) {
         (*is_test)[row] = held_out[plan->group_of_row[row]];
+        tested += (*is_test)[row];
+    }
+    if (!tested)
+        return run_fail(run, FSP_ERROR_DATA,
+                        "every group is needed to train on every class, so the split leaves "
+                        "nothing to test on; use kfold:K");
     return FSP_OK;
 }
 

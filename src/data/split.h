@@ -1,11 +1,9 @@
-/* Stratified splits into training and test rows. The unit is the group, counted under the class of
- * its first row, and a class's only group is never held out. A split depends on the seed, the
+/* Stratified splits into training and test rows. The unit is the group, and one that is all of a
+ * class and nothing else is never held out. A split depends on the seed, the
  * labels and the groups alone. */
 #pragma once
 
-#include "data/data.h"
-
-#define DEFAULT_SPLIT "kfold:5"
+#include "data/split_groups.h"
 
 typedef enum split_kind { SPLIT_PER_CLASS, SPLIT_HOLDOUT, SPLIT_KFOLD } split_kind;
 
@@ -15,19 +13,22 @@ typedef struct split_rule {
 } split_rule;
 
 FSP_MUST_USE fsp_status split_rule_parse(fsp_run *run, const char *text, split_rule *rule);
+/* Five folds, or one for each group if fewer can be held out. The text is a constant. */
+FSP_MUST_USE fsp_status split_default(fsp_run *run, const fsp_data *data, const char **text);
 
 typedef struct split_plan {
     split_rule rule;
     uint64_t seed;
     size_t trials, folds; /* trial t is fold t % folds of repeat t / folds */
     size_t rows, classes, groups;
-    const size_t *group_of_row, *group_sizes;
-    const size_t *class_start; /* groups are numbered class by class */
+    const size_t *group_of_row;
+    const size_t *class_start; /* groups are numbered by the class of their first row */
+    group_table table;
 } split_plan;
 
 static inline size_t split_class_groups(const split_plan *plan, size_t label)
 {
-    return plan->class_start[label + 1] - plan->class_start[label];
+    return plan->table.class_groups[label];
 }
 
 /* In scratch. Refuses a rule that the data cannot meet. */

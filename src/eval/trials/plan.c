@@ -66,6 +66,28 @@ static fsp_status relabel(fsp_run *run, const fsp_data *train, fsp_data *test)
     return FSP_OK;
 }
 
+/* Only groups that were read from files have names; numbers mean nothing outside their set. */
+static fsp_status warn_of_shared_groups(fsp_run *run, const fsp_data *train, const fsp_data *test)
+{
+    if (!train->group_names || !test->group_names)
+        return FSP_OK;
+    size_t groups = data_group_bound(test), shared = 0, rows = 0, example = 0;
+    int32_t *in_training;
+    FSP_TRY(match_names(run, test->group_names, groups, train->group_names, data_group_bound(train),
+                        &in_training));
+    for (size_t group = 0; group < groups; group++)
+        if (in_training[group] >= 0 && shared++ == 0)
+            example = group;
+    for (size_t row = 0; row < test->rows; row++)
+        rows += in_training[data_group(test, row)] >= 0;
+    if (shared)
+        run_warn(run,
+                 "%zu of the test set's %zu groups, such as '%s', are in the training data too; "
+                 "they hold %zu of the %zu test samples",
+                 shared, groups, test->group_names[example], rows, test->rows);
+    return FSP_OK;
+}
+
 static fsp_status plan_test_set(fsp_run *run, evaluation *job)
 {
     fsp_data ordered, train;
@@ -93,15 +115,18 @@ static void warn_of_lone_samples(fsp_run *run, const evaluation *job)
         }
     }
     if (lone)
-        run_warn(run,
-                 "classes with only one distinct sample are trained on but never tested: '%s'%s",
-                 job->data.class_names[example], lone > 1 ? " and others" : "");
+        run_warn(
+            run,
+            groups_are_mixed(&job->plan.table)
+                ? "classes in only one group cannot be both trained on and tested: '%s'%s"
+                : "classes with only one distinct sample are trained on but never tested: '%s'%s",
+            job->data.class_names[example], lone > 1 ? " and others" : "");
 }
 
 static fsp_status plan_splits(fsp_run *run, evaluation *job)
 {
     if (!job->options.split)
-        job->options.split = DEFAULT_SPLIT;
+        FSP_TRY(split_default(run, &job->data, &job->options.split));
     split_rule rule;
     FSP_TRY(split_rule_parse(run, job->options.split, &rule));
     FSP_TRY(split_plan_make(run, &job->data, rule, job->options.repeats, &job->plan));
@@ -188,6 +213,8 @@ fsp_status evaluation_plan(fsp_run *run, const fsp_spec *const *specs, size_t co
     job->options.repeats = max_size(job->options.repeats, 1);
     FSP_TRY(check_request(run, job, data));
 
+    if (job->options.test)
+        FSP_TRY(warn_of_shared_groups(run, data, job->options.test));
     FSP_TRY(group_duplicates(run, data, &job->data, &job->duplicates));
     FSP_TRY(job->options.test ? run_locate(run, plan_test_set(run, job), "the test set")
                               : plan_splits(run, job));

@@ -60,11 +60,13 @@ fsp_status selection_stability(fsp_run *run, const fsp_spec *spec, const fsp_dat
     if (!data->labels || options.test)
         return run_fail(run, FSP_ERROR_USAGE, "stability needs labelled data and a split of it");
     reselection job = {.spec = spec, .search = &options.search};
-    const char *split = options.split ? options.split : DEFAULT_SPLIT;
+    const char *split = options.split;
     split_rule rule;
     size_t copies;
-    FSP_TRY(split_rule_parse(run, split, &rule));
     FSP_TRY(group_duplicates(run, data, &job.data, &copies));
+    if (!split)
+        FSP_TRY(split_default(run, &job.data, &split));
+    FSP_TRY(split_rule_parse(run, split, &rule));
     FSP_TRY(split_plan_make(run, &job.data, rule, max_size(options.repeats, 1), &job.plan));
     size_t trials = job.plan.trials;
     if (trials < 2)

@@ -289,5 +289,6 @@ fsp_status groups_assign(fsp_run *run, const char *const *texts, bool exact, fsp
                                exact, &by_group);
     arena_move(&data->memory, &by_group.memory);
     data->groups = by_group.labels;
+    data->group_names = by_group.class_names;
     return status;
 }
