@@ -149,20 +149,24 @@ fsp_status split_plan_make(fsp_run *run, const fsp_data *data, split_rule rule, 
     return check_rule(run, data, plan);
 }
 
+static size_t groups_under(const split_plan *plan, size_t label)
+{
+    return plan->class_start[label + 1] - plan->class_start[label];
+}
+
 /* Deals the groups to the folds in turn, class after class, so folds differ by at most one. */
 static void hold_out_fold(const split_plan *plan, const size_t *order, size_t fold, bool *held_out)
 {
     size_t dealt = 0;
     for (size_t label = 0; label < plan->classes; label++)
-        for (size_t i = 0;
-             split_class_groups(plan, label) > 1 && i < split_class_groups(plan, label); i++)
+        for (size_t i = 0; groups_under(plan, label) > 1 && i < groups_under(plan, label); i++)
             held_out[order[plan->class_start[label] + i]] = dealt++ % plan->folds == fold;
 }
 
 static void hold_out_surplus(const split_plan *plan, const size_t *order, bool *held_out)
 {
     for (size_t label = 0; label < plan->classes; label++)
-        for (size_t i = (size_t)plan->rule.amount; i < split_class_groups(plan, label); i++)
+        for (size_t i = (size_t)plan->rule.amount; i < groups_under(plan, label); i++)
             held_out[order[plan->class_start[label] + i]] = true;
 }
 
@@ -185,8 +189,8 @@ static fsp_status hold_out_rows(fsp_run *run, const split_plan *plan, const size
     size_t queued = 0;
     TRY_SCRATCH(run, queue, plan->groups);
     for (size_t label = 0; label < plan->classes; label++) {
-        double phase = random_uniform(random), size = (double)split_class_groups(plan, label);
-        for (size_t i = 0; i + 1 < split_class_groups(plan, label); i++)
+        double phase = random_uniform(random), size = (double)groups_under(plan, label);
+        for (size_t i = 0; i + 1 < groups_under(plan, label); i++)
             queue[queued++] =
                 (queued_group){((double)i + phase) / size, order[plan->class_start[label] + i]};
     }
@@ -198,7 +202,7 @@ static fsp_status hold_out_rows(fsp_run *run, const split_plan *plan, const size
     return FSP_OK;
 }
 
-/* For groups of one class each. */
+/* Counts each group under the class of its first row. */
 static fsp_status hold_out_by_class(fsp_run *run, const split_plan *plan, size_t fold,
                                     random_stream *random, bool *held_out)
 {
@@ -207,7 +211,7 @@ static fsp_status hold_out_by_class(fsp_run *run, const split_plan *plan, size_t
     for (size_t group = 0; group < plan->groups; group++)
         order[group] = group;
     for (size_t label = 0; label < plan->classes; label++)
-        random_shuffle(random, order + plan->class_start[label], split_class_groups(plan, label));
+        random_shuffle(random, order + plan->class_start[label], groups_under(plan, label));
     if (plan->rule.kind == SPLIT_HOLDOUT)
         return hold_out_rows(run, plan, order, random, held_out);
     if (plan->rule.kind == SPLIT_KFOLD)
@@ -223,11 +227,13 @@ static fsp_status hold_out_groups(fsp_run *run, const split_plan *plan, size_t t
     const group_table *table = &plan->table;
     random_stream random = {seed_mix(plan->seed, trial / plan->folds)};
     size_t fold = trial % plan->folds;
-    /* Folds with equal numbers of groups are even only if nearly every group is one row. */
-    bool mixed = groups_are_mixed(table), uneven = plan->groups < plan->rows - plan->rows / 10;
-    if (plan->rule.kind == SPLIT_KFOLD && (mixed || uneven))
+    /* Dealing by class bears a few exceptions, such as copies, to one row and one class a group.
+     * But folds must test every group, which it might not do for one with several classes. */
+    size_t few = plan->groups / 10;
+    if (plan->rule.kind == SPLIT_KFOLD &&
+        (groups_are_mixed(table) || plan->rows > plan->groups + few))
         return groups_hold_out_fold(run, table, plan->folds, fold, &random, held_out);
-    if (!mixed)
+    if (table->share_start[plan->groups] <= plan->groups + few)
         return hold_out_by_class(run, plan, fold, &random, held_out);
     if (plan->rule.kind == SPLIT_HOLDOUT)
         return groups_hold_out_in_turn(run, table, 1, holdout_rows(plan), &random, held_out);

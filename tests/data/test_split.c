@@ -158,6 +158,95 @@ TEST(copies_are_found_in_every_form_but_short_rows_are_none)
     }
 }
 
+TEST(groups_of_several_classes_are_tested_once_and_spread_evenly)
+{
+    /* Only the first rows of groups 0 and 1 have classes 1 and 2. Groups 0 to 4 have class 2. */
+    enum { GROUPS = 10, SIZE = 6, ALL = GROUPS * SIZE };
+    int32_t labels[ALL], groups[ALL];
+    for (int reversed = 0; reversed < 2; reversed++) {
+        for (int32_t i = 0; i < ALL; i++) {
+            int32_t row = reversed ? ALL - 1 - i : i, group = groups[row] = i / SIZE;
+            int32_t label = (i + (group < 2 ? group + 1 : 0)) % 3;
+            labels[row] = label == 2 && group >= 5 ? 0 : label;
+        }
+        fsp_data data = {.rows = ALL, .classes = 3, .labels = labels, .groups = groups};
+        split_plan plan;
+        assert_ok(try_plan(&data, "kfold:5", 4, &plan));
+        size_t tested[ALL] = {0};
+        for (size_t trial = 0; trial < plan.trials; trial++) {
+            const bool *is_test = test_rows(&plan, trial);
+            for (size_t row = 0; row < ALL; row++) {
+                tested[row] += is_test[row];
+                assert_true(is_test[row] == is_test[row - row % SIZE]);
+            }
+            assert_int_equal(held_out(&data, is_test, 1), 4);
+            assert_int_equal(held_out(&data, is_test, 2), 2);
+        }
+        for (size_t row = 0; row < ALL; row++)
+            assert_int_equal(tested[row], 4);
+
+        assert_ok(try_plan(&data, "per-class:5", 1, &plan));
+        assert_int_equal(held_out(&data, test_rows(&plan, 0), 0), 5 * 4);
+        assert_ok(try_plan(&data, "holdout:0.2", 1, &plan));
+        assert_int_equal(held_out(&data, test_rows(&plan, 0), 1), 4);
+
+        const char *text;
+        data.rows = 3 * SIZE;
+        assert_ok(split_default(test_run(), &data, &text));
+        assert_string_equal(text, "kfold:3");
+    }
+}
+
+static size_t copies_in(const fsp_data *data)
+{
+    fsp_data grouped;
+    size_t copies = 0;
+    assert_ok(group_duplicates(test_run(), data, &grouped, &copies));
+    return copies;
+}
+
+TEST(a_narrow_table_has_copies_unless_chance_explains_them)
+{
+    enum { HALF = 100, MEASURES = 3, VOTES = 16 };
+    double measures[2 * HALF][MEASURES], votes[2 * HALF][VOTES];
+    random_stream random = {1};
+    for (size_t row = 0; row < 2 * HALF; row++) {
+        for (size_t j = 0; j < MEASURES; j++)
+            measures[row][j] = row < HALF ? random_uniform(&random) : measures[row - HALF][j];
+        /* Two parties, whose members seldom break ranks: the columns are far from independent. */
+        for (size_t j = 0; j < VOTES; j++)
+            votes[row][j] = (double)((row + j + (random_uniform(&random) < 0.1)) % 2);
+    }
+    const fsp_data *twice = real_data(2 * HALF, MEASURES, measures[0], NULL);
+    assert_int_equal(copies_in(twice), HALF);
+    assert_int_equal(copies_in(real_data(2 * HALF, VOTES, votes[0], NULL)), 0);
+    fsp_data train = data_slice(twice, 0, HALF / 2), test = data_slice(twice, HALF, HALF);
+    size_t copies;
+    assert_ok(count_copied_rows(test_run(), &train, &test, &copies));
+    assert_int_equal(copies, HALF / 2);
+}
+
+TEST(an_image_with_other_fine_detail_is_a_copy_but_one_in_other_light_is_not)
+{
+    enum { SIDE = 32, PIXELS = SIDE * SIDE };
+    static double images[3][PIXELS];
+    random_stream random = {1};
+    for (size_t i = 0; i < PIXELS; i++) {
+        images[0][i] = 200 * random_uniform(&random);
+        images[1][i] = images[0][i] + (double)(i % SIDE) / 4;
+        images[2][i] = images[0][i] + 8 * (random_uniform(&random) - 0.5);
+    }
+    fsp_data data = *real_data(3, PIXELS, images[0], NULL), grouped;
+    assert_int_equal(copies_in(&data), 0);
+    data.width = data.height = SIDE;
+    size_t copies;
+    assert_ok(group_duplicates(test_run(), &data, &grouped, &copies));
+    assert_memory_equal(grouped.groups, ((int32_t[]){0, 1, 0}), sizeof(int32_t[3]));
+    fsp_data train = data_slice(&data, 0, 1), test = data_slice(&data, 1, 2);
+    assert_ok(count_copied_rows(test_run(), &train, &test, &copies));
+    assert_int_equal(copies, 1);
+}
+
 TEST(intervals_match_the_tables)
 {
     assert_near(student_critical(0.05, 1), 12.7062047, 1e-6);
@@ -175,4 +264,7 @@ RUN_TESTS(TEST_CASE(folds_test_each_row_once_but_a_class_s_only_one),
           TEST_CASE(per_class_trains_on_that_many_and_the_seed_fixes_which),
           TEST_CASE(impossible_splits_are_explained), TEST_CASE(groups_and_copies_stay_on_one_side),
           TEST_CASE(copies_are_found_in_every_form_but_short_rows_are_none),
+          TEST_CASE(groups_of_several_classes_are_tested_once_and_spread_evenly),
+          TEST_CASE(a_narrow_table_has_copies_unless_chance_explains_them),
+          TEST_CASE(an_image_with_other_fine_detail_is_a_copy_but_one_in_other_light_is_not),
           TEST_CASE(intervals_match_the_tables))

@@ -33,7 +33,7 @@ struct table_request {
     const char *content; /* the whole file */
     size_t size;
     const char *label;         /* the user's choice, or NULL */
-    const char *group;         /* likewise; never a feature, and read only from training data */
+    const char *group;         /* likewise; never a feature */
     const data_schema *schema; /* NULL for training data */
     size_t features;           /* how many a row should have, or 0 if that is not known */
     const sample_sheet *sheet; /* NULL, or it may have the columns that options name */
@@ -60,6 +60,12 @@ FSP_MUST_USE fsp_status market_read(fsp_run *run, const table_request *request, 
 bool h5ad_recognises(const table_request *request);
 FSP_MUST_USE fsp_status h5ad_read(fsp_run *run, const table_request *request, fsp_data *data);
 FSP_MUST_USE fsp_status csv_read(fsp_run *run, const table_request *request, fsp_data *data);
+
+/* Training data does, and so does its test set, whose groups may overlap with it. */
+static inline bool takes_groups(const table_request *request)
+{
+    return !request->schema || request->options->training;
+}
 
 static inline bool starts_with(const table_request *request, const char *signature)
 {

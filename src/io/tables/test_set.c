@@ -30,9 +30,9 @@ static fsp_status take_roles(fsp_run *run, const fsp_data *training, fsp_load_op
 {
     if (!options->labels)
         FSP_TRY(fill_in_role(run, training, "label", &options->label));
+    FSP_TRY(fill_in_role(run, training, "group", &options->group));
     if (training->feature_names) /* they find the features, wherever those stand */
         return FSP_OK;
-    FSP_TRY(fill_in_role(run, training, "group", &options->group));
     FSP_TRY(columns_in_role(run, training, "id", &options->ids, &options->id_count));
     return columns_in_role(run, training, "ignored", &options->ignore, &options->ignore_count);
 }

@@ -49,11 +49,11 @@ static fsp_status refuse_absent(fsp_run *run, const column_table *table, const c
         option_of[role], table->named ? "a name from the header or " : "", table->count);
 }
 
-/* Probes may lack the columns that the training table had, and have no use for groups or weights.
- */
+/* Probes may lack the columns that the training table had, and have no use for weights. */
 static fsp_status give(fsp_run *run, const giving *job, const char *given, column_role role)
 {
     bool probes = job->request->schema;
+    bool grouped = takes_groups(job->request);
     table_column *found;
     if (!given)
         return FSP_OK;
@@ -63,14 +63,15 @@ static fsp_status give(fsp_run *run, const giving *job, const char *given, colum
                    ? FSP_OK
                    : refuse_absent(run, job->table, given, role);
     if (found->role == ROLE_ID && role == ROLE_GROUP) {
-        found->role = probes ? ROLE_ID : ROLE_GROUP;
+        found->role = grouped ? ROLE_GROUP : ROLE_ID;
         return FSP_OK;
     }
     if (found->role != ROLE_OPEN && found->role != role)
         return run_fail(run, FSP_ERROR_USAGE, "%s and %s both name %s; it can have only one role",
                         option_of[role], option_of[found->role],
                         column_title(job->table, found).characters);
-    found->role = probes && (role == ROLE_GROUP || role == ROLE_WEIGHT) ? ROLE_IGNORED : role;
+    bool unused = (role == ROLE_GROUP && !grouped) || (role == ROLE_WEIGHT && probes);
+    found->role = unused ? ROLE_IGNORED : role;
     return FSP_OK;
 }
 

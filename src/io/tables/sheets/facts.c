@@ -81,7 +81,10 @@ static fsp_status assign(fsp_run *run, const table_request *request, fact_kind k
                          const sample_fact *fact, fsp_data *data)
 {
     size_t gap = first_gap(fact, data->rows);
-    if (request->schema && (kind != FACT_LABEL || (gap < data->rows && !request->options->labels)))
+    bool wanted = kind == FACT_GROUP
+                      ? takes_groups(request) && gap == data->rows
+                      : kind == FACT_LABEL && (gap == data->rows || request->options->labels);
+    if (request->schema && !wanted)
         return FSP_OK;
     if (gap < data->rows)
         return refuse_sample(run, data, gap, fact, nouns[kind],
