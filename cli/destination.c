@@ -106,7 +106,8 @@ fsp_status destination_check_model(const char *path, const text_list *inputs)
 /* Any of the inputs may be NULL. */
 static fsp_status check_outputs(const arguments *given, const char *const *inputs, size_t count)
 {
-    const char *const outputs[] = {given->output, given->report, given->annotate};
+    const char *const outputs[] = {given->output, given->report, given->annotate,
+                                   given->predictions};
     for (size_t i = 0; i < sizeof outputs / sizeof *outputs; i++) {
         if (!outputs[i] || access(outputs[i], F_OK) != 0)
             continue;

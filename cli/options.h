@@ -14,12 +14,15 @@ typedef enum option_id {
     OPTION_STRANGERS,
     OPTION_PER_CLASS,
     OPTION_CONFUSION,
+    OPTION_PREDICTIONS,
     OPTION_TOP,
     OPTION_ANNOTATE,
     OPTION_PAIRS,
     OPTION_ONE_FACE,
     OPTION_FALSE_ACCEPT,
     OPTION_THRESHOLD,
+    OPTION_METRIC,
+    OPTION_ONE_STANDARD_ERROR,
     OPTION_INNER_FOLDS,
     OPTION_INNER_REPEATS,
     OPTION_SIZE,
@@ -65,9 +68,10 @@ typedef enum option_id {
 #define INPUT_OPTIONS                                                                              \
     (WITH(SHAPE) | WITH(DETECT) | WITH(EMBEDDER) | WITH(EXCLUDE) | WITH(LABEL) | WITH(LABELS) |    \
      WITH(SAMPLES) | WITH(GROUP) | TABLE_OPTIONS)
+#define METRIC_OPTIONS (WITH(METRIC) | WITH(ONE_STANDARD_ERROR))
 #define FIT_OPTIONS                                                                                \
     (INPUT_OPTIONS | WITH(SIZE) | WITH(PIPELINE) | WITH(INNER_FOLDS) | WITH(INNER_REPEATS) |       \
-     WITH(GROUP_PATTERN) | WITH(LABEL_PATTERN))
+     METRIC_OPTIONS | WITH(GROUP_PATTERN) | WITH(LABEL_PATTERN))
 
 typedef struct text_list {
     const char **items;
@@ -92,7 +96,7 @@ typedef struct arguments {
     fsp_search_options search;
     image_size size, shape;
     const char *report, *annotate, *detect, *embedder, *crops;
-    const char *pairs;
+    const char *pairs, *predictions;
     bool one_face;
     const char *checkpoint;
     bool no_checkpoint;

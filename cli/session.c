@@ -4,9 +4,11 @@
 #include "terminal/progress.h"
 #include "terminal/signals.h"
 
+#include <ctype.h>
 #include <libgen.h>
 #include <limits.h>
 #include <stdlib.h>
+#include <string.h>
 #include <strings.h>
 
 static void print_warning(void *user, const char *message)
@@ -38,8 +40,11 @@ void session_close(session *work)
     fsp_data_free(work->data);
     fsp_model_free(work->model);
     fsp_model_free(work->stored);
-    for (size_t i = 0; i < work->spec_count; i++)
+    for (size_t i = 0; i < work->spec_count; i++) {
         fsp_spec_free(work->specs[i]);
+        free(work->spec_names[i]);
+    }
+    free(work->spec_names);
     free(work->specs);
     fsp_context_free(work->context);
     arguments_free(&work->given);
@@ -116,11 +121,35 @@ fsp_status session_load(session *work, const char *path, fsp_detection detect, f
     return load_labelled(work, path, work->given.labels, detect, data);
 }
 
+/* The pipeline in 'NAME=PIPELINE', or all of a text without a name. A pipeline's own '=' comes
+ * after a parenthesis, and one that lacks it, as in 'knn k=3', is left for the parser to point at.
+ */
+static const char *after_name(const char *text)
+{
+    const char *sign = text + strcspn(text, "=|([{");
+    if (*sign != '=')
+        return text;
+    const char *rest = sign + 1 + strspn(sign + 1, " ");
+    return isalpha((unsigned char)*rest) || *rest == '{' ? rest : text;
+}
+
+static char *copy_name(const char *text)
+{
+    text += strspn(text, " ");
+    size_t length = strcspn(text, "=");
+    while (length && text[length - 1] == ' ')
+        length--;
+    return allocated(strndup(text, length));
+}
+
 static fsp_status add_spec(session *work, const char *text)
 {
-    work->specs = allocated(reallocarray(work->specs, work->spec_count + 1, sizeof *work->specs));
-    TRY(fsp_spec_parse(work->context, text, &work->specs[work->spec_count]));
-    work->spec_count++;
+    size_t count = work->spec_count + 1;
+    work->specs = allocated(reallocarray(work->specs, count, sizeof *work->specs));
+    work->spec_names = allocated(reallocarray(work->spec_names, count, sizeof *work->spec_names));
+    const char *pipeline = after_name(text);
+    TRY(fsp_spec_parse(work->context, pipeline, &work->specs[work->spec_count]));
+    work->spec_names[work->spec_count++] = pipeline == text ? NULL : copy_name(text);
     return FSP_OK;
 }
 

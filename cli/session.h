@@ -11,6 +11,7 @@ struct session {
     fsp_context *context;
     fsp_callbacks callbacks; /* the context's */
     fsp_spec **specs;
+    char **spec_names; /* NULL for a pipeline that was given no name */
     size_t spec_count;
     bool takes_missing;    /* whether labelled data may have missing values */
     bool reuses_options;   /* they were chosen for other data, and not all need apply */

@@ -328,7 +328,8 @@ FSP_API FSP_MUST_USE fsp_status fsp_model_reduce(fsp_context *context, const fsp
 /* {pipeline, samples, features, classes, class_names, image: {width, height} or null,
  *  stages: [{name, text, inputs, outputs, note, arrays: [{name, type, shape}], diagnostics...,
  *            members: [{pipeline, stages}], important: [{index, name, score}]}],
- *  categories: [{index, name, levels}], search: [{pipeline, accuracy, ci95, dimension}] or null} */
+ *  categories: [{index, name, levels}], metric,
+ *  search: [{pipeline, score, score_ci95, accuracy, ci95, dimension, chosen}] or null} */
 FSP_API FSP_MUST_USE fsp_status fsp_model_describe(fsp_context *context, const fsp_model *model,
                                                    char **json);
 /* The input features that the model kept, best first: {features: [{index, name, score}], notes}. */
@@ -363,6 +364,15 @@ FSP_API FSP_MUST_USE fsp_status fsp_model_from_bytes(fsp_context *context, const
 
 /* ---- Evaluation ---- */
 
+/* What one pipeline made of one row that it was not trained on. Everything counts from 0. */
+typedef struct fsp_tested_row {
+    size_t pipeline, repeat, fold;
+    size_t row;                /* of the data, or of the test set */
+    int32_t truth, prediction; /* places in the result's class_names */
+    size_t classes;            /* of the training data; those only in a test set come after them */
+    const double *scores;      /* one for each of those; valid during the call alone */
+} fsp_tested_row;
+
 typedef struct fsp_evaluate_options {
     /* "per-class:N" trains on N samples of each class; "holdout:N" tests on N samples, or on that
      * share if N < 1; "kfold:K" tests each sample once. The default is "kfold:5". */
@@ -378,12 +388,20 @@ typedef struct fsp_evaluate_options {
      * of the others are named rightly, against how many of these are named at all. */
     size_t strangers;
     double false_accept; /* with strangers; as in fsp_face_options */
-    uint64_t reserved[17];
+    /* A short name for each pipeline, or NULL for one that goes by its text. */
+    const char *const *names;
+    /* Write a CSV file with a line per tested row here. It is replaced whole or not at all. */
+    const char *predictions;
+    /* Gets the same rows in the same order, on the calling thread, once all trials are done. False
+     * ends the call with FSP_CANCELLED. */
+    bool (*tested)(void *user, const fsp_tested_row *row);
+    void *user;
+    uint64_t reserved[13];
 } fsp_evaluate_options;
 
 /* Refits every pipeline on the same splits, doing the work that they share once per split.
- * {results: [{pipeline, accuracy: {mean, std, ci95, trials}, fit_seconds, predict_seconds, ...}],
- *  comparisons, ...}; docs/command.md has every key. */
+ * {results: [{name, accuracy: {mean, std, ci95, trials}, balanced_accuracy, auc, log_loss, ...}],
+ *  metric, comparisons, ...}; docs/command.md has every key. */
 FSP_API FSP_MUST_USE fsp_status fsp_evaluate(fsp_context *context, const fsp_spec *const *specs,
                                              size_t count, const fsp_data *data,
                                              const fsp_evaluate_options *options, char **json);

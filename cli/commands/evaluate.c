@@ -1,6 +1,9 @@
+#include "destination.h"
 #include "session.h"
 #include "terminal/table.h"
 #include "views/evaluation.h"
+
+#include <string.h>
 
 static void print_protocol(const json_t *result)
 {
@@ -29,6 +32,16 @@ static void in_words(const json_t *result, const arguments *given)
         evaluation_view_confusion(result);
 }
 
+static fsp_status check_predictions(const arguments *given)
+{
+    if (!has_ending(given->predictions, ".csv"))
+        return fail(FSP_ERROR_USAGE, "the predictions %s must end in .csv", given->predictions);
+    if (given->checkpoint && strcmp(given->checkpoint, given->predictions) == 0)
+        return fail(FSP_ERROR_USAGE, "%s is also the checkpoint; choose another name",
+                    given->predictions);
+    return destination_check(given->predictions, true, &given->operands);
+}
+
 static fsp_status run(session *work)
 {
     const arguments *given = &work->given;
@@ -38,6 +51,8 @@ static fsp_status run(session *work)
                     "CSV holds one table; give --per-class or --confusion or --strangers");
     if (given->test_labels && !given->test)
         return fail(FSP_ERROR_USAGE, "--test-labels needs a table to label; give --test");
+    if (given->predictions)
+        TRY(check_predictions(given));
     TRY(session_load_training(work));
     if (given->test)
         TRY(session_load_test(work));
@@ -48,7 +63,9 @@ static fsp_status run(session *work)
                                     .shuffles = given->shuffles,
                                     .strangers = given->strangers,
                                     .false_accept = given->false_accept,
-                                    .search = given->search};
+                                    .search = given->search,
+                                    .names = (const char *const *)work->spec_names,
+                                    .predictions = given->predictions};
     char *text;
     TRY(fsp_evaluate(work->context, (const fsp_spec *const *)work->specs, work->spec_count,
                      work->data, &options, &text));
@@ -72,11 +89,14 @@ const command evaluate_command = {
                 "  facespace evaluate faces.mat --split per-class:30 --repeats 20 \\\n"
                 "      -p 'unit | knn(k=1)' -p 'unit | lddr(mu={0.05,0.1,0.2}) | knn(k=1)'\n"
                 "  facespace evaluate visits.csv --group patient --shuffles 5 --format latex\n"
+                "  facespace evaluate loans.csv --metric auc --predictions tested.csv \\\n"
+                "      -p 'linear=standardize | logistic' -p 'trees=forest'\n"
                 "  facespace evaluate train.csv --test test.csv --json",
     .fewest_operands = 1,
     .most_operands = 1,
     .takes = COMMON_OPTIONS | WITH(REPORT) | FIT_OPTIONS | WITH(SPLIT) | WITH(REPEATS) |
              WITH(TEST) | WITH(TEST_LABELS) | WITH(FORMAT) | WITH(SHUFFLES) | WITH(PER_CLASS) |
-             WITH(CONFUSION) | WITH(STRANGERS) | WITH(FALSE_ACCEPT) | CHECKPOINT_OPTIONS,
+             WITH(CONFUSION) | WITH(PREDICTIONS) | WITH(STRANGERS) | WITH(FALSE_ACCEPT) |
+             CHECKPOINT_OPTIONS,
     .run = run,
 };

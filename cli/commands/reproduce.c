@@ -167,7 +167,7 @@ const command reproduce_command = {
                 "  facespace reproduce nikolaou CroppedYale --repeats 1\n"
                 "  facespace reproduce mine.json photos/ --format latex",
     .most_operands = 2,
-    .takes = COMMON_OPTIONS | WITH(REPORT) | (FIT_OPTIONS & ~WITH(PIPELINE)) | WITH(REPEATS) |
-             WITH(FORMAT) | CHECKPOINT_OPTIONS,
+    .takes = COMMON_OPTIONS | WITH(REPORT) | (FIT_OPTIONS & ~(WITH(PIPELINE) | METRIC_OPTIONS)) |
+             WITH(REPEATS) | WITH(FORMAT) | CHECKPOINT_OPTIONS,
     .run = run,
 };

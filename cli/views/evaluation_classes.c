@@ -26,7 +26,7 @@ static void print_listing_as_one(const json_t *evaluation, const listing *kind)
     FOR_EACH_AT (result, evaluation, "results")
         FOR_EACH_AT (item, result, kind->key) {
             kind->add(&grid, evaluation, item);
-            table_cell(&grid, "%s", text_at(result, "pipeline"));
+            table_cell(&grid, "%s", text_at(result, "name"));
         }
     table_finish(&grid);
 }
@@ -36,7 +36,7 @@ static void print_listing_apart(const json_t *evaluation, const listing *kind)
     const json_t *result, *item;
     FOR_EACH_AT (result, evaluation, "results") {
         table_gap();
-        table_prose("%s %s", kind->heading, text_at(result, "pipeline"));
+        table_prose("%s %s", kind->heading, text_at(result, "name"));
         table grid = {.layout = kind->layout, .indent = 2};
         table_header(&grid, kind->titles);
         FOR_EACH_AT (item, result, kind->key)
@@ -95,7 +95,7 @@ static void print_matrix(const json_t *evaluation, const json_t *result, size_t 
     char layout[MOST_MATRIX_CLASSES + 2] = "l";
     memset(layout + 1, 'r', classes);
     table_gap();
-    table_prose("Confusion under %s", text_at(result, "pipeline"));
+    table_prose("Confusion under %s", text_at(result, "name"));
     table grid = {.layout = layout, .indent = 2};
     table_cell(&grid, "true \\ predicted");
     for (size_t predicted = 0; predicted < classes; predicted++)

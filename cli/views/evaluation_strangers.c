@@ -31,7 +31,7 @@ static void print_curves(const json_t *evaluation)
     FOR_EACH_AT (result, evaluation, "results") {
         FOR_EACH_AT (point, json_object_get(result, "open_set"), "curve")
             table_number(&grid, "%.1f%%", percent_at(point, "identified"));
-        table_cell(&grid, "%s", text_at(result, "pipeline"));
+        table_cell(&grid, "%s", text_at(result, "name"));
     }
     table_finish(&grid);
     free(layout);
@@ -52,7 +52,7 @@ void evaluation_view_strangers(const json_t *evaluation)
     FOR_EACH_AT (result, evaluation, "results") {
         add_share(&grid, json_object_get(result, "open_set"), "identified");
         add_share(&grid, json_object_get(result, "open_set"), "false_accepts");
-        table_cell(&grid, "%s", text_at(result, "pipeline"));
+        table_cell(&grid, "%s", text_at(result, "name"));
     }
     table_finish(&grid);
     if (!table_is_csv())

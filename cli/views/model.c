@@ -2,6 +2,7 @@
 
 #include "terminal/table.h"
 #include "views/gallery.h"
+#include "views/metric.h"
 #include "views/result.h"
 
 #include <stdlib.h>
@@ -86,15 +87,19 @@ void model_view_stages(const json_t *model)
         show_important(stage);
 }
 
-/* Of equals the first listed wins, as in the search itself. */
-static int by_accuracy(const void *first, const void *second, void *search)
+/* The chosen one first, then from the best down. */
+static int by_score(const void *first, const void *second, void *model)
 {
     size_t one = *(const size_t *)first, other = *(const size_t *)second;
-    double lead = number_at(json_array_get(search, one), "accuracy") -
-                  number_at(json_array_get(search, other), "accuracy");
+    const json_t *a = item_at(model, "search", one), *b = item_at(model, "search", other);
+    int lead =
+        json_is_true(json_object_get(b, "chosen")) - json_is_true(json_object_get(a, "chosen"));
     if (lead != 0)
-        return lead > 0 ? -1 : 1;
-    return (one > other) - (one < other);
+        return lead;
+    if (number_at(a, "score") == number_at(b, "score"))
+        return (one > other) - (one < other);
+    return metric_beats(metric_style_of(model), number_at(a, "score"), number_at(b, "score")) ? -1
+                                                                                              : 1;
 }
 
 void model_view_search(const json_t *model, size_t most)
@@ -106,14 +111,16 @@ void model_view_search(const json_t *model, size_t most)
     size_t *order = allocated(calloc(count, sizeof *order));
     for (size_t i = 0; i < count; i++)
         order[i] = i;
-    qsort_r(order, count, sizeof *order, by_accuracy, search);
+    qsort_r(order, count, sizeof *order, by_score, (void *)model);
 
     table grid = {.layout = "rrl"};
-    table_header(&grid, "inner accuracy|95% CI|candidate");
+    const metric_style *style = metric_style_of(model);
+    table_cell(&grid, "inner %s", style->title);
+    table_header(&grid, "95% CI|candidate");
     for (size_t i = 0; i < count && i < most; i++) {
         const json_t *candidate = json_array_get(search, order[i]);
-        table_cell(&grid, "%.2f%%", 100 * number_at(candidate, "accuracy"));
-        table_cell(&grid, "±%.2f", 100 * number_at(candidate, "ci95"));
+        metric_cell(&grid, style, metric_at(style, candidate, "score"));
+        metric_margin_cell(&grid, style, metric_at(style, candidate, "score_ci95"));
         table_cell(&grid, "%s", text_at(candidate, "pipeline"));
     }
     free(order);

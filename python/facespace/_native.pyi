@@ -11,6 +11,7 @@ Frames = NewType("Frames", object)
 Model = NewType("Model", object)
 _Memory: TypeAlias = memoryview  # in truth any buffer; it keeps its owner alive
 _Pair: TypeAlias = tuple[int, int]
+_Search: TypeAlias = tuple[int, int, str | None, bool]
 _Names: TypeAlias = tuple[str, ...] | None
 _LoadOptions: TypeAlias = tuple[object, ...]  # the members of fsp_load_options, in order
 # The labels, the names of their classes, the weights and the groups.
@@ -110,9 +111,9 @@ def stages() -> str: ...
 def parse(text: str, /) -> tuple[Spec, bool, _Pair]:
     """With whether it takes missing values, and the size for its faces: zeros for the default."""
 
-def fit(threads: int, seed: int, spec: Spec, data: Data, search: _Pair, /) -> Model: ...
+def fit(threads: int, seed: int, spec: Spec, data: Data, search: _Search, /) -> Model: ...
 def faces_fit(
-    threads: int, seed: int, spec: Spec | None, data: Data, search: _Pair, false_accept: float, /
+    threads: int, seed: int, spec: Spec | None, data: Data, search: _Search, false_accept: float, /
 ) -> Model: ...
 def faces_change(threads: int, seed: int, model: Model, name: str, photos: Data | None, /) -> Model:
     """Enrolls or, without photos, forgets."""
@@ -121,8 +122,9 @@ def evaluate(
     threads: int,
     seed: int,
     specs: tuple[Spec, ...],
+    names: tuple[str, ...] | None,
     data: Data,
-    search: _Pair,
+    search: _Search,
     test: Data | None,
     split: str | None,
     repeats: int,
@@ -130,8 +132,9 @@ def evaluate(
     test_candidates: bool,
     strangers: int,
     false_accept: float,
+    with_rows: bool,
     /,
-) -> str: ...
+) -> tuple[str, bytearray]: ...
 def predict(
     threads: int,
     model: Model,

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 import numpy as np
@@ -17,6 +17,7 @@ from ._model import Model, checked_share, parse
 from ._options import Shape
 
 _NO_CLASSES = np.array([], str)
+_TESTED_FIELDS = ("repeat", "fold", "row", "truth", "prediction")
 
 
 def stages() -> dict[str, Any]:
@@ -30,10 +31,12 @@ def at_least(least: int, **counts: int) -> None:
             raise ValueError(f"{name} must be at least {least}, not {count}")
 
 
-def search_options(folds: int, repeats: int) -> tuple[int, int]:
+def search_options(
+    folds: int, repeats: int, metric: str | None, one_se: bool
+) -> tuple[int, int, str | None, bool]:
     if folds < 2 or repeats < 1:
         raise ValueError("inner_folds must be at least 2, and inner_repeats at least 1")
-    return folds, repeats
+    return folds, repeats, metric, one_se
 
 
 def _training_data(
@@ -85,6 +88,8 @@ def fit(
     threads: int = 0,
     inner_folds: int = 5,
     inner_repeats: int = 1,
+    metric: str | None = None,
+    one_se: bool = False,
 ) -> Model:
     """Fit a pipeline such as "standardize | lda | knn(k={1,3})".
 
@@ -102,6 +107,9 @@ def fit(
         threads: 0 means every core.
         inner_folds: Of the cross-validation that chooses among candidates in braces.
         inner_repeats: Likewise.
+        metric: What searches and wrappers go by: "accuracy", "balanced", "auc" or "log-loss". By
+            default "balanced" if a class is rare, and else "accuracy".
+        one_se: Take the simplest candidate within one standard error of the best.
     """
     missing = pipeline is None or parse(pipeline)[1]
     data, classes = _training_data(
@@ -110,7 +118,7 @@ def fit(
     spec, missing, _ = parse(
         _default(data, false_accept is not None) if pipeline is None else pipeline
     )
-    search = search_options(inner_folds, inner_repeats)
+    search = search_options(inner_folds, inner_repeats, metric, one_se)
     if false_accept is None:
         handle = _native.fit(threads, seed, spec, data, search)
     else:
@@ -118,8 +126,19 @@ def fit(
     return Model(handle, classes, missing, threads, _categories(X, data))
 
 
+def _add_predictions(report: dict[str, Any], records: bytearray, classes: Array) -> None:
+    fields = [(name, np.int64) for name in _TESTED_FIELDS]
+    rows = np.frombuffer(records, [*fields, ("probabilities", np.float64, (report["classes"],))])
+    if len(classes) < len(report["class_names"]):  # the test set has classes of its own
+        classes = np.array(report["class_names"])
+    for result, own in zip(report["results"], np.split(rows, len(report["results"]))):
+        columns = {name: own[name] for name in (*_TESTED_FIELDS, "probabilities")}
+        labels = {name: classes[own[name]] for name in ("truth", "prediction")}
+        result["predictions"] = columns | labels
+
+
 def evaluate(
-    pipelines: str | Iterable[str] | None,
+    pipelines: str | Iterable[str] | Mapping[str, str] | None,
     X: ArrayLike | Dataset,
     y: ArrayLike | None = None,
     *,
@@ -128,6 +147,7 @@ def evaluate(
     test: Dataset | tuple[ArrayLike, ArrayLike] | None = None,
     shuffles: int = 0,
     test_candidates: bool = False,
+    predictions: bool = False,
     strangers: int = 0,
     false_accept: float = 0.01,
     sample_weight: ArrayLike | None = None,
@@ -137,14 +157,20 @@ def evaluate(
     threads: int = 0,
     inner_folds: int = 5,
     inner_repeats: int = 1,
+    metric: str | None = None,
+    one_se: bool = False,
 ) -> dict[str, Any]:
     """Refit every pipeline on the same splits, and return what `evaluate --json` prints.
 
     Args:
+        pipelines: A dict gives each a short name.
         split: "kfold:K", "holdout:N" or "per-class:N"; by default "kfold:5".
         test: Instead of a split, train on all of X and test on this Dataset or (X, y).
         shuffles: As a control, rerun everything this many times with shuffled labels.
         test_candidates: Also report the optimistic best candidate on the test samples.
+        predictions: Give each result its `predictions`: arrays with an entry per tested row, under
+            repeat, fold, row (all from 0), truth, prediction and probabilities. The columns of
+            the last follow class_names.
         strangers: Hold this many people out of training, and measure face models.
         false_accept: With strangers, the share of them that may be named.
 
@@ -152,9 +178,12 @@ def evaluate(
     """
     at_least(1, repeats=repeats)
     at_least(0, shuffles=shuffles, strangers=strangers)
+    names = None
+    if isinstance(pipelines, Mapping):
+        names, pipelines = tuple(map(str, pipelines)) or None, pipelines.values()
     texts = [pipelines] if isinstance(pipelines, str) else list(pipelines or ())
     missing = all(parse(text)[1] for text in texts)
-    data, _ = _training_data(X, y, threads, missing, shape, weights=sample_weight, groups=groups)
+    data, classes = _training_data(X, y, threads, missing, shape, weights=sample_weight, groups=groups)
     tested = None
     if test is not None:
         rows, labels = (test, None) if isinstance(test, Dataset) else test
@@ -165,12 +194,13 @@ def evaluate(
         texts = [_default(data, strangers > 0)]
         if tested and _native.data_table(tested)["missing"] and not parse(texts[0])[1]:
             texts = [f"impute | {texts[0]}"]
-    report = _native.evaluate(
+    text, records = _native.evaluate(
         threads,
         seed,
         tuple(parse(text)[0] for text in texts),
+        names,
         data,
-        search_options(inner_folds, inner_repeats),
+        search_options(inner_folds, inner_repeats, metric, one_se),
         tested,
         split,
         repeats,
@@ -178,6 +208,10 @@ def evaluate(
         test_candidates,
         strangers,
         checked_share(false_accept) if strangers else 0,
+        predictions,
     )
     read = {"data": description(data)} | ({"test_data": description(tested)} if tested else {})
-    return dict(json.loads(report)) | read
+    report = dict(json.loads(text))
+    if predictions:
+        _add_predictions(report, records, classes)
+    return report | read

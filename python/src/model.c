@@ -1,6 +1,9 @@
 /* Pipelines, and fitting, evaluating, using and storing models. */
 #include "functions.h"
 
+#include <stdio.h>
+#include <stdlib.h>
+
 static PyObject *stages(PyObject *Py_UNUSED(module), PyObject *Py_UNUSED(arguments))
 {
     library_call call = {0};
@@ -25,14 +28,25 @@ FUNCTION(parse)
                          (Py_ssize_t)height, (Py_ssize_t)width);
 }
 
+/* A converter for "O&". The metric's name is borrowed from the tuple. */
+static int to_search(PyObject *object, void *options)
+{
+    fsp_search_options *search = options;
+    int one_standard_error = 0;
+    int parsed = PyArg_ParseTuple(object, "nnzp", &search->folds, &search->repeats, &search->metric,
+                                  &one_standard_error);
+    search->one_standard_error = one_standard_error;
+    return parsed;
+}
+
 FUNCTION(fit)
 {
     library_call call = {0};
     const fsp_spec *spec;
     const fsp_data *data;
     fsp_search_options search = {0};
-    if (!PyArg_ParseTuple(arguments, "iKO&O&(nn)", &call.threads, &call.seed, to_spec, &spec,
-                          to_data, &data, &search.folds, &search.repeats))
+    if (!PyArg_ParseTuple(arguments, "iKO&O&O&", &call.threads, &call.seed, to_spec, &spec, to_data,
+                          &data, to_search, &search))
         return NULL;
     fsp_model *model = NULL;
     bool succeeded = CALL(&call, fsp_fit, spec, data, &search, &model);
@@ -46,9 +60,8 @@ FUNCTION(faces_fit)
     const fsp_spec *spec = NULL;
     const fsp_data *data;
     fsp_face_options options = {0};
-    if (!PyArg_ParseTuple(arguments, "iKOO&(nn)d", &call.threads, &call.seed, &pipeline, to_data,
-                          &data, &options.search.folds, &options.search.repeats,
-                          &options.false_accept) ||
+    if (!PyArg_ParseTuple(arguments, "iKOO&O&d", &call.threads, &call.seed, &pipeline, to_data,
+                          &data, to_search, &options.search, &options.false_accept) ||
         (pipeline != Py_None && !to_spec(pipeline, (void *)&spec)))
         return NULL;
     fsp_model *model = NULL;
@@ -71,32 +84,69 @@ FUNCTION(faces_change)
     return wrap_model(succeeded, result);
 }
 
+/* Appends a record of _TESTED_FIELDS in _training.py, and the scores, to a stream. */
+static bool write_tested(void *stream, const fsp_tested_row *row)
+{
+    int64_t fields[] = {(int64_t)row->repeat, (int64_t)row->fold, (int64_t)row->row, row->truth,
+                        row->prediction};
+    return fwrite(fields, sizeof fields, 1, stream) == 1 &&
+           fwrite(row->scores, sizeof *row->scores, row->classes, stream) == row->classes;
+}
+
+/* The JSON, and the records of the tested rows if they are wanted. */
+static PyObject *run_evaluation(library_call *call, const fsp_spec **specs, size_t count,
+                                const fsp_data *data, fsp_evaluate_options options, bool with_rows)
+{
+    char *json = NULL, *records = NULL;
+    size_t size = 0;
+    FILE *stream = open_memstream(&records, &size);
+    if (!stream)
+        return PyErr_NoMemory();
+    options.tested = with_rows ? write_tested : NULL;
+    options.user = stream;
+    bool succeeded = CALL(call, fsp_evaluate, specs, count, data, &options, &json);
+    bool failed_write = ferror(stream);
+    if (fclose(stream) != 0 || failed_write) {
+        succeeded = false;
+        PyErr_NoMemory();
+    }
+    PyObject *text = wrap_json(succeeded, json);
+    PyObject *result =
+        text ? Py_BuildValue("NN", text, PyByteArray_FromStringAndSize(records, (Py_ssize_t)size))
+             : NULL;
+    free(records);
+    return result;
+}
+
 FUNCTION(evaluate)
 {
     library_call call = {0};
-    PyObject *pipelines;
+    PyObject *pipelines, *names;
     const fsp_data *data;
     fsp_evaluate_options options = {0};
-    int test_candidates;
-    if (!PyArg_ParseTuple(arguments, "iKO!O&(nn)O&znnpnd", &call.threads, &call.seed, &PyTuple_Type,
-                          &pipelines, to_data, &data, &options.search.folds,
-                          &options.search.repeats, to_optional_data, &options.test, &options.split,
-                          &options.repeats, &options.shuffles, &test_candidates, &options.strangers,
-                          &options.false_accept))
+    int test_candidates, with_rows;
+    if (!PyArg_ParseTuple(arguments, "iKO!OO&O&O&znnpndp", &call.threads, &call.seed, &PyTuple_Type,
+                          &pipelines, &names, to_data, &data, to_search, &options.search,
+                          to_optional_data, &options.test, &options.split, &options.repeats,
+                          &options.shuffles, &test_candidates, &options.strangers,
+                          &options.false_accept, &with_rows))
         return NULL;
     options.test_candidates = test_candidates;
-    size_t count = (size_t)PyTuple_Size(pipelines), read = 0;
+    size_t count = (size_t)PyTuple_Size(pipelines), read = 0, named = 0;
     const fsp_spec **specs = (const fsp_spec **)PyMem_Calloc(count, sizeof(void *));
     if (!specs)
         return PyErr_NoMemory();
     while (read < count &&
            to_spec(PyTuple_GetItem(pipelines, (Py_ssize_t)read), (void *)&specs[read]))
         read++;
-    char *json = NULL;
-    bool succeeded =
-        read == count && CALL(&call, fsp_evaluate, specs, count, data, &options, &json);
+    PyObject *kept = read == count ? PyList_New(0) : NULL, *result = NULL;
+    if (kept && borrow_texts(kept, names, &options.names, &named))
+        result = options.names && named != count
+                     ? PyErr_Format(PyExc_ValueError, "each pipeline needs one name")
+                     : run_evaluation(&call, specs, count, data, options, with_rows);
+    Py_XDECREF(kept);
     PyMem_Free((void *)specs);
-    return wrap_json(succeeded, json);
+    return result;
 }
 
 /* A false-accept rate of 0 means the model's own. */

@@ -1,6 +1,6 @@
 /* Measuring pipelines on splits of the data. */
 #include "api/options.h"
-#include "eval/trials/trials.h"
+#include "eval/trials/predictions.h"
 #include "face/enrolment/subjects.h"
 #include "face/loading/embeddings.h"
 #include "report/methods.h"
@@ -11,6 +11,24 @@ static fsp_status check_options(fsp_run *run, const fsp_evaluate_options *option
 {
     FSP_TRY(CHECK_RESERVED(run, options));
     return CHECK_RESERVED(run, &options->search);
+}
+
+static fsp_status check_names(fsp_run *run, const char *const *names, size_t count)
+{
+    for (size_t i = 0; names && i < count; i++) {
+        if (!names[i])
+            continue;
+        json_t *text = json_string(names[i]);
+        bool sound = json_string_length(text) > 0;
+        json_decref(text);
+        if (!sound)
+            return run_fail(run, FSP_ERROR_USAGE, "the name of pipeline %zu is empty or not UTF-8",
+                            i + 1);
+        for (size_t j = 0; j < i; j++)
+            if (names[j] && strcmp(names[i], names[j]) == 0)
+                return run_fail(run, FSP_ERROR_USAGE, "two pipelines are named '%s'", names[i]);
+    }
+    return FSP_OK;
 }
 
 /* The test data gets those of the training data's network. */
@@ -39,6 +57,7 @@ static fsp_status evaluate(fsp_run *run, const fsp_spec *const *specs, size_t co
     evaluation *job;
     json_t *document;
     FSP_TRY(check_options(run, options));
+    FSP_TRY(check_names(run, options->names, count));
     fsp_evaluate_options settled = *options;
     subjects_warn_of_testing(run, data);
     subjects_warn_of_testing(run, options->test);
@@ -48,6 +67,7 @@ static fsp_status evaluate(fsp_run *run, const fsp_spec *const *specs, size_t co
     FSP_TRY(evaluation_run(run, &job, 1));
     FSP_TRY(evaluation_describe(run, job, &document));
     FSP_TRY(add_evaluation_methods(run, data, options, document));
+    FSP_TRY(predictions_deliver(run, job));
     return document_text(run, document, json);
 }
 

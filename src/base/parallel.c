@@ -41,6 +41,7 @@ static void take_pieces(void *shared)
         .threads = work->side_by_side ? 1 : parent->threads,
         .beside_others = work->side_by_side || parent->beside_others,
         .seed = parent->seed,
+        .metric = parent->metric,
     };
     for (size_t piece; (piece = atomic_fetch_add(&work->next, 1)) < work->pieces;) {
         if (work->as_tasks) {

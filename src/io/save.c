@@ -106,7 +106,7 @@ static bool is_plain_number(const char *text)
     return end != text && !*end && !text[strspn(text, "+-.0123456789eE")];
 }
 
-static fsp_status write_name(fsp_run *run, FILE *stream, const char *before, const char *name)
+fsp_status csv_write_name(fsp_run *run, FILE *stream, const char *before, const char *name)
 {
     fputs(before, stream);
     if (is_plain_number(name)) {
@@ -128,7 +128,7 @@ static fsp_status write_title(fsp_run *run, FILE *stream, const char *before, co
             TRY_TEXT(run, title, "%s_", title);
             return write_title(run, stream, before, title, data);
         }
-    return write_name(run, stream, before, title);
+    return csv_write_name(run, stream, before, title);
 }
 
 static fsp_status write_header(fsp_run *run, const fsp_data *data, FILE *stream)
@@ -138,7 +138,7 @@ static fsp_status write_header(fsp_run *run, const fsp_data *data, FILE *stream)
     for (size_t j = 0; j < data->features; j++) {
         const char *before = j || data->row_names ? "," : "";
         if (data->feature_names)
-            FSP_TRY(write_name(run, stream, before, data->feature_names[j]));
+            FSP_TRY(csv_write_name(run, stream, before, data->feature_names[j]));
         else
             fprintf(stream, "%s\"f%zu\"", before, j);
     }
@@ -182,7 +182,7 @@ static fsp_status write_levels(fsp_run *run, const fsp_data *rows, const char *l
         line = strchrnul(value, ',');
         double code = real_parse(value, &end);
         if (end == line && code >= 0 && code < (double)rows->categories[j].count)
-            FSP_TRY(write_name(run, stream, before, rows->categories[j].names[(size_t)code]));
+            FSP_TRY(csv_write_name(run, stream, before, rows->categories[j].names[(size_t)code]));
         else if (rows->categories[j].count)
             fprintf(stream, "%sNA", before);
         else
@@ -196,14 +196,14 @@ static fsp_status write_rows(fsp_run *run, const formatted_rows *job, FILE *stre
     const fsp_data *rows = &job->rows;
     for (size_t i = 0; i < rows->rows; i++) {
         if (rows->row_names)
-            FSP_TRY(write_name(run, stream, "", rows->row_names[i]));
+            FSP_TRY(csv_write_name(run, stream, "", rows->row_names[i]));
         const char *line = job->lines + i * job->line_size;
         if (rows->categories)
             FSP_TRY(write_levels(run, rows, line, stream));
         else
             fputs(line + !rows->row_names, stream);
         if (rows->labels)
-            FSP_TRY(write_name(run, stream, ",", rows->class_names[rows->labels[i]]));
+            FSP_TRY(csv_write_name(run, stream, ",", rows->class_names[rows->labels[i]]));
         fputc('\n', stream);
     }
     return FSP_OK;

@@ -11,28 +11,6 @@ fsp_prediction best_class(const double *scores, size_t classes)
     return (fsp_prediction){.label = best, .nearest = best, .confidence = fmin(scores[best], 1)};
 }
 
-fsp_status balanced_accuracy(fsp_run *run, const fsp_prediction *predictions, const int32_t *truth,
-                             size_t rows, size_t classes, double *result)
-{
-    struct {
-        double right, all;
-    } * counts;
-    TRY_SCRATCH_ZEROS(run, counts, classes);
-    for (size_t i = 0; i < rows; i++) {
-        counts[truth[i]].all++;
-        counts[truth[i]].right += predictions[i].nearest == truth[i];
-    }
-    double recalls = 0, present = 0;
-    for (size_t label = 0; label < classes; label++) {
-        if (counts[label].all > 0) {
-            recalls += counts[label].right / counts[label].all;
-            present++;
-        }
-    }
-    *result = recalls / present;
-    return FSP_OK;
-}
-
 double stability_index(const double *times_chosen, size_t features, double trials)
 {
     double mean = 0, spread = 0;

@@ -42,7 +42,7 @@ static inline metric_part mean_of_fold(metric_part total)
 typedef struct metric_entry {
     const char *name, *key, *title; /* in options, in JSON and in a sentence */
     bool is_loss;                   /* lower is better, and it is no share from 0 to 1 */
-    bool by_class;
+    bool by_class, needs_scores;
     /* Adds to parts that start as zeros. */
     fsp_status (*tally)(fsp_run *run, const predicted_rows *rows, metric_part *parts);
 } metric_entry;
@@ -60,6 +60,8 @@ extern const metric_entry metrics[METRIC_COUNT];
 /* The metric of that name. For NULL: balanced accuracy if a class is rare, else accuracy. */
 FSP_MUST_USE fsp_status metric_choose(fsp_run *run, const char *name, const fsp_data *data,
                                       metric_id *id);
+/* The failure of a choice or comparison by a metric that no fold could measure. */
+FSP_MUST_USE fsp_status metric_undefined(fsp_run *run, metric_id id);
 /* Marks, in scratch, the classes with under a fifth of an even share of the weight, but at least
  * five rows to learn from. */
 FSP_MUST_USE fsp_status rare_classes(fsp_run *run, const fsp_data *data, bool **is_rare,
@@ -80,17 +82,18 @@ static inline double metric_gain(metric_id id, double value, double other)
 FSP_MUST_USE fsp_status metric_measure(fsp_run *run, metric_id id, const predicted_rows *rows,
                                        double *value);
 /* Of the folds of one repeat, whose parts lie one fold after another. Each fold also gets a value
- * of its own, in which the pooled value stands in for a part that the fold lacks. */
+ * of its own, in which the pooled value stands in for a part that the fold lacks; NULL if not
+ * wanted. */
 FSP_MUST_USE fsp_status metric_pool(fsp_run *run, const metric_part *parts, size_t folds,
                                     size_t parts_per_fold, double *pooled, double *fold_values);
+/* For tests and standard errors: a value per fold whose mean is the pooled value, and that varies
+ * as much as the fold moves it. Where every fold has an equal share of every part, it is the fold's
+ * own value. */
+FSP_MUST_USE fsp_status metric_pseudo_values(fsp_run *run, const metric_part *parts, size_t folds,
+                                             size_t parts_per_fold, double *values);
 
 /* The first class with the largest score. */
 fsp_prediction best_class(const double *scores, size_t classes);
-
-/* The mean recall of the classes that occur in `truth`. */
-FSP_MUST_USE fsp_status balanced_accuracy(fsp_run *run, const fsp_prediction *predictions,
-                                          const int32_t *truth, size_t rows, size_t classes,
-                                          double *result);
 
 /* With p the share of M trials that choose a feature and q the mean of p over all features, the
  * index of Nogueira, Sechidis and Brown (2018) is 1 - M / (M - 1) mean(p (1 - p)) / (q (1 - q)).

@@ -35,6 +35,16 @@ difference_test mcnemar_test(size_t wins, size_t losses, size_t rows)
     return (difference_test){lead / n, ci95, sign_test(wins, losses)};
 }
 
+difference_test jackknife_test(double difference, const double *without, size_t blocks, size_t rows)
+{
+    double count = (double)blocks;
+    double error = estimate_mean(without, blocks).std * (count - 1) / sqrt(count);
+    /* No difference is known to less than the step that one row makes. */
+    error = fmax(error, 1 / (double)rows);
+    return (difference_test){difference, student_critical(0.05, blocks - 1) * error,
+                             student_two_sided(difference / error, blocks - 1)};
+}
+
 fsp_status holm_adjust(fsp_run *run, const double *p, size_t count, double *adjusted)
 {
     ranked *falling;

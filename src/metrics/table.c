@@ -54,8 +54,9 @@ const metric_entry metrics[METRIC_COUNT] = {
     [METRIC_ACCURACY] = {"accuracy", "accuracy", "accuracy", .tally = tally_accuracy},
     [METRIC_BALANCED] = {"balanced", "balanced_accuracy", "balanced accuracy", .by_class = true,
                          .tally = tally_recalls},
-    [METRIC_AUC] = {"auc", "auc", "AUC", .by_class = true, .tally = tally_auc},
-    [METRIC_LOG_LOSS] = {"log-loss", "log_loss", "log loss", .is_loss = true,
+    [METRIC_AUC] = {"auc", "auc", "AUC", .by_class = true, .needs_scores = true,
+                    .tally = tally_auc},
+    [METRIC_LOG_LOSS] = {"log-loss", "log_loss", "log loss", .is_loss = true, .needs_scores = true,
                          .tally = tally_log_loss},
 };
 
@@ -97,6 +98,14 @@ fsp_status metric_choose(fsp_run *run, const char *name, const fsp_data *data, m
                     "there is no metric '%s'; use accuracy, balanced, auc or log-loss", name);
 }
 
+fsp_status metric_undefined(fsp_run *run, metric_id id)
+{
+    return run_fail(run, FSP_ERROR_DATA, "%s cannot be measured, as no fold holds out %s",
+                    metrics[id].title,
+                    id == METRIC_AUC ? "two classes; use fewer folds, or another metric"
+                                     : "a row with a weight above 0");
+}
+
 /* A part without weight takes its value from `stand_ins`, or is left out. */
 static double mean_of_parts(const metric_part *parts, const metric_part *stand_ins, size_t count)
 {
@@ -123,21 +132,50 @@ fsp_status metric_measure(fsp_run *run, metric_id id, const predicted_rows *rows
     return FSP_OK;
 }
 
+static fsp_status add_folds(fsp_run *run, const metric_part *parts, size_t folds,
+                            size_t parts_per_fold, metric_part **totals)
+{
+    TRY_SCRATCH_ZEROS(run, *totals, parts_per_fold);
+    for (size_t fold = 0; fold < folds; fold++) {
+        for (size_t i = 0; i < parts_per_fold; i++) {
+            (*totals)[i].sum += parts[fold * parts_per_fold + i].sum;
+            (*totals)[i].weight += parts[fold * parts_per_fold + i].weight;
+        }
+    }
+    return FSP_OK;
+}
+
 fsp_status metric_pool(fsp_run *run, const metric_part *parts, size_t folds, size_t parts_per_fold,
                        double *pooled, double *fold_values)
 {
     arena mark = run->scratch;
     metric_part *totals;
-    TRY_SCRATCH_ZEROS(run, totals, parts_per_fold);
-    for (size_t fold = 0; fold < folds; fold++) {
-        for (size_t i = 0; i < parts_per_fold; i++) {
-            totals[i].sum += parts[fold * parts_per_fold + i].sum;
-            totals[i].weight += parts[fold * parts_per_fold + i].weight;
-        }
-    }
+    FSP_TRY(add_folds(run, parts, folds, parts_per_fold, &totals));
     *pooled = mean_of_parts(totals, totals, parts_per_fold);
-    for (size_t fold = 0; fold < folds; fold++)
+    for (size_t fold = 0; fold_values && fold < folds; fold++)
         fold_values[fold] = mean_of_parts(parts + fold * parts_per_fold, totals, parts_per_fold);
+    arena_rewind(&run->scratch, mark);
+    return FSP_OK;
+}
+
+fsp_status metric_pseudo_values(fsp_run *run, const metric_part *parts, size_t folds,
+                                size_t parts_per_fold, double *values)
+{
+    arena mark = run->scratch;
+    metric_part *totals;
+    FSP_TRY(add_folds(run, parts, folds, parts_per_fold, &totals));
+    for (size_t fold = 0; fold < folds; fold++, parts += parts_per_fold) {
+        double sum = 0, present = 0;
+        for (size_t i = 0; i < parts_per_fold; i++) {
+            if (totals[i].weight == 0)
+                continue;
+            double pooled = totals[i].sum / totals[i].weight;
+            double even_share = totals[i].weight / (double)folds;
+            sum += parts[i].sum / even_share + pooled * (1 - parts[i].weight / even_share);
+            present++;
+        }
+        values[fold] = present > 0 ? sum / present : NAN;
+    }
     arena_rewind(&run->scratch, mark);
     return FSP_OK;
 }

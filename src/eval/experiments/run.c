@@ -213,6 +213,10 @@ fsp_status experiment_reproduce(fsp_run *run, const fsp_experiment *experiment,
                     .test_candidates = json_is_true(json_object_get(file, "best_on_test"))},
         .settings = json_object()};
     FSP_TRY(document_own(run, job.settings));
+    if (options->search.metric || options->search.one_standard_error)
+        return run_fail(run, FSP_ERROR_USAGE,
+                        "an experiment goes by the best accuracy, as its paper does");
+    job.options.search.metric = metrics[METRIC_ACCURACY].name;
     warn_of_other_data(run, &job);
     FSP_TRY(begin_document(run, &job, experiment->name));
     FSP_TRY(run_searches(run, &job));

@@ -10,7 +10,7 @@ static size_t best_value(const search_result *curves, size_t count, size_t value
     for (size_t value = 0; value < values; value++) {
         double sum = 0;
         for (size_t i = 0; i < count; i++)
-            sum += curves[i].accuracies[value].mean;
+            sum += curves[i].candidates[value].score.mean;
         if (sum > highest + 1e-12) {
             highest = sum;
             best = value;
@@ -20,7 +20,7 @@ static size_t best_value(const search_result *curves, size_t count, size_t value
 }
 
 static fsp_status describe_candidates(fsp_run *run, const fsp_spec *spec,
-                                      const estimate *accuracies, size_t chosen, json_t *curve)
+                                      const candidate_score *scores, size_t chosen, json_t *curve)
 {
     json_t *list;
     FSP_TRY(document_add_list(run, curve, "candidates", &list));
@@ -31,8 +31,8 @@ static fsp_status describe_candidates(fsp_run *run, const fsp_spec *spec,
         FSP_TRY(step_list_text(run, &run->scratch, steps, true, &text));
         FSP_TRY(document_append(run, list,
                                 json_pack("{ss si s{sf sf}}", "pipeline", text, "trials",
-                                          (int)(i == chosen), "inner", "mean", accuracies[i].mean,
-                                          "ci95", accuracies[i].ci95)));
+                                          (int)(i == chosen), "inner", "mean", scores[i].score.mean,
+                                          "ci95", scores[i].score.ci95)));
         if (i == chosen)
             FSP_TRY(document_set(run, curve, "chosen", json_string(text)));
     }
@@ -54,11 +54,12 @@ fsp_status experiment_search(fsp_run *run, const json_t *search, const fsp_data 
 
     fsp_search_options folds = {
         .folds = options->search.folds,
+        .metric = options->search.metric,
         .repeats = min_size(experiment_count(search, "repeats", 1), options->repeats)};
     search_result *results;
     TRY_SCRATCH(run, results, count);
     FSP_TRY(search_candidates(run, specs, count, &parts.train, &folds, results));
-    if (!results->accuracies)
+    if (!results->candidates)
         return run_fail(run, FSP_ERROR_DATA,
                         "a search needs a class with two or more training samples");
 
@@ -70,7 +71,7 @@ fsp_status experiment_search(fsp_run *run, const json_t *search, const fsp_data 
             json_copy(json_array_get(json_object_get(search, "values"), chosen)), "repeats",
             (json_int_t)folds.repeats);
         FSP_TRY(document_append(run, described, curve));
-        FSP_TRY(describe_candidates(run, specs[i], results[i].accuracies, chosen, curve));
+        FSP_TRY(describe_candidates(run, specs[i], results[i].candidates, chosen, curve));
     }
     return experiment_settle(run, search, chosen, settings);
 }

@@ -4,7 +4,7 @@
 #include <nettle/sha2.h>
 #include <string.h>
 
-enum { RECORD_LAYOUT = 2 }; /* of record.c */
+enum { RECORD_LAYOUT = 3 }; /* of record.c */
 
 static void add_bytes(struct sha256_ctx *hash, const void *bytes, size_t size)
 {
@@ -49,6 +49,8 @@ static void add_request(struct sha256_ctx *hash, const evaluation *job)
     uint64_t numbers[] = {job->pipelines,        options->repeats,        options->shuffles,
                           options->search.folds, options->search.repeats, options->test_candidates};
     add_bytes(hash, numbers, sizeof numbers);
+    uint64_t scoring[] = {job->metric, options->search.one_standard_error, job->scored_trials};
+    add_bytes(hash, scoring, sizeof scoring);
     add_text(hash, options->split);
     double open_set[] = {(double)options->strangers, options->false_accept};
     add_bytes(hash, open_set, sizeof open_set);

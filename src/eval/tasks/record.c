@@ -1,22 +1,36 @@
-/* A task's outcomes as bytes, in this machine's own layout. Each is a head, the search's accuracies
- * and dimensions if it compared any, the tested candidates, the predictions, and any margins. */
+/* A task's outcomes as bytes, in this machine's own layout. Each is a head, the search's scores if
+ * it compared any, the tested candidates, the parts of each metric, the rows' predictions, losses
+ * and any scores, and any margins. */
 #include "eval/tasks/tasks.h"
 
 #include <string.h>
 
 typedef struct record_head {
     size_t chosen, compared, margins[PROBE_KINDS];
-    double search_seconds, balanced_accuracy;
+    double search_seconds;
 } record_head;
 
-static size_t outcome_size(const evaluation *job, size_t pipeline, const record_head *head,
+static size_t parts_in(const trial_part *part, metric_id id)
+{
+    return metric_parts(id, evaluation_test_data(part->job)->classes);
+}
+
+static size_t scores_in(const trial_part *part, size_t test_rows)
+{
+    return part->trial < part->job->scored_trials ? test_rows * part->job->data.classes : 0;
+}
+
+static size_t outcome_size(const trial_part *part, size_t pipeline, const record_head *head,
                            size_t test_rows)
 {
-    size_t candidates = head->compared ? job->specs[pipeline]->candidates : 0;
+    size_t candidates = head->compared ? part->job->specs[pipeline]->candidates : 0, parts = 0;
     size_t margins = head->margins[PROBE_KNOWN] + head->margins[PROBE_STRANGER];
-    return sizeof(record_head) + candidates * (sizeof(estimate) + sizeof(double)) +
-           tested_candidates(job, pipeline) * sizeof(split_score) +
-           test_rows * sizeof(fsp_prediction) + margins * sizeof(double);
+    for (metric_id id = 0; id < METRIC_COUNT; id++)
+        parts += parts_in(part, id);
+    return sizeof(record_head) + candidates * sizeof(candidate_score) +
+           tested_candidates(part->job, pipeline) * sizeof(split_score) +
+           parts * sizeof(metric_part) + test_rows * sizeof(fsp_prediction) +
+           (test_rows + scores_in(part, test_rows) + margins) * sizeof(double);
 }
 
 static record_head head_of(const trial_part *part, size_t index)
@@ -25,10 +39,9 @@ static record_head head_of(const trial_part *part, size_t index)
     const fsp_spec *spec = part->job->specs[part->pipelines[index]];
     return (record_head){
         .chosen = one->search.chosen,
-        .compared = one->search.accuracies ? spec->candidates : 0,
+        .compared = one->search.candidates ? spec->candidates : 0,
         .margins = {one->margins[PROBE_KNOWN].count, one->margins[PROBE_STRANGER].count},
         .search_seconds = one->search.seconds,
-        .balanced_accuracy = one->balanced_accuracy,
     };
 }
 
@@ -41,16 +54,22 @@ static char *write_outcome(const trial_part *part, size_t index, size_t test_row
     record_head head = head_of(part, index);
     size_t compared = head.compared;
     next = mempcpy(next, &head, sizeof head);
-    if (compared) {
-        next = mempcpy(next, search->accuracies, compared * sizeof(estimate));
-        next = mempcpy(next, search->dimensions, compared * sizeof(double));
-    }
+    if (compared)
+        next = mempcpy(next, search->candidates, compared * sizeof(candidate_score));
     for (size_t i = 0; i < tested_candidates(part->job, pipeline); i++) {
-        split_score result = one->candidates[i];
-        result.predictions = NULL;
-        next = mempcpy(next, &result, sizeof result);
+        const split_score *full = &one->candidates[i];
+        split_score figures = {.accuracy = full->accuracy,
+                               .dimension = full->dimension,
+                               .fit_seconds = full->fit_seconds,
+                               .predict_seconds = full->predict_seconds};
+        next = mempcpy(next, &figures, sizeof figures);
     }
+    for (metric_id id = 0; id < METRIC_COUNT; id++)
+        next = mempcpy(next, one->test.parts[id], parts_in(part, id) * sizeof(metric_part));
     next = mempcpy(next, one->test.predictions, test_rows * sizeof(fsp_prediction));
+    next = mempcpy(next, one->test.losses, test_rows * sizeof(double));
+    if (one->test.scores)
+        next = mempcpy(next, one->test.scores, scores_in(part, test_rows) * sizeof(double));
     for (size_t kind = 0; kind < PROBE_KINDS; kind++)
         if (head.margins[kind])
             next = mempcpy(next, one->margins[kind].values, head.margins[kind] * sizeof(double));
@@ -63,7 +82,7 @@ fsp_status part_write(fsp_run *run, const trial_part *part, size_t test_rows, co
     *size = 0;
     for (size_t i = 0; i < part->count; i++) {
         record_head head = head_of(part, i);
-        *size += outcome_size(part->job, part->pipelines[i], &head, test_rows);
+        *size += outcome_size(part, part->pipelines[i], &head, test_rows);
     }
     char *next;
     TRY_SCRATCH(run, next, *size);
@@ -119,21 +138,23 @@ static fsp_status read_outcome(fsp_run *run, const trial_part *part, size_t inde
     for (size_t kind = 0; kind < PROBE_KINDS; kind++)
         FSP_TRY(unless_sound(run, head->margins[kind] <= evaluation_test_data(job)->rows &&
                                       !head->margins[kind] == !job->options.strangers));
-    size_t size = outcome_size(job, pipeline, head, rows);
+    size_t size = outcome_size(part, pipeline, head, rows);
     FSP_TRY(unless_sound(run, head->chosen < candidates && size <= left));
     *next += size;
 
-    estimate *accuracies = (estimate *)(head + 1);
-    double *dimensions = (double *)(accuracies + compared);
-    split_score *results = (split_score *)(dimensions + compared);
+    candidate_score *searched = (candidate_score *)(head + 1);
+    split_score *results = (split_score *)(searched + compared);
     outcome *one = part_outcome(part, index);
-    one->search = (search_result){head->chosen, compared ? accuracies : NULL,
-                                  compared ? dimensions : NULL, head->search_seconds};
-    one->balanced_accuracy = head->balanced_accuracy;
+    one->search = (search_result){head->chosen, compared ? searched : NULL, head->search_seconds};
     one->candidates = results;
     one->test = results[job->options.test_candidates ? head->chosen : 0];
-    one->test.predictions = (fsp_prediction *)(results + tested_candidates(job, pipeline));
-    double *margins = (double *)(one->test.predictions + rows);
+    metric_part *parts = (metric_part *)(results + tested_candidates(job, pipeline));
+    for (metric_id id = 0; id < METRIC_COUNT; parts += parts_in(part, id++))
+        one->test.parts[id] = parts;
+    one->test.predictions = (fsp_prediction *)parts;
+    one->test.losses = (double *)(one->test.predictions + rows);
+    one->test.scores = scores_in(part, rows) ? one->test.losses + rows : NULL;
+    double *margins = one->test.losses + rows + scores_in(part, rows);
     for (size_t kind = 0; kind < PROBE_KINDS; margins += head->margins[kind++])
         one->margins[kind] = (margin_list){margins, head->margins[kind]};
     return unless_sound(run, names_classes(one->test.predictions, rows, job->data.classes));

@@ -13,17 +13,17 @@ static const outcome *outcome_in(const candidate_view *view, size_t trial)
     return &view->job->records[trial].outcomes[view->pipeline];
 }
 
-static json_t *inner_accuracy(const candidate_view *view, double *dimension)
+static json_t *inner_score(const candidate_view *view, double *dimension)
 {
     size_t count = 0;
     estimate summary = {0};
     *dimension = 0;
     for (size_t trial = 0; trial < view->job->trials; trial++) {
         const search_result *search = &outcome_in(view, trial)->search;
-        if (search->accuracies) {
-            summary = search->accuracies[view->candidate];
+        if (search->candidates) {
+            summary = search->candidates[view->candidate].score;
             view->values[count++] = summary.mean;
-            *dimension += search->dimensions[view->candidate];
+            *dimension += search->candidates[view->candidate].dimension;
         }
     }
     *dimension = count ? *dimension / (double)count : NAN;
@@ -55,7 +55,7 @@ static fsp_status list_candidate(fsp_run *run, const candidate_view *view, json_
                                 json_pack("{ss sI}", "pipeline", view->text, "trials", wins)));
     double dimension;
     json_t *entry = json_pack("{ss sI so}", "pipeline", view->text, "trials", wins, "inner",
-                              inner_accuracy(view, &dimension));
+                              inner_score(view, &dimension));
     FSP_TRY(document_append(run, json_object_get(result, "candidates"), entry));
     if (view->job->options.test_candidates) {
         test_accuracy(view, &dimension);

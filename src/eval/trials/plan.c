@@ -5,6 +5,7 @@
 #include "data/conform.h"
 #include "data/duplicates.h"
 #include "eval/trials/open_set.h"
+#include "eval/trials/predictions.h"
 
 #define DRAW_OF_STRANGERS UINT64_C(0x5354524e)
 
@@ -189,12 +190,15 @@ static fsp_status plan_controls(fsp_run *run, evaluation *job)
     options.shuffles = options.strangers = 0;
     options.false_accept = 0;
     options.test_candidates = false;
+    options.predictions = NULL;
+    options.tested = NULL;
     TRY_SCRATCH(run, job->controls, job->options.shuffles);
     for (size_t i = 0; i < job->options.shuffles; i++) {
         fsp_data shuffled = job->data;
         FSP_TRY(shuffle_labels(run, seed_mix(~run->seed, i), &shuffled));
         FSP_TRY(evaluation_plan(run, job->specs, job->pipelines, &shuffled, &options,
                                 &job->controls[i]));
+        job->controls[i]->scored_trials = trials_scored_in_control(job);
     }
     return FSP_OK;
 }
@@ -219,6 +223,9 @@ fsp_status evaluation_plan(fsp_run *run, const fsp_spec *const *specs, size_t co
     FSP_TRY(job->options.test ? run_locate(run, plan_test_set(run, job), "the test set")
                               : plan_splits(run, job));
     FSP_TRY(open_set_check(run, job));
+    FSP_TRY(metric_choose(run, job->options.search.metric, data, &job->metric));
+    job->options.search.metric = metrics[job->metric].name;
+    FSP_TRY(predictions_plan(run, job));
     *result = job;
     FSP_TRY(add_records(run, job));
     return plan_controls(run, job);

@@ -1,8 +1,7 @@
 /* The parts of an evaluation's document. Each adds its keys to the object that it is given. */
 #pragma once
 
-#include "eval/trials/trials.h"
-#include "metrics/metrics.h"
+#include "eval/trials/measures.h"
 
 /* {mean, std, ci95, trials} of a value per trial; NULL without memory. */
 json_t *estimate_as_json(estimate summary, const double *values, size_t count);
@@ -13,6 +12,9 @@ FSP_MUST_USE fsp_status describe_candidates(fsp_run *run, const evaluation *job,
                                             json_t *result);
 /* "per_class", "confusion" and "mistakes" */
 FSP_MUST_USE fsp_status describe_errors(fsp_run *run, const evaluation *job, size_t pipeline,
+                                        json_t *result);
+/* "curves" */
+FSP_MUST_USE fsp_status describe_curves(fsp_run *run, const evaluation *job, size_t pipeline,
                                         json_t *result);
 /* "comparisons" and "comparison_test" */
 FSP_MUST_USE fsp_status describe_comparisons(fsp_run *run, const evaluation *job, json_t *document);

@@ -1,55 +1,54 @@
 /* The trials' records as one JSON document. */
 #include "eval/trials/sections.h"
 
-typedef double (*outcome_measure)(const outcome *result);
+#include <math.h>
 
-static double accuracy_of(const outcome *result)
+static fsp_status describe_measure(fsp_run *run, const evaluation *job, size_t pipeline,
+                                   metric_id metric, json_t *result)
 {
-    return result->test.accuracy;
-}
-
-static double balanced_accuracy_of(const outcome *result)
-{
-    return result->balanced_accuracy;
-}
-
-static fsp_status measure_trials(fsp_run *run, const evaluation *job, size_t pipeline,
-                                 outcome_measure measure, double **values)
-{
-    TRY_SCRATCH(run, *values, job->trials);
-    for (size_t trial = 0; trial < job->trials; trial++)
-        (*values)[trial] = measure(&job->records[trial].outcomes[pipeline]);
-    return FSP_OK;
+    measure found;
+    FSP_TRY(measure_trials(run, job, pipeline, metric, &found));
+    if (isnan(found.mean))
+        return document_set(run, result, metrics[metric].key, json_null());
+    json_t *described = estimate_over_trials(job, found.values);
+    FSP_TRY(document_set(run, result, metrics[metric].key, described));
+    return document_set(run, described, "mean", json_real(found.mean));
 }
 
 /* The trials of one shuffle share its labels, so with several shuffles each counts as one value. */
 static fsp_status describe_control(fsp_run *run, const evaluation *job, size_t pipeline,
-                                   outcome_measure measure, const char *key, json_t *control)
+                                   metric_id metric, json_t *control)
 {
     size_t shuffles = job->options.shuffles;
-    double *means, *values;
+    if (shuffles == 1)
+        return describe_measure(run, job->controls[0], pipeline, metric, control);
+    double *means;
     TRY_SCRATCH(run, means, shuffles);
     for (size_t i = 0; i < shuffles; i++) {
-        FSP_TRY(measure_trials(run, job->controls[i], pipeline, measure, &values));
-        if (shuffles == 1)
-            return document_set(run, control, key, estimate_over_trials(job, values));
-        means[i] = mean_of_values(values, job->trials);
+        arena mark = run->scratch;
+        measure found;
+        FSP_TRY(measure_trials(run, job->controls[i], pipeline, metric, &found));
+        means[i] = found.mean;
+        arena_rewind(&run->scratch, mark);
     }
-    return document_set(run, control, key,
-                        estimate_as_json(estimate_mean(means, shuffles), means, shuffles));
+    estimate summary = estimate_mean(means, shuffles);
+    return document_set(run, control, metrics[metric].key,
+                        isnan(summary.mean) ? json_null()
+                                            : estimate_as_json(summary, means, shuffles));
 }
 
-static fsp_status describe_measure(fsp_run *run, const evaluation *job, size_t pipeline,
-                                   outcome_measure measure, const char *key, json_t *result)
+static fsp_status describe_metrics(fsp_run *run, const evaluation *job, size_t pipeline,
+                                   json_t *result)
 {
-    double *values;
-    FSP_TRY(measure_trials(run, job, pipeline, measure, &values));
-    FSP_TRY(document_set(run, result, key, estimate_over_trials(job, values)));
+    for (metric_id metric = 0; metric < METRIC_COUNT; metric++)
+        FSP_TRY(describe_measure(run, job, pipeline, metric, result));
     if (!job->options.shuffles)
         return FSP_OK;
-    if (!json_object_get(result, "shuffled"))
-        FSP_TRY(document_set(run, result, "shuffled", json_object()));
-    return describe_control(run, job, pipeline, measure, key, json_object_get(result, "shuffled"));
+    json_t *control = json_object();
+    FSP_TRY(document_set(run, result, "shuffled", control));
+    for (metric_id metric = 0; metric < METRIC_COUNT; metric++)
+        FSP_TRY(describe_control(run, job, pipeline, metric, control));
+    return FSP_OK;
 }
 
 static fsp_status describe_costs(fsp_run *run, const evaluation *job, size_t pipeline,
@@ -70,13 +69,13 @@ static fsp_status describe_costs(fsp_run *run, const evaluation *job, size_t pip
 static fsp_status describe_pipeline(fsp_run *run, const evaluation *job, size_t pipeline,
                                     json_t *results)
 {
-    json_t *result = json_pack("{ss}", "pipeline", job->specs[pipeline]->text);
+    json_t *result = json_pack("{ss ss}", "name", pipeline_name(job, pipeline), "pipeline",
+                               job->specs[pipeline]->text);
     FSP_TRY(document_append(run, results, result));
-    FSP_TRY(describe_measure(run, job, pipeline, accuracy_of, "accuracy", result));
-    FSP_TRY(
-        describe_measure(run, job, pipeline, balanced_accuracy_of, "balanced_accuracy", result));
+    FSP_TRY(describe_metrics(run, job, pipeline, result));
     FSP_TRY(describe_costs(run, job, pipeline, result));
     FSP_TRY(describe_candidates(run, job, pipeline, result));
+    FSP_TRY(describe_curves(run, job, pipeline, result));
     return describe_errors(run, job, pipeline, result);
 }
 
@@ -107,6 +106,7 @@ fsp_status evaluation_describe(fsp_run *run, const evaluation *job, json_t **doc
     FSP_TRY(document_set(run, *document, "class_names",
                          document_names(tested->class_names, tested->classes)));
     FSP_TRY(document_set(run, *document, "seed", json_integer((json_int_t)run->seed)));
+    FSP_TRY(document_set(run, *document, "metric", json_string(metrics[job->metric].key)));
     FSP_TRY(describe_comparisons(run, job, *document));
     return job->options.strangers ? describe_open_set(run, job, *document) : FSP_OK;
 }

@@ -17,11 +17,22 @@ static fsp_status choose_candidates(fsp_run *run, const trial_part *part, const 
         outcome *one = part_outcome(part, i);
         size_t count = specs[i]->candidates;
         one->search = searches[i];
-        if (one->search.accuracies) {
-            TRY_COPY(run, &one->memory, one->search.accuracies, searches[i].accuracies, count);
-            TRY_COPY(run, &one->memory, one->search.dimensions, searches[i].dimensions, count);
-        }
+        if (one->search.candidates)
+            TRY_COPY(run, &one->memory, one->search.candidates, searches[i].candidates, count);
     }
+    return FSP_OK;
+}
+
+static fsp_status make_room(fsp_run *run, const trial_part *part, const fsp_data *test,
+                            split_score *result)
+{
+    arena *memory = &part_outcome(part, 0)->memory;
+    for (metric_id id = 0; id < METRIC_COUNT; id++)
+        TRY_ZEROS(run, memory, result->parts[id], metric_parts(id, test->classes));
+    TRY_ALLOC(run, memory, result->predictions, test->rows);
+    TRY_ALLOC(run, memory, result->losses, test->rows);
+    if (part->trial < part->job->scored_trials)
+        TRY_ALLOC(run, memory, result->scores, test->rows * part->job->data.classes);
     return FSP_OK;
 }
 
@@ -41,7 +52,7 @@ static fsp_status test_candidates(fsp_run *run, const trial_part *part, const sp
     for (size_t i = 0, next = 0; i < part->count; i++) {
         size_t pipeline = part->pipelines[i], chosen = part_outcome(part, i)->search.chosen;
         part_outcome(part, i)->candidates = results + next;
-        TRY_ALLOC(run, memory, results[next + (all ? chosen : 0)].predictions, test->rows);
+        FSP_TRY(make_room(run, part, test, &results[next + (all ? chosen : 0)]));
         for (size_t k = 0; k < tested_candidates(job, pipeline); k++)
             FSP_TRY(
                 spec_candidate(run, job->specs[pipeline], all ? k : chosen, &pipelines[next++]));
@@ -52,8 +63,6 @@ static fsp_status test_candidates(fsp_run *run, const trial_part *part, const sp
     for (size_t i = 0; i < part->count; i++) {
         outcome *one = part_outcome(part, i);
         one->test = one->candidates[all ? one->search.chosen : 0];
-        FSP_TRY(balanced_accuracy(run, one->test.predictions, test->labels, test->rows,
-                                  test->classes, &one->balanced_accuracy));
     }
     return progress_leave(run, outer);
 }
@@ -89,6 +98,7 @@ fsp_status part_run(fsp_run *run, const trial_part *part, size_t *test_rows)
     double open_share = job->options.strangers ? 0.6 : 0;
     arena mark = run->scratch;
     run->seed = part->seed;
+    run->metric = metrics[job->metric].name;
     progress_scope outer = progress_enter(run, 1 - open_share);
     FSP_TRY(test_closed_set(run, part, test_rows));
     FSP_TRY(progress_leave(run, outer));

@@ -18,10 +18,9 @@ typedef struct margin_list {
 
 /* How one pipeline did in one trial. */
 typedef struct outcome {
-    search_result search; /* on the training side */
-    split_score test;     /* of the chosen candidate */
-    double balanced_accuracy;
-    const split_score *candidates;    /* each on the test side, with test_candidates */
+    search_result search;          /* on the training side */
+    split_score test;              /* of the chosen candidate: all of it, but see scored_trials */
+    const split_score *candidates; /* each on the test side, with test_candidates */
     margin_list margins[PROBE_KINDS]; /* of the face model, with strangers */
     arena memory;                     /* also of later outcomes that were made together with it */
 } outcome;
@@ -41,6 +40,8 @@ typedef struct evaluation {
     fsp_data test;   /* a separate test set, in the columns and labels of `data`... */
     split_plan plan; /* ...or the splits */
     size_t trials;
+    size_t scored_trials;   /* so many, from the first on, keep each row's score for every class */
+    metric_id metric;       /* that searches and comparisons go by */
     uint64_t stranger_seed; /* decides whom each trial leaves out */
     trial_record *records;
     struct evaluation **controls; /* the same with shuffled labels, options.shuffles times */
@@ -68,6 +69,18 @@ static inline const fsp_data *evaluation_test_data(const evaluation *job)
 static inline size_t tested_candidates(const evaluation *job, size_t pipeline)
 {
     return job->options.test_candidates ? job->specs[pipeline]->candidates : 1;
+}
+
+/* The trials of one repeat. */
+static inline size_t evaluation_folds(const evaluation *job)
+{
+    return job->trials / job->options.repeats;
+}
+
+static inline const char *pipeline_name(const evaluation *job, size_t pipeline)
+{
+    const char *const *names = job->options.names;
+    return names && names[pipeline] ? names[pipeline] : job->specs[pipeline]->text;
 }
 
 /* Whether the trials test on different samples. */

@@ -32,6 +32,8 @@ static fsp_status check_samples(fsp_run *run, const fsp_model *model)
         FSP_TRY(state_expect_indices(run, samples, "groups", rows, rows, NULL));
     FSP_TRY(expect_option(run, samples, "false_accept", 1e-300, 1));
     FSP_TRY(expect_option(run, samples, "inner_folds", 0, INT32_MAX));
+    if (state_find(samples, "metric"))
+        FSP_TRY(expect_option(run, samples, "metric", 0, METRIC_COUNT - 1));
     return expect_option(run, samples, "inner_repeats", 0, INT32_MAX);
 }
 

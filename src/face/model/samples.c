@@ -36,6 +36,13 @@ fsp_status samples_store_options(fsp_run *run, fsp_face_options options, fsp_sta
 {
     FSP_TRY(state_add_diagnostic(run, samples, "false_accept", options.false_accept));
     FSP_TRY(state_add_diagnostic(run, samples, "inner_folds", (double)options.search.folds));
+    if (options.search.metric) {
+        metric_id metric;
+        FSP_TRY(metric_choose(run, options.search.metric, NULL, &metric));
+        FSP_TRY(state_add_diagnostic(run, samples, "metric", metric));
+    }
+    if (options.search.one_standard_error)
+        FSP_TRY(state_add_diagnostic(run, samples, "one_standard_error", 1));
     return state_add_diagnostic(run, samples, "inner_repeats", (double)options.search.repeats);
 }
 
@@ -98,9 +105,13 @@ static double option(const fsp_model *model, const char *name)
 
 fsp_face_options samples_options(const fsp_model *model)
 {
-    return (fsp_face_options){.false_accept = option(model, "false_accept"),
-                              .search = {.folds = (size_t)option(model, "inner_folds"),
-                                         .repeats = (size_t)option(model, "inner_repeats")}};
+    fsp_search_options search = {.folds = (size_t)option(model, "inner_folds"),
+                                 .repeats = (size_t)option(model, "inner_repeats"),
+                                 .one_standard_error =
+                                     state_find(&model->gallery, "one_standard_error") != NULL};
+    if (state_find(&model->gallery, "metric"))
+        search.metric = metrics[(size_t)option(model, "metric")].name;
+    return (fsp_face_options){.false_accept = option(model, "false_accept"), .search = search};
 }
 
 fsp_status person_find(fsp_run *run, const fsp_model *model, const char *name, int32_t *label)

@@ -1,9 +1,12 @@
 /* Keeps the subset of features on which a pipeline cross-validates best, of those that a search
- * meets. A kept feature scores the accuracy lost without it: the best subset's, less that of the
+ * meets. A kept feature scores the merit lost without it: the best subset's, less that of the
  * best one met that lacks the feature and is no larger than k. */
 #include "base/limits.h"
+#include "base/text.h"
 #include "methods/select/wrapper_search.h"
 #include "pipeline/interface/selection.h"
+
+#include <math.h>
 
 typedef enum search_kind { FORWARD, BACKWARD, EXHAUSTIVE, ANNEALING, GENETIC } search_kind;
 
@@ -33,11 +36,14 @@ static const param entries[] = {
 
 static double loss_without(const subset_cache *cache, int32_t feature)
 {
-    double rival = 0;
+    /* With no such subset met: no right answer, or the loss of an even guess. */
+    double rival = metrics[cache->metric].is_loss
+                       ? fmin(-log((double)cache->data->classes), cache->best->merit)
+                       : 0;
     for (const subset *set = cache->newest; set; set = set->earlier)
-        if (set->accuracy > rival && set->size <= cache->most && !subset_has(set, feature))
-            rival = set->accuracy;
-    return cache->best->accuracy - rival;
+        if (set->merit > rival && set->size <= cache->most && !subset_has(set, feature))
+            rival = set->merit;
+    return cache->best->merit - rival;
 }
 
 static fsp_status store_best(fsp_run *run, const subset_cache *cache, fsp_state *state)
@@ -56,7 +62,9 @@ static fsp_status store_best(fsp_run *run, const subset_cache *cache, fsp_state 
 
 static fsp_status report(fsp_run *run, const subset_cache *cache, fsp_state *state)
 {
-    FSP_TRY(state_add_diagnostic(run, state, "inner_accuracy", cache->best->accuracy));
+    const char *name;
+    TRY_POINTER(name, text_format(run, &state->memory, "inner_%s", metrics[cache->metric].key));
+    FSP_TRY(state_add_diagnostic(run, state, name, fabs(cache->best->merit)));
     FSP_TRY(state_add_diagnostic(run, state, "subsets", (double)cache->scored));
     FSP_TRY(state_add_diagnostic(run, state, "budget", (double)cache->budget));
     if (cache->cut_short)

@@ -50,7 +50,7 @@ fsp_status search_forward(fsp_run *run, subset_cache *cache)
     FSP_TRY(check_budget(run, cache, "the first round of a forward search", (double)all));
     const subset none = {.features = (const int32_t[]){0}}, *current = &none;
     while (current && current->size < cache->most) {
-        if (cache->most == all && cache->best && cache->best->accuracy != UNUSABLE &&
+        if (cache->most == all && cache->best && cache->best->merit != UNUSABLE &&
             current->size == cache->best->size + PATIENCE)
             break;
         FSP_TRY(take_round(run, cache, true, &current));

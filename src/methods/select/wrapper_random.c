@@ -1,6 +1,6 @@
 /* The searches by chance. Both change a subset by adding, removing or exchanging a feature.
  *
- * Annealing makes `budget` such moves, and accepts a loss of accuracy with chance exp(-loss / T),
+ * Annealing makes `budget` such moves, and accepts a loss of merit with chance exp(-loss / T),
  * while T falls geometrically. The genetic search breeds each generation from the winners of pairs
  * in the last, by uniform crossover and one move, and carries the best subset over. */
 #include "base/random.h"
@@ -11,7 +11,7 @@
 
 enum { LARGEST_START = 32, POPULATION = 32, STALE_GENERATIONS = 25 };
 static const double first_temperature = 0.03, last_temperature = 0.0003;
-/* In accuracy. Without it, annealing would drift among equally good subsets and not shrink them. */
+/* In merit. Without it, annealing would drift among equally good subsets and not shrink them. */
 static const double price_of_feature = 0.001;
 
 /* A subset in the making. */
@@ -68,7 +68,7 @@ static fsp_status enter(fsp_run *run, const candidate *set, const subset **entry
 
 static double worth(const subset *set)
 {
-    return set->accuracy - price_of_feature * (double)set->size;
+    return set->merit - price_of_feature * (double)set->size;
 }
 
 fsp_status search_annealing(fsp_run *run, subset_cache *cache)

@@ -4,14 +4,15 @@
 #include "base/random.h"
 #include "data/categories.h"
 
+#include <math.h>
 #include <string.h>
 
 enum { MOST_BUCKETS = 1 << 16, MOST_WAITING = 256 };
 
 bool subset_beats(const subset *one, const subset *other)
 {
-    return !other || one->accuracy > other->accuracy ||
-           (one->accuracy == other->accuracy && one->size < other->size);
+    return !other || one->merit > other->merit ||
+           (one->merit == other->merit && one->size < other->size);
 }
 
 static size_t place_of(const int32_t *features, size_t size, int32_t feature)
@@ -48,6 +49,7 @@ static size_t bucket_count(const subset_cache *cache)
 fsp_status cache_open(fsp_run *run, subset_cache *cache, size_t folds)
 {
     size_t spare;
+    FSP_TRY(metric_choose(run, run->metric, cache->data, &cache->metric));
     FSP_TRY(split_spare_groups(run, cache->data, &spare));
     TRY_SCRATCH_ZEROS(run, cache->buckets, bucket_count(cache));
     split_rule rule = {SPLIT_KFOLD, (double)min_size(folds, max_size(spare, 2))};
@@ -73,14 +75,8 @@ fsp_status cache_enter(fsp_run *run, subset_cache *cache, const int32_t *feature
     return ++cache->entered - cache->scored == MOST_WAITING ? cache_score(run, cache) : FSP_OK;
 }
 
-/* Sums of the weights of test rows. */
-typedef struct fold_result {
-    double right, all;
-    bool failed;
-} fold_result;
-
 static fsp_status try_fold(fsp_run *run, const subset_cache *cache, const subset *set, size_t fold,
-                           fold_result *result)
+                           metric_part *tallied)
 {
     fsp_data narrow = data_reshaped(
         cache->data, (data_form){.features = set->size, .levels = cache->data->levels});
@@ -93,19 +89,26 @@ static fsp_status try_fold(fsp_run *run, const subset_cache *cache, const subset
     fsp_prediction *predictions;
     FSP_TRY(split_apply(run, &cache->plan, fold, &narrow, &parts));
     TRY_SCRATCH(run, predictions, parts.test.rows);
-    FSP_TRY(cache->runner->predict(run, cache->runner, &parts.train, &parts.test, predictions));
-    for (size_t row = 0; row < parts.test.rows; row++) {
-        double weight = parts.test.weights ? parts.test.weights[row] : 1;
-        result->right += predictions[row].nearest == parts.test.labels[row] ? weight : 0;
-        result->all += weight;
-    }
-    return FSP_OK;
+    const fsp_data *test = &parts.test;
+    double *scores = NULL;
+    if (metrics[cache->metric].needs_scores)
+        TRY_SCRATCH(run, scores, test->rows * test->classes);
+    FSP_TRY(cache->runner->predict(run, cache->runner, &parts.train, test, predictions, scores));
+    predicted_rows rows = {.rows = test->rows,
+                           .classes = test->classes,
+                           .truth = test->labels,
+                           .weights = test->weights,
+                           .predictions = predictions,
+                           .scores = scores};
+    return metrics[cache->metric].tally(run, &rows, tallied);
 }
 
 typedef struct batch {
     const subset_cache *cache;
     subset *sets[MOST_WAITING];
-    fold_result *results; /* sets x folds */
+    size_t parts_per_fold;
+    metric_part *parts; /* sets x folds x parts_per_fold */
+    bool *failed;       /* sets x folds */
 } batch;
 
 static fsp_status score_piece(fsp_run *run, void *shared, size_t piece, size_t end)
@@ -113,23 +116,26 @@ static fsp_status score_piece(fsp_run *run, void *shared, size_t piece, size_t e
     (void)end;
     const batch *job = shared;
     size_t folds = job->cache->plan.folds;
-    fold_result result = {0};
-    fsp_status status = try_fold(run, job->cache, job->sets[piece / folds], piece % folds, &result);
-    result.failed = status == FSP_ERROR_DATA;
-    job->results[piece] = result;
-    return result.failed ? FSP_OK : status;
+    fsp_status status = try_fold(run, job->cache, job->sets[piece / folds], piece % folds,
+                                 job->parts + piece * job->parts_per_fold);
+    job->failed[piece] = status == FSP_ERROR_DATA;
+    return job->failed[piece] ? FSP_OK : status;
 }
 
-static double pooled_accuracy(const fold_result *results, size_t folds)
+static fsp_status pool_folds(fsp_run *run, const batch *job, size_t place, double *merit)
 {
-    double right = 0, all = 0;
-    for (size_t fold = 0; fold < folds; fold++) {
-        if (results[fold].failed)
-            return UNUSABLE;
-        right += results[fold].right;
-        all += results[fold].all;
-    }
-    return all > 0 ? right / all : 0;
+    size_t folds = job->cache->plan.folds;
+    *merit = UNUSABLE;
+    if (memchr(job->failed + place * folds, true, folds))
+        return FSP_OK;
+    double pooled;
+    FSP_TRY(metric_pool(run, job->parts + place * folds * job->parts_per_fold, folds,
+                        job->parts_per_fold, &pooled, NULL));
+    if (isnan(pooled))
+        return metric_undefined(run, job->cache->metric);
+    /* Rounded, so that subsets tie in whichever folds they make their mistakes. */
+    *merit = rint(metric_gain(job->cache->metric, pooled, 0) * 1e12) / 1e12;
+    return FSP_OK;
 }
 
 fsp_status cache_score(fsp_run *run, subset_cache *cache)
@@ -138,16 +144,18 @@ fsp_status cache_score(fsp_run *run, subset_cache *cache)
     if (count == 0)
         return run_poll(run);
     arena mark = run->scratch;
-    batch job = {.cache = cache};
-    TRY_SCRATCH(run, job.results, count * folds);
+    batch job = {.cache = cache,
+                 .parts_per_fold = metric_parts(cache->metric, cache->data->classes)};
+    TRY_SCRATCH_ZEROS(run, job.parts, count * folds * job.parts_per_fold);
+    TRY_SCRATCH(run, job.failed, count * folds);
     subset *waiting = cache->newest;
     for (size_t i = count; i-- > 0; waiting = waiting->earlier)
         job.sets[i] = waiting;
     FSP_TRY(parallel_for(run, count * folds, 1, score_piece, &job));
     for (size_t i = 0; i < count; i++) {
         subset *set = job.sets[i];
-        set->accuracy = pooled_accuracy(job.results + i * folds, folds);
-        cache->some_unusable |= set->accuracy == UNUSABLE;
+        FSP_TRY(pool_folds(run, &job, i, &set->merit));
+        cache->some_unusable |= set->merit == UNUSABLE;
         if (set->size <= cache->most && subset_beats(set, cache->best))
             cache->best = set;
     }
@@ -158,8 +166,10 @@ fsp_status cache_score(fsp_run *run, subset_cache *cache)
 
 fsp_status cache_check_best(fsp_run *run, const subset_cache *cache)
 {
-    for (size_t fold = 0; cache->best->accuracy == UNUSABLE && fold < cache->plan.folds; fold++)
-        FSP_TRY(run_locate(run, try_fold(run, cache, cache->best, fold, &(fold_result){0}),
+    metric_part *ignored;
+    TRY_SCRATCH_ZEROS(run, ignored, metric_parts(cache->metric, cache->data->classes));
+    for (size_t fold = 0; cache->best->merit == UNUSABLE && fold < cache->plan.folds; fold++)
+        FSP_TRY(run_locate(run, try_fold(run, cache, cache->best, fold, ignored),
                            "the pipeline in brackets fails on every subset tried"));
     return FSP_OK;
 }

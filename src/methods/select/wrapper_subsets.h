@@ -3,15 +3,16 @@
 #pragma once
 
 #include "data/split.h"
+#include "metrics/metrics.h"
 #include "pipeline/interface/state.h"
 
-/* The accuracy of a subset on which the pipeline cannot be fitted. */
-#define UNUSABLE (-1.0)
+/* The merit of a subset on which the pipeline cannot be fitted. It is below any other. */
+#define UNUSABLE (-1000.0)
 
 typedef struct subset {
     const int32_t *features; /* rising */
     size_t size;
-    double accuracy; /* known after cache_score */
+    double merit; /* the metric, negated if it is a loss; known after cache_score */
     struct subset *earlier, *same_bucket;
 } subset;
 
@@ -20,6 +21,7 @@ typedef struct subset_cache {
     const stage_runner *runner;
     size_t most, budget; /* features in the result, and subsets */
 
+    metric_id metric;
     split_plan plan;
     subset **buckets, *newest;
     size_t entered, scored;
@@ -38,7 +40,7 @@ FSP_MUST_USE fsp_status cache_score(fsp_run *run, subset_cache *cache);
 /* If even the best subset is unusable, fails with the pipeline's own reason. */
 FSP_MUST_USE fsp_status cache_check_best(fsp_run *run, const subset_cache *cache);
 
-/* More accurate, or as accurate and smaller. Anything beats NULL. */
+/* Better, or as good and smaller. Anything beats NULL. */
 bool subset_beats(const subset *one, const subset *other);
 bool subset_has(const subset *set, int32_t feature);
 /* Adds the feature to a rising list, or removes it if it is there. Returns the new size. */

@@ -90,21 +90,35 @@ static fsp_status read_categories(fsp_run *run, const json_t *manifest, fsp_mode
     return FSP_OK;
 }
 
+/* Files of 0.2.0 and before have no metric: they went by accuracy, and chose the first best. */
 static fsp_status read_search(fsp_run *run, const json_t *manifest, fsp_model *model)
 {
     const json_t *list = json_object_get(manifest, "search");
+    const json_t *metric = json_object_get(manifest, "metric");
     model->searched = json_array_size(list);
     if (!json_is_array(list) || model->searched > LIMIT_CANDIDATES)
         return wrong_member(run, "search");
+    if (metric && (!json_is_string(metric) ||
+                   metric_choose(run, json_string_value(metric), NULL, &model->metric) != FSP_OK))
+        return wrong_member(run, "metric");
     searched_candidate *search;
     TRY_ALLOC(run, &model->memory, search, model->searched);
     for (size_t i = 0; i < model->searched; i++) {
+        json_t *entry = json_array_get(list, i);
+        searched_candidate *one = &search[i];
         const char *pipeline;
-        if (json_unpack(json_array_get(list, i), "{ss sF sF sF}", "pipeline", &pipeline, "accuracy",
-                        &search[i].accuracy, "ci95", &search[i].ci95, "dimension",
-                        &search[i].dimension) != 0)
+        if (json_unpack(entry, "{ss sF sF sF}", "pipeline", &pipeline, "accuracy", &one->accuracy,
+                        "ci95", &one->ci95, "dimension", &one->dimension) != 0)
             return wrong_member(run, "search");
-        FSP_TRY(keep_text(run, &model->memory, pipeline, &search[i].pipeline));
+        one->score = one->accuracy;
+        one->score_ci95 = one->ci95;
+        int chosen = one->accuracy > search[model->chosen].accuracy + 1e-12;
+        if (metric && json_unpack(entry, "{sF sF sb}", "score", &one->score, "score_ci95",
+                                  &one->score_ci95, "chosen", &chosen) != 0)
+            return wrong_member(run, "search");
+        if (chosen)
+            model->chosen = i;
+        FSP_TRY(keep_text(run, &model->memory, pipeline, &one->pipeline));
     }
     model->search = search;
     return FSP_OK;

@@ -6,6 +6,8 @@
 #include "metrics/metrics.h"
 #include "pipeline/fit/step.h"
 
+#include <string.h>
+
 static void release_state(void *state)
 {
     arena_free(&((fsp_state *)state)->memory);
@@ -153,7 +155,8 @@ static fsp_status pass_notes_on(fsp_run *run, size_t member, fsp_state *state)
 }
 
 static fsp_status fit_and_predict(fsp_run *run, const fsp_spec *member, const fsp_data *train,
-                                  const fsp_data *test, fsp_prediction *predictions)
+                                  const fsp_data *test, fsp_prediction *predictions,
+                                  double *kept_scores)
 {
     chain links;
     fsp_data unlabelled = data_slice(test, 0, test->rows), scores;
@@ -166,14 +169,16 @@ static fsp_status fit_and_predict(fsp_run *run, const fsp_spec *member, const fs
     FSP_TRY(chain_apply(run, &links, links.length, &unlabelled, NULL, &scores));
     for (size_t i = 0; i < test->rows; i++)
         predictions[i] = best_class(scores.reals + i * scores.features, scores.features);
+    if (kept_scores)
+        memcpy(kept_scores, scores.reals, test->rows * scores.features * sizeof *kept_scores);
     return FSP_OK;
 }
 
 static fsp_status try_member(fsp_run *run, const stage_runner *runner, const fsp_data *train,
-                             const fsp_data *test, fsp_prediction *predictions)
+                             const fsp_data *test, fsp_prediction *predictions, double *kept_scores)
 {
     arena mark = run->scratch;
-    fsp_status status = fit_and_predict(run, runner->member, train, test, predictions);
+    fsp_status status = fit_and_predict(run, runner->member, train, test, predictions, kept_scores);
     arena_rewind(&run->scratch, mark);
     return status;
 }

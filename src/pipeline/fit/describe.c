@@ -60,12 +60,13 @@ fsp_status model_list_search(fsp_run *run, const fsp_model *model, json_t *docum
     FSP_TRY(document_add_list(run, document, "search", &list));
     for (size_t i = 0; i < model->searched; i++) {
         searched_candidate one = model->search[i];
-        FSP_TRY(
-            document_append(run, list,
-                            json_pack("{ss sf sf sf}", "pipeline", one.pipeline, "accuracy",
-                                      one.accuracy, "ci95", one.ci95, "dimension", one.dimension)));
+        FSP_TRY(document_append(run, list,
+                                json_pack("{ss sf sf sf sf sf sb}", "pipeline", one.pipeline,
+                                          "score", one.score, "score_ci95", one.score_ci95,
+                                          "accuracy", one.accuracy, "ci95", one.ci95, "dimension",
+                                          one.dimension, "chosen", i == model->chosen)));
     }
-    return FSP_OK;
+    return document_set(run, document, "metric", json_string(metrics[model->metric].key));
 }
 
 fsp_status model_list_categories(fsp_run *run, const fsp_model *model, json_t *document)
@@ -170,8 +171,8 @@ fsp_status model_describe(fsp_run *run, const fsp_model *model, json_t **result)
     FSP_TRY(document_set(run, document, "network", json_pack("s?", model->network)));
     FSP_TRY(describe_gallery(run, model, document));
     *result = document;
-    return model->searched ? model_list_search(run, model, document)
-                           : document_set(run, document, "search", json_null());
+    FSP_TRY(model_list_search(run, model, document));
+    return model->searched ? FSP_OK : document_set(run, document, "search", json_null());
 }
 
 fsp_status model_describe_selection(fsp_run *run, const fsp_model *model, char **json)

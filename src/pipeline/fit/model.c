@@ -64,8 +64,12 @@ static fsp_status remember_search(fsp_run *run, const fsp_spec *spec, const sear
     for (size_t i = 0; i < spec->candidates; i++) {
         step_list steps;
         FSP_TRY(spec_candidate(run, spec, i, &steps));
-        search[i] = (searched_candidate){NULL, result->accuracies[i].mean,
-                                         result->accuracies[i].ci95, result->dimensions[i]};
+        candidate_score one = result->candidates[i];
+        search[i] = (searched_candidate){.accuracy = one.accuracy.mean,
+                                         .ci95 = one.accuracy.ci95,
+                                         .dimension = one.dimension,
+                                         .score = one.score.mean,
+                                         .score_ci95 = one.score.ci95};
         FSP_TRY(step_list_text(run, &model->memory, steps, true, &search[i].pipeline));
     }
     model->search = search;
@@ -74,9 +78,11 @@ static fsp_status remember_search(fsp_run *run, const fsp_spec *spec, const sear
 }
 
 static fsp_status choose(fsp_run *run, const fsp_spec *spec, const fsp_data *data,
-                         const fsp_search_options *options, fsp_model *model, size_t *chosen)
+                         const fsp_search_options *options, fsp_model *model)
 {
-    *chosen = 0;
+    FSP_TRY(metric_choose(run, options ? options->metric : NULL, data, &model->metric));
+    run->metric = metrics[model->metric].name;
+    model->chosen = 0;
     if (spec->candidates == 1)
         return FSP_OK;
     fsp_data grouped;
@@ -84,19 +90,18 @@ static fsp_status choose(fsp_run *run, const fsp_spec *spec, const fsp_data *dat
     FSP_TRY(group_duplicates(run, data, &grouped, &copies));
     search_result result;
     FSP_TRY(search_candidates(run, &spec, 1, &grouped, options, &result));
-    *chosen = result.chosen;
-    return result.accuracies ? remember_search(run, spec, &result, model) : FSP_OK;
+    model->chosen = result.chosen;
+    return result.candidates ? remember_search(run, spec, &result, model) : FSP_OK;
 }
 
 fsp_status model_fit(fsp_run *run, const fsp_spec *spec, const fsp_data *data,
                      const fsp_search_options *options, fsp_model *model)
 {
     FSP_TRY(model_remember_input(run, data, spec_embedding_use(spec), model));
-    size_t chosen;
-    FSP_TRY(choose(run, spec, data, options, model, &chosen));
+    FSP_TRY(choose(run, spec, data, options, model));
     step_list steps;
     const char *text;
-    FSP_TRY(spec_candidate(run, spec, chosen, &steps));
+    FSP_TRY(spec_candidate(run, spec, model->chosen, &steps));
     FSP_TRY(step_list_text(run, &run->scratch, steps, false, &text));
     FSP_TRY(chain_create(run, spec->registry, &model->memory, text, &model->fitted));
     progress_scope outer = progress_enter(run, 1);
@@ -123,6 +128,7 @@ fsp_status model_record_fit(fsp_run *run, const fsp_spec *spec, const fsp_search
 {
     fit_record *record = &model->record;
     *record = (fit_record){.seed = run->seed, .search = *options};
+    record->search.metric = metrics[model->metric].name; /* the caller owns the name it gave */
     TRY_POINTER(record->pipeline,
                 text_format(run, &model->memory, "%s", spec ? spec->text : model->recipe));
     return run_warnings(run, &model->memory, &record->warnings);

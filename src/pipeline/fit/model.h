@@ -4,12 +4,14 @@
 #include "base/document.h"
 #include "base/output.h"
 #include "data/schema.h"
+#include "metrics/metrics.h"
 #include "pipeline/fit/chain.h"
 
 /* How one candidate did in the cross-validation that chose among them. */
 typedef struct searched_candidate {
     const char *pipeline;
     double accuracy, ci95, dimension;
+    double score, score_ci95; /* by the model's metric */
 } searched_candidate;
 
 typedef enum detector_kind { DETECTOR_CASCADE, DETECTOR_YUNET } detector_kind;
@@ -41,7 +43,8 @@ struct fsp_model {
     size_t classes;                   /* 0 if fitted without labels */
     const char *const *class_names;
     const searched_candidate *search;
-    size_t searched;
+    size_t searched, chosen;
+    metric_id metric;     /* that its search and stages went by */
     face_framing framing; /* of the training photos */
     const char *network;  /* whose embeddings it takes, or NULL */
     int version;          /* of the file that it was loaded from, or 0 */
@@ -63,7 +66,7 @@ void model_free(fsp_model *model);
 /* An empty model that is freed with scratch. */
 FSP_MUST_USE fsp_status model_in_scratch(fsp_run *run, fsp_model **model);
 
-/* Sets "search", as both the manifest and a description have it. */
+/* Sets "search" and "metric", as both the manifest and a description have them. */
 FSP_MUST_USE fsp_status model_list_search(fsp_run *run, const fsp_model *model, json_t *document);
 /* Notes the form and names of the training data, and the network of its embeddings if they count.
  */

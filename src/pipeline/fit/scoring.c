@@ -1,7 +1,6 @@
 #include "pipeline/fit/scoring.h"
 
 #include "data/categories.h"
-#include "metrics/metrics.h"
 #include "pipeline/fit/chain.h"
 #include "pipeline/fit/step.h"
 
@@ -18,7 +17,7 @@ typedef struct branch {
     entry *entries;
     size_t count, position;
     const fsp_data *train, *test;
-    const int32_t *truth;
+    const fsp_data *truth; /* the test rows with their labels */
     double fit_seconds, predict_seconds;
 } branch;
 
@@ -87,23 +86,47 @@ static branch narrowed(branch at, const siblings *group, size_t sibling)
     return at;
 }
 
-static void record(const branch *at, const fsp_data *scores)
+static fsp_status fill_result(fsp_run *run, const predicted_rows *tested, split_score *result)
 {
-    size_t right = 0;
-    for (size_t row = 0; row < scores->rows; row++) {
-        fsp_prediction best = best_class(scores->reals + row * scores->features, scores->features);
-        right += best.nearest == at->truth[row];
-        for (size_t i = 0; i < at->count; i++)
-            if (at->entries[i].result->predictions)
-                at->entries[i].result->predictions[row] = best;
-    }
+    size_t rows = tested->rows;
+    FSP_TRY(metric_measure(run, METRIC_ACCURACY, tested, &result->accuracy));
+    for (metric_id id = 0; id < METRIC_COUNT; id++)
+        if (result->parts[id])
+            FSP_TRY(metrics[id].tally(run, tested, result->parts[id]));
+    if (result->predictions)
+        memcpy(result->predictions, tested->predictions, rows * sizeof *result->predictions);
+    for (size_t row = 0; result->losses && row < rows; row++)
+        result->losses[row] = row_log_loss(tested, row);
+    if (result->scores)
+        memcpy(result->scores, tested->scores,
+               rows * (tested->classes - tested->unseen_classes) * sizeof *result->scores);
+    return FSP_OK;
+}
+
+static fsp_status record(fsp_run *run, const branch *at, const fsp_data *scores)
+{
+    arena mark = run->scratch;
+    fsp_prediction *predictions;
+    TRY_SCRATCH(run, predictions, scores->rows);
+    for (size_t row = 0; row < scores->rows; row++)
+        predictions[row] = best_class(scores->reals + row * scores->features, scores->features);
+    size_t classes = max_size(at->truth->classes, scores->features);
+    predicted_rows tested = {.rows = scores->rows,
+                             .classes = classes,
+                             .truth = at->truth->labels,
+                             .weights = at->truth->weights,
+                             .predictions = predictions,
+                             .scores = scores->reals,
+                             .unseen_classes = classes - scores->features};
     for (size_t i = 0; i < at->count; i++) {
         split_score *result = at->entries[i].result;
-        result->accuracy = (double)right / (double)scores->rows;
+        FSP_TRY(fill_result(run, &tested, result));
         result->dimension = at->train->features;
         result->fit_seconds = at->fit_seconds;
         result->predict_seconds = at->predict_seconds;
     }
+    arena_rewind(&run->scratch, mark);
+    return FSP_OK;
 }
 
 static fsp_status classify(fsp_run *run, branch at, const siblings *group)
@@ -120,7 +143,7 @@ static fsp_status classify(fsp_run *run, branch at, const siblings *group)
         for (size_t i = 0; i < batch; i++) {
             branch leaf = narrowed(at, group, first + i);
             leaf.predict_seconds += seconds;
-            record(&leaf, &scores[i]);
+            FSP_TRY(record(run, &leaf, &scores[i]));
         }
         arena_rewind(&run->scratch, mark);
     }
@@ -196,7 +219,7 @@ fsp_status score_on_split(fsp_run *run, const step_list *pipelines, size_t count
     FSP_TRY(categories_learn(run, &run->scratch, train, &learnt));
     FSP_TRY(categories_match(run, test, learnt.categories, false, &unlabelled));
     unlabelled.labels = NULL;
-    branch root = {.count = count, .train = &learnt, .test = &unlabelled, .truth = test->labels};
+    branch root = {.count = count, .train = &learnt, .test = &unlabelled, .truth = test};
     TRY_SCRATCH(run, root.entries, count);
     for (size_t i = 0; i < count; i++)
         root.entries[i] = (entry){pipelines[i], &results[i]};

@@ -2,13 +2,19 @@
  * and applied once, and settings of one stage after the same prefix are fitted together. */
 #pragma once
 
+#include "metrics/metrics.h"
 #include "pipeline/parse/spec.h"
 
 typedef struct split_score {
     double accuracy;
     size_t dimension;                    /* of the classifier's input */
     double fit_seconds, predict_seconds; /* shared work counts in full for each pipeline */
-    fsp_prediction *predictions;         /* set by the caller to receive one per test row */
+
+    /* The caller sets those that it wants filled. */
+    metric_part *parts[METRIC_COUNT]; /* zeros, as many as the metric has for the test classes */
+    fsp_prediction *predictions;      /* of each test row */
+    double *losses;                   /* likewise, the log loss */
+    double *scores;                   /* test rows x training classes */
 } split_score;
 
 /* Every pipeline ends with a classifier. Stages see the test rows without their labels. */

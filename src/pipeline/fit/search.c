@@ -6,16 +6,25 @@
 #include "data/split.h"
 #include "pipeline/fit/scoring.h"
 
+#include <math.h>
+
 /* Over all the folds of a repeat. So many tell accuracies apart to 0.3%, and scoring every row
  * would make a search with knn quadratic. */
 enum { MOST_SCORED_ROWS = 25000 };
+
+static const double tie = 1e-12; /* scores this close differ by rounding alone */
 
 typedef struct search {
     const fsp_data *data;
     split_plan plan;
     step_list *pipelines;
     size_t count;
-    double *accuracies, *dimensions; /* pipelines x folds */
+    metric_id metric;
+    bool one_standard_error;
+    metric_part *parts; /* pipelines x folds x parts_per_fold, of the metric */
+    size_t parts_per_fold;
+    metric_part *accuracies; /* pipelines x folds */
+    double *dimensions;      /* likewise */
 } search;
 
 static fsp_status list_pipelines(fsp_run *run, const fsp_spec *const *specs, size_t count,
@@ -26,7 +35,7 @@ static fsp_status list_pipelines(fsp_run *run, const fsp_spec *const *specs, siz
             continue;
         if (!spec_classifies(specs[s]))
             return run_fail(run, FSP_ERROR_USAGE,
-                            "candidates are compared by accuracy, so '%s' must end with a "
+                            "candidates are compared by their predictions, so '%s' must end with a "
                             "classifier, such as '| knn'",
                             specs[s]->text);
         job->count += specs[s]->candidates;
@@ -39,54 +48,120 @@ static fsp_status list_pipelines(fsp_run *run, const fsp_spec *const *specs, siz
     return FSP_OK;
 }
 
-/* Keeps `count` rows, in their order, each with the same chance. */
-static fsp_status sample_rows(fsp_run *run, size_t count, fsp_data *data)
+/* Keeps `count` rows, in their order. Rare classes get up to half of the places, as an even draw
+ * could miss them, and the weights make up for that. */
+static fsp_status sample_rows(fsp_run *run, size_t count, const bool *is_rare, fsp_data *data)
 {
     fsp_data all = *data;
     if (all.rows <= count)
         return FSP_OK;
+    struct stratum {
+        size_t rows, places, rows_seen, places_taken;
+    } common = {0}, rare = {0};
+    for (size_t row = 0; row < all.rows; row++)
+        (is_rare[all.labels[row]] ? &rare : &common)->rows++;
+    rare.places = min_size(rare.rows, count - min_size(common.rows, (count + 1) / 2));
+    common.places = count - rare.places;
+
     size_t *rows;
+    double *weights;
     TRY_SCRATCH(run, rows, count);
+    TRY_SCRATCH(run, weights, count);
     random_stream random = {run->seed};
-    for (size_t row = 0, kept = 0; kept < count; row++)
-        if (random_below(&random, all.rows - row) < count - kept)
-            rows[kept++] = row;
-    return data_take_rows(run, &all, rows, count, data);
+    for (size_t row = 0, kept = 0; kept < count; row++) {
+        struct stratum *own = is_rare[all.labels[row]] ? &rare : &common;
+        if (random_below(&random, own->rows - own->rows_seen++) >= own->places - own->places_taken)
+            continue;
+        own->places_taken++;
+        weights[kept] =
+            (all.weights ? all.weights[row] : 1) * (double)own->rows / (double)own->places;
+        rows[kept++] = row;
+    }
+    FSP_TRY(data_take_rows(run, &all, rows, count, data));
+    if (rare.rows)
+        data->weights = weights;
+    return FSP_OK;
 }
 
 static fsp_status score_fold(fsp_run *run, void *shared, size_t fold)
 {
     const search *job = shared;
-    split_data parts;
-    FSP_TRY(split_apply(run, &job->plan, fold, job->data, &parts));
-    if (job->data->rows > MOST_SCORED_ROWS)
-        FSP_TRY(sample_rows(run, (MOST_SCORED_ROWS - 1) / job->plan.folds + 1, &parts.test));
+    split_data sides;
+    FSP_TRY(split_apply(run, &job->plan, fold, job->data, &sides));
+    if (job->data->rows > MOST_SCORED_ROWS) {
+        bool *is_rare;
+        size_t rare;
+        FSP_TRY(rare_classes(run, job->data, &is_rare, &rare));
+        FSP_TRY(
+            sample_rows(run, (MOST_SCORED_ROWS - 1) / job->plan.folds + 1, is_rare, &sides.test));
+    }
     split_score *results;
     TRY_SCRATCH_ZEROS(run, results, job->count);
-    FSP_TRY(score_on_split(run, job->pipelines, job->count, &parts.train, &parts.test, results));
     for (size_t i = 0; i < job->count; i++) {
-        job->accuracies[i * job->plan.trials + fold] = results[i].accuracy;
-        job->dimensions[i * job->plan.trials + fold] = (double)results[i].dimension;
+        size_t place = i * job->plan.trials + fold;
+        results[i].parts[METRIC_ACCURACY] = job->accuracies + place;
+        results[i].parts[job->metric] = job->parts + place * job->parts_per_fold;
     }
+    FSP_TRY(score_on_split(run, job->pipelines, job->count, &sides.train, &sides.test, results));
+    for (size_t i = 0; i < job->count; i++)
+        job->dimensions[i * job->plan.trials + fold] = (double)results[i].dimension;
     return FSP_OK;
 }
 
-static fsp_status pick_best(fsp_run *run, const search *job, size_t first, size_t candidates,
+/* The folds of each repeat are pooled. */
+static fsp_status estimate_over_folds(fsp_run *run, const split_plan *plan,
+                                      const metric_part *parts, size_t parts_per_fold,
+                                      estimate *result)
+{
+    arena mark = run->scratch;
+    double *values;
+    TRY_SCRATCH(run, values, plan->trials);
+    for (size_t first = 0; first < plan->trials; first += plan->folds)
+        FSP_TRY(metric_pseudo_values(run, parts + first * parts_per_fold, plan->folds,
+                                     parts_per_fold, values + first));
+    *result = estimate_mean(values, plan->trials);
+    arena_rewind(&run->scratch, mark);
+    return FSP_OK;
+}
+
+static fsp_status score_candidate(fsp_run *run, const search *job, size_t pipeline,
+                                  candidate_score *result)
+{
+    size_t first = pipeline * job->plan.trials;
+    FSP_TRY(estimate_over_folds(run, &job->plan, job->parts + first * job->parts_per_fold,
+                                job->parts_per_fold, &result->score));
+    FSP_TRY(estimate_over_folds(run, &job->plan, job->accuracies + first, 1, &result->accuracy));
+    result->dimension = mean_of_values(job->dimensions + first, job->plan.trials);
+    return isnan(result->score.mean) ? metric_undefined(run, job->metric) : FSP_OK;
+}
+
+/* Repeats test the same rows again, so the error is that of one repeat's folds. */
+static size_t simplest_near(const search *job, const candidate_score *scores, size_t count,
+                            estimate best)
+{
+    double error = best.std / sqrt((double)job->plan.folds);
+    size_t simplest = count;
+    for (size_t i = 0; i < count; i++)
+        if (metric_gain(job->metric, best.mean, scores[i].score.mean) <= error + tie &&
+            (simplest == count || scores[i].dimension < scores[simplest].dimension))
+            simplest = i;
+    return simplest;
+}
+
+static fsp_status pick_best(fsp_run *run, const search *job, size_t first, size_t count,
                             search_result *result)
 {
-    size_t folds = job->plan.trials;
-    estimate *estimates;
-    double *dimensions;
-    TRY_SCRATCH(run, estimates, candidates);
-    TRY_SCRATCH(run, dimensions, candidates);
-    for (size_t i = 0; i < candidates; i++) {
-        estimates[i] = estimate_mean(job->accuracies + (first + i) * folds, folds);
-        dimensions[i] = mean_of_values(job->dimensions + (first + i) * folds, folds);
-        if (estimates[i].mean > estimates[result->chosen].mean + 1e-12)
-            result->chosen = i;
+    candidate_score *scores;
+    size_t best = 0;
+    TRY_SCRATCH(run, scores, count);
+    for (size_t i = 0; i < count; i++) {
+        FSP_TRY(score_candidate(run, job, first + i, &scores[i]));
+        if (metric_gain(job->metric, scores[i].score.mean, scores[best].score.mean) > tie)
+            best = i;
     }
-    result->accuracies = estimates;
-    result->dimensions = dimensions;
+    result->candidates = scores;
+    result->chosen =
+        job->one_standard_error ? simplest_near(job, scores, count, scores[best].score) : best;
     return FSP_OK;
 }
 
@@ -126,7 +201,13 @@ fsp_status search_candidates(fsp_run *run, const fsp_spec *const *specs, size_t 
         return FSP_OK;
 
     double start = seconds_now();
-    TRY_SCRATCH(run, job.accuracies, job.count * folds);
+    FSP_TRY(metric_choose(run, options ? options->metric : NULL, data, &job.metric));
+    job.one_standard_error = options && options->one_standard_error;
+    job.parts_per_fold = metric_parts(job.metric, data->classes);
+    TRY_SCRATCH_ZEROS(run, job.accuracies, job.count * folds);
+    job.parts = job.accuracies;
+    if (job.metric != METRIC_ACCURACY)
+        TRY_SCRATCH_ZEROS(run, job.parts, job.count * folds * job.parts_per_fold);
     TRY_SCRATCH(run, job.dimensions, job.count * folds);
     progress_scope outer = progress_enter(run, (double)folds / ((double)folds + 1));
     FSP_TRY(parallel_tasks(run, folds, score_fold, &job));

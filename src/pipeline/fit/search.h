@@ -6,11 +6,16 @@
 
 enum { DEFAULT_INNER_FOLDS = 5 };
 
+/* How a candidate did over the folds. */
+typedef struct candidate_score {
+    estimate score, accuracy; /* the first is by the search's metric */
+    double dimension;         /* the mean size of the classifier's input */
+} candidate_score;
+
 typedef struct search_result {
-    size_t chosen;              /* the best mean accuracy; of equals, the first */
-    const estimate *accuracies; /* one per candidate, in scratch; NULL if nothing was compared */
-    const double *dimensions;   /* likewise, the mean size of the classifier's input */
-    double seconds;             /* the time of the whole search, for the specs that needed it */
+    size_t chosen;                     /* as fsp_search_options describes */
+    const candidate_score *candidates; /* in scratch; NULL if nothing was compared */
+    double seconds; /* the time of the whole search, for the specs that needed it */
 } search_result;
 
 /* All specs share the folds and their common work. Takes the part of the progress scope that the

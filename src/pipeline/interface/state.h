@@ -31,7 +31,8 @@ typedef struct stage_members {
 typedef struct stage_runner {
     const struct fsp_spec *member;
     fsp_status (*predict)(fsp_run *run, const struct stage_runner *runner, const fsp_data *train,
-                          const fsp_data *test, fsp_prediction *predictions);
+                          const fsp_data *test, fsp_prediction *predictions,
+                          double *scores); /* NULL, or room for rows x classes */
 } stage_runner;
 
 typedef struct fsp_state {

@@ -1,0 +1,46 @@
+#include "views/metric.h"
+
+#include "views/result.h"
+
+#include <string.h>
+
+const metric_style metric_styles[STYLE_COUNT] = {
+    [STYLE_ACCURACY] = {"accuracy", "accuracy", "accuracy", .is_percentage = true},
+    [STYLE_BALANCED] = {"balanced_accuracy", "balanced", "balanced accuracy",
+                        .is_percentage = true},
+    [STYLE_AUC] = {"auc", "AUC", "AUC", .is_loss = false},
+    [STYLE_LOG_LOSS] = {"log_loss", "log loss", "log loss", .is_loss = true},
+};
+
+const metric_style *metric_style_of(const json_t *document)
+{
+    for (size_t i = 0; i < STYLE_COUNT; i++)
+        if (strcmp(text_at(document, "metric"), metric_styles[i].key) == 0)
+            return &metric_styles[i];
+    return &metric_styles[STYLE_ACCURACY];
+}
+
+double metric_at(const metric_style *style, const json_t *object, const char *key)
+{
+    return style->is_percentage ? percent_at(object, key) : number_or_nan_at(object, key);
+}
+
+int metric_decimals(const metric_style *style)
+{
+    return style->is_percentage ? 2 : 3;
+}
+
+bool metric_beats(const metric_style *style, double value, double other)
+{
+    return style->is_loss ? value < other : value > other;
+}
+
+void metric_cell(table *grid, const metric_style *style, double value)
+{
+    table_number(grid, style->is_percentage ? "%.2f%%" : "%.3f", value);
+}
+
+void metric_margin_cell(table *grid, const metric_style *style, double margin)
+{
+    table_number(grid, style->is_percentage ? "±%.2f" : "±%.3f", margin);
+}
