@@ -183,7 +183,9 @@ def evaluate(
         names, pipelines = tuple(map(str, pipelines)) or None, pipelines.values()
     texts = [pipelines] if isinstance(pipelines, str) else list(pipelines or ())
     missing = all(parse(text)[1] for text in texts)
-    data, classes = _training_data(X, y, threads, missing, shape, weights=sample_weight, groups=groups)
+    data, classes = _training_data(
+        X, y, threads, missing, shape, weights=sample_weight, groups=groups
+    )
     tested = None
     if test is not None:
         rows, labels = (test, None) if isinstance(test, Dataset) else test

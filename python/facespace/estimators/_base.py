@@ -61,9 +61,9 @@ class Estimator(BaseEstimator):
             )
         return values
 
-    def _fit(self, X: ArrayLike, y: ArrayLike | None, **per_row: Any) -> Self:
+    def _fit(self, X: ArrayLike, y: ArrayLike | None, **options: Any) -> Self:
         self.__dict__.pop("model_", None)
-        check_one_order(X=X, y=y, **per_row)
+        check_one_order(X=X, y=y, **options)
         values = self._samples(X, reset=True)
         if "needs_nonnegative" in self._capabilities and not is_mixed(values):
             check_non_negative(values, type(self).__name__)  # scikit-learn asks for its own words
@@ -83,7 +83,7 @@ class Estimator(BaseEstimator):
             shape=self.shape,
             seed=_inputs.seed(self.random_state),
             threads=_inputs.threads(self.n_jobs),
-            **per_row,
+            **options,
         )
         return self
 

@@ -16,11 +16,15 @@ class WholePipeline(Estimator):
         self,
         pipeline: str,
         *,
+        metric: str | None = None,
+        one_se: bool = False,
         shape: tuple[int, int] | None = None,
         random_state: Seed = 0,
         n_jobs: int | None = None,
     ) -> None:
         self.pipeline = pipeline
+        self.metric = metric
+        self.one_se = one_se
         self.shape = shape
         self.random_state = random_state
         self.n_jobs = n_jobs
@@ -37,7 +41,9 @@ class WholePipeline(Estimator):
         A stage that cannot use `sample_weight` warns. While candidates in braces are compared,
         the samples of each of the `groups` stay on one side of every split.
         """
-        return self._fit(X, y, sample_weight=sample_weight, groups=groups)
+        return self._fit(
+            X, y, sample_weight=sample_weight, groups=groups, metric=self.metric, one_se=self.one_se
+        )
 
     def _text(self) -> str:
         return self.pipeline
@@ -56,6 +62,10 @@ class PipelineClassifier(Classifier, WholePipeline):
     ----------
     pipeline : str
         Stages that end with a classifier. Candidates in braces are chosen by cross-validation.
+    metric : {"accuracy", "balanced", "auc", "log-loss"}, optional
+        What searches and wrappers go by; by default "balanced" if a class is rare.
+    one_se : bool, default=False
+        Take the simplest candidate within one standard error of the best.
     shape : (int, int), optional
         Height and width of the images, if `X` has each in a row.
     random_state : int, RandomState or None, default=0
@@ -81,6 +91,10 @@ class PipelineTransformer(Transformer, WholePipeline):
     ----------
     pipeline : str
         The stages. A classifier at the end only serves to choose among candidates in braces.
+    metric : {"accuracy", "balanced", "auc", "log-loss"}, optional
+        What searches and wrappers go by; by default "balanced" if a class is rare.
+    one_se : bool, default=False
+        Take the simplest candidate within one standard error of the best.
     shape : (int, int), optional
         Height and width of the images, if `X` has each in a row.
     random_state : int, RandomState or None, default=0
