@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # --metric, short names and --predictions. tests/python/test_metrics.py checks the figures.
-# shellcheck source=tests/cli/support.sh
-source "$(dirname "$0")/support.sh"
+# shellcheck source=tests/cli/long_runs.sh
+source "$(dirname "$0")/long_runs.sh"
 
 # One row in twenty is rare, and nothing tells it apart.
 {
@@ -22,7 +22,7 @@ refuses 2 "no metric 'f1'" evaluate rare.csv --metric f1
 
 # A gallery searches again when it changes, by the same metric.
 write_table a b >table.csv
-exits 0 train table.csv -p 'knn(k={1,3})' --false-accept 10% --metric auc -o gallery.fsp
+exits 0 train table.csv -p 'knn(k={1,3})' --false-accept 10% --metric auc --one-se -o gallery.fsp
 write_table c c | sed 's/^\([0-9]\)/9\1/' >more.csv
 exits 0 enroll gallery.fsp c more.csv --json
 json '.metric == "auc"'
@@ -39,11 +39,13 @@ holds tested.csv ",1,\"'=1+1\",\"'=1+1\","
 refuses 2 "two pipelines are named 'a'" evaluate table.csv -p a=knn -p a=tree
 
 # Trials from a checkpoint give the same, and only to the same request.
-figures='del(.. | .fit_seconds?, .predict_seconds?)'
-exits 0 evaluate table.csv "${named[@]}" --checkpoint kept --json
-jq "$figures" out >first.json
+expect named evaluate table.csv "${named[@]}" --json
+unfinished kept evaluate table.csv "${named[@]}"
+refuses 1 "from a run with other" evaluate table.csv "${named[@]/log-loss/auc}" --checkpoint kept
+refuses 1 "from a run with other" evaluate table.csv "${named[@]}" --one-se --checkpoint kept
 exits 0 evaluate table.csv "${named[@]}" --checkpoint kept --json --predictions again.csv
-jq "$figures" out | cmp - first.json
+holds err "resuming from kept"
+matches named
 cmp tested.csv again.csv
 
 cp table.csv other.csv

@@ -57,7 +57,8 @@ TEST(changing_held_out_rows_changes_nothing_in_a_fold_s_model)
                   *is = trials_of(searched, changed)->records->outcomes;
 
     assert_int_equal(is->search.chosen, was->search.chosen);
-    assert_memory_equal(is->search.accuracies, was->search.accuracies, 12 * sizeof(estimate));
+    assert_memory_equal(is->search.candidates, was->search.candidates,
+                        12 * sizeof(candidate_score));
     assert_memory_equal(is->test.predictions, was->test.predictions, 10 * sizeof(fsp_prediction));
     assert_memory_not_equal(is->test.predictions, was->test.predictions,
                             20 * sizeof(fsp_prediction));

@@ -43,5 +43,24 @@ TEST(past_it_a_fair_sample_is_scored_whatever_the_threads)
     assert_near(inner_accuracy(data, 5), accuracy, 0);
 }
 
-RUN_TESTS(TEST_CASE(every_row_is_scored_up_to_the_limit),
+TEST(the_sample_has_every_row_of_a_very_rare_class)
+{
+    /* Three of the ten rare rows look like the common ones. */
+    enum { ROWS = 100000, APART = ROWS / 10 };
+    double *values = test_zeros(ROWS, sizeof *values);
+    int32_t *labels = test_zeros(ROWS, sizeof *labels);
+    random_stream random = {1};
+    for (size_t i = 0; i < ROWS; i++) {
+        labels[i] = i % APART == 0;
+        values[i] = random_uniform(&random) + (labels[i] && i / APART >= 3 ? 50 : 0);
+    }
+    fsp_model *model;
+    assert_ok(fsp_fit(test_context(), spec_of("naive_bayes(variance_floor={0.001,0.01})"),
+                      real_data(ROWS, 1, values, labels), NULL, &model));
+    assert_near(keep_model(model)->search[0].score, (1 + 0.7) / 2, 1e-9);
+    assert_near(model->search[0].accuracy, 1 - 3.0 / ROWS, 1e-8);
+}
+
+RUN_TESTS(TEST_CASE(the_sample_has_every_row_of_a_very_rare_class),
+          TEST_CASE(every_row_is_scored_up_to_the_limit),
           TEST_CASE(past_it_a_fair_sample_is_scored_whatever_the_threads))

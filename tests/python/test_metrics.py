@@ -121,6 +121,7 @@ def test_curves_are_those_of_the_pooled_rows():
     assert [one["predicted"] for one in bins] == pytest.approx(scores[tenths].mean(axis=1))
 
 
+@pytest.mark.filterwarnings("ignore::facespace.FacespaceWarning")
 def test_a_test_sets_own_class_scores_zero():
     X, y = blobs((30, 30, 30))
     report = facespace.evaluate("logistic", X[y < 2], y[y < 2], test=(X, y), predictions=True)
@@ -137,6 +138,7 @@ def chosen(model):
     return winner
 
 
+@pytest.mark.filterwarnings("ignore:knn ignores sample weights")
 def test_a_rare_class_or_weights_change_what_a_search_picks():
     X, y = blobs((570, 30), gap=0.5)
     pipeline = "knn(k={1,99})"

@@ -47,7 +47,10 @@ static fsp_status check_vectors(fsp_run *run, const fsp_model *model)
     if (given)
         FSP_TRY(state_expect(run, samples, "vectors", ARRAY_FLOATS, model->samples,
                              images ? ANY_SIZE : model->input.features, NULL));
-    size_t expected = 4 + 2 * images + given + (state_find(samples, "groups") != NULL);
+    size_t expected = 4 + 2 * images + given;
+    static const char *const optional[] = {"groups", "metric", "one_standard_error"};
+    for (size_t i = 0; i < COUNT_OF(optional); i++)
+        expected += state_find(samples, optional[i]) != NULL;
     if (samples->array_count != expected)
         return run_fail(run, FSP_ERROR_DATA, "it has arrays that do not belong to it");
     return FSP_OK;
