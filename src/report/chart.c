@@ -4,14 +4,14 @@
 #include <math.h>
 #include <string.h>
 
-enum { LEFT = 62, RIGHT = FIGURE_HALF - 14, TOP = 10, BOTTOM = 250, LEGEND_TOP = BOTTOM + 58 };
+enum { LEFT = 62, RIGHT = FIGURE_HALF - 14, TOP = 10, BOTTOM = 250, LEGEND_GAP = 58 };
 enum { LINE_HEIGHT = 17, MOST_NAMED = 12, MOST_NAME = 52 };
 enum { MOST_POINTS = 2000, MOST_MARKED = 40, MOST_BINS = 32 };
 
 /* Returns the figure's height. Draws only with a page. */
-static double flow_legend(page *out, const chart_series *series, size_t count)
+static double flow_legend(page *out, double bottom, const chart_series *series, size_t count)
 {
-    double x = LEFT, y = LEGEND_TOP;
+    double x = LEFT, y = bottom + LEGEND_GAP;
     if (count == 0 || count > MOST_NAMED || !series->name)
         return y - 14;
     for (size_t i = 0; i < count; i++) {
@@ -30,14 +30,15 @@ static double flow_legend(page *out, const chart_series *series, size_t count)
     return y + 8;
 }
 
-static void open_plot(page *out, scale *x, scale *y, const chart_series *series, size_t count)
+static void open_plot(page *out, scale *x, scale *y, double bottom, const chart_series *series,
+                      size_t count)
 {
     scale_place(x, LEFT, RIGHT);
-    scale_place(y, BOTTOM, TOP);
-    page_figure(out, FIGURE_HALF, flow_legend(NULL, series, count));
+    scale_place(y, bottom, TOP);
+    page_figure(out, FIGURE_HALF, flow_legend(NULL, bottom, series, count));
     draw_y_axis(out, y, LEFT, RIGHT);
-    draw_x_axis(out, x, TOP, BOTTOM);
-    flow_legend(out, series, count);
+    draw_x_axis(out, x, TOP, bottom);
+    flow_legend(out, bottom, series, count);
 }
 
 typedef struct plot {
@@ -55,7 +56,7 @@ static plot open_points(page *out, const chart *how, const chart_series *series,
             scale_include(&area.y, one->y[i], one->spread ? one->spread[i] : 0);
         }
     area.stride += points / MOST_POINTS;
-    open_plot(out, &area.x, &area.y, series, count);
+    open_plot(out, &area.x, &area.y, BOTTOM, series, count);
     return area;
 }
 
@@ -80,6 +81,16 @@ static void trace(page *out, const plot *area, const chart_series *one, int side
     }
 }
 
+static void draw_line(page *out, const plot *area, const chart_series *one, size_t index)
+{
+    page_markup(
+        out,
+        "<polyline fill='none' stroke-width='1.8' stroke-linejoin='round' stroke='%s' points='",
+        chart_colour(index));
+    trace(out, area, one, 0);
+    page_markup(out, "'/>\n");
+}
+
 void chart_lines(page *out, const chart *how, const chart_series *series, size_t count)
 {
     plot area = open_points(out, how, series, count);
@@ -90,11 +101,25 @@ void chart_lines(page *out, const chart *how, const chart_series *series, size_t
             trace(out, &area, &series[s], -1);
             page_markup(out, "'/>\n");
         }
-        page_markup(out, "<polyline fill='none' stroke-width='1.8' stroke='%s' points='",
-                    chart_colour(s));
-        trace(out, &area, &series[s], 0);
-        page_markup(out, "'/>\n");
+        draw_line(out, &area, &series[s], s);
         if (series[s].count <= MOST_MARKED)
+            draw_marks(out, &area, &series[s], s);
+    }
+    page_figure_end(out, "%s", how->caption);
+}
+
+void chart_curves(page *out, const chart *how, chart_guide guide, const chart_series *series,
+                  size_t count)
+{
+    plot area = {scale_begin(how->x), scale_begin(how->y), 1};
+    open_plot(out, &area.x, &area.y, TOP + RIGHT - LEFT, series, count);
+    if (isfinite(guide.y0 + guide.y1))
+        page_markup(out, "<path d='M%.1f %.1fL%.1f %.1f' stroke='#777' stroke-dasharray='5 4'/>\n",
+                    scale_at(&area.x, guide.x0), scale_at(&area.y, guide.y0),
+                    scale_at(&area.x, guide.x1), scale_at(&area.y, guide.y1));
+    for (size_t s = count; s-- > 0;) { /* the first lies on top */
+        draw_line(out, &area, &series[s], s);
+        if (series[s].marked)
             draw_marks(out, &area, &series[s], s);
     }
     page_figure_end(out, "%s", how->caption);
@@ -145,7 +170,7 @@ void chart_histogram(page *out, const chart *how, const chart_series *series, si
             scale_include(&y, shares[b], 0);
     }
 
-    open_plot(out, &x, &y, series, count);
+    open_plot(out, &x, &y, BOTTOM, series, count);
     for (size_t s = 0; s < count && isfinite(bins.low); s++) {
         fill_bins(bins, &series[s], shares);
         page_markup(out, "<path fill='%s' fill-opacity='.25' stroke='%s' d='M%.1f %d",

@@ -5,17 +5,12 @@
 
 typedef struct chart_axis {
     const char *title;
-    bool log;     /* for positive values */
-    bool whole;   /* ticks at whole numbers only */
-    bool percent; /* intervals are cut off at 0 and 100 */
-    bool zero;    /* reaches to 0 */
-    bool full;    /* runs from 0 to 100 */
+    bool log;    /* for positive values */
+    bool whole;  /* ticks at whole numbers only */
+    double most; /* unless 0, intervals are cut off at 0 and at this */
+    bool zero;   /* reaches to 0 */
+    bool full;   /* runs from 0 to `most` */
 } chart_axis;
-
-#define ACCURACY_AXIS                                                                              \
-    {                                                                                              \
-        .title = "Accuracy (%)", .percent = true                                                   \
-    }
 
 typedef struct chart {
     const char *caption;
@@ -27,6 +22,7 @@ typedef struct chart_series {
     size_t count;
     const double *x, *y;
     const double *spread; /* optional: half the width of an interval about y */
+    bool marked;          /* a curve shows its points */
 } chart_series;
 
 /* Series differ in colour, and past this many in the shape of their marks alone. */
@@ -34,6 +30,14 @@ enum { CHART_COLOURS = 8 };
 
 /* x ascends. */
 void chart_lines(page *out, const chart *how, const chart_series *series, size_t count);
+/* A dashed line to judge curves by. */
+typedef struct chart_guide {
+    double x0, y0, x1, y1;
+} chart_guide;
+
+/* A square chart with every point of the series. */
+void chart_curves(page *out, const chart *how, chart_guide guide, const chart_series *series,
+                  size_t count);
 /* Of many points, an even sample is drawn. */
 void chart_scatter(page *out, const chart *how, const chart_series *series, size_t count);
 /* Of each series' x, as shares of that series, overlaid. */

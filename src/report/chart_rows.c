@@ -31,8 +31,10 @@ static scale open_rows(page *out, chart_axis axis, const chart_row *rows, size_t
 
 void chart_bars(page *out, const chart *how, const chart_row *rows, size_t count)
 {
-    scale x = open_rows(out, (chart_axis){.title = how->x.title, .zero = true, .full = how->x.full},
-                        rows, count);
+    scale x = open_rows(
+        out,
+        (chart_axis){.title = how->x.title, .zero = true, .most = how->x.most, .full = how->x.full},
+        rows, count);
     for (size_t i = 0; i < count; i++)
         if (isfinite(rows[i].value))
             page_markup(out, "<path d='M%.1f %.1fH%.1f' stroke-width='14' stroke='%s'/>\n",

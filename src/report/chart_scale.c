@@ -5,14 +5,15 @@
 scale scale_begin(chart_axis axis)
 {
     if (axis.full)
-        return (scale){.axis = axis, .low = 0, .high = 100};
+        return (scale){.axis = axis, .low = 0, .high = axis.most};
     return (scale){
         .axis = axis, .low = axis.zero ? 0 : INFINITY, .high = axis.zero ? 0 : -INFINITY};
 }
 
 static double bounded(const scale *range, double value)
 {
-    return !range->axis.percent ? value : value < 0 ? 0 : value > 100 ? 100 : value;
+    double most = range->axis.most;
+    return most == 0 ? value : value < 0 ? 0 : value > most ? most : value;
 }
 
 void scale_include(scale *range, double value, double spread)

@@ -48,7 +48,7 @@ static fsp_status rate_figure(fsp_run *run, page *out, const fsp_model *model)
         .caption =
             "What to expect of other values of --false-accept, judged from the training samples.",
         .x = {"Strangers that may be named (%)", .log = true},
-        .y = {"Known, probably named (%)", .percent = true}};
+        .y = {"Known, probably named (%)", .most = 100}};
     chart_lines(out, &how, &(chart_series){.count = COUNT_OF(known), .x = strangers, .y = known},
                 1);
     return FSP_OK;

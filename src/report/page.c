@@ -61,7 +61,7 @@ void page_element(page *out, const char *tag, const char *format, ...)
 {
     page_markup(out, "<%s>", tag);
     WRITE_TEXT(out, format);
-    page_markup(out, "</%.*s>\n", (int)strcspn(tag, " "), tag);
+    page_markup(out, "</%.*s>", (int)strcspn(tag, " "), tag);
 }
 
 static void restore_locale(void *handle)

@@ -11,6 +11,7 @@
 #include "report/gallery_section.h"
 #include "report/methods.h"
 #include "report/model_figures.h"
+#include "report/results.h"
 #include "report/search.h"
 #include "report/stability_section.h"
 
@@ -75,13 +76,12 @@ static bool same_transforms(const char *one, const char *other)
     return end - one == other_end - other && strncmp(one, other, (size_t)(end - one)) == 0;
 }
 
-static fsp_status illustrate_best(fsp_run *run, page *out, const json_t *document,
-                                  const ranked *order, const fsp_data *data)
+static fsp_status illustrate_best(fsp_run *run, page *out, const standings *field,
+                                  const fsp_data *data)
 {
     const char *drawn[MODELS_DRAWN];
-    for (size_t i = 0, count = 0; i < length_at(document, "results") && count < MODELS_DRAWN; i++) {
-        const json_t *result = item_at(document, "results", order[i].index);
-        const char *pipeline = text_at(usual_candidate(result), "pipeline");
+    for (size_t i = 0, count = 0; i < field->count && count < MODELS_DRAWN; i++) {
+        const char *pipeline = text_at(usual_candidate(result_in(field, i)), "pipeline");
         bool seen = false;
         for (size_t j = 0; j < count; j++)
             seen |= same_transforms(pipeline, drawn[j]);
@@ -89,16 +89,17 @@ static fsp_status illustrate_best(fsp_run *run, page *out, const json_t *documen
         if (seen || strcmp(pipeline, GALLERY_PIPELINE) == 0)
             continue;
         drawn[count++] = pipeline;
-        FSP_TRY(illustrate(run, out, data, pipeline, pipeline, text_at(document, "split")));
+        FSP_TRY(illustrate(run, out, data, field->names[i], pipeline,
+                           text_at(field->document, "split")));
     }
     return FSP_OK;
 }
 
 /* The sections that both kinds of results have, about the best of them. */
-static fsp_status write_details(fsp_run *run, page *out, const json_t *result, const char *split,
-                                const fsp_data *data)
+static fsp_status write_details(fsp_run *run, page *out, const json_t *result, const char *name,
+                                const char *split, const fsp_data *data)
 {
-    FSP_TRY(class_sections(run, out, result));
+    FSP_TRY(class_sections(run, out, result, name));
     out->section = "The worst mistakes";
     FSP_TRY(mistake_figures(run, out, result, is_test_set(split) ? NULL : data));
     out->section = "The training data";
@@ -111,21 +112,24 @@ static fsp_status write_details(fsp_run *run, page *out, const json_t *result, c
     return FSP_OK;
 }
 
-static fsp_status write_evaluation(fsp_run *run, page *out, const json_t *document,
-                                   const ranked *order, const fsp_data *data)
+static fsp_status write_evaluation(fsp_run *run, page *out, const standings *field,
+                                   const fsp_data *data)
 {
-    FSP_TRY(evaluation_sections(run, out, document, order));
-    FSP_TRY(write_details(run, out, item_at(document, "results", order->index),
-                          text_at(document, "split"), data));
-    return illustrate_best(run, out, document, order, data);
+    FSP_TRY(evaluation_sections(run, out, field));
+    FSP_TRY(write_details(run, out, result_in(field, 0), field->names[0],
+                          text_at(field->document, "split"), data));
+    return illustrate_best(run, out, field, data);
 }
 
-static fsp_status write_reproduction(fsp_run *run, page *out, const json_t *document,
-                                     const ranked *order, const fsp_data *data)
+static fsp_status write_reproduction(fsp_run *run, page *out, const standings *field,
+                                     const fsp_data *data)
 {
-    const json_t *best = item_at(document, "cells", order->index), *one;
+    const json_t *document = field->document;
+    const json_t *best = item_at(document, "cells", field->order->index), *one;
+    const json_t *result = json_object_get(best, "result");
     FSP_TRY(reproduction_sections(run, out, document, best));
-    FSP_TRY(write_details(run, out, json_object_get(best, "result"), text_at(best, "split"), data));
+    FSP_TRY(
+        write_details(run, out, result, text_at(result, "pipeline"), text_at(best, "split"), data));
     FOR_EACH_AT(one, document, "illustrations")
     FSP_TRY(illustrate(run, out, data, text_at(one, "name"), text_at(one, "pipeline"),
                        text_at(one, "split")));
@@ -150,12 +154,12 @@ fsp_status report_results(fsp_run *run, const char *json, const fsp_data *data, 
         return run_fail(run, FSP_ERROR_USAGE,
                         "a report needs the result of an evaluation or a reproduction, and the "
                         "labelled data that it ran on");
-    ranked *order;
+    standings field;
     page *out;
-    FSP_TRY(rank_results(run, document, &order));
+    FSP_TRY(rank_results(run, document, &field));
     FSP_TRY(page_open(run, path, readers_of(data_form_of(data)), title ? title : "Results", &out));
-    FSP_TRY(length_at(document, "cells") ? write_reproduction(run, out, document, order, data)
-                                         : write_evaluation(run, out, document, order, data));
+    FSP_TRY(length_at(document, "cells") ? write_reproduction(run, out, &field, data)
+                                         : write_evaluation(run, out, &field, data));
     methods_section(out, document);
     return page_close(run, out);
 }
@@ -200,7 +204,8 @@ fsp_status report_model(fsp_run *run, const fsp_model *model, const char *stabil
         FSP_TRY(gallery_section(run, out, model));
     if (length_at(description, "search")) {
         page_heading(out, "Searched settings");
-        FSP_TRY(search_figures(run, out, json_object_get(description, "search")));
+        FSP_TRY(search_figures(run, out, metric_of(description),
+                               json_object_get(description, "search")));
     }
     out->section = "What the model learned";
     FSP_TRY(model_figures(run, out, model, data, "This model"));

@@ -101,15 +101,15 @@ static fsp_status draw_confusion(fsp_run *run, page *out, const json_t *result, 
     return FSP_OK;
 }
 
-fsp_status class_sections(fsp_run *run, page *out, const json_t *result)
+fsp_status class_sections(fsp_run *run, page *out, const json_t *result, const char *name)
 {
     size_t classes = length_at(result, "per_class");
     if (classes == 0)
         return FSP_OK;
     page_heading(out, "Class by class");
-    page_markup(out, "<p>For the most accurate pipeline, ");
-    page_element(out, "code", "%s", text_at(result, "pipeline"));
-    page_markup(out, "</p>");
+    page_markup(out, "<p>For ");
+    page_element(out, "code", "%s", name);
+    page_markup(out, ".</p>");
     FSP_TRY(write_recalls(run, out, result, classes));
     return draw_confusion(run, out, result, classes);
 }

@@ -1,5 +1,4 @@
 /* How face models did on known people and on strangers. */
-#include "base/text.h"
 #include "report/results.h"
 
 static fsp_status read_curve(fsp_run *run, const json_t *open_set, chart_series *series)
@@ -16,8 +15,9 @@ static fsp_status read_curve(fsp_run *run, const json_t *open_set, chart_series 
     return FSP_OK;
 }
 
-fsp_status stranger_section(fsp_run *run, page *out, const json_t *document, const ranked *order)
+fsp_status stranger_section(fsp_run *run, page *out, const standings *field)
 {
+    const json_t *document = field->document;
     const json_t *asked = json_object_get(document, "strangers");
     if (!asked)
         return FSP_OK;
@@ -27,25 +27,25 @@ fsp_status stranger_section(fsp_run *run, page *out, const json_t *document, con
                    "set on the training samples alone, was to name at most %g%% of their samples.",
                    count_at(asked, "people"), count_at(document, "classes"),
                    100 * number_at(asked, "false_accept"));
-    page_table(out, "rcrr", "No.|Pipeline|Known, named rightly (%)|Strangers named (%)");
-    size_t count = length_at(document, "results");
+    page_table(out, "crr", "Pipeline|Known, named rightly (%)|Strangers named (%)");
+    size_t count = field->count;
+    shown_metric percent = show_metric(METRIC_ACCURACY);
+    percent.decimals = 2; /* strangers are named rarely */
     chart_series *curves;
     TRY_SCRATCH(run, curves, count);
     for (size_t i = 0; i < count; i++) {
-        const json_t *result = item_at(document, "results", order[i].index);
-        const json_t *open_set = json_object_get(result, "open_set");
-        page_cell(out, "%zu", order[i].index + 1);
-        page_cell(out, "%s", text_at(result, "pipeline"));
-        write_interval(out, interval_at(open_set, "identified"));
-        write_interval(out, interval_at(open_set, "false_accepts"));
+        const json_t *open_set = json_object_get(result_in(field, i), "open_set");
+        write_name(out, field, i, false);
+        write_metric(out, percent, interval_at(open_set, "identified"));
+        write_metric(out, percent, interval_at(open_set, "false_accepts"));
         FSP_TRY(read_curve(run, open_set, &curves[i]));
-        TRY_TEXT(run, curves[i].name, "%zu. %s", order[i].index + 1, text_at(result, "pipeline"));
+        curves[i].name = field->names[i];
     }
     page_table_end(out);
     chart how = {.caption =
                      "What other thresholds would have given on the test samples of all trials.",
                  .x = {"Strangers named (%)", .log = true},
-                 .y = {"Known, named rightly (%)", .percent = true}};
+                 .y = {"Known, named rightly (%)", .most = 100}};
     chart_lines(out, &how, curves, min_size(count, CHART_COLOURS));
     return FSP_OK;
 }

@@ -1,5 +1,6 @@
 #include "report/search.h"
 
+#include "base/sort.h"
 #include "base/text.h"
 #include "report/search_settings.h"
 
@@ -11,14 +12,17 @@ enum { MOST_LINES = 5, MOST_RANKED = 12 };
 typedef struct point {
     const char *line;
     double x;
-    interval accuracy;
+    interval score;
+    double merit;
 } point;
 
-static interval accuracy_of(const json_t *candidate, const char *side)
+static point point_of(shown_metric metric, const json_t *candidate, const char *side, double x)
 {
-    if (json_object_get(candidate, side))
-        return interval_at(candidate, side);
-    return (interval){100 * number_at(candidate, "accuracy"), 100 * number_at(candidate, "ci95")};
+    interval score = shown_interval(metric, json_object_get(candidate, side));
+    if (!json_object_get(candidate, side))
+        score = (interval){metric.factor * number_at(candidate, "score"),
+                           metric.factor * number_at(candidate, "score_ci95")};
+    return (point){"", x, score, merit(metric, score.mean)};
 }
 
 const json_t *usual_candidate(const json_t *result)
@@ -36,7 +40,7 @@ static int along_lines(const void *first, const void *second)
     int order = strcmp(a->line, b->line);
     if (order || a->x != b->x)
         return order ? order : (a->x > b->x) - (a->x < b->x);
-    return (a->accuracy.mean < b->accuracy.mean) - (a->accuracy.mean > b->accuracy.mean);
+    return (a->merit < b->merit) - (a->merit > b->merit);
 }
 
 /* A series for each line, with the best point at each x. */
@@ -52,27 +56,28 @@ static fsp_status join_points(fsp_run *run, point *points, size_t count, chart_s
     *lines = 0;
     for (const point *one = points; one < points + count; one++) {
         if (one == points || strcmp(one->line, one[-1].line) != 0)
-            (*series)[(*lines)++] = (chart_series){*one->line ? one->line : NULL, 0, x, y, spread};
+            (*series)[(*lines)++] = (chart_series){
+                .name = *one->line ? one->line : NULL, .x = x, .y = y, .spread = spread};
         else if (one->x == one[-1].x)
             continue;
         *x++ = one->x;
-        *y++ = one->accuracy.mean;
-        *spread++ = one->accuracy.ci95;
+        *y++ = one->score.mean;
+        *spread++ = one->score.ci95;
         (*series)[*lines - 1].count++;
     }
     return FSP_OK;
 }
 
-fsp_status dimension_series(fsp_run *run, const json_t *candidates, const char *side,
-                            chart_series *series)
+fsp_status dimension_series(fsp_run *run, shown_metric metric, const json_t *candidates,
+                            const char *side, chart_series *series)
 {
     point *points;
     size_t count = 0, lines;
     TRY_SCRATCH(run, points, json_array_size(candidates));
     for (size_t i = 0; i < json_array_size(candidates); i++) {
         const json_t *one = json_array_get(candidates, i);
-        points[count] = (point){"", rint(number_at(one, "dimension")), accuracy_of(one, side)};
-        count += points[count].x > 0 && isfinite(points[count].accuracy.mean);
+        points[count] = point_of(metric, one, side, rint(number_at(one, "dimension")));
+        count += points[count].x > 0 && isfinite(points[count].merit);
     }
     chart_series *joined;
     FSP_TRY(join_points(run, points, count, &joined, &lines));
@@ -91,21 +96,19 @@ static chart_axis axis_for(const chart_series *line)
     return axis;
 }
 
-/* Of the lines with several points, those that reach highest. */
-static fsp_status best_lines(fsp_run *run, const chart_series *series, size_t lines,
-                             chart_series best[MOST_LINES], size_t *count)
+/* Of the lines with several points, those that reach the best scores. */
+static fsp_status best_lines(fsp_run *run, shown_metric metric, const chart_series *series,
+                             size_t lines, chart_series best[MOST_LINES], size_t *count)
 {
     ranked *order;
     double *peaks;
     size_t usable = 0;
-    TRY_SCRATCH_ZEROS(run, peaks, lines);
+    TRY_SCRATCH(run, peaks, lines);
     for (size_t i = 0; i < lines; i++) {
-        for (size_t j = 0; j < series[i].count; j++)
-            peaks[i] = fmax(peaks[i], series[i].y[j]);
-        if (series[i].count > 1)
-            usable++;
-        else
-            peaks[i] = -INFINITY;
+        peaks[i] = -INFINITY;
+        for (size_t j = 0; series[i].count > 1 && j < series[i].count; j++)
+            peaks[i] = fmax(peaks[i], merit(metric, series[i].y[j]));
+        usable += series[i].count > 1;
     }
     FSP_TRY(rank_by_score(run, peaks, lines, &order));
     for (*count = 0; *count < min_size(usable, MOST_LINES); ++*count)
@@ -113,30 +116,31 @@ static fsp_status best_lines(fsp_run *run, const chart_series *series, size_t li
     return FSP_OK;
 }
 
-static fsp_status draw_setting(fsp_run *run, page *out, const json_t *candidates,
-                               const setting_list *list, const setting *varied, size_t *plotted)
+static fsp_status draw_setting(fsp_run *run, page *out, shown_metric metric,
+                               const json_t *candidates, const setting_list *list,
+                               const setting *varied, size_t *plotted)
 {
     point *points;
     size_t count = 0, lines, shown;
     TRY_SCRATCH(run, points, list->candidates);
     for (size_t i = 0; i < list->candidates; i++) {
-        points[count] = (point){.x = setting_number(varied, i),
-                                .accuracy = accuracy_of(json_array_get(candidates, i), "inner")};
-        if (isfinite(points[count].x + points[count].accuracy.mean))
+        points[count] =
+            point_of(metric, json_array_get(candidates, i), "inner", setting_number(varied, i));
+        if (isfinite(points[count].x + points[count].merit))
             FSP_TRY(settings_name(run, list, i, varied, &points[count++].line));
     }
     chart_series *series, best[MOST_LINES];
     FSP_TRY(join_points(run, points, count, &series, &lines));
-    FSP_TRY(best_lines(run, series, lines, best, &shown));
+    FSP_TRY(best_lines(run, metric, series, lines, best, &shown));
     if (shown == 0)
         return FSP_OK;
-    chart how = {.x = axis_for(best), .y = ACCURACY_AXIS};
+    chart how = {.x = axis_for(best), .y = metric.axis};
     TRY_TEXT(run, how.x.title, "%s: %s%s", varied->stage, varied->key,
              how.x.log ? " (log scale)" : "");
     TRY_TEXT(run, how.caption,
-             "Accuracy against %s, cross-validated inside the training data, with "
+             "The %s against %s, cross-validated inside the training data, with "
              "95%% intervals.%s",
-             varied->key, shown < lines ? " Only the best lines are drawn." : "");
+             metric.title, varied->key, shown < lines ? " Only the best lines are drawn." : "");
     chart_lines(out, &how, best, shown);
     *plotted = max_size(*plotted, count);
     return FSP_OK;
@@ -150,43 +154,44 @@ static bool sets_dimension(const json_t *candidates, const setting *one)
     return true;
 }
 
-static fsp_status draw_dimension(fsp_run *run, page *out, const json_t *candidates)
+static fsp_status draw_dimension(fsp_run *run, page *out, shown_metric metric,
+                                 const json_t *candidates)
 {
     chart_series line;
-    FSP_TRY(dimension_series(run, candidates, "inner", &line));
-    chart how = {.caption =
-                     "The best cross-validated accuracy at each dimension, with 95% intervals.",
-                 .x = {.title = "Dimension", .whole = true},
-                 .y = ACCURACY_AXIS};
+    FSP_TRY(dimension_series(run, metric, candidates, "inner", &line));
+    chart how = {.x = {.title = "Dimension", .whole = true}, .y = metric.axis};
+    TRY_TEXT(run, how.caption,
+             "The best cross-validated %s at each dimension, with 95%% intervals.", metric.title);
     if (line.count > 1)
         chart_lines(out, &how, &line, 1);
     return FSP_OK;
 }
 
-static fsp_status draw_ranking(fsp_run *run, page *out, const json_t *candidates,
-                               const setting_list *list)
+static fsp_status draw_ranking(fsp_run *run, page *out, shown_metric metric,
+                               const json_t *candidates, const setting_list *list)
 {
     ranked *order;
-    double *means;
-    TRY_SCRATCH(run, means, list->candidates);
+    double *merits;
+    TRY_SCRATCH(run, merits, list->candidates);
     for (size_t i = 0; i < list->candidates; i++)
-        means[i] = accuracy_of(json_array_get(candidates, i), "inner").mean;
-    FSP_TRY(rank_by_score(run, means, list->candidates, &order));
+        merits[i] = point_of(metric, json_array_get(candidates, i), "inner", 0).merit;
+    FSP_TRY(rank_by_score(run, merits, list->candidates, &order));
     chart_row rows[MOST_RANKED];
     size_t count = min_size(list->candidates, MOST_RANKED);
     for (size_t i = 0; i < count; i++) {
-        interval accuracy = accuracy_of(json_array_get(candidates, order[i].index), "inner");
-        rows[i] = (chart_row){.value = accuracy.mean, .spread = accuracy.ci95};
+        interval score =
+            point_of(metric, json_array_get(candidates, order[i].index), "inner", 0).score;
+        rows[i] = (chart_row){.value = score.mean, .spread = score.ci95};
         FSP_TRY(settings_name(run, list, order[i].index, NULL, &rows[i].name));
     }
     chart how = {.caption = "The best candidates, cross-validated inside the training data, with "
                             "95% intervals.",
-                 .x = ACCURACY_AXIS};
+                 .x = metric.axis};
     chart_intervals(out, &how, rows, count);
     return FSP_OK;
 }
 
-fsp_status search_figures(fsp_run *run, page *out, const json_t *candidates)
+fsp_status search_figures(fsp_run *run, page *out, shown_metric metric, const json_t *candidates)
 {
     arena start = run->scratch;
     setting_list list;
@@ -195,14 +200,14 @@ fsp_status search_figures(fsp_run *run, page *out, const json_t *candidates)
     bool dimension_drawn = false;
     for (const setting *one = list.items; one < list.items + list.count; one++) {
         arena mark = run->scratch;
-        FSP_TRY(draw_setting(run, out, candidates, &list, one, &plotted));
+        FSP_TRY(draw_setting(run, out, metric, candidates, &list, one, &plotted));
         dimension_drawn |= sets_dimension(candidates, one);
         arena_rewind(&run->scratch, mark);
     }
     if (!dimension_drawn)
-        FSP_TRY(draw_dimension(run, out, candidates));
+        FSP_TRY(draw_dimension(run, out, metric, candidates));
     if (plotted < list.candidates)
-        FSP_TRY(draw_ranking(run, out, candidates, &list));
+        FSP_TRY(draw_ranking(run, out, metric, candidates, &list));
     arena_rewind(&run->scratch, start);
     return FSP_OK;
 }

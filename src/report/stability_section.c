@@ -48,7 +48,7 @@ fsp_status stability_section(fsp_run *run, page *out, const fsp_model *model,
                    "The selection was made anew in %zu trials of %s. Features chosen at least "
                    "once: %zu. Of the %zu chosen from all the data, every trial chose %zu.",
                    count_at(stability, "trials"), text_at(stability, "split"), ever, kept, always);
-    chart how = {.x = {"Trials that chose the feature (%)", .percent = true, .full = true}};
+    chart how = {.x = {"Trials that chose the feature (%)", .most = 100, .full = true}};
     TRY_TEXT(run, how.caption,
              "How often %s was chosen. Blue ones are also chosen from all the data, and orange "
              "ones are not.",
