@@ -53,8 +53,9 @@ static fsp_status feature_figures(fsp_run *run, page *out, const fsp_data *train
     chart how = {.y = {"Share of the class", .zero = true}};
     TRY_POINTER(how.x.title, feature_name(run, train, best));
     TRY_TEXT(run, how.caption,
-             "The %s with the highest Fisher score on the samples shown, class by class.%s",
-             train->width ? "pixel" : "feature", sample.scope);
+             "The %s with the highest Fisher score on the samples shown, class by class.%s%s",
+             train->width ? "pixel" : "feature", sample.scope,
+             !train->width && train->features > sample.data.rows ? " With more features than samples, it may separate them by chance." : "");
     chart_histogram(out, &how, sample.series, sample.classes);
     if (second == best)
         return FSP_OK;

@@ -57,7 +57,7 @@ static void list_mistakes(page *out, const json_t *mistakes, size_t count, const
     page_table_end(out);
 }
 
-fsp_status mistake_figures(fsp_run *run, page *out, const json_t *result, const fsp_data *data)
+fsp_status mistake_figures(fsp_run *run, page *out, const json_t *result, const char *name, const fsp_data *data)
 {
     const json_t *mistakes = json_object_get(result, "mistakes");
     size_t count = min_size(json_array_size(mistakes), MOST_MISTAKES);
@@ -67,7 +67,7 @@ fsp_status mistake_figures(fsp_run *run, page *out, const json_t *result, const 
     for (size_t i = 0; i < count; i++)
         images &= has_image(data, json_array_get(mistakes, i));
     if (images)
-        return draw_mistakes(run, out, mistakes, count, data, text_at(result, "pipeline"));
-    list_mistakes(out, mistakes, count, text_at(result, "pipeline"));
+        return draw_mistakes(run, out, mistakes, count, data, name);
+    list_mistakes(out, mistakes, count, name);
     return FSP_OK;
 }

@@ -101,7 +101,7 @@ static fsp_status write_details(fsp_run *run, page *out, const json_t *result, c
 {
     FSP_TRY(class_sections(run, out, result, name));
     out->section = "The worst mistakes";
-    FSP_TRY(mistake_figures(run, out, result, is_test_set(split) ? NULL : data));
+    FSP_TRY(mistake_figures(run, out, result, name, is_test_set(split) ? NULL : data));
     out->section = "The training data";
     arena mark = run->scratch;
     fsp_data train;

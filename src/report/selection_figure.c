@@ -100,8 +100,11 @@ static fsp_status draw_ranking(fsp_run *run, page *out, const stage_view *view,
         rows[rank].value = ranking[rank].score < DBL_MAX ? ranking[rank].score : INFINITY;
     }
     chart how = {.x = {measure, .zero = true}};
-    TRY_TEXT(run, how.caption, "%s: the first %zu of the %zu features that %s %s.", view->name,
-             bars, count, view->link->step->stage->name, which);
+    const char *part = "";
+    if (bars < count)
+        TRY_TEXT(run, part, "the first %zu of ", bars);
+    TRY_TEXT(run, how.caption, "%s: %sthe %zu feature%s that %s %s.", view->name, part, count,
+             count == 1 ? "" : "s", view->link->step->stage->name, which);
     if (scores_compare(ranking, bars))
         chart_bars(out, &how, rows, bars);
     else

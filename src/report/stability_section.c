@@ -22,7 +22,7 @@ fsp_status stability_section(fsp_run *run, page *out, const fsp_model *model,
                              const json_t *stability)
 {
     bool *is_kept;
-    size_t kept, always = 0, ever = length_at(stability, "frequencies");
+    size_t kept, always = 0, sometimes = 0, ever = length_at(stability, "frequencies");
     FSP_TRY(mark_kept(run, model, &is_kept, &kept));
     chart_row rows[MOST_BARS];
     const json_t *feature;
@@ -30,6 +30,7 @@ fsp_status stability_section(fsp_run *run, page *out, const fsp_model *model,
     {
         size_t index = count_at(feature, "index");
         bool in_model = index < model->input.features && is_kept[index];
+        sometimes += in_model;
         always += in_model && number_at(feature, "frequency") == 1;
         if (feature_index < MOST_BARS)
             rows[feature_index] = (chart_row){.name = text_at(feature, "name"),
@@ -45,9 +46,10 @@ fsp_status stability_section(fsp_run *run, page *out, const fsp_model *model,
                     "same features, and about 0 if they choose at random.</p>\n",
                     index);
     page_paragraph(out,
-                   "The selection was made anew in %zu trials of %s. Features chosen at least "
-                   "once: %zu. Of the %zu chosen from all the data, every trial chose %zu.",
-                   count_at(stability, "trials"), text_at(stability, "split"), ever, kept, always);
+                   "The selection was made anew in %zu trials of %s, which chose %zu different "
+                   "features in all. Of the %zu chosen from all the data, %zu came up in every "
+                   "trial and %zu in none.",
+                   count_at(stability, "trials"), text_at(stability, "split"), ever, kept, always, kept - min_size(kept, sometimes));
     chart how = {.x = {"Trials that chose the feature (%)", .most = 100, .full = true}};
     TRY_TEXT(run, how.caption,
              "How often %s was chosen. Blue ones are also chosen from all the data, and orange "
