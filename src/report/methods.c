@@ -3,7 +3,7 @@
 #include "data/split.h"
 #include "pipeline/fit/search.h"
 #include "report/methods_data.h"
-#include "report/reading.h"
+#include "report/shown_metric.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -47,24 +47,28 @@ static void say_repeats(prose *out, const json_t *document, const fsp_data *data
             copies);
 }
 
-static void say_search(prose *out, const fsp_search_options *search)
+static void say_search(prose *out, const fsp_search_options *search, metric_id metric)
 {
-    SAY(out,
-        "Among the settings in braces, those with the best accuracy were chosen by stratified "
-        "cross-validation within the training samples (up to %zu folds",
-        search->folds ? search->folds : DEFAULT_INNER_FOLDS);
+    SAY(out, "The settings in braces were chosen by stratified cross-validation within the training "
+             "samples (up to %zu folds", search->folds ? search->folds : DEFAULT_INNER_FOLDS);
     if (search->repeats > 1)
         SAY(out, ", repeated %zu times", search->repeats);
-    SAY(out, "). ");
+    SAY(out, "), taking %s the best %s. ",
+        search->one_standard_error ? "the simplest within one standard error of" : "those with",
+        metrics[metric].title);
 }
 
 static void say_pipelines(prose *out, const json_t *document, const fsp_search_options *search)
 {
     size_t count = length_at(document, "results"), named = min_size(count, MOST_PIPELINES);
     SAY(out, "We evaluated the pipeline%s ", plural(count));
-    for (size_t i = 0; i < named; i++)
+    for (size_t i = 0; i < named; i++) {
+        const json_t *result = item_at(document, "results", i);
         SAY(out, "%s“%s”", list_separator(i, min_size(count, MOST_PIPELINES + 1)),
-            text_at(item_at(document, "results", i), "pipeline"));
+            text_at(result, "pipeline"));
+        if (strcmp(text_at(result, "name"), text_at(result, "pipeline")) != 0)
+            SAY(out, " (%s)", text_at(result, "name"));
+    }
     if (count > named)
         SAY(out, " and %zu more", count - named);
     SAY(out, ". Every step was fitted to the training samples alone. ");
@@ -73,18 +77,31 @@ static void say_pipelines(prose *out, const json_t *document, const fsp_search_o
     FOR_EACH_AT(result, document, "results")
     searched |= length_at(result, "candidates") > 0;
     if (searched)
-        say_search(out, search);
+        say_search(out, search, metric_of(document).id);
+}
+
+static void say_metric(prose *out, const json_t *document)
+{
+    metric_id metric = metric_of(document).id;
+    SAY(out, "The main metric was %s", metrics[metric].title);
+    if (metric == METRIC_BALANCED)
+        SAY(out, ", the mean of the classes' recalls");
+    else if (metric == METRIC_AUC)
+        SAY(out, ", the area under the ROC curve%s",
+            length_at(document, "class_names") > 2 ? ", averaged over each class against the rest" : "");
+    SAY(out, ". INTERVALS ");
 }
 
 static void say_comparisons(prose *out, const json_t *document)
 {
     size_t pairs = length_at(document, "comparisons");
+    const char *test = text_at(document, "comparison_test");
     if (pairs == 0)
         return;
     SAY(out, "All pipelines were tested on the same samples, and compared by %s%s. ",
-        strcmp(text_at(document, "comparison_test"), "McNemar") == 0
-            ? "McNemar's exact test"
-            : "the corrected resampled t test of Nadeau and Bengio (2003)",
+        strcmp(test, "McNemar") == 0     ? "McNemar's exact test"
+        : strcmp(test, "jackknife") == 0 ? "a jackknife t test over blocks of test samples"
+                                         : "the corrected resampled t test of Nadeau and Bengio (2003)",
         pairs > 1 ? ", with Holm's adjustment over all pairs" : "");
 }
 
@@ -186,6 +203,7 @@ fsp_status add_evaluation_methods(fsp_run *run, const fsp_data *data,
         FSP_TRY(say_split(&out, text_at(document, "split"), data));
         say_repeats(&out, document, data);
     }
+    say_metric(&out, document);
     say_comparisons(&out, document);
     say_controls(&out, document, options);
     return finish_call(&out, data, options->test, document);
@@ -219,7 +237,7 @@ fsp_status add_reproduction_methods(fsp_run *run, const fsp_data *data,
     }
     say_repeats(&out, document, data);
     if (searched)
-        say_search(&out, search);
+        say_search(&out, search, METRIC_ACCURACY);
     if (length_at(document, "searches"))
         SAY(&out, "Some settings were searched once and then fixed for all trials. ");
     if (length_at(document, "protocols") > 1)
@@ -234,8 +252,10 @@ fsp_status add_stability_methods(fsp_run *run, const fsp_spec *spec, const fsp_d
     prose out = begin(run);
     FSP_TRY(say_data(&out, data));
     SAY(&out, "Features were selected by the pipeline “%s”. ", spec->text);
+    metric_id metric;
+    FSP_TRY(metric_choose(run, search->metric, data, &metric));
     if (spec->candidates > 1)
-        say_search(&out, search);
+        say_search(&out, search, metric);
     FSP_TRY(say_stability(&out, document, data));
     return finish_call(&out, data, NULL, document);
 }
@@ -248,7 +268,7 @@ fsp_status add_model_methods(fsp_run *run, const fsp_model *model, const fsp_dat
     FSP_TRY(say_data(&out, data));
     SAY(&out, "The pipeline “%s” was fitted to %zu samples. ", record->pipeline, model->samples);
     if (model->searched) {
-        say_search(&out, &record->search);
+        say_search(&out, &record->search, model->metric);
         SAY(&out, "The choice was “%s”. ", model->fitted.text);
     }
     if (stability)

@@ -148,7 +148,7 @@ static const char *mistake_page(const fsp_data *data, int row)
     json_t *result = json_pack("{s:s, s:[{s:i, s:s, s:s}]}", "pipeline", "knn", "mistakes", "row",
                                row, "truth", data->class_names[1], "predicted", "other");
     page *out = new_page();
-    assert_ok(mistake_figures(test_run(), out, result, data));
+    assert_ok(mistake_figures(test_run(), out, result, "M", data));
     json_decref(result);
     return text_of(out);
 }
