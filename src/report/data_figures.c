@@ -55,7 +55,9 @@ static fsp_status feature_figures(fsp_run *run, page *out, const fsp_data *train
     TRY_TEXT(run, how.caption,
              "The %s with the highest Fisher score on the samples shown, class by class.%s%s",
              train->width ? "pixel" : "feature", sample.scope,
-             !train->width && train->features > sample.data.rows ? " With more features than samples, it may separate them by chance." : "");
+             !train->width && train->features > sample.data.rows
+                 ? " With more features than samples, it may separate them by chance."
+                 : "");
     chart_histogram(out, &how, sample.series, sample.classes);
     if (second == best)
         return FSP_OK;

@@ -49,8 +49,10 @@ static void say_repeats(prose *out, const json_t *document, const fsp_data *data
 
 static void say_search(prose *out, const fsp_search_options *search, metric_id metric)
 {
-    SAY(out, "The settings in braces were chosen by stratified cross-validation within the training "
-             "samples (up to %zu folds", search->folds ? search->folds : DEFAULT_INNER_FOLDS);
+    SAY(out,
+        "The settings in braces were chosen by stratified cross-validation within the training "
+        "samples (up to %zu folds",
+        search->folds ? search->folds : DEFAULT_INNER_FOLDS);
     if (search->repeats > 1)
         SAY(out, ", repeated %zu times", search->repeats);
     SAY(out, "), taking %s the best %s. ",
@@ -80,7 +82,7 @@ static void say_pipelines(prose *out, const json_t *document, const fsp_search_o
         say_search(out, search, metric_of(document).id);
 }
 
-static void say_metric(prose *out, const json_t *document)
+static void say_metric(prose *out, const json_t *document, const fsp_data *tested)
 {
     metric_id metric = metric_of(document).id;
     SAY(out, "The main metric was %s", metrics[metric].title);
@@ -88,8 +90,11 @@ static void say_metric(prose *out, const json_t *document)
         SAY(out, ", the mean of the classes' recalls");
     else if (metric == METRIC_AUC)
         SAY(out, ", the area under the ROC curve%s",
-            length_at(document, "class_names") > 2 ? ", averaged over each class against the rest" : "");
-    SAY(out, ". INTERVALS ");
+            length_at(document, "class_names") > 2 ? ", averaged over each class against the rest"
+                                                   : "");
+    SAY(out, ". Each 95%% interval is for the performance on new %s from the same population%s. ",
+        tested->groups ? "groups" : "samples",
+        count_at(document, "trials") > 1 ? ", and allows for the trials sharing samples" : "");
 }
 
 static void say_comparisons(prose *out, const json_t *document)
@@ -99,9 +104,10 @@ static void say_comparisons(prose *out, const json_t *document)
     if (pairs == 0)
         return;
     SAY(out, "All pipelines were tested on the same samples, and compared by %s%s. ",
-        strcmp(test, "McNemar") == 0     ? "McNemar's exact test"
-        : strcmp(test, "jackknife") == 0 ? "a jackknife t test over blocks of test samples"
-                                         : "the corrected resampled t test of Nadeau and Bengio (2003)",
+        strcmp(test, "McNemar") == 0 ? "McNemar's exact test"
+        : strcmp(test, "jackknife") == 0
+            ? "a jackknife t test over blocks of test samples"
+            : "the corrected resampled t test of Nadeau and Bengio (2003)",
         pairs > 1 ? ", with Holm's adjustment over all pairs" : "");
 }
 
@@ -203,7 +209,7 @@ fsp_status add_evaluation_methods(fsp_run *run, const fsp_data *data,
         FSP_TRY(say_split(&out, text_at(document, "split"), data));
         say_repeats(&out, document, data);
     }
-    say_metric(&out, document);
+    say_metric(&out, document, options->test ? options->test : data);
     say_comparisons(&out, document);
     say_controls(&out, document, options);
     return finish_call(&out, data, options->test, document);

@@ -57,7 +57,8 @@ static void list_mistakes(page *out, const json_t *mistakes, size_t count, const
     page_table_end(out);
 }
 
-fsp_status mistake_figures(fsp_run *run, page *out, const json_t *result, const char *name, const fsp_data *data)
+fsp_status mistake_figures(fsp_run *run, page *out, const json_t *result, const char *name,
+                           const fsp_data *data)
 {
     const json_t *mistakes = json_object_get(result, "mistakes");
     size_t count = min_size(json_array_size(mistakes), MOST_MISTAKES);

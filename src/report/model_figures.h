@@ -14,5 +14,5 @@ FSP_MUST_USE fsp_status model_figures(fsp_run *run, page *out, const fsp_model *
 FSP_MUST_USE fsp_status data_figures(fsp_run *run, page *out, const fsp_data *train);
 /* The worst mistakes of one of an evaluation's results. `data`, which may be NULL, holds the rows
  * that were tested. */
-FSP_MUST_USE fsp_status mistake_figures(fsp_run *run, page *out, const json_t *result, const char *name,
-                                        const fsp_data *data);
+FSP_MUST_USE fsp_status mistake_figures(fsp_run *run, page *out, const json_t *result,
+                                        const char *name, const fsp_data *data);

@@ -53,15 +53,17 @@ static void write_finding(page *out, const standings *field)
     interval best = metric_at(metric, result_in(field, 0));
     page_markup(out, "<p class='lead'>On held-out samples, the %s of ", metric.title);
     page_element(out, "code", "%s", field->names[0]);
-    page_markup(out, " is <b>%.*f%s ± %.*f</b>.", metric.decimals, best.mean,
-                metric.factor == 100 ? "%" : "", metric.decimals, best.ci95);
+    page_markup(out, " is <b>%.*f%s", metric.decimals, best.mean, metric.factor == 100 ? "%" : "");
+    if (!isnan(best.ci95))
+        page_markup(out, " ± %.*f", metric.decimals, best.ci95);
+    page_markup(out, "</b>.");
     write_lead(out, field);
     page_markup(out, "</p>\n");
 
     size_t trials = count_at(document, "trials");
     page_element(out, "p class='note'",
                  "%zu samples, %zu features, %zu classes. Split: %s, %zu trial%s, training on %.0f "
-                 "samples and testing on %.0f. Every ± is half of a 95%% interval.",
+                 "samples and testing on %.0f. Every ± is half of a 95%% interval for new data.",
                  count_at(document, "samples"), count_at(document, "features"),
                  count_at(document, "classes"), text_at(document, "split"), trials,
                  trials == 1 ? "" : "s", number_at(document, "train_samples"),

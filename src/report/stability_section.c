@@ -49,7 +49,8 @@ fsp_status stability_section(fsp_run *run, page *out, const fsp_model *model,
                    "The selection was made anew in %zu trials of %s, which chose %zu different "
                    "features in all. Of the %zu chosen from all the data, %zu came up in every "
                    "trial and %zu in none.",
-                   count_at(stability, "trials"), text_at(stability, "split"), ever, kept, always, kept - min_size(kept, sometimes));
+                   count_at(stability, "trials"), text_at(stability, "split"), ever, kept, always,
+                   kept - min_size(kept, sometimes));
     chart how = {.x = {"Trials that chose the feature (%)", .most = 100, .full = true}};
     TRY_TEXT(run, how.caption,
              "How often %s was chosen. Blue ones are also chosen from all the data, and orange "
