@@ -79,12 +79,12 @@ static void say_pipelines(prose *out, const json_t *document, const fsp_search_o
     FOR_EACH_AT(result, document, "results")
     searched |= length_at(result, "candidates") > 0;
     if (searched)
-        say_search(out, search, metric_of(document).id);
+        say_search(out, search, shown_metric_of(document).id);
 }
 
 static void say_metric(prose *out, const json_t *document, const fsp_data *tested)
 {
-    metric_id metric = metric_of(document).id;
+    metric_id metric = shown_metric_of(document).id;
     SAY(out, "The main metric was %s", metrics[metric].title);
     if (metric == METRIC_BALANCED)
         SAY(out, ", the mean of the classes' recalls");

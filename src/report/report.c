@@ -204,7 +204,7 @@ fsp_status report_model(fsp_run *run, const fsp_model *model, const char *stabil
         FSP_TRY(gallery_section(run, out, model));
     if (length_at(description, "search")) {
         page_heading(out, "Searched settings");
-        FSP_TRY(search_figures(run, out, metric_of(description),
+        FSP_TRY(search_figures(run, out, shown_metric_of(description),
                                json_object_get(description, "search")));
     }
     out->section = "What the model learned";

@@ -50,7 +50,7 @@ static void write_finding(page *out, const standings *field)
 {
     const json_t *document = field->document;
     shown_metric metric = field->metric;
-    interval best = metric_at(metric, result_in(field, 0));
+    interval best = shown_result(metric, result_in(field, 0));
     page_markup(out, "<p class='lead'>On held-out samples, the %s of ", metric.title);
     page_element(out, "code", "%s", field->names[0]);
     page_markup(out, " is <b>%.*f%s", metric.decimals, best.mean, metric.factor == 100 ? "%" : "");
@@ -81,11 +81,11 @@ static fsp_status write_results(fsp_run *run, page *out, const standings *field)
         const json_t *result = result_in(field, place);
         write_name(out, field, place, true);
         for (metric_id id = 0; id < METRIC_COUNT; id++)
-            write_metric(out, show_metric(id), metric_at(show_metric(id), result));
+            write_metric(out, show_metric(id), shown_result(show_metric(id), result));
         page_cell(out, "%.0f", number_at(result, "dimension"));
         page_cell(out, "%.3f", number_at(result, "fit_seconds"));
         page_cell(out, "%.3f", number_at(result, "predict_seconds"));
-        interval value = metric_at(field->metric, result);
+        interval value = shown_result(field->metric, result);
         rows[place] = (chart_row){field->names[place], value.mean, value.ci95, place};
     }
     page_table_end(out);
@@ -146,7 +146,7 @@ static void write_control(page *out, const standings *field)
         const json_t *shuffled = json_object_get(result_in(field, place), "shuffled");
         write_name(out, field, place, false);
         for (metric_id id = 0; id < METRIC_COUNT; id++)
-            write_metric(out, show_metric(id), metric_at(show_metric(id), shuffled));
+            write_metric(out, show_metric(id), shown_result(show_metric(id), shuffled));
     }
     page_table_end(out);
 }

@@ -157,12 +157,13 @@ static fsp_status draw_column(fsp_run *run, page *out, const json_t *document, s
     FOR_EACH_AT(row, document, "rows")
     {
         const json_t *result = json_object_get(cell_at(document, row_index, column), "result");
-        FSP_TRY(dimension_series(run, metric_of(document), json_object_get(result, "candidates"),
-                                 on_test ? "test" : "inner", &series[count]));
+        FSP_TRY(dimension_series(run, shown_metric_of(document),
+                                 json_object_get(result, "candidates"), on_test ? "test" : "inner",
+                                 &series[count]));
         series[count].name = text_of(row);
         count += series[count].count > 1;
     }
-    chart how = {.x = {.title = "Dimension", .whole = true}, .y = metric_of(document).axis};
+    chart how = {.x = {.title = "Dimension", .whole = true}, .y = shown_metric_of(document).axis};
     TRY_TEXT(run, how.caption, "%s: the best %s accuracy at each dimension, with 95%% intervals.",
              text_of(item_at(document, "columns", column)), on_test ? "test" : "cross-validated");
     if (count)
@@ -179,7 +180,8 @@ static fsp_status write_searches(fsp_run *run, page *out, const json_t *document
     {
         page_subheading(out, "%s", text_at(one, "name"));
         page_paragraph(out, "Chosen: %s", text_at(one, "chosen"));
-        FSP_TRY(search_figures(run, out, metric_of(document), json_object_get(one, "candidates")));
+        FSP_TRY(search_figures(run, out, shown_metric_of(document),
+                               json_object_get(one, "candidates")));
     }
     size_t shown = 0;
     FOR_EACH_AT(one, document, "cells")
@@ -190,8 +192,8 @@ static fsp_status write_searches(fsp_run *run, page *out, const json_t *document
         if (shown++ == 0)
             page_heading(out, "Settings searched in each trial: %s", name_of(document, one, false));
         page_subheading(out, "%s", name_of(document, one, true));
-        FSP_TRY(
-            search_figures(run, out, metric_of(document), json_object_get(result, "candidates")));
+        FSP_TRY(search_figures(run, out, shown_metric_of(document),
+                               json_object_get(result, "candidates")));
     }
     return FSP_OK;
 }

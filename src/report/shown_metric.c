@@ -14,7 +14,7 @@ shown_metric show_metric(metric_id id)
                           axes[id], percent ? 100 : 1, percent ? 1 : 3};
 }
 
-shown_metric metric_of(const json_t *document)
+shown_metric shown_metric_of(const json_t *document)
 {
     for (metric_id id = 0; id < METRIC_COUNT; id++)
         if (strcmp(text_at(document, "metric"), metrics[id].key) == 0)
@@ -28,7 +28,7 @@ interval shown_interval(shown_metric metric, const json_t *summary)
                       metric.factor * number_at(summary, "ci95")};
 }
 
-interval metric_at(shown_metric metric, const json_t *result)
+interval shown_result(shown_metric metric, const json_t *result)
 {
     return shown_interval(metric, json_object_get(result, metric.key));
 }

@@ -15,12 +15,12 @@ typedef struct shown_metric {
 
 shown_metric show_metric(metric_id id);
 /* The one that an evaluation or a model went by. */
-shown_metric metric_of(const json_t *document);
+shown_metric shown_metric_of(const json_t *document);
 
 /* Of an object with `mean` and `ci95`. */
 interval shown_interval(shown_metric metric, const json_t *summary);
 /* Of a result, or its control. */
-interval metric_at(shown_metric metric, const json_t *result);
+interval shown_result(shown_metric metric, const json_t *result);
 /* A value that is the larger the better. */
 double merit(shown_metric metric, double value);
 /* A table's cell. */

@@ -9,13 +9,13 @@ enum { LONGEST_NAME = 44 }; /* that a legend can hold */
 fsp_status rank_results(fsp_run *run, const json_t *document, standings *field)
 {
     size_t count = length_at(document, "results");
-    *field = (standings){.document = document, .metric = metric_of(document), .count = count};
+    *field = (standings){.document = document, .metric = shown_metric_of(document), .count = count};
     double *merits;
     TRY_SCRATCH(run, merits, count);
     TRY_SCRATCH(run, field->names, count);
     for (size_t i = 0; i < count; i++)
         merits[i] =
-            merit(field->metric, metric_at(field->metric, item_at(document, "results", i)).mean);
+            merit(field->metric, shown_result(field->metric, item_at(document, "results", i)).mean);
     FSP_TRY(rank_by_score(run, merits, count, &field->order));
     for (size_t place = 0; place < count; place++) {
         const char *name = text_at(result_in(field, place), "name");
