@@ -87,6 +87,10 @@ void chart_heat_map(page *out, const chart *how, const char *const *names, size_
     for (size_t i = 0; i < side; i++) {
         double at = corner + size * (i + 0.5) + 4;
         page_label(out, corner - 6, at, "end", SHORT_NAME, names[i]);
+        if (CHARACTER_WIDTH * longest < size) {
+            page_label(out, at - 4, corner - 8, "middle", SHORT_NAME, names[i]);
+            continue;
+        }
         page_markup(out, "<g transform='rotate(-90)'>");
         page_label(out, 6 - corner, at, "start", SHORT_NAME, names[i]);
         page_markup(out, "</g>");

@@ -63,7 +63,7 @@ void scale_place(scale *range, double start, double end)
         range->low = range->high = 0;
     double width = range->high - range->low;
     double margin = width > 0 ? 0.04 * width : fmax(0.5, 0.01 * fabs(range->low));
-    range->low -= range->axis.zero && range->low == 0 ? 0 : margin;
+    range->low -= (range->axis.zero || range->axis.full) && range->low == 0 ? 0 : margin;
     range->high += margin;
     range->start = start;
     range->end = end;

@@ -79,7 +79,7 @@ static fsp_status write_results(fsp_run *run, page *out, const standings *field)
                "Pipeline|Accuracy (%)|Balanced (%)|AUC|Log loss|Dimension|Fit (s)|Predict (s)");
     for (size_t place = 0; place < field->count; place++) {
         const json_t *result = result_in(field, place);
-        write_name(out, field, place, true);
+        page_cell(out, "%s", field->names[place]);
         for (metric_id id = 0; id < METRIC_COUNT; id++)
             write_metric(out, show_metric(id), shown_result(show_metric(id), result));
         page_cell(out, "%.0f", number_at(result, "dimension"));
@@ -89,6 +89,7 @@ static fsp_status write_results(fsp_run *run, page *out, const standings *field)
         rows[place] = (chart_row){field->names[place], value.mean, value.ci95, place};
     }
     page_table_end(out);
+    spell_pipelines(out, field);
     chart how = {.x = field->metric.axis};
     TRY_TEXT(run, how.caption, "The %s on held-out samples, best first, with 95%% intervals.",
              field->metric.title);
@@ -119,8 +120,8 @@ static void write_differences(page *out, const standings *field)
             /* The test may rest on fewer trials than the means, and so see the lead reversed. */
             double sign = field->order[better].index < field->order[worse].index ? 1 : -1;
             double lead = merit(metric, sign * metric.factor * number_at(pair, "difference"));
-            write_name(out, field, better, false);
-            write_name(out, field, worse, false);
+            page_cell(out, "%s", field->names[better]);
+            page_cell(out, "%s", field->names[worse]);
             write_metric(out, metric,
                          (interval){fabs(lead) < ROUNDING ? 0 : lead,
                                     metric.factor * number_at(pair, "ci95")});
@@ -144,7 +145,7 @@ static void write_control(page *out, const standings *field)
     page_table(out, "crrrr", "Pipeline|Accuracy (%)|Balanced (%)|AUC|Log loss");
     for (size_t place = 0; place < field->count; place++) {
         const json_t *shuffled = json_object_get(result_in(field, place), "shuffled");
-        write_name(out, field, place, false);
+        page_cell(out, "%s", field->names[place]);
         for (metric_id id = 0; id < METRIC_COUNT; id++)
             write_metric(out, show_metric(id), shown_result(show_metric(id), shuffled));
     }

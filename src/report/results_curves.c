@@ -50,7 +50,7 @@ static fsp_status add_curves(fsp_run *run, const json_t *curves, size_t index, c
     FSP_TRY(read_points(run, item_at(curves, "roc", index), false, &set->roc[i]));
     FSP_TRY(read_points(run, precision, true, &set->precision[i]));
     set->roc[i].name = name;
-    TRY_TEXT(run, set->precision[i].name, "%s (%.2f)", name,
+    TRY_TEXT(run, set->precision[i].name, "%s, AP %.2f", name,
              number_at(precision, "average_precision"));
     return FSP_OK;
 }
@@ -66,7 +66,7 @@ static fsp_status draw_curves(fsp_run *run, page *out, const curve_set *set, con
     chart_curves(out, &how, (chart_guide){0, 0, 1, 1}, set->roc, set->count);
     how.x.title = "Recall";
     how.y.title = "Precision";
-    TRY_TEXT(run, how.caption, "Precision and recall %s, with the average precision in brackets.%s",
+    TRY_TEXT(run, how.caption, "Precision and recall %s, with the average precision (AP).%s",
              subject, isnan(share) ? "" : " The dashed line is chance.");
     chart_curves(out, &how, (chart_guide){0, share, 1, share}, set->precision, set->count);
     return FSP_OK;

@@ -35,7 +35,7 @@ fsp_status stranger_section(fsp_run *run, page *out, const standings *field)
     TRY_SCRATCH(run, curves, count);
     for (size_t i = 0; i < count; i++) {
         const json_t *open_set = json_object_get(result_in(field, i), "open_set");
-        write_name(out, field, i, false);
+        page_cell(out, "%s", field->names[i]);
         write_metric(out, percent, interval_at(open_set, "identified"));
         write_metric(out, percent, interval_at(open_set, "false_accepts"));
         FSP_TRY(read_curve(run, open_set, &curves[i]));

@@ -139,7 +139,7 @@ static fsp_status draw_setting(fsp_run *run, page *out, shown_metric metric,
              how.x.log ? " (log scale)" : "");
     TRY_TEXT(run, how.caption,
              "The %s against %s, cross-validated inside the training data, with "
-             "95%% intervals.%s",
+             "95%% intervals over the splits.%s",
              metric.title, varied->key, shown < lines ? " Only the best lines are drawn." : "");
     chart_lines(out, &how, best, shown);
     *plotted = max_size(*plotted, count);
@@ -161,7 +161,8 @@ static fsp_status draw_dimension(fsp_run *run, page *out, shown_metric metric,
     FSP_TRY(dimension_series(run, metric, candidates, "inner", &line));
     chart how = {.x = {.title = "Dimension", .whole = true}, .y = metric.axis};
     TRY_TEXT(run, how.caption,
-             "The best cross-validated %s at each dimension, with 95%% intervals.", metric.title);
+             "The best cross-validated %s at each dimension, with 95%% intervals over the splits.",
+             metric.title);
     if (line.count > 1)
         chart_lines(out, &how, &line, 1);
     return FSP_OK;
@@ -185,7 +186,7 @@ static fsp_status draw_ranking(fsp_run *run, page *out, shown_metric metric,
         FSP_TRY(settings_name(run, list, order[i].index, NULL, &rows[i].name));
     }
     chart how = {.caption = "The best candidates, cross-validated inside the training data, with "
-                            "95% intervals.",
+                            "95% intervals over the splits.",
                  .x = metric.axis};
     chart_intervals(out, &how, rows, count);
     return FSP_OK;

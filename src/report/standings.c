@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-enum { LONGEST_NAME = 44 }; /* that a legend can hold */
+enum { LONGEST_NAME = 42 }; /* that a legend can hold */
 
 fsp_status rank_results(fsp_run *run, const json_t *document, standings *field)
 {
@@ -28,10 +28,15 @@ fsp_status rank_results(fsp_run *run, const json_t *document, standings *field)
     return FSP_OK;
 }
 
-void write_name(page *out, const standings *field, size_t place, bool spelt)
+void spell_pipelines(page *out, const standings *field)
 {
-    const char *text = text_at(result_in(field, place), "pipeline");
-    page_cell(out, "%s", field->names[place]);
-    if (spelt && strcmp(text, field->names[place]) != 0)
-        page_element(out, "small class='spelt'", "%s", text);
+    for (size_t place = 0; place < field->count; place++) {
+        const char *text = text_at(result_in(field, place), "pipeline");
+        if (strcmp(text, field->names[place]) == 0)
+            continue;
+        page_markup(out, "<p class='note'>");
+        page_text(out, "%s is ", field->names[place]);
+        page_element(out, "code", "%s", text);
+        page_markup(out, "</p>\n");
+    }
 }

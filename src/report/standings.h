@@ -21,5 +21,5 @@ static inline const json_t *result_in(const standings *field, size_t place)
     return item_at(field->document, "results", field->order[place].index);
 }
 
-/* A table's cell with the name, and under it the pipeline if `spelt` and the name is another. */
-void write_name(page *out, const standings *field, size_t place, bool spelt);
+/* Says what each name stands for. */
+void spell_pipelines(page *out, const standings *field);

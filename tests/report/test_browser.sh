@@ -34,7 +34,7 @@ exits 0 evaluate table.csv --report table.html -p 'pca(components={1,2}) | knn(k
 browse table.html
 json '.text | contains("<script>alert(1)</script>") and contains("</svg><img src=x>&amp;")'
 json '.text | contains("<img src=y>") and contains("100.0% ±") and contains("Paired differences")'
-json '.text | contains("knn: k (log scale)") and contains("confusion matrix")'
+json '.text | contains("knn: k (log scale)") and contains("confusion matrix") and contains("ROC curves")'
 [[ $(stat -c %a table.html) == 644 ]] || fail "a table's report is private"
 
 exits 0 select table.csv -p 'fisher_score(k=2)' --report selection.html
@@ -51,7 +51,7 @@ holds tested.html 'Split: test set'
 exits 0 train faces.csv --shape 2x2 -p 'pca(components={2,3}) | knn' -o faces.fsp --report trained.html
 exits 0 inspect faces.fsp --report model.html
 browse model.html
-json '.pictures > 0 and (.text | contains("Accuracy against components"))'
+json '.pictures > 0 and (.text | contains("accuracy against components"))'
 [[ $(stat -c %a trained.html model.html) == $'600\n600' ]] || fail "others may read the faces"
 
 cat >paper.json <<'END'
