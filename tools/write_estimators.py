@@ -22,7 +22,7 @@ WORDS = {
     "concat", "impute", "unit", "standardize", "discretize", "resize", "illumination", "mirror",
     "shift", "haar", "ridge", "fisher_score", "wrapper", "naive_bayes", "logistic", "tree",
     "forest", "vote", "embed", "gallery", "normalize_total", "tfidf",
-    "variance_threshold", "multinomial_bayes", "boost",
+    "variance_threshold", "multinomial_bayes", "boost", "blend", "calibrate",
 }  # fmt: skip
 SPELLINGS = {"adaboost": "AdaBoost", "log1p": "Log1p"}
 RANDOM = {"tree", "adaboost", "boost", "forest", "mlp"}
@@ -159,9 +159,10 @@ def parameters(stage: dict[str, Any]) -> list[Entry]:
 
 def learnt(stage: dict[str, Any]) -> list[Entry]:
     """The documented values that the stage has after a trial fit."""
-    if stage["capabilities"]["members"] == "many" or stage["name"] in NEED_NETWORKS:
+    nests = stage["capabilities"]["members"] != "none"
+    if (nests and stage["role"] != "select") or stage["name"] in NEED_NETWORKS:
         return []
-    text = stage["name"] + ("([knn], k=1)" if stage["capabilities"]["members"] == "one" else "")
+    text = stage["name"] + ("([knn], k=1)" if nests else "")
     labels = np.arange(30) % 3
     side = 32 if stage["capabilities"]["needs_images"] else 3
     images = np.random.default_rng(0).random((30, side, side)) + labels[:, None, None]

@@ -48,6 +48,25 @@ static void add_stages(table *grid, const json_t *pipeline, const char *place)
     }
 }
 
+/* Of a stage that weighs its members. */
+static void show_weights(const json_t *stage)
+{
+    const json_t *members = json_object_get(stage, "members");
+    if (!json_object_get(json_array_get(members, 0), "log_loss"))
+        return;
+    table grid = {.layout = "lrrl"};
+    table_header(&grid, "member|weight|inner log loss|pipeline");
+    for (size_t i = 0; i < json_array_size(members); i++) {
+        const json_t *member = json_array_get(members, i);
+        table_cell(&grid, "[%zu]", i + 1);
+        table_cell(&grid, "%.0f%%", 100 * number_at(member, "weight"));
+        table_cell(&grid, "%.3f", number_at(member, "log_loss"));
+        table_cell(&grid, "%s", text_at(member, "pipeline"));
+    }
+    putchar('\n');
+    table_finish(&grid);
+}
+
 static void show_important(const json_t *stage)
 {
     if (!length_at(stage, "important"))
@@ -83,8 +102,10 @@ void model_view_stages(const json_t *model)
     putchar('\n');
     table_finish(&grid);
     json_t *stage;
-    FOR_EACH_AT (stage, model, "stages")
+    FOR_EACH_AT (stage, model, "stages") {
+        show_weights(stage);
         show_important(stage);
+    }
 }
 
 /* The chosen one first, then from the best down. */

@@ -1,5 +1,4 @@
 /* Specs, and the stages that they may name. */
-#include "data/values.h"
 #include "methods/defaults.h"
 #include "pipeline/parse/spec.h"
 #include "registry/registry.h"
@@ -45,11 +44,7 @@ void fsp_spec_free(fsp_spec *spec)
 
 const char *fsp_default_pipeline(const fsp_data *data)
 {
-    /* Ordinary tables come in sparse formats too, and their columns need standardizing. */
-    bool mostly_zeros = data_stored(data) * 10 < data->rows * data->features;
-    if (data->missing)
-        return mostly_zeros ? FILLING(SPARSE_PIPELINE) : FILLING(TABLE_PIPELINE);
-    return data->width ? FACE_PIPELINE : mostly_zeros ? SPARSE_PIPELINE : TABLE_PIPELINE;
+    return data->width && !data->missing ? FACE_PIPELINE : table_pipeline(data);
 }
 
 fsp_status fsp_stages_describe(fsp_context *context, char **json)

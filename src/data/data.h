@@ -112,6 +112,10 @@ FSP_MUST_USE fsp_status data_reals(fsp_run *run, const fsp_data *data, const dou
 /* Copies the listed rows into scratch. */
 FSP_MUST_USE fsp_status data_take_rows(fsp_run *run, const fsp_data *source, const size_t *rows,
                                        size_t count, fsp_data *result);
+/* Keeps at most `count` rows, in their order, in scratch. Rare classes get up to half of the
+ * places, as an even draw could miss them, and the weights make up for that. */
+FSP_MUST_USE fsp_status data_sample_rows(fsp_run *run, size_t count, const bool *is_rare,
+                                         fsp_data *data);
 /* Gives `result` its values: column j is the source's column columns[j]. The form stays. */
 FSP_MUST_USE fsp_status data_gather_columns(fsp_run *run, const fsp_data *source,
                                             const int32_t *columns, fsp_data *result);

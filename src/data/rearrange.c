@@ -1,6 +1,7 @@
 /* Copies of some rows or columns of a data set, and its sparse values column by column. */
 #include "base/memory.h"
 #include "base/parallel.h"
+#include "base/random.h"
 #include "data/values.h"
 
 #include <string.h>
@@ -184,4 +185,37 @@ fsp_status data_gather_columns(fsp_run *run, const fsp_data *source, const int32
     gathering job = {source, NULL, columns, result->features};
     FSP_TRY(data_add_values(run, result, data_type(source), &job.target));
     return parallel_for(run, source->rows, grain_for(result->features), gather_rows, &job);
+}
+
+fsp_status data_sample_rows(fsp_run *run, size_t count, const bool *is_rare, fsp_data *data)
+{
+    fsp_data all = *data;
+    if (all.rows <= count)
+        return FSP_OK;
+    struct stratum {
+        size_t rows, places, rows_seen, places_taken;
+    } common = {0}, rare = {0};
+    for (size_t row = 0; row < all.rows; row++)
+        (is_rare[all.labels[row]] ? &rare : &common)->rows++;
+    rare.places = min_size(rare.rows, count - min_size(common.rows, (count + 1) / 2));
+    common.places = count - rare.places;
+
+    size_t *rows;
+    double *weights;
+    TRY_SCRATCH(run, rows, count);
+    TRY_SCRATCH(run, weights, count);
+    random_stream random = {run->seed};
+    for (size_t row = 0, kept = 0; kept < count; row++) {
+        struct stratum *own = is_rare[all.labels[row]] ? &rare : &common;
+        if (random_below(&random, own->rows - own->rows_seen++) >= own->places - own->places_taken)
+            continue;
+        own->places_taken++;
+        weights[kept] =
+            (all.weights ? all.weights[row] : 1) * (double)own->rows / (double)own->places;
+        rows[kept++] = row;
+    }
+    FSP_TRY(data_take_rows(run, &all, rows, count, data));
+    if (rare.rows)
+        data->weights = weights;
+    return FSP_OK;
 }

@@ -29,7 +29,7 @@ static fsp_status describe_param(fsp_run *run, const param_table *table, const p
 
 static json_t *capabilities(const fsp_stage *stage)
 {
-    const char *members = stage->tries_member ? "one" : stage->takes_members ? "many" : "none";
+    const char *members = stage->one_member ? "one" : stage->takes_members ? "many" : "none";
     return json_pack("{sb sb sb sb sb sb sb ss}", "needs_labels", stage->needs & FSP_NEEDS_LABELS,
                      "needs_images", stage->needs & FSP_NEEDS_IMAGES, "needs_nonnegative",
                      stage->needs & FSP_NEEDS_NONNEGATIVE, "fills_missing", stage->fills_missing,

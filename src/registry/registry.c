@@ -55,7 +55,9 @@
     X(mlp) \
     X(knn) \
     X(gallery) \
-    X(vote)
+    X(vote) \
+    X(blend) \
+    X(calibrate)
 /* clang-format on */
 
 #define DECLARE(name) extern const fsp_stage name##_stage;

@@ -21,7 +21,7 @@ static void add_number(settings *all, const char *base, const param *entry, doub
 /* The least that a stage can be written with. Two folds keep a search short. */
 static const char *arguments_of(const fsp_stage *stage)
 {
-    if (stage->tries_member)
+    if (stage->one_member)
         return "([knn], folds=2)";
     if (stage->needs & FSP_NEEDS_CLASSIFIERS)
         return "([unit | knn], [standardize | naive_bayes])";

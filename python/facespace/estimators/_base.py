@@ -38,7 +38,7 @@ class Estimator(BaseEstimator):
         members = vars(self).get("members", vars(self).get("member", ()))
         return [members] if isinstance(members, str) else members
 
-    def _text(self) -> str:
+    def _text(self) -> str | None:
         arguments = [f"[{member}]" for member in self._members()]
         for name in self._parameters:
             if (value := getattr(self, name)) is not None:

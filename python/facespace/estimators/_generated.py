@@ -55,6 +55,8 @@ __all__ = [  # noqa: RUF022
     "KNN",
     "Gallery",
     "Vote",
+    "Blend",
+    "Calibrate",
 ]
 
 
@@ -2193,5 +2195,97 @@ class Vote(Classifier):
         self.members = members
         self.rule = rule
         self.shape = shape
+        self.random_state = random_state
+        self.n_jobs = n_jobs
+
+
+class Blend(Classifier, Weighted):
+    """Calibrate pipelines and weigh them by cross-validation: blend([logistic], [forest]).
+
+    Parameters
+    ----------
+    members : list of str
+        The pipelines, each as its text.
+    folds : int, default=5
+        Folds of the cross-validation inside the training data. At least 2 and at most 1000.
+    favour_rare : bool, default=True
+        Name a rare class as readily as if it were common; probabilities stay as they are.
+    shape : (int, int), optional
+        Height and width of the images, if `X` has each in a row and is not n × height × width.
+    random_state : int, RandomState or None, default=0
+        Seed of every random choice; None draws one from NumPy.
+    n_jobs : int, optional
+        Number of threads; by default one for each core.
+
+    Attributes
+    ----------
+    model_ : Model
+        The fitted stage, which can save a file that the command reads.
+    classes_ : ndarray
+        The classes, sorted.
+    """
+
+    _stage = "blend"
+    _parameters = ("folds", "favour_rare")
+    _capabilities = ("needs_labels", "fills_missing", "takes_weights")
+
+    def __init__(
+        self,
+        members: Sequence[str],
+        *,
+        folds: int = 5,
+        favour_rare: bool = True,
+        shape: tuple[int, int] | None = None,
+        random_state: Seed = 0,
+        n_jobs: int | None = None,
+    ) -> None:
+        self.members = members
+        self.folds = folds
+        self.favour_rare = favour_rare
+        self.shape = shape
+        self.random_state = random_state
+        self.n_jobs = n_jobs
+
+
+class Calibrate(Classifier, Weighted):
+    """Turn a pipeline's scores into calibrated probabilities: calibrate([svm]).
+
+    Parameters
+    ----------
+    member : str
+        The pipeline that scores a subset, such as ``"knn"``.
+    folds : int, default=5
+        Folds of the cross-validation inside the training data. At least 2 and at most 1000.
+    favour_rare : bool, default=True
+        Name a rare class as readily as if it were common; probabilities stay as they are.
+    random_state : int, RandomState or None, default=0
+        Seed of every random choice; None draws one from NumPy.
+    n_jobs : int, optional
+        Number of threads; by default one for each core.
+
+    Attributes
+    ----------
+    model_ : Model
+        The fitted stage, which can save a file that the command reads.
+    classes_ : ndarray
+        The classes, sorted.
+    """
+
+    _stage = "calibrate"
+    _parameters = ("folds", "favour_rare")
+    _capabilities = ("needs_labels", "fills_missing", "takes_weights")
+
+    def __init__(
+        self,
+        member: str,
+        *,
+        folds: int = 5,
+        favour_rare: bool = True,
+        random_state: Seed = 0,
+        n_jobs: int | None = None,
+    ) -> None:
+        self.member = member
+        self.folds = folds
+        self.favour_rare = favour_rare
         self.random_state = random_state
         self.n_jobs = n_jobs

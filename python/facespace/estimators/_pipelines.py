@@ -14,7 +14,7 @@ from ._inputs import Seed
 class WholePipeline(Estimator):
     def __init__(
         self,
-        pipeline: str,
+        pipeline: str | None = None,
         *,
         metric: str | None = None,
         one_se: bool = False,
@@ -45,14 +45,14 @@ class WholePipeline(Estimator):
             X, y, sample_weight=sample_weight, groups=groups, metric=self.metric, one_se=self.one_se
         )
 
-    def _text(self) -> str:
+    def _text(self) -> str | None:
         return self.pipeline
 
     def _learnt(self) -> dict[str, Array]:
         return {}
 
     def _takes_missing(self) -> bool:
-        return starts_with_impute(self.pipeline)
+        return self.pipeline is None or starts_with_impute(self.pipeline)
 
 
 class PipelineClassifier(Classifier, WholePipeline):
@@ -60,7 +60,7 @@ class PipelineClassifier(Classifier, WholePipeline):
 
     Parameters
     ----------
-    pipeline : str
+    pipeline : str, optional
         Stages that end with a classifier. Candidates in braces are chosen by cross-validation.
     metric : {"accuracy", "balanced", "auc", "log-loss"}, optional
         What searches and wrappers go by; by default "balanced" if a class is rare.
@@ -89,7 +89,7 @@ class PipelineTransformer(Transformer, WholePipeline):
 
     Parameters
     ----------
-    pipeline : str
+    pipeline : str, optional
         The stages. A classifier at the end only serves to choose among candidates in braces.
     metric : {"accuracy", "balanced", "auc", "log-loss"}, optional
         What searches and wrappers go by; by default "balanced" if a class is rare.

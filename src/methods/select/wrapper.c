@@ -110,6 +110,7 @@ const fsp_stage wrapper_stage = {
     .takes = TAKES_CATEGORIES,
     .takes_weights = true,
     .takes_members = true,
+    .one_member = true,
     .tries_member = true,
     .params = &(const param_table){sizeof(wrapper_params), entries},
     .fit = fit,

@@ -165,6 +165,9 @@ static fsp_status read_members(fsp_run *run, archive_reader *reader, const char 
     FSP_TRY(chain_add_members(run, link->step, state));
     for (size_t i = 0; i < state->members.count; i++) {
         const json_t *member = item_at(stage, "members", i);
+        state->members.chains[i].left_out &= json_is_null(member);
+        if (state->members.chains[i].left_out)
+            continue;
         const char *prefix;
         TRY_POINTER(prefix, archive_member_prefix(run, folder, i));
         FSP_TRY(read_links(run, reader, prefix, json_object_get(member, "stages"), state->input,

@@ -35,6 +35,10 @@ static fsp_status write_members(fsp_run *run, npz_writer *writer, const char *fo
     json_t *list;
     FSP_TRY(document_add_list(run, stage, "members", &list));
     for (size_t i = 0; i < members->count; i++) {
+        if (members->chains[i].left_out) {
+            FSP_TRY(document_append(run, list, json_null()));
+            continue;
+        }
         const char *prefix;
         TRY_POINTER(prefix, archive_member_prefix(run, folder, i));
         FSP_TRY(document_append(run, list, json_object()));

@@ -3,7 +3,6 @@
 #include "base/random.h"
 #include "data/duplicates.h"
 #include "data/one_hot.h"
-#include "metrics/metrics.h"
 #include "pipeline/fit/step.h"
 
 #include <string.h>
@@ -13,14 +12,18 @@ static void release_state(void *state)
     arena_free(&((fsp_state *)state)->memory);
 }
 
+static fsp_status start_link(fsp_run *run, arena *owner, const step *which, chain_link *link)
+{
+    link->step = which;
+    return arena_adopt(run, owner, &link->state, release_state);
+}
+
 static fsp_status make_links(fsp_run *run, arena *owner, const fsp_spec *spec, chain *result)
 {
     *result = (chain){.text = spec->text, .length = spec->length};
     TRY_ZEROS(run, owner, result->links, spec->length);
-    for (size_t i = 0; i < spec->length; i++) {
-        result->links[i].step = spec->slots[i].steps;
-        FSP_TRY(arena_adopt(run, owner, &result->links[i].state, release_state));
-    }
+    for (size_t i = 0; i < spec->length; i++)
+        FSP_TRY(start_link(run, owner, spec->slots[i].steps, &result->links[i]));
     return FSP_OK;
 }
 
@@ -130,20 +133,6 @@ static fsp_status apply_member(fsp_run *run, const stage_members *members, size_
     return chain_apply_as_numbers(run, links, links->length, input, NULL, output);
 }
 
-fsp_status chain_add_members(fsp_run *run, const step *which, fsp_state *state)
-{
-    stage_members *members = &state->members;
-    if (!which->member_count || which->stage->tries_member)
-        return FSP_OK;
-    *members = (stage_members){.count = which->member_count, .apply = apply_member};
-    TRY_ZEROS(run, &state->memory, members->chains, members->count);
-    TRY_ZEROS(run, &state->memory, members->outputs, members->count);
-    for (size_t i = 0; i < members->count; i++)
-        FSP_TRY(chain_create(run, which->registry, &state->memory, which->members[i],
-                             &members->chains[i]));
-    return FSP_OK;
-}
-
 static fsp_status pass_notes_on(fsp_run *run, size_t member, fsp_state *state)
 {
     const chain *links = &state->members.chains[member];
@@ -154,21 +143,74 @@ static fsp_status pass_notes_on(fsp_run *run, size_t member, fsp_state *state)
     return FSP_OK;
 }
 
+static fsp_status fit_member(fsp_run *run, fsp_state *state, size_t member, const fsp_data *train)
+{
+    chain *links = &state->members.chains[member];
+    run->seed = seed_mix(run->seed, member);
+    links->left_out = false;
+    FSP_TRY(chain_fit(run, train, links));
+    return pass_notes_on(run, member, state);
+}
+
+/* The scores are in scratch. */
+static fsp_status fit_and_score(fsp_run *run, chain *links, const fsp_data *train,
+                                const fsp_data *test, fsp_data *scores)
+{
+    fsp_data unlabelled = data_slice(test, 0, test->rows);
+    unlabelled.labels = NULL;
+    FSP_TRY(chain_fit(run, train, links));
+    return chain_apply(run, links, links->length, &unlabelled, NULL, scores);
+}
+
+static fsp_status try_out_member(fsp_run *run, const stage_members *members, size_t member,
+                                 const fsp_data *train, const fsp_data *test, double *scores)
+{
+    const chain *original = &members->chains[member];
+    arena mark = run->scratch;
+    chain links = {.text = original->text, .length = original->length};
+    TRY_ZEROS(run, &run->scratch, links.links, links.length);
+    for (size_t i = 0; i < links.length; i++)
+        FSP_TRY(start_link(run, &run->scratch, original->links[i].step, &links.links[i]));
+    fsp_data output;
+    FSP_TRY(fit_and_score(run, &links, train, test, &output));
+    memcpy(scores, output.reals, output.rows * output.features * sizeof *scores);
+    arena_rewind(&run->scratch, mark);
+    return FSP_OK;
+}
+
+fsp_status chain_add_members(fsp_run *run, const step *which, fsp_state *state)
+{
+    stage_members *members = &state->members;
+    if (!which->member_count || which->stage->tries_member)
+        return FSP_OK;
+    *members = (stage_members){.count = which->member_count,
+                               .apply = apply_member,
+                               .try_out = try_out_member,
+                               .fit = fit_member};
+    TRY_ZEROS(run, &state->memory, members->chains, members->count);
+    TRY_ZEROS(run, &state->memory, members->outputs, members->count);
+    for (size_t i = 0; i < members->count; i++) {
+        FSP_TRY(chain_create(run, which->registry, &state->memory, which->members[i],
+                             &members->chains[i]));
+        members->chains[i].left_out = which->stage->chooses_members;
+    }
+    return FSP_OK;
+}
+
 static fsp_status fit_and_predict(fsp_run *run, const fsp_spec *member, const fsp_data *train,
                                   const fsp_data *test, fsp_prediction *predictions,
                                   double *kept_scores)
 {
     chain links;
-    fsp_data unlabelled = data_slice(test, 0, test->rows), scores;
-    unlabelled.labels = NULL;
+    fsp_data scores;
     FSP_TRY(make_links(run, &run->scratch, member, &links));
-    FSP_TRY(chain_fit(run, train, &links));
+    FSP_TRY(fit_and_score(run, &links, train, test, &scores));
     for (const chain_link *link = links.links; link < links.links + links.length; link++)
         if (link->state.note)
             run_warn(run, "%s: %s", link->step->stage->name, link->state.note);
-    FSP_TRY(chain_apply(run, &links, links.length, &unlabelled, NULL, &scores));
     for (size_t i = 0; i < test->rows; i++)
-        predictions[i] = best_class(scores.reals + i * scores.features, scores.features);
+        predictions[i] =
+            state_prediction(chain_last_state(&links), scores.reals + i * scores.features);
     if (kept_scores)
         memcpy(kept_scores, scores.reals, test->rows * scores.features * sizeof *kept_scores);
     return FSP_OK;
@@ -199,12 +241,10 @@ static fsp_status fit_members(fsp_run *run, const step *which, const fsp_data *t
     if (which->stage->tries_member)
         return lend_runner(run, which, state);
     FSP_TRY(chain_add_members(run, which, state));
-    for (size_t i = 0; i < state->members.count; i++) {
-        run->seed = seed_mix(run->seed, i);
+    for (size_t i = 0; !which->stage->chooses_members && i < state->members.count; i++) {
         progress_scope outer = progress_enter(run, 1 / (double)state->members.count);
-        FSP_TRY(chain_fit(run, train, &state->members.chains[i]));
+        FSP_TRY(fit_member(run, state, i, train));
         FSP_TRY(progress_leave(run, outer));
-        FSP_TRY(pass_notes_on(run, i, state));
     }
     return FSP_OK;
 }

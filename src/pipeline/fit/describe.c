@@ -1,7 +1,7 @@
 /* A model as JSON. */
 #include "base/document.h"
 #include "data/description.h"
-#include "pipeline/fit/origin.h"
+#include "pipeline/fit/importance.h"
 #include "pipeline/interface/selection.h"
 
 enum { MOST_IMPORTANT = 10 };
@@ -20,13 +20,26 @@ static fsp_status describe_array(fsp_run *run, const state_array *array, json_t 
 
 static fsp_status describe_chain(fsp_run *run, const chain *links, json_t *holder);
 
-static fsp_status describe_members(fsp_run *run, const stage_members *members, json_t *stage)
+/* Sets a member's entry in one of its stage's arrays, if there is such an array. */
+static fsp_status describe_entry(fsp_run *run, const fsp_state *state, const char *array, size_t i,
+                                 const char *key, json_t *member)
 {
+    const state_array *found = state_find(state, array);
+    if (!found || found->type != ARRAY_REALS || found->rows != state->members.count)
+        return FSP_OK;
+    return document_set(run, member, key, document_number(((const double *)found->values)[i]));
+}
+
+static fsp_status describe_members(fsp_run *run, const fsp_state *state, json_t *stage)
+{
+    const stage_members *members = &state->members;
     json_t *list;
     FSP_TRY(document_add_list(run, stage, "members", &list));
     for (size_t i = 0; i < members->count; i++) {
         json_t *member = json_pack("{ss}", "pipeline", members->chains[i].text);
         FSP_TRY(document_append(run, list, member));
+        FSP_TRY(describe_entry(run, state, "weights", i, "weight", member));
+        FSP_TRY(describe_entry(run, state, "log_losses", i, "log_loss", member));
         FSP_TRY(describe_chain(run, &members->chains[i], member));
     }
     return FSP_OK;
@@ -42,14 +55,14 @@ static fsp_status describe_link(fsp_run *run, const chain_link *link, json_t *st
     FSP_TRY(document_append(run, stages, stage));
     for (size_t i = 0; i < state->array_count; i++)
         FSP_TRY(describe_array(run, &state->arrays[i], stage));
-    return state->members.count ? describe_members(run, &state->members, stage) : FSP_OK;
+    return state->members.count ? describe_members(run, state, stage) : FSP_OK;
 }
 
 static fsp_status describe_chain(fsp_run *run, const chain *links, json_t *holder)
 {
     json_t *stages;
     FSP_TRY(document_add_list(run, holder, "stages", &stages));
-    for (size_t i = 0; i < links->length; i++)
+    for (size_t i = 0; !links->left_out && i < links->length; i++)
         FSP_TRY(describe_link(run, &links->links[i], stages));
     return FSP_OK;
 }
@@ -112,41 +125,15 @@ static fsp_status list_features(fsp_run *run, const fsp_model *model, feature_li
     return FSP_OK;
 }
 
-/* Each input's share of a stage's importances, or of the scores of a classifier that selects. NULL
- * if it has neither. */
-static fsp_status importances_of(fsp_run *run, const chain_link *link, const double **result)
-{
-    size_t features = link->state.input.features;
-    const state_array *found = state_find(&link->state, "importances");
-    bool usable = found && found->type == ARRAY_REALS && found->rows * found->columns == features;
-    *result = usable ? found->values : NULL;
-    const state_array *indices = state_find(&link->state, "indices");
-    if (!indices || link->step->stage->role != STAGE_CLASSIFY)
-        return FSP_OK;
-    const state_array *scores;
-    double *shares, total = 0;
-    FSP_TRY(state_expect_indices(run, &link->state, "indices", ANY_SIZE, features, NULL));
-    FSP_TRY(state_expect(run, &link->state, "scores", ARRAY_REALS, indices->rows, 1, &scores));
-    TRY_SCRATCH_ZEROS(run, shares, features);
-    for (size_t k = 0; k < indices->rows; k++)
-        total += fabs(((const double *)scores->values)[k]);
-    for (size_t k = 0; k < indices->rows; k++)
-        shares[((const int32_t *)indices->values)[k]] = ((const double *)scores->values)[k] / total;
-    *result = shares;
-    return FSP_OK;
-}
-
 /* Adds to the last stage the features that it finds most important, if it measures that. */
 static fsp_status list_important(fsp_run *run, const fsp_model *model, json_t *stages)
 {
     size_t link = model->fitted.length - 1;
-    const double *importances;
-    FSP_TRY(importances_of(run, &model->fitted.links[link], &importances));
-    if (!importances)
-        return FSP_OK;
     feature_list important;
     json_t *list;
-    FSP_TRY(features_by_share(run, model, link, importances, &important));
+    FSP_TRY(important_features(run, model, &important));
+    if (!important.count)
+        return FSP_OK;
     important.count = min_size(important.count, MOST_IMPORTANT);
     FSP_TRY(document_add_list(run, json_array_get(stages, link), "important", &list));
     return list_features(run, model, important, list);

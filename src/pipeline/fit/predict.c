@@ -3,7 +3,6 @@
 #include "base/parallel.h"
 #include "data/conform.h"
 #include "data/one_hot.h"
-#include "metrics/metrics.h"
 #include "pipeline/fit/model.h"
 #include "pipeline/fit/origin.h"
 #include "pipeline/fit/step.h"
@@ -31,7 +30,9 @@ static fsp_status follow_row(fsp_run *run, const chain *links, size_t length, fs
         const stage_members *members = &link->state.members;
         for (size_t i = 0; i < members->count; i++) {
             fsp_data copy = *row;
-            FSP_TRY(follow_row(run, &members->chains[i], members->chains[i].length, &copy, widest));
+            if (!members->chains[i].left_out)
+                FSP_TRY(
+                    follow_row(run, &members->chains[i], members->chains[i].length, &copy, widest));
         }
         fsp_data input = *row;
         FSP_TRY(step_apply(run, link->step, &link->state, &input, NULL, row));
@@ -73,6 +74,7 @@ typedef struct delivery {
     const fsp_data *output;
     value_room values;
     fsp_prediction *predictions;
+    const fsp_state *classifier;
 } delivery;
 
 static fsp_status deliver_rows(fsp_run *run, void *shared, size_t begin, size_t end)
@@ -94,7 +96,7 @@ static fsp_status deliver_rows(fsp_run *run, void *shared, size_t begin, size_t 
             memcpy(stored, row, width * sizeof *stored);
     }
     for (size_t i = begin; job->predictions && i < end; i++)
-        job->predictions[i] = best_class(job->output->reals + i * width, width);
+        job->predictions[i] = state_prediction(job->classifier, job->output->reals + i * width);
     return FSP_OK;
 }
 
@@ -118,7 +120,7 @@ static fsp_status apply_in_batches(fsp_run *run, const fsp_model *model, size_t 
         bool copies =
             room.reals ? output.reals != room.reals : room.floats && output.floats != room.floats;
         delivery job = {&output, copies ? room : (value_room){0},
-                        predictions ? predictions + first : NULL};
+                        predictions ? predictions + first : NULL, chain_last_state(&model->fitted)};
         /* Long pieces, or threads would wait on each other for the same fresh pages. */
         size_t grain = (copies ? 8 : 1) * grain_for(width);
         FSP_TRY(parallel_for(run, output.rows, grain, deliver_rows, &job));

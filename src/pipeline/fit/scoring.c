@@ -103,13 +103,14 @@ static fsp_status fill_result(fsp_run *run, const predicted_rows *tested, split_
     return FSP_OK;
 }
 
-static fsp_status record(fsp_run *run, const branch *at, const fsp_data *scores)
+static fsp_status record(fsp_run *run, const branch *at, const fsp_state *classifier,
+                         const fsp_data *scores)
 {
     arena mark = run->scratch;
     fsp_prediction *predictions;
     TRY_SCRATCH(run, predictions, scores->rows);
     for (size_t row = 0; row < scores->rows; row++)
-        predictions[row] = best_class(scores->reals + row * scores->features, scores->features);
+        predictions[row] = state_prediction(classifier, scores->reals + row * scores->features);
     size_t classes = max_size(at->truth->classes, scores->features);
     predicted_rows tested = {.rows = scores->rows,
                              .classes = classes,
@@ -143,7 +144,7 @@ static fsp_status classify(fsp_run *run, branch at, const siblings *group)
         for (size_t i = 0; i < batch; i++) {
             branch leaf = narrowed(at, group, first + i);
             leaf.predict_seconds += seconds;
-            FSP_TRY(record(run, &leaf, &scores[i]));
+            FSP_TRY(record(run, &leaf, &group->states[first + i], &scores[i]));
         }
         arena_rewind(&run->scratch, mark);
     }

@@ -2,7 +2,6 @@
 
 #include "base/limits.h"
 #include "base/parallel.h"
-#include "base/random.h"
 #include "data/split.h"
 #include "pipeline/fit/scoring.h"
 
@@ -48,41 +47,6 @@ static fsp_status list_pipelines(fsp_run *run, const fsp_spec *const *specs, siz
     return FSP_OK;
 }
 
-/* Keeps `count` rows, in their order. Rare classes get up to half of the places, as an even draw
- * could miss them, and the weights make up for that. */
-static fsp_status sample_rows(fsp_run *run, size_t count, const bool *is_rare, fsp_data *data)
-{
-    fsp_data all = *data;
-    if (all.rows <= count)
-        return FSP_OK;
-    struct stratum {
-        size_t rows, places, rows_seen, places_taken;
-    } common = {0}, rare = {0};
-    for (size_t row = 0; row < all.rows; row++)
-        (is_rare[all.labels[row]] ? &rare : &common)->rows++;
-    rare.places = min_size(rare.rows, count - min_size(common.rows, (count + 1) / 2));
-    common.places = count - rare.places;
-
-    size_t *rows;
-    double *weights;
-    TRY_SCRATCH(run, rows, count);
-    TRY_SCRATCH(run, weights, count);
-    random_stream random = {run->seed};
-    for (size_t row = 0, kept = 0; kept < count; row++) {
-        struct stratum *own = is_rare[all.labels[row]] ? &rare : &common;
-        if (random_below(&random, own->rows - own->rows_seen++) >= own->places - own->places_taken)
-            continue;
-        own->places_taken++;
-        weights[kept] =
-            (all.weights ? all.weights[row] : 1) * (double)own->rows / (double)own->places;
-        rows[kept++] = row;
-    }
-    FSP_TRY(data_take_rows(run, &all, rows, count, data));
-    if (rare.rows)
-        data->weights = weights;
-    return FSP_OK;
-}
-
 static fsp_status score_fold(fsp_run *run, void *shared, size_t fold)
 {
     const search *job = shared;
@@ -92,8 +56,8 @@ static fsp_status score_fold(fsp_run *run, void *shared, size_t fold)
         bool *is_rare;
         size_t rare;
         FSP_TRY(rare_classes(run, job->data, &is_rare, &rare));
-        FSP_TRY(
-            sample_rows(run, (MOST_SCORED_ROWS - 1) / job->plan.folds + 1, is_rare, &sides.test));
+        FSP_TRY(data_sample_rows(run, (MOST_SCORED_ROWS - 1) / job->plan.folds + 1, is_rare,
+                                 &sides.test));
     }
     split_score *results;
     TRY_SCRATCH_ZEROS(run, results, job->count);

@@ -30,7 +30,8 @@ static fsp_status validate(fsp_run *run, const step *which, fsp_state *state)
     FSP_TRY(check_form(run, stage, state));
     for (size_t i = 0; i < state->members.count; i++) {
         const chain *member = &state->members.chains[i];
-        state->members.outputs[i] = one_hot_form(member->links[member->length - 1].state.output);
+        if (!member->left_out)
+            state->members.outputs[i] = one_hot_form(chain_last_state(member)->output);
     }
     if (stage->add_rows)
         state->output = state->input;

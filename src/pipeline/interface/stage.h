@@ -41,8 +41,11 @@ typedef struct fsp_stage {
     bool takes_weights; /* any other that fits warns of sample weights, unless it prepares */
     /* Written with sub-pipelines in brackets. The driver fits them first, into state->members. */
     bool takes_members;
-    /* With that: it takes just one, which is not fitted or stored but lent as state->runner. */
+    bool one_member; /* with that: it takes just one */
+    /* With both: the member is not fitted or stored but lent as state->runner. */
     bool tries_member;
+    /* With takes_members: the stage's own fit tries them out, and fits those that it wants. */
+    bool chooses_members;
     const param_table *params;
 
     /* At most one of the two. fit_many shares work among candidates; a lone fit has count 1. */
@@ -56,8 +59,8 @@ typedef struct fsp_stage {
 
     /* One of the two. An output arrives with its form and rows set; the stage adds the values with
      * data_add_reals or data_add_bytes. A classifier gives a score per class, summing to 1: the
-     * first largest is the prediction and its score the confidence. apply_many gets candidates
-     * that one call fitted together. */
+     * first largest is the prediction (but see class_factors) and its score the confidence.
+     * apply_many gets candidates that one call fitted together. */
     fsp_status (*apply)(fsp_run *run, const void *params, const fsp_state *state,
                         const fsp_data *input, fsp_data *output);
     fsp_status (*apply_many)(fsp_run *run, const stage_candidate *candidates, size_t count,

@@ -1,6 +1,7 @@
 #include "pipeline/interface/state.h"
 
 #include "base/text.h"
+#include "metrics/metrics.h"
 
 #include <stdarg.h>
 #include <stdio.h>
@@ -138,4 +139,17 @@ fsp_status state_expect_indices(fsp_run *run, const fsp_state *state, const char
     if (found)
         *found = array;
     return FSP_OK;
+}
+
+fsp_prediction state_prediction(const fsp_state *state, const double *scores)
+{
+    const double *factors = state->class_factors;
+    if (!factors)
+        return best_class(scores, state->classes);
+    size_t best = 0;
+    for (size_t c = 1; c < state->classes; c++)
+        if (scores[c] * factors[c] > scores[best] * factors[best])
+            best = c;
+    return (fsp_prediction){
+        .label = (int32_t)best, .nearest = (int32_t)best, .confidence = scores[best]};
 }

@@ -16,6 +16,8 @@ typedef struct state_array {
 
 enum { MOST_ARRAYS = 16 };
 
+struct fsp_state;
+
 /* A stage's fitted sub-pipelines, which only the driver can look into. */
 typedef struct stage_members {
     size_t count;
@@ -23,7 +25,13 @@ typedef struct stage_members {
     /* The output is in scratch. */
     fsp_status (*apply)(fsp_run *run, const struct stage_members *members, size_t member,
                         const fsp_data *input, fsp_data *output);
-    data_form *outputs;
+    data_form *outputs; /* without features for a member that was left unfitted */
+
+    /* For the fit of a stage that chooses its members. try_out fits a copy of one to `train`,
+     * writes its scores for `test`, and forgets it; several threads may call it at once. */
+    fsp_status (*try_out)(fsp_run *run, const struct stage_members *members, size_t member,
+                          const fsp_data *train, const fsp_data *test, double *scores);
+    fsp_status (*fit)(fsp_run *run, struct fsp_state *state, size_t member, const fsp_data *train);
 } stage_members;
 
 /* Tries a stage's sub-pipeline: fits it to `train`, gives a prediction for each row of `test`, and
@@ -41,6 +49,9 @@ typedef struct fsp_state {
     /* The driver presets a copy of the input's if the stage keeps its columns, and a column per
      * class for a classifier. Otherwise the stage's validate sets it. */
     data_form output;
+    /* Optional, set by a classifier's validate: what each class's score is multiplied by when the
+     * class to name is picked. The scores themselves stay probabilities. */
+    const double *class_factors;
 
     state_array arrays[MOST_ARRAYS];
     size_t array_count;
@@ -49,6 +60,9 @@ typedef struct fsp_state {
     const char *note;           /* something that the user should know about this fit, or NULL */
     arena memory;
 } fsp_state;
+
+/* The class that a classifier names, given its scores for a row. */
+fsp_prediction state_prediction(const fsp_state *state, const double *scores);
 
 size_t array_element_size(array_type type);
 const char *array_type_name(array_type type);

@@ -105,7 +105,7 @@ static fsp_status parse_member(parser *p, stage_call *call)
     if (!call->stage->takes_members)
         return run_fail(p->run, FSP_ERROR_USAGE, "%s takes no pipelines in brackets",
                         call->stage->name);
-    if (call->stage->tries_member && call->members.count)
+    if (call->stage->one_member && call->members.count)
         return run_fail(p->run, FSP_ERROR_USAGE, "%s takes one pipeline in brackets",
                         call->stage->name);
     if (++p->depth > LIMIT_NESTING || call->members.count == LIMIT_STAGES)
@@ -175,7 +175,7 @@ static fsp_status parse_stage(parser *p, spec_list *steps)
     if (call.stage->takes_members && call.members.count == 0)
         return run_fail(p->run, FSP_ERROR_USAGE, "%s needs pipelines in brackets: %s(%s)",
                         call.stage->name, call.stage->name,
-                        call.stage->tries_member ? "[...]" : "[...], [...]");
+                        call.stage->one_member ? "[...]" : "[...], [...]");
     return stage_call_expand(p->run, p->owner, &call, steps);
 }
 

@@ -16,7 +16,7 @@ typedef struct step {
     const char *brief;          /* with only the parameters that the user gave */
     const char *const *members; /* the texts of its sub-pipelines, which have no candidates left */
     size_t member_count;
-    bool tries_members;          /* its stage does, or one within its brackets */
+    bool tries_members; /* its stage cross-validates them, or one within its brackets does */
     embedding_use embedding_use; /* the greatest of its own and its members' */
     bool takes_missing; /* it fills missing values in, or leaves that to members that all do */
 } step;

@@ -69,7 +69,7 @@ static fsp_status make_step(fsp_run *run, arena *owner, const stage_call *call,
     *made = (step){.stage = stage,
                    .registry = call->registry,
                    .params = values,
-                   .tries_members = stage->tries_member,
+                   .tries_members = stage->tries_member || stage->chooses_members,
                    .embedding_use = stage->embedding_use,
                    .takes_missing = stage->fills_missing};
 

@@ -1,0 +1,19 @@
+/* From classifiers' scores to probabilities, by the log loss of held-out rows.
+ *
+ * At temperature T, scores s become probabilities in proportion to prior (s / prior)^(1 / T). This
+ * is temperature scaling (Guo et al., 2017), but about the classes' priors, so that a classifier
+ * that knows nothing ends at those and not at equal shares. */
+#pragma once
+
+#include "methods/classify/blend/held_out.h"
+
+/* In place. */
+FSP_MUST_USE fsp_status apply_temperature(fsp_run *run, double temperature, const double *priors,
+                                          size_t classes, size_t rows, double *scores);
+/* Finds the temperature for some scores of the held-out rows, and applies it to them. */
+FSP_MUST_USE fsp_status fit_temperature(fsp_run *run, const held_out *held, const double *priors,
+                                        double *scores, double *temperature);
+
+/* The members' weights in the mean of their probabilities. They sum to 1, and some may be 0. */
+FSP_MUST_USE fsp_status fit_mixture(fsp_run *run, const held_out *held, size_t members,
+                                    double *weights);
