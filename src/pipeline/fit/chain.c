@@ -148,8 +148,7 @@ static fsp_status fit_member(fsp_run *run, fsp_state *state, size_t member, cons
     chain *links = &state->members.chains[member];
     run->seed = seed_mix(run->seed, member);
     links->left_out = false;
-    FSP_TRY(chain_fit(run, train, links));
-    return pass_notes_on(run, member, state);
+    return chain_fit(run, train, links);
 }
 
 /* The scores are in scratch. */
@@ -245,6 +244,7 @@ static fsp_status fit_members(fsp_run *run, const step *which, const fsp_data *t
         progress_scope outer = progress_enter(run, 1 / (double)state->members.count);
         FSP_TRY(fit_member(run, state, i, train));
         FSP_TRY(progress_leave(run, outer));
+        FSP_TRY(pass_notes_on(run, i, state));
     }
     return FSP_OK;
 }
