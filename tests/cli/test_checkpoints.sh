@@ -43,7 +43,7 @@ matches open_set
 unfinished whole "${evaluation[@]}"
 [[ $(stat -c %a whole) == 600 ]] || fail "others may read the checkpoint"
 cp whole damaged
-printf 'damage' | dd of=damaged bs=1 seek=3000 conv=notrunc status=none
+printf 'damage' | dd of=damaged bs=1 seek=$(($(stat -c %s whole) / 8)) conv=notrunc status=none
 exits 0 "${evaluation[@]}" --checkpoint damaged
 grep -qE ": [1-9] of 40 tasks" err || fail "did not stop at the damage"
 matches evaluation

@@ -29,15 +29,15 @@ holds out "McNemar's test"
 holds out "Holm-adjusted p = 1.000): not significant"
 
 exits 0 "${compare[@]}" --shuffles 2 --format csv
-rectangular 12
+rectangular 18
 [[ $(wc -l <out) == 5 ]] || fail "CSV holds more than a header, two results and two controls"
-! tail -n +2 out | cut -d, -f1-11 | grep -q '[^-0-9.e,]' || fail "a number in CSV is not plain"
+! tail -n +2 out | cut -d, -f1-11,13-17 | grep -q '[^-0-9.e,]' || fail "a number in CSV is not plain"
 holds err "Split holdout:9"
 exits 0 "${compare[@]}" --format LaTeX
-line '\begin{tabular}{rrrrrrrl}'
+line '\begin{tabular}{rrrrrrrrl}'
 ! grep -qvE '^(% |\\(begin|end|hline)|$)|\\\\$' out || fail "LaTeX has a line of prose"
 exits 0 evaluate table.csv -p 'knn(k={1,3})' --format markdown
-line '|---:|---:|---:|---:|---:|---:|---:|:---|'
+line '|---:|---:|---:|---:|---:|---:|---:|---:|:---|'
 line '| trials | inner accuracy | dimension | candidate |'
 
 # Five of twenty `low` rows are called `high`: recall 20/25, and precision 15/20 for `low`.

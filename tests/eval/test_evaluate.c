@@ -52,7 +52,7 @@ TEST(changing_held_out_rows_changes_nothing_in_a_fold_s_model)
     for (size_t i = 10; i < 20; i++)
         for (size_t j = 0; j < data->features; j++)
             ((double *)changed->reals)[parts.test_rows[i] * data->features + j] =
-                1e6 * (double)(i * j % 7);
+                1e6 * (double)(i * j % 7 + i);
     const outcome *was = before->records->outcomes,
                   *is = trials_of(searched, changed)->records->outcomes;
 

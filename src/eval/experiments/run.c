@@ -137,7 +137,9 @@ static fsp_status plan_split(fsp_run *run, reproduction *job, size_t first, size
             specs[count++] = one->spec;
         }
     }
-    return evaluation_plan(run, specs, count, job->data, &job->options, planned);
+    FSP_TRY(evaluation_plan(run, specs, count, job->data, &job->options, planned));
+    (*planned)->scored_trials = 0; /* a table of many cells shows no curves */
+    return FSP_OK;
 }
 
 static fsp_status describe_cell(fsp_run *run, const reproduction *job, size_t index,

@@ -19,10 +19,15 @@ static size_t trials_within(const evaluation *job, size_t scores)
     return min_size(scores / scores_per_repeat(job), job->options.repeats) * evaluation_folds(job);
 }
 
-size_t trials_in_curves(const evaluation *job)
+static size_t trials_worth_scoring(const evaluation *job)
 {
     size_t one_repeat = min_size(scores_per_repeat(job), MOST_SCORES_OF_ONE_REPEAT);
     return trials_within(job, max_size(MOST_SCORES, one_repeat));
+}
+
+size_t trials_in_curves(const evaluation *job)
+{
+    return min_size(trials_worth_scoring(job), job->scored_trials);
 }
 
 size_t trials_scored_in_control(const evaluation *job)
@@ -32,7 +37,7 @@ size_t trials_scored_in_control(const evaluation *job)
 
 fsp_status predictions_plan(fsp_run *run, evaluation *job)
 {
-    job->scored_trials = trials_in_curves(job);
+    job->scored_trials = trials_worth_scoring(job);
     /* Pipelines are then compared row by row. */
     if (metrics[job->metric].needs_scores && !evaluation_resamples(job))
         job->scored_trials = max_size(job->scored_trials, 1);
