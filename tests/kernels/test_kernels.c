@@ -442,6 +442,53 @@ static void check_idle_weights(const kernel_table *build, size_t seed)
     must_agree(values, COUNT * sizeof *values);
 }
 
+static void check_boosted_splits(const kernel_table *build, size_t bins)
+{
+    const int16_t *gradients = int16_noise(bins, 1000, 1), *hessians = int16_noise(bins, 100, 2);
+    gradient_pair *histogram = test_zeros(bins * BOOST_BLOCK, sizeof *histogram);
+    split_terms terms = {.least_hessian = 120, .l2 = 30};
+    for (size_t bin = 0; bin < bins; bin++) {
+        gradient_pair pair = pair_of(gradients[bin], abs(hessians[bin]));
+        terms.total += pair;
+        for (size_t j = 0; j < BOOST_BLOCK; j++)
+            histogram[(bin + j) % bins * BOOST_BLOCK + j] = pair;
+    }
+    float scores[BOOST_BLOCK];
+    int32_t last_bins[BOOST_BLOCK];
+    build->boosting->best_splits(histogram, bins, terms, scores, last_bins);
+    for (size_t j = 0; j < BOOST_BLOCK; j++) {
+        double gradient = 0, hessian = 0, best = 0, chosen = 0;
+        for (size_t bin = 0; bin < bins; bin++) {
+            gradient += gradient_of(histogram[bin * BOOST_BLOCK + j]);
+            hessian += hessian_of(histogram[bin * BOOST_BLOCK + j]);
+            double other = gradient_of(terms.total) - gradient;
+            double rest = hessian_of(terms.total) - hessian;
+            double score = gradient * gradient / (hessian + 30) + other * other / (rest + 30);
+            score = fmin(hessian, rest) >= 120 ? score : 0;
+            best = fmax(best, score);
+            chosen = bin == (size_t)last_bins[j] ? score : chosen;
+        }
+        assert_near(scores[j], best, 1e-6 * best);
+        assert_near(chosen, best, 1e-6 * best);
+    }
+    must_agree(scores, sizeof scores);
+    must_agree(last_bins, sizeof last_bins);
+}
+
+/* A full tree of depth 2, whose leaves are numbered from the left. */
+static void check_boosted_leaves(const kernel_table *build, size_t seed)
+{
+    const double *tile = noise((size_t)3 * BOOST_TILE, seed), values[] = {10, 20, 30, 40};
+    const right_turn turns[] = {{tile[5], 0, 2, 0}, {-0.5, 0, 1, 1}, {0.5, 2, 3, 2}};
+    double *sums = noise(BOOST_TILE, seed), *before = noise(BOOST_TILE, seed);
+    build->boosting->add_leaves(tile, turns, COUNT_OF(turns), 0, values, sums);
+    for (size_t i = 0; i < BOOST_TILE; i++) {
+        double second = tile[BOOST_TILE + i], third = tile[(size_t)2 * BOOST_TILE + i];
+        int leaf = tile[i] > tile[5] ? 2 + (third > 0.5) : second > -0.5;
+        assert_near(sums[i], before[i] + values[leaf], 0);
+    }
+}
+
 typedef struct kernel_check {
     const char *name;
     void (*check)(const kernel_table *build, size_t size);
@@ -456,6 +503,8 @@ static const kernel_check checks[] = {
     {"smo", check_smo, 20},
     {"contingency", check_contingency, COUNT_OF(level_counts) * COUNT_OF(group_sizes)},
     {"gini", check_gini, GINI_FEW_ROWS},
+    {"boosted_splits", check_boosted_splits, LONGEST},
+    {"boosted_leaves", check_boosted_leaves, 8},
     {"resampling", check_resampling, 2 * LONGEST},
     {"haar_cascade", check_cascade, WINDOW_BATCH},
     {"quantised_encoding", check_encoding, LONGEST},

@@ -64,6 +64,7 @@ TEST(units_and_origin_change_no_prediction)
                                             "tree",
                                             "adaboost",
                                             "forest",
+                                            "boost",
                                             "mlp",
                                             "standardize | svm",
                                             "standardize | logistic",
