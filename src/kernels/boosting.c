@@ -35,27 +35,25 @@ static void best_splits(const gradient_pair *histogram, size_t bins, split_terms
     }
 }
 
-static void add_leaves(const double *tile, const right_turn *turns, size_t count, int64_t leaf,
+static void add_leaves(const double *tile, const right_turn *turns, size_t count,
                        const double *values, double *sums)
 {
     enum { VECTORS = 4, ROWS = VECTORS * DOUBLE_LANES };
     for (size_t first = 0; first < BOOST_TILE; first += ROWS) {
-        /* Leaves are numbered in doubles, as SSE2 cannot compare integers of that size. */
-        double_vector at[VECTORS];
+        uint64_vector leaves[VECTORS];
         for (size_t v = 0; v < VECTORS; v++)
-            at[v] = repeat_double((double)leaf);
+            leaves[v] = repeat_uint64(UINT64_MAX);
         for (const right_turn *turn = turns; turn < turns + count; turn++) {
             const double *column = tile + turn->column * BOOST_TILE + first;
             for (size_t v = 0; v < VECTORS; v++) {
-                int64_vector moves = (at[v] == turn->from) &
-                                     (load_doubles(column + v * DOUBLE_LANES) > turn->threshold);
-                at[v] = SELECT(moves, repeat_double(turn->to), at[v]);
+                int64_vector right = load_doubles(column + v * DOUBLE_LANES) > turn->threshold;
+                leaves[v] = SELECT(right, leaves[v] & turn->remaining, leaves[v]);
             }
         }
-        double leaves[ROWS];
-        memcpy(leaves, at, sizeof leaves);
+        uint64_t by_row[ROWS];
+        memcpy(by_row, leaves, sizeof by_row);
         for (size_t i = 0; i < ROWS; i++)
-            sums[first + i] += values[(int32_t)leaves[i]];
+            sums[first + i] += values[__builtin_ctzll(by_row[i])];
     }
 }
 

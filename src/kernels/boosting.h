@@ -5,8 +5,9 @@
 #include <stdint.h>
 
 enum {
-    BOOST_BLOCK = 16, /* features whose histograms lie side by side, a bin at a time */
-    BOOST_TILE = 32   /* rows that go through a tree together */
+    BOOST_BLOCK = 16,      /* features whose histograms lie side by side, a bin at a time */
+    BOOST_TILE = 32,       /* rows that go through a tree together */
+    BOOST_TILE_LEAVES = 64 /* the most that such a tree may have */
 };
 
 /* A gradient in the upper half and a hessian in the lower, so that one addition sums both. Neither
@@ -34,10 +35,11 @@ typedef struct split_terms {
     float l2;
 } split_terms;
 
-/* A row stands at the leftmost leaf below the nodes that it has passed. If that is `from` and its
- * value in `column` exceeds the threshold, it moves to `to`. */
+/* A split of a tree whose leaves have a bit each, the leftmost the lowest. A row whose value in
+ * `column` exceeds the threshold can reach only the `remaining` leaves. */
 typedef struct right_turn {
-    double threshold, from, to;
+    double threshold;
+    uint64_t remaining;
     size_t column;
 } right_turn;
 
@@ -46,8 +48,8 @@ typedef struct boosting_kernels {
      * two sides, or 0 if no split is allowed; and the first bin after which a split scores that. */
     void (*best_splits)(const gradient_pair *histogram, size_t bins, split_terms terms,
                         float *scores, int32_t *last_bins);
-    /* `tile` is columns x BOOST_TILE. Its rows start at `leaf` and take the turns in order. Each
-     * row's sum gains the value of the leaf at which it ends. */
-    void (*add_leaves)(const double *tile, const right_turn *turns, size_t count, int64_t leaf,
+    /* `tile` is columns x BOOST_TILE. Each row's sum gains the value of the leftmost leaf that
+     * remains after all turns, which is the one that it reaches (Lucchese et al., 2015). */
+    void (*add_leaves)(const double *tile, const right_turn *turns, size_t count,
                        const double *values, double *sums);
 } boosting_kernels;

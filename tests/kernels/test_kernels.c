@@ -479,9 +479,9 @@ static void check_boosted_splits(const kernel_table *build, size_t bins)
 static void check_boosted_leaves(const kernel_table *build, size_t seed)
 {
     const double *tile = noise((size_t)3 * BOOST_TILE, seed), values[] = {10, 20, 30, 40};
-    const right_turn turns[] = {{tile[5], 0, 2, 0}, {-0.5, 0, 1, 1}, {0.5, 2, 3, 2}};
+    const right_turn turns[] = {{tile[5], 0xC, 0}, {-0.5, 0xE, 1}, {0.5, 0xB, 2}};
     double *sums = noise(BOOST_TILE, seed), *before = noise(BOOST_TILE, seed);
-    build->boosting->add_leaves(tile, turns, COUNT_OF(turns), 0, values, sums);
+    build->boosting->add_leaves(tile, turns, COUNT_OF(turns), values, sums);
     for (size_t i = 0; i < BOOST_TILE; i++) {
         double second = tile[BOOST_TILE + i], third = tile[(size_t)2 * BOOST_TILE + i];
         int leaf = tile[i] > tile[5] ? 2 + (third > 0.5) : second > -0.5;

@@ -130,7 +130,8 @@ static void check_definition(size_t classes, bool sparse)
             check_splits(&job, job.trees.roots[tree++], gains);
             for (size_t i = 0; i < ROWS; i++) {
                 sums leaf = sums_between(&job, job.nodes[i], 0, -INFINITY, INFINITY);
-                assert_near(values[job.nodes[i]], -rate * leaf.gradient / (leaf.hessian + l2), 1e-5);
+                assert_near(values[job.nodes[i]], -rate * leaf.gradient / (leaf.hessian + l2),
+                            1e-5);
                 margins[i][c] += values[job.nodes[i]];
             }
         }
@@ -172,10 +173,10 @@ TEST(is_the_same_on_any_number_of_threads)
     }
 }
 
-TEST(a_row_scores_the_same_alone_in_a_tile_and_when_sparse)
+static void check_routes(const char *pipeline)
 {
     const fsp_data *probes = coarse_data(77, FEATURES, 3, 4);
-    const fsp_model *model = fitted("boost(rounds=20)", coarse_data(ROWS, FEATURES, 3, 3));
+    const fsp_model *model = fitted(pipeline, coarse_data(ROWS, FEATURES, 3, 3));
     const double *together = class_scores(model, probes);
     assert_memory_equal(class_scores(model, in_form(probes, VALUES_FLOATS, true)), together,
                         probes->rows * 3 * sizeof *together);
@@ -183,6 +184,21 @@ TEST(a_row_scores_the_same_alone_in_a_tile_and_when_sparse)
         fsp_data row = data_slice(probes, i, 1);
         assert_memory_equal(class_scores(model, &row), together + 3 * i, 3 * sizeof *together);
     }
+}
+
+/* 64 leaves are the most for a tile. */
+TEST(a_row_scores_the_same_alone_in_a_tile_and_when_sparse)
+{
+    check_routes("boost(rounds=20)");
+    check_routes("boost(rounds=2, leaves=64, min_leaf=1, l2=0, samples=1)");
+    check_routes("boost(rounds=2, leaves=65, min_leaf=1, l2=0, samples=1)");
+}
+
+TEST(a_node_tries_at_least_one_feature)
+{
+    const fsp_model *model =
+        fitted("boost(rounds=9, leaves=2, features=1e-9)", blob_data(99, 3, 2, 1, 1));
+    assert_int_equal(fitted_trees(model).nodes, 9 * 3);
 }
 
 TEST(rows_without_weight_change_nothing)
@@ -226,6 +242,7 @@ TEST(a_group_is_held_out_whole)
 RUN_TESTS(TEST_CASE(splits_values_scores_and_importances_follow_their_definitions),
           TEST_CASE(is_the_same_on_any_number_of_threads),
           TEST_CASE(a_row_scores_the_same_alone_in_a_tile_and_when_sparse),
+          TEST_CASE(a_node_tries_at_least_one_feature),
           TEST_CASE(rows_without_weight_change_nothing),
           TEST_CASE(large_data_stops_when_held_out_rows_gain_nothing),
           TEST_CASE(a_group_is_held_out_whole))

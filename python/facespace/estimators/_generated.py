@@ -1927,8 +1927,9 @@ class Boost(Classifier, Weighted):
     rounds : int, optional
         Trees for each class; if not given, 100, or chosen on held-out rows of large data. At least
         1 and at most 100000.
-    rate : float, default=0.1
-        Share of each tree's step that is taken. Above 0 and at most 1.
+    rate : float, optional
+        Share of each tree's step that is taken; if not given, 0.07, or 0.1 on large data. Above 0
+        and at most 1.
     leaves : int, default=31
         Most leaves of a tree. At least 2 and at most 4096.
     min_leaf : int, optional
@@ -1982,7 +1983,7 @@ class Boost(Classifier, Weighted):
         self,
         *,
         rounds: int | None = None,
-        rate: float = 0.1,
+        rate: float | None = None,
         leaves: int = 31,
         min_leaf: int | None = None,
         max_depth: int | None = None,

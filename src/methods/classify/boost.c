@@ -11,8 +11,8 @@
 static const param entries[] = {
     {PARAM(boost_params, rounds, PARAM_COUNT), .min = 1, .max = 100000,
      .help = "Trees for each class; if not given, 100, or chosen on held-out rows of large data"},
-    {PARAM(boost_params, rate, PARAM_REAL), .default_text = "0.1", .above_min = true, .max = 1,
-     .help = "Share of each tree's step that is taken"},
+    {PARAM(boost_params, rate, PARAM_REAL), .above_min = true, .max = 1,
+     .help = "Share of each tree's step that is taken; if not given, 0.07, or 0.1 on large data"},
     {PARAM(boost_params, leaves, PARAM_COUNT), .default_text = "31", .min = 2, .max = 4096,
      .help = "Most leaves of a tree"},
     {PARAM(boost_params, min_leaf, PARAM_COUNT), .min = 1,
@@ -65,11 +65,7 @@ static fsp_status validate(fsp_run *run, const void *params, fsp_state *state)
 {
     (void)params;
     FSP_TRY(trees_validate(run, state));
-    stored_trees trees = trees_of(state);
-    for (size_t tree = 1; tree < trees.trees; tree++)
-        if (trees.roots[tree] <= trees.roots[tree - 1])
-            return run_fail(run, FSP_ERROR_DATA, "tree %zu starts before the last has ended", tree);
-    FSP_TRY(state_expect(run, state, "values", ARRAY_REALS, trees.nodes, 1, NULL));
+    FSP_TRY(state_expect(run, state, "values", ARRAY_REALS, trees_of(state).nodes, 1, NULL));
     FSP_TRY(state_expect(run, state, "offsets", ARRAY_REALS, state->classes, 1, NULL));
     return state_expect(run, state, "importances", ARRAY_REALS, state->input.features, 1, NULL);
 }

@@ -147,6 +147,17 @@ static bin_split split_at(const gradient_pair *lane, size_t place, size_t last_b
     return (bin_split){score, (uint32_t)place, (uint32_t)(last_bin + empty / 2), left};
 }
 
+/* One feature is sure to be tried, so that no node becomes a leaf for want of any. */
+static bool tries(const split_finder *finder, const node_search *node, size_t place)
+{
+    if (random_uniform(&(random_stream){seed_mix(node->seed, place)}) < finder->share)
+        return true;
+    random_stream stream = {node->seed};
+    size_t first = finder->blocks[random_below(&stream, finder->block_count)] * BOOST_BLOCK;
+    return place ==
+           first + random_below(&stream, min_size(BOOST_BLOCK, finder->data->count - first));
+}
+
 static void search_block(const split_finder *finder, const node_search *node, size_t block,
                          const gradient_pair *histogram, bin_split *best)
 {
@@ -157,8 +168,7 @@ static void search_block(const split_finder *finder, const node_search *node, si
     kernels()->boosting->best_splits(histogram, bins_of_block(finder->data, block), node->terms,
                                      scores, last_bins);
     for (size_t lane = 0, place = block * BOOST_BLOCK; lane < BOOST_BLOCK; lane++, place++)
-        if (scores[lane] > best->score &&
-            random_uniform(&(random_stream){seed_mix(node->seed, place)}) < finder->share)
+        if (scores[lane] > best->score && tries(finder, node, place))
             *best = split_at(histogram + lane, place, (size_t)last_bins[lane], scores[lane]);
 }
 

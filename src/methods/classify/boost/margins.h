@@ -4,7 +4,7 @@
 #include "methods/classify/trees/stored.h"
 
 typedef struct boosted_model {
-    stored_trees trees;             /* with rising roots */
+    stored_trees trees;
     const double *values, *offsets; /* by node, and by class */
 } boosted_model;
 

@@ -109,7 +109,9 @@ static fsp_status settle_params(fsp_run *run, boosting *job)
     if (!params->min_leaf)
         params->min_leaf = min_size(max_size(job->usable_count / 20, 1), 20);
     if (!params->features)
-        params->features = large ? 1 : 0.3;
+        params->features = large ? 1 : fmax(0.3, fmin(2 / sqrt((double)job->train->features), 1));
+    if (!params->rate)
+        params->rate = large ? 0.1 : 0.07;
     if (!params->samples)
         params->samples = large ? 1 : 0.8;
     if (!params->rounds && large)
