@@ -2,6 +2,7 @@
 
 #include "data/split.h"
 #include "pipeline/fit/search.h"
+#include "registry/registry.h"
 #include "report/methods_data.h"
 #include "report/shown_metric.h"
 
@@ -60,7 +61,34 @@ static void say_search(prose *out, const fsp_search_options *search, metric_id m
         metrics[metric].title);
 }
 
-static void say_pipelines(prose *out, const json_t *document, const fsp_search_options *search)
+/* Notes whether the pipeline's classifier calibrates its members, and favours rare classes. */
+static fsp_status find_blend(fsp_run *run, const char *pipeline, bool *blends, bool *favours_rare)
+{
+    fsp_spec spec;
+    FSP_TRY(spec_parse(run, stage_registry, &run->scratch, pipeline, &spec));
+    const spec_slot *last = &spec.slots[spec.length - 1];
+    for (const step *one = last->steps; one < last->steps + last->count; one++) {
+        *blends |= one->stage->chooses_members;
+        *favours_rare |= one->stage->chooses_members && strstr(one->text, "favour_rare=true");
+    }
+    return FSP_OK;
+}
+
+static fsp_status say_blend(prose *out, bool favours_rare, const fsp_data *data)
+{
+    bool *is_rare;
+    size_t rare;
+    FSP_TRY(rare_classes(out->run, data, &is_rare, &rare));
+    SAY(out,
+        "The members of a blend or calibrate step were calibrated by temperature scaling, and "
+        "weighted, to minimise the log loss of a cross-validation within the training samples");
+    SAY(out, favours_rare && rare ? ". A rare class was predicted as readily as if it were common. "
+                                  : ". ");
+    return FSP_OK;
+}
+
+static fsp_status say_pipelines(prose *out, const json_t *document, const fsp_data *data,
+                                const fsp_search_options *search)
 {
     size_t count = length_at(document, "results"), named = min_size(count, MOST_PIPELINES);
     SAY(out, "We evaluated the pipeline%s ", plural(count));
@@ -74,12 +102,16 @@ static void say_pipelines(prose *out, const json_t *document, const fsp_search_o
     if (count > named)
         SAY(out, " and %zu more", count - named);
     SAY(out, ". Every step was fitted to the training samples alone. ");
-    bool searched = false;
+    bool searched = false, blends = false, favours_rare = false;
     const json_t *result;
     FOR_EACH_AT(result, document, "results")
-    searched |= length_at(result, "candidates") > 0;
+    {
+        searched |= length_at(result, "candidates") > 0;
+        FSP_TRY(find_blend(out->run, text_at(result, "pipeline"), &blends, &favours_rare));
+    }
     if (searched)
         say_search(out, search, shown_metric_of(document).id);
+    return blends ? say_blend(out, favours_rare, data) : FSP_OK;
 }
 
 static void say_metric(prose *out, const json_t *document, const fsp_data *tested)
@@ -197,7 +229,7 @@ fsp_status add_evaluation_methods(fsp_run *run, const fsp_data *data,
 {
     prose out = begin(run);
     FSP_TRY(say_data(&out, data));
-    say_pipelines(&out, document, &options->search);
+    FSP_TRY(say_pipelines(&out, document, data, &options->search));
     if (options->test) {
         SAY(&out, "Performance was measured on a separate test set of %zu sample%s",
             options->test->rows, plural(options->test->rows));
@@ -277,6 +309,10 @@ fsp_status add_model_methods(fsp_run *run, const fsp_model *model, const fsp_dat
         say_search(&out, &record->search, model->metric);
         SAY(&out, "The choice was “%s”. ", model->fitted.text);
     }
+    bool blends = false, favours_rare = false;
+    FSP_TRY(find_blend(run, model->fitted.text, &blends, &favours_rare));
+    if (blends)
+        FSP_TRY(say_blend(&out, favours_rare, data));
     if (stability)
         FSP_TRY(say_stability(&out, stability, data));
     FSP_TRY(add_warnings(run, data->warnings, description));

@@ -92,11 +92,9 @@ fsp_status say_data(prose *out, const fsp_data *data)
     size_t categories = length_at(description, "categories");
     size_t missing = count_at(description, "missing");
     if (categories)
-        SAY(out, "%s categorical (%zu of %zu), with levels learnt from the training samples. ",
-            categories == data->features ? "The features were"
-            : categories == 1            ? "One feature was"
-                                         : "Some features were",
-            categories, data->features);
+        SAY(out,
+            "Of the features, %zu %s categorical, with levels learnt from the training samples. ",
+            categories, categories == 1 ? "was" : "were");
     if (missing)
         SAY(out, "Of all values, %zu (%.2g%%) %s missing%s. ", missing,
             100.0 * (double)missing / (double)data->rows / (double)data->features,

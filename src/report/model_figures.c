@@ -74,9 +74,10 @@ static fsp_status draw_model(fsp_run *run, page *out, stage_view view)
     }
     if (model->input.width)
         FSP_TRY(find_mean_image(run, out, &view));
-    FSP_TRY(output_figure(run, out, &view));
     view.position = model->fitted.length - 1;
     view.link = &model->fitted.links[view.position];
+    FSP_TRY(member_figure(run, out, &view));
+    FSP_TRY(output_figure(run, out, &view));
     FSP_TRY(importance_figure(run, out, &view));
     for (size_t i = 0; i < COUNT_OF(figures); i++)
         for (view.position = 0; view.position < chain_transforms(&model->fitted); view.position++) {

@@ -1,6 +1,6 @@
 /* The features that a selector or a sparse projection keeps, and those that a classifier finds
  * important. */
-#include "pipeline/fit/origin.h"
+#include "pipeline/fit/importance.h"
 #include "pipeline/interface/selection.h"
 #include "report/chart.h"
 #include "report/stage_figures.h"
@@ -126,17 +126,15 @@ fsp_status selection_figure(fsp_run *run, page *out, const stage_view *view)
 
 fsp_status importance_figure(fsp_run *run, page *out, const stage_view *view)
 {
-    size_t features = view->link->state.input.features;
-    const double *importances = reals_named(&view->link->state, "importances", features, 1);
-    if (!importances)
-        return FSP_OK;
     feature_list important;
-    FSP_TRY(features_by_share(run, view->model, view->position, importances, &important));
+    FSP_TRY(important_features(run, view->model, &important));
     const traced_feature *ranking = important.features;
     size_t used = important.count;
     if (used == 0)
         return FSP_OK;
-    const char *measure = "Importance: share of the impurity removed";
+    const char *measure = view->link->state.members.count
+                              ? "Share of the importance, over the members"
+                              : "Share of the importance";
     if (!are_pixels(view, ranking[0]))
         return draw_ranking(run, out, view, ranking, used, measure, "uses");
     /* Nearly every pixel is used somewhere, and marking them all would hide the face. */

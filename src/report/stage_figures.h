@@ -31,5 +31,6 @@ FSP_MUST_USE fsp_status variance_figure(fsp_run *run, page *out, const stage_vie
 FSP_MUST_USE fsp_status directions_figure(fsp_run *run, page *out, const stage_view *view);
 FSP_MUST_USE fsp_status rebuilding_figure(fsp_run *run, page *out, const stage_view *view);
 FSP_MUST_USE fsp_status selection_figure(fsp_run *run, page *out, const stage_view *view);
+FSP_MUST_USE fsp_status member_figure(fsp_run *run, page *out, const stage_view *view);
 FSP_MUST_USE fsp_status importance_figure(fsp_run *run, page *out, const stage_view *view);
 FSP_MUST_USE fsp_status sparsity_figure(fsp_run *run, page *out, const stage_view *view);

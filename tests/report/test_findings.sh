@@ -26,7 +26,7 @@ roles=(--label outcome --group patient --ignore ward)
 exits 0 evaluate visits.csv "${roles[@]}" --weight mass --split kfold:4 --repeats 3 --seed 41 \
     --inner-folds 3 --metric auc --shuffles 1 -p 'impute | logistic(c={0.1,1})' -p 'impute | tree' --json
 says '60 samples of 4 features' '40 of “well”' '20 of “<b>ill”' '“id” was used only to identify' \
-    '“ward” was left out' 'One feature was categorical' '3 (1.2%) were missing' \
+    '“ward” was left out' '1 was categorical' '3 (1.2%) were missing' \
     '30 groups, given by the column “patient”' 'weighted by the column “mass”' \
     '4-fold cross-validation, repeated 3 times' 'No group was divided' 'up to 3 folds' 'best AUC' \
     '95% interval' '1 random permutation of' 'random seed 41' "facespace $(facespace --version | awk 'NR == 1 {print $2}')"
@@ -72,3 +72,9 @@ exits 0 select plain.csv -p 'fisher_score(k=1)' --split kfold:4 --report stable.
 says 'each of the 4 training sets' '(2018) was 1.00'
 holds stable.html 'The stability index is <b>1.00</b>'
 holds stable.html '1 came up in every trial and 0 in none'
+
+exits 0 train plain.csv -p 'blend([knn(k=31)], [standardize | logistic])' -o blend.fsp --report blend.html
+grep -m1 -A1 '<td class=.c.>standardize | logistic(' blend.html >members || fail "no table of members"
+holds members 'knn(k=31,' # after the better one
+for text in 'Share of the importance' '>signal</text>' 'temperature scaling'; do holds blend.html "$text"; done
+lacks blend.html 'rare class'
