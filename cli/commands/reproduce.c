@@ -32,14 +32,15 @@ static const char *name_at(const json_t *result, const char *list, size_t index)
     return json_string_value(json_array_get(json_object_get(result, list), index));
 }
 
-/* An accuracy, its deviation and interval, its lead over the published one, and its dimension. */
+/* An accuracy, its deviation and the papers' kind of interval, its lead over the published one, and
+ * its dimension. */
 static void add_measured(table *grid, const json_t *measured, double published)
 {
     const json_t *accuracy = json_object_get(measured, "accuracy");
     bool several = json_array_size(json_object_get(accuracy, "trials")) > 1;
     table_number(grid, "%.2f", 100 * number_at(accuracy, "mean"));
     table_number(grid, "%.2f", several ? 100 * number_at(accuracy, "std") : NAN);
-    table_number(grid, "±%.2f", 100 * number_at(accuracy, "ci95"));
+    table_number(grid, "±%.2f", several ? 100 * number_at(accuracy, "trials_ci95") : NAN);
     table_number(grid, "%+.2f", 100 * (number_at(accuracy, "mean") - published));
     table_number(grid, "%.0f", number_at(measured, "dimension"));
 }
@@ -67,11 +68,11 @@ static void print_cells(const json_t *result, bool both_protocols)
 {
     table grid = {.layout = both_protocols ? "llrrrrrrrrrrrrrrr" : "llrrrrrrrrr"};
     bool interval = strcmp(text_at(result, "spread"), "ci95") == 0;
-    table_header(&grid, interval ? "column|row|published|95% CI" : "column|row|published|std");
+    table_header(&grid, interval ? "column|row|published|trials CI" : "column|row|published|std");
     if (both_protocols)
-        table_header(&grid, "dim|best on test|std|95% CI|lead|dim");
+        table_header(&grid, "dim|best on test|std|trials CI|lead|dim");
     table_header(&grid, both_protocols ? "chosen in training" : "facespace");
-    table_header(&grid, "std|95% CI|lead|dim|fit|predict");
+    table_header(&grid, "std|trials CI|lead|dim|fit|predict");
     const json_t *cell;
     FOR_EACH_AT (cell, result, "cells")
         add_cell(&grid, result, cell);
@@ -80,7 +81,9 @@ static void print_cells(const json_t *result, bool both_protocols)
 
 static void print_legend(bool both_protocols)
 {
-    table_prose("Accuracies are in percent, and lead is points above the published figure. Times "
+    table_prose("Accuracies are in percent, and lead is points above the published figure. A "
+                "trials CI is the papers' kind of 95%% interval: for the mean over splits of this "
+                "data, not for new data. Times "
                 "are per trial; work that cells share counts for each.");
     if (!both_protocols)
         return;

@@ -86,7 +86,7 @@ static void add_scores(table *grid, const metric_columns *columns, const json_t 
     metric_cell(grid, style, mean_of(style, scores));
     table_number(grid, style->is_percentage ? "%.2f" : "%.3f",
                  length_at(first, "trials") > 1 ? metric_at(style, first, "std") : NAN);
-    metric_margin_cell(grid, style, metric_at(style, first, "ci95"));
+    metric_interval_cell(grid, style, number_at(first, "mean"), number_or_nan_at(first, "ci95"));
     for (size_t i = 0; i < columns->other_count; i++)
         metric_cell(grid, columns->others[i], mean_of(columns->others[i], scores));
 }

@@ -2,6 +2,7 @@
 #include "views/evaluation.h"
 
 #include "terminal/table.h"
+#include "views/metric.h"
 #include "views/result.h"
 
 #include <stdlib.h>
@@ -9,8 +10,10 @@
 
 static void add_share(table *grid, const json_t *open_set, const char *key)
 {
-    table_number(grid, "%.2f%%", percent_at(json_object_get(open_set, key), "mean"));
-    table_number(grid, "±%.2f", percent_at(json_object_get(open_set, key), "ci95"));
+    const json_t *share = json_object_get(open_set, key);
+    table_number(grid, "%.2f%%", percent_at(share, "mean"));
+    metric_interval_cell(grid, &metric_styles[STYLE_ACCURACY], number_at(share, "mean"),
+                         number_at(share, "ci95"));
 }
 
 /* The pipelines meet the same strangers, so their curves have the same rates. */

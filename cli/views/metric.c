@@ -2,6 +2,7 @@
 
 #include "views/result.h"
 
+#include <math.h>
 #include <string.h>
 
 const metric_style metric_styles[STYLE_COUNT] = {
@@ -43,4 +44,15 @@ void metric_cell(table *grid, const metric_style *style, double value)
 void metric_margin_cell(table *grid, const metric_style *style, double margin)
 {
     table_number(grid, style->is_percentage ? "±%.2f" : "±%.3f", margin);
+}
+
+void metric_interval_cell(table *grid, const metric_style *style, double mean, double margin)
+{
+    double unit = style->is_percentage ? 100 : 1, most = style->is_loss ? INFINITY : 1;
+    int decimals = style->is_percentage ? 1 : 3;
+    if (table_is_csv() || isnan(margin))
+        metric_margin_cell(grid, style, unit * margin);
+    else
+        table_cell(grid, "%.*f to %.*f", decimals, unit * fmax(mean - margin, 0), decimals,
+                   unit * fmin(mean + margin, most));
 }

@@ -24,3 +24,6 @@ bool metric_beats(const metric_style *style, double value, double other);
 /* Each adds a cell: a value, and the half-width of its interval. */
 void metric_cell(table *grid, const metric_style *style, double value);
 void metric_margin_cell(table *grid, const metric_style *style, double margin);
+/* From figures as JSON has them: the interval's ends, within the metric's range. CSV gets the
+ * margin. */
+void metric_interval_cell(table *grid, const metric_style *style, double mean, double margin);

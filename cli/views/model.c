@@ -141,7 +141,8 @@ void model_view_search(const json_t *model, size_t most)
     for (size_t i = 0; i < count && i < most; i++) {
         const json_t *candidate = json_array_get(search, order[i]);
         metric_cell(&grid, style, metric_at(style, candidate, "score"));
-        metric_margin_cell(&grid, style, metric_at(style, candidate, "score_ci95"));
+        metric_interval_cell(&grid, style, number_or_nan_at(candidate, "score"),
+                             number_or_nan_at(candidate, "score_ci95"));
         table_cell(&grid, "%s", text_at(candidate, "pipeline"));
     }
     free(order);

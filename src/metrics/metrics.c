@@ -44,12 +44,6 @@ estimate estimate_mean(const double *values, size_t count)
     return result;
 }
 
-double proportion_ci95(double share, size_t count)
-{
-    const double z = 1.959963984540054, n = (double)count;
-    return z * sqrt(n * share * (1 - share) + z * z / 4) / (n + z * z);
-}
-
 /* The distribution is a finite series in the angle atan(t / sqrt(degrees)). */
 static double chance_beyond_angle(double angle, size_t degrees)
 {

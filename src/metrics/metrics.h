@@ -102,14 +102,12 @@ double stability_index(const double *times_chosen, size_t features, double trial
 
 typedef struct estimate {
     double mean, std; /* the sample deviation; 0 for one value */
-    double ci95;      /* half the width of Student's interval for the mean; 0 for one value */
+    double ci95;      /* half the width of a 95% interval */
 } estimate;
 
 double mean_of_values(const double *values, size_t count);
+/* With Student's interval, which takes the values to be independent; 0 wide for one. */
 estimate estimate_mean(const double *values, size_t count);
-
-/* Half the width of Wilson's 95% interval for a share of `count` samples. */
-double proportion_ci95(double share, size_t count);
 
 /* The chance that |T| exceeds t, and the t for which that chance is `level`. */
 double student_two_sided(double t, size_t degrees_of_freedom);

@@ -125,7 +125,7 @@ static const json_t *cell_at(const json_t *document, size_t row, size_t column)
 
 static void write_table(page *out, const json_t *document, const protocol *rule)
 {
-    const char *spread = strcmp(text_at(document, "spread"), "std") == 0 ? "std" : "ci95";
+    const char *spread = strcmp(text_at(document, "spread"), "std") == 0 ? "std" : "trials_ci95";
     page_heading(out, "%s", rule->title);
     page_paragraph(out, "%s", rule->explanation);
     page_markup(out, "<div class='table'><table><thead><tr><th>");
@@ -144,7 +144,8 @@ static void write_table(page *out, const json_t *document, const protocol *rule)
     page_element(out, "p class='note'",
                  "Accuracy in percent ± %s, with the dimension in brackets. Under each, its "
                  "distance from the published figure.",
-                 *spread == 's' ? "the standard deviation" : "half of a 95% interval");
+                 *spread == 's' ? "the standard deviation"
+                                : "half of a 95% interval for the mean over splits of this data");
 }
 
 static fsp_status draw_column(fsp_run *run, page *out, const json_t *document, size_t column)

@@ -256,7 +256,6 @@ TEST(intervals_match_the_tables)
     estimate summary = estimate_mean((const double[]){1, 2, 3, 4, 5}, 5);
     assert_near(summary.std, sqrt(2.5), 1e-12);
     assert_near(summary.ci95, 2.7764451 * sqrt(0.5), 1e-6);
-    assert_near(proportion_ci95(0.5, 100), 0.0962, 1e-4);
 }
 
 RUN_TESTS(TEST_CASE(folds_test_each_row_once_but_a_class_s_only_one),

@@ -16,20 +16,22 @@ static const outcome *outcome_in(const candidate_view *view, size_t trial)
 static json_t *inner_score(const candidate_view *view, double *dimension)
 {
     size_t count = 0;
-    estimate summary = {0};
+    double widths = 0;
     *dimension = 0;
     for (size_t trial = 0; trial < view->job->trials; trial++) {
         const search_result *search = &outcome_in(view, trial)->search;
         if (search->candidates) {
-            summary = search->candidates[view->candidate].score;
+            estimate summary = search->candidates[view->candidate].score;
+            widths += summary.ci95;
             view->values[count++] = summary.mean;
             *dimension += search->candidates[view->candidate].dimension;
         }
     }
     *dimension = count ? *dimension / (double)count : NAN;
-    if (count > 1)
-        summary = estimate_mean(view->values, count);
-    return count ? json_pack("{sf sf}", "mean", summary.mean, "ci95", summary.ci95) : json_null();
+    /* The trials search nearly the same rows, so their mean is hardly surer than each. */
+    return count ? json_pack("{sf sf}", "mean", mean_of_values(view->values, count), "ci95",
+                             widths / (double)count)
+                 : json_null();
 }
 
 /* Leaves the accuracies in view->values. */
@@ -43,6 +45,13 @@ static double test_accuracy(const candidate_view *view, double *dimension)
     }
     *dimension /= (double)view->job->trials;
     return mean_of_values(view->values, view->job->trials);
+}
+
+/* After test_accuracy. */
+static json_t *test_estimate(const candidate_view *view)
+{
+    estimate summary = estimate_over_trials(view->job, METRIC_ACCURACY, view->values);
+    return estimate_as_json(METRIC_ACCURACY, summary, view->values, view->job->trials);
 }
 
 static fsp_status list_candidate(fsp_run *run, const candidate_view *view, json_t *result)
@@ -59,7 +68,7 @@ static fsp_status list_candidate(fsp_run *run, const candidate_view *view, json_
     FSP_TRY(document_append(run, json_object_get(result, "candidates"), entry));
     if (view->job->options.test_candidates) {
         test_accuracy(view, &dimension);
-        json_t *test = estimate_over_trials(view->job, view->values);
+        json_t *test = test_estimate(view);
         FSP_TRY(document_set(run, entry, "test", test));
         json_object_del(test, "trials");
     }
@@ -75,8 +84,7 @@ static fsp_status keep_if_best(fsp_run *run, const candidate_view *view, double 
     *best = accuracy;
     return document_set(run, result, "best_on_test",
                         json_pack("{ss so so}", "pipeline", view->text, "dimension",
-                                  document_number(dimension), "accuracy",
-                                  estimate_over_trials(view->job, view->values)));
+                                  document_number(dimension), "accuracy", test_estimate(view)));
 }
 
 fsp_status describe_candidates(fsp_run *run, const evaluation *job, size_t pipeline, json_t *result)

@@ -138,7 +138,8 @@ static fsp_status prepare(fsp_run *run, comparison *how)
         how->values[pipeline] = found.pseudo_values;
         by_trials &= !found.across_folds;
     }
-    bool counts_rows = job->metric == METRIC_ACCURACY && !evaluation_test_data(job)->weights;
+    const fsp_data *tested = evaluation_test_data(job);
+    bool counts_rows = job->metric == METRIC_ACCURACY && !tested->weights && !tested->groups;
     how->kind = by_trials ? CORRECTED_T : counts_rows ? MCNEMAR : JACKKNIFE;
     how->count = job->trials;
     if (how->kind == JACKKNIFE && job->pipelines > 1)

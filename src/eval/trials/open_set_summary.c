@@ -2,6 +2,7 @@
 #include "base/sort.h"
 #include "eval/trials/sections.h"
 #include "face/gallery/threshold.h"
+#include "metrics/intervals.h"
 
 static const double curve_rates[] = {0.001, 0.002, 0.005, 0.01, 0.02, 0.05, 0.1, 0.2, 0.5, 1};
 
@@ -30,11 +31,12 @@ static fsp_status describe_share(fsp_run *run, const evaluation *job, size_t pip
         for (size_t i = 0; i < margins.count; i++)
             pooled->values[pooled->count++] = margins.values[i];
     }
-    /* Rare events are often absent from every trial, which does not make their share certain. */
     estimate summary = estimate_mean(shares, trials);
-    size_t distinct = min_size(total, evaluation_test_data(job)->rows);
-    summary.ci95 = fmax(summary.ci95, proportion_ci95(summary.mean, distinct));
-    return document_set(run, result, key, estimate_as_json(summary, shares, trials));
+    summary.ci95 =
+        interval_from_trials(METRIC_ACCURACY, summary, trials, (double)total / (double)trials,
+                             (double)job->records->train_rows);
+    return document_set(run, result, key,
+                        estimate_as_json(METRIC_ACCURACY, summary, shares, trials));
 }
 
 /* Moves every trial's threshold by the same amount, until a given share of strangers is named. */

@@ -3,9 +3,12 @@
 
 #include "eval/trials/measures.h"
 
-/* {mean, std, ci95, trials} of a value per trial; NULL without memory. */
-json_t *estimate_as_json(estimate summary, const double *values, size_t count);
-json_t *estimate_over_trials(const evaluation *job, const double *values);
+/* {mean, std, ci95, low, high, trials_ci95, trials} of a value per trial; NULL without memory. */
+json_t *estimate_as_json(metric_id metric, estimate summary, const double *values, size_t count);
+/* With an interval for new data: from the tested rows or, more roughly, from the trials alone. */
+FSP_MUST_USE fsp_status estimate_measure(fsp_run *run, const evaluation *job, const measure *found,
+                                         estimate *summary);
+estimate estimate_over_trials(const evaluation *job, metric_id metric, const double *values);
 
 /* "chosen", "candidates" and "best_on_test" */
 FSP_MUST_USE fsp_status describe_candidates(fsp_run *run, const evaluation *job, size_t pipeline,

@@ -10,9 +10,10 @@ static fsp_status describe_measure(fsp_run *run, const evaluation *job, size_t p
     FSP_TRY(measure_trials(run, job, pipeline, metric, &found));
     if (isnan(found.mean))
         return document_set(run, result, metrics[metric].key, json_null());
-    json_t *described = estimate_over_trials(job, found.values);
-    FSP_TRY(document_set(run, result, metrics[metric].key, described));
-    return document_set(run, described, "mean", json_real(found.mean));
+    estimate summary;
+    FSP_TRY(estimate_measure(run, job, &found, &summary));
+    return document_set(run, result, metrics[metric].key,
+                        estimate_as_json(metric, summary, found.values, job->trials));
 }
 
 /* The trials of one shuffle share its labels, so with several shuffles each counts as one value. */
@@ -34,7 +35,7 @@ static fsp_status describe_control(fsp_run *run, const evaluation *job, size_t p
     estimate summary = estimate_mean(means, shuffles);
     return document_set(run, control, metrics[metric].key,
                         isnan(summary.mean) ? json_null()
-                                            : estimate_as_json(summary, means, shuffles));
+                                            : estimate_as_json(metric, summary, means, shuffles));
 }
 
 static fsp_status describe_metrics(fsp_run *run, const evaluation *job, size_t pipeline,

@@ -3,6 +3,7 @@
 #include "base/limits.h"
 #include "base/parallel.h"
 #include "data/split.h"
+#include "metrics/intervals.h"
 #include "pipeline/fit/scoring.h"
 
 #include <math.h>
@@ -73,7 +74,7 @@ static fsp_status score_fold(fsp_run *run, void *shared, size_t fold)
 }
 
 /* The folds of each repeat are pooled. */
-static fsp_status estimate_over_folds(fsp_run *run, const split_plan *plan,
+static fsp_status estimate_over_folds(fsp_run *run, const split_plan *plan, metric_id metric,
                                       const metric_part *parts, size_t parts_per_fold,
                                       estimate *result)
 {
@@ -84,6 +85,9 @@ static fsp_status estimate_over_folds(fsp_run *run, const split_plan *plan,
         FSP_TRY(metric_pseudo_values(run, parts + first * parts_per_fold, plan->folds,
                                      parts_per_fold, values + first));
     *result = estimate_mean(values, plan->trials);
+    double tested = (double)min_size(plan->rows, MOST_SCORED_ROWS) / (double)plan->folds;
+    result->ci95 = interval_from_trials(metric, *result, plan->trials, tested,
+                                        tested * (double)(plan->folds - 1));
     arena_rewind(&run->scratch, mark);
     return FSP_OK;
 }
@@ -92,9 +96,11 @@ static fsp_status score_candidate(fsp_run *run, const search *job, size_t pipeli
                                   candidate_score *result)
 {
     size_t first = pipeline * job->plan.trials;
-    FSP_TRY(estimate_over_folds(run, &job->plan, job->parts + first * job->parts_per_fold,
-                                job->parts_per_fold, &result->score));
-    FSP_TRY(estimate_over_folds(run, &job->plan, job->accuracies + first, 1, &result->accuracy));
+    FSP_TRY(estimate_over_folds(run, &job->plan, job->metric,
+                                job->parts + first * job->parts_per_fold, job->parts_per_fold,
+                                &result->score));
+    FSP_TRY(estimate_over_folds(run, &job->plan, METRIC_ACCURACY, job->accuracies + first, 1,
+                                &result->accuracy));
     result->dimension = mean_of_values(job->dimensions + first, job->plan.trials);
     return isnan(result->score.mean) ? metric_undefined(run, job->metric) : FSP_OK;
 }

@@ -1,0 +1,91 @@
+#include "metrics/intervals.h"
+
+#include "metrics/influence.h"
+
+#include <math.h>
+
+/* More degrees of freedom change Student's t by less than 0.2%, and its series takes longer. */
+enum { MOST_DEGREES = 1000 };
+
+/* The variance that a full overlap adds, as a share of that between groups. */
+static const double of_overlap = 0.8;
+
+double overlap_of_trials(size_t folds, size_t repeats, double tested_share)
+{
+    /* How often, in the other repeats, a group tests one that it was tested by. */
+    double swaps = (double)(repeats - 1) * tested_share * (1 - tested_share);
+    return folds > 1 ? 1 : swaps / (1 + swaps);
+}
+
+static double critical_value(size_t count)
+{
+    return student_critical(0.05, min_size(max_size(count, 2) - 1, MOST_DEGREES));
+}
+
+/* Near 0 and 1 the rows hardly differ, though the share is far from certain. So this is the share
+ * of errors that `count` samples could all have missed, fading towards the middle. */
+static double unseen_errors(double share, double count)
+{
+    return (2 * share - 1) * (2 * share - 1) * (1 - pow(0.025, 1 / count));
+}
+
+/* The most that one class may hide, as a small class counts as much as a large one. */
+static fsp_status unseen_in_a_class(fsp_run *run, metric_id id, const tested_rows *tested,
+                                    double mean, double *most)
+{
+    const predicted_rows *rows = &tested->all;
+    metric_part *recalls;
+    double *groups, *group_rows, present = 0;
+    TRY_SCRATCH_ZEROS(run, recalls, rows->classes);
+    TRY_SCRATCH_ZEROS(run, groups, rows->classes);
+    TRY_SCRATCH_ZEROS(run, group_rows, tested->group_count);
+    FSP_TRY(metrics[METRIC_BALANCED].tally(run, rows, recalls));
+    for (size_t i = 0; i < rows->rows; i++)
+        group_rows[tested->groups[i]]++;
+    for (size_t i = 0; i < rows->rows; i++)
+        groups[rows->truth[i]] += 1 / group_rows[tested->groups[i]];
+    *most = 0;
+    for (size_t label = 0; label < rows->classes; label++) {
+        if (recalls[label].weight == 0)
+            continue;
+        double share = id == METRIC_AUC ? mean : recalls[label].sum / recalls[label].weight;
+        *most = fmax(*most, unseen_errors(share, groups[label]));
+        present++;
+    }
+    *most /= fmax(present, 1);
+    return FSP_OK;
+}
+
+fsp_status interval_from_rows(fsp_run *run, metric_id id, const tested_rows *tested, double mean,
+                              double *ci95)
+{
+    double *influences, *of_group, groups = (double)tested->group_count, variance = 0, unseen = 0;
+    FSP_TRY(metric_influences(run, id, &tested->all, &influences));
+    TRY_SCRATCH_ZEROS(run, of_group, tested->group_count);
+    for (size_t i = 0; i < tested->all.rows; i++)
+        of_group[tested->groups[i]] += influences[i];
+    for (size_t group = 0; group < tested->group_count; group++)
+        variance += of_group[group] * of_group[group];
+    variance *= groups / fmax(groups - 1, 1) * (1 + of_overlap * tested->overlap);
+
+    if (metrics[id].by_class)
+        FSP_TRY(unseen_in_a_class(run, id, tested, mean, &unseen));
+    if (!metrics[id].is_loss) /* nor is a share known to less than the step that one row makes */
+        unseen = fmax(fmax(unseen, unseen_errors(mean, groups)), 1 / (double)tested->all.rows);
+    *ci95 = hypot(critical_value(tested->group_count) * sqrt(variance), unseen);
+    return FSP_OK;
+}
+
+double interval_from_trials(metric_id id, estimate summary, size_t trials, double tested,
+                            double trained)
+{
+    double ci95 = trials > 1 ? critical_value(trials) * summary.std *
+                                   sqrt(1 / (double)trials + tested / trained)
+                             : NAN;
+    if (metrics[id].is_loss)
+        return ci95;
+    /* Trials may agree by chance. No interval is narrower than that of their distinct rows. */
+    double share = fmin(fmax(summary.mean, 0), 1),
+           rows = fmin(tested * (double)trials, tested + trained);
+    return fmax(ci95, hypot(1.96 * sqrt(share * (1 - share) / rows), unseen_errors(share, rows)));
+}
