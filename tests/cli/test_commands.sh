@@ -57,6 +57,13 @@ json '.results[0].accuracy | .mean == 1 and (.trials | length) == 5'
 write_table high low >swapped.csv
 exits 0 evaluate table.csv --label kind --test swapped.csv --json
 json '.results[0].accuracy.trials == [0]'
+# Three sites, two of which the test set shares.
+for row in {0..17}; do echo "site$((row / 6)),$row.5,kind$((row % 2))"; done | sed '1i site,x,kind' >sites.csv
+sed 's/site2/site3/; s/[.]5/.7/' sites.csv >later.csv
+exits 0 evaluate sites.csv --label kind --group site --keep x -p 'knn(k={1,3})' --json
+json '.split == "kfold:3" and .test_samples == 6'
+exits 0 evaluate sites.csv --label kind --group site --keep x -p knn --test later.csv
+holds err "2 of the test set's 3 groups, such as 'site0', are in the training data too; they hold 12"
 
 # select
 exits 0 select table.csv --label kind -p 'fisher_score(k=2)' --json
