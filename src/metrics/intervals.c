@@ -7,8 +7,13 @@
 /* More degrees of freedom change Student's t by less than 0.2%, and its series takes longer. */
 enum { MOST_DEGREES = 1000 };
 
-/* The variance that a full overlap adds, as a share of that between groups. */
-static const double of_overlap = 0.8;
+/* How much the variance between groups falls short. Overlap adds most where models are near chance,
+ * as they then learn the data's own noise. The figures come from simulations. */
+static double widening(metric_id id, double mean, double overlap)
+{
+    double near_chance = metrics[id].is_loss ? 0.5 : fmin(2 * (1 - mean), 1);
+    return 1.15 + overlap * (0.5 + 0.8 * near_chance);
+}
 
 double overlap_of_trials(size_t folds, size_t repeats, double tested_share)
 {
@@ -66,7 +71,7 @@ fsp_status interval_from_rows(fsp_run *run, metric_id id, const tested_rows *tes
         of_group[tested->groups[i]] += influences[i];
     for (size_t group = 0; group < tested->group_count; group++)
         variance += of_group[group] * of_group[group];
-    variance *= groups / fmax(groups - 1, 1) * (1 + of_overlap * tested->overlap);
+    variance *= groups / fmax(groups - 1, 1) * widening(id, mean, tested->overlap);
 
     if (metrics[id].by_class)
         FSP_TRY(unseen_in_a_class(run, id, tested, mean, &unseen));
