@@ -11,8 +11,8 @@ enum { MOST_DEGREES = 1000 };
  * as they then learn the data's own noise. The figures come from simulations. */
 static double widening(metric_id id, double mean, double overlap)
 {
-    double near_chance = metrics[id].is_loss ? 0.5 : fmin(2 * (1 - mean), 1);
-    return 1.15 + overlap * (0.5 + 0.8 * near_chance);
+    double near_chance = metrics[id].is_loss ? 0.6 : fmin(2 * (1 - mean), 1);
+    return 1.15 + overlap * (0.35 + 0.95 * near_chance);
 }
 
 double overlap_of_trials(size_t folds, size_t repeats, double tested_share)
@@ -28,10 +28,12 @@ static double critical_value(size_t count)
 }
 
 /* Near 0 and 1 the rows hardly differ, though the share is far from certain. So this is the share
- * of errors that `count` samples could all have missed, fading towards the middle. */
+ * of errors that `count` samples could all have missed, fading towards the middle and as errors are
+ * seen. */
 static double unseen_errors(double share, double count)
 {
-    return (2 * share - 1) * (2 * share - 1) * (1 - pow(0.025, 1 / count));
+    double seen = count * fmin(share, 1 - share);
+    return (1 - pow(0.025, 1 / count)) * (2 * share - 1) * (2 * share - 1) * exp(-seen / 6);
 }
 
 /* The most that one class may hide, as a small class counts as much as a large one. */
