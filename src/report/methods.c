@@ -42,7 +42,8 @@ static void say_repeats(prose *out, const json_t *document, const fsp_data *data
         SAY(out, ", repeated %zu times", repeats);
     SAY(out, ". ");
     if (data->groups)
-        SAY(out, "No group was divided between training and testing. ");
+        SAY(out, "No group was divided between training and testing, so the classes were spread "
+                 "only as evenly as the groups allowed. ");
     if (copies)
         SAY(out, "Copies of other samples (%zu) were kept on the side of their originals. ",
             copies);
@@ -124,9 +125,11 @@ static void say_metric(prose *out, const json_t *document, const fsp_data *teste
         SAY(out, ", the area under the ROC curve%s",
             length_at(document, "class_names") > 2 ? ", averaged over each class against the rest"
                                                    : "");
-    SAY(out, ". Each 95%% interval is for the performance on new %s from the same population%s. ",
-        tested->groups ? "groups" : "samples",
-        count_at(document, "trials") > 1 ? ", and allows for the trials sharing samples" : "");
+    const char *units = tested->groups ? "groups" : "samples";
+    SAY(out,
+        ". Each 95%% interval is for the mean score of the fitted models on new %s from the same "
+        "source, and was estimated from the variation between the tested %s. ",
+        units, units);
 }
 
 static void say_comparisons(prose *out, const json_t *document)
@@ -276,6 +279,9 @@ fsp_status add_reproduction_methods(fsp_run *run, const fsp_data *data,
     say_repeats(&out, document, data);
     if (searched)
         say_search(&out, search, METRIC_ACCURACY);
+    SAY(&out, "The spread after each mean is %s over the splits of this data set. ",
+        strcmp(text_at(document, "spread"), "std") == 0 ? "the standard deviation"
+                                                        : "half of Student's 95% interval");
     if (length_at(document, "searches"))
         SAY(&out, "Some settings were searched once and then fixed for all trials. ");
     if (length_at(document, "protocols") > 1)

@@ -61,13 +61,13 @@ static void write_finding(page *out, const standings *field)
     page_markup(out, "</p>\n");
 
     size_t trials = count_at(document, "trials");
-    page_element(out, "p class='note'",
-                 "%zu samples, %zu features, %zu classes. Split: %s, %zu trial%s, training on %.0f "
-                 "samples and testing on %.0f. Every ± is half of a 95%% interval for new data.",
-                 count_at(document, "samples"), count_at(document, "features"),
-                 count_at(document, "classes"), text_at(document, "split"), trials,
-                 trials == 1 ? "" : "s", number_at(document, "train_samples"),
-                 number_at(document, "test_samples"));
+    page_element(
+        out, "p class='note'",
+        "%zu samples, %zu features, %zu classes. Split: %s, %zu trial%s, training on %.0f "
+        "samples and testing on %.0f. A result's ± is half of a 95%% interval for new data.",
+        count_at(document, "samples"), count_at(document, "features"),
+        count_at(document, "classes"), text_at(document, "split"), trials, trials == 1 ? "" : "s",
+        number_at(document, "train_samples"), number_at(document, "test_samples"));
 }
 
 static fsp_status write_results(fsp_run *run, page *out, const standings *field)

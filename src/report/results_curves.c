@@ -2,7 +2,8 @@
 #include "base/text.h"
 #include "report/results.h"
 
-enum { MOST_BY_CLASS = 3 };
+/* Of more classes, results hold the curves of a few, which can look far better than the whole. */
+enum { MOST_CLASSES = 12, MOST_BY_CLASS = 3 };
 
 typedef struct curve_set {
     chart_series roc[CHART_COLOURS], precision[CHART_COLOURS];
@@ -87,14 +88,22 @@ static fsp_status draw_by_pipeline(fsp_run *run, page *out, const standings *fie
 static fsp_status draw_by_class(fsp_run *run, page *out, const standings *field, size_t place)
 {
     const json_t *curves = curves_of(field, place);
-    size_t count = min_size(length_at(curves, "roc"), CHART_COLOURS);
+    size_t classes = length_at(curves, "roc");
+    double *hardness;
+    ranked *hardest;
+    TRY_SCRATCH(run, hardness, classes);
+    for (size_t i = 0; i < classes; i++)
+        hardness[i] = -number_at(item_at(curves, "precision_recall", i), "average_precision");
+    FSP_TRY(rank_by_score(run, hardness, classes, &hardest));
     curve_set set = {0};
-    for (size_t i = 0; i < count; i++)
-        FSP_TRY(add_curves(run, curves, i, class_of(field, item_at(curves, "roc", i)), &set));
+    for (size_t i = 0; i < min_size(classes, CHART_COLOURS); i++) {
+        size_t index = classes > CHART_COLOURS ? hardest[i].index : i;
+        FSP_TRY(
+            add_curves(run, curves, index, class_of(field, item_at(curves, "roc", index)), &set));
+    }
     const char *subject;
     TRY_TEXT(run, subject, "of %s, for each %s against the rest", field->names[place],
-             count < length_at(field->document, "class_names") ? "of the largest classes"
-                                                               : "class");
+             set.count < classes ? "of its hardest classes" : "class");
     return draw_curves(run, out, &set, subject, NAN);
 }
 
@@ -147,14 +156,17 @@ fsp_status curves_section(fsp_run *run, page *out, const standings *field)
 {
     if (!length_at(curves_of(field, 0), "roc"))
         return FSP_OK;
-    page_heading(out, "Curves");
-    page_paragraph(out,
-                   "These pool the held-out samples of the trials. The AUC in the table is "
-                   "measured within each trial, so it can differ from the area shown here.%s",
+    size_t classes = length_at(field->document, "class_names");
+    page_heading(out, classes > MOST_CLASSES ? "Calibration" : "Curves");
+    page_paragraph(out, "The held-out samples of the trials are pooled here.%s%s",
+                   classes <= MOST_CLASSES && count_at(field->document, "trials") > 1
+                       ? " The AUC in the table is measured within each trial, so it can differ "
+                         "from the area under a curve."
+                       : "",
                    field->count > CHART_COLOURS ? " Only the best pipelines are drawn." : "");
-    if (length_at(field->document, "class_names") == 2)
+    if (classes == 2)
         FSP_TRY(draw_by_pipeline(run, out, field));
-    else
+    else if (classes <= MOST_CLASSES)
         for (size_t place = 0; place < min_size(field->count, MOST_BY_CLASS); place++)
             FSP_TRY(draw_by_class(run, out, field, place));
     return draw_calibration(run, out, field);

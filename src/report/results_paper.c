@@ -72,11 +72,11 @@ static void write_finding(page *out, const json_t *document, const json_t *best_
     if (above + below)
         page_markup(out, "The rest: %zu higher, %zu lower. ", above, below);
     interval best = interval_at(json_object_get(best_cell, "result"), "accuracy");
-    page_text(
-        out,
-        "With settings chosen on training data, the most accurate is %s (%s), at %.1f%% ± %.1f.",
-        name_of(document, best_cell, true), name_of(document, best_cell, false), best.mean,
-        best.ci95);
+    page_text(out,
+              "With settings chosen on training data, the most accurate is %s (%s), at %.1f%% ± "
+              "%.1f (a 95%% interval for new data).",
+              name_of(document, best_cell, true), name_of(document, best_cell, false), best.mean,
+              best.ci95);
     page_markup(out, "</p>\n");
     page_element(out, "p class='note'", "%s", text_at(document, "citation"));
     page_element(out, "p class='note'", "Repeats: %zu. Time: %.1f s.",
@@ -99,7 +99,8 @@ static void write_cell(page *out, const json_t *cell, const protocol *rule, cons
     page_markup(out, "<td class='r'>");
     if (!accuracy)
         return;
-    write_figure(out, number_at(accuracy, "mean"), number_at(accuracy, spread),
+    bool one_trial = length_at(accuracy, "trials") == 1;
+    write_figure(out, number_at(accuracy, "mean"), one_trial ? NAN : number_at(accuracy, spread),
                  number_at(ours, "dimension"));
     if (!json_is_object(theirs))
         return;

@@ -18,7 +18,7 @@ lacks() {
     for ((i = 0; i < 60; i++)); do
         sites=(north south east) outcomes=(well well '<b>ill') dose=$((i * 13 % 17))
         ((i % 20)) || dose=
-        echo "s$i,p$((i / 2)),$dose,${sites[i % 3]},$((i / 2 % 3 / 2 * 9 + i * 7 % 12)),$((i * 29 % 31)),$((i % 7)),$((1 + i % 2)),${outcomes[i / 2 % 3]}"
+        echo "s$i,p$((i / 2)),$dose,${sites[i % 3]},$(((i % 6 > 3) * 9 + i * 7 % 12)),$((i * 29 % 31)),$((i % 7)),$((1 + i % 2)),${outcomes[i / 2 % 3]}"
     done
 } >visits.csv
 roles=(--label outcome --group patient --ignore ward)
