@@ -131,7 +131,7 @@ def _add_predictions(report: dict[str, Any], records: bytearray, classes: Array)
     rows = np.frombuffer(records, [*fields, ("probabilities", np.float64, (report["classes"],))])
     if len(classes) < len(report["class_names"]):  # the test set has classes of its own
         classes = np.array(report["class_names"])
-    for result, own in zip(report["results"], np.split(rows, len(report["results"]))):
+    for result, own in zip(report["results"], np.split(rows, len(report["results"])), strict=True):
         columns = {name: own[name] for name in (*_TESTED_FIELDS, "probabilities")}
         labels = {name: classes[own[name]] for name in ("truth", "prediction")}
         result["predictions"] = columns | labels

@@ -1,10 +1,11 @@
 """Metrics against scikit-learn's on the same predictions, and what goes by them."""
 
-import facespace
 import numpy as np
 import pytest
-from facespace.estimators import PipelineClassifier
 from sklearn import metrics
+
+import facespace
+from facespace.estimators import PipelineClassifier
 
 KEYS = {
     "accuracy": "accuracy",
