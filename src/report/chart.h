@@ -5,9 +5,9 @@
 
 typedef struct chart_axis {
     const char *title;
+    double most; /* unless 0, intervals are cut off at 0 and at this */
     bool log;    /* for positive values */
     bool whole;  /* ticks at whole numbers only */
-    double most; /* unless 0, intervals are cut off at 0 and at this */
     bool zero;   /* reaches to 0 */
     bool full;   /* runs from 0 to `most` */
 } chart_axis;
