@@ -265,8 +265,8 @@ FSP_API FSP_MUST_USE fsp_status fsp_data_save(fsp_context *context, const fsp_da
 
 FSP_API FSP_MUST_USE fsp_status fsp_spec_parse(fsp_context *context, const char *text,
                                                fsp_spec **spec);
-/* The pipeline to use when the user names none: for images, sparse data or other tables. It starts
- * with impute if numbers are missing. */
+/* The pipeline to use when the user names none: the gallery for images, and for a table a blend
+ * whose members suit its size and its share of zeros. That starts with impute. */
 FSP_API const char *fsp_default_pipeline(const fsp_data *data);
 /* Whether every candidate starts with impute, and so takes data with missing values. */
 FSP_API bool fsp_spec_takes_missing(const fsp_spec *spec);

@@ -29,9 +29,10 @@ evaluates 700 765 10 0.5 pbmc68k_reduced.h5ad --label bulk_labels
 exits 0 select GSE781_series_matrix.txt.gz --labels GSE781_sheet.csv -p variance_threshold --json
 json '.data | [.samples, .features] == [17, 22645]'
 
-# With one bad loan in twenty, the default pipeline does no better than to call all of them good.
+# With one bad loan in twenty, the default pipeline must still find the bad ones.
 exits 0 evaluate lending.csv.gz --json
 json '[.samples, .features, .classes] == [9857, 119, 2]'
+json '.results[0] | .balanced_accuracy.mean > 0.65 and .auc.mean > 0.72'
 
 # The default pipeline would take long.
 evaluates 24783 60000 3 0.5 tweets.svm.gz -p multinomial_bayes

@@ -62,6 +62,7 @@ class PipelineClassifier(Classifier, WholePipeline):
     ----------
     pipeline : str, optional
         Stages that end with a classifier. Candidates in braces are chosen by cross-validation.
+        Without it, the default: for a table, a blend of classifiers with calibrated probabilities.
     metric : {"accuracy", "balanced", "auc", "log-loss"}, optional
         What searches and wrappers go by; by default "balanced" if a class is rare.
     one_se : bool, default=False
@@ -91,6 +92,7 @@ class PipelineTransformer(Transformer, WholePipeline):
     ----------
     pipeline : str, optional
         The stages. A classifier at the end only serves to choose among candidates in braces.
+        Without it, those of the default pipeline.
     metric : {"accuracy", "balanced", "auc", "log-loss"}, optional
         What searches and wrappers go by; by default "balanced" if a class is rare.
     one_se : bool, default=False
