@@ -44,6 +44,8 @@ const option_entry option_table[OPTION_COUNT] = {
                             INTO(COUNT, search.folds), .lowest = 2},
     [OPTION_INNER_REPEATS] = {"inner-repeats", "R", "draw those folds R times (default 1)",
                               INTO(COUNT, search.repeats), .lowest = 1},
+    [OPTION_CLASS_WEIGHT] = {"class-weight", "KIND", "balanced (classes count equally) or none",
+                             INTO(TEXT, search.class_weight)},
     [OPTION_SIZE] = {"size", "WxH", "resize images to this", INTO(SIZE, size)},
     [OPTION_SHAPE] = {"shape", "WxH", "a table's rows are images of this size", INTO(SIZE, shape)},
     [OPTION_DETECT] = {"detect", "WHEN", "look for faces in photos: auto, always or never",

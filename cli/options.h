@@ -25,6 +25,7 @@ typedef enum option_id {
     OPTION_ONE_STANDARD_ERROR,
     OPTION_INNER_FOLDS,
     OPTION_INNER_REPEATS,
+    OPTION_CLASS_WEIGHT,
     OPTION_SIZE,
     OPTION_SHAPE,
     OPTION_DETECT,
@@ -71,7 +72,7 @@ typedef enum option_id {
 #define METRIC_OPTIONS (WITH(METRIC) | WITH(ONE_STANDARD_ERROR))
 #define FIT_OPTIONS                                                                                \
     (INPUT_OPTIONS | WITH(SIZE) | WITH(PIPELINE) | WITH(INNER_FOLDS) | WITH(INNER_REPEATS) |       \
-     METRIC_OPTIONS | WITH(GROUP_PATTERN) | WITH(LABEL_PATTERN))
+     METRIC_OPTIONS | WITH(CLASS_WEIGHT) | WITH(GROUP_PATTERN) | WITH(LABEL_PATTERN))
 
 typedef struct text_list {
     const char **items;

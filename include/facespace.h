@@ -290,7 +290,10 @@ typedef struct fsp_search_options {
     /* Take the simplest candidate within one standard error of the best: the one that gives its
      * classifier the fewest features and, of those, the first listed. */
     bool one_standard_error;
-    uint64_t reserved[12];
+    /* "balanced" or, by default, "none". Every fit then multiplies the weights of its training rows
+     * so that each class has the same sum. Scores of test rows do not count these factors. */
+    const char *class_weight;
+    uint64_t reserved[11];
 } fsp_search_options;
 
 FSP_API FSP_MUST_USE fsp_status fsp_fit(fsp_context *context, const fsp_spec *spec,

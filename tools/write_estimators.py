@@ -38,7 +38,7 @@ ATTRIBUTES = {
     "variances": "The variance along each component",
     "explained": "The share of the variance that the components hold",
     "indices": "The features that were kept, best first if the stage ranks them",
-    "scores": "The score of each feature in `indices_`",
+    "scores": "Each feature's score, in the input's order; NaN if it was not scored",
     "importances": "How much each feature lowers the impurity; also `feature_importances_`",
     "oob_accuracy": "The accuracy on samples that a tree was not grown on",
     "votes": "The weight of each tree",
@@ -60,7 +60,7 @@ from typing import Literal
 
 from .._arrays import Array
 from ._base import Classifier, Ranking, Selector, Transformer, Weighted
-from ._inputs import Seed
+from ._inputs import ClassWeight, Seed
 from ._pipelines import Augmented
 '''
 
@@ -88,6 +88,13 @@ SHAPE = Entry(
     "tuple[int, int] | None",
     "(int, int), optional",
     "Height and width of the images, if `X` has each in a row and is not n × height × width",
+    "None",
+)
+CLASS_WEIGHT = Entry(
+    "class_weight",
+    "ClassWeight",
+    '"balanced" or dict, optional',
+    "Gives every class the same sum of weights, or each its own factor",
     "None",
 )
 RANDOM_STATE = Entry(
@@ -152,6 +159,8 @@ def parameters(stage: dict[str, Any]) -> list[Entry]:
     entries += map(parameter, stage["parameters"])
     if can["needs_images"] or can["members"] == "many" or stage["name"] in TAKE_IMAGES:
         entries.append(SHAPE)
+    if can["adds_rows"] or (stage["role"] == "classify" and (can["takes_weights"] or nests)):
+        entries.append(CLASS_WEIGHT)
     if nests or stage["name"] in RANDOM:
         entries.append(RANDOM_STATE)
     return [*entries, N_JOBS]

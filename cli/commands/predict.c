@@ -1,6 +1,7 @@
 #include "destination.h"
 #include "terminal/input.h"
 #include "terminal/signals.h"
+#include "terminal/table.h"
 #include "views/prediction.h"
 
 #include <errno.h>
@@ -10,7 +11,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-/* --top needs a score for each row and class, so with many classes a batch has few rows. */
+/* --top and CSV need a score for each row and class, so with many classes a batch has few rows. */
 enum { MANY_CLASSES = 2048, SMALL_BATCH = 64 };
 enum { PIPE_CHUNK = 1 << 16 };
 
@@ -24,7 +25,13 @@ typedef struct predicting {
     size_t batches, photos, unreadable;
     char first_unreadable[PATH_MAX];
     prediction_columns columns;
+    double *scores; /* of the last batch, if they are needed */
 } predicting;
+
+static bool needs_scores(const session *work)
+{
+    return work->given.top || table_is_csv();
+}
 
 /* Takes the likeliest classes out of a row of scores. Those without any support are left out. */
 static json_t *take_top(const fsp_model *model, double *scores, size_t count)
@@ -49,24 +56,24 @@ static json_t *describe(const session *work, const fsp_data *data, const fsp_pre
     json_t *result = prediction_view_json(work->model, data, found), *one;
     size_t classes = fsp_model_classes(work->model);
     FOR_EACH_AT (one, result, "predictions")
-        if (scores && found[one_index].nearest >= 0)
+        if (work->given.top && scores && found[one_index].nearest >= 0)
             result_set(one, "top",
                        take_top(work->model, scores + one_index * classes, work->given.top));
     return result;
 }
 
-/* Sets the session's result. */
-static fsp_status predict(const predicting *job, const fsp_data *data)
+/* Sets the session's result and the job's scores. */
+static fsp_status predict(predicting *job, const fsp_data *data)
 {
     session *work = job->work;
     size_t rows = fsp_data_table(data).rows, classes = fsp_model_classes(work->model);
     fsp_prediction *found = allocated(calloc(rows, sizeof *found));
-    double *scores =
-        work->given.top && classes ? allocated(calloc(rows * classes, sizeof *scores)) : NULL;
+    free(job->scores);
+    double *scores = job->scores =
+        needs_scores(work) && classes ? allocated(calloc(rows * classes, sizeof *scores)) : NULL;
     fsp_status status = fsp_model_predict(job->context, work->model, data, found, scores);
     json_decref(work->result);
     work->result = status == FSP_OK ? describe(work, data, found, scores) : NULL;
-    free(scores);
     free(found);
     return status;
 }
@@ -184,6 +191,8 @@ static fsp_status take_batch(void *user, const fsp_batch *batch)
         TRY(result_add_data(job->context, work->result, "data", batch->data));
     if (work->given.json)
         prediction_view_batch_json(work->result, first, batch->last);
+    else if (table_is_csv())
+        prediction_view_batch_csv(work->result, work->model, job->scores, first);
     else
         prediction_view_batch(work->result, prediction_view_answer, &job->columns);
     TRY(flush_results());
@@ -235,6 +244,8 @@ static fsp_status stream_frames(predicting *job, const fsp_load_options *options
     const session *work = job->work;
     if (work->given.annotate)
         return fail(FSP_ERROR_USAGE, "--annotate takes photos in files, not frames");
+    if (table_is_csv())
+        return fail(FSP_ERROR_USAGE, "--format csv takes files; each frame gets a line of JSON");
     if (isatty(STDIN_FILENO))
         return fail(FSP_ERROR_USAGE, "- reads frames from a pipe, such as: " FRAMES_EXAMPLE);
     fsp_callbacks without_progress = work->callbacks;
@@ -251,7 +262,7 @@ static fsp_status stream_files(predicting *job, const char *const *paths, size_t
                                const fsp_load_options *options)
 {
     const session *work = job->work;
-    bool many_scores = work->given.top && fsp_model_classes(work->model) > MANY_CLASSES;
+    bool many_scores = needs_scores(work) && fsp_model_classes(work->model) > MANY_CLASSES;
     return fsp_data_stream_probes(work->context, work->model, paths, count, options,
                                   many_scores ? SMALL_BATCH : 0, take_batch, job);
 }
@@ -274,12 +285,17 @@ static fsp_status stream_inputs(predicting *job)
 
 static fsp_status run(session *work)
 {
+    if (table_chosen_format() != FORMAT_TEXT && !table_is_csv())
+        return fail(FSP_ERROR_USAGE, "predict takes --format text or csv");
+    if (work->given.top && table_is_csv())
+        return fail(FSP_ERROR_USAGE, "--format csv has a column for every class, so drop --top");
     if (work->given.annotate)
         TRY(check_annotation(work->given.annotate, &work->given.operands));
     session second = {.given = work->given};
     session_open(&second);
     predicting job = {work, .context = second.context};
     fsp_status status = stream_inputs(&job);
+    free(job.scores);
     print_message("facespace: ", fsp_context_message(job.context));
     fsp_context_free(job.context);
     if (status != FSP_OK || job.unreadable == 0)
@@ -295,6 +311,7 @@ const command predict_command = {
     .summary = "Name the class of each image or row",
     .details = "INPUT is images, folders of images or one table. Each line has the input, its\n"
                "class and a confidence from 0 to 1; in a pipe or file, tabs separate them.\n"
+               "--format csv gives a header, and id, label and a probability per class.\n"
                "A face model answers unknown for strangers, and gives each detected face a line.\n"
                "With - for INPUT, a model of images reads JPEG or PNM frames from standard\n"
                "input, and prints a line of JSON for each as it arrives.",
@@ -303,9 +320,10 @@ const command predict_command = {
                 "  facespace predict people.fsp inbox/ --top 3 --json\n"
                 "  facespace predict people.fsp door.jpg --false-accept 0.1%\n"
                 "  " FRAMES_EXAMPLE "\n"
-                "  facespace predict genes.fsp patients.csv | cut -f2",
+                "  facespace predict genes.fsp patients.csv --format csv >answers.csv",
     .fewest_operands = 2,
     .most_operands = ANY_NUMBER,
-    .takes = COMMON_OPTIONS | INPUT_OPTIONS | WITH(TOP) | WITH(ANNOTATE) | WITH(FALSE_ACCEPT),
+    .takes = COMMON_OPTIONS | INPUT_OPTIONS | WITH(TOP) | WITH(FORMAT) | WITH(ANNOTATE) |
+             WITH(FALSE_ACCEPT),
     .run = run,
 };

@@ -101,6 +101,31 @@ void prediction_view_lines(const json_t *result, const char *(*answer)(const jso
     prediction_view_batch(result, answer, &(prediction_columns){0});
 }
 
+void prediction_view_batch_csv(const json_t *result, const fsp_model *model, const double *scores,
+                               bool first)
+{
+    size_t classes = fsp_model_classes(model);
+    char *layout = memset(allocated(calloc(classes + 3, 1)), 'l', classes + 2);
+    if (first) {
+        table header = {.layout = layout};
+        table_header(&header, "id|label");
+        for (size_t label = 0; label < classes; label++)
+            table_cell(&header, "p_%s", fsp_model_class_name(model, label));
+        table_finish(&header);
+    }
+    const json_t *one;
+    FOR_EACH_AT (one, result, "predictions") {
+        table line = {.layout = layout};
+        bool scored = !json_is_null(json_object_get(one, "nearest"));
+        table_cell(&line, "%s", text_at(one, "input"));
+        table_cell(&line, "%s", prediction_view_answer(one));
+        for (size_t label = 0; label < classes; label++)
+            table_number(&line, "%g", scored ? scores[one_index * classes + label] : NAN);
+        table_finish(&line);
+    }
+    free(layout);
+}
+
 void prediction_view_batch_json(const json_t *result, bool first, bool last)
 {
     char *text = result_json_text(result);

@@ -19,6 +19,9 @@ typedef struct prediction_columns {
 
 void prediction_view_batch(const json_t *result, const char *(*answer)(const json_t *prediction),
                            prediction_columns *columns);
+/* The batch's lines of CSV: id, label and a score per class, after a header if it is the first. */
+void prediction_view_batch_csv(const json_t *result, const fsp_model *model, const double *scores,
+                               bool first);
 /* The batch's share of one JSON document. */
 void prediction_view_batch_json(const json_t *result, bool first, bool last);
 /* The row after the last that comes from the same photo as `first`. */

@@ -11,7 +11,7 @@ Frames = NewType("Frames", object)
 Model = NewType("Model", object)
 _Memory: TypeAlias = memoryview  # in truth any buffer; it keeps its owner alive
 _Pair: TypeAlias = tuple[int, int]
-_Search: TypeAlias = tuple[int, int, str | None, bool]
+_Search: TypeAlias = tuple[int, int, str | None, bool, str | None]
 _Names: TypeAlias = tuple[str, ...] | None
 _LoadOptions: TypeAlias = tuple[object, ...]  # the members of fsp_load_options, in order
 # The labels, the names of their classes, the weights and the groups.

@@ -32,11 +32,13 @@ def at_least(least: int, **counts: int) -> None:
 
 
 def search_options(
-    folds: int, repeats: int, metric: str | None, one_se: bool
-) -> tuple[int, int, str | None, bool]:
+    folds: int, repeats: int, metric: str | None, one_se: bool, class_weight: str | None
+) -> tuple[int, int, str | None, bool, str | None]:
     if folds < 2 or repeats < 1:
         raise ValueError("inner_folds must be at least 2, and inner_repeats at least 1")
-    return folds, repeats, metric, one_se
+    if class_weight not in (None, "balanced", "none"):
+        raise ValueError(f"class_weight must be 'balanced' or None, not {class_weight!r}")
+    return folds, repeats, metric, one_se, class_weight
 
 
 def _training_data(
@@ -81,6 +83,7 @@ def fit(
     class_names: Iterable[object] | None = None,
     feature_names: Iterable[object] | None = None,
     sample_weight: ArrayLike | None = None,
+    class_weight: str | None = None,
     groups: ArrayLike | None = None,
     shape: Shape | None = None,
     false_accept: float | None = None,
@@ -100,6 +103,8 @@ def fit(
             default pipeline or one that starts with impute.
         y: A label of any type per row or, with class_names, its place among those.
         feature_names: By default a DataFrame's columns.
+        class_weight: "balanced" multiplies the weights of each fit's training rows so that every
+            class has the same sum.
         groups: One per row; a group stays on one side of every split.
         shape: The rows are images of this (height, width).
         false_accept: Makes a face model, which names at most this share of strangers. Its default
@@ -118,7 +123,7 @@ def fit(
     spec, missing, _ = parse(
         _default(data, false_accept is not None) if pipeline is None else pipeline
     )
-    search = search_options(inner_folds, inner_repeats, metric, one_se)
+    search = search_options(inner_folds, inner_repeats, metric, one_se, class_weight)
     if false_accept is None:
         handle = _native.fit(threads, seed, spec, data, search)
     else:
@@ -151,6 +156,7 @@ def evaluate(
     strangers: int = 0,
     false_accept: float = 0.01,
     sample_weight: ArrayLike | None = None,
+    class_weight: str | None = None,
     groups: ArrayLike | None = None,
     shape: Shape | None = None,
     seed: int = 0,
@@ -202,7 +208,7 @@ def evaluate(
         tuple(parse(text)[0] for text in texts),
         names,
         data,
-        search_options(inner_folds, inner_repeats, metric, one_se),
+        search_options(inner_folds, inner_repeats, metric, one_se, class_weight),
         tested,
         split,
         repeats,

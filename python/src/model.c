@@ -28,13 +28,13 @@ FUNCTION(parse)
                          (Py_ssize_t)height, (Py_ssize_t)width);
 }
 
-/* A converter for "O&". The metric's name is borrowed from the tuple. */
+/* A converter for "O&". The names are borrowed from the tuple. */
 static int to_search(PyObject *object, void *options)
 {
     fsp_search_options *search = options;
     int one_standard_error = 0;
-    int parsed = PyArg_ParseTuple(object, "nnzp", &search->folds, &search->repeats, &search->metric,
-                                  &one_standard_error);
+    int parsed = PyArg_ParseTuple(object, "nnzpz", &search->folds, &search->repeats,
+                                  &search->metric, &one_standard_error, &search->class_weight);
     search->one_standard_error = one_standard_error;
     return parsed;
 }

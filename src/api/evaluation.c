@@ -3,6 +3,7 @@
 #include "eval/trials/predictions.h"
 #include "face/enrolment/subjects.h"
 #include "face/loading/embeddings.h"
+#include "pipeline/fit/measurements.h"
 #include "report/methods.h"
 
 #include <string.h>
@@ -59,10 +60,13 @@ static fsp_status evaluate(fsp_run *run, const fsp_spec *const *specs, size_t co
     FSP_TRY(check_options(run, options));
     FSP_TRY(check_names(run, options->names, count));
     fsp_evaluate_options settled = *options;
+    for (size_t i = 0; i < count && !options->strangers; i++)
+        FSP_TRY(refuse_measurements(run, specs[i], data));
     subjects_warn_of_testing(run, data);
     subjects_warn_of_testing(run, options->test);
     const fsp_data *embedded = data;
     FSP_TRY(supply_embeddings(run, specs, count, &embedded, &settled));
+    FSP_TRY(apply_class_weight(run, &options->search, &embedded));
     FSP_TRY(evaluation_plan(run, specs, count, embedded, &settled, &job));
     FSP_TRY(evaluation_run(run, &job, 1));
     FSP_TRY(evaluation_describe(run, job, &document));
@@ -84,7 +88,9 @@ static fsp_status select_again(fsp_run *run, const fsp_spec *spec, const fsp_dat
     json_t *document;
     const fsp_data *embedded = data;
     FSP_TRY(check_options(run, options));
+    FSP_TRY(refuse_measurements(run, spec, data));
     FSP_TRY(embeddings_for_training(run, spec_embedding_use(spec), &embedded));
+    FSP_TRY(apply_class_weight(run, &options->search, &embedded));
     FSP_TRY(selection_stability(run, spec, embedded, *options, &document));
     FSP_TRY(add_stability_methods(run, spec, data, &options->search, document));
     return document_text(run, document, json);

@@ -15,6 +15,7 @@ static fsp_status fit(fsp_run *run, const fsp_spec *spec, const fsp_data *data,
     /* The gallery uses them, whatever the pipeline does. */
     embedding_use use = max_size(EMBEDDINGS_IF_ANY, spec ? spec_embedding_use(spec) : 0);
     FSP_TRY(embeddings_for_training(run, use, &data));
+    FSP_TRY(apply_class_weight(run, &options->search, &data));
     FSP_TRY(face_model_train(run, spec, data, options, *model));
     return model_record_fit(run, spec, &options->search, *model);
 }

@@ -4,14 +4,17 @@
 #include "face/enrolment/subjects.h"
 #include "face/loading/embeddings.h"
 #include "face/model/face_model.h"
+#include "pipeline/fit/measurements.h"
 
 static fsp_status fit(fsp_run *run, const fsp_spec *spec, const fsp_data *data,
                       const fsp_search_options *search, fsp_model **model)
 {
     FSP_TRY(model_create(run, model));
     FSP_TRY(CHECK_RESERVED(run, search));
+    FSP_TRY(refuse_measurements(run, spec, data));
     FSP_TRY(embeddings_for_training(run, spec_embedding_use(spec), &data));
     FSP_TRY(subjects_for_training(run, &data));
+    FSP_TRY(apply_class_weight(run, search, &data));
     (*model)->framing = photo_facts_of(data).framing;
     FSP_TRY(model_fit(run, spec, data, search, *model));
     return model_record_fit(run, spec, search, *model);

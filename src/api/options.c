@@ -1,5 +1,9 @@
 #include "api/options.h"
 
+#include "pipeline/fit/search.h"
+
+#include <string.h>
+
 /* Compiled callers rely on these sizes. A new field goes before `reserved`, which shrinks by as
  * much, and its zero must mean what the library did without it. */
 #ifdef __LP64__
@@ -25,6 +29,24 @@ fsp_status check_reserved(fsp_run *run, const uint64_t *reserved, size_t count)
             return run_fail(run, FSP_ERROR_USAGE,
                             "a struct sets a field that facespace " FSP_VERSION " does not have; "
                             "zero the struct before filling it in, or upgrade the library");
+    return FSP_OK;
+}
+
+fsp_status apply_class_weight(fsp_run *run, const fsp_search_options *options,
+                              const fsp_data **data)
+{
+    const char *name = options->class_weight;
+    if (!name || strcmp(name, "none") == 0)
+        return FSP_OK;
+    if (!class_weight_is_balanced(options))
+        return run_fail(run, FSP_ERROR_USAGE, "the class weight is balanced or none, not '%s'",
+                        name);
+    if (!(*data)->labels)
+        return run_fail(run, FSP_ERROR_DATA, "class weights need labels, and the data has none");
+    fsp_data *marked;
+    TRY_COPY(run, &run->scratch, marked, *data, 1);
+    marked->balances_classes = true;
+    *data = marked;
     return FSP_OK;
 }
 

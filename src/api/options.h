@@ -13,3 +13,7 @@ FSP_MUST_USE fsp_status check_photos(fsp_run *run, const fsp_photo *photos, size
 
 /* The caller's options, or zeroed ones for NULL. They last until the end of the block. */
 #define OR_DEFAULTS(options) ((options) ? (options) : &(__typeof__(*(options))){0})
+
+/* Replaces the data with a view in scratch whose fits balance the classes, if that is asked for. */
+FSP_MUST_USE fsp_status apply_class_weight(fsp_run *run, const fsp_search_options *options,
+                                           const fsp_data **data);

@@ -214,7 +214,7 @@ fsp_status weighted_class_moments_of(fsp_run *run, const fsp_data *data, class_m
     for (size_t label = 0; label < classes; label++)
         moments->mass += moments->masses[label];
     if (moments->mass == 0 && data->rows)
-        return run_fail(run, FSP_ERROR_DATA, "every training row has weight 0");
+        return run_fail(run, FSP_ERROR_DATA, "every sample has weight zero");
     return parallel_for(run, data->features, strip_width(run, data, classes), sum_strip, &job);
 }
 

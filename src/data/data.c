@@ -14,6 +14,7 @@ fsp_data data_reshaped(const fsp_data *source, data_form form)
         .labels = source->labels,
         .classes = source->classes,
         .weights = source->weights,
+        .balances_classes = source->balances_classes,
         .groups = source->groups,
         .embeddings = source->embeddings,
         .class_names = source->class_names,
@@ -60,6 +61,22 @@ fsp_status data_class_masses(fsp_run *run, const fsp_data *data, double **masses
     *total = 0;
     for (size_t label = 0; label < data->classes; label++)
         *total += (*masses)[label];
+    return *total > 0 ? FSP_OK : run_fail(run, FSP_ERROR_DATA, "every sample has weight zero");
+}
+
+fsp_status data_balance_classes(fsp_run *run, const fsp_data *data, fsp_data *result)
+{
+    double *masses, total, present = 0, *weights;
+    FSP_TRY(data_class_masses(run, data, &masses, &total));
+    for (size_t label = 0; label < data->classes; label++)
+        present += masses[label] > 0;
+    TRY_SCRATCH(run, weights, data->rows);
+    for (size_t i = 0; i < data->rows; i++) {
+        double weight = data_weight(data, i);
+        weights[i] = weight > 0 ? weight / masses[data->labels[i]] * (total / present) : 0;
+    }
+    *result = data_slice(data, 0, data->rows);
+    result->weights = weights;
     return FSP_OK;
 }
 

@@ -76,10 +76,11 @@ struct fsp_data {
     /* Optional: what the loader of a public handle noted for its own use. Views and copies drop it.
      */
     const void *attachment;
-    bool column_major; /* the file held each image by columns, and the loader transposed it */
-    bool personal;     /* it can identify people, so only its owner may read a saved copy */
-    bool one_unit;     /* the columns can be compared as they are: a stage made them so */
-    bool missing;      /* numbers may be NaN; only a stage that fills them in is given such data */
+    bool column_major;     /* the file held each image by columns, and the loader transposed it */
+    bool personal;         /* it can identify people, so only its owner may read a saved copy */
+    bool one_unit;         /* the columns can be compared as they are: a stage made them so */
+    bool balances_classes; /* each fit first rescales the weights to give the classes equal sums */
+    bool missing; /* numbers may be NaN; only a stage that fills them in is given such data */
 
     /* Optional: what data_add_values gives out. It spares a transform the copy of its
      * result, which would take as long as a simple stage does. */
@@ -129,9 +130,13 @@ static inline double data_weight(const fsp_data *data, size_t row)
     return data->weights ? data->weights[row] : 1;
 }
 
-/* The sum of the rows' weights in each class, in scratch, and in all. */
+/* The sum of the rows' weights in each class, in scratch, and in all, which must not be 0. */
 FSP_MUST_USE fsp_status data_class_masses(fsp_run *run, const fsp_data *data, double **masses,
                                           double *total);
+
+/* A view in which the classes that have any weight have the same, and the total is unchanged. A
+ * row's share of its class stays. In scratch. */
+FSP_MUST_USE fsp_status data_balance_classes(fsp_run *run, const fsp_data *data, fsp_data *result);
 
 /* Pixels and what a stage has computed share a unit. A table's own columns may not. */
 static inline bool data_has_one_unit(const fsp_data *data)

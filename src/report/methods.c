@@ -49,6 +49,13 @@ static void say_repeats(prose *out, const json_t *document, const fsp_data *data
             copies);
 }
 
+static void say_class_weight(prose *out, const fsp_search_options *search)
+{
+    if (class_weight_is_balanced(search))
+        SAY(out, "In each fit, the training samples were weighted so that every class counted "
+                 "equally. ");
+}
+
 static void say_search(prose *out, const fsp_search_options *search, metric_id metric)
 {
     SAY(out,
@@ -233,6 +240,7 @@ fsp_status add_evaluation_methods(fsp_run *run, const fsp_data *data,
     prose out = begin(run);
     FSP_TRY(say_data(&out, data));
     FSP_TRY(say_pipelines(&out, document, data, &options->search));
+    say_class_weight(&out, &options->search);
     if (options->test) {
         SAY(&out, "Performance was measured on a separate test set of %zu sample%s",
             options->test->rows, plural(options->test->rows));
@@ -300,6 +308,7 @@ fsp_status add_stability_methods(fsp_run *run, const fsp_spec *spec, const fsp_d
     FSP_TRY(metric_choose(run, search->metric, data, &metric));
     if (spec->candidates > 1)
         say_search(&out, search, metric);
+    say_class_weight(&out, search);
     FSP_TRY(say_stability(&out, document, data));
     return finish_call(&out, data, NULL, document);
 }
@@ -311,6 +320,7 @@ fsp_status add_model_methods(fsp_run *run, const fsp_model *model, const fsp_dat
     prose out = begin(run);
     FSP_TRY(say_data(&out, data));
     SAY(&out, "The pipeline “%s” was fitted to %zu samples. ", record->pipeline, model->samples);
+    say_class_weight(&out, &record->search);
     if (model->searched) {
         say_search(&out, &record->search, model->metric);
         SAY(&out, "The choice was “%s”. ", model->fitted.text);

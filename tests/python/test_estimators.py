@@ -50,8 +50,10 @@ FOR_TABLES = [
 AS_REPEATS = "check_sample_weight_equivalence_on_dense_data"
 AS_SPARSE_REPEATS = "check_sample_weight_equivalence_on_sparse_data"
 TIES = "of equally good splits, weighted and repeated rows can lead to different ones"
-IGNORED = "standardize ignores sample weights, and warns of it"
+IGNORED = "standardize counts each row once"
 EXPECTED_FAILURES = {
+    "NaiveBayes": {AS_REPEATS: "a class of one row borrows its variance, whatever its weight"},
+    "MultinomialBayes": {"check_class_weight_classifiers": "the check gives negative values"},
     "Tree": {AS_REPEATS: TIES},
     "AdaBoost": {AS_REPEATS: TIES},
     "Forest": {AS_REPEATS: "bootstrap samples are drawn by row"},
@@ -80,7 +82,7 @@ def test_the_generated_module_is_current():
 @pytest.mark.parametrize("estimator", FOR_TABLES, ids=name_of)
 def test_check_estimator(estimator):
     listed = EXPECTED_FAILURES.get(name_of(estimator), {})
-    expected = listed | ({AS_SPARSE_REPEATS: listed[AS_REPEATS]} if listed else {})
+    expected = listed | ({AS_SPARSE_REPEATS: listed[AS_REPEATS]} if AS_REPEATS in listed else {})
     results = estimator_checks.check_estimator(
         estimator, expected_failed_checks=expected, on_fail=None, on_skip=None
     )

@@ -1,7 +1,7 @@
 """All that the estimators do. Their subclasses only name a stage and hold its parameters."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any, ClassVar, Self
 
 import numpy as np
@@ -17,7 +17,7 @@ from .._columns import check_one_order, is_frame, is_mixed, is_pandas
 from .._model import Model
 from .._training import fit
 from . import _inputs
-from ._inputs import Seed
+from ._inputs import ClassWeight, Seed
 
 # scikit-learn's names for what the library calls otherwise.
 ALIASES = {"n_iter_": "iterations", "feature_importances_": "importances"}
@@ -31,6 +31,7 @@ class Estimator(BaseEstimator):
     model_: Model
     n_features_in_: int
     n_jobs: int | None
+    class_weight: ClassWeight = None
     random_state: Seed = 0
     shape: tuple[int, int] | None = None
 
@@ -74,12 +75,17 @@ class Estimator(BaseEstimator):
             )
         if y is not None and {"needs_labels", "takes_labels"}.intersection(self._capabilities):
             classes, labels = _inputs.classes_and_labels(y)
+            if isinstance(self.class_weight, Mapping):
+                options["sample_weight"] = _inputs.weights_by_class(
+                    self.class_weight, classes, labels, options.get("sample_weight")
+                )
         self.model_ = fit(
             self._text(),
             values,
             labels,
             class_names=classes,
             feature_names=vars(self).get("feature_names_in_"),
+            class_weight=None if isinstance(self.class_weight, Mapping) else self.class_weight,
             shape=self.shape,
             seed=_inputs.seed(self.random_state),
             threads=_inputs.threads(self.n_jobs),
@@ -107,9 +113,20 @@ class Estimator(BaseEstimator):
         """The arrays and diagnostics of the estimator's own stage."""
         return self._fitted().arrays(0)
 
+    def _scores(self) -> Array:
+        """Each feature's, in the input's order. NaN where a selector scores only what it keeps."""
+        if "all_scores" in (learnt := self._learnt()):
+            return learnt["all_scores"]
+        scores = np.full(self.n_features_in_, np.nan if isinstance(self, Selector) else 0.0)
+        for feature in self.model_.selection()["features"]:
+            scores[feature["index"]] = feature["score"]
+        return scores
+
     def __getattr__(self, name: str) -> Any:
         if name.endswith("_") and not name.startswith("_") and self.__sklearn_is_fitted__():
             value = self._learnt().get(ALIASES.get(name, name[:-1]))
+            if value is not None and name == "scores_":
+                return self._scores()
             if value is not None:
                 return value if value.ndim else value.item()
         raise AttributeError(f"{type(self).__name__!r} object has no attribute {name!r}")

@@ -5,7 +5,7 @@ from typing import Literal
 
 from .._arrays import Array
 from ._base import Classifier, Ranking, Selector, Transformer, Weighted
-from ._inputs import Seed
+from ._inputs import ClassWeight, Seed
 from ._pipelines import Augmented
 
 __all__ = [  # noqa: RUF022
@@ -397,6 +397,8 @@ class Mirror(Augmented):
         The stages that follow, to a classifier: ``"sift | lda | knn"``.
     shape : (int, int), optional
         Height and width of the images, if `X` has each in a row and is not n × height × width.
+    class_weight : "balanced" or dict, optional
+        Gives every class the same sum of weights, or each its own factor.
     random_state : int, RandomState or None, default=0
         Seed of every random choice; None draws one from NumPy.
     n_jobs : int, optional
@@ -419,11 +421,13 @@ class Mirror(Augmented):
         pipeline: str,
         *,
         shape: tuple[int, int] | None = None,
+        class_weight: ClassWeight = None,
         random_state: Seed = 0,
         n_jobs: int | None = None,
     ) -> None:
         self.pipeline = pipeline
         self.shape = shape
+        self.class_weight = class_weight
         self.random_state = random_state
         self.n_jobs = n_jobs
 
@@ -441,6 +445,8 @@ class Shift(Augmented):
         Add no copies if the training set would grow past this. At least 1.
     shape : (int, int), optional
         Height and width of the images, if `X` has each in a row and is not n × height × width.
+    class_weight : "balanced" or dict, optional
+        Gives every class the same sum of weights, or each its own factor.
     random_state : int, RandomState or None, default=0
         Seed of every random choice; None draws one from NumPy.
     n_jobs : int, optional
@@ -465,6 +471,7 @@ class Shift(Augmented):
         pixels: int = 2,
         max_rows: int = 4000,
         shape: tuple[int, int] | None = None,
+        class_weight: ClassWeight = None,
         random_state: Seed = 0,
         n_jobs: int | None = None,
     ) -> None:
@@ -472,6 +479,7 @@ class Shift(Augmented):
         self.pixels = pixels
         self.max_rows = max_rows
         self.shape = shape
+        self.class_weight = class_weight
         self.random_state = random_state
         self.n_jobs = n_jobs
 
@@ -859,7 +867,7 @@ class LDDR(Ranking, Transformer):
     indices_ : ndarray
         The features that were kept, best first if the stage ranks them.
     scores_ : ndarray
-        The score of each feature in `indices_`.
+        Each feature's score, in the input's order; NaN if it was not scored.
     mu_ : float
         The penalty that was used, in the data's units.
     objective_ : float
@@ -932,7 +940,7 @@ class SLDA(Ranking, Transformer):
     indices_ : ndarray
         The features that were kept, best first if the stage ranks them.
     scores_ : ndarray
-        The score of each feature in `indices_`.
+        Each feature's score, in the input's order; NaN if it was not scored.
     mu_ : float
         The penalty that was used, in the data's units.
     objective_ : float
@@ -989,7 +997,7 @@ class VarianceThreshold(Selector):
     indices_ : ndarray
         The features that were kept, best first if the stage ranks them.
     scores_ : ndarray
-        The score of each feature in `indices_`.
+        Each feature's score, in the input's order; NaN if it was not scored.
     ranking_ : ndarray
         Each feature's rank from 1; those not kept share the last.
     """
@@ -1012,7 +1020,7 @@ class VarianceThreshold(Selector):
         self.n_jobs = n_jobs
 
 
-class FisherScore(Selector):
+class FisherScore(Selector, Weighted):
     """Keep the features whose class means lie furthest apart.
 
     Parameters
@@ -1031,14 +1039,14 @@ class FisherScore(Selector):
     indices_ : ndarray
         The features that were kept, best first if the stage ranks them.
     scores_ : ndarray
-        The score of each feature in `indices_`.
+        Each feature's score, in the input's order; NaN if it was not scored.
     ranking_ : ndarray
         Each feature's rank from 1; those not kept share the last.
     """
 
     _stage = "fisher_score"
     _parameters = ("k", "fraction")
-    _capabilities = ("needs_labels",)
+    _capabilities = ("needs_labels", "takes_weights")
     indices_: Array
     scores_: Array
 
@@ -1078,7 +1086,7 @@ class LDFS(Selector):
     indices_ : ndarray
         The features that were kept, best first if the stage ranks them.
     scores_ : ndarray
-        The score of each feature in `indices_`.
+        Each feature's score, in the input's order; NaN if it was not scored.
     mu_ : float
         The penalty that was used, in the data's units.
     objective_ : float
@@ -1139,7 +1147,7 @@ class MI(Selector):
     indices_ : ndarray
         The features that were kept, best first if the stage ranks them.
     scores_ : ndarray
-        The score of each feature in `indices_`.
+        Each feature's score, in the input's order; NaN if it was not scored.
     ranking_ : ndarray
         Each feature's rank from 1; those not kept share the last.
     """
@@ -1186,7 +1194,7 @@ class JMI(Selector):
     indices_ : ndarray
         The features that were kept, best first if the stage ranks them.
     scores_ : ndarray
-        The score of each feature in `indices_`.
+        Each feature's score, in the input's order; NaN if it was not scored.
     ranking_ : ndarray
         Each feature's rank from 1; those not kept share the last.
     """
@@ -1233,7 +1241,7 @@ class MRMR(Selector):
     indices_ : ndarray
         The features that were kept, best first if the stage ranks them.
     scores_ : ndarray
-        The score of each feature in `indices_`.
+        Each feature's score, in the input's order; NaN if it was not scored.
     ranking_ : ndarray
         Each feature's rank from 1; those not kept share the last.
     """
@@ -1280,7 +1288,7 @@ class CMIM(Selector):
     indices_ : ndarray
         The features that were kept, best first if the stage ranks them.
     scores_ : ndarray
-        The score of each feature in `indices_`.
+        Each feature's score, in the input's order; NaN if it was not scored.
     ranking_ : ndarray
         Each feature's rank from 1; those not kept share the last.
     """
@@ -1327,7 +1335,7 @@ class JMIM(Selector):
     indices_ : ndarray
         The features that were kept, best first if the stage ranks them.
     scores_ : ndarray
-        The score of each feature in `indices_`.
+        Each feature's score, in the input's order; NaN if it was not scored.
     ranking_ : ndarray
         Each feature's rank from 1; those not kept share the last.
     """
@@ -1374,7 +1382,7 @@ class DISR(Selector):
     indices_ : ndarray
         The features that were kept, best first if the stage ranks them.
     scores_ : ndarray
-        The score of each feature in `indices_`.
+        Each feature's score, in the input's order; NaN if it was not scored.
     ranking_ : ndarray
         Each feature's rank from 1; those not kept share the last.
     """
@@ -1421,7 +1429,7 @@ class ICAP(Selector):
     indices_ : ndarray
         The features that were kept, best first if the stage ranks them.
     scores_ : ndarray
-        The score of each feature in `indices_`.
+        Each feature's score, in the input's order; NaN if it was not scored.
     ranking_ : ndarray
         Each feature's rank from 1; those not kept share the last.
     """
@@ -1468,7 +1476,7 @@ class CIFE(Selector):
     indices_ : ndarray
         The features that were kept, best first if the stage ranks them.
     scores_ : ndarray
-        The score of each feature in `indices_`.
+        Each feature's score, in the input's order; NaN if it was not scored.
     ranking_ : ndarray
         Each feature's rank from 1; those not kept share the last.
     """
@@ -1521,7 +1529,7 @@ class Wrapper(Selector, Weighted):
     indices_ : ndarray
         The features that were kept, best first if the stage ranks them.
     scores_ : ndarray
-        The score of each feature in `indices_`.
+        Each feature's score, in the input's order; NaN if it was not scored.
     inner_accuracy_ : float
         The cross-validated accuracy of the chosen subset, which is optimistic.
     ranking_ : ndarray
@@ -1555,7 +1563,7 @@ class Wrapper(Selector, Weighted):
         self.n_jobs = n_jobs
 
 
-class NaiveBayes(Classifier):
+class NaiveBayes(Classifier, Weighted):
     """Naive Bayes: Gaussian on real values, smoothed counts on codes and categories.
 
     Parameters
@@ -1565,6 +1573,8 @@ class NaiveBayes(Classifier):
     variance_floor : float, default=1e-9
         For real values: share of a feature's variance added to each class's. At least 1e-15 and at
         most 1000.
+    class_weight : "balanced" or dict, optional
+        Gives every class the same sum of weights, or each its own factor.
     n_jobs : int, optional
         Number of threads; by default one for each core.
 
@@ -1580,7 +1590,7 @@ class NaiveBayes(Classifier):
 
     _stage = "naive_bayes"
     _parameters = ("alpha", "variance_floor")
-    _capabilities = ("needs_labels",)
+    _capabilities = ("needs_labels", "takes_weights")
     offsets_: Array
 
     def __init__(
@@ -1588,10 +1598,12 @@ class NaiveBayes(Classifier):
         *,
         alpha: float = 1,
         variance_floor: float = 1e-9,
+        class_weight: ClassWeight = None,
         n_jobs: int | None = None,
     ) -> None:
         self.alpha = alpha
         self.variance_floor = variance_floor
+        self.class_weight = class_weight
         self.n_jobs = n_jobs
 
 
@@ -1602,6 +1614,8 @@ class MultinomialBayes(Classifier, Weighted):
     ----------
     alpha : float, default=1
         What is added to each feature's count in each class. At least 1e-10 and at most 1e+10.
+    class_weight : "balanced" or dict, optional
+        Gives every class the same sum of weights, or each its own factor.
     n_jobs : int, optional
         Number of threads; by default one for each core.
 
@@ -1630,9 +1644,11 @@ class MultinomialBayes(Classifier, Weighted):
         self,
         *,
         alpha: float = 1,
+        class_weight: ClassWeight = None,
         n_jobs: int | None = None,
     ) -> None:
         self.alpha = alpha
+        self.class_weight = class_weight
         self.n_jobs = n_jobs
 
 
@@ -1652,6 +1668,8 @@ class Logistic(Classifier, Weighted):
         and at most 0.1.
     max_iter : int, default=1000
         Most iterations. At least 1 and at most 1e+06.
+    class_weight : "balanced" or dict, optional
+        Gives every class the same sum of weights, or each its own factor.
     n_jobs : int, optional
         Number of threads; by default one for each core.
 
@@ -1689,12 +1707,14 @@ class Logistic(Classifier, Weighted):
         l1_ratio: float = 0,
         tol: float = 1e-4,
         max_iter: int = 1000,
+        class_weight: ClassWeight = None,
         n_jobs: int | None = None,
     ) -> None:
         self.c = c
         self.l1_ratio = l1_ratio
         self.tol = tol
         self.max_iter = max_iter
+        self.class_weight = class_weight
         self.n_jobs = n_jobs
 
 
@@ -1713,6 +1733,8 @@ class SVM(Classifier, Weighted):
         1e+12.
     tol : float, default=1e-3
         The largest violation of optimality that is accepted. At least 1e-10 and at most 1.
+    class_weight : "balanced" or dict, optional
+        Gives every class the same sum of weights, or each its own factor.
     n_jobs : int, optional
         Number of threads; by default one for each core.
 
@@ -1744,12 +1766,14 @@ class SVM(Classifier, Weighted):
         c: float = 1,
         gamma: float | None = None,
         tol: float = 1e-3,
+        class_weight: ClassWeight = None,
         n_jobs: int | None = None,
     ) -> None:
         self.kernel = kernel
         self.c = c
         self.gamma = gamma
         self.tol = tol
+        self.class_weight = class_weight
         self.n_jobs = n_jobs
 
 
@@ -1766,6 +1790,8 @@ class Tree(Classifier, Weighted):
         Most splits on the way to a leaf; no limit if not given. At least 1.
     prune : float, default=0
         Cost of a leaf in cost-complexity pruning, in Gini impurity. At least 0.
+    class_weight : "balanced" or dict, optional
+        Gives every class the same sum of weights, or each its own factor.
     random_state : int, RandomState or None, default=0
         Seed of every random choice; None draws one from NumPy.
     n_jobs : int, optional
@@ -1790,6 +1816,7 @@ class Tree(Classifier, Weighted):
         min_leaf: int = 1,
         max_depth: int | None = None,
         prune: float = 0,
+        class_weight: ClassWeight = None,
         random_state: Seed = 0,
         n_jobs: int | None = None,
     ) -> None:
@@ -1797,6 +1824,7 @@ class Tree(Classifier, Weighted):
         self.min_leaf = min_leaf
         self.max_depth = max_depth
         self.prune = prune
+        self.class_weight = class_weight
         self.random_state = random_state
         self.n_jobs = n_jobs
 
@@ -1817,6 +1845,8 @@ class AdaBoost(Classifier, Weighted):
         Most splits on the way to a leaf; no limit if not given. At least 1.
     prune : float, default=0
         Cost of a leaf in cost-complexity pruning, in Gini impurity. At least 0.
+    class_weight : "balanced" or dict, optional
+        Gives every class the same sum of weights, or each its own factor.
     random_state : int, RandomState or None, default=0
         Seed of every random choice; None draws one from NumPy.
     n_jobs : int, optional
@@ -1845,6 +1875,7 @@ class AdaBoost(Classifier, Weighted):
         min_leaf: int = 1,
         max_depth: int | None = None,
         prune: float = 0,
+        class_weight: ClassWeight = None,
         random_state: Seed = 0,
         n_jobs: int | None = None,
     ) -> None:
@@ -1853,6 +1884,7 @@ class AdaBoost(Classifier, Weighted):
         self.min_leaf = min_leaf
         self.max_depth = max_depth
         self.prune = prune
+        self.class_weight = class_weight
         self.random_state = random_state
         self.n_jobs = n_jobs
 
@@ -1874,6 +1906,8 @@ class Forest(Classifier, Weighted):
         Most splits on the way to a leaf; no limit if not given. At least 1.
     prune : float, default=0
         Cost of a leaf in cost-complexity pruning, in Gini impurity. At least 0.
+    class_weight : "balanced" or dict, optional
+        Gives every class the same sum of weights, or each its own factor.
     random_state : int, RandomState or None, default=0
         Seed of every random choice; None draws one from NumPy.
     n_jobs : int, optional
@@ -1906,6 +1940,7 @@ class Forest(Classifier, Weighted):
         min_leaf: int = 1,
         max_depth: int | None = None,
         prune: float = 0,
+        class_weight: ClassWeight = None,
         random_state: Seed = 0,
         n_jobs: int | None = None,
     ) -> None:
@@ -1915,6 +1950,7 @@ class Forest(Classifier, Weighted):
         self.min_leaf = min_leaf
         self.max_depth = max_depth
         self.prune = prune
+        self.class_weight = class_weight
         self.random_state = random_state
         self.n_jobs = n_jobs
 
@@ -1946,6 +1982,8 @@ class Boost(Classifier, Weighted):
         most 1.
     bins : int, optional
         Most bins of a feature; by the size of the data if not given. At least 2 and at most 256.
+    class_weight : "balanced" or dict, optional
+        Gives every class the same sum of weights, or each its own factor.
     random_state : int, RandomState or None, default=0
         Seed of every random choice; None draws one from NumPy.
     n_jobs : int, optional
@@ -1991,6 +2029,7 @@ class Boost(Classifier, Weighted):
         features: float | None = None,
         samples: float | None = None,
         bins: int | None = None,
+        class_weight: ClassWeight = None,
         random_state: Seed = 0,
         n_jobs: int | None = None,
     ) -> None:
@@ -2003,6 +2042,7 @@ class Boost(Classifier, Weighted):
         self.features = features
         self.samples = samples
         self.bins = bins
+        self.class_weight = class_weight
         self.random_state = random_state
         self.n_jobs = n_jobs
 
@@ -2029,6 +2069,8 @@ class MLP(Classifier, Weighted):
         0.5.
     patience : int, default=10
         Stop after this many epochs without a lower loss. At least 1.
+    class_weight : "balanced" or dict, optional
+        Gives every class the same sum of weights, or each its own factor.
     random_state : int, RandomState or None, default=0
         Seed of every random choice; None draws one from NumPy.
     n_jobs : int, optional
@@ -2069,6 +2111,7 @@ class MLP(Classifier, Weighted):
         epochs: int = 200,
         validation: float = 0.1,
         patience: int = 10,
+        class_weight: ClassWeight = None,
         random_state: Seed = 0,
         n_jobs: int | None = None,
     ) -> None:
@@ -2080,11 +2123,12 @@ class MLP(Classifier, Weighted):
         self.epochs = epochs
         self.validation = validation
         self.patience = patience
+        self.class_weight = class_weight
         self.random_state = random_state
         self.n_jobs = n_jobs
 
 
-class KNN(Classifier):
+class KNN(Classifier, Weighted):
     """Classify by a vote of the nearest training samples.
 
     Parameters
@@ -2095,6 +2139,8 @@ class KNN(Classifier):
         Equal votes, or votes weighted by inverse distance.
     metric : {"euclidean", "cosine"}, default="euclidean"
         Straight-line distance, or 1 minus the cosine of the angle.
+    class_weight : "balanced" or dict, optional
+        Gives every class the same sum of weights, or each its own factor.
     n_jobs : int, optional
         Number of threads; by default one for each core.
 
@@ -2108,7 +2154,7 @@ class KNN(Classifier):
 
     _stage = "knn"
     _parameters = ("k", "vote", "metric")
-    _capabilities = ("needs_labels",)
+    _capabilities = ("needs_labels", "takes_weights")
 
     def __init__(
         self,
@@ -2116,11 +2162,13 @@ class KNN(Classifier):
         k: int = 1,
         vote: Literal["majority", "distance"] = "majority",
         metric: Literal["euclidean", "cosine"] = "euclidean",
+        class_weight: ClassWeight = None,
         n_jobs: int | None = None,
     ) -> None:
         self.k = k
         self.vote = vote
         self.metric = metric
+        self.class_weight = class_weight
         self.n_jobs = n_jobs
 
 
@@ -2167,6 +2215,8 @@ class Vote(Classifier):
         A vote each, with ties settled by summed confidence, or summed confidence alone.
     shape : (int, int), optional
         Height and width of the images, if `X` has each in a row and is not n × height × width.
+    class_weight : "balanced" or dict, optional
+        Gives every class the same sum of weights, or each its own factor.
     random_state : int, RandomState or None, default=0
         Seed of every random choice; None draws one from NumPy.
     n_jobs : int, optional
@@ -2190,12 +2240,14 @@ class Vote(Classifier):
         *,
         rule: Literal["majority", "confidence"] = "majority",
         shape: tuple[int, int] | None = None,
+        class_weight: ClassWeight = None,
         random_state: Seed = 0,
         n_jobs: int | None = None,
     ) -> None:
         self.members = members
         self.rule = rule
         self.shape = shape
+        self.class_weight = class_weight
         self.random_state = random_state
         self.n_jobs = n_jobs
 
@@ -2213,6 +2265,8 @@ class Blend(Classifier, Weighted):
         Name a rare class as readily as if it were common; probabilities stay as they are.
     shape : (int, int), optional
         Height and width of the images, if `X` has each in a row and is not n × height × width.
+    class_weight : "balanced" or dict, optional
+        Gives every class the same sum of weights, or each its own factor.
     random_state : int, RandomState or None, default=0
         Seed of every random choice; None draws one from NumPy.
     n_jobs : int, optional
@@ -2237,6 +2291,7 @@ class Blend(Classifier, Weighted):
         folds: int = 5,
         favour_rare: bool = True,
         shape: tuple[int, int] | None = None,
+        class_weight: ClassWeight = None,
         random_state: Seed = 0,
         n_jobs: int | None = None,
     ) -> None:
@@ -2244,6 +2299,7 @@ class Blend(Classifier, Weighted):
         self.folds = folds
         self.favour_rare = favour_rare
         self.shape = shape
+        self.class_weight = class_weight
         self.random_state = random_state
         self.n_jobs = n_jobs
 
@@ -2259,6 +2315,8 @@ class Calibrate(Classifier, Weighted):
         Folds of the cross-validation inside the training data. At least 2 and at most 1000.
     favour_rare : bool, default=True
         Name a rare class as readily as if it were common; probabilities stay as they are.
+    class_weight : "balanced" or dict, optional
+        Gives every class the same sum of weights, or each its own factor.
     random_state : int, RandomState or None, default=0
         Seed of every random choice; None draws one from NumPy.
     n_jobs : int, optional
@@ -2282,11 +2340,13 @@ class Calibrate(Classifier, Weighted):
         *,
         folds: int = 5,
         favour_rare: bool = True,
+        class_weight: ClassWeight = None,
         random_state: Seed = 0,
         n_jobs: int | None = None,
     ) -> None:
         self.member = member
         self.folds = folds
         self.favour_rare = favour_rare
+        self.class_weight = class_weight
         self.random_state = random_state
         self.n_jobs = n_jobs

@@ -1,17 +1,20 @@
 """scikit-learn's conventions for arguments, with shortcuts for arrays that already meet them."""
 
+from collections.abc import Mapping
 from numbers import Integral, Real
 from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike
-from sklearn.utils import check_array, check_random_state, column_or_1d
+from sklearn.utils import check_array, check_consistent_length, check_random_state, column_or_1d
+from sklearn.utils.class_weight import compute_class_weight
 from sklearn.utils.multiclass import check_classification_targets
 
 from .._arrays import VALUE_TYPES, Array, is_sparse, numbers
 from .._columns import is_mixed
 
 Seed: TypeAlias = int | np.random.RandomState | None
+ClassWeight: TypeAlias = str | Mapping[Any, float] | None
 
 
 def samples(estimator: object, X: ArrayLike) -> Any:
@@ -48,6 +51,17 @@ def classes_and_labels(y: ArrayLike) -> tuple[Array, Array]:
         check_array(y, dtype=None, ensure_2d=False, input_name="y")
         check_classification_targets(y)
     return np.unique(y, return_inverse=True)
+
+
+def weights_by_class(
+    by_class: Mapping[Any, float], classes: Array, labels: Array, sample_weight: ArrayLike | None
+) -> Array:
+    """Each row's weight times its class's, which is 1 unless given."""
+    factors = compute_class_weight(dict(by_class), classes=classes, y=classes)[labels]
+    if sample_weight is None:
+        return np.asarray(factors)
+    check_consistent_length(labels, sample_weight)
+    return np.asarray(factors * column_or_1d(sample_weight))
 
 
 def seed(random_state: Seed) -> int:

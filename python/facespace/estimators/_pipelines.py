@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 from .._arrays import Array
 from .._training import stages
 from ._base import Classifier, Estimator, Transformer, input_names, starts_with_impute
-from ._inputs import Seed
+from ._inputs import ClassWeight, Seed
 
 
 class WholePipeline(Estimator):
@@ -18,6 +18,7 @@ class WholePipeline(Estimator):
         *,
         metric: str | None = None,
         one_se: bool = False,
+        class_weight: ClassWeight = None,
         shape: tuple[int, int] | None = None,
         random_state: Seed = 0,
         n_jobs: int | None = None,
@@ -25,6 +26,7 @@ class WholePipeline(Estimator):
         self.pipeline = pipeline
         self.metric = metric
         self.one_se = one_se
+        self.class_weight = class_weight
         self.shape = shape
         self.random_state = random_state
         self.n_jobs = n_jobs
@@ -67,6 +69,8 @@ class PipelineClassifier(Classifier, WholePipeline):
         What searches and wrappers go by; by default "balanced" if a class is rare.
     one_se : bool, default=False
         Take the simplest candidate within one standard error of the best.
+    class_weight : "balanced" or dict, optional
+        Gives every class the same sum of weights, or each its own factor.
     shape : (int, int), optional
         Height and width of the images, if `X` has each in a row.
     random_state : int, RandomState or None, default=0
@@ -97,6 +101,8 @@ class PipelineTransformer(Transformer, WholePipeline):
         What searches and wrappers go by; by default "balanced" if a class is rare.
     one_se : bool, default=False
         Take the simplest candidate within one standard error of the best.
+    class_weight : "balanced" or dict, optional
+        Gives every class the same sum of weights, or each its own factor.
     shape : (int, int), optional
         Height and width of the images, if `X` has each in a row.
     random_state : int, RandomState or None, default=0

@@ -218,6 +218,8 @@ fsp_status experiment_reproduce(fsp_run *run, const fsp_experiment *experiment,
     if (options->search.metric || options->search.one_standard_error)
         return run_fail(run, FSP_ERROR_USAGE,
                         "an experiment goes by the best accuracy, as its paper does");
+    if (options->search.class_weight)
+        return run_fail(run, FSP_ERROR_USAGE, "an experiment takes no class weights");
     job.options.search.metric = metrics[METRIC_ACCURACY].name;
     warn_of_other_data(run, &job);
     FSP_TRY(begin_document(run, &job, experiment->name));

@@ -22,8 +22,8 @@ static void add_text(struct sha256_ctx *hash, const char *text)
 static void add_data(struct sha256_ctx *hash, const fsp_data *data)
 {
     size_t rows = data->rows;
-    uint64_t form[] = {rows,         data->features, data->width,       data->height,
-                       data->levels, data->classes,  data->column_major};
+    uint64_t form[] = {rows,         data->features, data->width,        data->height,
+                       data->levels, data->classes,  data->column_major, data->balances_classes};
     add_bytes(hash, form, sizeof form);
     size_t first = data_row_start(data, 0), stored = data_stored(data);
     add_bytes(hash, data_address_of(data, first), stored * value_size(data_type(data)));

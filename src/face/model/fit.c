@@ -109,8 +109,8 @@ static fsp_status check_request(fsp_run *run, const fsp_spec *spec, const fsp_da
     if (spec && !spec_classifies(spec))
         return run_fail(run, FSP_ERROR_USAGE,
                         "a face model's pipeline must end with a classifier, such as '| knn'");
-    if (data->weights)
-        run_warn(run, "a face model ignores sample weights");
+    if (data->weights || data->balances_classes)
+        run_warn(run, "a face model ignores sample weights and class weights");
     return check_false_accept(run, false_accept);
 }
 

@@ -1,9 +1,11 @@
 /* k nearest neighbours. A class scores its share of the k votes, which are equal or in inverse
- * proportion to distance. A tie goes to the tied class with the nearest member.
+ * proportion to distance, times the voter's sample weight. A tie goes to the tied class with the
+ * nearest member. Rows of weight 0 are not kept.
  *
  * One vote would always be unanimous, so with k = 1 the winner scores other / (own + other), from
  * the distances to its own nearest member and to the nearest of any other class. The next few
  * classes share the rest in inverse proportion to their distances. */
+#include "base/sort.h"
 #include "methods/classify/training_set.h"
 #include "neighbours/neighbours.h"
 #include "pipeline/interface/stage.h"
@@ -32,11 +34,29 @@ static const param entries[] = {
     {0},
 };
 
+static fsp_status store_weighted(fsp_run *run, const fsp_data *train, fsp_state *state)
+{
+    size_t *rows, count = 0;
+    TRY_SCRATCH(run, rows, train->rows);
+    for (size_t i = 0; i < train->rows; i++)
+        if (train->weights[i] > 0)
+            rows[count++] = i;
+    if (!count)
+        return run_fail(run, FSP_ERROR_DATA, "every sample has weight zero");
+    fsp_data voters = data_slice(train, 0, train->rows);
+    if (count < train->rows)
+        FSP_TRY(data_take_rows(run, train, rows, count, &voters));
+    FSP_TRY(training_set_store(run, &voters, state));
+    return state_add_copy(
+        run, state, (state_array){"weights", ARRAY_REALS, 1, count, 1, (void *)voters.weights});
+}
+
 static fsp_status fit_many(fsp_run *run, const stage_candidate *candidates, size_t count,
                            const fsp_data *train)
 {
     const fsp_state *first = candidates[0].state;
-    FSP_TRY(training_set_store(run, train, candidates[0].state));
+    FSP_TRY(
+        (train->weights ? store_weighted : training_set_store)(run, train, candidates[0].state));
     for (size_t i = 0; i < count; i++) {
         const knn_params *params = candidates[i].params;
         fsp_state *state = candidates[i].state;
@@ -47,6 +67,9 @@ static fsp_status fit_many(fsp_run *run, const stage_candidate *candidates, size
             FSP_TRY(state_note(run, state,
                                "k=%zu is more than the training samples, so all of them vote",
                                params->k));
+        if (params->k == 1 && count == 1 && train->weights)
+            FSP_TRY(
+                state_note(run, state, "weights cannot change the vote of one neighbour; raise k"));
     }
     return FSP_OK;
 }
@@ -54,17 +77,26 @@ static fsp_status fit_many(fsp_run *run, const stage_candidate *candidates, size
 static fsp_status validate(fsp_run *run, const void *params, fsp_state *state)
 {
     (void)params;
-    return training_set_validate(run, state);
+    FSP_TRY(training_set_validate(run, state));
+    if (!state_find(state, "weights"))
+        return FSP_OK;
+    size_t rows = state_find(state, "labels")->rows;
+    FSP_TRY(state_expect(run, state, "weights", ARRAY_REALS, rows, 1, NULL));
+    value_range weights = range_of(state_values(state, "weights"), rows);
+    return weights.low > 0 && isfinite(weights.high * (double)rows)
+               ? FSP_OK
+               : run_fail(run, FSP_ERROR_DATA, "its weights are not positive, or are too large");
 }
 
 /* Weights are relative to the nearest voter's, so voters at distance 0 take everything. */
 static void share_out(double amount, vote_rule rule, const neighbour *voters, size_t count,
-                      const fsp_data *known, double *scores)
+                      const fsp_data *known, const double *weights, double *scores)
 {
     double total = 0, nearest = voters[0].distance;
     for (size_t i = 0; i < count; i++) {
         bool equal = rule == VOTE_MAJORITY || voters[i].distance == nearest;
         double weight = equal ? 1 : nearest / voters[i].distance;
+        weight *= weights ? weights[voters[i].row] : 1;
         scores[known->labels[voters[i].row]] += weight;
         total += weight;
     }
@@ -78,7 +110,7 @@ static void score_by_margin(neighbour_list classes, const fsp_data *known, doubl
     if (classes.count > 1) {
         double own = classes.items[0].distance, other = classes.items[1].distance;
         rest = other > 0 ? own / (own + other) : 0.5;
-        share_out(rest, VOTE_DISTANCE, classes.items + 1, classes.count - 1, known, scores);
+        share_out(rest, VOTE_DISTANCE, classes.items + 1, classes.count - 1, known, NULL, scores);
     }
     scores[known->labels[classes.items[0].row]] = 1 - rest;
 }
@@ -104,7 +136,8 @@ typedef struct election {
     const stage_candidate *candidates;
     size_t count;
     const neighbour_query *query;
-    double **scores; /* by candidate */
+    const double *weights; /* of the known rows, or NULL */
+    double **scores;       /* by candidate */
 } election;
 
 static void count_votes(void *user, size_t probe, const neighbourhood *nearest)
@@ -122,7 +155,7 @@ static void count_votes(void *user, size_t probe, const neighbourhood *nearest)
             score_by_margin(voters, known, scores);
         } else {
             voters = (neighbour_list){nearest->rows.items, min_size(params->k, known->rows)};
-            share_out(1, params->vote, voters.items, voters.count, known, scores);
+            share_out(1, params->vote, voters.items, voters.count, known, job->weights, scores);
         }
         break_tie(voters, known->labels, scores);
     }
@@ -150,6 +183,7 @@ static fsp_status apply_many(fsp_run *run, const stage_candidate *candidates, si
                              const fsp_data *input, fsp_data *outputs)
 {
     election job = {.candidates = candidates, .count = count};
+    job.weights = state_values(candidates[0].state, "weights");
     TRY_SCRATCH(run, job.scores, count);
     for (size_t i = 0; i < count; i++)
         FSP_TRY(data_add_reals(run, &outputs[i], &job.scores[i]));
@@ -167,6 +201,7 @@ const fsp_stage knn_stage = {
     .role = STAGE_CLASSIFY,
     .needs = FSP_NEEDS_LABELS,
     .takes = TAKES_FLOATS | TAKES_SPARSE,
+    .takes_weights = true,
     .params = &(const param_table){sizeof(knn_params), entries},
     .fit_many = fit_many,
     .validate = validate,

@@ -1,6 +1,7 @@
 /* The posterior of a class is proportional to its share of the training rows times the product of
  * each feature's likelihood in it. The state holds those shares as "priors", and as "offsets" the
- * part of each class's log-likelihood that is the same for every row. */
+ * part of each class's log-likelihood that is the same for every row. A row of weight w counts as w
+ * rows do. */
 #include "methods/classify/naive_bayes.h"
 
 #include "methods/blocks.h"
@@ -34,13 +35,12 @@ static bool counts_levels(const fsp_state *state)
 static fsp_status fit(fsp_run *run, const void *params, const fsp_data *train, fsp_state *state)
 {
     const bayes_params *settings = params;
-    size_t *sizes, present;
-    double *priors, *offsets;
-    FSP_TRY(data_class_sizes(run, train, &sizes, &present));
+    double *masses, total, *priors, *offsets;
+    FSP_TRY(data_class_masses(run, train, &masses, &total));
     FSP_TRY(state_add_reals(run, state, "priors", train->classes, &priors));
     FSP_TRY(state_add_reals(run, state, "offsets", train->classes, &offsets));
     for (size_t c = 0; c < train->classes; c++) {
-        priors[c] = (double)sizes[c] / (double)train->rows;
+        priors[c] = masses[c] / total;
         offsets[c] = 0;
     }
     if (counts_levels(state))
@@ -131,6 +131,7 @@ const fsp_stage naive_bayes_stage = {
     .role = STAGE_CLASSIFY,
     .needs = FSP_NEEDS_LABELS,
     .takes = TAKES_FLOATS | TAKES_SPARSE | TAKES_CATEGORIES,
+    .takes_weights = true,
     .params = &(const param_table){sizeof(bayes_params), entries},
     .fit = fit,
     .validate = validate,

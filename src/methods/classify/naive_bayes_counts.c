@@ -3,46 +3,49 @@
  * "evidence", (features x levels) x classes, so an unseen code adds nothing to the offsets' sum of
  * log(alpha / (n + alpha K)). */
 #include "base/parallel.h"
+#include "base/sort.h"
 #include "methods/classify/naive_bayes.h"
 
 #include <string.h>
 
-enum { STRIP_CELLS = 1 << 14, MOST_LEVELS = UINT8_MAX + 1 };
+enum { STRIP_CELLS = 1 << 13, MOST_LEVELS = UINT8_MAX + 1 };
 
 typedef struct counting {
     const fsp_data *train;
-    float *evidence_of_count;
+    double alpha;
+    float *evidence_of_count; /* NULL with weights, whose counts are not whole */
     float *evidence;
     uint8_t *highest;    /* by feature */
-    size_t *sizes;       /* of the classes */
+    double *masses;      /* of the classes */
     fsp_data by_columns; /* of sparse data */
 } counting;
 
-static void count_dense(const fsp_data *train, size_t begin, size_t width, uint32_t *counts)
+static void count_dense(const fsp_data *train, size_t begin, size_t width, double *counts)
 {
     size_t classes = train->classes, cells = train->levels * classes;
     for (size_t i = 0; i < train->rows; i++) {
         const uint8_t *codes = train->bytes + i * train->features + begin;
-        uint32_t *of_class = counts + train->labels[i];
+        double *of_class = counts + train->labels[i], weight = data_weight(train, i);
         __builtin_prefetch(codes + 16 * train->features);
         for (size_t j = 0; j < width; j++)
-            of_class[j * cells + codes[j] * classes]++;
+            of_class[j * cells + codes[j] * classes] += weight;
     }
 }
 
-/* Every row starts with the fill's code, and those that store another move there. */
-static void count_sparse(const counting *job, size_t column, uint32_t *counts)
+/* The rows that store nothing have the fill's code. `stored` has room for a sum per class. */
+static void count_sparse(const counting *job, size_t column, double *stored, double *counts)
 {
-    const fsp_data *stored = &job->by_columns;
-    size_t classes = job->train->classes;
-    uint32_t *of_fill = counts + (size_t)data_fill(job->train, column) * classes;
-    for (size_t c = 0; c < classes; c++)
-        of_fill[c] = (uint32_t)job->sizes[c];
-    for (size_t k = data_row_start(stored, column); k < data_row_start(stored, column + 1); k++) {
-        size_t label = (size_t)job->train->labels[stored->columns[k]];
-        of_fill[label]--;
-        counts[stored->bytes[k] * classes + label]++;
+    const fsp_data *by_columns = &job->by_columns;
+    size_t classes = job->train->classes, end = data_row_start(by_columns, column + 1);
+    memset(stored, 0, classes * sizeof *stored);
+    for (size_t k = data_row_start(by_columns, column); k < end; k++) {
+        size_t row = (size_t)by_columns->columns[k], label = (size_t)job->train->labels[row];
+        stored[label] += data_weight(job->train, row);
+        counts[by_columns->bytes[k] * classes + label] += data_weight(job->train, row);
     }
+    double *of_fill = counts + (size_t)data_fill(job->train, column) * classes;
+    for (size_t c = 0; c < classes; c++)
+        of_fill[c] += job->masses[c] - stored[c];
 }
 
 static fsp_status count_strip(fsp_run *run, void *shared, size_t begin, size_t end)
@@ -50,18 +53,21 @@ static fsp_status count_strip(fsp_run *run, void *shared, size_t begin, size_t e
     const counting *job = shared;
     const fsp_data *train = job->train;
     size_t classes = train->classes, cells = train->levels * classes, width = end - begin;
-    uint32_t *counts;
+    double *counts, *stored;
+    TRY_SCRATCH(run, stored, classes);
     TRY_SCRATCH_ZEROS(run, counts, width * cells);
     if (data_is_sparse(train))
         for (size_t j = 0; j < width; j++)
-            count_sparse(job, begin + j, counts + j * cells);
+            count_sparse(job, begin + j, stored, counts + j * cells);
     else
         count_dense(train, begin, width, counts);
     for (size_t k = 0; k < width * cells; k++)
-        job->evidence[begin * cells + k] = job->evidence_of_count[counts[k]];
+        job->evidence[begin * cells + k] = job->evidence_of_count
+                                               ? job->evidence_of_count[(size_t)counts[k]]
+                                               : (float)log1p(counts[k] / job->alpha);
     for (size_t j = 0; j < width; j++) {
         size_t last = cells - 1;
-        while (!counts[j * cells + last])
+        while (counts[j * cells + last] == 0)
             last--;
         job->highest[begin + j] = (uint8_t)(last / classes);
     }
@@ -76,7 +82,16 @@ static void add_offsets(const counting *job, double alpha, double *offsets)
     for (size_t levels = 1; levels <= MOST_LEVELS; levels++)
         for (size_t c = 0; features_with[levels] && c < job->train->classes; c++)
             offsets[c] -=
-                (double)features_with[levels] * log((double)job->sizes[c] / alpha + (double)levels);
+                (double)features_with[levels] * log(job->masses[c] / alpha + (double)levels);
+}
+
+static fsp_status tabulate_evidence(fsp_run *run, counting *job)
+{
+    size_t largest = (size_t)range_of(job->masses, job->train->classes).high;
+    TRY_SCRATCH(run, job->evidence_of_count, largest + 1);
+    for (size_t count = 0; count <= largest; count++)
+        job->evidence_of_count[count] = (float)log1p((double)count / job->alpha);
+    return FSP_OK;
 }
 
 static fsp_status fit(fsp_run *run, const fsp_data *train, double alpha, fsp_state *state,
@@ -85,18 +100,14 @@ static fsp_status fit(fsp_run *run, const fsp_data *train, double alpha, fsp_sta
     state_array evidence = {"evidence",     ARRAY_FLOATS, 2, train->features * train->levels,
                             train->classes, NULL};
     FSP_TRY(state_add(run, state, &evidence));
-    size_t *sizes, present, largest = 0;
-    FSP_TRY(data_class_sizes(run, train, &sizes, &present));
-    for (size_t c = 0; c < train->classes; c++)
-        largest = max_size(largest, sizes[c]);
-
-    counting job = {.train = train, .evidence = evidence.values, .sizes = sizes};
+    counting job = {.train = train, .evidence = evidence.values, .alpha = alpha};
+    double total;
+    FSP_TRY(data_class_masses(run, train, &job.masses, &total));
     if (data_is_sparse(train))
         FSP_TRY(data_by_columns(run, train, &job.by_columns));
     TRY_SCRATCH(run, job.highest, train->features);
-    TRY_SCRATCH(run, job.evidence_of_count, largest + 1);
-    for (size_t count = 0; count <= largest; count++)
-        job.evidence_of_count[count] = (float)log1p((double)count / alpha);
+    if (!train->weights)
+        FSP_TRY(tabulate_evidence(run, &job));
     size_t strip = STRIP_CELLS / max_size(train->levels * train->classes, 1);
     FSP_TRY(parallel_for(run, train->features, min_size(strip + 1, 64), count_strip, &job));
     add_offsets(&job, alpha, offsets);

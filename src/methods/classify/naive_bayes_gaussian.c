@@ -49,18 +49,19 @@ static fsp_status scale_classes(fsp_run *run, void *shared, size_t begin, size_t
 static fsp_status fit(fsp_run *run, const fsp_data *train, double smoothing, fsp_state *state,
                       double *offsets)
 {
-    size_t classes = train->classes, features = train->features, pooled_rows = 0;
+    size_t classes = train->classes, features = train->features;
+    double pooled = 0;
     scaling job = {.features = features, .categories = train->categories, .floor = smoothing};
     job.offsets = offsets;
     double *means;
-    FSP_TRY(class_moments_of(run, train, &job.moments));
+    FSP_TRY(weighted_class_moments_of(run, train, &job.moments));
     FSP_TRY(state_add_matrix(run, state, "means", classes, features, &means));
     FSP_TRY(state_add_matrix(run, state, "scales", classes, features, &job.scales));
     for (size_t c = 0; c < classes; c++) {
         memcpy(means + c * features, matrix_row(job.moments.means, c), features * sizeof *means);
-        pooled_rows += job.moments.sizes[c] > 1 ? job.moments.sizes[c] : 0;
+        pooled += job.moments.sizes[c] > 1 ? job.moments.masses[c] : 0;
     }
-    job.pooling = pooled_rows ? (double)train->rows / (double)pooled_rows : 0;
+    job.pooling = pooled > 0 ? job.moments.mass / pooled : 0;
     return parallel_for(run, classes, grain_for(8 * features), scale_classes, &job);
 }
 

@@ -7,7 +7,7 @@
 #include <math.h>
 #include <string.h>
 
-static void fit_category(const fsp_data *train, size_t feature, const size_t *sizes, double alpha,
+static void fit_category(const fsp_data *train, size_t feature, const double *masses, double alpha,
                          double *table)
 {
     fsp_levels levels = train->categories[feature];
@@ -15,23 +15,23 @@ static void fit_category(const fsp_data *train, size_t feature, const size_t *si
     for (size_t i = 0; i < train->rows; i++) {
         size_t code = level_code(levels, data_value_at(train, i * train->features + feature));
         if (code < told)
-            table[code * classes + (size_t)train->labels[i]]++;
+            table[code * classes + (size_t)train->labels[i]] += data_weight(train, i);
     }
     double cells = (double)(told + (levels.count > told)); /* the rare levels are one more */
     for (size_t k = 0; k < told * classes; k++)
-        table[k] = log((table[k] + alpha) / ((double)sizes[k % classes] + alpha * cells));
+        table[k] = log((table[k] + alpha) / (masses[k % classes] + alpha * cells));
 }
 
 fsp_status bayes_levels_fit(fsp_run *run, const fsp_data *train, double alpha, fsp_state *state)
 {
-    size_t columns = one_hot_form(state->input).features, *sizes, present;
-    double *table;
-    FSP_TRY(data_class_sizes(run, train, &sizes, &present));
+    size_t columns = one_hot_form(state->input).features;
+    double *masses, total, *table;
+    FSP_TRY(data_class_masses(run, train, &masses, &total));
     FSP_TRY(state_add_matrix(run, state, "level_likelihoods", columns, train->classes, &table));
     memset(table, 0, columns * train->classes * sizeof *table);
     for (size_t j = 0; j < train->features; j++) {
         if (is_category(train->categories, j))
-            fit_category(train, j, sizes, alpha, table);
+            fit_category(train, j, masses, alpha, table);
         table += one_hot_width(train->categories, j) * train->classes;
     }
     return FSP_OK;

@@ -1,35 +1,35 @@
 /* Fisher score: a feature's between-class variance over its within-class variance, in one pass.
- * A constant feature scores 0 and ranks last. One that varies only between classes ranks first.
- * A category's variances are the sums of those of its one-hot columns. */
-#include "data/class_moments.h"
-#include "data/one_hot.h"
-#include "pipeline/interface/selection.h"
+ * A constant feature scores 0 and ranks last. One that varies only between classes ranks first. */
+#include "methods/select/separation.h"
+#include "methods/select/ties.h"
 
-static double variance_ratio(double between, double within)
+#include <float.h>
+
+/* A ratio without a denominator becomes twice the best of the others, and at least 1. */
+static void bound_ratios(double *ratios, size_t count)
 {
-    if (within > 0)
-        return between / within;
-    return between > 0 ? INFINITY : SCORE_OF_CONSTANT;
+    double bound = 1;
+    for (size_t j = 0; j < count; j++)
+        if (ratios[j] < DBL_MAX / 2 && 2 * ratios[j] > bound)
+            bound = 2 * ratios[j];
+    for (size_t j = 0; j < count; j++)
+        ratios[j] = ratios[j] > bound ? bound : ratios[j];
 }
 
 static fsp_status fit_many(fsp_run *run, const stage_candidate *candidates, size_t count,
                            const fsp_data *train)
 {
-    class_moments moments;
-    fsp_data numbers;
-    FSP_TRY(one_hot_in_form(run, train, TAKES_FLOATS | TAKES_SPARSE, &numbers));
-    FSP_TRY(class_moments_of(run, &numbers, &moments));
-    one_hot_fold(data_form_of(train), sum_of_two, moments.between);
-    one_hot_fold(data_form_of(train), sum_of_two, moments.within);
-
-    double *scores;
-    TRY_SCRATCH(run, scores, train->features);
-    for (size_t j = 0; j < train->features; j++)
-        scores[j] = variance_ratio(moments.between[j], moments.within[j]);
+    separation found;
+    FSP_TRY(separation_of(run, train, &found));
+    bound_ratios(found.ratios, train->features);
 
     ranked *ranking;
-    FSP_TRY(rank_by_score(run, scores, train->features, &ranking));
-    return selection_keep(run, candidates, count, ranking);
+    tie_breaker ties;
+    FSP_TRY(rank_by_score(run, found.ratios, train->features, &ranking));
+    FSP_TRY(tie_breaker_for(run, train, candidates, count, &ties));
+    FSP_TRY(ties_settle_ranking(run, &ties, ranking, 0, ties.ranks));
+    FSP_TRY(ties_keep(run, &ties, candidates, count, ranking));
+    return selection_store_all_scores(run, candidates, count, ranking);
 }
 
 const fsp_stage fisher_score_stage = {
@@ -38,6 +38,7 @@ const fsp_stage fisher_score_stage = {
     .role = STAGE_SELECT,
     .needs = FSP_NEEDS_LABELS,
     .takes = TAKES_FLOATS | TAKES_SPARSE | TAKES_CATEGORIES,
+    .takes_weights = true,
     .params = &selection_params,
     .fit_many = fit_many,
     .validate = selection_validate,

@@ -19,9 +19,9 @@ typedef struct earlier_pick {
 
 typedef struct block_scores {
     double totals[MOST_BLOCK_COLUMNS];
-    uint64_t open;  /* a bit for each column that may still be picked */
-    size_t counted; /* picks that the totals include */
-    size_t leader;  /* the place with the best score */
+    uint64_t open;    /* a bit for each column that may still be picked */
+    size_t counted;   /* picks that the totals include */
+    uint64_t leaders; /* a bit for each column with the best score */
 } block_scores;
 
 typedef struct selector {
@@ -39,6 +39,7 @@ typedef struct selector {
     size_t picked;
     ranked *visits; /* the order of the blocks in this round, or NULL for their own */
     _Atomic double to_beat;
+    int32_t *tied_places, *tied_features; /* room for a round's leaders */
 } selector;
 
 static bool takes_least(const criterion *method)
@@ -148,21 +149,16 @@ static double score_of(const selector *work, size_t block, size_t column)
     }
 }
 
-static bool beats(const selector *work, double score, size_t place, double best, size_t leader)
-{
-    return score > best || (score == best && work->features[place] < work->features[leader]);
-}
-
-static void find_block_leader(selector *work, size_t block)
+static void find_block_leaders(selector *work, size_t block)
 {
     block_scores *scores = &work->scores[block];
     double best = -INFINITY;
     for (uint64_t open = scores->open; open; open &= open - 1) {
-        size_t column = (size_t)__builtin_ctzll(open), place = block * work->blocks.width + column;
+        size_t column = (size_t)__builtin_ctzll(open);
         double score = score_of(work, block, column);
-        if (beats(work, score, place, best, scores->leader)) {
+        if (score >= best) {
+            scores->leaders = (score == best ? scores->leaders : 0) | UINT64_C(1) << column;
             best = score;
-            scores->leader = place;
         }
     }
     work->leading_scores[block] = best;
@@ -211,7 +207,7 @@ static fsp_status update_blocks(fsp_run *run, void *shared, size_t begin, size_t
         while (scores->open && scores->counted < work->picked &&
                work->leading_scores[block] >= atomic_load(&work->to_beat)) {
             count_next_pick(work, block, counters);
-            find_block_leader(work, block);
+            find_block_leaders(work, block);
         }
         if (!scores->open)
             work->leading_scores[block] = -INFINITY;
@@ -241,36 +237,49 @@ static fsp_status update_after_pick(fsp_run *run, selector *work, size_t place)
     return FSP_OK;
 }
 
-static size_t best_place(const selector *work)
+/* A block that lags is behind the best score, so it holds none of the leaders. */
+static fsp_status find_best_place(fsp_run *run, const selector *work, tie_breaker *ties,
+                                  size_t rank, size_t *place)
 {
-    size_t best = 0;
-    for (size_t block = 1; block < work->blocks.count; block++)
-        if (beats(work, work->leading_scores[block], work->scores[block].leader,
-                  work->leading_scores[best], work->scores[best].leader))
-            best = block;
-    return work->scores[best].leader;
+    double best = range_of(work->leading_scores, work->blocks.count).high;
+    size_t count = 0, winner;
+    for (size_t block = 0; block < work->blocks.count; block++) {
+        uint64_t leaders = work->leading_scores[block] == best ? work->scores[block].leaders : 0;
+        for (; leaders; leaders &= leaders - 1) {
+            size_t at = block * work->blocks.width + (size_t)__builtin_ctzll(leaders);
+            work->tied_places[count] = (int32_t)at;
+            work->tied_features[count++] = work->features[at];
+        }
+    }
+    FSP_TRY(ties_settle_place(run, ties, rank, work->tied_features, count, &winner));
+    *place = (size_t)work->tied_places[winner];
+    return FSP_OK;
 }
 
 fsp_status select_greedily(fsp_run *run, const criterion *method, const fsp_data *codes,
-                           size_t count, ranked **picks)
+                           tie_breaker *ties, ranked **picks)
 {
     selector work = {.method = method};
     FSP_TRY(measure_features(run, codes, &work));
     /* This ranking already has the first pick and the constant columns where they belong. */
     FSP_TRY(rank_by_score(run, work.relevance, codes->features, picks));
+    ranked *ranking = *picks;
+    size_t count = ties->ranks, rank = 1;
+    FSP_TRY(ties_settle_ranking(run, ties, ranking, 0, method->term ? 1 : count));
     if (!method->term)
         return FSP_OK;
 
-    ranked *ranking = *picks;
     FSP_TRY(place_candidates(run, &work, ranking));
+    TRY_SCRATCH(run, work.tied_places, codes->features);
+    TRY_SCRATCH(run, work.tied_features, codes->features);
     TRY_SCRATCH(run, work.earlier, is_lazy(&work) ? count : 1);
     size_t place = places_by_relevance(&work) ? 0 : (size_t)ranking[0].index;
-    for (size_t rank = 1; rank < count && ranking[rank].score != SCORE_OF_CONSTANT; rank++) {
+    for (; rank < count && ranking[rank].score != SCORE_OF_CONSTANT; rank++) {
         FSP_TRY(update_after_pick(run, &work, place));
-        place = best_place(&work);
+        FSP_TRY(find_best_place(run, &work, ties, rank, &place));
         ranking[rank] =
             (ranked){work.features[place], work.leading_scores[place / work.blocks.width]};
         FSP_TRY(run_progress(run, (double)rank / (double)count));
     }
-    return FSP_OK;
+    return ties_settle_ranking(run, ties, ranking, rank, count);
 }

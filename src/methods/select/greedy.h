@@ -2,7 +2,7 @@
  * later one has the best score against the picks before it. */
 #pragma once
 
-#include "pipeline/interface/selection.h"
+#include "methods/select/ties.h"
 
 /* The entropies of a candidate X, an earlier pick S and the class Y, on entropy.h's scale. */
 typedef struct entropies {
@@ -25,8 +25,8 @@ typedef struct criterion {
     bool ignores_class; /* the term does not read xsy, which saves counting it */
 } criterion;
 
-/* The first `count` picks among the columns of `codes`, in scratch, with scores in nats. Equal
- * scores go to the lower index, and constant columns come last. O(count n d) time; for sparse
+/* The picks among the columns of `codes` for the k places of the tie breaker, in scratch, with
+ * scores in nats. Constant columns come last. O(k n d) time; for sparse
  * codes, see sparse_cells.h. */
 FSP_MUST_USE fsp_status select_greedily(fsp_run *run, const criterion *method,
-                                        const fsp_data *codes, size_t count, ranked **picks);
+                                        const fsp_data *codes, tie_breaker *ties, ranked **picks);

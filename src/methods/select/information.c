@@ -90,23 +90,21 @@ static bool is_small_counts(const fsp_data *train, size_t bins)
 static fsp_status fit_alike(fsp_run *run, const criterion *method,
                             const stage_candidate *candidates, size_t count, const fsp_data *train)
 {
-    size_t most = 0, bins = bins_for(candidates, train);
-    for (size_t i = 0; i < count; i++) {
-        size_t kept;
-        FSP_TRY(selection_count(run, candidates[i].params, train->features, &kept));
-        most = max_size(most, kept);
-    }
+    size_t bins = bins_for(candidates, train);
+    tie_breaker ties;
+    FSP_TRY(tie_breaker_for(run, train, candidates, count, &ties));
     fsp_data codes = *train;
     if (bins && !is_small_counts(train, bins))
         FSP_TRY(bin_training_data(run, train, bins, &codes));
     ranked *picks;
-    FSP_TRY(select_greedily(run, method, &codes, most, &picks));
+    FSP_TRY(select_greedily(run, method, &codes, &ties, &picks));
     for (size_t i = 0; bins && i < count; i++) {
         FSP_TRY(state_add_diagnostic(run, candidates[i].state, "bins", (double)bins));
         FSP_TRY(state_note(run, candidates[i].state,
                            "values were scored in equal-frequency bins of the training data"));
     }
-    return selection_keep(run, candidates, count, picks);
+    FSP_TRY(ties_keep(run, &ties, candidates, count, picks));
+    return method->term ? FSP_OK : selection_store_all_scores(run, candidates, count, picks);
 }
 
 static fsp_status fit_by(fsp_run *run, const criterion *method, const stage_candidate *candidates,

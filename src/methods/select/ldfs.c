@@ -10,7 +10,7 @@
 #include "data/moments.h"
 #include "data/one_hot.h"
 #include "methods/project/class_targets.h"
-#include "pipeline/interface/selection.h"
+#include "methods/select/ties.h"
 #include "solvers/lasso/peak_lasso.h"
 
 typedef struct ldfs_params {
@@ -68,8 +68,8 @@ static fsp_status report(fsp_run *run, const peak_solution *solution, double tol
 }
 
 /* Fits the first of the candidates, and those that differ from it only in size. */
-static fsp_status fit_alike(fsp_run *run, peak_problem problem, const double *lengths,
-                            const stage_candidate *candidates, size_t count)
+static fsp_status fit_alike(fsp_run *run, peak_problem problem, const fsp_data *train,
+                            const double *lengths, const stage_candidate *candidates, size_t count)
 {
     const ldfs_params *first = candidates[0].params;
     problem.share = first->share;
@@ -79,11 +79,15 @@ static fsp_status fit_alike(fsp_run *run, peak_problem problem, const double *le
     ranked *ranking;
     FSP_TRY(peak_lasso_solve(run, &problem, &solution));
     FSP_TRY(rank_features(run, &solution, lengths, candidates->state->input, &ranking));
+    tie_breaker ties;
+    FSP_TRY(tie_breaker_for(run, train, candidates, count, &ties));
+    FSP_TRY(ties_settle_ranking(run, &ties, ranking, 0, ties.ranks));
     for (size_t i = 0; i < count; i++) {
         const ldfs_params *other = candidates[i].params;
         if (other->share != first->share || other->tol != first->tol)
             continue;
-        FSP_TRY(selection_keep(run, candidates + i, 1, ranking));
+        FSP_TRY(ties_keep(run, &ties, candidates + i, 1, ranking));
+        FSP_TRY(selection_store_all_scores(run, candidates + i, 1, ranking));
         FSP_TRY(report(run, &solution, first->tol, candidates[i].state));
     }
     arena_rewind(&run->scratch, mark);
@@ -101,7 +105,7 @@ static fsp_status fit_many(fsp_run *run, const stage_candidate *candidates, size
     FSP_TRY(class_targets(run, train, &problem.targets));
     for (size_t i = 0; i < count; i++)
         if (!candidates[i].state->array_count)
-            FSP_TRY(fit_alike(run, problem, lengths, candidates + i, count - i));
+            FSP_TRY(fit_alike(run, problem, train, lengths, candidates + i, count - i));
     return FSP_OK;
 }
 

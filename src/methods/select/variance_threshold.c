@@ -31,9 +31,11 @@ static fsp_status fit(fsp_run *run, const void *params, const fsp_data *train, f
     if (settings->min_samples > 1) /* whatever varies occurs once */
         FSP_TRY(column_nonzeros(run, train, &nonzeros));
     ranked *kept;
+    double *variances;
     TRY_SCRATCH(run, kept, train->features);
+    FSP_TRY(state_add_reals(run, state, ALL_SCORES, train->features, &variances));
     for (size_t j = 0; j < train->features; j++) {
-        double variance = moments.squares[j] / (double)train->rows;
+        double variance = variances[j] = moments.squares[j] / (double)train->rows;
         if (variance > settings->threshold && (!nonzeros || nonzeros[j] >= settings->min_samples))
             kept[count++] = (ranked){j, variance};
     }

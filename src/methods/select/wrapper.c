@@ -3,8 +3,8 @@
  * best one met that lacks the feature and is no larger than k. */
 #include "base/limits.h"
 #include "base/text.h"
+#include "methods/select/ties.h"
 #include "methods/select/wrapper_search.h"
-#include "pipeline/interface/selection.h"
 
 #include <math.h>
 
@@ -46,7 +46,8 @@ static double loss_without(const subset_cache *cache, int32_t feature)
     return cache->best->merit - rival;
 }
 
-static fsp_status store_best(fsp_run *run, const subset_cache *cache, fsp_state *state)
+static fsp_status store_best(fsp_run *run, const subset_cache *cache, const int32_t *order,
+                             fsp_state *state)
 {
     const subset *best = cache->best;
     double *losses;
@@ -56,7 +57,7 @@ static fsp_status store_best(fsp_run *run, const subset_cache *cache, fsp_state 
     ranked *ranking;
     FSP_TRY(rank_by_score(run, losses, best->size, &ranking));
     for (size_t i = 0; i < best->size; i++)
-        ranking[i].index = best->features[ranking[i].index];
+        ranking[i].index = order[best->features[ranking[i].index]];
     return selection_store(run, ranking, best->size, state);
 }
 
@@ -91,14 +92,19 @@ static fsp_status fit(fsp_run *run, const void *params, const fsp_data *train, f
     if (!has_weight(train))
         return run_fail(run, FSP_ERROR_DATA, "every sample has weight zero");
     const wrapper_params *given = params;
-    subset_cache cache = {.data = train,
+    /* The searches favour earlier columns, so these are put in an order that is not the file's. */
+    int32_t *order;
+    fsp_data ordered;
+    FSP_TRY(ties_order_features(run, train, &order));
+    FSP_TRY(take_features(run, train, order, train->features, &ordered));
+    subset_cache cache = {.data = &ordered,
                           .runner = state->runner,
                           .most = given->k ? min_size(given->k, train->features) : train->features,
                           .budget = given->budget};
     FSP_TRY(cache_open(run, &cache, given->folds));
     FSP_TRY(searches[given->search](run, &cache));
     FSP_TRY(cache_check_best(run, &cache));
-    FSP_TRY(store_best(run, &cache, state));
+    FSP_TRY(store_best(run, &cache, order, state));
     return report(run, &cache, state);
 }
 

@@ -252,6 +252,11 @@ static fsp_status fit_members(fsp_run *run, const step *which, const fsp_data *t
 static fsp_status fit(fsp_run *run, const step *const *steps, size_t count, const fsp_data *train,
                       fsp_state *states)
 {
+    fsp_data balanced;
+    if (train->balances_classes && train->labels) {
+        FSP_TRY(data_balance_classes(run, train, &balanced));
+        train = &balanced;
+    }
     FSP_TRY(steps_begin(run, steps, count, train, states));
     uint64_t seed = run->seed;
     for (size_t i = 0; i < count; i++, run->seed = seed)

@@ -162,6 +162,20 @@ fsp_status model_describe(fsp_run *run, const fsp_model *model, json_t **result)
     return model->searched ? FSP_OK : document_set(run, document, "search", json_null());
 }
 
+/* The count varies by fold, so it is no note of the stage's own, which an evaluation would repeat.
+ */
+static fsp_status note_ties(fsp_run *run, const chain_link *link, json_t *notes)
+{
+    const state_array *tied = state_find(&link->state, "tied");
+    if (!tied || tied->dimensions != 0 || tied->type != ARRAY_REALS)
+        return FSP_OK;
+    return document_append(
+        run, notes,
+        json_sprintf("%s: %.0f features tie for places among those kept; ties go to the one that "
+                     "separates the class means more",
+                     link->step->stage->name, *(const double *)tied->values));
+}
+
 fsp_status model_describe_selection(fsp_run *run, const fsp_model *model, char **json)
 {
     size_t link;
@@ -173,9 +187,11 @@ fsp_status model_describe_selection(fsp_run *run, const fsp_model *model, char *
     FSP_TRY(ranked_features(run, model, link, &selected));
     FSP_TRY(list_features(run, model, selected, features));
     FSP_TRY(document_add_list(run, document, "notes", &notes));
-    for (const chain_link *one = model->fitted.links; one <= model->fitted.links + link; one++)
+    for (const chain_link *one = model->fitted.links; one <= model->fitted.links + link; one++) {
         if (one->state.note)
             FSP_TRY(document_append(
                 run, notes, json_sprintf("%s: %s", one->step->stage->name, one->state.note)));
+        FSP_TRY(note_ties(run, one, notes));
+    }
     return document_text(run, document, json);
 }

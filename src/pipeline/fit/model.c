@@ -129,6 +129,7 @@ fsp_status model_record_fit(fsp_run *run, const fsp_spec *spec, const fsp_search
     fit_record *record = &model->record;
     *record = (fit_record){.seed = run->seed, .search = *options};
     record->search.metric = metrics[model->metric].name; /* the caller owns the name it gave */
+    record->search.class_weight = class_weight_is_balanced(options) ? "balanced" : NULL;
     TRY_POINTER(record->pipeline,
                 text_format(run, &model->memory, "%s", spec ? spec->text : model->recipe));
     return run_warnings(run, &model->memory, &record->warnings);

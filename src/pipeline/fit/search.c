@@ -6,6 +6,8 @@
 #include "metrics/intervals.h"
 #include "pipeline/fit/scoring.h"
 
+#include <string.h>
+
 #include <math.h>
 
 /* Over all the folds of a repeat. So many tell accuracies apart to 0.3%, and scoring every row
@@ -154,6 +156,11 @@ static fsp_status plan_folds(fsp_run *run, const fsp_search_options *options, se
     }
     split_rule rule = {SPLIT_KFOLD, (double)min_size(folds, spare)};
     return split_plan_make(run, job->data, rule, repeats, &job->plan);
+}
+
+bool class_weight_is_balanced(const fsp_search_options *options)
+{
+    return options->class_weight && strcmp(options->class_weight, "balanced") == 0;
 }
 
 fsp_status search_candidates(fsp_run *run, const fsp_spec *const *specs, size_t count,

@@ -6,6 +6,8 @@
 
 enum { DEFAULT_INNER_FOLDS = 5 };
 
+bool class_weight_is_balanced(const fsp_search_options *options);
+
 /* How a candidate did over the folds. */
 typedef struct candidate_score {
     estimate score, accuracy; /* the first is by the search's metric */

@@ -16,6 +16,11 @@ fsp_status selection_count(fsp_run *run, const selection_size *size, size_t feat
     return FSP_OK;
 }
 
+static double stored_score(double score)
+{
+    return score == SCORE_OF_CONSTANT ? 0 : fmin(score, DBL_MAX);
+}
+
 fsp_status selection_store(fsp_run *run, const ranked *ranking, size_t count, fsp_state *state)
 {
     int32_t *indices;
@@ -24,7 +29,7 @@ fsp_status selection_store(fsp_run *run, const ranked *ranking, size_t count, fs
     FSP_TRY(state_add_reals(run, state, "scores", count, &scores));
     for (size_t i = 0; i < count; i++) {
         indices[i] = (int32_t)ranking[i].index;
-        scores[i] = ranking[i].score == SCORE_OF_CONSTANT ? 0 : fmin(ranking[i].score, DBL_MAX);
+        scores[i] = stored_score(ranking[i].score);
     }
     return FSP_OK;
 }
@@ -37,6 +42,19 @@ fsp_status selection_keep(fsp_run *run, const stage_candidate *candidates, size_
         FSP_TRY(
             selection_count(run, candidates[i].params, candidates[i].state->input.features, &kept));
         FSP_TRY(selection_store(run, ranking, kept, candidates[i].state));
+    }
+    return FSP_OK;
+}
+
+fsp_status selection_store_all_scores(fsp_run *run, const stage_candidate *candidates, size_t count,
+                                      const ranked *ranking)
+{
+    for (size_t i = 0; i < count; i++) {
+        size_t features = candidates[i].state->input.features;
+        double *scores;
+        FSP_TRY(state_add_reals(run, candidates[i].state, ALL_SCORES, features, &scores));
+        for (size_t rank = 0; rank < features; rank++)
+            scores[ranking[rank].index] = stored_score(ranking[rank].score);
     }
     return FSP_OK;
 }

@@ -36,6 +36,13 @@ FSP_MUST_USE fsp_status selection_store(fsp_run *run, const ranked *ranking, siz
 FSP_MUST_USE fsp_status selection_keep(fsp_run *run, const stage_candidate *candidates,
                                        size_t count, const ranked *ranking);
 
+/* The array in which a selector that scores every feature has them all, in the input's order. */
+#define ALL_SCORES "all_scores"
+
+/* From a ranking of all the features. */
+FSP_MUST_USE fsp_status selection_store_all_scores(fsp_run *run, const stage_candidate *candidates,
+                                                   size_t count, const ranked *ranking);
+
 FSP_MUST_USE fsp_status selection_validate(fsp_run *run, const void *params, fsp_state *state);
 FSP_MUST_USE fsp_status selection_apply(fsp_run *run, const void *params, const fsp_state *state,
                                         const fsp_data *input, fsp_data *output);
