@@ -1,11 +1,12 @@
 """Boost with its defaults, beside scikit-learn's boosting with its own."""
 
 import pytest
-from facespace.estimators import Boost
 from sklearn.datasets import make_classification
 from sklearn.ensemble import HistGradientBoostingClassifier
 from sklearn.metrics import log_loss
 from threadpoolctl import threadpool_limits
+
+from facespace.estimators import Boost
 
 
 @pytest.mark.parametrize(("rows", "classes"), [(60, 2), (600, 3), (12000, 2)])
