@@ -54,20 +54,19 @@ static void write_finding(page *out, const standings *field)
     page_markup(out, "<p class='lead'>On held-out samples, the %s of ", metric.title);
     page_element(out, "code", "%s", field->names[0]);
     page_markup(out, " is <b>%.*f%s", metric.decimals, best.mean, metric.factor == 100 ? "%" : "");
-    if (!isnan(best.ci95))
-        page_markup(out, " ± %.*f", metric.decimals, best.ci95);
+    write_interval(out, metric, best);
     page_markup(out, "</b>.");
     write_lead(out, field);
     page_markup(out, "</p>\n");
 
     size_t trials = count_at(document, "trials");
-    page_element(
-        out, "p class='note'",
-        "%zu samples, %zu features, %zu classes. Split: %s, %zu trial%s, training on %.0f "
-        "samples and testing on %.0f. A result's ± is half of a 95%% interval for new data.",
-        count_at(document, "samples"), count_at(document, "features"),
-        count_at(document, "classes"), text_at(document, "split"), trials, trials == 1 ? "" : "s",
-        number_at(document, "train_samples"), number_at(document, "test_samples"));
+    page_element(out, "p class='note'",
+                 "%zu samples, %zu features, %zu classes. Split: %s, %zu trial%s, training on %.0f "
+                 "samples and testing on %.0f. Brackets hold 95%% intervals for new data.",
+                 count_at(document, "samples"), count_at(document, "features"),
+                 count_at(document, "classes"), text_at(document, "split"), trials,
+                 trials == 1 ? "" : "s", number_at(document, "train_samples"),
+                 number_at(document, "test_samples"));
 }
 
 static fsp_status write_results(fsp_run *run, page *out, const standings *field)
@@ -122,9 +121,8 @@ static void write_differences(page *out, const standings *field)
             double lead = merit(metric, sign * metric.factor * number_at(pair, "difference"));
             page_cell(out, "%s", field->names[better]);
             page_cell(out, "%s", field->names[worse]);
-            write_metric(out, metric,
-                         (interval){fabs(lead) < ROUNDING ? 0 : lead,
-                                    metric.factor * number_at(pair, "ci95")});
+            page_cell(out, "%.*f ± %.*f", metric.decimals, fabs(lead) < ROUNDING ? 0 : lead,
+                      metric.decimals, metric.factor * number_at(pair, "ci95"));
             write_p(out, number_at(pair, "p"));
             write_p(out, number_at(pair, "p_adjusted"));
             page_cell(out, number_at(pair, "p_adjusted") < SIGNIFICANT ? "clear" : "not clear");

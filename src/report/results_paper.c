@@ -72,12 +72,10 @@ static void write_finding(page *out, const json_t *document, const json_t *best_
     if (above + below)
         page_markup(out, "The rest: %zu higher, %zu lower. ", above, below);
     interval best = interval_at(json_object_get(best_cell, "result"), "accuracy");
-    page_text(out,
-              "With settings chosen on training data, the most accurate is %s (%s), at %.1f%% ± "
-              "%.1f (a 95%% interval for new data).",
-              name_of(document, best_cell, true), name_of(document, best_cell, false), best.mean,
-              best.ci95);
-    page_markup(out, "</p>\n");
+    page_text(out, "With settings chosen on training data, the most accurate is %s (%s), at %.1f%%",
+              name_of(document, best_cell, true), name_of(document, best_cell, false), best.mean);
+    write_interval(out, show_metric(METRIC_ACCURACY), best);
+    page_markup(out, ", with a 95%% interval for new data.</p>\n");
     page_element(out, "p class='note'", "%s", text_at(document, "citation"));
     page_element(out, "p class='note'", "Repeats: %zu. Time: %.1f s.",
                  count_at(document, "repeats"), number_at(document, "seconds"));

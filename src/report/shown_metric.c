@@ -38,12 +38,19 @@ double merit(shown_metric metric, double value)
     return metric_gain(metric.id, value, 0);
 }
 
+void write_interval(page *out, shown_metric metric, interval value)
+{
+    if (!isnan(value.ci95))
+        page_markup(out, " (%.*f to %.*f)", metric.decimals, fmax(value.mean - value.ci95, 0),
+                    metric.decimals, fmin(value.mean + value.ci95, metric.axis.most));
+}
+
 void write_metric(page *out, shown_metric metric, interval value)
 {
-    if (isnan(value.mean))
+    if (isnan(value.mean)) {
         page_cell(out, "–");
-    else if (isnan(value.ci95))
-        page_cell(out, "%.*f", metric.decimals, value.mean);
-    else
-        page_cell(out, "%.*f ± %.*f", metric.decimals, value.mean, metric.decimals, value.ci95);
+        return;
+    }
+    page_cell(out, "%.*f", metric.decimals, value.mean);
+    write_interval(out, metric, value);
 }

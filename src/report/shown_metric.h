@@ -23,5 +23,7 @@ interval shown_interval(shown_metric metric, const json_t *summary);
 interval shown_result(shown_metric metric, const json_t *result);
 /* A value that is the larger the better. */
 double merit(shown_metric metric, double value);
+/* The ends, in brackets and within the metric's range; nothing if there is no interval. */
+void write_interval(page *out, shown_metric metric, interval value);
 /* A table's cell. */
 void write_metric(page *out, shown_metric metric, interval value);

@@ -33,7 +33,7 @@ refuses 2 'named like the report' train table.csv -o page.html --report ./page.h
 exits 0 evaluate table.csv --report table.html -p 'pca(components={1,2}) | knn(k={1,3,30})' -p 'knn'
 browse table.html
 json '.text | contains("<script>alert(1)</script>") and contains("</svg><img src=x>&amp;")'
-json '.text | contains("<img src=y>") and contains("100.0% ±") and contains("Paired differences")'
+json '.text | contains("<img src=y>") and test("100.0% [(][0-9.]+ to 100.0[)]") and contains("Paired differences")'
 json '.text | contains("knn: k (log scale)") and contains("confusion matrix") and contains("ROC curves")'
 [[ $(stat -c %a table.html) == 644 ]] || fail "a table's report is private"
 

@@ -55,7 +55,7 @@ holds tie.html 'It ties with'
 exits 0 evaluate visits.csv "${roles[@]}" --metric log-loss --report loss.html --json \
     -p 'Flat=impute | standardize | logistic(c=0.0001)' -p 'Linear=impute | standardize | logistic(c={0.1,1})'
 json '.results[1].log_loss.mean < .results[0].log_loss.mean'
-holds loss.html "the log loss of <code>Linear</code> is <b>$(printf %.3f "$(jq '.results[1].log_loss.mean' out)") ±"
+holds loss.html "the log loss of <code>Linear</code> is <b>$(printf %.3f "$(jq '.results[1].log_loss.mean' out)") ("
 for text in 'The log loss against c' 'ROC curves for the class “&#60;b&#62;ill”' 'Calibration for the class'; do
     holds loss.html "$text"
 done
