@@ -12,9 +12,10 @@ import sys
 from collections import defaultdict
 from typing import Any
 
-import facespace
 import numpy as np
 from numpy.typing import NDArray
+
+import facespace
 
 Array = NDArray[Any]
 
@@ -87,8 +88,10 @@ def measure(given: argparse.Namespace, signal: float, grouping: str) -> dict[Any
             ]
             for i, pipeline in enumerate(PIPELINES):
                 by_repeat = truths(runs[-1]["results"][i], X, y, new, signal)
-                for repeats, run in zip(REPEATS, runs):
-                    for metric, truth in zip(METRICS, by_repeat[:repeats].mean(axis=0)):
+                for repeats, run in zip(REPEATS, runs, strict=True):
+                    for metric, truth in zip(
+                        METRICS, by_repeat[:repeats].mean(axis=0), strict=True
+                    ):
                         ours = run["results"][i][metric]
                         if ours and not np.isnan(truth):
                             line = [truth, ours["mean"], ours["low"], ours["high"]]
