@@ -19,10 +19,18 @@ enum {
     MOST_ROUNDS = 300,
     PATIENCE = 10,
     HELD_OUT_ONE_IN = 10,
-    ROWS_AT_ONCE = 256
+    ROWS_AT_ONCE = 256,
+    NODES_AT_ONCE = 4096
 };
 
 static const double absent_margin = -1000; /* its exponential is 0 */
+
+/* Owns the nodes of a worker's trees, which are too small for an allocation each. */
+typedef struct node_store {
+    arena memory;
+    tree_node *next;
+    size_t room;
+} node_store;
 
 typedef struct boosting {
     const fsp_data *train;
@@ -42,7 +50,7 @@ typedef struct boosting {
 
     size_t workers;
     newton_grower **growers;
-    arena *arenas; /* by worker: they own the trees' nodes */
+    node_store *stores;
     atomic_size_t next_tree;
 } boosting;
 
@@ -207,6 +215,18 @@ static void draw_rows(boosting *job, uint64_t seed)
     }
 }
 
+static fsp_status keep_nodes(fsp_run *run, node_store *store, grown_tree *tree)
+{
+    if (store->room < tree->count) {
+        store->room = max_size(tree->count, NODES_AT_ONCE);
+        TRY_ALLOC(run, &store->memory, store->next, store->room);
+    }
+    tree->nodes = memcpy(store->next, tree->nodes, tree->count * sizeof *tree->nodes);
+    store->next += tree->count;
+    store->room -= tree->count;
+    return FSP_OK;
+}
+
 static fsp_status grow_trees(fsp_run *run, void *shared, size_t worker, size_t end)
 {
     (void)end;
@@ -221,7 +241,7 @@ static fsp_status grow_trees(fsp_run *run, void *shared, size_t worker, size_t e
                             .seed = seed_mix(~run->seed, 2 * number),
                             .margins = job->margins + first};
         FSP_TRY(grow_newton_tree(run, job->growers[worker], &task, tree));
-        TRY_COPY(run, &job->arenas[worker], tree->nodes, tree->nodes, tree->count);
+        FSP_TRY(keep_nodes(run, &job->stores[worker], tree));
         for (size_t i = 0; i < tree->count; i++)
             tree->nodes[i].label = job->growing[k];
     }
@@ -266,7 +286,7 @@ static fsp_status make_growers(fsp_run *run, boosting *job, const binned_data *b
     size_t threads = (size_t)run->threads;
     job->workers = 2 * job->growing_count > threads ? min_size(job->growing_count, threads) : 1;
     TRY_SCRATCH(run, job->growers, job->workers);
-    TRY_SCRATCH_ZEROS(run, job->arenas, job->workers);
+    TRY_SCRATCH_ZEROS(run, job->stores, job->workers);
     for (size_t worker = 0; worker < job->workers; worker++)
         FSP_TRY(newton_grower_make(run, binned, settings, job->workers > 1 ? 1 : threads,
                                    &job->growers[worker]));
@@ -292,6 +312,6 @@ fsp_status boost_trees(fsp_run *run, boost_params params, const fsp_data *train,
     TRY_SCRATCH(run, job.rows, train->rows);
     fsp_status status = play_rounds(run, &job);
     for (size_t worker = 0; worker < job.workers; worker++)
-        arena_move(&run->scratch, &job.arenas[worker]);
+        arena_move(&run->scratch, &job.stores[worker].memory);
     return status;
 }
