@@ -46,7 +46,8 @@ def peer(solver: str) -> PythonCall:
 
 
 OURS = facespace_fit(
-    f"lda(shrinkage={SHRINKAGE}, scale=none)", lambda model: {"components": model.array("lda", "components")}
+    f"lda(shrinkage={SHRINKAGE}, scale=none)",
+    lambda model: {"components": model.array("lda", "components")},
 )
 PEERS = [peer(solver) for solver in ("svd", "lsqr", "eigen")]
 CHECKS = [

@@ -108,14 +108,18 @@ def projecting(size: Input) -> list[Case]:
     ridge = Case(
         f"Ridge fit, {size.name}",
         size.load,
-        facespace_fit("ridge(scale=none)", lambda model: {"values": model.array("ridge", "components")}),
+        facespace_fit(
+            "ridge(scale=none)", lambda model: {"values": model.array("ridge", "components")}
+        ),
         peers(ridge_task, linear_model.Ridge, "linear_model.Ridge"),
         [SAME_VALUES],
     )
     lpp = Case(
         f"LPP fit, {size.name}",
         standardized(size.load),
-        facespace_fit("lpp(scale=none)", lambda model: {"components": model.array("lpp", "components")}),
+        facespace_fit(
+            "lpp(scale=none)", lambda model: {"components": model.array("lpp", "components")}
+        ),
         [],
         [Check("scatter within classes, against PCA's", 1, lpp_spread)],
     )

@@ -51,12 +51,16 @@ AS_REPEATS = "check_sample_weight_equivalence_on_dense_data"
 AS_SPARSE_REPEATS = "check_sample_weight_equivalence_on_sparse_data"
 TIES = "of equally good splits, weighted and repeated rows can lead to different ones"
 IGNORED = "standardize counts each row once"
+BY_CLASS = "check_class_weight_classifiers"
+PURE = "a pure leaf or a single neighbour names its class whatever the weights"
 EXPECTED_FAILURES = {
+    "Vote": {BY_CLASS: PURE},
+    "KNN": {BY_CLASS: PURE},
     "NaiveBayes": {AS_REPEATS: "a class of one row borrows its variance, whatever its weight"},
-    "MultinomialBayes": {"check_class_weight_classifiers": "the check gives negative values"},
-    "Tree": {AS_REPEATS: TIES},
-    "AdaBoost": {AS_REPEATS: TIES},
-    "Forest": {AS_REPEATS: "bootstrap samples are drawn by row"},
+    "MultinomialBayes": {BY_CLASS: "the check gives negative values"},
+    "Tree": {AS_REPEATS: TIES, BY_CLASS: PURE},
+    "AdaBoost": {AS_REPEATS: TIES, BY_CLASS: PURE},
+    "Forest": {AS_REPEATS: "bootstrap samples are drawn by row", BY_CLASS: PURE},
     "MLP": {AS_REPEATS: "batches are drawn by row"},
     "SVM": {AS_REPEATS: "the default gamma and the calibration of the scores count rows"},
     "Wrapper": {AS_REPEATS: "repeats of a row fall on both sides of the inner splits"},
