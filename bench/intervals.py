@@ -81,7 +81,7 @@ def measure(given: argparse.Namespace, signal: float, grouping: str) -> dict[Any
         new = random.normal(size=(NEW_ROWS, given.features))
         new[:, 0] += signal * (np.arange(NEW_ROWS) % 2 - 0.5)
         for split in ["kfold:5", "holdout:0.3", f"per-class:{per_class}"]:
-            options = {"split": split, "groups": groups, "seed": seed, "threads": 1}
+            options: dict[str, Any] = {"split": split, "groups": groups, "seed": seed, "threads": 1}
             runs = [
                 facespace.evaluate(PIPELINES, X, y, repeats=n, predictions=True, **options)
                 for n in REPEATS
