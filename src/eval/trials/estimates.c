@@ -83,8 +83,9 @@ fsp_status estimate_measure(fsp_run *run, const evaluation *job, const measure *
         return FSP_OK;
     tested_rows tested = {0};
     if (!job->options.test)
-        tested.overlap = overlap_of_trials(evaluation_folds(job), trials / evaluation_folds(job),
-                                           mean_test_rows(job) / (double)job->data.rows);
+        tested.overlap =
+            overlap_of_trials(evaluation_folds(job), job->options.repeats * trials / job->trials,
+                              mean_test_rows(job) / (double)job->data.rows);
     arena mark = run->scratch;
     FSP_TRY(gather_trials(run, job, found->pipeline, 0, trials, &tested.all));
     if (!metrics[found->metric].by_class)
