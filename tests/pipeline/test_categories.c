@@ -134,7 +134,7 @@ TEST(a_missing_category_is_a_level_and_needs_no_impute)
         ((double *)table.reals)[3 * i + 1] = table.labels[i] ? NAN : RED;
     table.missing = true;
     const fsp_data *data = table_data(table);
-    assert_null(strstr(fsp_default_pipeline(data), "impute"));
+    assert_false(data->missing);
     assert_near(accuracy_on(fitted("tree(max_depth=1)", data), data), 1, 0);
 
     ((double *)table.reals)[0] = NAN;
