@@ -28,7 +28,9 @@ exits 0 transform fill.fsp probe.csv -o filled.csv
 holds filled.csv 2,11,1
 
 write_table a b >whole.csv
-exits 0 train whole.csv -o plain.fsp
+exits 0 train whole.csv -o default.fsp
+exits 0 predict default.fsp gaps.csv
+exits 0 train whole.csv -p 'standardize | knn' -o plain.fsp
 refuses 1 "starts with impute" predict plain.fsp gaps.csv
 refuses 1 "starts with impute" predict plain.fsp kept.npy
 
