@@ -49,7 +49,8 @@ void metric_margin_cell(table *grid, const metric_style *style, double margin)
 void metric_interval_cell(table *grid, const metric_style *style, double mean, double margin)
 {
     double unit = style->is_percentage ? 100 : 1, most = style->is_loss ? INFINITY : 1;
-    int decimals = style->is_percentage ? 1 : 3;
+    /* A narrow interval needs more digits, or its ends would look equal. */
+    int decimals = (style->is_percentage ? 1 : 3) + (margin < 0.005);
     if (table_is_csv() || isnan(margin))
         metric_margin_cell(grid, style, unit * margin);
     else
