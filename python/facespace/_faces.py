@@ -152,7 +152,9 @@ class Recogniser:
             data = Dataset(
                 _native.data_load_photos(threads, labelled, load_options(size=size, detect=detect))
             )
-        handle = _native.faces_fit(threads, seed, spec, data._handle, (0, 0, None, False), share)
+        handle = _native.faces_fit(
+            threads, seed, spec, data._handle, (0, 0, None, False, None), share
+        )
         return cls(Model._adopt(handle, threads))
 
     @classmethod
