@@ -111,6 +111,16 @@ TEST(weights_count_as_rows)
     assert_true(error_of(fitted("calibrate([logistic])", train), test, 0.75, 1) < 0.02);
 }
 
+TEST(a_class_that_weights_make_light_is_not_favoured)
+{
+    fsp_data *data = two_gaussians(1000, 0.5, 1, 1);
+    double *weights = test_zeros(data->rows, sizeof *weights);
+    for (size_t row = 0; row < data->rows; row++)
+        weights[row] = data->labels[row] ? 0.01 : 1;
+    data->weights = weights;
+    assert_true(recall_of(fitted("calibrate([logistic])", data), data, 1) < 0.05);
+}
+
 TEST(the_default_takes_one_or_two_rows_of_many_classes)
 {
     const size_t sizes[][2] = {{2, 2}, {3, 2}, {4, 2}, {150, 150}, {300, 150}};
@@ -143,5 +153,6 @@ RUN_TESTS(TEST_CASE(calibration_undoes_counting_evidence_four_times),
           TEST_CASE(a_rare_class_is_named_and_keeps_its_probability),
           TEST_CASE(a_member_without_weight_is_neither_fitted_nor_saved),
           TEST_CASE(groups_stay_whole_in_the_inner_folds), TEST_CASE(weights_count_as_rows),
+          TEST_CASE(a_class_that_weights_make_light_is_not_favoured),
           TEST_CASE(the_default_takes_one_or_two_rows_of_many_classes),
           TEST_CASE(the_default_names_the_feature_that_matters_and_fills_a_probes_gap))

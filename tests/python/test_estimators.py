@@ -27,6 +27,8 @@ REQUIRED = {
     "concat": [["standardize", "pca"]],
     "wrapper": ["naive_bayes"],
     "vote": [["naive_bayes", "tree", "knn"]],
+    "blend": [["naive_bayes", "logistic"]],
+    "calibrate": ["logistic"],
     "mirror": ["knn"],
     "shift": ["knn"],
 }
@@ -53,6 +55,7 @@ TIES = "of equally good splits, weighted and repeated rows can lead to different
 IGNORED = "standardize counts each row once"
 BY_CLASS = "check_class_weight_classifiers"
 PURE = "a pure leaf or a single neighbour names its class whatever the weights"
+SPLITS = "repeats of a row fall on both sides of the inner splits"
 EXPECTED_FAILURES = {
     "Vote": {BY_CLASS: PURE},
     "KNN": {BY_CLASS: PURE},
@@ -63,7 +66,9 @@ EXPECTED_FAILURES = {
     "Forest": {AS_REPEATS: "bootstrap samples are drawn by row", BY_CLASS: PURE},
     "MLP": {AS_REPEATS: "batches are drawn by row"},
     "SVM": {AS_REPEATS: "the default gamma and the calibration of the scores count rows"},
-    "Wrapper": {AS_REPEATS: "repeats of a row fall on both sides of the inner splits"},
+    "Blend": {AS_REPEATS: SPLITS},
+    "Calibrate": {AS_REPEATS: SPLITS},
+    "Wrapper": {AS_REPEATS: SPLITS},
     "PipelineClassifier": {AS_REPEATS: IGNORED},
     "PipelineTransformer": {AS_REPEATS: IGNORED, "check_all_zero_sample_weights_error": IGNORED},
 }

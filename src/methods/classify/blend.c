@@ -62,9 +62,15 @@ static void measure_priors(const fsp_data *train, double *priors)
 
 static fsp_status favour_rare_classes(fsp_run *run, const fsp_data *train, blend_arrays arrays)
 {
-    bool *is_rare;
+    bool *is_rare, *has_few_rows;
     size_t rare;
+    fsp_data unweighted = *train;
+    unweighted.weights = NULL;
     FSP_TRY(rare_classes(run, train, &is_rare, &rare));
+    FSP_TRY(rare_classes(run, &unweighted, &has_few_rows, &rare));
+    /* A class that only the user's weights make light is meant to count for little. */
+    for (size_t c = 0; c < train->classes; c++)
+        is_rare[c] &= has_few_rows[c];
     double others = 0, share = 0;
     for (size_t c = 0; c < train->classes; c++)
         if (!is_rare[c] && arrays.priors[c] > 0) {
