@@ -97,7 +97,7 @@ def fit(
     """Fit a pipeline such as "standardize | lda | knn(k={1,3})".
 
     Args:
-        pipeline: None means the default for images, sparse data or other tables.
+        pipeline: None means the default for images, counts or other tables.
         X: Samples × features, images × height × width, a Dataset, or a frame of pandas or
             polars, whose columns are all features. NaN marks a missing value, which needs the
             default pipeline or one that starts with impute.

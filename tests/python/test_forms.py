@@ -99,12 +99,12 @@ def test_evaluation_is_alike_in_every_form(counts):
     )
 
 
-def test_only_data_that_stores_few_of_its_values_gets_the_sparse_default(counts):
+def test_only_data_that_is_mostly_zeros_gets_the_default_for_counts(counts):
     X, y = counts
     wide = np.pad(X, ((0, 0), (0, 300)))
     forms = sparse.csr_array(wide), sparse.csr_array(-wide), sparse.csr_array(X), wide
-    first = [facespace.fit(None, form, y).describe()["stages"][0]["name"] for form in forms]
-    assert first == ["tfidf", "tfidf", "standardize", "standardize"]
+    texts = [facespace.fit(None, form, y).describe()["pipeline"] for form in forms]
+    assert ["tfidf" in text for text in texts] == [True, True, False, True]
 
 
 def test_sparse_vectors_make_the_same_gallery_and_clusters(blobs):
