@@ -21,8 +21,13 @@ static fsp_status say_split(prose *out, const char *split, const fsp_data *data)
 {
     split_rule rule;
     FSP_TRY(split_rule_parse(out->run, split, &rule));
-    if (rule.kind == SPLIT_KFOLD)
-        SAY(out, "stratified %.0f-fold cross-validation", rule.amount);
+    size_t groups;
+    FSP_TRY(count_groups(out->run, data, &groups));
+    if (rule.kind == SPLIT_KFOLD && rule.amount == (double)groups)
+        SAY(out, "leave-one-%sout cross-validation", data->groups ? "group-" : "");
+    else if (rule.kind == SPLIT_KFOLD)
+        SAY(out, "%sstratified %.0f-fold cross-validation", data->groups ? "approximately " : "",
+            rule.amount);
     else if (rule.kind == SPLIT_PER_CLASS)
         SAY(out, "training on %.0f random %s%s of each class and testing on the rest", rule.amount,
             data->groups ? "group" : "sample", plural((size_t)rule.amount));
@@ -42,8 +47,7 @@ static void say_repeats(prose *out, const json_t *document, const fsp_data *data
         SAY(out, ", repeated %zu times", repeats);
     SAY(out, ". ");
     if (data->groups)
-        SAY(out, "No group was divided between training and testing, so the classes were spread "
-                 "only as evenly as the groups allowed. ");
+        SAY(out, "No group was divided between training and testing. ");
     if (copies)
         SAY(out, "Copies of other samples (%zu) were kept on the side of their originals. ",
             copies);

@@ -58,15 +58,22 @@ static void say_set_aside(prose *out, const fsp_data *data, const char *role, co
     SAY(out, " %s %s. ", count == 1 ? "was" : "were", fate);
 }
 
-static fsp_status say_groups(prose *out, const fsp_data *data)
+fsp_status count_groups(fsp_run *run, const fsp_data *data, size_t *count)
 {
     bool *seen;
-    size_t groups = 0;
-    TRY_SCRATCH_ZEROS(out->run, seen, data_group_bound(data));
+    TRY_SCRATCH_ZEROS(run, seen, data_group_bound(data));
+    *count = 0;
     for (size_t row = 0; row < data->rows; row++) {
-        groups += !seen[data->groups[row]];
-        seen[data->groups[row]] = true;
+        *count += !seen[data_group(data, row)];
+        seen[data_group(data, row)] = true;
     }
+    return FSP_OK;
+}
+
+static fsp_status say_groups(prose *out, const fsp_data *data)
+{
+    size_t groups;
+    FSP_TRY(count_groups(out->run, data, &groups));
     SAY(out, "The samples formed %zu group%s", groups, plural(groups));
     SAY_COLUMN(out, data, "group", ", given by the column “%s”");
     SAY(out, ". ");

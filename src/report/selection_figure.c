@@ -63,20 +63,18 @@ static fsp_status draw_pixels(fsp_run *run, page *out, const stage_view *view,
 
 /* A criterion such as JMI scores each pick against the earlier ones, on a scale that changes from
  * pick to pick. Bars would suggest that the later picks are the better. */
-static bool scores_compare(const traced_feature *ranking, size_t count)
+static bool scores_descend(const traced_feature *ranking, size_t count)
 {
     for (size_t rank = 1; rank < count; rank++)
         if (ranking[rank].score > ranking[rank - 1].score)
             return false;
-    return ranking[0].score < DBL_MAX;
+    return true;
 }
 
-static void list_picks(page *out, const char *caption, const chart_row *rows, size_t count)
+static void list_picks(page *out, const char *caption, const char *remark, const chart_row *rows,
+                       size_t count)
 {
-    page_paragraph(out,
-                   "%s They are in the order of choice, which is their rank. A score depends on "
-                   "the earlier picks, so a larger one further down is no better feature.",
-                   caption);
+    page_paragraph(out, "%s %s", caption, remark);
     page_table(out, "rlr", "Rank|Feature|Score when chosen");
     for (size_t rank = 0; rank < count; rank++) {
         page_cell(out, "%zu", rank + 1);
@@ -105,10 +103,18 @@ static fsp_status draw_ranking(fsp_run *run, page *out, const stage_view *view,
         TRY_TEXT(run, part, "the first %zu of ", bars);
     TRY_TEXT(run, how.caption, "%s: %sthe %zu feature%s that %s %s.", view->name, part, count,
              count == 1 ? "" : "s", view->link->step->stage->name, which);
-    if (scores_compare(ranking, bars))
-        chart_bars(out, &how, rows, bars);
+    if (!scores_descend(ranking, bars))
+        list_picks(out, how.caption,
+                   "They are in the order of choice, which is their rank. A score depends on the "
+                   "earlier picks, so a larger one further down is no better feature.",
+                   rows, bars);
+    else if (isinf(rows[0].value))
+        list_picks(out, how.caption,
+                   "A score is infinite where no class varies in the feature, which is common by "
+                   "chance in few samples.",
+                   rows, bars);
     else
-        list_picks(out, how.caption, rows, bars);
+        chart_bars(out, &how, rows, bars);
     return FSP_OK;
 }
 

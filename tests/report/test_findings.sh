@@ -31,6 +31,9 @@ says '60 samples of 4 features' '40 of “well”' '20 of “<b>ill”' '“id�
     '4-fold cross-validation, repeated 3 times' 'No group was divided' 'up to 3 folds' 'best AUC' \
     '95% interval' '1 random permutation of' 'random seed 41' "facespace $(facespace --version | awk 'NR == 1 {print $2}')"
 
+exits 0 evaluate visits.csv --label outcome --group ward --ignore patient --split kfold:7 -p 'impute | tree' --json
+says 'by leave-one-group-out cross-validation'
+
 write_table a b >plain.csv
 exits 0 evaluate plain.csv -p knn --split holdout:0.25 --json
 says '25% of the samples' 'random seed 0.'
