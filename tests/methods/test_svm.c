@@ -88,11 +88,11 @@ TEST(estimates_the_margin_of_a_row_left_out)
     assert_ok(svm_solve(test_run(), kernel, 1e-8, &all, &with));
     assert_ok(svm_solve(test_run(), kernel, 1e-8, &others, &without));
     size_t last = ROWS - 1;
-    double estimate, margin = -(plain_decision(kernel, &others, last) + without.bias);
+    double guess, margin = -(plain_decision(kernel, &others, last) + without.bias);
     assert_ok(
-        svm_left_out_margins(test_run(), kernel, &all, with.bias, (row_list){&last, 1}, &estimate));
+        svm_left_out_margins(test_run(), kernel, &all, with.bias, (row_list){&last, 1}, &guess));
     assert_true(margin < 0.8);
-    assert_near(estimate, margin, 0.01);
+    assert_near(guess, margin, 0.01);
 }
 
 TEST(gives_confidences_near_the_accuracy_on_new_rows)

@@ -64,6 +64,7 @@ EXPECTED_FAILURES = {
     "Tree": {AS_REPEATS: TIES, BY_CLASS: PURE},
     "AdaBoost": {AS_REPEATS: TIES, BY_CLASS: PURE},
     "Forest": {AS_REPEATS: "bootstrap samples are drawn by row", BY_CLASS: PURE},
+    "Boost": {AS_REPEATS: "the bins and the smallest leaf count rows"},
     "MLP": {AS_REPEATS: "batches are drawn by row"},
     "SVM": {AS_REPEATS: "the default gamma and the calibration of the scores count rows"},
     "Blend": {AS_REPEATS: SPLITS},

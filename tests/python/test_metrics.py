@@ -177,10 +177,11 @@ def test_one_standard_error_takes_the_fewest_features_that_do_as_well():
 
 @pytest.mark.parametrize("metric", ["auc", "log-loss"])
 def test_a_wrapper_goes_by_the_metric(metric):
-    """The second feature ranks the rows well, but never makes the small class the likelier."""
+    """The first feature gives away a few rows of the small class. The second ranks all rows
+    better, but never makes the small class the likelier."""
     random = np.random.default_rng(0)
     y = (np.arange(600) % 8 == 0).astype(int)
-    X = np.c_[random.normal(size=600), np.maximum(y, random.random(600) < 0.4)]
+    X = np.c_[5.0 * (np.arange(600) % 80 == 0), np.maximum(y, random.random(600) < 0.4)]
     pipeline = "wrapper([logistic], k=1)"
     assert facespace.fit(pipeline, X, y).arrays(0)["indices"].tolist() == [0]
     assert facespace.fit(pipeline, X, y, metric=metric).arrays(0)["indices"].tolist() == [1]
