@@ -2,12 +2,13 @@
 
 import argparse
 import json
+import math
 import multiprocessing
 import re
 import sys
 import tempfile
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable
 from concurrent.futures import ProcessPoolExecutor
 from ctypes import byref, c_char_p
 from dataclasses import dataclass, replace
@@ -18,6 +19,10 @@ from typing import Any
 import numpy as np
 from harness.case import BUILD, Failed
 from harness.library import Data, Model, call, parse
+from harness.machine import this_machine
+from harness.pages import publish
+from harness.results import LargeFit, Results, start_of_run
+from harness.table import LARGE_HEADER, large_line
 
 CLASSES, FACTORS = 10, 16
 MOST_MEMORY = 3  # times the data as doubles
@@ -29,6 +34,9 @@ class Shape:
     rows: int
     features: int
     dtype: str
+
+    def __str__(self) -> str:
+        return f"{self.rows}x{self.features}"
 
     def scaled(self, share: float) -> "Shape":
         """With that share of its longer side."""
@@ -52,6 +60,17 @@ METHODS: dict[str, Callable[[Shape, Any], float]] = {
     "jmi(k=20)": lambda *_: 1,
     "naive_bayes": lambda *_: 1,
     "tree": lambda _, stage: stage["depth"],
+    "logistic": lambda _, stage: stage["iterations"],
+    "forest": lambda shape, _: math.log(shape.rows) / math.sqrt(shape.features),
+    "svm": lambda shape, _: shape.rows,
+}
+# The share of the longer side, where the whole would take minutes. Such a table is too small
+# beside the process itself for MOST_MEMORY to apply.
+SHARES = {
+    ("tall", "svm"): 0.04,
+    ("large", "svm"): 0.2,
+    ("tall", "forest"): 0.1,
+    ("large", "forest"): 0.2,
 }
 
 
@@ -62,23 +81,23 @@ class Fit:
     work: float  # by the documented complexity
 
 
-def write_tables(whole: Shape, quarter: Shape, folder: Path) -> None:
+def write_tables(whole: Shape, parts: Iterable[Shape], folder: Path) -> None:
     """Overlapping classes in a few hidden factors, which all features mix, and uniform noise."""
     random = np.random.default_rng(0)
     y = np.arange(whole.rows) % CLASSES
-    hidden = 4 * random.normal(size=(CLASSES, FACTORS))[y]
+    hidden = 1.5 * random.normal(size=(CLASSES, FACTORS))[y]
     hidden += random.normal(size=hidden.shape)
     mixing = random.standard_normal((FACTORS, whole.features), np.float32)
-    x = (1.5 * hidden).astype(np.float32) @ mixing
+    x = (3 * hidden).astype(np.float32) @ mixing
     x += 96 + 64 * random.random(x.shape, np.float32)
     x.clip(0, 255, out=x)
-    for name, shape in ("whole", whole), ("quarter", quarter):
-        np.save(folder / f"{name}.npy", x[: shape.rows, : shape.features].astype(shape.dtype))
-        np.save(folder / f"{name}-labels.npy", y[: shape.rows])
+    for shape in parts:
+        np.save(folder / f"{shape}.npy", x[: shape.rows, : shape.features].astype(shape.dtype))
+        np.save(folder / f"{shape}-labels.npy", y[: shape.rows])
 
 
-def fit_here(pipeline: str, name: str, shape: Shape, folder: Path) -> Fit:
-    data = Data(np.load(folder / f"{name}.npy"), np.load(folder / f"{name}-labels.npy"))
+def fit_here(pipeline: str, shape: Shape, folder: Path) -> Fit:
+    data = Data(np.load(folder / f"{shape}.npy"), np.load(folder / f"{shape}-labels.npy"))
     spec, text = parse(pipeline), c_char_p()
     start = time.perf_counter()
     model = Model(spec, data)
@@ -91,30 +110,52 @@ def fit_here(pipeline: str, name: str, shape: Shape, folder: Path) -> Fit:
     return Fit(seconds, 1024 * int(peak) / (8 * values), values * METHODS[pipeline](shape, stage))
 
 
-def fit(pipeline: str, name: str, shape: Shape, folder: Path) -> Fit:
+def fit(pipeline: str, shape: Shape, folder: Path) -> Fit:
     with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as process:
-        return process.submit(fit_here, pipeline, name, shape, folder).result()
+        return process.submit(fit_here, pipeline, shape, folder).result()
 
 
-def compare(whole: Fit, quarter: Fit) -> list[str]:
+def measure(name: str, pipeline: str, shape: Shape, folder: Path) -> LargeFit:
+    quarter, whole = fit(pipeline, shape.scaled(1 / 4), folder), fit(pipeline, shape, folder)
     growth, documented = whole.seconds / quarter.seconds, whole.work / quarter.work
-    misses = ["memory"] * (whole.memory >= MOST_MEMORY) + ["growth"] * (growth > SLACK * documented)
-    figures = [f"{whole.seconds:.2f}", f"{whole.memory:.2f}", f"{growth:.1f}", f"{documented:.1f}"]
-    return [*figures, f"MISSED {' and '.join(misses)}" if misses else "ok"]
+    missed = {
+        "memory": whole.memory >= MOST_MEMORY and (name, pipeline) not in SHARES,
+        "growth": growth > SLACK * documented,
+    }
+    return LargeFit(
+        run=start_of_run(),
+        method=pipeline,
+        shape=name,
+        rows=shape.rows,
+        features=shape.features,
+        seconds=whole.seconds,
+        peak_over_data=whole.memory,
+        growth=growth,
+        documented_growth=documented,
+        misses=[what for what, miss in missed.items() if miss],
+    )
 
 
-def measure(whole: Shape, pipelines: list[str]) -> Iterator[list[str]]:
-    quarter = whole.scaled(1 / 4)
-    with tempfile.TemporaryDirectory(dir=BUILD) as name:  # not in /tmp, which may be memory
-        folder = Path(name)
-        write_tables(whole, quarter, folder)
-        for pipeline in pipelines:
+def measure_all(name: str, pipelines: list[str], scale: float, results: Results | None) -> bool:
+    """False if a fit failed or missed a limit. Each goes into `results`, if given."""
+    whole, met = SHAPES[name].scaled(scale), True
+    shapes = {pipeline: whole.scaled(SHARES.get((name, pipeline), 1)) for pipeline in pipelines}
+    with tempfile.TemporaryDirectory(dir=BUILD) as folder:  # not in /tmp, which may be memory
+        parts = {shape.scaled(share) for shape in shapes.values() for share in (1, 1 / 4)}
+        write_tables(whole, parts, Path(folder))
+        for pipeline, shape in shapes.items():
+            key, found = f"{name} {pipeline}", {}
             try:
-                small = fit(pipeline, "quarter", quarter, folder)
-                cells = compare(fit(pipeline, "whole", whole, folder), small)
+                found[key] = measure(name, pipeline, shape, Path(folder))
+                print(large_line(found[key]), flush=True)
             except Failed as failure:
-                cells = ["", "", "", "", f"FAILED: {failure}"]
-            yield [f"{whole.rows:,} × {whole.features:,}", f"`{pipeline}`", *cells]
+                print(f"{key} FAILED: {failure}", file=sys.stderr)
+            met = met and key in found and not found[key].misses
+            if results:
+                results.large.pop(key, None)
+                results.large |= found
+                publish(results)
+    return met
 
 
 def main() -> int:
@@ -126,6 +167,7 @@ def main() -> int:
         help="run the rows whose names, such as 'wide lda', contain one of these globs",
     )
     parser.add_argument("--scale", type=float, default=1, help="share of each longer side")
+    parser.add_argument("--write", action="store_true", help="update the results and the pages")
     arguments = parser.parse_args()
     globs = [f"*{pattern.lower()}*" for pattern in arguments.patterns or [""]]
     chosen = {
@@ -135,14 +177,14 @@ def main() -> int:
     if not any(chosen.values()):
         parser.error(f"no row matches; the shapes are {', '.join(SHAPES)}")
 
-    print("| Shape | Size | Method | Seconds | Peak ÷ data | Growth | Documented | |")
-    print("|---|---|---|--:|--:|--:|--:|---|")
-    status = 0
-    for name, pipelines in chosen.items():
-        for cells in measure(SHAPES[name].scaled(arguments.scale), pipelines) if pipelines else ():
-            print(f"| {' | '.join([name, *cells])} |", flush=True)
-            status |= cells[-1] != "ok"
-    return status
+    results = Results.load() if arguments.write else None
+    if results:
+        results.runs[start_of_run()] = this_machine()
+    print(LARGE_HEADER)
+    met = [
+        measure_all(name, each, arguments.scale, results) for name, each in chosen.items() if each
+    ]
+    return int(not all(met))
 
 
 if __name__ == "__main__":

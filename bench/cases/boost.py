@@ -1,5 +1,6 @@
 """Gradient-boosted trees at equal settings. The bins differ, so accuracy is compared."""
 
+from collections.abc import Callable
 from functools import partial
 from importlib import import_module
 from typing import Any
@@ -25,7 +26,7 @@ def xgboost() -> Any:
     )
 
 
-SPARSE_PEERS = {"LightGBM": lightgbm, "XGBoost": xgboost}
+SPARSE_PEERS: dict[str, Callable[[], Any]] = {"LightGBM": lightgbm, "XGBoost": xgboost}
 PEERS = SPARSE_PEERS | {
     "scikit-learn": partial(
         HistGradientBoostingClassifier, max_iter=ROUNDS, l2_regularization=1, early_stopping=False

@@ -1,24 +1,28 @@
 """Time facespace beside its peers, check that the results agree, and print a table."""
 
 import argparse
-import math
-import re
 import sys
+import time
 import traceback
-from dataclasses import replace
 from fnmatch import fnmatchcase
 
-from . import pages, table
+from threadpoolctl import threadpool_limits
+
+from . import table
 from .case import Case, Failed, Skipped, discover
+from .machine import this_machine
+from .order import turn
+from .pages import publish
 from .race import race
+from .results import Results, start_of_run
 
 OPTIONS = {
-    "--list": "name the rows and stop",
-    "--missing": "only the rows that docs/benchmark.md lacks, smallest input first",
-    "--ours": "only rows that it has: time facespace anew, and keep the peers' figures",
+    "--list": "name the rows in the order of a run, and stop",
+    "--missing": "only the rows that bench/results.json lacks",
     "--patient": "let slow peers run to the end",
-    "--write": "update docs/benchmark.md after each row, and the summary in docs/performance.md",
+    "--write": "update bench/results.json and the two pages after each row",
 }
+NOT_REACHED = "no run has reached it"
 
 
 def parse_arguments() -> argparse.Namespace:
@@ -41,16 +45,11 @@ def matches(name: str, pattern: str) -> bool:
     return fnmatchcase(name.lower().replace("×", "x"), f"*{pattern}*".lower().replace("×", "x"))
 
 
-def input_size(name: str) -> float:
-    sizes = re.findall(r"\d+(?:×\d+)+", name)
-    return math.prod(map(int, sizes[0].split("×"))) if sizes else math.inf
-
-
 def is_chosen(name: str, arguments: argparse.Namespace, known: bool) -> bool:
     return (
         any(matches(name, pattern) for pattern in arguments.patterns or [""])
         and not any(matches(name, pattern) for pattern in arguments.skip)
-        and not (arguments.missing if known else arguments.ours)
+        and not (arguments.missing and known)
     )
 
 
@@ -58,62 +57,70 @@ def report(message: str) -> None:
     print(message, file=sys.stderr, flush=True)
 
 
-def measure_row(family: str, case: Case, patient: bool, old: table.Row | None) -> table.Row:
-    """The peers' figures are those of `old`, if it has any."""
-    kept = old if old and old.peer and not case.most_ratio else None
-    entries = []
-    for entry in race(family, replace(case, peers=()) if kept else case, patient):
-        for each in (entry, *entry.interfaces):
-            report(f"    {each.name}: {table.time_text(each)}")
-        entries.append(entry)
-    ours, *peers = entries
-    return table.beside_old_peers(ours, kept) if kept else table.row(case.name, ours, peers)
-
-
-def run(chosen: list[tuple[str, Case]], cases: list[Case], arguments: argparse.Namespace) -> int:
-    rows, measured, notes, status = pages.read_rows(), [], [], 0
+def measure(family: str, case: Case, patient: bool, results: Results) -> bool:
+    """False if the row failed. An earlier figure for it does not stand."""
     try:
-        for family, case in chosen:
-            report(case.name)
-            old = rows[case.name] if arguments.ours else None
-            try:
-                rows[case.name] = measure_row(family, case, arguments.patient, old)
-                measured.append(rows[case.name])
-            except Skipped as reason:
-                notes.append(f"- Skipped {case.name}: {reason}")
-            except Exception as failure:  # a long run goes on with the next row
-                if not isinstance(failure, Failed):
-                    traceback.print_exc()
-                report(f"    FAILED: {failure}")
-                notes.append(f"- FAILED {case.name}: {failure}")
-                rows.pop(case.name, None)  # an earlier figure for it must not stand
-                status = 1
-            if arguments.write and (measured or status):
-                pages.write_pages(rows, cases, pages.setting())
+        row = race(family, case, patient)
+    except Skipped as reason:
+        report(f"    skipped: {reason}")
+        if case.name not in results.rows:
+            results.unmeasured[case.name] = f"skipped, as it {reason}"
+        return True
+    except Exception as failure:  # a long run goes on with the next row
+        if not isinstance(failure, Failed):
+            traceback.print_exc()
+        report(f"    FAILED: {failure}")
+        results.rows.pop(case.name, None)
+        results.unmeasured[case.name] = f"FAILED: {failure}"
+        return False
+    for each in (row.ours, *row.interfaces, *row.peers):
+        report(f"    {each.name}: {table.time_text(each)}")
+    results.rows[case.name] = row
+    results.unmeasured.pop(case.name, None)
+    return True
+
+
+def run(chosen: list[tuple[str, Case]], results: Results, arguments: argparse.Namespace) -> int:
+    began, failed, status = time.perf_counter(), [], 0
+    results.runs[start_of_run()] = this_machine()
+    report(table.machine_text(this_machine()))
+    # After a check, this process's BLAS threads would spin on the cores that a contender needs.
+    threadpool_limits(1, "blas")
+    try:
+        for number, (family, case) in enumerate(chosen, 1):
+            report(f"[{number}/{len(chosen)}, {time.perf_counter() - began:.0f} s] {case.name}")
+            if not measure(family, case, arguments.patient, results):
+                failed.append(case.name)
+            if arguments.write:
+                publish(results)
     except KeyboardInterrupt:
-        notes.append("- Interrupted; --missing finds the rows that were never measured.")
+        report("Interrupted. After --write, --missing goes on from here.")
         status = 130
-    if arguments.write:
-        pages.write_pages(rows, cases, None)
-    if measured:
-        print(table.table(measured), "", pages.setting(), sep="\n")
-    print(*notes, sep="\n")
-    return status
+    print(table.table({n: row for n, row in results.rows.items() if row.run == start_of_run()}))
+    for name in failed:
+        print(f"- {name}: {results.unmeasured[name]}")
+    return status or int(bool(failed))
 
 
 def main() -> int:
-    arguments, found, known = parse_arguments(), discover(), pages.read_rows()
+    arguments, results = parse_arguments(), Results.load()
+    found = sorted(discover(), key=lambda pair: turn(pair[1]))
     for pattern in arguments.patterns:
         if not any(matches(case.name, pattern) for _, case in found):
             report(f"No row matches '{pattern}'; bench/run --list names them.")
             return 2
-    chosen = [(f, case) for f, case in found if is_chosen(case.name, arguments, case.name in known)]
-    if arguments.missing:
-        chosen.sort(key=lambda pair: input_size(pair[1].name))
+    chosen = [(f, c) for f, c in found if is_chosen(c.name, arguments, c.name in results.rows)]
     if arguments.list:
         print(*(case.name for _, case in chosen), sep="\n")
         return 0
-    return run(chosen, [case for _, case in found], arguments)
+    names = [case.name for _, case in found]
+    results.rows = {name: row for name, row in results.rows.items() if name in names}
+    results.unmeasured = {
+        name: results.unmeasured.get(name, NOT_REACHED)
+        for name in names
+        if name not in results.rows
+    }
+    return run(chosen, results, arguments)
 
 
 if __name__ == "__main__":

@@ -138,10 +138,13 @@ class PythonWorker(Worker):
     def __init__(self, job: Job, name: str) -> None:
         super().__init__(job.folder)
         for key, array in job.data.items():
+            path = job.folder.parent / f"{key}.{'sparse.npz' if sparse.issparse(array) else 'npy'}"
+            if path.exists():
+                continue
             if sparse.issparse(array):
-                sparse.save_npz(job.folder / f"{key}.sparse.npz", array, compressed=False)
+                sparse.save_npz(path, array, compressed=False)
             else:
-                np.save(job.folder / f"{key}.npy", array, allow_pickle=False)
+                np.save(path, array, allow_pickle=False)
         for pipe in ("requests", "answers"):
             os.mkfifo(job.folder / pipe)
         self.arguments = [str(job.folder), job.family, job.case, name]

@@ -53,7 +53,7 @@ class Job:
     family: str
     case: str
     data: Arrays
-    folder: Path
+    folder: Path  # its own. The parent is shared by the contenders of the row
 
 
 class Session(Protocol):
@@ -72,11 +72,12 @@ class Session(Protocol):
 class Contender(ABC):
     """An iterative solver lists its `tolerances`, loosest first and each about ten times as exact
     as the last, and finds the one to use in data["tolerance"]. `interfaces` do the same
-    work through the command and through Python."""
+    work through the command and through Python, and `one_thread` does a fit on one thread."""
 
     name: str
     tolerances: Sequence[float] = field(default=(), kw_only=True)
     interfaces: Sequence["Contender"] = field(default=(), kw_only=True)
+    one_thread: "Contender | None" = field(default=None, kw_only=True)
 
     @abstractmethod
     def open(self, job: Job) -> Session: ...

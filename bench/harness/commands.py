@@ -33,7 +33,9 @@ class Command(Contender):
 
 
 def facespace_command(arguments: Sequence[str], read: Callable[[Any], Arrays]) -> Command:
-    return Command("facespace", [str(BUILD / "facespace"), *arguments, "--json", "--quiet"], read)
+    words = [str(BUILD / "facespace"), *arguments, "--json", "--quiet"]
+    alone = Command("one thread", [*words, "--threads=1"], read) if "train" in arguments else None
+    return Command("facespace", words, read, one_thread=alone)
 
 
 @dataclass

@@ -44,12 +44,17 @@ def per_class(y: Array, count: int) -> Array:
     return train
 
 
-def mat_file(name: str, train_per_class: int | None = None) -> Arrays:
+@functools.cache
+def mat_table(name: str) -> tuple[Array, Array]:
     file = loadmat(data_path(name))
     x, y = (file["X"], file["Y"]) if "X" in file else (file["fea"], file["gnd"])
-    y = class_numbers(y)
+    return np.ascontiguousarray(x, np.float64), class_numbers(y)
+
+
+def mat_file(name: str, train_per_class: int | None = None) -> Arrays:
+    x, y = mat_table(name)
     train = per_class(y, train_per_class) if train_per_class else np.ones(len(y), bool)
-    return split(np.ascontiguousarray(x, np.float64), y, train)
+    return split(x, y, train)
 
 
 @functools.cache

@@ -100,6 +100,10 @@ def call(function: str, *arguments: Any) -> None:
         raise Failed(library().fsp_context_message(context()).decode())
 
 
+def use_one_thread() -> None:
+    library().fsp_context_set_threads(context(), 1)
+
+
 class Data(c_void_p):
     """Rows, dense or compressed, or a stack of images."""
 

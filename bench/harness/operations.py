@@ -1,16 +1,14 @@
-"""The matrix products that a method needs, as a share of what this machine's BLAS can do."""
+"""The matrix products and the reading that a method needs, as shares of the machine's limits."""
 
-import functools
-import time
 from collections.abc import Callable, Sequence
+from typing import Any
 
 import numpy as np
 from scipy import sparse
 
-from .case import Arrays
+from .case import Array, Arrays
 from .library import Fitted
-
-PEAK_SIDE, PEAK_RUNS = 1500, 5
+from .results import Machine
 
 
 def gram(data: Arrays, model: Fitted) -> tuple[int, int]:
@@ -57,20 +55,25 @@ def counted(text: str, steps: Sequence[str], data: Arrays, model: Callable[[], F
     return {"operations": np.array([operations, size])}
 
 
-@functools.cache
-def peak(size: int) -> float:
-    """Operations a second in NumPy's product of two large matrices, on every core."""
-    square, seconds = np.ones((2, PEAK_SIDE, PEAK_SIDE), f"f{size}"), []
-    product = np.ones_like(square[0])
-    for _ in range(PEAK_RUNS):
-        start = time.perf_counter()
-        np.matmul(square[0], square[1], out=product)
-        seconds.append(time.perf_counter() - start)
-    return 2 * PEAK_SIDE**3 / min(seconds)
+def input_bytes(steps: Sequence[str], data: Arrays) -> Arrays:
+    """What one pass over the input of each step reads."""
+    inputs = [data["probes" if step == "predict" else "x"] for step in steps]
+    parts = [part for x in inputs for part in stored_parts(x)]
+    return {"input_bytes": np.array(sum(part.nbytes for part in parts))}
 
 
-def share_of_peak(result: Arrays, seconds: float) -> float | None:
+def stored_parts(x: Any) -> list[Array]:
+    return [x.data, x.indices] if sparse.issparse(x) else [x]
+
+
+def share_of_products(result: Arrays, seconds: float, machine: Machine) -> float | None:
     if "operations" not in result:
         return None
     operations, size = map(int, result["operations"])
-    return operations / seconds / peak(size)
+    return operations / seconds / (machine.float_flops if size == 4 else machine.double_flops)
+
+
+def share_of_bandwidth(result: Arrays, seconds: float, machine: Machine) -> float | None:
+    if "input_bytes" not in result:
+        return None
+    return int(result["input_bytes"]) / seconds / machine.bandwidth

@@ -6,10 +6,11 @@ which gives "labels") and "transform" (data["x"], which gives "values"). A fit a
 """
 
 import json
+import os
 import subprocess
 import time
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -21,8 +22,8 @@ import facespace
 
 from .calls import PythonCall, Task
 from .case import BUILD, Array, Arrays, Contender, Cost, Failed, Job, Session
-from .library import Data, Fitted, Model, Transformed, parse
-from .operations import counted
+from .library import Data, Fitted, Model, Transformed, library, parse, use_one_thread
+from .operations import counted, input_bytes
 
 
 @dataclass(frozen=True)
@@ -62,9 +63,14 @@ def through_c(work: Work, data: Arrays) -> Task:
         if output is not None:
             output = output.arrays()["x"] if probes is None else output["nearest"]
         operations = counted(work.text, work.steps, data, model.fitted)
-        return work.result(data, model.fitted, output) | operations
+        return work.result(data, model.fitted, output) | operations | input_bytes(work.steps, data)
 
     return Task(work.task(lambda: Model(spec, train), apply), read)
+
+
+def on_one_thread(work: Work, data: Arrays) -> Task:
+    use_one_thread()
+    return through_c(work, data)
 
 
 def through_python(work: Work, data: Arrays) -> Task:
@@ -156,7 +162,20 @@ def facespace_steps(
 ) -> PythonCall:
     work = Work(text, steps, read)
     others = ThroughCommand("Command", work), PythonCall("Python", partial(through_python, work))
-    return PythonCall("facespace", partial(through_c, work), interfaces=others)
+    alone = PythonCall("one thread", partial(on_one_thread, work)) if "fit" in steps else None
+    return PythonCall("facespace", partial(through_c, work), interfaces=others, one_thread=alone)
+
+
+def also_with_avx2(ours: PythonCall) -> PythonCall:
+    """Times the C calls once more, with AVX-512 ruled out."""
+
+    def prepare(data: Arrays) -> Task:
+        os.environ["FACESPACE_SIMD"] = "avx2"  # this process is the contender's own
+        if library().fsp_simd_level() == b"avx512":
+            raise Failed("the kernels were chosen before FACESPACE_SIMD was set")
+        return ours.prepare(data)
+
+    return replace(ours, interfaces=[*ours.interfaces, PythonCall("AVX2 alone", prepare)])
 
 
 def facespace_fit(text: str, read: Callable[[Fitted], Arrays] | None = None) -> PythonCall:

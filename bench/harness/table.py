@@ -1,92 +1,97 @@
-"""A row of the table, as text."""
+"""Results as Markdown tables."""
 
-import re
-from collections.abc import Iterable, Sequence
-from dataclasses import astuple, dataclass, replace
+from collections.abc import Iterable, Mapping
 
-from .race import Entry
+from .results import LargeFit, Machine, Row, Timing
 
-HEADER = (
-    "| Case | facespace | Command | Python | Memory | BLAS | Fastest peer | Time | Memory | Ratio "
-    "| Other peers |",
-    "|---|--:|--:|--:|--:|--:|---|--:|--:|--:|---|",
-)
 UNITS = {"s": 1, "ms": 1e-3, "µs": 1e-6}
-
-
-@dataclass(frozen=True)
-class Row:
-    name: str
-    time: str
-    command: str
-    python: str
-    memory: str
-    blas: str
-    peer: str = ""
-    peer_time: str = ""
-    peer_memory: str = ""
-    ratio: str = ""
-    rest: str = ""
-
-    @classmethod
-    def parse(cls, line: str) -> "Row":
-        return cls(*(cell.strip() for cell in line.strip("|").split("|")))
-
-    def __str__(self) -> str:
-        return f"| {' | '.join(astuple(self))} |"
+COLUMN_INTERFACES = ("Command", "Python")
+LARGE_HEADER = (
+    "| Method | Shape | Time | Peak ÷ data | Growth | Documented growth | Missed |\n"
+    "|---|---|--:|--:|--:|--:|---|"
+)
 
 
 def figure(value: float) -> str:
     return f"{float(f'{value:.3g}'):g}"
 
 
-def number(text: str) -> float:
-    return float(re.findall(r"\d[\d.e+-]*", text)[0])
+def seconds_text(seconds: float) -> str:
+    unit = next((unit for unit, size in UNITS.items() if seconds >= size), "µs")
+    return f"{figure(seconds / UNITS[unit])} {unit}"
 
 
-def time_text(entry: Entry) -> str:
-    unit = next((unit for unit, size in UNITS.items() if entry.seconds >= size), "µs")
-    text = f"{figure(entry.seconds / UNITS[unit])} {unit}"
-    return text + "†" * entry.cost.with_files if entry.cost else f"> {text}"
+def time_text(timing: Timing) -> str:
+    return "> " * timing.stopped + seconds_text(timing.seconds) + "†" * timing.with_files
 
 
-def memory_text(entry: Entry) -> str:
-    return f"{entry.cost.peak_bytes / 1e6:.1f} MB" if entry.cost else ""
+def ratio_text(row: Row, ours: Timing) -> str:
+    return f"{'> ' * row.peers[0].stopped}{figure(row.peers[0].seconds / ours.seconds)}×"
 
 
-def ratio_text(ratio: float, capped: bool) -> str:
-    return f"**{'> ' * capped}{figure(ratio)}×**"
+def limit_text(row: Row) -> str:
+    """The nearer of the two limits."""
+    share, limit = max(
+        (row.share_of_products or 0, "products"), (row.share_of_bandwidth or 0, "memory")
+    )
+    return f"{share:.0%} {limit}" if share >= 0.1 else ""
 
 
-def row(name: str, ours: Entry, peers: Sequence[Entry]) -> Row:
-    command, python = map(time_text, ours.interfaces) if ours.interfaces else ("", "")
-    blas = f"{ours.share_of_peak:.0%}" if ours.share_of_peak else ""
-    alone = Row(name, time_text(ours), command, python, memory_text(ours), blas, rest=ours.remark)
-    if not peers:
-        return alone
-    best, *others = sorted(peers, key=lambda peer: (peer.seconds, not peer.cost))
-    return replace(
-        alone,
-        peer=best.name,
-        peer_time=time_text(best),
-        peer_memory=memory_text(best),
-        ratio=ratio_text(best.seconds / ours.seconds, not best.cost),
-        rest="; ".join(f"{peer.name} {time_text(peer)}" for peer in others),
+def line(*cells: str) -> str:
+    return f"| {' | '.join(cells)} |"
+
+
+def row_line(name: str, row: Row) -> str:
+    columns = {each.name: time_text(each) for each in row.interfaces}
+    notes = [
+        f"{each.name} {time_text(each)}" + (f", {ratio_text(row, each)}" if row.peers else "")
+        for each in row.interfaces
+        if each.name not in COLUMN_INTERFACES
+    ]
+    return line(
+        name,
+        time_text(row.ours),
+        *(columns.get(interface, "") for interface in COLUMN_INTERFACES),
+        f"{row.ours.peak_bytes / 1e6:.0f}",
+        f"{row.speed_up:.2f}×" if row.speed_up else "",
+        limit_text(row),
+        f"{row.peers[0].name} {time_text(row.peers[0])}" if row.peers else "",
+        ("**{}**" if row.counts else "{}").format(ratio_text(row, row.ours)) if row.peers else "",
+        "; ".join(filter(None, [*notes, row.remark])),
     )
 
 
-def beside_old_peers(ours: Entry, old: Row) -> Row:
-    new = row(old.name, ours, [])
-    seconds = number(old.peer_time) * UNITS[old.peer_time.split()[-1]]
-    return replace(
-        new,
-        peer=old.peer,
-        peer_time=old.peer_time,
-        peer_memory=old.peer_memory,
-        ratio=ratio_text(seconds / ours.seconds, ">" in old.peer_time),
-        rest=old.rest,
+def table(rows: Mapping[str, Row]) -> str:
+    header = (
+        "| Row | facespace | Command | Python | MB | Threads | Limit | Fastest peer | Ratio "
+        "| Notes |\n|---|--:|--:|--:|--:|--:|--:|---|--:|---|"
+    )
+    return "\n".join([header, *(row_line(name, row) for name, row in rows.items())])
+
+
+def large_line(fit: LargeFit) -> str:
+    return line(
+        f"`{fit.method}`",
+        f"{fit.shape}, {fit.rows:,}×{fit.features:,}",
+        seconds_text(fit.seconds),
+        f"{fit.peak_over_data:.2f}",
+        f"{fit.growth:.1f}",
+        f"{fit.documented_growth:.1f}",
+        " and ".join(fit.misses),
     )
 
 
-def table(rows: Iterable[Row]) -> str:
-    return "\n".join([*HEADER, *map(str, rows)])
+def large_table(fits: Iterable[LargeFit]) -> str:
+    ordered = sorted(fits, key=lambda fit: (fit.method, fit.shape))
+    return "\n".join([LARGE_HEADER, *map(large_line, ordered)])
+
+
+def machine_text(machine: Machine) -> str:
+    kernels = "; ".join(f"{name}, {kernel}" for name, kernel in machine.kernels.items())
+    versions = ", ".join(f"{name} {version}" for name, version in machine.versions.items())
+    return (
+        f"{machine.cores} cores of {machine.processor}. Products reach "
+        f"{machine.double_flops / 1e9:.0f} GFLOP/s in doubles and {machine.float_flops / 1e9:.0f} "
+        f"in floats, and memory is read at {machine.bandwidth / 1e9:.0f} GB/s.\n"
+        f"Kernels: {kernels}.\nVersions: {versions}."
+    )

@@ -27,11 +27,12 @@ def serve(folder: str, family: str, case_name: str, name: str) -> None:
     os.chdir(folder)
     with open("requests") as requests, open("answers", "w") as answers:
         case = family_cases(family)[case_name]
-        contenders = (case.ours, *case.ours.interfaces, case.tenth, *case.peers)
+        ours = case.ours
+        contenders = (ours, *ours.interfaces, ours.one_thread, case.tenth, *case.peers)
         contender = next(each for each in contenders if each and each.name == name)
         assert isinstance(contender, PythonCall)
-        data = {path.stem: np.load(path) for path in Path().glob("*.npy")}
-        for path in Path().glob("*.sparse.npz"):
+        data = {path.stem: np.load(path) for path in Path("..").glob("*.npy")}
+        for path in Path("..").glob("*.sparse.npz"):
             data[path.name.partition(".")[0]] = sparse.load_npz(path)
 
         for line in requests:
