@@ -2,7 +2,7 @@
 
 Usage: dlib_peer.py train FOLDER GALLERY.npz
        dlib_peer.py predict FOLDER_OR_PHOTO GALLERY.npz DOUBLINGS
-       dlib_peer.py embed FOLDER VECTORS.npz
+       dlib_peer.py embed FOLDER VECTORS.npz [DOUBLINGS]
        dlib_peer.py compare PAIRS.tsv DOUBLINGS
 
 It runs in conda-forge's Python, whose dlib has BLAS. The detector first doubles a photo's size
@@ -58,8 +58,8 @@ def predict(source: Path, gallery: str, doublings: int) -> None:
     print(json.dumps({"predictions": predictions}))
 
 
-def embed(folder: Path, output: str) -> None:
-    central = dict(reversed(list(faces(folder, 1))))
+def embed(folder: Path, output: str, doublings: int = 1) -> None:
+    central = dict(reversed(list(faces(folder, doublings))))
     np.savez(output, paths=list(map(str, central)), vectors=list(central.values()))
 
 
@@ -80,6 +80,6 @@ if __name__ == "__main__":
     elif action == "compare":
         compare(Path(source), int(sys.argv[3]))
     elif action == "embed":
-        embed(Path(source), gallery)
+        embed(Path(source), gallery, *map(int, sys.argv[4:]))
     else:
         predict(Path(source), gallery, int(sys.argv[4]))

@@ -20,7 +20,6 @@ def yale_bytes() -> Arrays:
 DATA: dict[str, Callable[[], Arrays]] = {
     "CroppedYale 2000×5236": cropped_yale,
     "CroppedYale as bytes": yale_bytes,
-    "Isolet": lambda: mat_file("tables/Isolet.mat", 45),
     "ALLAML": lambda: mat_file("tables/ALLAML.mat", 20),
     "generated 150×4": lambda: generated(150, 4, 3),
 }

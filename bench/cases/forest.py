@@ -9,10 +9,10 @@ from harness.scikit import intelex, scikit_predict
 from sklearn.ensemble import RandomForestClassifier
 
 PEERS = {
-    "scikit-learn": partial(RandomForestClassifier, n_jobs=-1, random_state=0),
     "scikit-learn-intelex": partial(
         intelex, "ensemble.RandomForestClassifier", n_jobs=-1, random_state=0
     ),
+    "scikit-learn": partial(RandomForestClassifier, n_jobs=-1, random_state=0),
 }
 GROUP = Group.CLASSIFYING
 CASES = [

@@ -1,13 +1,14 @@
 """Selection by information on the same codes, against praznik and the plain definitions."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
 from harness.calls import RCall
 from harness.case import Array, Arrays, Case, Check, Group
 from harness.datasets import cropped_yale, mat_file
-from harness.pipelines import facespace_fit
+from harness.pipelines import also_with_avx2, facespace_fit
 from scipy.special import entr
 
 IN_PRAZNIK = ("mi", "jmi", "mrmr", "cmim", "jmim", "disr")
@@ -122,10 +123,13 @@ SETS: list[tuple[str, Callable[[], Arrays], Callable[[Array], Array], int]] = [
     ("BASEHOCK 1993×4862", partial(mat_file, "tables/BASEHOCK.mat"), as_they_are, 20),
     (f"{YALE} in 20 bins", cropped_yale, partial(by_frequency, 20), 15),
 ]
+LONG_JMI = row("jmi", f"{YALE} in 20 bins", cropped_yale, partial(by_frequency, 20), 200)
 GROUP = Group.SELECTING
 CASES = [
-    *(row(criterion, *data_set) for criterion in CRITERIA for data_set in SETS),
-    row("jmi", f"{YALE} in 20 bins", cropped_yale, partial(by_frequency, 20), 200),
-    row("jmi", f"{YALE} in 20 equal-width bins", cropped_yale, partial(by_width, 20), 200),
+    replace(LONG_JMI, ours=also_with_avx2(LONG_JMI.ours)),
+    # The criteria share their counting, so two of them stand for the rest on all but one set.
+    *(row(criterion, *data_set) for criterion in ("mi", "jmi") for data_set in SETS),
+    *(row(criterion, *SETS[1]) for criterion in CRITERIA[2:]),
+    row("jmi", f"{YALE} in 20 equal-width bins", cropped_yale, partial(by_width, 20), 60),
     row("jmi", f"{YALE} in 20 bins", cropped_yale, partial(by_frequency, 20), 2618),
 ]

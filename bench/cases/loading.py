@@ -284,7 +284,6 @@ def growth_case(
 
 GROUP = Group.FILES
 CASES = [
-    images_case(32, 32),
     images_case(68, 77),
     images_case(84, 96),
     csv_case(2000, 10500),

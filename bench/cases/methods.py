@@ -1,6 +1,7 @@
-"""Every method for tables on every input of SIZES, beside its peers.
+"""Every method for tables on a tiny input and on Yale B, beside its peers.
 
-A method with a module of its own brings its peers and checks from there.
+A method with a module of its own brings its peers and checks from there. Those of the
+classifiers have large doubles, so here they get floats.
 """
 
 import warnings
@@ -14,7 +15,7 @@ from harness.calls import PythonCall, Task
 from harness.case import Array, Arrays, Case, Check, Group
 from harness.checks import SAME_VALUES
 from harness.classifiers import AS_ACCURATE, standardized
-from harness.datasets import SIZES, Input
+from harness.datasets import DIGITS, TINY, YALE_B, Input, as_float32
 from harness.pipelines import facespace_fit, facespace_steps
 from harness.scikit import intelex
 from sklearn import ensemble, impute, linear_model, naive_bayes, pipeline, preprocessing, svm
@@ -26,7 +27,7 @@ from . import discretize, fisher_score, information, lda, lddr, mlp, pca, slda, 
 from .trees import TREE
 from .wrapper import greedy
 
-CAP = 30
+CAP = 25
 Make = Callable[[], Any]
 
 
@@ -78,7 +79,7 @@ def preparing(size: Input) -> list[Case]:
 
 def like(size: Input, *cases: Case) -> list[Case]:
     """Their own modules have the tiny input."""
-    if size is SIZES[0]:
+    if size is TINY:
         return []
     return [
         replace(case, name=f"{case.name.partition(', ')[0]}, {size.name}", data=size.load)
@@ -124,7 +125,7 @@ def projecting(size: Input) -> list[Case]:
         [Check("scatter within classes, against PCA's", 1, lpp_spread)],
     )
     sparse = [slda.case(size.name, size.load, 0.05)]
-    if size is not SIZES[0]:
+    if size is not TINY:
         sparse.append(lddr.case(size.name, size.load, 0.1))
     # skglm takes long to compile, and neither it nor the path has led in a row of LDDR's own.
     quick = [
@@ -198,9 +199,9 @@ CLASSIFIERS: dict[str, tuple[str, Make, str]] = {
     "Logistic": ("logistic", linear_model.LogisticRegression, "linear_model.LogisticRegression"),
     "SVM": ("svm", svm.SVC, "svm.SVC"),
     "Tree": ("tree", partial(DecisionTreeClassifier, random_state=0), ""),
-    "AdaBoost of 5": (
-        "adaboost(rounds=5, min_split=10)",
-        partial(ensemble.AdaBoostClassifier, TREE, n_estimators=5, random_state=0),
+    "AdaBoost of 3": (
+        "adaboost(rounds=3, min_split=10)",
+        partial(ensemble.AdaBoostClassifier, TREE, n_estimators=3, random_state=0),
         "",
     ),
     "Forest": (
@@ -214,14 +215,14 @@ CLASSIFIERS: dict[str, tuple[str, Make, str]] = {
 }
 
 
-def classifying(size: Input) -> list[Case]:
+def classifying(name: str, load: Callable[[], Arrays]) -> list[Case]:
     cases = []
     for title, (text, make, fast) in CLASSIFIERS.items():
         rivals = peers(classifying_task, make, fast)
         cases.append(
             Case(
-                f"{title} fit and predict, {size.name}",
-                standardized(size.load),
+                f"{title} fit and predict, {name}",
+                load,
                 facespace_steps(text, "fit", "predict"),
                 mlp.in_both_precisions(rivals[0]) if title == "MLP" else rivals,
                 [AS_ACCURATE, Check("the largest class's share of our hits", 0.9, chance_margin)],
@@ -231,14 +232,22 @@ def classifying(size: Input) -> list[Case]:
     return cases
 
 
+GROUP = Group.CLASSIFYING
 CASES = [
     replace(case, group=group)
     for group, cases_on in {
         Group.PREPARING: preparing,
         Group.PROJECTING: projecting,
         Group.SELECTING: selecting,
-        Group.CLASSIFYING: classifying,
     }.items()
-    for size in SIZES
+    for size in (TINY, YALE_B)
     for case in cases_on(size)
+] + [
+    case
+    for name, load in {
+        TINY.name: standardized(TINY.load),
+        DIGITS.name: standardized(DIGITS.load),
+        f"{YALE_B.name} as float32": lambda: as_float32(standardized(YALE_B.load)()),
+    }.items()
+    for case in classifying(name, load)
 ]

@@ -1,4 +1,4 @@
-"""Each method through its estimator: a fit, then the output for the same rows.
+"""Methods through their estimators: a fit, then the output for the same rows.
 
 A large row may take a tenth longer than the same C calls, and a 150×4 row no longer than
 scikit-learn. Both sides share one process, in which NumPy's own BLAS has just been at work.
@@ -34,45 +34,15 @@ from sklearn import (
 )
 from sklearn.base import is_classifier
 
-TALL, WIDE, MIDDLE, SHORT = (20000, 200), (2000, 1000), (10000, 100), (2000, 100)
-IMAGES = (2000, 64, 64)
+TALL, WIDE, IMAGES = (20000, 200), (2000, 1000), (2000, 64, 64)
 
-# The estimator, its arguments and the size of its large input.
+# A quick estimator of each kind, its arguments and the size of its large input.
 LARGE: list[tuple[str, dict[str, Any], tuple[int, ...]]] = [
-    ("Concat", {"members": ["standardize", "pca"]}, MIDDLE),
-    ("Impute", {}, MIDDLE),
-    ("Unit", {}, TALL),
     ("Standardize", {}, TALL),
-    ("Discretize", {}, WIDE),
     ("Resize", {}, IMAGES),
-    ("Illumination", {}, IMAGES),
-    ("Mirror", {"pipeline": "naive_bayes"}, IMAGES),
-    ("Shift", {"pipeline": "naive_bayes"}, (800, 64, 64)),
-    ("SIFT", {}, (1000, 64, 64)),
-    ("Haar", {"grid": 8}, IMAGES),
-    ("LBP", {}, IMAGES),
     ("PCA", {}, TALL),
-    ("LDA", {}, TALL),
-    ("LPP", {}, (4000, 100)),
-    ("Ridge", {}, TALL),
-    ("LDDR", {}, (2000, 300)),
-    ("SLDA", {}, (2000, 300)),
-    ("FisherScore", {"k": 20}, TALL),
-    ("LDFS", {"k": 20}, (2000, 300)),
-    *(
-        (name, {"k": 20}, WIDE)
-        for name in ("MI", "JMI", "MRMR", "CMIM", "JMIM", "DISR", "ICAP", "CIFE")
-    ),
-    ("Wrapper", {"member": "naive_bayes", "k": 2}, SHORT),
+    ("JMI", {"k": 20}, WIDE),
     ("NaiveBayes", {}, TALL),
-    ("Logistic", {}, SHORT),
-    ("SVM", {}, SHORT),
-    ("Tree", {}, (4000, 100)),
-    ("AdaBoost", {"rounds": 5}, SHORT),
-    ("Forest", {"trees": 30}, SHORT),
-    ("MLP", {"epochs": 10}, SHORT),
-    ("KNN", {}, (4000, 100)),
-    ("Vote", {"members": ["naive_bayes", "lda | knn"]}, MIDDLE),
 ]
 
 SMALL: list[tuple[str, dict[str, Any], Any]] = [

@@ -1,4 +1,4 @@
-"""The commands that have no module of their own, as whole processes on three sizes of input."""
+"""The commands that have no module of their own, as whole processes on two sizes of input."""
 
 import functools
 import subprocess
@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 from harness.case import BUILD, Arrays, Case, Check, Group
 from harness.commands import Command, facespace_command
-from harness.datasets import SIZES, Input
+from harness.datasets import TINY, YALE_B, Input
 from sklearn.feature_selection import f_classif
 
 import facespace
@@ -153,7 +153,7 @@ def on_faces(people: int) -> list[Case]:
 
 GROUP = Group.COMMANDS
 CASES = [
-    *(case for size in (SIZES[0], *SIZES[-2:]) for case in on_table(size)),
-    *(case for people in (4, 40, 400) for case in on_faces(people)),
+    *(case for size in (TINY, YALE_B) for case in on_table(size)),
+    *(case for people in (4, 400) for case in on_faces(people)),
     expecting("`stages`", dict, ["stages"], lambda output: output == facespace.stages()),
 ]

@@ -109,6 +109,6 @@ CASES = [
                 lambda data, _, theirs: float(np.max(data["published"] - theirs["accuracy"])),
             )
         ],
-        cap_in_our_times=32,
+        cap_in_our_times=5,
     )
 ]

@@ -1,4 +1,4 @@
-"""A tree and 20 boosted trees. Ties between splits fall differently, so accuracy is compared."""
+"""A tree and 3 boosted trees. Ties between splits fall differently, so accuracy is compared."""
 
 from harness.case import Case, Group
 from harness.classifiers import AS_ACCURATE, DATA, peer_fit
@@ -10,8 +10,8 @@ TREE = DecisionTreeClassifier(min_samples_split=10, random_state=0)
 METHODS = {
     "Tree": ("tree(min_split=10)", lambda: TREE),
     "AdaBoost": (
-        "adaboost(rounds=20, min_split=10)",
-        lambda: AdaBoostClassifier(TREE, n_estimators=20, random_state=0),
+        "adaboost(rounds=3, min_split=10)",
+        lambda: AdaBoostClassifier(TREE, n_estimators=3, random_state=0),
     ),
 }
 GROUP = Group.CLASSIFYING

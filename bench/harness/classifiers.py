@@ -7,11 +7,12 @@ import numpy as np
 
 from .calls import PythonCall, Task
 from .case import Arrays, Check
-from .datasets import COMMON, mat_file
+from .datasets import COMMON, TINY, mat_file
 from .scikit import scikit_fit
 
+# The tiny input is in cases/methods.py.
 DATA: dict[str, Callable[[], Arrays]] = {
-    **COMMON,
+    **{name: load for name, load in COMMON.items() if name != TINY.name},
     "Isolet 1300×617": lambda: mat_file("tables/Isolet.mat", 50),
     "ALLAML 40×7129": lambda: mat_file("tables/ALLAML.mat", 20),
     "BASEHOCK 1600×4862": lambda: mat_file("tables/BASEHOCK.mat", 800),

@@ -68,7 +68,7 @@ class CommandSession:
         return Cost(seconds, 1024 * int(peak.read_text()))
 
     def result(self) -> Arrays:
-        return self.read(json.loads(self.output))
+        return self.read(json.loads(self.output or b"null"))
 
     def close(self) -> None:
         if self.process and self.process.poll() is None:

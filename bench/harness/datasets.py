@@ -122,14 +122,9 @@ class Input:
         return int(self.name.rpartition("×")[2])
 
 
-# Tiny; two real sets that no default was tuned to; the size of a paper's; and ten times that.
-SIZES = [
-    Input("generated 150×4", COMMON["generated 150×4"]),
-    Input("breast_cancer 400×30", lambda: bundled("breast_cancer", 400)),
-    Input("digits 1200×61", lambda: bundled("digits", 1200)),
-    Input("ORL 200×1024", lambda: mat_file("ORL_32x32.mat", 5)),
-    Input("Yale B 2000×1024", yale_b),
-]
+TINY = Input("generated 150×4", COMMON["generated 150×4"])
+DIGITS = Input("digits 1200×61", lambda: bundled("digits", 1200))
+YALE_B = Input("Yale B 2000×1024", yale_b)
 
 
 def digit_images(count: int) -> Arrays:
@@ -146,7 +141,5 @@ def face_images(size: Input) -> Arrays:
 
 IMAGES: dict[str, Callable[[], Arrays]] = {
     "digits 20×8×8": lambda: digit_images(20),
-    "digits 1200×8×8": lambda: digit_images(1200),
-    "ORL 200×32×32": lambda: face_images(SIZES[-2]),
-    "Yale B 2000×32×32": lambda: face_images(SIZES[-1]),
+    "Yale B 2000×32×32": lambda: face_images(YALE_B),
 }

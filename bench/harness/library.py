@@ -80,6 +80,10 @@ class LoadOptions(ctypes.Structure):
     )
 
 
+class Photo(ctypes.Structure):
+    _fields_ = (("path", c_char_p), ("unused", ctypes.c_uint64 * 15))
+
+
 @functools.cache
 def library() -> ctypes.CDLL:
     loaded = ctypes.CDLL(str(BUILD / "libfacespace.so"))

@@ -166,8 +166,9 @@ def facespace_steps(
     return PythonCall("facespace", partial(through_c, work), interfaces=others, one_thread=alone)
 
 
-def also_with_avx2(ours: PythonCall) -> PythonCall:
+def also_with_avx2(ours: Contender) -> PythonCall:
     """Times the C calls once more, with AVX-512 ruled out."""
+    assert isinstance(ours, PythonCall)
 
     def prepare(data: Arrays) -> Task:
         os.environ["FACESPACE_SIMD"] = "avx2"  # this process is the contender's own
