@@ -5,7 +5,7 @@ from functools import partial
 from importlib import import_module
 from typing import Any
 
-from harness.case import Case, Group
+from harness.case import Arrays, Case, Group
 from harness.classifiers import AS_ACCURATE, DATA, peer_fit
 from harness.datasets import generated, tweets
 from harness.pipelines import facespace_fit, facespace_predict
@@ -32,6 +32,12 @@ PEERS = SPARSE_PEERS | {
         HistGradientBoostingClassifier, max_iter=ROUNDS, l2_regularization=1, early_stopping=False
     )
 }
+INPUTS: list[tuple[str, Callable[[], Arrays], dict[str, Callable[[], Any]]]] = [
+    ("generated 200000×100", partial(generated, 200000, 100, 2), PEERS),
+    ("generated 100×10000", partial(generated, 100, 10000, 2), PEERS),
+    ("generated 20000×100", DATA["generated 20000×100"], PEERS),
+    ("sparse tweets 20000×60000", tweets, SPARSE_PEERS),
+]
 GROUP = Group.CLASSIFYING
 CASES = [
     Case(
@@ -45,10 +51,5 @@ CASES = [
         ("fit", facespace_fit, peer_fit),
         ("predict", facespace_predict, scikit_predict),
     ]
-    for name, load, peers in [
-        ("generated 200000×100", partial(generated, 200000, 100, 2), PEERS),
-        ("generated 100×10000", partial(generated, 100, 10000, 2), PEERS),
-        ("generated 20000×100", DATA["generated 20000×100"], PEERS),
-        ("sparse tweets 20000×60000", tweets, SPARSE_PEERS),
-    ]
+    for name, load, peers in INPUTS
 ]

@@ -26,7 +26,6 @@ from sklearn import (
     linear_model,
     naive_bayes,
     neighbors,
-    neural_network,
     pipeline,
     preprocessing,
     svm,
@@ -45,6 +44,7 @@ LARGE: list[tuple[str, dict[str, Any], tuple[int, ...]]] = [
     ("NaiveBayes", {}, TALL),
 ]
 
+# AdaBoost, Forest, MLP and Wrapper would only repeat their rows in methods.py.
 SMALL: list[tuple[str, dict[str, Any], Any]] = [
     (
         "Concat",
@@ -59,22 +59,10 @@ SMALL: list[tuple[str, dict[str, Any], Any]] = [
     ("LDA", {}, discriminant_analysis.LinearDiscriminantAnalysis()),
     ("FisherScore", {"k": 2}, feature_selection.SelectKBest(k=2)),
     ("MI", {"k": 2}, feature_selection.SelectKBest(feature_selection.mutual_info_classif, k=2)),
-    (
-        "Wrapper",
-        {"member": "naive_bayes", "k": 2},
-        feature_selection.SequentialFeatureSelector(naive_bayes.GaussianNB()),
-    ),
     ("NaiveBayes", {}, naive_bayes.GaussianNB()),
     ("Logistic", {}, linear_model.LogisticRegression()),
     ("SVM", {}, svm.SVC()),
     ("Tree", {}, tree.DecisionTreeClassifier()),
-    (
-        "AdaBoost",
-        {"max_depth": 1},
-        ensemble.AdaBoostClassifier(tree.DecisionTreeClassifier(max_depth=1)),
-    ),
-    ("Forest", {}, ensemble.RandomForestClassifier()),
-    ("MLP", {}, neural_network.MLPClassifier(random_state=0)),
     ("KNN", {}, neighbors.KNeighborsClassifier(1)),
     (
         "Vote",

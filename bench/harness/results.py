@@ -50,7 +50,9 @@ class Row:
 
     @classmethod
     def from_json(cls, saved: dict[str, Any]) -> Self:
-        lists = {key: [Timing(**each) for each in saved[key]] for key in ("interfaces", "peers")}
+        lists: dict[str, Any] = {
+            key: [Timing(**each) for each in saved[key]] for key in ("interfaces", "peers")
+        }
         return cls(**saved | lists | {"ours": Timing(**saved["ours"])})
 
     @property
