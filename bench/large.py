@@ -69,6 +69,8 @@ METHODS: dict[str, Callable[[Shape, Any], float]] = {
 SHARES = {
     ("tall", "svm"): 0.04,
     ("large", "svm"): 0.2,
+    ("tall", "logistic"): 0.1,
+    ("large", "logistic"): 0.2,
     ("tall", "forest"): 0.1,
     ("large", "forest"): 0.2,
 }

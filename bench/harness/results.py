@@ -50,10 +50,10 @@ class Row:
 
     @classmethod
     def from_json(cls, saved: dict[str, Any]) -> Self:
-        lists: dict[str, Any] = {
-            key: [Timing(**each) for each in saved[key]] for key in ("interfaces", "peers")
-        }
-        return cls(**saved | lists | {"ours": Timing(**saved["ours"])})
+        fields: dict[str, Any] = saved | {"ours": Timing(**saved["ours"])}
+        for key in ("interfaces", "peers"):
+            fields[key] = [Timing(**each) for each in saved[key]]
+        return cls(**fields)
 
     @property
     def ratio(self) -> float:
