@@ -79,6 +79,30 @@ TEST(meets_the_optimality_conditions_and_closes_the_gap)
     }
 }
 
+/* Sequential minimal optimisation alone needs millions of moves for these. */
+TEST(a_linear_machine_settles_on_overlapping_classes_of_large_scale)
+{
+    const size_t shapes[][2] = {{400, 60}, {200, 70}, {1500, 3}};
+    for (size_t s = 0; s < COUNT_OF(shapes); s++) {
+        svm_kernel kernel = kernel_on(blob_data(shapes[s][0], shapes[s][1], 2, 0.02, 1), 0);
+        svm_problem problem = problem_of(shapes[s][0], 1e4);
+        svm_outcome outcome;
+        assert_ok(svm_solve(test_run(), kernel, 1e-6, &problem, &outcome));
+        assert_true(outcome.converged);
+        assert_true(outcome.iterations < 20 * problem.count);
+        double balance = 0, primal = 0;
+        for (size_t i = 0; i < problem.count; i++) {
+            double decision = plain_decision(kernel, &problem, i), cost = fabs(problem.limits[i]);
+            double y = svm_label(&problem, i), alpha = y * problem.coefficients[i];
+            assert_true(alpha >= 0 && alpha <= cost);
+            balance += y * alpha;
+            primal += y * alpha * decision / 2 + cost * fmax(0, 1 - y * (decision + outcome.bias));
+        }
+        assert_near(balance, 0, 1e-6);
+        assert_near(primal, outcome.objective, 1e-5 * primal);
+    }
+}
+
 TEST(estimates_the_margin_of_a_row_left_out)
 {
     enum { ROWS = 40 };
@@ -249,6 +273,7 @@ TEST(coordinate_ascent_alone_nearly_closes_the_gap)
 RUN_TESTS(TEST_CASE(sparse_rows_give_the_machine_of_dense_ones),
           TEST_CASE(coordinate_ascent_alone_nearly_closes_the_gap),
           TEST_CASE(meets_the_optimality_conditions_and_closes_the_gap),
+          TEST_CASE(a_linear_machine_settles_on_overlapping_classes_of_large_scale),
           TEST_CASE(estimates_the_margin_of_a_row_left_out),
           TEST_CASE(gives_confidences_near_the_accuracy_on_new_rows),
           TEST_CASE(predicts_the_class_with_most_wins),

@@ -31,3 +31,29 @@ static inline double svm_label(const svm_problem *problem, size_t i)
 {
     return copysign(1, problem->limits[i]);
 }
+
+/* The bound that variable i meets when it moves in the direction of `sign`. */
+static inline double svm_bound(const svm_problem *problem, size_t i, double sign)
+{
+    return sign * problem->limits[i] > 0 ? problem->limits[i] : 0;
+}
+
+static inline double svm_room(const svm_problem *problem, size_t i, double sign)
+{
+    return sign * (svm_bound(problem, i, sign) - problem->coefficients[i]);
+}
+
+/* The largest of sign x residual among the variables that can move that way. */
+static inline double svm_steepest(const svm_problem *problem, double sign)
+{
+    double best = -INFINITY;
+    for (size_t i = 0; i < problem->count; i++)
+        if (sign * problem->residuals[i] > best && svm_room(problem, i, sign) > 0)
+            best = sign * problem->residuals[i];
+    return best;
+}
+
+static inline double svm_violation(const svm_problem *problem)
+{
+    return svm_steepest(problem, 1) + svm_steepest(problem, -1);
+}

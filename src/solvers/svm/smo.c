@@ -4,12 +4,14 @@
  * most violate optimality form a problem a fraction of the size, which is solved roughly in the
  * same way, and then all residuals are brought up to date by matrix products. So settled variables
  * are seldom visited, and memory is linear in the rows. On sparse points, coordinate ascent does
- * nearly all of the work first. */
+ * nearly all of the work first. On dense ones, a linear machine that is slow to settle is handed to
+ * an interior-point method. */
 #include "solvers/svm/smo.h"
 
 #include "base/sort.h"
 #include "kernels/kernels.h"
 #include "solvers/svm/coordinate_ascent.h"
+#include "solvers/svm/interior_point.h"
 
 /* What counts as small grows from the first size to the second if it must. */
 enum { SMALL = 256, LARGEST_SMALL = 2048 };
@@ -31,44 +33,18 @@ fsp_status svm_problem_new(fsp_run *run, size_t count, svm_problem *problem)
     return FSP_OK;
 }
 
-/* The bound that variable i meets when it moves in the direction of `sign`. */
-static double bound(const svm_problem *problem, size_t i, double sign)
-{
-    return sign * problem->limits[i] > 0 ? problem->limits[i] : 0;
-}
-
-static double room(const svm_problem *problem, size_t i, double sign)
-{
-    return sign * (bound(problem, i, sign) - problem->coefficients[i]);
-}
-
-/* The largest of sign x residual among the variables that can move that way. */
-static double steepest(const svm_problem *problem, double sign)
-{
-    double best = -INFINITY;
-    for (size_t i = 0; i < problem->count; i++)
-        if (sign * problem->residuals[i] > best && room(problem, i, sign) > 0)
-            best = sign * problem->residuals[i];
-    return best;
-}
-
-static double violation(const svm_problem *problem)
-{
-    return steepest(problem, 1) + steepest(problem, -1);
-}
-
 static void set_bars(const svm_problem *problem, const dual_variables *all, size_t i)
 {
-    all->rise_bar[i] = i < problem->count && room(problem, i, 1) > 0 ? 0 : INFINITY;
-    all->fall_bar[i] = i < problem->count && room(problem, i, -1) > 0 ? 0 : INFINITY;
+    all->rise_bar[i] = i < problem->count && svm_room(problem, i, 1) > 0 ? 0 : INFINITY;
+    all->fall_bar[i] = i < problem->count && svm_room(problem, i, -1) > 0 ? 0 : INFINITY;
 }
 
 static void shift(const svm_problem *problem, const dual_variables *all, size_t i, double sign,
                   double step)
 {
-    problem->coefficients[i] = step < room(problem, i, sign)
+    problem->coefficients[i] = step < svm_room(problem, i, sign)
                                    ? problem->coefficients[i] + sign * step
-                                   : bound(problem, i, sign);
+                                   : svm_bound(problem, i, sign);
     set_bars(problem, all, i);
 }
 
@@ -122,7 +98,7 @@ static fsp_status solve_small(fsp_run *run, solver *work, const svm_problem *pro
         double curvature = all.diagonal[i] + all.diagonal[j] - 2 * row[j];
         double step = (all.residuals[i] - all.residuals[j]) /
                       (curvature > LEAST_CURVATURE ? curvature : LEAST_CURVATURE);
-        step = smaller(step, smaller(room(problem, i, 1), room(problem, j, -1)));
+        step = smaller(step, smaller(svm_room(problem, i, 1), svm_room(problem, j, -1)));
         shift(problem, &all, i, 1, step);
         shift(problem, &all, j, -1, step);
         i = loops->move(&all, step, row, matrix_row(values, j));
@@ -166,7 +142,7 @@ static void add_steepest(const svm_problem *problem, working_set *set, double si
     size_t count = 0, ties = 0;
     for (size_t i = 0; i < problem->count; i++) {
         set->keys[count] = -sign * problem->residuals[i];
-        count += !set->taken[i] && room(problem, i, sign) > 0;
+        count += !set->taken[i] && svm_room(problem, i, sign) > 0;
     }
     wanted = min_size(wanted, count);
     if (wanted == 0)
@@ -176,7 +152,8 @@ static void add_steepest(const svm_problem *problem, working_set *set, double si
         ties += set->keys[k] == last;
     for (size_t i = 0; i < problem->count; i++) {
         double key = -sign * problem->residuals[i];
-        if ((key < last || (key == last && ties)) && !set->taken[i] && room(problem, i, sign) > 0) {
+        if ((key < last || (key == last && ties)) && !set->taken[i] &&
+            svm_room(problem, i, sign) > 0) {
             ties -= key == last;
             set->members[set->count++] = i;
             set->taken[i] = true;
@@ -235,7 +212,7 @@ static fsp_status improve(fsp_run *run, solver *work, const svm_problem *problem
     TRY_SCRATCH(run, set.keys, problem->count);
     arena mark = run->scratch;
     for (size_t round = 0; whole || round < ROUNDS_PER_PART; round++) {
-        double excess = violation(problem);
+        double excess = svm_violation(problem);
         if (!(excess > tolerance) || work->iterations >= work->most_iterations)
             break;
         set.capacity = share < 4 * work->small ? work->small : share;
@@ -259,7 +236,26 @@ static double bias_of(const svm_problem *problem)
             sum += problem->residuals[i];
             count++;
         }
-    return count > 0 ? sum / count : (steepest(problem, 1) - steepest(problem, -1)) / 2;
+    return count > 0 ? sum / count : (svm_steepest(problem, 1) - svm_steepest(problem, -1)) / 2;
+}
+
+/* Pairs of variables crawl where classes overlap or features differ in scale. They get a part of
+ * the time that the interior-point method would take, which is enough for an easy problem. */
+static fsp_status start_linear(fsp_run *run, solver *work, const svm_problem *problem)
+{
+    enum { MOST_FEATURES = 4096, MULTIPLICATIONS_PER_MOVE = 3000 };
+    size_t features = work->kernel.points->rows.columns, most = work->most_iterations;
+    if (features > MOST_FEATURES)
+        return FSP_OK;
+    double moves = svm_interior_step_cost(problem->count, features) / MULTIPLICATIONS_PER_MOVE;
+    arena mark = run->scratch;
+    work->most_iterations = min_size(most, (size_t)moves + 4 * problem->count);
+    FSP_TRY(improve(run, work, problem, work->tolerance, true));
+    work->most_iterations = most;
+    if (svm_violation(problem) > work->tolerance)
+        FSP_TRY(svm_interior_point(run, work->kernel, work->tolerance, problem, &work->iterations));
+    arena_rewind(&run->scratch, mark);
+    return FSP_OK;
 }
 
 fsp_status svm_solve(fsp_run *run, svm_kernel kernel, double tolerance, const svm_problem *problem,
@@ -274,10 +270,14 @@ fsp_status svm_solve(fsp_run *run, svm_kernel kernel, double tolerance, const sv
     size_t first_moves = 0;
     if (svm_points_are_sparse(kernel.points) && problem->count > SMALL)
         FSP_TRY(svm_coordinate_ascent(run, kernel.points, tolerance, problem, &first_moves));
-    FSP_TRY(improve(run, &work, problem, tolerance, true));
+    if (!svm_points_are_sparse(kernel.points) && kernel.gamma == 0)
+        FSP_TRY(start_linear(run, &work, problem));
+    if (svm_violation(problem) > tolerance)
+        FSP_TRY(improve(run, &work, problem, tolerance, true));
     work.iterations += first_moves;
     arena_rewind(&run->scratch, mark);
-    *outcome = (svm_outcome){bias_of(problem), 0, work.iterations, violation(problem) <= tolerance};
+    *outcome =
+        (svm_outcome){bias_of(problem), 0, work.iterations, svm_violation(problem) <= tolerance};
     for (size_t i = 0; i < problem->count; i++)
         outcome->objective +=
             problem->coefficients[i] * (svm_label(problem, i) + problem->residuals[i]) / 2;
