@@ -51,6 +51,31 @@ static void estimate(const quantised_vectors *probes, const quantised_vectors *r
     }
 }
 
+static void estimate_bytes(const quantised_vectors *probe, const byte_vectors *rows, size_t first,
+                           size_t count, float *estimates)
+{
+    enum { PARTS = BYTE_ROWS / FLOAT_LANES, AHEAD = 4096 };
+    const int8_t *codes = rows->codes + 4 * first * rows->quads;
+    float scale = 2 * probe->scales[0], square = probe->squares[0];
+    for (size_t row = first; row < first + count; row += BYTE_ROWS) {
+        int32_vector sums[PARTS] = {0};
+        for (size_t quad = 0; quad < rows->quads; quad++, codes += 4 * BYTE_ROWS) {
+            __builtin_prefetch(codes + AHEAD);
+            int16_vector even = repeat_pair(probe->codes + 4 * quad);
+            int16_vector odd = repeat_pair(probe->codes + 4 * quad + 2);
+            for (size_t v = 0; v < PARTS; v++) {
+                uint16_vector both = load_uint16s(codes + v * VECTOR_BYTES);
+                sums[v] += multiply_pairs((int16_vector)(both << 8) >> 8, even) +
+                           multiply_pairs((int16_vector)both >> 8, odd);
+            }
+        }
+        for (size_t v = 0, i = row; v < PARTS; v++, i += FLOAT_LANES)
+            store_floats(estimates + i - first,
+                         square + load_floats(rows->squares + i) -
+                             scale * (to_floats(sums[v]) * load_floats(rows->scales + i)));
+    }
+}
+
 static void lower_minima(const per_probe *estimates, const int32_t *groups, size_t count,
                          per_probe *minima)
 {
@@ -77,4 +102,5 @@ static size_t find_candidates(const per_probe *estimates, const int32_t *groups,
     return found;
 }
 
-const quantised_kernels BUILT(quantised) = {encode, estimate, lower_minima, find_candidates};
+const quantised_kernels BUILT(quantised) = {encode, estimate, estimate_bytes, lower_minima,
+                                            find_candidates};

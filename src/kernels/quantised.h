@@ -5,7 +5,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-enum { BLOCK_PROBES = 16, ROW_STEP = 12 };
+enum { BLOCK_PROBES = 16, ROW_STEP = 12, BYTE_ROWS = 16 };
 
 /* A number for each probe of a block. */
 typedef struct per_probe {
@@ -20,6 +20,14 @@ typedef struct quantised_vectors {
     size_t pairs;   /* of codes in a vector */
 } quantised_vectors;
 
+/* Rows with 8-bit codes, in whole blocks of BYTE_ROWS. */
+typedef struct byte_vectors {
+    int8_t *codes; /* [block][quad][row][4] */
+    float *scales;
+    float *squares;
+    size_t quads; /* of codes in a vector */
+} byte_vectors;
+
 /* A row and, a bit each, the probes that it may be near. */
 typedef struct candidate_row {
     uint32_t row, probes;
@@ -33,6 +41,10 @@ typedef struct quantised_kernels {
      * must reach that far. */
     void (*estimate)(const quantised_vectors *probes, const quantised_vectors *rows, size_t first,
                      size_t count, per_probe *estimates);
+    /* Likewise for one probe, each four of whose codes are in the order 0, 2, 1, 3. `first` starts
+     * a block, and the count is rounded up to whole blocks. */
+    void (*estimate_bytes)(const quantised_vectors *probe, const byte_vectors *rows, size_t first,
+                           size_t count, float *estimates);
     /* Lowers minima[groups[i]] to estimates[i]. */
     void (*lower_minima)(const per_probe *estimates, const int32_t *groups, size_t count,
                          per_probe *minima);

@@ -2,10 +2,68 @@
 
 #include "base/parallel.h"
 #include "data/values.h"
+#include "neighbours/byte_search.h"
 #include "neighbours/inverted_index.h"
 #include "neighbours/kd_tree.h"
 #include "neighbours/quantised_search.h"
 #include "neighbours/shortlist.h"
+
+#include <stdatomic.h>
+
+typedef enum copy_kind { COPY_BYTES, COPY_QUANTISED, COPY_KINDS } copy_kind;
+
+/* One call makes it, and no other reads it until it is ready. */
+typedef struct kept_copy {
+    atomic_size_t needs;
+    atomic_bool ready;
+    arena memory;
+    byte_rows bytes;
+    quantised_rows quantised;
+} kept_copy;
+
+struct neighbour_cache {
+    kept_copy copies[METRIC_COSINE + 1][COPY_KINDS];
+};
+
+static void release_copies(void *handle)
+{
+    neighbour_cache *cache = handle;
+    for (metric by = METRIC_EUCLIDEAN; by <= METRIC_COSINE; by++)
+        for (copy_kind kind = 0; kind < COPY_KINDS; kind++)
+            arena_free(&cache->copies[by][kind].memory);
+}
+
+fsp_status neighbour_cache_new(fsp_run *run, arena *owner, neighbour_cache **cache)
+{
+    TRY_ZEROS(run, owner, *cache, 1);
+    return arena_adopt(run, owner, *cache, release_copies);
+}
+
+/* `found` is NULL if the cache does not have the copy yet. */
+static fsp_status find_copy(fsp_run *run, const neighbour_query *query, copy_kind kind,
+                            const kept_copy **found)
+{
+    *found = NULL;
+    if (!query->cache)
+        return FSP_OK;
+    kept_copy *copy = &query->cache->copies[query->metric][kind];
+    if (!copy->ready && copy->needs++ == 1) {
+        arena outer = run->scratch;
+        run->scratch = (arena){0};
+        fsp_status status = kind == COPY_BYTES ? byte_rows_of(run, query, &copy->bytes)
+                                               : quantise_rows(run, query, &copy->quantised);
+        copy->memory = run->scratch;
+        run->scratch = outer;
+        if (status != FSP_OK) {
+            arena_free(&copy->memory);
+            copy->needs = 1;
+            return status;
+        }
+        copy->ready = true;
+    }
+    *found = copy->ready ? copy : NULL;
+    return FSP_OK;
+}
 
 static fsp_status compare_with_all(fsp_run *run, void *shared, size_t begin, size_t end)
 {
@@ -44,15 +102,35 @@ static bool worth_quantising(const neighbour_query *query)
            query->rows * query->rows < known->rows * (known->features + 16);
 }
 
+/* The copy in 16 bits takes as long for one probe as for a block of them. */
+static bool worth_bytes(const neighbour_query *query)
+{
+    const fsp_data *known = query->known;
+    return query->probes->rows <= BLOCK_PROBES / 2 &&
+           known->rows >= 16 * (query->rows + query->classes) &&
+           known->features <= MOST_BYTE_FEATURES;
+}
+
 static fsp_status search(fsp_run *run, neighbour_query *query)
 {
     if (data_is_sparse(query->known))
         return inverted_index_search(run, query);
     if (worth_a_tree(query))
         return kd_tree_search(run, query);
+    const kept_copy *copy = NULL;
+    if (worth_bytes(query)) {
+        FSP_TRY(find_copy(run, query, COPY_BYTES, &copy));
+        if (copy)
+            return byte_search(run, query, &copy->bytes);
+    }
     quantised_rows known = {0};
-    if (worth_quantising(query))
-        FSP_TRY(quantise_rows(run, query, &known));
+    if (worth_quantising(query)) {
+        FSP_TRY(find_copy(run, query, COPY_QUANTISED, &copy));
+        if (copy)
+            known = copy->quantised;
+        else
+            FSP_TRY(quantise_rows(run, query, &known));
+    }
     if (known.unit > 0)
         return quantised_search(run, query, &known);
     size_t grain = grain_for(query->known->rows * query->known->features);

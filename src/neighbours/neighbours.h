@@ -1,9 +1,10 @@
 /* Exact nearest neighbours. The result for a probe is that of comparing it with every row in double
  * precision, whichever probes come with it. Of equally distant rows the earlier is the nearer.
  *
- * Nothing is kept between calls. A few probes are compared with every row. For many, the call first
- * builds k-d trees if there are few features, and otherwise a quantised copy of the rows. Sparse
- * rows are searched through an inverted index. Probes may have any form, whichever the rows have.
+ * A few probes are compared with every row, or with a copy in bytes if there is a cache to keep it.
+ * For many, the call first builds k-d trees if there are few features, and otherwise a copy in 16
+ * bits. Sparse rows are searched through an inverted index. Probes may have any form, whichever the
+ * rows have.
  */
 #pragma once
 
@@ -25,6 +26,12 @@ typedef struct neighbourhood {
     neighbour_list classes; /* the nearest member of each of the nearest classes */
 } neighbourhood;
 
+/* Keeps the copies of one set of known rows between calls, from the second call that needs each. So
+ * a single search costs no lasting memory. Several threads may search with it at once. */
+typedef struct neighbour_cache neighbour_cache;
+
+FSP_MUST_USE fsp_status neighbour_cache_new(fsp_run *run, arena *owner, neighbour_cache **cache);
+
 typedef struct neighbour_query {
     const fsp_data *known; /* needs labels only if classes are asked for */
     const fsp_data *probes;
@@ -33,6 +40,7 @@ typedef struct neighbour_query {
     /* Called once per probe, from any thread. The lists last until it returns. */
     void (*found)(void *user, size_t probe, const neighbourhood *nearest);
     void *user;
+    neighbour_cache *cache; /* optional */
 } neighbour_query;
 
 FSP_MUST_USE fsp_status find_neighbours(fsp_run *run, const neighbour_query *query);

@@ -32,8 +32,7 @@ static encoding encode_point(point source, const double *centre, size_t features
     return (encoding){scale, scale * scale * squares + source.apart};
 }
 
-/* Any centre gives right results, and one among the rows gives small errors. */
-static fsp_status choose_centre(fsp_run *run, const neighbour_query *query, const double **result)
+fsp_status choose_centre(fsp_run *run, const neighbour_query *query, const double **result)
 {
     enum { SAMPLE = 32 };
     const fsp_data *known = query->known;

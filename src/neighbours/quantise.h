@@ -11,6 +11,9 @@ typedef struct quantised_rows {
     double unit; /* the longest centred row; lengths and estimates are in this unit */
 } quantised_rows;
 
+/* In scratch. Any centre gives right results, and one among the rows gives small errors. */
+FSP_MUST_USE fsp_status choose_centre(fsp_run *run, const neighbour_query *query,
+                                      const double **result);
 /* In scratch. A unit of 0 says that the rows' spread is too extreme to quantise. */
 FSP_MUST_USE fsp_status quantise_rows(fsp_run *run, const neighbour_query *query,
                                       quantised_rows *known);

@@ -83,6 +83,16 @@ void shortlist_offer(shortlist *list, size_t row, double squared_distance)
     keep_if_nearest_of_class(&list->nearest.classes, query->classes, item, query->known->labels);
 }
 
+void shortlist_merge(shortlist *list, const shortlist *other)
+{
+    const neighbour_query *query = list->query;
+    for (size_t i = 0; i < other->nearest.rows.count; i++)
+        keep_if_near(&list->nearest.rows, query->rows, other->nearest.rows.items[i]);
+    for (size_t i = 0; i < other->nearest.classes.count; i++)
+        keep_if_nearest_of_class(&list->nearest.classes, query->classes,
+                                 other->nearest.classes.items[i], query->known->labels);
+}
+
 double shortlist_radius(const shortlist *list, int32_t label)
 {
     const neighbour_query *query = list->query;

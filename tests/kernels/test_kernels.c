@@ -345,6 +345,29 @@ static quantised_vectors quantised_noise(size_t count, size_t pairs, uint64_t se
     return vectors;
 }
 
+static void check_byte_estimates(const kernel_table *build, size_t quads)
+{
+    const size_t count = 3 * (size_t)BYTE_ROWS, order[] = {0, 2, 1, 3};
+    quantised_vectors probe = quantised_noise(1, 2 * quads, 1);
+    byte_vectors rows = {test_zeros(4 * quads, count), float_noise(count, 3), float_noise(count, 4),
+                         quads};
+    random_stream stream = {5};
+    for (size_t i = 0; i < 4 * quads * count; i++)
+        rows.codes[i] = (int8_t)((int)random_below(&stream, 255) - 127);
+    float estimates[2 * BYTE_ROWS];
+    build->quantised->estimate_bytes(&probe, &rows, BYTE_ROWS, BYTE_ROWS + 1, estimates);
+    for (size_t row = BYTE_ROWS; row < count; row++) {
+        double product = 0;
+        for (size_t j = 0; j < 4 * quads; j++) {
+            size_t quad = (row / BYTE_ROWS * quads + j / 4) * BYTE_ROWS + row % BYTE_ROWS;
+            product += rows.codes[4 * quad + j % 4] * probe.codes[j - j % 4 + order[j % 4]];
+        }
+        product *= 2.0 * rows.scales[row] * probe.scales[0];
+        assert_near(estimates[row - BYTE_ROWS], rows.squares[row] + probe.squares[0] - product,
+                    1e-6 * (fabs(product) + 1));
+    }
+}
+
 static void check_estimates(const kernel_table *build, size_t pairs)
 {
     const size_t first = 2;
@@ -509,6 +532,7 @@ static const kernel_check checks[] = {
     {"haar_cascade", check_cascade, WINDOW_BATCH},
     {"quantised_encoding", check_encoding, LONGEST},
     {"quantised_estimates", check_estimates, LONGEST},
+    {"quantised_byte_estimates", check_byte_estimates, LONGEST},
     {"quantised_minima_and_candidates", check_minima_and_candidates, LONGEST},
     {"input_scaling", check_input_scaling, LONGEST},
     {"adam", check_adam, LONGEST},

@@ -71,6 +71,20 @@ static recording sorted(neighbour_query query)
     return result;
 }
 
+/* The first search has no copy of the rows, the second makes one and the third finds it. */
+static void check_with_cache(neighbour_query query, size_t probes, recording expected)
+{
+    fsp_data some = data_slice(query.probes, 0, min_size(probes, query.probes->rows));
+    query.probes = &some;
+    assert_ok(neighbour_cache_new(test_run(), &test_run()->scratch, &query.cache));
+    for (int search = 0; search < 3; search++) {
+        recording found = searched(find_neighbours, query);
+        size_t size = some.rows * expected.room * sizeof(neighbour);
+        assert_memory_equal(found.rows, expected.rows, size);
+        assert_memory_equal(found.classes, expected.classes, size);
+    }
+}
+
 static void check_against_sorting(const fsp_data *known, const fsp_data *probes)
 {
     const search_method methods[] = {find_neighbours, kd_tree_search};
@@ -81,6 +95,8 @@ static void check_against_sorting(const fsp_data *known, const fsp_data *probes)
                                      .classes = wanted[w][1]};
             recording expected = sorted(query);
             size_t size = probes->rows * expected.room * sizeof(neighbour);
+            check_with_cache(query, 8, expected);
+            check_with_cache(query, 20, expected);
             for (size_t m = 0; m < (kind == METRIC_EUCLIDEAN ? 2 : 1); m++) {
                 recording found = searched(methods[m], query);
                 assert_memory_equal(found.rows, expected.rows, size);
@@ -121,8 +137,8 @@ TEST(distances_follow_their_definitions)
 
 TEST(any_shape_gives_what_sorting_gives)
 {
-    const size_t shapes[][3] = {{2, 1, 5},     {150, 4, 1},  {500, 2, 60},  {151, 37, 35},
-                                {90, 701, 17}, {4500, 9, 9}, {1030, 1, 260}};
+    const size_t shapes[][3] = {{2, 1, 5},     {150, 4, 1},  {500, 2, 60},   {151, 37, 35},
+                                {90, 701, 17}, {4500, 9, 9}, {1030, 1, 260}, {1500, 701, 2}};
     for (size_t s = 0; s < COUNT_OF(shapes); s++)
         check_against_sorting(blob_data(shapes[s][0], shapes[s][1], 50, 1, 1),
                               blob_data(shapes[s][2], shapes[s][1], 50, 1, 2));

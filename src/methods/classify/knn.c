@@ -78,6 +78,9 @@ static fsp_status validate(fsp_run *run, const void *params, fsp_state *state)
 {
     (void)params;
     FSP_TRY(training_set_validate(run, state));
+    neighbour_cache *cache;
+    FSP_TRY(neighbour_cache_new(run, &state->memory, &cache));
+    state->cache = cache;
     if (!state_find(state, "weights"))
         return FSP_OK;
     size_t rows = state_find(state, "labels")->rows;
@@ -189,7 +192,7 @@ static fsp_status apply_many(fsp_run *run, const stage_candidate *candidates, si
         FSP_TRY(data_add_reals(run, &outputs[i], &job.scores[i]));
     fsp_data known;
     FSP_TRY(training_set_of(run, candidates[0].state, &known));
-    neighbour_query query = {.known = &known, .probes = input};
+    neighbour_query query = {.known = &known, .probes = input, .cache = candidates[0].state->cache};
     for (query.metric = METRIC_EUCLIDEAN; query.metric <= METRIC_COSINE; query.metric++)
         FSP_TRY(search_for_all(run, job, query));
     return FSP_OK;

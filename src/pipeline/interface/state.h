@@ -52,6 +52,9 @@ typedef struct fsp_state {
     /* Optional, set by a classifier's validate: what each class's score is multiplied by when the
      * class to name is picked. The scores themselves stay probabilities. */
     const double *class_factors;
+    /* Optional, set by validate: what `apply` keeps between calls to save time. It changes no
+     * result, is not saved, and must be safe for several threads. */
+    void *cache;
 
     state_array arrays[MOST_ARRAYS];
     size_t array_count;
