@@ -3,6 +3,7 @@
 #include "base/parallel.h"
 #include "base/text.h"
 #include "data/values.h"
+#include "kernels/kernels.h"
 
 #include <float.h>
 #include <math.h>
@@ -40,17 +41,10 @@ typedef struct value_check {
 
 static bool has_outliers(const fsp_data *data, size_t begin, size_t end)
 {
-    double outliers = 0;
-    int float_outliers = 0;
-    if (data->reals) {
-#pragma omp simd reduction(+ : outliers)
-        for (size_t k = begin; k < end; k++)
-            outliers += fabs(data->reals[k]) <= largest_value ? 0 : 1;
-    } else if (data->floats) {
-        for (size_t k = begin; k < end; k++)
-            float_outliers |= !(fabsf(data->floats[k]) <= FLT_MAX);
-    }
-    return outliers > 0 || float_outliers;
+    const columns_kernels *kernel = kernels()->columns;
+    if (data->reals)
+        return kernel->doubles_exceed(data->reals + begin, end - begin, largest_value);
+    return data->floats && kernel->floats_exceed(data->floats + begin, end - begin, FLT_MAX);
 }
 
 /* An index may fail to rise only where a row starts. Counting both is faster than short rows are.

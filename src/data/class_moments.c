@@ -4,6 +4,7 @@
 
 #include "base/parallel.h"
 #include "data/values.h"
+#include "kernels/kernels.h"
 
 #include <string.h>
 
@@ -29,18 +30,6 @@ static const double *part_of_row(const fsp_data *data, size_t row, const strip *
                                  double *buffer)
 {
     return data_values_from(data, row * data->features + part->begin, part->width, buffer);
-}
-
-static void add_row(const strip *part, size_t label, const double *values, double weight)
-{
-    const double *origin = matrix_row(part->origins, label);
-    double *sums = matrix_row(part->sums, label), *squares = matrix_row(part->squares, label);
-#pragma omp simd
-    for (size_t j = 0; j < part->width; j++) {
-        double deviation = values[j] - origin[j];
-        sums[j] += weight * deviation;
-        squares[j] += weight * deviation * deviation;
-    }
 }
 
 /* Leaves in the strip's sums each class's mean less `reference`, and adds them up in `overall`. */
@@ -82,22 +71,45 @@ static void finish_strip(const summing *job, const strip *part, double *overall)
     }
 }
 
-static size_t first_row_of(const summing *job, size_t label)
+/* `buffer` has room for MOST_WEIGHTED_ROWS rows of the strip. */
+static void add_class_rows(const fsp_data *data, const strip *part, size_t label,
+                           const size_t *rows, size_t count, double *buffer)
 {
-    return job->by_class[job->class_starts[label]];
+    weighted_rows some = {.floats = data->floats != NULL, .count = count};
+    for (size_t i = 0; i < count; i++) {
+        some.weights[i] = data_weight(data, rows[i]);
+        if (some.floats)
+            some.values[i] = data->floats + rows[i] * data->features + part->begin;
+        else
+            some.values[i] = part_of_row(data, rows[i], part, buffer + i * part->width);
+    }
+    kernels()->columns->add_deviations(&some, matrix_row(part->origins, label), part->width,
+                                       matrix_row(part->sums, label),
+                                       matrix_row(part->squares, label));
 }
 
-static void add_dense_rows(const summing *job, const strip *part, double *buffer)
+/* A row waits for a few more of its class, with which it shares a pass over their sums. */
+static fsp_status add_dense_rows(fsp_run *run, const summing *job, const strip *part)
 {
-    for (size_t i = 0; i < job->data->rows; i++) {
-        size_t label = label_of(job->data, i);
-        if (data_weight(job->data, i) == 0)
+    const fsp_data *data = job->data;
+    size_t *seen;
+    double *buffer;
+    TRY_SCRATCH_ZEROS(run, seen, part->sums.rows);
+    TRY_SCRATCH(run, buffer, MOST_WEIGHTED_ROWS * part->width);
+    for (size_t i = 0; i < data->rows; i++) {
+        size_t label = label_of(data, i);
+        if (data_weight(data, i) == 0)
             continue;
-        const double *values = part_of_row(job->data, i, part, buffer);
-        if (i == first_row_of(job, label))
-            memcpy(matrix_row(part->origins, label), values, part->width * sizeof *values);
-        add_row(part, label, values, data_weight(job->data, i));
+        if (!seen[label])
+            memcpy(matrix_row(part->origins, label), part_of_row(data, i, part, buffer),
+                   part->width * sizeof *buffer);
+        size_t waiting = seen[label]++ % MOST_WEIGHTED_ROWS + 1;
+        if (waiting == MOST_WEIGHTED_ROWS || seen[label] == job->moments->sizes[label])
+            add_class_rows(data, part, label,
+                           job->by_class + job->class_starts[label] + seen[label] - waiting,
+                           waiting, buffer);
     }
+    return FSP_OK;
 }
 
 /* Side by side, since sparse rows reach their columns in no order. */
@@ -157,7 +169,7 @@ static fsp_status sum_strip(fsp_run *run, void *shared, size_t begin, size_t end
         for (size_t label = 0; label < classes; label++)
             add_sparse_class(job, &part, label, columns);
     } else {
-        add_dense_rows(job, &part, buffer);
+        FSP_TRY(add_dense_rows(run, job, &part));
     }
     finish_strip(job, &part, buffer);
     return FSP_OK;
@@ -167,7 +179,7 @@ static fsp_status sum_strip(fsp_run *run, void *shared, size_t begin, size_t end
  * strip of sparse data searches each row, so it must hold more sums and values than that costs. */
 static size_t strip_width(const fsp_run *run, const fsp_data *data, size_t classes)
 {
-    enum { NARROWEST = 16, WIDEST = 1024, WORK_A_SEARCH = 32 };
+    enum { NARROWEST = 16, WIDEST = 4096, WORK_A_SEARCH = 32 };
     size_t threads = (size_t)run->threads;
     size_t strips = threads * (data->features / (threads * WIDEST) + 1);
     if (!data_is_sparse(data))

@@ -2,6 +2,7 @@
 
 #include "base/parallel.h"
 #include "data/sparse_products.h"
+#include "data/thin_products.h"
 #include "linalg/sums.h"
 
 #include <math.h>
@@ -134,11 +135,16 @@ typedef struct factor {
     double scale;
 } factor;
 
+static bool multiplies_floats(const centred_data *x, size_t outputs)
+{
+    return x->values.floats && !x->in_doubles && min_size(outputs, x->values.rows) >= FLOAT_COLUMNS;
+}
+
 static fsp_status factor_of(fsp_run *run, const centred_data *x, matrix a, size_t outputs,
                             factor *result)
 {
     *result = (factor){.reals = a};
-    if (!x->values.floats || x->in_doubles || min_size(outputs, x->values.rows) < FLOAT_COLUMNS)
+    if (!multiplies_floats(x, outputs))
         return FSP_OK;
     double largest = 0;
     for (size_t i = 0; i < a.rows; i++)
@@ -236,6 +242,8 @@ static fsp_status multiply_rows(fsp_run *run, void *shared, size_t begin, size_t
 
 static fsp_status dense_times(fsp_run *run, const centred_data *x, matrix b, matrix result)
 {
+    if (thin_products_suit(x, result.columns))
+        return thin_times(run, x, multiplies_floats(x, result.columns), b, result);
     size_t features = max_size(x->values.features, 1);
     block_product job = {x, Z_TIMES_F, .result = result, .columns = x->values.features};
     FSP_TRY(factor_of(run, x, b, result.columns, &job.other));
@@ -271,9 +279,12 @@ static fsp_status sum_strip(fsp_run *run, void *shared, size_t begin, size_t end
 static fsp_status dense_sum(fsp_run *run, const centred_data *x, product_kind kind, matrix r,
                             matrix result)
 {
-    size_t features = x->values.features;
+    size_t features = x->values.features, outputs = r.transposed ? r.rows : r.columns;
+    if (thin_products_suit(x, outputs))
+        return thin_transposed_times(run, x, multiplies_floats(x, outputs), r,
+                                     kind == Z_TRANSPOSED_TIMES_F ? result : transposed(result));
     block_product job = {x, kind, .result = result};
-    FSP_TRY(factor_of(run, x, r, r.transposed ? r.rows : r.columns, &job.other));
+    FSP_TRY(factor_of(run, x, r, outputs, &job.other));
     return parallel_for(run, features, x->values.rows < features ? 2 * BLOCK : features, sum_strip,
                         &job);
 }

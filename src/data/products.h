@@ -1,7 +1,7 @@
 /* Products with X - origin, where X is the values of a data set in any form. The difference is not
  * formed for sparse data, whose products take time in proportion to the stored values, the rows and
  * the columns. Results do not depend on the number of threads, except through BLAS's rounding.
- * Dense values are centred first, a block at a time, so they keep their digits however far they
+ * Dense values are centred before they are multiplied, so they keep their digits however far they
  * lie from 0. Dense floats are then multiplied as floats if the other factor has many columns. */
 #pragma once
 

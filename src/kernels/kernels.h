@@ -5,6 +5,7 @@
 
 #include "kernels/block_product.h"
 #include "kernels/boosting.h"
+#include "kernels/columns.h"
 #include "kernels/contingency.h"
 #include "kernels/gini.h"
 #include "kernels/haar_cascade.h"
@@ -12,12 +13,13 @@
 #include "kernels/quantised.h"
 #include "kernels/resample.h"
 #include "kernels/smo.h"
+#include "kernels/thin_product.h"
 #include "kernels/vector.h"
 
 /* clang-format off */
 #define FOR_EACH_FAMILY(DO) \
-    DO(block_product) DO(boosting) DO(contingency) DO(gini) DO(haar_cascade) \
-    DO(neural) DO(quantised) DO(resample) DO(smo) DO(vector)
+    DO(block_product) DO(boosting) DO(columns) DO(contingency) DO(gini) DO(haar_cascade) \
+    DO(neural) DO(quantised) DO(resample) DO(smo) DO(thin_product) DO(vector)
 /* clang-format on */
 
 typedef struct kernel_table {

@@ -112,6 +112,40 @@ typedef __m128i x86_integers;
 REAL_OPERATIONS(double, pd, f64)
 REAL_OPERATIONS(float, ps, f32)
 
+/* Defines sum_NAMEs, which adds up the lanes. */
+#if defined X86 && VECTOR_BYTES == 64
+#define LANE_SUM(name, suffix)                                                                     \
+    INLINED name sum_##name##s(name##_vector values)                                               \
+    {                                                                                              \
+        return X86(reduce_add_##suffix)(values);                                                   \
+    }
+#else
+#define LANE_SUM(name, suffix)                                                                     \
+    INLINED name sum_##name##s(name##_vector values)                                               \
+    {                                                                                              \
+        name sum = 0;                                                                              \
+        for (size_t i = 0; i < VECTOR_BYTES / sizeof sum; i += 2)                                  \
+            sum += values[i] + values[i + 1];                                                      \
+        return sum;                                                                                \
+    }
+#endif
+
+LANE_SUM(double, pd)
+LANE_SUM(float, ps)
+
+/* Half a vector of floats. */
+INLINED double_vector widen_floats(const float *address)
+{
+    typedef float half_vector __attribute__((vector_size(VECTOR_BYTES / 2)));
+    half_vector floats;
+    memcpy(&floats, address, sizeof floats);
+#if defined X86 && VECTOR_BYTES > 16
+    return X86(cvtps_pd)(floats);
+#else
+    return __builtin_convertvector(floats, double_vector);
+#endif
+}
+
 INLINED float_vector to_floats(int32_vector values)
 {
     return __builtin_convertvector(values, float_vector);

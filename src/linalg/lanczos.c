@@ -11,9 +11,6 @@
 #include <math.h>
 #include <string.h>
 
-/* Of a residual, relative to its eigenvalue. The eigenvalue's own error is about the square. */
-static const double tolerance = 1e-8;
-
 typedef struct krylov_space {
     size_t size;      /* rows of the basis that A has multiplied; R follows them */
     matrix basis;     /* Q */
@@ -153,8 +150,12 @@ static fsp_status estimate_pairs(fsp_run *run, const krylov_space *space, eigenp
 }
 
 /* How many of the first estimates have converged. */
-static size_t count_converged(const krylov_space *space, const eigenpairs *estimates)
+static size_t count_converged(const krylov_space *space, const eigenpairs *estimates,
+                              bool in_floats)
 {
+    /* Of a residual, relative to its eigenvalue. The eigenvalue's own error is about the square,
+     * which is the rounding of the products. */
+    const double tolerance = in_floats ? 3e-4 : 1e-8;
     double lengths[BLOCK_VECTORS], rounding = 1e-15 * estimates->values[0];
     for (size_t i = 0; i < BLOCK_VECTORS; i++)
         lengths[i] = length_of(remainder_of(space), i);
@@ -170,10 +171,11 @@ static size_t count_converged(const krylov_space *space, const eigenpairs *estim
 }
 
 /* The space holds at most BLOCK_VECTORS vectors of one eigenvalue, so that many may hide more. */
-static bool may_miss_copies(const double *values, size_t count)
+static bool may_miss_copies(const double *values, size_t count, bool in_floats)
 {
+    const double alike = in_floats ? 1e-3 : 1e-6;
     for (size_t k = 0; k + BLOCK_VECTORS <= count; k++)
-        if (values[k + BLOCK_VECTORS - 1] >= (1 - 1e-6) * values[k])
+        if (values[k + BLOCK_VECTORS - 1] >= (1 - alike) * values[k])
             return true;
     return false;
 }
@@ -220,8 +222,8 @@ fsp_status lanczos_eigen(fsp_run *run, symmetric_operator a, eigen_request reque
         eigenpairs estimates;
         FSP_TRY(estimate_pairs(run, &space, &estimates));
         size_t count = eigen_request_count(request, estimates.values, space.size);
-        if (count < space.size && count <= count_converged(&space, &estimates)) {
-            if (may_miss_copies(estimates.values, count))
+        if (count < space.size && count <= count_converged(&space, &estimates, a.in_floats)) {
+            if (may_miss_copies(estimates.values, count, a.in_floats))
                 break;
             pairs->values = estimates.values;
             FSP_TRY(matrix_new(run, count, a.size, &pairs->vectors));
@@ -262,7 +264,7 @@ static fsp_status multiply_matrix(fsp_run *run, const void *self, const double *
 fsp_status leading_eigen(fsp_run *run, matrix a, eigen_request request, eigenpairs *pairs)
 {
     FSP_TRY(check_decomposable(run, a.rows));
-    symmetric_operator product = {a.rows, &a, multiply_matrix};
+    symmetric_operator product = {a.rows, &a, multiply_matrix, false};
     FSP_TRY(lanczos_eigen(run, product, request, a.rows / 3, pairs));
     return pairs->values ? FSP_OK : dense_eigen(run, a, request, pairs);
 }

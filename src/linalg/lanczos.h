@@ -9,6 +9,7 @@ typedef struct symmetric_operator {
     size_t size;
     const void *self;
     fsp_status (*add_product)(fsp_run *run, const void *self, const double *block, double *sum);
+    bool in_floats; /* its products are rounded so */
 } symmetric_operator;
 
 /* sum += A block, on one thread. A may be transposed. */

@@ -83,7 +83,8 @@ static void check_form(fsp_data data, size_t width)
 
 TEST(every_form_and_shape)
 {
-    const size_t shapes[][3] = {{9, 5, 1}, {20, 7, 2}, {12, 600, 31}, {900, 40, 9}, {30, 30, 6}};
+    const size_t shapes[][3] = {{9, 5, 1},   {20, 7, 2},  {12, 600, 31}, {900, 40, 9},
+                                {30, 30, 6}, {15, 16, 1}, {41, 83, 7},   {801, 131, 11}};
     for (size_t s = 0; s < COUNT_OF(shapes); s++)
         for (value_type type = VALUES_REALS; type <= VALUES_BYTES; type++) {
             const fsp_data *table = counts(shapes[s][0], shapes[s][1]);
@@ -99,13 +100,14 @@ TEST(floats_keep_their_digits_far_from_zero_and_at_the_end_of_their_range)
 {
     const double scales[] = {1, 2e37}, offsets[] = {1e5 + 0.3, 0};
     for (size_t s = 0; s < COUNT_OF(scales); s++) {
-        const fsp_data *moved = moved_data(counts(300, 50), scales[s], offsets[s]);
-        double origin[50];
+        const fsp_data *moved = moved_data(counts(300, 100), scales[s], offsets[s]);
+        double origin[100];
         for (size_t j = 0; j < COUNT_OF(origin); j++)
             origin[j] = offsets[s];
         centred_data x;
         assert_ok(centred_view(test_run(), in_form(moved, VALUES_FLOATS, false), origin, &x));
         check_products(&x, 12, 1e-6);
+        check_products(&x, 20, 1e-6);
     }
 }
 

@@ -105,6 +105,97 @@ static void check_block_product(const kernel_table *build, size_t rows)
     }
 }
 
+static double real_at(const void *values, bool floats, size_t place)
+{
+    return floats ? ((const float *)values)[place] : ((const double *)values)[place];
+}
+
+static void *real_noise(bool floats, size_t count, uint64_t seed)
+{
+    return floats ? (void *)float_noise(count, seed) : noise(count, seed);
+}
+
+static void check_thin_product_in(const kernel_table *build, thin_precision precision, size_t size)
+{
+    bool floats = precision == THIN_FLOATS, holds_floats = precision != THIN_DOUBLES;
+    size_t columns = THIN_LEAST_COLUMNS + 5 * (size - 1), count = 1 + size % 9,
+           stride = columns + 3;
+    thin_rows z = {precision,
+                   real_noise(holds_floats, ROWS * columns, 1),
+                   real_noise(floats, columns, 2),
+                   float_noise(columns, 3),
+                   ROWS,
+                   columns,
+                   64};
+    const void *before = real_noise(floats, count * stride, 4);
+    const void *factors = real_noise(floats, ROWS * count, 5);
+    thin_vectors v = {real_noise(floats, count * stride, 4), count, stride};
+    double *products = noise(ROWS * count, 6), tolerance = floats ? 1e-3 : 1e-11;
+    build->thin_product->times(z, v, products, count);
+    build->thin_product->add_combinations(z, factors, v);
+    for (size_t c = 0; c < count; c++) {
+        double dots[ROWS] = {0};
+        for (size_t j = 0; j < stride; j++) {
+            double weight = real_at(before, floats, c * stride + j), sum = weight;
+            for (size_t i = 0; j < columns && i < ROWS; i++) {
+                double value = real_at(z.values, holds_floats, i * columns + j) -
+                               real_at(z.origin, floats, j) - (floats ? z.rest[j] : 0);
+                dots[i] += value * weight;
+                sum += value * real_at(factors, floats, i * count + c);
+            }
+            assert_near(real_at(v.values, floats, c * stride + j), sum, tolerance);
+        }
+        for (size_t i = 0; i < ROWS; i++)
+            assert_near(products[i * count + c], dots[i], tolerance);
+    }
+}
+
+static void check_thin_product(const kernel_table *build, size_t size)
+{
+    for (thin_precision precision = THIN_DOUBLES; precision <= THIN_FLOATS; precision++)
+        check_thin_product_in(build, precision, size);
+}
+
+static void check_deviations(const kernel_table *build, size_t width)
+{
+    weighted_rows rows = {.floats = width % 3 == 0, .count = 1 + width % MOST_WEIGHTED_ROWS};
+    for (size_t i = 0; i < rows.count; i++) {
+        rows.values[i] = real_noise(rows.floats, width, i);
+        rows.weights[i] = 0.3 + (double)i;
+    }
+    double *origin = noise(width, 5), *sums = noise(width, 6), *squares = noise(width, 7);
+    const double *first_sums = noise(width, 6), *first_squares = noise(width, 7);
+    build->columns->add_deviations(&rows, origin, width, sums, squares);
+    for (size_t j = 0; j < width; j++) {
+        double sum = first_sums[j], square = first_squares[j];
+        for (size_t i = 0; i < rows.count; i++) {
+            double deviation = real_at(rows.values[i], rows.floats, j) - origin[j];
+            sum += rows.weights[i] * deviation;
+            square += rows.weights[i] * deviation * deviation;
+        }
+        assert_near(sums[j], sum, 1e-13);
+        assert_near(squares[j], square, 1e-13);
+    }
+    must_agree(sums, width * sizeof *sums);
+    must_agree(squares, width * sizeof *squares);
+}
+
+static void check_bounds(const kernel_table *build, size_t size)
+{
+    const float outliers[] = {NAN, -INFINITY, 3};
+    size_t count = 3 * size;
+    double *doubles = noise(count, 1);
+    float *floats = float_noise(count, 1);
+    for (size_t k = 0; k < count; k++) {
+        assert_false(build->columns->doubles_exceed(doubles, count, 2));
+        assert_false(build->columns->floats_exceed(floats, count, 2));
+        doubles[k] = floats[k] = outliers[k % COUNT_OF(outliers)];
+        assert_true(build->columns->doubles_exceed(doubles, count, 2));
+        assert_true(build->columns->floats_exceed(floats, count, 2));
+        doubles[k] = floats[k] = -2;
+    }
+}
+
 /* Small whole numbers, so that there are ties, which go to the first variable. */
 static double *tied_noise(size_t count, uint64_t seed)
 {
@@ -523,6 +614,9 @@ static const kernel_check checks[] = {
     {"exponentials", check_exponentials, LONGEST},
     {"gaussian", check_gaussian, LONGEST},
     {"block_product", check_block_product, 27},
+    {"thin_product", check_thin_product, LONGEST},
+    {"deviations", check_deviations, LONGEST},
+    {"bounds", check_bounds, LONGEST},
     {"smo", check_smo, 20},
     {"contingency", check_contingency, COUNT_OF(level_counts) * COUNT_OF(group_sizes)},
     {"gini", check_gini, GINI_FEW_ROWS},

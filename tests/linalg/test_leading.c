@@ -79,7 +79,7 @@ static fsp_status add_product(fsp_run *run, const void *self, const double *bloc
 TEST(lanczos_reaches_a_sum_and_declines_what_its_budget_cannot_meet)
 {
     matrix a = with_spectrum(falling);
-    symmetric_operator product = {SIZE, &a, add_product};
+    symmetric_operator product = {SIZE, &a, add_product, false};
     eigenpairs pairs;
     assert_ok(lanczos_eigen(test_run(), product, (eigen_request){1, 1.5}, 140, &pairs));
     check_pairs(falling, pairs, 7); /* six add up to 1.491 */

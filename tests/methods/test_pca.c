@@ -64,6 +64,28 @@ TEST(components_are_the_eigenvectors_of_the_covariance_in_every_shape)
         check_against_covariance(fading_data(cases[i][0], cases[i][1]), cases[i][2]);
 }
 
+/* The last has one eigenvalue so large that products in floats would blur the rest. */
+TEST(a_few_components_of_large_floats_are_those_of_the_same_values_as_doubles)
+{
+    const double first_spreads[] = {1, 1e5};
+    for (size_t s = 0; s < COUNT_OF(first_spreads); s++) {
+        fsp_data *data = fading_data(760, 700);
+        double *values = (double *)data->reals;
+        for (size_t k = 0; k < data->rows * data->features; k++)
+            values[k] = (float)(values[k] * (k % data->features ? 1 : first_spreads[s]));
+        const fsp_model *exact = fitted("pca(components=5)", data);
+        const fsp_model *model = fitted("pca(components=5)", in_form(data, VALUES_FLOATS, false));
+        const double *variances = fitted_array(model, 0, "variances")->values;
+        const double *expected = fitted_array(exact, 0, "variances")->values;
+        for (size_t k = 0; k < 5; k++)
+            assert_near(variances[k] / expected[k], 1, 1e-6);
+        const double *components = fitted_array(model, 0, "components")->values;
+        expected = fitted_array(exact, 0, "components")->values;
+        for (size_t k = 0; k < 5 * data->features; k++)
+            assert_near(components[k], expected[k], 1e-4);
+    }
+}
+
 TEST(bytes_are_read_as_their_values)
 {
     uint8_t pixels[20 * 300];
@@ -157,6 +179,7 @@ TEST(more_components_than_features_are_refused)
 }
 
 RUN_TESTS(TEST_CASE(components_are_the_eigenvectors_of_the_covariance_in_every_shape),
+          TEST_CASE(a_few_components_of_large_floats_are_those_of_the_same_values_as_doubles),
           TEST_CASE(bytes_are_read_as_their_values),
           TEST_CASE(variance_keeps_the_fewest_that_reach_the_share),
           TEST_CASE(skip_drops_the_first_components),

@@ -2,6 +2,7 @@
  * the Gram matrix is cheaper. */
 #include "methods/project/axes.h"
 
+#include "data/thin_products.h"
 #include "kernels/kernels.h"
 #include "linalg/sums.h"
 
@@ -37,10 +38,15 @@ static fsp_status add_scatter_product(fsp_run *run, const void *self, const doub
     const data_span *span = self;
     arena mark = run->scratch;
     matrix product;
-    FSP_TRY(matrix_new(run, 1, span->data->features * BLOCK_VECTORS, &product));
-    FSP_TRY(
-        matrix_sum(run, span->data->rows, CHUNK, add_chunk, &(scattering){span, block}, product));
-    add_multiple(1, product.values, product.columns, sum);
+    size_t features = span->data->features;
+    FSP_TRY(matrix_new(run, features, BLOCK_VECTORS, &product));
+    if (thin_products_suit(&span->x, BLOCK_VECTORS))
+        FSP_TRY(thin_scatter_times(run, &span->x, !span->x.in_doubles,
+                                   matrix_of(block, features, BLOCK_VECTORS), product));
+    else
+        FSP_TRY(matrix_sum(run, span->data->rows, CHUNK, add_chunk, &(scattering){span, block},
+                           matrix_of(product.values, 1, features * BLOCK_VECTORS)));
+    add_multiple(1, product.values, features * BLOCK_VECTORS, sum);
     arena_rewind(&run->scratch, mark);
     return FSP_OK;
 }
@@ -58,6 +64,35 @@ static fsp_status add_gram_product(fsp_run *run, const void *self, const double 
                             job->product));
     add_multiple(1, job->product.values, size * BLOCK_VECTORS, sum);
     return FSP_OK;
+}
+
+static bool floats_may_serve(const data_span *span)
+{
+    const double least_scatter = 1e-15, most_scatter = 1e30;
+    const fsp_data *data = span->data;
+    return data->floats && !data_is_sparse(data) && !span->x.column_scales &&
+           min_size(data->rows, data->features) >= LEAST_FLOAT_SIDE &&
+           span->scatter >= least_scatter && span->scatter <= most_scatter;
+}
+
+/* Products in floats are blurred by a share of the largest eigenvalue. They are done again in
+ * doubles unless the others stand well clear of that. */
+static fsp_status scatter_pairs(fsp_run *run, data_span span, eigen_request request, size_t budget,
+                                eigenpairs *pairs)
+{
+    const double least_share = 1e-4;
+    arena mark = run->scratch;
+    symmetric_operator scatter = {span.data->features, &span, add_scatter_product,
+                                  floats_may_serve(&span)};
+    span.x.in_doubles = !scatter.in_floats;
+    FSP_TRY(lanczos_eigen(run, scatter, request, budget, pairs));
+    if (!scatter.in_floats || !pairs->values ||
+        pairs->values[pairs->vectors.rows - 1] >= least_share * pairs->values[0])
+        return FSP_OK;
+    arena_rewind(&run->scratch, mark);
+    span.x.in_doubles = true;
+    scatter.in_floats = false;
+    return lanczos_eigen(run, scatter, request, budget, pairs);
 }
 
 /* Leaves pairs->values NULL if that would cost more than the Gram matrix. */
@@ -79,11 +114,10 @@ static fsp_status axes_by_products(fsp_run *run, data_span *span, eigen_request 
         scanning job = {.span = span};
         FSP_TRY(matrix_new(run, max_size(data->rows, data->features), BLOCK_VECTORS, &job.room));
         FSP_TRY(matrix_new(run, size, BLOCK_VECTORS, &job.product));
-        return lanczos_eigen(run, (symmetric_operator){size, &job, add_gram_product}, request,
-                             budget, pairs);
+        return lanczos_eigen(run, (symmetric_operator){size, &job, add_gram_product, false},
+                             request, budget, pairs);
     }
-    symmetric_operator scatter = {data->features, span, add_scatter_product};
-    FSP_TRY(lanczos_eigen(run, scatter, request, budget, pairs));
+    FSP_TRY(scatter_pairs(run, *span, request, budget, pairs));
     span->wide &= !pairs->values; /* these are among the features already */
     return FSP_OK;
 }
@@ -93,12 +127,10 @@ static fsp_status axes_by_products(fsp_run *run, data_span *span, eigen_request 
 static fsp_status pairs_in_floats(fsp_run *run, data_span *span, eigen_request request,
                                   eigenpairs *pairs)
 {
-    const double least_share = 1e-3, least_scatter = 1e-15, most_scatter = 1e30;
+    const double least_share = 1e-3;
     const fsp_data *data = span->data;
     bool takes_all = request.count > span_largest_rank(data) || request.sum >= span->scatter;
-    if (!data->floats || data_is_sparse(data) || span->x.column_scales || takes_all ||
-        min_size(data->rows, data->features) < LEAST_FLOAT_SIDE || span->scatter < least_scatter ||
-        span->scatter > most_scatter)
+    if (takes_all || !floats_may_serve(span))
         return FSP_OK;
     arena mark = run->scratch;
     data_span rounded = *span;

@@ -110,14 +110,12 @@ static fsp_status invert_diagonal(fsp_run *run, weight_basis *basis, const doubl
 {
     const double standing_out = 30;
     const double correlation = 10; /* by how much the diagonal understates the steep directions */
-    FSP_TRY(rows_squares(run, &basis->rows, curvatures, basis->diagonal));
-    FSP_TRY(rows_combine(run, &basis->rows, matrix_of(curvatures, basis->rows.data->rows, 1),
-                         matrix_of(basis->centre, basis->size, 1)));
+    column_moments moments;
+    FSP_TRY(rows_moments(run, &basis->rows, curvatures, &moments));
     double logarithms = 0;
     for (size_t j = 0; j < basis->size; j++) {
-        double sum = basis->centre[j];
-        basis->centre[j] = sum * basis->diagonal[basis->size];
-        basis->diagonal[j] = fabs(basis->diagonal[j] - sum * basis->centre[j]);
+        basis->centre[j] = moments.means[j];
+        basis->diagonal[j] = moments.squares[j];
         logarithms += log(1 + basis->diagonal[j]);
     }
 

@@ -1,7 +1,7 @@
 #include "solvers/logistic/rows.h"
 
 #include "base/parallel.h"
-#include "data/moments.h"
+#include "base/random.h"
 #include "kernels/vector.h"
 #include "linalg/sums.h"
 
@@ -110,65 +110,32 @@ fsp_status rows_combine(fsp_run *run, const training_rows *rows, matrix factors,
                       &(product){.rows = rows, .factor = factors}, result);
 }
 
-static fsp_status add_squares(fsp_run *run, const void *shared, size_t begin, size_t end,
-                              matrix sum)
+fsp_status rows_moments(fsp_run *run, const training_rows *rows, const double *diagonal,
+                        column_moments *moments)
 {
-    const product *job = shared;
-    matrix row;
-    FSP_TRY(matrix_new(run, 1, sum.columns, &row));
-    for (size_t i = begin; i < end; i++) {
-        centred_block(&job->rows->centred, i, 0, row);
-        const double weight = job->factor.values[i];
-        for (size_t j = 0; j < row.columns; j++)
-            sum.values[j] += weight * row.values[j] * row.values[j];
-    }
+    fsp_data weighted = *rows->data;
+    weighted.weights = diagonal;
+    FSP_TRY(weighted_column_moments_of(run, &weighted, moments));
+    add_multiple(-1, rows->mean, weighted.features, moments->means);
     return FSP_OK;
 }
 
-/* A column's rows that store nothing all have one value, and count together. */
-static fsp_status sparse_squares(fsp_run *run, const training_rows *rows, const double *diagonal,
-                                 double *result)
-{
-    const fsp_data *data = rows->data;
-    double total = 0, *stored;
-    TRY_SCRATCH_ZEROS(run, stored, data->features);
-    memset(result, 0, data->features * sizeof *result);
-    for (size_t i = 0; i < data->rows; i++) {
-        total += diagonal[i];
-        for (size_t k = data_row_start(data, i); k < data_row_start(data, i + 1); k++) {
-            int32_t j = data->columns[k];
-            double value = data_value_at(data, k) - rows->mean[j];
-            result[j] += diagonal[i] * value * value;
-            stored[j] += diagonal[i];
-        }
-    }
-    for (size_t j = 0; j < data->features; j++) {
-        double value = data_fill(data, j) - rows->mean[j];
-        result[j] += (total - stored[j]) * value * value;
-    }
-    return FSP_OK;
-}
-
-fsp_status rows_squares(fsp_run *run, const training_rows *rows, const double *diagonal,
-                        double *result)
-{
-    size_t count = rows->data->rows;
-    if (data_is_sparse(rows->data))
-        return sparse_squares(run, rows, diagonal, result);
-    return matrix_sum(run, count, block_rows(rows, 1), add_squares,
-                      &(product){.rows = rows, .factor = matrix_of(diagonal, count, 1)},
-                      matrix_of(result, 1, rows->data->features));
-}
+/* Some rows, and what each counts for. */
+typedef struct row_sample {
+    const training_rows *rows;
+    size_t count, *places;
+    double *weights;
+} row_sample;
 
 static fsp_status add_scatter(fsp_run *run, const void *shared, size_t begin, size_t end,
                               matrix sum)
 {
-    const product *job = shared;
+    const row_sample *sample = shared;
     matrix block;
     FSP_TRY(matrix_new(run, end - begin, sum.columns, &block));
     for (size_t i = 0; i < block.rows; i++) {
-        double *row = matrix_row(block, i), root = sqrt(job->factor.values[begin + i]);
-        centre_row(job->rows->data, begin + i, job->rows->mean, row);
+        double *row = matrix_row(block, i), root = sqrt(sample->weights[begin + i]);
+        centre_row(sample->rows->data, sample->places[begin + i], sample->rows->mean, row);
         row[block.columns - 1] = 1;
         for (size_t j = 0; j < block.columns; j++)
             row[j] *= root;
@@ -177,10 +144,48 @@ static fsp_status add_scatter(fsp_run *run, const void *shared, size_t begin, si
     return FSP_OK;
 }
 
+/* A row that weighs less than `least` is drawn in proportion, and then weighs that much. */
+static fsp_status sampled_scatter(fsp_run *run, const training_rows *rows, const double *diagonal,
+                                  double least, matrix result)
+{
+    row_sample sample = {.rows = rows};
+    random_stream stream = {rows->data->rows}; /* the optimum does not depend on it */
+    TRY_SCRATCH(run, sample.places, rows->data->rows);
+    TRY_SCRATCH(run, sample.weights, rows->data->rows);
+    for (size_t i = 0; i < rows->data->rows; i++)
+        if (diagonal[i] >= least * random_uniform(&stream)) {
+            sample.places[sample.count] = i;
+            sample.weights[sample.count++] = fmax(diagonal[i], least);
+        }
+    return matrix_sum(run, sample.count, block_rows(rows, result.columns), add_scatter, &sample,
+                      result);
+}
+
+/* A sample misjudges a feature that few rows have, and the diagonal shows it. */
+static bool is_faithful(matrix scatter, const column_moments *exact)
+{
+    const double leeway = 1.5;
+    for (size_t j = 0; j + 1 < scatter.rows; j++) {
+        double squares = exact->squares[j] + exact->mass * exact->means[j] * exact->means[j];
+        double sampled = matrix_row(scatter, j)[j];
+        if (sampled > leeway * squares || squares > leeway * sampled)
+            return false;
+    }
+    return true;
+}
+
 fsp_status rows_scatter(fsp_run *run, const training_rows *rows, const double *diagonal,
                         matrix result)
 {
-    product job = {.rows = rows, .factor = matrix_of(diagonal, rows->data->rows, 1)};
-    return matrix_sum(run, job.factor.rows, block_rows(rows, result.columns), add_scatter, &job,
-                      result);
+    /* With few features, all the rows cost less than the iterations that a sample adds. */
+    enum { ROWS_A_FEATURE = 16, FEW_FEATURES = 128 };
+    size_t enough = ROWS_A_FEATURE * result.rows;
+    if (rows->data->features > FEW_FEATURES && rows->data->rows > 2 * enough) {
+        column_moments exact;
+        FSP_TRY(rows_moments(run, rows, diagonal, &exact));
+        FSP_TRY(sampled_scatter(run, rows, diagonal, exact.mass / (double)enough, result));
+        if (is_faithful(result, &exact))
+            return FSP_OK;
+    }
+    return sampled_scatter(run, rows, diagonal, 0, result);
 }

@@ -1,6 +1,7 @@
 /* Products with the centred training rows X. The other factor has a column per margin. */
 #pragma once
 
+#include "data/moments.h"
 #include "data/products.h"
 #include "linalg/floats.h"
 
@@ -21,9 +22,9 @@ FSP_MUST_USE fsp_status rows_times(fsp_run *run, const training_rows *rows, matr
 /* result = X' factors */
 FSP_MUST_USE fsp_status rows_combine(fsp_run *run, const training_rows *rows, matrix factors,
                                      matrix result);
-/* The diagonal of X' D X, for a diagonal D. */
-FSP_MUST_USE fsp_status rows_squares(fsp_run *run, const training_rows *rows,
-                                     const double *diagonal, double *result);
-/* The lower triangle of [X 1]' D [X 1]. */
+/* Of X's columns, with each row weighted by its entry of a diagonal D. */
+FSP_MUST_USE fsp_status rows_moments(fsp_run *run, const training_rows *rows,
+                                     const double *diagonal, column_moments *moments);
+/* The lower triangle of [X 1]' D [X 1], or for very many rows an estimate from a sample. */
 FSP_MUST_USE fsp_status rows_scatter(fsp_run *run, const training_rows *rows,
                                      const double *diagonal, matrix result);
