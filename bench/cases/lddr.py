@@ -10,7 +10,15 @@ from typing import Any
 import numpy as np
 from harness.calls import PythonCall, RCall, Task
 from harness.case import Array, Arrays, Case, Check, Group
-from harness.datasets import generated, mat_file
+from harness.datasets import (
+    class_numbers,
+    cropped_yale,
+    data_path,
+    generated,
+    mat_file,
+    per_class,
+    split,
+)
 from harness.pipelines import facespace_fit
 from sklearn.linear_model import MultiTaskLasso
 
@@ -21,6 +29,22 @@ NO_LIMIT = 10**7
 def class_targets(y: Array) -> Array:
     shares = np.bincount(y) / len(y)
     return np.asarray(np.eye(len(shares))[y] / np.sqrt(shares) - np.sqrt(shares))
+
+
+def cropped_yale_part(per_person: int) -> Arrays:
+    """On all 2000 faces, the peers would have to run for many minutes."""
+    data = cropped_yale()
+    return split(data["x"], data["y"], per_class(data["y"], per_person))
+
+
+def yale_faces() -> Arrays:
+    """The original Yale set, at a quarter of its width and height."""
+    import cv2  # here, so that no worker loads its threads
+
+    paths = sorted(data_path("yalefaces").glob("subject*"))
+    faces = (np.asarray(cv2.imread(str(path), cv2.IMREAD_GRAYSCALE), np.float64) for path in paths)
+    x = np.array([cv2.resize(f, (80, 61), interpolation=cv2.INTER_AREA).ravel() for f in faces])
+    return {"x": x, "y": class_numbers(np.array([path.name.split(".")[0] for path in paths]))}
 
 
 def problem(load: Callable[[], Arrays], mu: float) -> Arrays:
@@ -87,6 +111,7 @@ def case(name: str, load: Callable[[], Arrays], mu: float) -> Case:
         ),
         PEERS,
         [Check("relative duality gap", GAP, relative_gap)],
+        cap_in_our_times=30,
     )
 
 
@@ -95,7 +120,12 @@ CASES = [
     case("ORL 4 per person", lambda: mat_file("ORL_32x32.mat", 4), 0.1),
     case("Yale B 20 per person", lambda: mat_file("YaleB_32x32.mat", 20), 0.1),
     case("Yale B 30 per person", lambda: mat_file("YaleB_32x32.mat", 30), 0.5),
+    case("CroppedYale 10 per person", lambda: cropped_yale_part(10), 0.1),
+    case("yalefaces 164×4880", yale_faces, 0.1),
+    case("colon 62×2000", lambda: mat_file("tables/colon.mat"), 0.1),
     case("ALLAML 72×7129", lambda: mat_file("tables/ALLAML.mat"), 0.1),
     case("Isolet 1560×617", lambda: mat_file("tables/Isolet.mat"), 0.1),
+    case("madelon 2600×500", lambda: mat_file("tables/madelon.mat"), 0.1),
+    case("BASEHOCK 1993×4862", lambda: mat_file("tables/BASEHOCK.mat"), 0.1),
     case("generated 150×4", lambda: generated(150, 4, 3), 0.1),
 ]

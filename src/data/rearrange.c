@@ -94,8 +94,13 @@ fsp_status data_by_columns(fsp_run *run, const fsp_data *data, fsp_data *result)
         start += count;
     }
     const void *values = data_address_of(data, 0);
+    size_t last = data_row_start(data, data->rows) - 1, size = value_size(type);
     for (size_t i = 0; i < data->rows; i++)
-        for (size_t k = data_row_start(data, i); k < data_row_start(data, i + 1); k++) {
+        for (size_t k = data_row_start(data, i), end = data_row_start(data, i + 1); k < end; k++) {
+            /* The places are scattered, so each write would otherwise wait for memory. */
+            size_t soon = (size_t)ends[data->columns[min_size(k + 16, last)]];
+            __builtin_prefetch(turned.columns + soon, 1);
+            __builtin_prefetch((char *)turned.values + soon * size, 1);
             size_t place = (size_t)ends[data->columns[k]]++;
             turned.columns[place] = (int32_t)i;
             copy_value(turned.values, place, values, k, type);

@@ -49,6 +49,12 @@ void floats_multiply(fsp_run *run, float scale, float_matrix a, float_matrix b, 
                    &(product){scale, keep, a, b, result});
 }
 
+void floats_add_product(float_matrix a, const float *x, float *sum)
+{
+    cblas_sgemv(CblasRowMajor, BLAS_ORIENTATION(a), (blasint)a.rows, (blasint)a.columns, 1,
+                BLAS_VALUES(a), x, 1, 1, sum, 1);
+}
+
 static float_matrix factor_rows(float_matrix a, size_t first, size_t count)
 {
     return a.transposed ? floats_transposed(floats_columns(a, first, count))

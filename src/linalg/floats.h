@@ -41,5 +41,7 @@ FSP_MUST_USE fsp_status floats_new(fsp_run *run, size_t rows, size_t columns, fl
 /* result = scale A B + keep result */
 void floats_multiply(fsp_run *run, float scale, float_matrix a, float_matrix b, float keep,
                      float_matrix result);
+/* sum += A x, on one thread. */
+void floats_add_product(float_matrix a, const float *x, float *sum);
 /* The lower triangle of result = A A'. */
 void floats_gram_lower(fsp_run *run, float_matrix a, float_matrix result);

@@ -64,3 +64,19 @@ fsp_status class_contrasts(fsp_run *run, const fsp_data *train, matrix *targets)
     }
     return FSP_OK;
 }
+
+fsp_status contrasts_to_targets(fsp_run *run, const fsp_data *train, matrix contrasts,
+                                matrix *rotation)
+{
+    size_t *sizes, present;
+    FSP_TRY(data_class_sizes(run, train, &sizes, &present));
+    *rotation = matrix_of(NULL, train->classes, contrasts.columns);
+    TRY_SCRATCH_ZEROS(run, rotation->values, rotation->rows * rotation->columns);
+    for (size_t i = 0; i < train->rows; i++) {
+        size_t label = (size_t)train->labels[i];
+        double root = sqrt((double)sizes[label] / (double)train->rows);
+        for (size_t k = 0; k < contrasts.columns; k++)
+            matrix_row(*rotation, label)[k] = root * matrix_row(contrasts, i)[k];
+    }
+    return FSP_OK;
+}

@@ -16,3 +16,6 @@ void class_means_to_products(const data_span *span, const class_moments *moments
 /* An orthogonal basis of the same span, each column of squared length n: every class but the last
  * against those after it. Rows x (classes with rows - 1), in scratch. */
 FSP_MUST_USE fsp_status class_contrasts(fsp_run *run, const fsp_data *train, matrix *targets);
+/* The Q, classes x contrasts, with orthonormal columns, for which H = contrasts Q'. In scratch. */
+FSP_MUST_USE fsp_status contrasts_to_targets(fsp_run *run, const fsp_data *train, matrix contrasts,
+                                             matrix *rotation);

@@ -5,6 +5,9 @@
  * for the centred data X and the class targets H. A sample x becomes xW, and a feature whose row
  * w_j is zero is discarded. As mu goes to 0 the subspace becomes LDA's.
  *
+ * H has a column per class but one dimension fewer. The objective does not change when the columns
+ * are rotated, so the solver gets the class contrasts, and its W is rotated back.
+ *
  * Given a number of features, mu falls until that many rows are not zero. The largest are kept and
  * refitted with a light ridge, which sets none of them to zero. The diagnostics then describe the
  * solution that chose them. */
@@ -48,7 +51,8 @@ typedef struct request {
 
 typedef struct path {
     row_lasso solver;
-    double mu; /* of the solver's solution */
+    double mu;       /* of the solver's solution */
+    matrix rotation; /* classes x contrasts */
 } path;
 
 static int compare_reals(double a, double b)
@@ -182,14 +186,16 @@ static fsp_status report(fsp_run *run, const path *along, const lddr_params *wan
 static fsp_status fit_one(fsp_run *run, path *along, const lddr_params *wanted, fsp_state *state)
 {
     const regression *problem = along->solver.problem;
-    matrix components;
-    FSP_TRY(linear_add(run, state, problem->x->means, problem->targets.columns, &components));
+    matrix components, rotated;
+    FSP_TRY(linear_add(run, state, problem->x->means, along->rotation.rows, &components));
+    FSP_TRY(matrix_new(run, problem->targets.columns, components.columns, &rotated));
     if (wanted->features) {
-        FSP_TRY(lower_mu_until_enough(run, along, wanted, components));
-        FSP_TRY(refit_largest(run, along, wanted, components));
+        FSP_TRY(lower_mu_until_enough(run, along, wanted, rotated));
+        FSP_TRY(refit_largest(run, along, wanted, rotated));
     } else {
-        FSP_TRY(solve_at(run, along, wanted->mu, wanted, 1, components));
+        FSP_TRY(solve_at(run, along, wanted->mu, wanted, 1, rotated));
     }
+    matrix_multiply(run, 1, along->rotation, rotated, 0, components);
     FSP_TRY(report(run, along, wanted, state)); /* which ranks the features without their units */
     multiply_columns_by(problem->x->centred.column_scales, components);
     return FSP_OK;
@@ -202,11 +208,12 @@ static fsp_status fit_scaled(fsp_run *run, const stage_candidate *candidates, si
     matrix targets;
     regression problem;
     path along;
-    size_t per_class = train->rows + 2 * train->features; /* H, X'H and W */
+    size_t per_class = train->rows + 3 * train->features; /* H, X'H and W twice */
     FSP_TRY(memory_claim(run, (double)(train->classes * per_class) * sizeof(double),
                          SMALLER_DATA_REMEDY));
     FSP_TRY(design_new(run, train, standardized, &x));
-    FSP_TRY(class_targets(run, train, &targets));
+    FSP_TRY(class_contrasts(run, train, &targets));
+    FSP_TRY(contrasts_to_targets(run, train, targets, &along.rotation));
     FSP_TRY(regression_new(run, x, targets, &problem));
     FSP_TRY(row_lasso_new(run, &problem, &along.solver));
     FSP_TRY(check_class_signal(run, &problem, along.solver.strengths));

@@ -8,6 +8,7 @@
  * Unlike least squares, this penalty depends on which contrasts are taken. They are the principal
  * axes of the class means, so that the order of the classes does not matter. */
 #include "base/parallel.h"
+#include "kernels/kernels.h"
 #include "linalg/eigen.h"
 #include "methods/project/class_targets.h"
 #include "methods/project/penalty_checks.h"
@@ -56,18 +57,50 @@ static int by_falling_mu(const void *left, const void *right)
     return (a->mu < b->mu) - (a->mu > b->mu);
 }
 
+/* The eigenvectors of C C', as rows, for correlations C that have more rows than columns. Those
+ * that matter are C times the eigenvectors of C'C. No feature correlates with the others. */
+static fsp_status axes_through_features(fsp_run *run, matrix correlations, matrix *axes)
+{
+    const double rounding = 1e-15;
+    size_t features = correlations.columns, count = 0;
+    matrix vectors;
+    double *spreads;
+    FSP_TRY(matrix_new(run, features, features, &vectors));
+    TRY_SCRATCH(run, spreads, features);
+    matrix_gram(run, transposed(correlations), 0, vectors);
+    FSP_TRY(symmetric_eigen(run, vectors, spreads));
+    while (count < features && spreads[count] > rounding * spreads[0])
+        count++;
+    FSP_TRY(matrix_new(run, count, correlations.rows, axes));
+    matrix_multiply(run, 1, matrix_rows(vectors, 0, count), transposed(correlations), 0, *axes);
+    for (size_t k = 0; k < count; k++) {
+        const double *axis = matrix_row(*axes, k);
+        spreads[k] = 1 / sqrt(kernels()->vector->dot(axis, axis, axes->columns));
+    }
+    multiply_rows_by(spreads, *axes);
+    return FSP_OK;
+}
+
+static fsp_status principal_axes(fsp_run *run, matrix correlations, matrix *axes)
+{
+    size_t count = correlations.rows;
+    FSP_TRY(check_decomposable(run, min_size(count, correlations.columns)));
+    if (correlations.columns < count)
+        return axes_through_features(run, correlations, axes);
+    double *spreads;
+    FSP_TRY(matrix_new(run, count, count, axes));
+    TRY_SCRATCH(run, spreads, count);
+    matrix_gram(run, correlations, 0, *axes);
+    return symmetric_eigen(run, *axes, spreads);
+}
+
+/* It may leave fewer targets. The directions of the others are zero. */
 static fsp_status turn_to_principal_axes(fsp_run *run, regression *fit)
 {
-    size_t count = fit->targets.columns;
     matrix axes, targets, correlations;
-    double *spreads;
-    FSP_TRY(check_decomposable(run, count));
-    FSP_TRY(matrix_new(run, count, count, &axes));
-    FSP_TRY(matrix_new(run, fit->targets.rows, count, &targets));
-    FSP_TRY(matrix_new(run, count, fit->correlations.columns, &correlations));
-    TRY_SCRATCH(run, spreads, count);
-    matrix_gram(run, fit->correlations, 0, axes);
-    FSP_TRY(symmetric_eigen(run, axes, spreads));
+    FSP_TRY(principal_axes(run, fit->correlations, &axes));
+    FSP_TRY(matrix_new(run, fit->targets.rows, axes.rows, &targets));
+    FSP_TRY(matrix_new(run, axes.rows, fit->correlations.columns, &correlations));
     matrix_multiply(run, 1, fit->targets, transposed(axes), 0, targets);
     matrix_multiply(run, 1, axes, fit->correlations, 0, correlations);
     fit->targets = targets;
@@ -79,8 +112,10 @@ static double largest_correlation(matrix correlations)
 {
     double largest = 0;
     for (size_t k = 0; k < correlations.rows; k++)
-        for (size_t j = 0; j < correlations.columns; j++)
-            largest = fmax(largest, fabs(matrix_row(correlations, k)[j]));
+        for (size_t j = 0; j < correlations.columns; j++) {
+            double size = fabs(matrix_row(correlations, k)[j]);
+            largest = size > largest ? size : largest;
+        }
     return largest;
 }
 
@@ -93,17 +128,21 @@ static fsp_status check_signal(fsp_run *run, const regression *fit)
     return check_class_signal(run, fit, strengths);
 }
 
-static fsp_status read_request(fsp_run *run, const regression *fit, double largest_mu,
-                               stage_candidate candidate, request *result)
+static fsp_status read_request(fsp_run *run, const regression *fit, size_t directions,
+                               double largest_mu, stage_candidate candidate, request *result)
 {
     const slda_params *wanted = candidate.params;
-    size_t directions = fit->targets.columns;
     *result = (request){wanted->mu ? wanted->mu : wanted->share * largest_mu, wanted->tol,
                         .state = candidate.state};
     FSP_TRY(check_penalty(run, result->mu, largest_mu));
     TRY_SCRATCH(run, result->objectives, directions);
     TRY_SCRATCH(run, result->bounds, directions);
-    return linear_add(run, candidate.state, fit->x->means, directions, &result->components);
+    FSP_TRY(linear_add(run, candidate.state, fit->x->means, directions, &result->components));
+    for (size_t k = fit->targets.columns; k < directions; k++) {
+        memset(matrix_row(result->components, k), 0, result->components.columns * sizeof(double));
+        result->objectives[k] = result->bounds[k] = fit->target_square / (double)directions / 2;
+    }
+    return FSP_OK;
 }
 
 static fsp_status solve_direction(fsp_run *run, void *shared, size_t direction)
@@ -127,11 +166,12 @@ static fsp_status scan_direction(fsp_run *run, void *shared, size_t direction)
     const path *along = shared;
     design *x;
     matrix target;
-    regression one;
     row_lasso solver;
     FSP_TRY(design_share(run, along->fit->x, &x));
     FSP_TRY(matrix_new_transpose(run, matrix_columns(along->fit->targets, direction, 1), &target));
-    FSP_TRY(regression_new(run, x, matrix_of(target.values, target.columns, 1), &one));
+    regression one = {x, matrix_of(target.values, target.columns, 1),
+                      matrix_rows(along->fit->correlations, direction, 1),
+                      kernels()->vector->dot(target.values, target.values, target.columns)};
     FSP_TRY(row_lasso_new(run, &one, &solver));
     for (request *at = along->requests; at < along->requests + along->count; at++) {
         progress_scope outer = progress_enter(run, 1 / (double)along->count);
@@ -183,12 +223,13 @@ static fsp_status fit_scaled(fsp_run *run, const stage_candidate *candidates, si
     path along = {.fit = &fit, .count = count};
     TRY_SCRATCH(run, along.requests, count);
     for (size_t i = 0; i < count; i++)
-        FSP_TRY(read_request(run, &fit, largest_mu, candidates[i], &along.requests[i]));
+        FSP_TRY(read_request(run, &fit, targets.columns, largest_mu, candidates[i],
+                             &along.requests[i]));
     qsort(along.requests, count, sizeof *along.requests, by_falling_mu);
 
     if (!x->scanned)
         FSP_TRY(lasso_problem_new(run, &fit, &along.problem));
-    FSP_TRY(parallel_tasks(run, targets.columns, x->scanned ? scan_direction : solve_direction,
+    FSP_TRY(parallel_tasks(run, fit.targets.columns, x->scanned ? scan_direction : solve_direction,
                            &along));
     for (size_t i = 0; i < count; i++) {
         FSP_TRY(report(run, &along.requests[i])); /* which ranks the features without their units */

@@ -5,11 +5,12 @@
  * so that a change of w_j touches only t and the rows that e_j stores. As x_j and R sum to 0,
  * x_j'R = e_j'(R + 1 t') + n s_j t.
  *
- * A round measures all pulls and the gap, and then sweeps over the features that are in use or
- * violate their condition. Every few sweeps it extrapolates from them (Anderson acceleration;
- * Bertrand and Massias, 2021), if that lowers the objective. */
+ * A round measures the gap and every pull that can reach mu, and then sweeps over the features that
+ * are in use or violate their condition. Every few sweeps it extrapolates from them (Anderson
+ * acceleration; Bertrand and Massias, 2021), if that lowers the objective. */
 #include "solvers/lasso/coordinate_descent.h"
 
+#include "base/parallel.h"
 #include "kernels/kernels.h"
 #include "linalg/triangles.h"
 
@@ -26,6 +27,7 @@ typedef struct descent {
     matrix residuals; /* R + 1 t' */
     double *common;   /* t */
     column_set working;
+    double longest_residual; /* the norm of a row of R, at the latest measurement */
     double *change, *buffer; /* room for a row of W, and for a column's values */
 } descent;
 
@@ -52,32 +54,67 @@ static double square_of(const double *values, size_t count)
     return square;
 }
 
-/* x_j'R for one output. Two sums, so that each addition need not wait for the last. */
-static double pull_on(const descent *d, const column *x, size_t output)
+/* Outputs are taken in strips of a constant width, so that their sums stay in registers. */
+enum { MOST_WIDTH = 4 };
+#define IN_STRIPS(outputs, strip, ...)                                                             \
+    do {                                                                                           \
+        size_t left = 0;                                                                           \
+        for (; left + MOST_WIDTH <= (outputs); left += MOST_WIDTH)                                 \
+            strip(__VA_ARGS__, left, MOST_WIDTH);                                                  \
+        if ((outputs)-left == 3)                                                                   \
+            strip(__VA_ARGS__, left, 3);                                                           \
+        else if ((outputs)-left == 2)                                                              \
+            strip(__VA_ARGS__, left, 2);                                                           \
+        else if ((outputs)-left == 1)                                                              \
+            strip(__VA_ARGS__, left, 1);                                                           \
+    } while (0)
+
+/* Two sums, so that each addition need not wait for the last. */
+static inline __attribute__((always_inline)) void
+pull_strip(const descent *d, const column *x, double *pull, size_t left, size_t width)
 {
-    const double *residuals = d->residuals.values + output, *values = x->stored.values;
+    const double *residuals = d->residuals.values + left, *values = x->stored.values;
     const int32_t *rows = x->stored.columns;
-    double even = (double)d->residuals.rows * x->shift * d->common[output], odd = 0;
+    double even[MOST_WIDTH] = {0}, odd[MOST_WIDTH] = {0};
     size_t i = 0;
-    for (; i + 2 <= x->stored.count; i += 2) {
-        even += (values[i] - x->base) * residuals[(size_t)rows[i] * d->outputs];
-        odd += (values[i + 1] - x->base) * residuals[(size_t)rows[i + 1] * d->outputs];
+    for (; i + 2 <= x->stored.count; i += 2)
+        for (size_t k = 0; k < width; k++) {
+            even[k] += (values[i] - x->base) * residuals[(size_t)rows[i] * d->outputs + k];
+            odd[k] += (values[i + 1] - x->base) * residuals[(size_t)rows[i + 1] * d->outputs + k];
+        }
+    for (size_t k = 0; k < width; k++) {
+        if (i < x->stored.count)
+            even[k] += (values[i] - x->base) * residuals[(size_t)rows[i] * d->outputs + k];
+        double shifted = (double)d->residuals.rows * x->shift * d->common[left + k];
+        pull[left + k] = x->scale * (shifted + even[k] + odd[k]);
     }
-    if (i < x->stored.count)
-        even += (values[i] - x->base) * residuals[(size_t)rows[i] * d->outputs];
-    return x->scale * (even + odd);
+}
+
+/* Writes x_j'R. */
+static void pull_on(const descent *d, column x, double *pull)
+{
+    IN_STRIPS(d->outputs, pull_strip, d, &x, pull);
+}
+
+static inline __attribute__((always_inline)) void
+subtract_strip(const descent *d, const column *x, const double *change, size_t left, size_t width)
+{
+    double *restrict residuals = d->residuals.values + left, factors[MOST_WIDTH];
+    for (size_t k = 0; k < width; k++) {
+        factors[k] = x->scale * change[left + k];
+        d->common[left + k] += x->shift * factors[k];
+    }
+    for (size_t i = 0; i < x->stored.count; i++) {
+        double excess = x->stored.values[i] - x->base;
+        for (size_t k = 0; k < width; k++)
+            residuals[(size_t)x->stored.columns[i] * d->outputs + k] -= excess * factors[k];
+    }
 }
 
 /* Takes x_j change' from R. */
 static void subtract(const descent *d, column x, const double *change)
 {
-    for (size_t k = 0; k < d->outputs; k++) {
-        double *restrict residuals = d->residuals.values + k, factor = x.scale * change[k];
-        d->common[k] += x.shift * factor;
-        for (size_t i = 0; i < x.stored.count; i++)
-            residuals[(size_t)x.stored.columns[i] * d->outputs] -=
-                (x.stored.values[i] - x.base) * factor;
-    }
+    IN_STRIPS(d->outputs, subtract_strip, d, &x, change);
 }
 
 /* Returns the most by which a pull missed its condition. */
@@ -88,8 +125,9 @@ static double sweep(const descent *d)
         size_t j = (size_t)d->working.indices[i];
         column x = column_of(d, j);
         double *w = matrix_row(d->solution->weights, j), square = d->problem->x->squares[j];
+        pull_on(d, x, change);
         for (size_t k = 0; k < d->outputs; k++)
-            change[k] = pull_on(d, &x, k) + square * w[k];
+            change[k] += square * w[k];
         double length = sqrt(square_of(change, d->outputs)), bend = square + d->penalty.ridge;
         double scale = length > d->penalty.mu ? (length - d->penalty.mu) / (length * bend) : 0;
         for (size_t k = 0; k < d->outputs; k++) {
@@ -186,6 +224,8 @@ static void drop_unused(descent *d)
         int32_t j = d->working.indices[i];
         if (square_of(matrix_row(d->solution->weights, (size_t)j), d->outputs) > 0)
             d->working.indices[kept++] = j;
+        else
+            d->solution->norms[j] = 0;
     }
     d->working.count = kept;
 }
@@ -208,42 +248,80 @@ static fsp_status descend_on_working_set(fsp_run *run, descent *d)
     return FSP_OK;
 }
 
+/* |x_j'R| is at most the longest row of R times the sum of |e_j|, whose square is at most |e_j|^2
+ * for each stored value. That rules out most rare words without reading them. */
+static bool may_reach_mu(const descent *d, size_t j)
+{
+    const design *x = d->problem->x;
+    const int64_t *starts = x->centred.by_columns.row_starts;
+    double shift = x->centred.shift[j] * centred_column_scale(&x->centred, j);
+    double square = x->squares[j] + (double)d->residuals.rows * shift * shift;
+    double reach = d->penalty.mu / d->longest_residual;
+    return (double)(starts[j + 1] - starts[j]) * square >= reach * reach;
+}
+
+/* A pull that is not measured keeps its last strength, up to mu. */
+static fsp_status measure_pulls(fsp_run *run, void *shared, size_t begin, size_t end)
+{
+    descent d = *(const descent *)shared;
+    coordinate_solution *solution = d.solution;
+    double *pull;
+    TRY_SCRATCH(run, pull, d.outputs);
+    TRY_SCRATCH(run, d.buffer, d.residuals.rows);
+    for (size_t j = begin; j < end; j++) {
+        double *strength = solution->strengths + j;
+        if (solution->norms[j] == 0 && !may_reach_mu(&d, j)) {
+            *strength = *strength < d.penalty.mu ? *strength : d.penalty.mu;
+            continue;
+        }
+        pull_on(&d, column_of(&d, j), pull);
+        if (solution->norms[j] > 0)
+            add_multiple(-d.penalty.ridge, matrix_row(solution->weights, j), d.outputs, pull);
+        *strength = d.problem->x->squares[j] > 0 ? sqrt(square_of(pull, d.outputs)) : 0;
+    }
+    return FSP_OK;
+}
+
 /* Finds the gap as row_lasso.c does, and the next working set. */
 static fsp_status measure(fsp_run *run, descent *d)
 {
     coordinate_solution *solution = d->solution;
-    const design *x = d->problem->x;
-    matrix pulls, r = d->residuals;
-    for (size_t i = 0; i < r.rows; i++)
-        for (size_t k = 0; k < d->outputs; k++)
-            matrix_row(r, i)[k] -= d->common[k];
+    size_t features = solution->weights.rows;
+    matrix r = d->residuals;
+    double longest = 0;
+    for (size_t i = 0; i < r.rows; i++) {
+        add_multiple(-1, d->common, d->outputs, matrix_row(r, i));
+        double square = square_of(matrix_row(r, i), d->outputs);
+        longest = square > longest ? square : longest;
+    }
+    d->longest_residual = sqrt(longest);
     memset(d->common, 0, d->outputs * sizeof *d->common);
-    FSP_TRY(matrix_new(run, solution->weights.rows, d->outputs, &pulls));
-    FSP_TRY(centred_transposed_times(run, &x->centred, r, pulls));
 
     double mu = d->penalty.mu, largest = mu, penalty = 0, alignment = 0;
     double loss = kernels()->vector->dot(r.values, r.values, r.rows * r.columns) / 2;
-    d->working.count = solution->selected = 0;
-    for (size_t j = 0; j < pulls.rows; j++) {
-        double *w = matrix_row(solution->weights, j), *pull = matrix_row(pulls, j);
+    solution->selected = 0;
+    for (size_t i = 0; i < d->working.count; i++) {
+        size_t j = (size_t)d->working.indices[i];
+        const double *w = matrix_row(solution->weights, j);
         double square = square_of(w, d->outputs);
-        solution->norms[j] = 0;
-        if (square > 0) {
-            for (size_t k = 0; k < d->outputs; k++) {
-                pull[k] -= d->penalty.ridge * w[k];
-                alignment += pull[k] * w[k];
-            }
-            solution->norms[j] = sqrt(square);
-            solution->selected++;
-            loss += d->penalty.ridge * square / 2;
-            penalty += mu * solution->norms[j];
-        }
-        double strength = x->squares[j] > 0 ? sqrt(square_of(pull, d->outputs)) : 0;
-        solution->strengths[j] = strength;
-        largest = strength > largest ? strength : largest;
-        if (square > 0 || strength > mu)
-            d->working.indices[d->working.count++] = (int32_t)j;
+        solution->norms[j] = sqrt(square);
+        if (square == 0)
+            continue;
+        pull_on(d, column_of(d, j), d->change);
+        alignment += kernels()->vector->dot(d->change, w, d->outputs) - d->penalty.ridge * square;
+        solution->selected++;
+        loss += d->penalty.ridge * square / 2;
+        penalty += mu * solution->norms[j];
     }
+
+    size_t per_column = 1 + data_stored(d->problem->x->data) / features;
+    FSP_TRY(parallel_for(run, features, grain_for(per_column * d->outputs), measure_pulls, d));
+    d->working.count = 0;
+    for (size_t j = 0; j < features; j++)
+        if (solution->norms[j] > 0 || solution->strengths[j] > mu) {
+            d->working.indices[d->working.count++] = (int32_t)j;
+            largest = fmax(largest, solution->strengths[j]);
+        }
     double shrink = mu / largest;
     solution->objective = loss + penalty;
     solution->gap = fabs((1 - shrink) * (1 - shrink) * loss + penalty - shrink * alignment) /
@@ -262,9 +340,12 @@ fsp_status coordinate_descent(fsp_run *run, const regression *problem, row_penal
     TRY_SCRATCH(run, d.working.indices, weights.rows);
     TRY_SCRATCH(run, d.change, d.outputs);
     TRY_SCRATCH(run, d.buffer, targets.rows);
+    memset(solution->norms, 0, weights.rows * sizeof *solution->norms);
     for (size_t j = 0; j < weights.rows; j++)
-        if (square_of(matrix_row(weights, j), d.outputs) > 0)
+        if (square_of(matrix_row(weights, j), d.outputs) > 0) {
             subtract(&d, column_of(&d, j), matrix_row(weights, j));
+            d.working.indices[d.working.count++] = (int32_t)j;
+        }
 
     arena mark = run->scratch;
     for (solution->sweeps = 0;; arena_rewind(&run->scratch, mark)) {

@@ -9,7 +9,8 @@ typedef struct row_penalty {
     double ridge;
 } row_penalty;
 
-/* The caller supplies the arrays, and the weights to start from. The rest is as in row_lasso. */
+/* The caller supplies the arrays, and the weights and strengths to start from. The rest is as in
+ * row_lasso. */
 typedef struct coordinate_solution {
     matrix weights; /* W, features x outputs */
     double *norms, *strengths;

@@ -12,5 +12,5 @@
 /* In scratch. `working` starts with the fit's support, and `directions` has a row of length 1 for
  * each of its features. Uses up the fit's factor. */
 FSP_MUST_USE fsp_status curvature_of(fsp_run *run, const regression *problem,
-                                     const scaled_ridge *fit, column_set working, matrix directions,
-                                     quadratic *result);
+                                     const scaled_ridge *fit, column_set working,
+                                     float_matrix directions, quadratic *result);

@@ -16,7 +16,8 @@ fsp_status design_share(fsp_run *run, const design *x, design **result)
 {
     design *shared;
     TRY_SCRATCH(run, shared, 1);
-    *shared = (design){x->data, x->centred, x->scanned, x->means, .squares = x->squares};
+    *shared =
+        (design){x->data, x->centred, x->scanned, x->near_origin, x->means, .squares = x->squares};
     FSP_TRY(arena_adopt(run, &run->scratch, shared, release_cache));
     TRY_SCRATCH(run, shared->cached.indices, x->data->features);
     TRY_SCRATCH(run, shared->places, x->data->features);
@@ -25,11 +26,27 @@ fsp_status design_share(fsp_run *run, const design *x, design **result)
     return FSP_OK;
 }
 
+/* Whether leaving the means in a product costs it at most two digits. */
+static bool is_near_origin(const data_span *span)
+{
+    bool near = span->data->reals && !data_is_sparse(span->data);
+    for (size_t j = 0; near && j < span->data->features; j++) {
+        double mean = span->mean[j] * centred_column_scale(&span->x, j);
+        near = span->mass * mean * mean <= 1e4 * span->squares[j];
+    }
+    return near;
+}
+
 fsp_status design_new(fsp_run *run, const fsp_data *data, bool standardized, design **result)
 {
     data_span span;
     FSP_TRY(span_begin(run, data, standardized ? SPAN_STANDARDIZED : 0, &span));
-    design x = {data, span.x, scanning_is_cheaper(data), span.mean, .squares = span.squares};
+    design x = {data,
+                span.x,
+                scanning_is_cheaper(data),
+                is_near_origin(&span),
+                span.mean,
+                .squares = span.squares};
     return design_share(run, &x, result);
 }
 
@@ -52,21 +69,36 @@ fsp_status design_part(fsp_run *run, const design *x, column_set columns, design
     return FSP_OK;
 }
 
-static void centre_columns(const design *x, size_t first_row, column_set columns, matrix tile)
+static void centre_dense_row(const design *x, size_t row, column_set columns,
+                             double *restrict centred)
 {
     const fsp_data *data = x->data;
+    const int32_t *at = columns.indices;
+    const double *means = x->means, *scales = x->centred.column_scales;
+    size_t start = row * data->features;
+    if (data->reals)
+        for (size_t j = 0; j < columns.count; j++)
+            centred[j] = (data->reals + start)[at[j]] - means[at[j]];
+    else if (data->floats)
+        for (size_t j = 0; j < columns.count; j++)
+            centred[j] = (data->floats + start)[at[j]] - means[at[j]];
+    else
+        for (size_t j = 0; j < columns.count; j++)
+            centred[j] = (data->bytes + start)[at[j]] - means[at[j]];
+    for (size_t j = 0; scales && j < columns.count; j++)
+        centred[j] *= scales[at[j]];
+}
+
+static void centre_columns(const design *x, size_t first_row, column_set columns, matrix tile)
+{
     for (size_t i = 0; i < tile.rows; i++) {
-        size_t start = (first_row + i) * data->features;
         double *centred = matrix_row(tile, i);
-        if (data_is_sparse(data))
+        if (data_is_sparse(x->data))
             for (size_t j = 0; j < columns.count; j++)
                 centred_block(&x->centred, first_row + i, (size_t)columns.indices[j],
                               matrix_of(centred + j, 1, 1));
         else
-            for (size_t j = 0; j < columns.count; j++)
-                centred[j] = (data_value_at(data, start + (size_t)columns.indices[j]) -
-                              x->means[columns.indices[j]]) *
-                             centred_column_scale(&x->centred, (size_t)columns.indices[j]);
+            centre_dense_row(x, first_row + i, columns, centred);
     }
 }
 
@@ -89,6 +121,23 @@ fsp_status design_gather(fsp_run *run, const design *x, column_set columns, matr
     FSP_TRY(matrix_new(run, x->data->rows, columns.count, result));
     column_job job = {x, columns, .result = *result};
     return parallel_for(run, result->rows, grain_for(columns.count), gather_rows, &job);
+}
+
+fsp_status design_correlate(fsp_run *run, const design *x, matrix r, matrix result)
+{
+    if (!x->near_origin)
+        return centred_combine_rows(run, &x->centred, transposed(r), result);
+    centred_data raw;
+    FSP_TRY(centred_view(run, x->data, NULL, &raw));
+    FSP_TRY(centred_combine_rows(run, &raw, transposed(r), result));
+    for (size_t k = 0; k < r.columns; k++) {
+        double sum = 0; /* which rounding keeps from being 0 */
+        for (size_t i = 0; i < r.rows; i++)
+            sum += matrix_row(r, i)[k];
+        add_multiple(-sum, x->means, result.columns, matrix_row(result, k));
+    }
+    multiply_columns_by(x->centred.column_scales, result);
+    return FSP_OK;
 }
 
 static fsp_status subtract_rows(fsp_run *run, void *shared, size_t begin, size_t end)
@@ -140,7 +189,7 @@ static fsp_status add_new_products(fsp_run *run, const void *shared, size_t begi
     matrix new_columns = transposed(matrix_columns(tile, known, added));
     matrix_multiply(run, 1, new_columns, matrix_columns(tile, 0, known), 1,
                     matrix_columns(sum, 0, known));
-    matrix_gram(run, new_columns, 1, matrix_columns(sum, known, added));
+    matrix_gram_lower(run, 1, new_columns, 1, matrix_columns(sum, known, added));
     return FSP_OK;
 }
 
@@ -163,11 +212,11 @@ static fsp_status extend_cache(fsp_run *run, design *x, size_t known)
     }
     FSP_TRY(matrix_sum(run, x->data->rows, max_size(512, grain_for(size)), add_new_products, x,
                        matrix_rows(x->gram, known, added)));
-    for (size_t i = 0; i < known; i++) {
-        double *row = memcpy(matrix_row(x->gram, i), matrix_row(old, i), known * sizeof *row);
-        for (size_t j = known; j < size; j++)
-            row[j] = matrix_row(x->gram, j)[i];
-    }
+    mirror_lower_triangle(matrix_corner(x->gram, known, added));
+    for (size_t i = 0; i < known; i++)
+        memcpy(matrix_row(x->gram, i), matrix_row(old, i), known * sizeof *old.values);
+    matrix_transpose(matrix_columns(matrix_rows(x->gram, known, added), 0, known),
+                     matrix_columns(matrix_rows(x->gram, 0, known), known, added));
     arena_rewind(&run->scratch, mark);
     return FSP_OK;
 }
@@ -198,11 +247,28 @@ fsp_status design_cache(fsp_run *run, design *x, column_set columns)
     return x->cached.count > known ? extend_cache(run, x, known) : FSP_OK;
 }
 
-void design_gram(const design *x, column_set rows, column_set columns, matrix result)
+typedef struct gram_job {
+    const design *x;
+    column_set rows, columns;
+    matrix result;
+} gram_job;
+
+static fsp_status copy_products(fsp_run *run, void *shared, size_t begin, size_t end)
 {
-    for (size_t i = 0; i < rows.count; i++) {
-        const double *products = matrix_row(x->gram, (size_t)x->places[rows.indices[i]]);
-        for (size_t j = 0; j < columns.count; j++)
-            matrix_row(result, i)[j] = products[x->places[columns.indices[j]]];
+    (void)run;
+    const gram_job *job = shared;
+    const design *x = job->x;
+    for (size_t i = begin; i < end; i++) {
+        const double *products = matrix_row(x->gram, (size_t)x->places[job->rows.indices[i]]);
+        for (size_t j = 0; j < job->columns.count; j++)
+            matrix_row(job->result, i)[j] = products[x->places[job->columns.indices[j]]];
     }
+    return FSP_OK;
+}
+
+fsp_status design_gram(fsp_run *run, const design *x, column_set rows, column_set columns,
+                       matrix result)
+{
+    return parallel_for(run, rows.count, grain_for(columns.count), copy_products,
+                        &(gram_job){x, rows, columns, result});
 }

@@ -13,6 +13,7 @@ typedef struct design {
     const fsp_data *data;
     centred_data centred;
     bool scanned;            /* its columns are short enough for coordinate descent to go first */
+    bool near_origin;        /* dense doubles whose products need not wait for centring */
     double *means, *squares; /* by column: the data's mean, and the squared length in X */
 
     column_set cached; /* the columns that `gram` covers, in its order */
@@ -33,6 +34,8 @@ FSP_MUST_USE fsp_status design_part(fsp_run *run, const design *x, column_set co
 /* The given columns of X, in scratch. */
 FSP_MUST_USE fsp_status design_gather(fsp_run *run, const design *x, column_set columns,
                                       matrix *result);
+/* Writes R'X, for an R whose columns have mean 0. */
+FSP_MUST_USE fsp_status design_correlate(fsp_run *run, const design *x, matrix r, matrix result);
 /* Takes X[:, columns] weights from `residuals`. */
 FSP_MUST_USE fsp_status design_subtract(fsp_run *run, const design *x, column_set columns,
                                         matrix weights, matrix residuals);
@@ -40,4 +43,5 @@ FSP_MUST_USE fsp_status design_subtract(fsp_run *run, const design *x, column_se
 /* Makes the cache cover these columns. It may drop others. */
 FSP_MUST_USE fsp_status design_cache(fsp_run *run, design *x, column_set columns);
 /* Writes X[:, rows]' X[:, columns] from the cache. */
-void design_gram(const design *x, column_set rows, column_set columns, matrix result);
+FSP_MUST_USE fsp_status design_gram(fsp_run *run, const design *x, column_set rows,
+                                    column_set columns, matrix result);

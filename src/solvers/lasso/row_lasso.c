@@ -52,6 +52,7 @@ static double measure_pulls(row_lasso *solver, matrix pulls)
         for (size_t j = 0; j < pulls.columns; j++)
             strengths[j] += matrix_row(pulls, k)[j] * matrix_row(pulls, k)[j];
     double largest = 0;
+#pragma omp simd reduction(max : largest)
     for (size_t j = 0; j < pulls.columns; j++) {
         strengths[j] = sqrt(strengths[j]);
         largest = strengths[j] > largest ? strengths[j] : largest;
@@ -84,7 +85,7 @@ fsp_status row_lasso_new(fsp_run *run, const regression *problem, row_lasso *sol
 static size_t room_beside(const row_lasso *solver, size_t used)
 {
     matrix targets = solver->problem->targets;
-    return max_size(max_size(used, 100), min_size(32 * targets.columns, 4 * targets.rows));
+    return max_size(max_size(used, 100), min_size(32 * (targets.columns + 1), 4 * targets.rows));
 }
 
 /* Appends up to `count` unused features, those with the highest score above `least`. The score is
@@ -94,18 +95,21 @@ static fsp_status add_best_unused(fsp_run *run, const descent *d, size_t count, 
                                   column_set *set)
 {
     const row_lasso *solver = d->solver;
-    size_t features = feature_count(solver);
+    size_t features = feature_count(solver), found = 0;
     double *scores;
+    int32_t *candidates;
     TRY_SCRATCH(run, scores, features);
+    TRY_SCRATCH(run, candidates, features);
     for (size_t j = 0; j < features; j++) {
         double length = sqrt(solver->problem->x->squares[j] + d->penalty.ridge);
-        double score = (solver->strengths[j] - d->penalty.mu) / length;
-        scores[j] = solver->norms[j] == 0 && length > 0 && score > least ? score : -INFINITY;
+        scores[found] = (solver->strengths[j] - d->penalty.mu) / length;
+        candidates[found] = (int32_t)j;
+        found += (solver->norms[j] == 0) & (length > 0) & (scores[found] > least);
     }
     ranked *ranking;
-    FSP_TRY(rank_by_score(run, scores, features, &ranking));
-    for (size_t i = 0; i < min_size(count, features) && ranking[i].score > least; i++)
-        set->indices[set->count++] = (int32_t)ranking[i].index;
+    FSP_TRY(rank_by_score(run, scores, found, &ranking));
+    for (size_t i = 0; i < min_size(count, found); i++)
+        set->indices[set->count++] = candidates[ranking[i].index];
     return FSP_OK;
 }
 
@@ -160,17 +164,13 @@ static fsp_status fit_trial(fsp_run *run, const descent *d, scaled_ridge *fit)
 static double weighted_sum(const scaled_ridge *fit, matrix values)
 {
     double sum = 0;
-    for (size_t j = 0; j < fit->support.count; j++)
-        for (size_t k = 0; k < values.rows; k++)
-            sum += matrix_row(fit->weights, j)[k] * matrix_row(values, k)[fit->support.indices[j]];
+    for (size_t k = 0; k < values.rows; k++) {
+        const double *row = matrix_row(values, k);
+#pragma omp simd reduction(+ : sum)
+        for (size_t j = 0; j < fit->support.count; j++)
+            sum += matrix_row(fit->weights, j)[k] * row[fit->support.indices[j]];
+    }
     return sum;
-}
-
-/* (|XW - H|^2 + ridge |W|^2) / 2 */
-static double loss_of(const regression *problem, const scaled_ridge *fit, matrix pulls)
-{
-    double explained = weighted_sum(fit, problem->correlations) + weighted_sum(fit, pulls);
-    return fmax(problem->target_square - explained, 0) / 2;
 }
 
 static double row_square(const scaled_ridge *fit, size_t j)
@@ -180,23 +180,23 @@ static double row_square(const scaled_ridge *fit, size_t j)
 }
 
 /* f by its definition: a shorter formula would be first-order in the rounding of W. */
-static double trial_value(const descent *d, const scaled_ridge *fit, matrix pulls)
+static double trial_value(const descent *d, const scaled_ridge *fit, double loss)
 {
     double sum = 0;
     for (size_t j = 0; j < fit->support.count; j++) {
         double norm = d->trial[fit->support.indices[j]];
         sum += row_square(fit, j) / norm + norm;
     }
-    return loss_of(d->solver->problem, fit, pulls) + d->penalty.mu * sum / 2;
+    return loss + d->penalty.mu * sum / 2;
 }
 
-static void measure_gap(const descent *d, const scaled_ridge *fit, matrix pulls)
+static void measure_gap(const descent *d, const scaled_ridge *fit, matrix pulls, double loss,
+                        double alignment)
 {
     row_lasso *solver = d->solver;
     double penalty = 0;
     for (size_t j = 0; j < fit->support.count; j++)
         penalty += d->penalty.mu * sqrt(row_square(fit, j));
-    double alignment = weighted_sum(fit, pulls), loss = loss_of(solver->problem, fit, pulls);
     double shrink = fmin(1, d->penalty.mu / measure_pulls(solver, pulls));
     solver->objective = loss + penalty;
     solver->gap =
@@ -233,13 +233,13 @@ static fsp_status newton_step(fsp_run *run, descent *d, const scaled_ridge *fit,
 {
     column_set working = fit->support;
     FSP_TRY(add_violators(run, d, &working));
-    matrix directions;
-    FSP_TRY(matrix_new(run, working.count, pulls.rows, &directions));
+    float_matrix directions;
+    FSP_TRY(floats_new(run, working.count, pulls.rows, &directions));
     for (size_t i = 0; i < working.count; i++) {
         int32_t j = working.indices[i];
-        double strength = d->solver->strengths[j];
+        double strength = d->solver->strengths[j], scale = strength > 0 ? 1 / strength : 0;
         for (size_t k = 0; k < pulls.rows; k++)
-            matrix_row(directions, i)[k] = strength > 0 ? matrix_row(pulls, k)[j] / strength : 0;
+            floats_row(directions, i)[k] = (float)(scale * matrix_row(pulls, k)[j]);
     }
     quadratic curvature;
     bool downhill;
@@ -298,16 +298,23 @@ static fsp_status try_norms(fsp_run *run, descent *d)
     FSP_TRY(fit_trial(run, d, &fit));
     matrix pulls;
     FSP_TRY(matrix_new(run, d->components.rows, d->components.columns, &pulls));
-    if (fit.solved)
-        FSP_TRY(scaled_ridge_pulls(run, solver->problem, &fit, pulls));
-    double value = fit.solved ? trial_value(d, &fit, pulls) : INFINITY;
+    if (!fit.solved) {
+        halve_step(d);
+        return FSP_OK;
+    }
+    FSP_TRY(scaled_ridge_pulls(run, solver->problem, &fit, pulls));
+    double alignment = weighted_sum(&fit, pulls);
+    double explained = weighted_sum(&fit, solver->problem->correlations) + alignment;
+    /* (|XW - H|^2 + ridge |W|^2) / 2 */
+    double loss = fmax(solver->problem->target_square - explained, 0) / 2;
+    double value = trial_value(d, &fit, loss);
     double rounding = 1e-12 * solver->problem->target_square;
     if (!(value < d->value + rounding)) {
         halve_step(d);
         return FSP_OK;
     }
 
-    measure_gap(d, &fit, pulls);
+    measure_gap(d, &fit, pulls, loss, alignment);
     scaled_ridge_components(&fit, d->components);
     memcpy(solver->norms, d->trial, pulls.columns * sizeof *d->trial);
     solver->selected = fit.support.count;

@@ -12,7 +12,7 @@ fsp_status regression_new(fsp_run *run, design *x, matrix targets, regression *p
     problem->target_square =
         kernels()->vector->dot(targets.values, targets.values, targets.rows * targets.columns);
     FSP_TRY(matrix_new(run, targets.columns, x->data->features, &problem->correlations));
-    return centred_combine_rows(run, &x->centred, transposed(targets), problem->correlations);
+    return design_correlate(run, x, targets, problem->correlations);
 }
 
 fsp_status regression_part(fsp_run *run, const regression *whole, column_set columns,
@@ -34,7 +34,7 @@ static fsp_status solve_by_features(fsp_run *run, const regression *problem, sca
 {
     column_set support = fit->support;
     FSP_TRY(design_cache(run, problem->x, support));
-    design_gram(problem->x, support, support, fit->factor);
+    FSP_TRY(design_gram(run, problem->x, support, support, fit->factor));
     for (size_t j = 0; j < support.count; j++) {
         matrix_row(fit->factor, j)[j] += fit->ridge + 1 / fit->variances[j];
         for (size_t k = 0; k < fit->weights.columns; k++)
@@ -67,17 +67,15 @@ static fsp_status refine(fsp_run *run, const regression *problem, matrix scaled,
 /* W = V X' inverse(I + X V X') H */
 static fsp_status solve_by_samples(fsp_run *run, const regression *problem, scaled_ridge *fit)
 {
-    matrix scaled, residuals;
+    matrix scaled, residuals = fit->residuals;
     double *deviations;
     TRY_SCRATCH(run, deviations, fit->support.count);
     for (size_t j = 0; j < fit->support.count; j++)
         deviations[j] = 1 / sqrt(fit->ridge + 1 / fit->variances[j]);
     FSP_TRY(design_gather(run, problem->x, fit->support, &scaled));
-    for (size_t i = 0; i < scaled.rows; i++)
-        for (size_t j = 0; j < scaled.columns; j++)
-            matrix_row(scaled, i)[j] *= deviations[j];
+    multiply_columns_by(deviations, scaled);
 
-    matrix_gram(run, scaled, 0, fit->factor);
+    matrix_gram_lower(run, 1, scaled, 0, fit->factor);
     double trace = 0; /* bounds the condition */
     for (size_t i = 0; i < scaled.rows; i++)
         trace += ++matrix_row(fit->factor, i)[i];
@@ -85,14 +83,13 @@ static fsp_status solve_by_samples(fsp_run *run, const regression *problem, scal
     if (!fit->solved)
         return FSP_OK;
 
-    FSP_TRY(copy_targets(run, problem, &residuals));
     cholesky_solve(run, fit->factor, residuals);
     matrix_multiply(run, 1, transposed(scaled), residuals, 0, fit->weights);
-    for (int round = 0; round < (trace > 1e6) + (trace > 1e10); round++)
+    for (int round = 0; round < (trace > 1e6) + (trace > 1e10); round++) {
         FSP_TRY(refine(run, problem, scaled, fit));
-    for (size_t j = 0; j < fit->weights.rows; j++)
-        for (size_t k = 0; k < fit->weights.columns; k++)
-            matrix_row(fit->weights, j)[k] *= deviations[j];
+        fit->residuals.values = NULL;
+    }
+    multiply_rows_by(deviations, fit->weights);
     return FSP_OK;
 }
 
@@ -101,6 +98,9 @@ fsp_status scaled_ridge_solve(fsp_run *run, const regression *problem, scaled_ri
     size_t size = fit->by_samples ? problem->targets.rows : fit->support.count;
     FSP_TRY(matrix_new(run, size, size, &fit->factor));
     FSP_TRY(matrix_new(run, fit->support.count, problem->targets.columns, &fit->weights));
+    fit->residuals.values = NULL;
+    if (fit->by_samples)
+        FSP_TRY(copy_targets(run, problem, &fit->residuals));
     arena mark = run->scratch;
     FSP_TRY((fit->by_samples ? solve_by_samples : solve_by_features)(run, problem, fit));
     arena_rewind(&run->scratch, mark);
@@ -128,10 +128,12 @@ static fsp_status correlate_through_gram(fsp_run *run, const regression *problem
 static fsp_status correlate_through_data(fsp_run *run, const regression *problem,
                                          const scaled_ridge *fit, matrix pulls)
 {
-    matrix residuals;
-    FSP_TRY(copy_targets(run, problem, &residuals));
-    FSP_TRY(design_subtract(run, problem->x, fit->support, fit->weights, residuals));
-    return centred_combine_rows(run, &problem->x->centred, transposed(residuals), pulls);
+    matrix residuals = fit->residuals;
+    if (!residuals.values) {
+        FSP_TRY(copy_targets(run, problem, &residuals));
+        FSP_TRY(design_subtract(run, problem->x, fit->support, fit->weights, residuals));
+    }
+    return design_correlate(run, problem->x, residuals, pulls);
 }
 
 fsp_status scaled_ridge_pulls(fsp_run *run, const regression *problem, const scaled_ridge *fit,
@@ -142,7 +144,7 @@ fsp_status scaled_ridge_pulls(fsp_run *run, const regression *problem, const sca
     FSP_TRY(
         (all_cached ? correlate_through_gram : correlate_through_data)(run, problem, fit, pulls));
     arena_rewind(&run->scratch, mark);
-    for (size_t j = 0; j < fit->support.count; j++)
+    for (size_t j = 0; fit->ridge > 0 && j < fit->support.count; j++)
         for (size_t k = 0; k < pulls.rows; k++)
             matrix_row(pulls, k)[fit->support.indices[j]] -=
                 fit->ridge * matrix_row(fit->weights, j)[k];

@@ -30,7 +30,8 @@ typedef struct scaled_ridge {
 
     bool solved; /* false if rounding made the system singular; then the rest is undefined */
     matrix factor;
-    matrix weights; /* support x outputs */
+    matrix weights;   /* support x outputs */
+    matrix residuals; /* H - XW; no values unless the solution gave it accurately */
 } scaled_ridge;
 
 /* Whether the system by samples is the cheaper one, for work on this many features. */
