@@ -15,11 +15,16 @@ enum {
     SCAN_COST = 16      /* of a multiplication outside BLAS's large products, in theirs */
 };
 
+size_t most_worth_scanning(const fsp_data *data)
+{
+    const size_t trifle = 1 << 18; /* values that take no time either way */
+    size_t values = data->rows * data->features;
+    return values > trifle ? (values - trifle) / SCAN_COST : 0;
+}
+
 bool scanning_is_cheaper(const fsp_data *data)
 {
-    const double trifle = 1 << 18; /* values that take no time either way */
-    return SCAN_COST * (double)data_stored(data) + trifle <
-           (double)data->rows * (double)data->features;
+    return data_stored(data) < most_worth_scanning(data);
 }
 
 double span_passes_per_gram(const fsp_data *data, size_t systems, size_t vectors)

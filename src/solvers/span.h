@@ -41,6 +41,8 @@ FSP_MUST_USE fsp_status centred_gram(fsp_run *run, const centred_data *x, bool w
 
 /* Whether so few values are stored that scanning them beats BLAS on dense blocks. */
 bool scanning_is_cheaper(const fsp_data *data);
+/* The number of stored values below which that holds, for data of this shape. */
+size_t most_worth_scanning(const fsp_data *data);
 /* How many products of X'X with `vectors` vectors cost as much as one system's share of forming
  * the Gram matrix, and factoring it. */
 double span_passes_per_gram(const fsp_data *data, size_t systems, size_t vectors);

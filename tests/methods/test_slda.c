@@ -156,6 +156,23 @@ TEST(is_optimal_with_correlated_repeated_and_constant_features)
     }
 }
 
+TEST(is_optimal_with_more_classes_than_features)
+{
+    fsp_data *data = blob_data(90, 4, 9, 1, 3);
+    assert_optimal(data, 0.3);
+    assert_optimal(data, 0.01);
+}
+
+TEST(is_optimal_on_dense_values_that_are_nearly_all_zero)
+{
+    enum { N = 600, D = 900 };
+    const fsp_data *blobs = blob_data(N, D, 3, 1, 4);
+    double *values = zeros((size_t)N * D);
+    for (size_t i = 0; i < (size_t)N * D; i += 61)
+        values[i] = blobs->reals[i];
+    assert_optimal(real_data(N, D, values, blobs->labels), 0.3);
+}
+
 TEST(candidates_on_one_path_equal_those_fitted_alone)
 {
     fsp_data *data = blob_data(24, 70, 4, 1, 3);
@@ -191,5 +208,7 @@ TEST(refuses_a_penalty_that_leaves_nothing)
 
 RUN_TESTS(TEST_CASE(agrees_with_coordinate_descent),
           TEST_CASE(is_optimal_with_correlated_repeated_and_constant_features),
+          TEST_CASE(is_optimal_with_more_classes_than_features),
+          TEST_CASE(is_optimal_on_dense_values_that_are_nearly_all_zero),
           TEST_CASE(candidates_on_one_path_equal_those_fitted_alone),
           TEST_CASE(refuses_a_penalty_that_leaves_nothing))

@@ -50,17 +50,27 @@ fsp_status class_contrasts(fsp_run *run, const fsp_data *train, matrix *targets)
     size_t *sizes, present, later = train->rows;
     FSP_TRY(data_class_sizes(run, train, &sizes, &present));
     FSP_TRY(matrix_new(run, train->rows, present - 1, targets));
-    for (size_t k = 0, column = 0; column < targets->columns; k++) {
-        if (!sizes[k])
+    double *inside, *after; /* each contrast's value in its own class, and in the later ones */
+    TRY_SCRATCH(run, inside, present);
+    TRY_SCRATCH(run, after, present);
+    size_t *columns; /* of each class */
+    TRY_SCRATCH(run, columns, train->classes);
+    for (size_t k = 0, column = 0; k < train->classes; k++) {
+        columns[k] = column;
+        if (!sizes[k] || column == targets->columns)
             continue;
         later -= sizes[k];
         double ratio = (double)later / (double)sizes[k];
-        double inside = sqrt(ratio * (double)train->rows / (double)(later + sizes[k]));
-        for (size_t i = 0; i < train->rows; i++) {
-            size_t label = (size_t)train->labels[i];
-            matrix_row(*targets, i)[column] = label == k ? inside : label > k ? -inside / ratio : 0;
-        }
+        inside[column] = sqrt(ratio * (double)train->rows / (double)(later + sizes[k]));
+        after[column] = -inside[column] / ratio;
         column++;
+    }
+    for (size_t i = 0; i < train->rows; i++) {
+        size_t own = columns[train->labels[i]];
+        double *row = memcpy(matrix_row(*targets, i), after, own * sizeof *row);
+        memset(row + own, 0, (targets->columns - own) * sizeof *row);
+        if (own < targets->columns)
+            row[own] = inside[own];
     }
     return FSP_OK;
 }

@@ -1,6 +1,7 @@
 #include "solvers/lasso/design.h"
 
 #include "base/parallel.h"
+#include "data/compress.h"
 #include "kernels/vector.h"
 #include "linalg/sums.h"
 #include "solvers/span.h"
@@ -37,7 +38,7 @@ static bool is_near_origin(const data_span *span)
     return near;
 }
 
-fsp_status design_new(fsp_run *run, const fsp_data *data, bool standardized, design **result)
+static fsp_status design_of(fsp_run *run, const fsp_data *data, bool standardized, design **result)
 {
     data_span span;
     FSP_TRY(span_begin(run, data, standardized ? SPAN_STANDARDIZED : 0, &span));
@@ -48,6 +49,12 @@ fsp_status design_new(fsp_run *run, const fsp_data *data, bool standardized, des
                 span.mean,
                 .squares = span.squares};
     return design_share(run, &x, result);
+}
+
+fsp_status design_new(fsp_run *run, const fsp_data *data, bool standardized, design **result)
+{
+    FSP_TRY(data_compress(run, data, most_worth_scanning(data), &data));
+    return design_of(run, data, standardized, result);
 }
 
 fsp_status design_part(fsp_run *run, const design *x, column_set columns, design **result)
@@ -64,7 +71,7 @@ fsp_status design_part(fsp_run *run, const design *x, column_set columns, design
         FSP_TRY(design_gather(run, x, columns, &centred));
         part->reals = centred.values;
     }
-    FSP_TRY(design_new(run, part, data_is_sparse(part) && x->centred.column_scales, result));
+    FSP_TRY(design_of(run, part, data_is_sparse(part) && x->centred.column_scales, result));
     (*result)->scanned = false;
     return FSP_OK;
 }
@@ -130,12 +137,12 @@ fsp_status design_correlate(fsp_run *run, const design *x, matrix r, matrix resu
     centred_data raw;
     FSP_TRY(centred_view(run, x->data, NULL, &raw));
     FSP_TRY(centred_combine_rows(run, &raw, transposed(r), result));
-    for (size_t k = 0; k < r.columns; k++) {
-        double sum = 0; /* which rounding keeps from being 0 */
-        for (size_t i = 0; i < r.rows; i++)
-            sum += matrix_row(r, i)[k];
-        add_multiple(-sum, x->means, result.columns, matrix_row(result, k));
-    }
+    double *sums; /* which rounding keeps from being 0 */
+    TRY_SCRATCH_ZEROS(run, sums, r.columns);
+    for (size_t i = 0; i < r.rows; i++)
+        add_multiple(1, matrix_row(r, i), r.columns, sums);
+    for (size_t k = 0; k < r.columns; k++)
+        add_multiple(-sums[k], x->means, result.columns, matrix_row(result, k));
     multiply_columns_by(x->centred.column_scales, result);
     return FSP_OK;
 }

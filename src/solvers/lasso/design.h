@@ -1,4 +1,4 @@
-/* The centred data X of a regression. It is centred a tile at a time and never copied whole, and
+/* The centred data X of a regression. It is centred a tile at a time, never as a whole, and
  * only those entries of X'X are computed and kept that a solver asks for. */
 #pragma once
 
@@ -22,7 +22,7 @@ typedef struct design {
     arena gram_memory;
 } design;
 
-/* In scratch. Borrows the data. */
+/* In scratch. Borrows the data, or makes a sparse copy of dense data that is nearly all 0. */
 FSP_MUST_USE fsp_status design_new(fsp_run *run, const fsp_data *data, bool standardized,
                                    design **result);
 /* The same X with an empty cache of its own, for another thread. In scratch. */
