@@ -2,9 +2,9 @@
 
 import numpy as np
 from harness.calls import PythonCall, Task
-from harness.case import Array, Arrays, Case, Group
+from harness.case import Array, Arrays, Case, Check, Group
 from harness.checks import equal_values
-from harness.datasets import COMMON
+from harness.datasets import COMMON, decaying
 from harness.pipelines import facespace_fit
 from sklearn.feature_selection import f_classif
 
@@ -28,3 +28,19 @@ PEER = PythonCall("scikit-learn", f_statistic)
 CHECKS = [equal_values("indices", 0), equal_values("scores", 1e-6)]
 GROUP = Group.SELECTING
 CASES = [Case(f"Fisher score, {name}", load, OURS, [PEER], CHECKS) for name, load in COMMON.items()]
+
+
+def score_difference(data: Arrays, ours: Arrays, theirs: Arrays) -> float:
+    """The peer sums in floats, which reorders features whose scores are nearly equal."""
+    return float(np.abs(ours["scores"].ravel() / theirs["scores"] - 1).max())
+
+
+CASES.append(
+    Case(
+        "Fisher score, float32 18000×4500",
+        lambda: decaying(18000, 4500, 10),
+        OURS,
+        [PEER],
+        [Check("relative difference of scores", 1e-4, score_difference)],
+    )
+)

@@ -8,6 +8,7 @@ import numpy as np
 from harness.calls import PythonCall, Task
 from harness.case import Array, Arrays, Case, Check, Group
 from harness.classifiers import AS_ACCURATE, DATA, standardized
+from harness.datasets import decaying
 from harness.library import Fitted
 from harness.pipelines import facespace_fit, facespace_predict
 from harness.scikit import intelex, scikit_predict
@@ -83,7 +84,9 @@ def as_sparse(load: Callable[[], Arrays]) -> Arrays:
 
 def fit_case(name: str, load: Callable[[], Arrays], rivals: Sequence[PythonCall]) -> Case:
     """sag and saga are far slower here."""
-    solvers = ["newton-cg", "lbfgs"] + ["newton-cholesky"] * name.startswith("generated")
+    solvers = ["newton-cg", "lbfgs"] + ["newton-cholesky"] * name.startswith(
+        ("generated", "float32 tall")
+    )
     peers = [
         peer(f"scikit-learn {solver}", partial(LogisticRegression, solver=solver))
         for solver in solvers
@@ -121,6 +124,15 @@ CASES = [
         fit_case(f"{name} as counts", partial(as_sparse, DATA[name]), LIBLINEAR)
         for name in DATA
         if "BASEHOCK" in name
+    ),
+    *(
+        fit_case(
+            f"float32 {kind} {rows}×{features}, {classes} classes",
+            partial(decaying, rows, features, classes),
+            [peer("scikit-learn-intelex", INTELEX), *(LIBLINEAR if classes == 2 else [])],
+        )
+        for kind, rows, features in [("tall", 50000, 500), ("wide", 2000, 10000)]
+        for classes in (2, 10)
     ),
     *(predict_case(name, standardized(load)) for name, load in DATA.items()),
 ]

@@ -91,6 +91,19 @@ def generated(rows: int, features: int, classes: int) -> Arrays:
     return split(x, y, np.arange(2 * rows) < rows)
 
 
+def decaying(rows: int, features: int, classes: int) -> Arrays:
+    """float32 whose k-th variance falls as 1/k, as in photos and embeddings, down to its noise."""
+    random = np.random.default_rng(0)
+    factors, probes = min(features, 300), 100
+    y = random.integers(0, classes, rows + probes, np.int32)
+    hidden = random.standard_normal((len(y), factors), np.float32)
+    hidden += random.standard_normal((classes, factors), np.float32)[y] / 4
+    hidden *= 0.3 / np.sqrt(np.arange(1, factors + 1, dtype=np.float32))
+    x = hidden @ random.standard_normal((factors, features), np.float32)
+    x += 2 * random.random(x.shape, np.float32) - 1
+    return {"x": x[:rows], "y": y[:rows], "probes": x[rows:], "probe_labels": y[rows:]}
+
+
 # What every classical method is timed on.
 COMMON: dict[str, Callable[[], Arrays]] = {
     "CroppedYale 2000×5236": cropped_yale,

@@ -139,6 +139,21 @@ TEST(the_dual_reaches_the_minimum_or_gives_way)
     }
 }
 
+/* The second time, a feature that three rows have is lost on the sample. */
+TEST(a_hessian_from_a_sample_of_the_rows_reaches_the_minimum)
+{
+    fsp_data *data = blob_data(4500, 130, 2, 0.1, 1);
+    double *values = (double *)data->reals;
+    for (int rare = 0; rare < 2; rare++) {
+        for (size_t i = 0; rare && i < data->rows; i++)
+            values[i * data->features] = i < 3 ? 1000 : 0;
+        const fsp_model *model = fitted("logistic", data);
+        double least = objective_of(fitted("logistic(tol=1e-13)", data), data, 1);
+        assert_near(objective_of(model, data, 1), least, 1e-4 * least);
+        assert_true(fitted_number(model, 0, "iterations") <= 20);
+    }
+}
+
 TEST(floats_far_from_zero_and_a_fill_reach_the_minimum)
 {
     for (size_t classes = 2; classes <= 9; classes += 7) {
@@ -215,6 +230,7 @@ TEST(an_early_stop_is_reported)
 RUN_TESTS(TEST_CASE(derivatives_match_finite_differences),
           TEST_CASE(tall_wide_and_sparse_data_reach_the_minimum),
           TEST_CASE(the_dual_reaches_the_minimum_or_gives_way),
+          TEST_CASE(a_hessian_from_a_sample_of_the_rows_reaches_the_minimum),
           TEST_CASE(floats_far_from_zero_and_a_fill_reach_the_minimum),
           TEST_CASE(columns_in_any_units_reach_the_minimum),
           TEST_CASE(sample_weights_scale_the_loss), TEST_CASE(two_classes_have_one_penalised_row),

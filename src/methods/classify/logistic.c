@@ -110,7 +110,7 @@ static fsp_status prepare_diagonal(fsp_run *run, training *job, size_t *budget)
         return FSP_OK;
     *budget = worth;
     training_rows rows;
-    FSP_TRY(rows_of(run, data, job->float_limit, &rows));
+    FSP_TRY(rows_of(run, data, job->columns, job->float_limit, &rows));
     return basis_diagonal(run, rows, job->columns, &job->diagonal);
 }
 

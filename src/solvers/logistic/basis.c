@@ -40,7 +40,7 @@ fsp_status basis_factored(fsp_run *run, const fsp_data *data, size_t columns, do
             return basis_of_span(run, span, columns, basis);
     }
     training_rows rows;
-    FSP_TRY(rows_of(run, data, float_limit, &rows));
+    FSP_TRY(rows_of(run, data, columns, float_limit, &rows));
     FSP_TRY(basis_diagonal(run, rows, columns, basis));
     if (data->features > LARGEST_FACTOR)
         return FSP_OK;

@@ -3,6 +3,7 @@
 #include "solvers/logistic/loss.h"
 
 #include "base/parallel.h"
+#include "kernels/kernels.h"
 #include "linalg/sums.h"
 
 #include <math.h>
@@ -51,21 +52,38 @@ static line_point binary_row(const logistic_loss *loss, size_t row, double step,
                         curvature * change * change};
 }
 
-static line_point multinomial_row(const logistic_loss *loss, size_t row, double step, double cost)
+/* A row's likeliest class, and how far its label's margin is behind that one's. */
+typedef struct leader {
+    size_t best;
+    double behind;
+} leader;
+
+/* Leaves in the row's residuals its margins less the largest. */
+static leader find_leader(const logistic_loss *loss, size_t row, double step)
 {
     size_t classes = loss->margins.columns, label = (size_t)loss->labels[row], best = label;
     const double *margins = matrix_row(loss->margins, row);
     const double *changes = matrix_row(loss->direction, row);
+    double *moved = matrix_row(loss->residuals, row);
+    for (size_t c = 0; c < classes; c++)
+        moved[c] = margins[c] + step * changes[c];
+    double top = moved[label];
+    for (size_t c = 0; c < classes; c++)
+        if (moved[c] > top)
+            top = moved[best = c];
+    for (size_t c = 0; c < classes; c++)
+        moved[c] -= top;
+    return (leader){best, -moved[label]};
+}
+
+/* The row's residuals hold the odds of each class against the leader. */
+static line_point multinomial_row(const logistic_loss *loss, size_t row, leader first_class,
+                                  double cost)
+{
+    size_t classes = loss->margins.columns, label = (size_t)loss->labels[row],
+           best = first_class.best;
+    const double *changes = matrix_row(loss->direction, row);
     double *odds = matrix_row(loss->residuals, row);
-    for (size_t c = 0; c < classes; c++)
-        odds[c] = margins[c] + step * changes[c];
-    double top = odds[label];
-    for (size_t c = 0; c < classes; c++)
-        if (odds[c] > top)
-            top = odds[best = c];
-    double behind = top - odds[label];
-    for (size_t c = 0; c < classes; c++)
-        odds[c] = exp(odds[c] - top);
     odds[best] = 0;
 
     double rest = 0, squares = 0, first = 0, second = 0;
@@ -83,7 +101,7 @@ static line_point multinomial_row(const logistic_loss *loss, size_t row, double 
         odds[c] *= cost * share;
     loss->curvatures[row] =
         cost * (rest * (2 + rest) - squares) * share * share / (double)classes + least_curvature;
-    return (line_point){cost * (log_one_plus(rest, share) + behind),
+    return (line_point){cost * (log_one_plus(rest, share) + first_class.behind),
                         cost * (mean + (changes[best] - changes[label])),
                         cost * (second * share - mean * mean)};
 }
@@ -95,14 +113,22 @@ typedef struct evaluation {
 
 static fsp_status add_rows(fsp_run *run, const void *shared, size_t begin, size_t end, matrix sum)
 {
-    (void)run;
     const evaluation *job = shared;
     const logistic_loss *loss = job->loss;
+    size_t margins = loss->margins.columns;
+    leader *leaders = NULL;
+    if (margins > 1) {
+        TRY_SCRATCH(run, leaders, end - begin);
+        for (size_t i = begin; i < end; i++)
+            leaders[i - begin] = find_leader(loss, i, job->step);
+        kernels()->vector->exponentials(matrix_row(loss->residuals, begin),
+                                        (end - begin) * margins);
+    }
     log_sum logs = {0};
     for (size_t i = begin; i < end; i++) {
         double cost = loss->weights ? loss->c * loss->weights[i] : loss->c;
-        line_point row = loss->margins.columns == 1 ? binary_row(loss, i, job->step, cost, &logs)
-                                                    : multinomial_row(loss, i, job->step, cost);
+        line_point row = leaders ? multinomial_row(loss, i, leaders[i - begin], cost)
+                                 : binary_row(loss, i, job->step, cost, &logs);
         sum.values[0] += row.value;
         sum.values[1] += row.slope;
         sum.values[2] += row.curvature;

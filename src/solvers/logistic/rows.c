@@ -2,6 +2,7 @@
 
 #include "base/parallel.h"
 #include "base/random.h"
+#include "data/thin_products.h"
 #include "kernels/vector.h"
 #include "linalg/sums.h"
 
@@ -38,19 +39,30 @@ static fsp_status hold_doubles(fsp_run *run, training_rows *rows)
     return centred_view(run, &held, NULL, &rows->centred);
 }
 
-fsp_status rows_of(fsp_run *run, const fsp_data *data, double float_limit, training_rows *rows)
+fsp_status rows_of(fsp_run *run, const fsp_data *data, size_t margins, double float_limit,
+                   training_rows *rows)
 {
     column_moments moments;
     FSP_TRY(column_moments_of(run, data, &moments));
     *rows = (training_rows){.data = data, .mean = moments.means};
     FSP_TRY(centred_prepare(run, data, rows->mean, &rows->centred));
     rows->centred.in_doubles = moments.scatter >= float_limit;
-    if (data_is_sparse(data) || data->rows * data->features > MOST_HELD)
+    bool needs_no_copy =
+        thin_products_suit(&rows->centred, margins) && (data->floats || rows->centred.in_doubles);
+    if (needs_no_copy || data_is_sparse(data) || data->rows * data->features > MOST_HELD)
         return FSP_OK;
     if (rows->centred.in_doubles)
         return data->floats ? FSP_OK : hold_doubles(run, rows);
     FSP_TRY(floats_new(run, data->rows, data->features, &rows->floats));
-    return parallel_for(run, data->rows, grain_for(data->features), round_rows, rows);
+    FSP_TRY(parallel_for(run, data->rows, grain_for(data->features), round_rows, rows));
+    fsp_data held = {.rows = data->rows, .features = data->features, .floats = rows->floats.values};
+    return centred_view(run, &held, NULL, &rows->centred);
+}
+
+static bool is_thin_in_floats(const training_rows *rows, size_t margins)
+{
+    const centred_data *x = &rows->centred;
+    return x->values.floats && !x->in_doubles && thin_products_suit(x, margins);
 }
 
 /* result += A B, with the product in single precision. */
@@ -86,6 +98,8 @@ static fsp_status add_times(fsp_run *run, void *shared, size_t begin, size_t end
 
 fsp_status rows_times(fsp_run *run, const training_rows *rows, matrix weights, matrix result)
 {
+    if (is_thin_in_floats(rows, result.columns))
+        return thin_times(run, &rows->centred, true, weights, result);
     if (!rows->floats.values)
         return centred_times(run, &rows->centred, weights, result);
     memset(result.values, 0, result.rows * result.columns * sizeof *result.values);
@@ -104,6 +118,8 @@ static fsp_status add_combination(fsp_run *run, const void *shared, size_t begin
 
 fsp_status rows_combine(fsp_run *run, const training_rows *rows, matrix factors, matrix result)
 {
+    if (is_thin_in_floats(rows, result.columns))
+        return thin_transposed_times(run, &rows->centred, true, factors, result);
     if (!rows->floats.values)
         return centred_transposed_times(run, &rows->centred, factors, result);
     return matrix_sum(run, factors.rows, block_rows(rows, result.columns), add_combination,

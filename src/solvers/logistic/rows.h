@@ -9,12 +9,12 @@ typedef struct training_rows {
     const fsp_data *data;
     double *mean;
     centred_data centred; /* of the data, or of a copy that is centred already */
-    float_matrix floats;  /* such a copy, which is used instead if it has values */
+    float_matrix floats;  /* the copy, if it is in floats */
 } training_rows;
 
 /* In scratch. Products may be in single precision if X's squares sum to less than `float_limit`. */
-FSP_MUST_USE fsp_status rows_of(fsp_run *run, const fsp_data *data, double float_limit,
-                                training_rows *rows);
+FSP_MUST_USE fsp_status rows_of(fsp_run *run, const fsp_data *data, size_t margins,
+                                double float_limit, training_rows *rows);
 
 /* result = X weights */
 FSP_MUST_USE fsp_status rows_times(fsp_run *run, const training_rows *rows, matrix weights,
