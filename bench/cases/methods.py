@@ -27,7 +27,7 @@ from . import discretize, fisher_score, information, lda, lddr, mlp, pca, slda, 
 from .trees import TREE
 from .wrapper import greedy
 
-CAP = 25
+CAP = 10
 Make = Callable[[], Any]
 
 
@@ -132,7 +132,7 @@ def projecting(size: Input) -> list[Case]:
         replace(
             case,
             peers=[peer for peer in case.peers if peer.name in ("glmnet", "scikit-learn")],
-            cap_in_our_times=CAP,
+            cap_in_our_times=CAP if case.name.startswith("SLDA") else None,
         )
         for case in sparse
     ]

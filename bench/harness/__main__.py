@@ -4,6 +4,7 @@ import argparse
 import sys
 import time
 import traceback
+from dataclasses import replace
 from fnmatch import fnmatchcase
 
 from threadpoolctl import threadpool_limits
@@ -35,6 +36,9 @@ def parse_arguments() -> argparse.Namespace:
     )
     parser.add_argument(
         "--skip", action="append", default=[], metavar="PATTERN", help="leave out such rows"
+    )
+    parser.add_argument(
+        "--cap", type=float, metavar="TIMES", help="stop peers at this multiple of our time"
     )
     for option, text in OPTIONS.items():
         parser.add_argument(option, action="store_true", help=text)
@@ -110,6 +114,8 @@ def main() -> int:
             report(f"No row matches '{pattern}'; bench/run --list names them.")
             return 2
     chosen = [(f, c) for f, c in found if is_chosen(c.name, arguments, c.name in results.rows)]
+    if arguments.cap:
+        chosen = [(family, replace(c, cap_in_our_times=arguments.cap)) for family, c in chosen]
     if arguments.list:
         print(*(case.name for _, case in chosen), sep="\n")
         return 0

@@ -28,6 +28,9 @@ from scipy import sparse
 
 from .case import Arrays, Contender, Cost, Failed, Job, Session, Skipped
 
+# A contender with such a word in its name is forked from a server that has the module loaded.
+IMPORTS = {"intelex": "sklearnex", "skglm": "harness.compiled_skglm"}
+
 
 @dataclass(frozen=True)
 class Task:
@@ -148,7 +151,7 @@ class PythonWorker(Worker):
         for pipe in ("requests", "answers"):
             os.mkfifo(job.folder / pipe)
         self.arguments = [str(job.folder), job.family, job.case, name]
-        self.server = fork_server("sklearnex") if "intelex" in name else fork_server()
+        self.server = fork_server(*(module for word, module in IMPORTS.items() if word in name))
 
     def start(self) -> int:
         assert self.server.stdin and self.server.stdout

@@ -1,6 +1,6 @@
 """The fork server, which has the imports done, and the process that it starts for a PythonCall.
 
-The server computes nothing, so each child starts thread pools of its own. It reads one JSON list
+The server starts no work on threads, so each child has pools of its own. It reads one JSON list
 a line, the arguments of `serve`, and answers with the child's id. calls.py describes the child's
 requests.
 """
