@@ -4,7 +4,7 @@ from functools import partial
 
 import numpy as np
 from harness.calls import PythonCall, Task
-from harness.case import Arrays, Case, Group
+from harness.case import Array, Arrays, Case, Group
 from harness.checks import SAME_LABELS
 from harness.datasets import COMMON, generated
 from harness.pipelines import facespace_predict
@@ -36,7 +36,10 @@ def flat_index(data: Arrays) -> Task:
 def large_floats(rows: int, features: int, probes: int) -> Arrays:
     """Like `generated`, in single precision throughout."""
     random = np.random.default_rng(0)
-    normal = partial(random.standard_normal, dtype=np.float32)
+
+    def normal(shape: tuple[int, ...]) -> Array:
+        return random.standard_normal(shape, np.float32)
+
     y = np.arange(rows + probes, dtype=np.int32) % 10
     x = (normal((10, 40))[y] + normal((len(y), 40))) @ normal((40, features))
     x += normal(x.shape)

@@ -6,7 +6,7 @@ import re
 from .case import Case
 
 HEADLINES = re.compile(
-    r"(PCA|Logistic fit,|Fisher score).*float|kNN.*(one|1) probe|LDDR,|(JMI|AdaBoost), CroppedYale"
+    r"(PCA|Logistic fit,|Fisher score).*float|kNN predict 1,|LDDR,|(JMI|AdaBoost), CroppedYale"
 )
 LONGEST = "`reproduce`"
 SMALL_VALUES = 100_000
