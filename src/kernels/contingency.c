@@ -132,7 +132,7 @@ static void add_histogram(const uint8_t *block, const uint32_t *rows, size_t siz
             sums[j] += terms[totals[level * COLUMNS + j]];
 }
 
-static void add_cells(const uint8_t *block, size_t levels, row_groups groups,
+static void add_cells(const uint8_t *block, const uint8_t *next, size_t levels, row_groups groups,
                       const count_terms *terms, int64_t *sums)
 {
     count_queue wholes, steps;
@@ -145,6 +145,8 @@ static void add_cells(const uint8_t *block, size_t levels, row_groups groups,
     for (size_t g = 0; g < groups.count; g++) {
         const uint32_t *rows = groups.rows + groups.starts[g];
         size_t size = groups.starts[g + 1] - groups.starts[g];
+        for (size_t row = groups.starts[g]; row < groups.starts[g + 1]; row++)
+            __builtin_prefetch(next + row * COLUMNS, 0, 2);
         if (size < 2)
             continue;
         if (size <= most_paired)

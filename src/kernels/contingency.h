@@ -31,7 +31,8 @@ typedef struct count_terms {
 
 typedef struct contingency_kernels {
     size_t columns; /* in a block */
-    /* Adds to each column's sum. `block` is rows x columns of codes below `levels`. */
-    void (*add_cells)(const uint8_t *block, size_t levels, row_groups groups,
+    /* Adds to each column's sum. `block` is rows x columns of codes below `levels`. Rows are read
+     * out of order, so the `next` block is fetched into the cache meanwhile. */
+    void (*add_cells)(const uint8_t *block, const uint8_t *next, size_t levels, row_groups groups,
                       const count_terms *terms, int64_t *sums);
 } contingency_kernels;

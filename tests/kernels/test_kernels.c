@@ -270,8 +270,8 @@ static void check_contingency(const kernel_table *build, size_t setting)
     assert_ok(count_terms_make(test_run(), count, &terms));
 
     int64_t sums[MOST_BLOCK_COLUMNS] = {0};
-    build->contingency->add_cells(block, levels, (row_groups){rows, starts, MANY_GROUPS}, &terms,
-                                  sums);
+    build->contingency->add_cells(block, block, levels, (row_groups){rows, starts, MANY_GROUPS},
+                                  &terms, sums);
     for (size_t j = 0; j < columns; j++) {
         int64_t plain = 0;
         for (size_t g = 0; g < MANY_GROUPS; g++) {

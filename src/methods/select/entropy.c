@@ -200,9 +200,10 @@ void entropies_in_block(const code_blocks *blocks, size_t block, const partition
         sparse_cell_sums(&blocks->sparse, &parts->sparse, with_class, first,
                          min_size(blocks->width, blocks->source->features - first), counters, sums);
     else
-        kernels()->contingency->add_cells(codes_at(blocks, block, 0), blocks->levels[block],
-                                          with_class ? parts->with_class : parts->alone,
-                                          &blocks->terms, sums);
+        kernels()->contingency->add_cells(
+            codes_at(blocks, block, 0), codes_at(blocks, min_size(block + 1, blocks->count - 1), 0),
+            blocks->levels[block], with_class ? parts->with_class : parts->alone, &blocks->terms,
+            sums);
     int64_t whole = blocks->terms.whole.values[blocks->source->rows];
     for (size_t j = 0; j < blocks->width; j++)
         entropies[j] = whole - sums[j];

@@ -170,9 +170,9 @@ static void count_next_pick(selector *work, size_t block, uint32_t *counters)
     const earlier_pick *pick = &work->earlier[is_lazy(work) ? scores->counted : 0];
     scores->counted++;
     int64_t xs[MOST_BLOCK_COLUMNS], xsy[MOST_BLOCK_COLUMNS] = {0};
-    entropies_in_block(&work->blocks, block, &pick->parts, false, counters, xs);
     if (!work->method->ignores_class)
         entropies_in_block(&work->blocks, block, &pick->parts, true, counters, xsy);
+    entropies_in_block(&work->blocks, block, &pick->parts, false, counters, xs);
 
     entropies h = {
         .s = pick->measures.entropy, .y = work->class_entropy, .sy = pick->measures.with_class};
