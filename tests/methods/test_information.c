@@ -201,6 +201,20 @@ TEST(real_noise_does_not_beat_a_flag_that_is_mostly_right)
     assert_contains(model->fitted.links->state.note, "bins of the training data");
 }
 
+static size_t kept_by(const char *text, size_t features)
+{
+    const fsp_data *data = blob_data(8, features, 2, 1, 1);
+    return transformed(fitted(text, data), data)->features;
+}
+
+TEST(the_default_is_half_of_the_features_but_at_most_a_thousand_picks)
+{
+    assert_int_equal(kept_by("jmi", 7), 4);
+    assert_int_equal(kept_by("jmi", 2100), 1000);
+    assert_int_equal(kept_by("jmi(fraction=0.5)", 2100), 1050);
+    assert_int_equal(kept_by("mi", 2100), 1050);
+}
+
 TEST(too_many_features_are_refused)
 {
     fsp_model *model;
@@ -215,4 +229,5 @@ RUN_TESTS(TEST_CASE(every_criterion_follows_its_definition),
           TEST_CASE(information_lies_between_nothing_and_the_smaller_entropy),
           TEST_CASE(jmi_passes_over_a_copy_and_keeps_the_order_of_selection),
           TEST_CASE(real_noise_does_not_beat_a_flag_that_is_mostly_right),
+          TEST_CASE(the_default_is_half_of_the_features_but_at_most_a_thousand_picks),
           TEST_CASE(too_many_features_are_refused))

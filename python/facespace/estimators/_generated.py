@@ -1178,9 +1178,10 @@ class JMI(Selector):
     Parameters
     ----------
     k : int, optional
-        Number of features to keep. At least 1. Not with `fraction`.
+        Number of features to keep; by default half of them, up to 1000. At least 1. Not with
+        `fraction`.
     fraction : float, optional
-        Share of the features to keep. Above 0 and at most 1. Not with `k`; 0.5 if none is given.
+        Share of the features to keep. Above 0 and at most 1. Not with `k`.
     bins : int, optional
         Equal-frequency bins for input that is not yet discretized; by default the cube root of the
         number of rows, from 2 to 16. At least 2 and at most 256.
@@ -1225,9 +1226,10 @@ class MRMR(Selector):
     Parameters
     ----------
     k : int, optional
-        Number of features to keep. At least 1. Not with `fraction`.
+        Number of features to keep; by default half of them, up to 1000. At least 1. Not with
+        `fraction`.
     fraction : float, optional
-        Share of the features to keep. Above 0 and at most 1. Not with `k`; 0.5 if none is given.
+        Share of the features to keep. Above 0 and at most 1. Not with `k`.
     bins : int, optional
         Equal-frequency bins for input that is not yet discretized; by default the cube root of the
         number of rows, from 2 to 16. At least 2 and at most 256.
@@ -1272,9 +1274,10 @@ class CMIM(Selector):
     Parameters
     ----------
     k : int, optional
-        Number of features to keep. At least 1. Not with `fraction`.
+        Number of features to keep; by default half of them, up to 1000. At least 1. Not with
+        `fraction`.
     fraction : float, optional
-        Share of the features to keep. Above 0 and at most 1. Not with `k`; 0.5 if none is given.
+        Share of the features to keep. Above 0 and at most 1. Not with `k`.
     bins : int, optional
         Equal-frequency bins for input that is not yet discretized; by default the cube root of the
         number of rows, from 2 to 16. At least 2 and at most 256.
@@ -1319,9 +1322,10 @@ class JMIM(Selector):
     Parameters
     ----------
     k : int, optional
-        Number of features to keep. At least 1. Not with `fraction`.
+        Number of features to keep; by default half of them, up to 1000. At least 1. Not with
+        `fraction`.
     fraction : float, optional
-        Share of the features to keep. Above 0 and at most 1. Not with `k`; 0.5 if none is given.
+        Share of the features to keep. Above 0 and at most 1. Not with `k`.
     bins : int, optional
         Equal-frequency bins for input that is not yet discretized; by default the cube root of the
         number of rows, from 2 to 16. At least 2 and at most 256.
@@ -1366,9 +1370,10 @@ class DISR(Selector):
     Parameters
     ----------
     k : int, optional
-        Number of features to keep. At least 1. Not with `fraction`.
+        Number of features to keep; by default half of them, up to 1000. At least 1. Not with
+        `fraction`.
     fraction : float, optional
-        Share of the features to keep. Above 0 and at most 1. Not with `k`; 0.5 if none is given.
+        Share of the features to keep. Above 0 and at most 1. Not with `k`.
     bins : int, optional
         Equal-frequency bins for input that is not yet discretized; by default the cube root of the
         number of rows, from 2 to 16. At least 2 and at most 256.
@@ -1413,9 +1418,10 @@ class ICAP(Selector):
     Parameters
     ----------
     k : int, optional
-        Number of features to keep. At least 1. Not with `fraction`.
+        Number of features to keep; by default half of them, up to 1000. At least 1. Not with
+        `fraction`.
     fraction : float, optional
-        Share of the features to keep. Above 0 and at most 1. Not with `k`; 0.5 if none is given.
+        Share of the features to keep. Above 0 and at most 1. Not with `k`.
     bins : int, optional
         Equal-frequency bins for input that is not yet discretized; by default the cube root of the
         number of rows, from 2 to 16. At least 2 and at most 256.
@@ -1460,9 +1466,10 @@ class CIFE(Selector):
     Parameters
     ----------
     k : int, optional
-        Number of features to keep. At least 1. Not with `fraction`.
+        Number of features to keep; by default half of them, up to 1000. At least 1. Not with
+        `fraction`.
     fraction : float, optional
-        Share of the features to keep. Above 0 and at most 1. Not with `k`; 0.5 if none is given.
+        Share of the features to keep. Above 0 and at most 1. Not with `k`.
     bins : int, optional
         Equal-frequency bins for input that is not yet discretized; by default the cube root of the
         number of rows, from 2 to 16. At least 2 and at most 256.

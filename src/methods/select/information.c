@@ -20,14 +20,24 @@ typedef struct information_params {
     size_t bins;
 } information_params;
 
-static const param_table information_table = {
+/* clang-format off */
+#define BINS_PARAM \
+    {PARAM(information_params, bins, PARAM_COUNT), .min = 2, .max = MOST_BINS, \
+     .help = "Equal-frequency bins for input that is not yet discretized; by default the cube " \
+             "root of the number of rows, from 2 to 16"}
+/* clang-format on */
+
+static const param_table ranking_table = {sizeof(information_params),
+                                          (const param[]){SELECTION_PARAMS, BINS_PARAM, {0}}};
+
+static const param_table picking_table = {
     sizeof(information_params),
-    (const param[]){
-        SELECTION_PARAMS,
-        {PARAM(information_params, bins, PARAM_COUNT), .min = 2, .max = MOST_BINS,
-         .help = "Equal-frequency bins for input that is not yet discretized; by default the cube "
-                 "root of the number of rows, from 2 to 16"},
-        {0}}};
+    (const param[]){{PARAM(selection_size, k, PARAM_COUNT), .min = 1, .exclusive = true,
+                     .help = "Number of features to keep; by default half of them, up to 1000"},
+                    {PARAM(selection_size, fraction, PARAM_REAL), .above_min = true, .max = 1,
+                     .exclusive = true, .help = "Share of the features to keep"},
+                    BINS_PARAM,
+                    {0}}};
 
 static double positive_part(int64_t information)
 {
@@ -133,7 +143,7 @@ static fsp_status fit_by(fsp_run *run, const criterion *method, const stage_cand
     return FSP_OK;
 }
 
-#define INFORMATION_STAGE(stage, text, ...)                                                        \
+#define INFORMATION_STAGE(stage, table, text, ...)                                                 \
     static fsp_status fit_##stage(fsp_run *run, const stage_candidate *candidates, size_t count,   \
                                   const fsp_data *train)                                           \
     {                                                                                              \
@@ -145,24 +155,31 @@ static fsp_status fit_by(fsp_run *run, const criterion *method, const stage_cand
         .role = STAGE_SELECT,                                                                      \
         .needs = FSP_NEEDS_LABELS,                                                                 \
         .takes = TAKES_FLOATS | TAKES_SPARSE | TAKES_CATEGORIES,                                   \
-        .params = &information_table,                                                              \
+        .params = &(table),                                                                        \
         .fit_many = fit_##stage,                                                                   \
         .validate = selection_validate,                                                            \
         .apply = selection_apply,                                                                  \
     }
 
-INFORMATION_STAGE(mi, "Keep the features with the most information about the class", .term = NULL);
-INFORMATION_STAGE(jmi, "Pick features by their joint information with each earlier pick",
+INFORMATION_STAGE(mi, ranking_table, "Keep the features with the most information about the class",
+                  .term = NULL);
+INFORMATION_STAGE(jmi, picking_table,
+                  "Pick features by their joint information with each earlier pick",
                   .term = joint_information, .rule = SUM_OF_TERMS);
-INFORMATION_STAGE(jmim, "Pick features by their least joint information with an earlier pick",
+INFORMATION_STAGE(jmim, picking_table,
+                  "Pick features by their least joint information with an earlier pick",
                   .term = joint_information, .rule = LEAST_TERM);
-INFORMATION_STAGE(disr, "Pick features by joint information relative to joint entropy",
+INFORMATION_STAGE(disr, picking_table,
+                  "Pick features by joint information relative to joint entropy",
                   .term = symmetrical_relevance, .rule = SUM_OF_TERMS, .is_ratio = true);
-INFORMATION_STAGE(cmim, "Pick features by the least information that they add to an earlier pick",
+INFORMATION_STAGE(cmim, picking_table,
+                  "Pick features by the least information that they add to an earlier pick",
                   .term = conditional_information, .rule = LEAST_OF_RELEVANCE_AND_TERMS);
-INFORMATION_STAGE(mrmr, "Pick features by information less mean redundancy with earlier picks",
+INFORMATION_STAGE(mrmr, picking_table,
+                  "Pick features by information less mean redundancy with earlier picks",
                   .term = redundancy, .rule = RELEVANCE_LESS_MEAN, .ignores_class = true);
-INFORMATION_STAGE(cife, "Pick features by information less redundancy, plus synergy",
+INFORMATION_STAGE(cife, picking_table, "Pick features by information less redundancy, plus synergy",
                   .term = net_redundancy, .rule = RELEVANCE_LESS_SUM);
-INFORMATION_STAGE(icap, "Pick features by information less the redundancy that outweighs synergy",
+INFORMATION_STAGE(icap, picking_table,
+                  "Pick features by information less the redundancy that outweighs synergy",
                   .term = capped_redundancy, .rule = RELEVANCE_LESS_SUM);

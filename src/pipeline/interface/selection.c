@@ -12,7 +12,12 @@ fsp_status selection_count(fsp_run *run, const selection_size *size, size_t feat
     if (size->k > features)
         return run_fail(run, FSP_ERROR_DATA, "asked for %zu features, but there are only %zu",
                         size->k, features);
-    *count = size->k ? size->k : max_size(1, (size_t)(size->fraction * (double)features + 0.5));
+    if (size->k)
+        *count = size->k;
+    else if (size->fraction > 0)
+        *count = max_size(1, (size_t)(size->fraction * (double)features + 0.5));
+    else
+        *count = min_size((features + 1) / 2, MOST_DEFAULT_PICKS);
     return FSP_OK;
 }
 

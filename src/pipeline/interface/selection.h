@@ -23,6 +23,10 @@ typedef struct selection_size {
 
 extern const param_table selection_params;
 
+/* The default of selectors whose every pick takes a pass over the data, and which have no default
+ * `fraction`: half of the features, up to this many. */
+enum { MOST_DEFAULT_PICKS = 1000 };
+
 /* How many of `features` the parameters ask for. Asking for more than there are is an error. */
 FSP_MUST_USE fsp_status selection_count(fsp_run *run, const selection_size *size, size_t features,
                                         size_t *count);
