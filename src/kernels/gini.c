@@ -4,7 +4,7 @@
 
 #include <float.h>
 
-enum { VECTORS = GINI_BLOCK / FLOAT_LANES };
+enum { VECTORS = GINI_BLOCK / FLOAT_LANES, ROWS_PER_STRIDE = 6, LONGEST_STRIDE = 32 };
 
 typedef union histogram {
     int32_t cells[GINI_LEVELS * GINI_BLOCK];
@@ -99,7 +99,7 @@ static void best_scores(const uint8_t *codes, size_t levels, const gini_row *row
 /* A side's impurity, its weight less its part of the score, never falls as it gains rows. So a
  * split within a level is at least as impure as the levels below and above it. */
 static void bound_scores(const uint8_t *codes, const gini_row *rows, const uint32_t *starts,
-                         size_t classes, float *scores)
+                         size_t classes, gini_bounds *bounds)
 {
     cut_sums sums[GINI_LEVELS];
     int32_t total = sum_cuts(codes, GINI_LEVELS, rows, starts, classes, sums);
@@ -112,12 +112,14 @@ static void bound_scores(const uint8_t *codes, const gini_row *rows, const uint3
             float_vector right = to_floats(total - cut->left[v]) + FLT_MIN;
             float_vector within = to_floats(cut->left[v] - below);
             float_vector bound = score_below + within + cut->right_squares[v] / right;
+            store_floats(bounds->levels[cut - sums] + v * FLOAT_LANES, bound);
             best[v] = max_floats(bound, best[v]);
             below = cut->left[v];
             score_below = cut->left_squares[v] / left;
         }
     }
-    memcpy(scores, best, sizeof best);
+    score_cuts(sums, GINI_LEVELS - 1, total, bounds->least);
+    memcpy(bounds->most, best, sizeof best);
 }
 
 /* There is a cut after each row's own value, so nothing is sorted. */
@@ -153,4 +155,88 @@ static void best_scores_of_few(const int32_t *ranks, const gini_row *rows, const
     score_cuts(sums, count, total, scores);
 }
 
-const gini_kernels BUILT(gini) = {best_scores, best_scores_of_few, bound_scores};
+/* A bound is looser over a longer stride, and most of all near an end of the list. */
+static inline size_t stride_at(size_t done, size_t count)
+{
+    size_t to_end = done < count - done ? done : count - done;
+    size_t stride = 1 + to_end / ROWS_PER_STRIDE;
+    return stride < LONGEST_STRIDE ? stride : LONGEST_STRIDE;
+}
+
+INLINED void tally_rows(const gini_lists *node, size_t features, size_t begin, size_t end,
+                        gini_tally *tallies)
+{
+    const weighted_row *weighted = node->weighted;
+    size_t spacing = node->spacing, first = node->first_slot;
+    for (size_t i = begin; i < end; i++) {
+        if (i % GINI_BLOCK < features)
+            __builtin_prefetch(node->next + i % GINI_BLOCK * spacing + i, 0, 2);
+        const uint32_t *listed = node->lists + i;
+#pragma GCC unroll 16
+        for (size_t j = 0; j < features; j++, listed += spacing)
+            tallies[weighted[*listed].slot - first].left[j] += (int32_t)weighted[*listed].weight;
+    }
+}
+
+/* Of the split at the end of a stride. */
+typedef struct stride_end {
+    float_vector left, balance, gain;
+} stride_end;
+
+/* With a weight w of W on the left, and the node's class shares p, the gain is |L - p w|^2 over the
+ * balance w (W - w) / W. Within a stride, a class is furthest from its share if all of its rows
+ * come first, or last. Nor can the gain change by more than twice the weight that moves.
+ * Returns the bound within the stride, and moves `end` on. */
+static inline float_vector bound_stride(gini_tally *tallies, const uint32_t *class_weights,
+                                        size_t classes, int32_t total, size_t lane, stride_end *end)
+{
+    int32_vector weight = {0};
+    for (size_t c = 0; c < classes; c++)
+        weight += load_int32s(tallies[c].left + lane);
+    stride_end start = *end;
+    float_vector left = to_floats(weight), at_end = {0}, furthest = {0};
+    float unit = 1 / (float)total;
+    for (size_t c = 0; c < classes; c++) {
+        float share = (float)class_weights[c] * unit;
+        float_vector before = load_floats(tallies[c].earlier + lane);
+        float_vector after = to_floats(load_int32s(tallies[c].left + lane));
+        store_floats(tallies[c].earlier + lane, after);
+        float_vector excess = after - share * left, own = (after - before) * (1 - share);
+        float_vector extreme = max_floats(before - share * start.left + own, own - excess);
+        at_end = multiply_add_floats(excess, excess, at_end);
+        furthest = multiply_add_floats(extreme, extreme, furthest);
+    }
+    float_vector balance = left * to_floats(total - weight) * unit;
+    *end = (stride_end){left, balance, at_end / balance};
+    return min_floats(furthest / min_floats(start.balance, balance),
+                      (start.gain + end->gain) / 2 + (left - start.left));
+}
+
+static void bound_gains(const gini_lists *node, const uint32_t *class_weights, gini_tally *tallies,
+                        float *gains)
+{
+    memset(tallies, 0, node->classes * sizeof *tallies);
+    class_weights += node->first_slot;
+    int32_t total = 0;
+    for (size_t c = 0; c < node->classes; c++)
+        total += (int32_t)class_weights[c];
+    stride_end ends[VECTORS] = {0};
+    float_vector best[VECTORS] = {0};
+    for (size_t done = 0, stride; done + 1 < node->count; done += stride) {
+        stride = stride_at(done, node->count);
+        if (node->features == GINI_BLOCK)
+            tally_rows(node, GINI_BLOCK, done, done + stride, tallies);
+        else
+            tally_rows(node, node->features, done, done + stride, tallies);
+        for (size_t v = 0; v < VECTORS; v++) {
+            float_vector within = bound_stride(tallies, class_weights, node->classes, total,
+                                               v * FLOAT_LANES, &ends[v]);
+            best[v] = max_floats(stride == 1 ? ends[v].gain : within, best[v]);
+        }
+    }
+    float rounding = ((float)node->classes + 32) * FLT_EPSILON * (float)total;
+    for (size_t v = 0; v < VECTORS; v++)
+        store_floats(gains + v * FLOAT_LANES, best[v] + rounding);
+}
+
+const gini_kernels BUILT(gini) = {best_scores, best_scores_of_few, bound_scores, bound_gains};

@@ -322,18 +322,75 @@ static void check_gini(const kernel_table *build, size_t count)
         rows[i / GINI_BLOCK] =
             (gini_row){i / GINI_BLOCK, 1 + (int32_t)random_below(&stream, 1 << 24)};
     }
-    float scores[3][GINI_BLOCK];
+    float scores[2][GINI_BLOCK];
+    gini_bounds bounds;
     build->gini->best_scores(codes, levels, rows, starts, GROUPS, scores[0]);
     build->gini->best_scores_of_few(ranks, rows, starts, GROUPS, scores[1]);
-    build->gini->bound_scores(codes, rows, starts, GROUPS, scores[2]);
+    build->gini->bound_scores(codes, rows, starts, GROUPS, &bounds);
     for (size_t j = 0; j < GINI_BLOCK; j++) {
         double of_levels = plain_gini(coarse + j, rows, starts), error = (GROUPS + 8) * FLT_EPSILON;
         double of_ranks = plain_gini(ranks + j, rows, starts);
         assert_near(scores[0][j], of_levels, error * of_levels);
         assert_near(scores[1][j], of_ranks, error * of_ranks);
-        assert_true(scores[2][j] >= (1 - error) * of_ranks);
+        assert_near(bounds.least[j], of_levels, error * of_levels);
+        assert_true(bounds.most[j] >= (1 - error) * of_ranks);
     }
     must_agree(scores, sizeof scores);
+    must_agree(&bounds, sizeof bounds);
+}
+
+/* The most that a split of the list adds to the score of its rows. */
+static double plain_gain(const uint32_t *list, size_t count, const weighted_row *weighted,
+                         const uint32_t *class_weights)
+{
+    double left[GROUPS] = {0}, best = 0;
+    for (size_t i = 0; i + 1 < count; i++) {
+        left[weighted[list[i]].slot] += weighted[list[i]].weight;
+        double weights[3] = {0}, squares[3] = {0};
+        for (size_t c = 0; c < GROUPS; c++) {
+            double parts[3] = {left[c], class_weights[c] - left[c], class_weights[c]};
+            for (size_t k = 0; k < 3; k++) {
+                weights[k] += parts[k];
+                squares[k] += parts[k] * parts[k];
+            }
+        }
+        best =
+            fmax(best, squares[0] / weights[0] + squares[1] / weights[1] - squares[2] / weights[2]);
+    }
+    return best;
+}
+
+/* Later lists are nearer to the order of the classes, and weights differ by up to a million times.
+ */
+static void check_gini_lists(const kernel_table *build, size_t size)
+{
+    enum { MOST_ROWS = 8 * GINI_FEW_ROWS };
+    size_t count = size < 8 ? size : 8 * size, features = GINI_BLOCK - size % 3;
+    random_stream stream = {size};
+    weighted_row weighted[MOST_ROWS];
+    uint32_t lists[GINI_BLOCK][MOST_ROWS], class_weights[GROUPS] = {0};
+    double total = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        uint32_t weight = 1U << (size % 2 ? random_below(&stream, 21) : 20);
+        weighted[i] = (weighted_row){.weight = weight, .slot = (uint32_t)(i * GROUPS / count)};
+        class_weights[weighted[i].slot] += weight;
+        total += weight;
+        for (size_t j = 0; j < GINI_BLOCK; j++) {
+            size_t place = i - random_below(&stream, 1 + i / (1 + j));
+            lists[j][i] = i;
+            lists[j][i] = lists[j][place];
+            lists[j][place] = i;
+        }
+    }
+    gini_lists node = {*lists, *lists, features, count, MOST_ROWS, weighted, 0, GROUPS};
+    gini_tally tallies[GROUPS];
+    float gains[GINI_BLOCK];
+    build->gini->bound_gains(&node, class_weights, tallies, gains);
+    for (size_t j = 0; j < features; j++) {
+        double gain = plain_gain(lists[j], count, weighted, class_weights);
+        assert_true(gains[j] >= gain);
+        assert_true(gains[j] <= gain + 1e-4 * total + (count < 8 ? 0 : 32 << 20));
+    }
 }
 
 static void check_resampling(const kernel_table *build, size_t width)
@@ -620,6 +677,7 @@ static const kernel_check checks[] = {
     {"smo", check_smo, 20},
     {"contingency", check_contingency, COUNT_OF(level_counts) * COUNT_OF(group_sizes)},
     {"gini", check_gini, GINI_FEW_ROWS},
+    {"gini_lists", check_gini_lists, GINI_FEW_ROWS},
     {"boosted_splits", check_boosted_splits, LONGEST},
     {"boosted_leaves", check_boosted_leaves, 8},
     {"resampling", check_resampling, 2 * LONGEST},

@@ -5,6 +5,8 @@
 #include <stdatomic.h>
 #include <string.h>
 
+enum { WIDEST_COARSE_ROW = 512 };
+
 typedef struct coding {
     const fsp_data *data;
     const feature_ranks *ranked;
@@ -69,4 +71,31 @@ void sort_by_code(const uint8_t *column, const gini_row *rows, size_t count, uin
         places[level] += places[level - 1];
     for (size_t i = 0; i < count; i++)
         sorted[places[column[(size_t)rows[i].row * GINI_BLOCK] / GINI_STEP]++] = rows[i].row;
+}
+
+typedef struct coarse_coding {
+    const feature_ranks *ranked;
+    uint8_t *codes;
+} coarse_coding;
+
+static fsp_status code_rows(fsp_run *run, void *shared, size_t begin, size_t end)
+{
+    const coarse_coding *job = shared;
+    size_t rows = job->ranked->data->rows, features = job->ranked->data->features;
+    uint64_t scale = coarse_scale(rows);
+    for (size_t j = 0; j < features; j++)
+        for (size_t row = begin; row < end; row++)
+            job->codes[row * features + j] = coarse_code(job->ranked->ranks[j * rows + row], scale);
+    return run_poll(run);
+}
+
+fsp_status code_coarsely(fsp_run *run, const feature_ranks *ranked, uint8_t **codes)
+{
+    const fsp_data *data = ranked->data;
+    *codes = NULL;
+    if (data->features > WIDEST_COARSE_ROW || data_is_sparse(data))
+        return FSP_OK;
+    TRY_SCRATCH(run, *codes, data->rows * data->features);
+    return parallel_for(run, data->rows, grain_for(data->features), code_rows,
+                        &(coarse_coding){ranked, *codes});
 }

@@ -5,19 +5,26 @@
  *
  * Most dense features are never put in order. A kernel gives each of a block its best score, if the
  * node has few rows, or else a bound on it from a coarse histogram. They are then tried from the
- * most promising down, until none can beat the best. In a node of few rows, scores within single
+ * most promising down, until none can beat the best, and only the rows of the histogram's
+ * promising levels are sorted. In a node of few rows, scores within single
  * precision's rounding count as equal. Which features go to the kernel depends on their values
  * alone, so dense and sparse data give the same trees. */
 #include "methods/classify/trees/drawn.h"
 
 #include "base/random.h"
-#include "base/sort.h"
 #include "kernels/kernels.h"
 
 #include <float.h>
+#include <math.h>
 #include <string.h>
 
-enum { PICKS_PER_SORTED_ROW = 6, KERNEL_ROWS_PER_VALUE = 4, MARKS_PER_DRAW = 16 };
+enum {
+    PICKS_PER_SORTED_ROW = 6,
+    KERNEL_ROWS_PER_VALUE = 4,
+    MARKS_PER_DRAW = 16,
+    PADDING = 4,
+    ROWS_AHEAD = 12
+};
 
 struct drawn_search {
     const tree_level *level;
@@ -33,8 +40,8 @@ struct drawn_search {
     uint8_t *inside; /* by row: whether the node in hand has it */
     uint8_t *stored; /* by sparse feature: whether a small node stores it */
     ranked_entry *picked;
-    double *keys;
-    sort_buffer buffer;
+    uint32_t *between;
+    uint64_t *keys; /* for twice the rows */
     uint8_t *codes; /* rows x GINI_BLOCK */
 };
 
@@ -60,8 +67,8 @@ fsp_status drawn_search_make(fsp_run *run, const tree_level *level, drawn_search
     TRY_SCRATCH_ZEROS(run, search->inside, rows);
     TRY_SCRATCH_ZEROS(run, search->stored, level->features);
     TRY_SCRATCH_ZEROS(run, search->codes, rows * GINI_BLOCK);
-    TRY_SCRATCH(run, search->keys, rows);
-    FSP_TRY(sort_buffer_new(run, rows, &search->buffer));
+    TRY_SCRATCH(run, search->between, rows);
+    TRY_SCRATCH(run, search->keys, 2 * rows);
     TRY_SCRATCH(run, search->room.list, rows + 1);
     TRY_SCRATCH(run, search->room.ranks, rows + 1);
     TRY_SCRATCH(run, search->picked, rows + 1);
@@ -105,18 +112,100 @@ static sorted_rows pick_rows(const drawn_search *search, const node_search *job,
     }
     list[count] = order[lowest - 1];
     return (sorted_rows){feature, list, count + (count < job->size),
-                         ranks_in_node(search, job, feature)};
+                         ranks_in_node(search, job, feature), 0};
+}
+
+/* A row's place is the number of lower ranks, which takes no branch to find. */
+static void place_few(uint32_t *list, size_t size, const uint32_t *ranks)
+{
+    int32_t keys[GINI_FEW_ROWS];
+    uint32_t rows[GINI_FEW_ROWS];
+    uint8_t taken[GINI_FEW_ROWS] = {0};
+    for (size_t i = 0; i < size; i++) {
+        rows[i] = list[i];
+        keys[i] = (int32_t)ranks[rows[i]];
+    }
+    size_t padded = (size + PADDING - 1) / PADDING * PADDING;
+    for (size_t i = size; i < padded; i++)
+        keys[i] = INT32_MAX;
+    for (size_t i = 0; i < size; i++) {
+        uint32_t lower = 0;
+#pragma omp simd reduction(+ : lower)
+        for (size_t k = 0; k < padded; k++)
+            lower += keys[k] < keys[i];
+        list[lower + taken[lower]++] = rows[i];
+    }
+}
+
+/* A radix sort, a byte of the ranks at a time. A key has the rank above the row. */
+static void place_many(const drawn_search *search, uint32_t *list, size_t size,
+                       const uint32_t *ranks)
+{
+    uint64_t *keys = search->keys, *placed = keys + size;
+    uint32_t low = UINT32_MAX, high = 0;
+    for (size_t i = 0; i < size; i++) {
+        uint32_t rank = ranks[list[i]];
+        keys[i] = (uint64_t)rank << 32 | list[i];
+        low = rank < low ? rank : low;
+        high = rank > high ? rank : high;
+    }
+    for (size_t i = 0; i < size; i++)
+        keys[i] -= (uint64_t)low << 32;
+    for (size_t shift = 32, rest = high - low; rest > 0; shift += 8, rest >>= 8) {
+        uint32_t places[UINT8_MAX + 1] = {0};
+        for (size_t i = 0; i < size; i++)
+            places[(uint8_t)(keys[i] >> shift)]++;
+        for (uint32_t byte = 0, start = 0; byte <= min_size(rest, UINT8_MAX); byte++) {
+            uint32_t count = places[byte];
+            places[byte] = start;
+            start += count;
+        }
+        for (size_t i = 0; i < size; i++)
+            placed[places[(uint8_t)(keys[i] >> shift)]++] = keys[i];
+        uint64_t *emptied = keys;
+        keys = placed;
+        placed = emptied;
+    }
+    for (size_t i = 0; i < size; i++)
+        list[i] = (uint32_t)keys[i];
+}
+
+static void sort_by_rank(const drawn_search *search, uint32_t *list, size_t size,
+                         const uint32_t *ranks)
+{
+    if (size <= GINI_FEW_ROWS)
+        place_few(list, size, ranks);
+    else
+        place_many(search, list, size, ranks);
 }
 
 static sorted_rows sort_rows(const drawn_search *search, const node_search *job, size_t feature)
 {
     const uint32_t *ranks = ranks_in_node(search, job, feature);
-    for (size_t i = 0; i < job->size; i++)
-        search->keys[i] = ranks[job->rows[i].row];
-    sort_indices(&search->buffer, search->keys, job->size, search->room.list);
-    for (size_t i = 0; i < job->size; i++)
-        search->room.list[i] = job->rows[search->room.list[i]].row;
-    return (sorted_rows){feature, search->room.list, job->size, ranks};
+    uint32_t *list = search->room.list;
+    memcpy(list, search->level->members + job->node->begin, job->size * sizeof *list);
+    sort_by_rank(search, list, job->size, ranks);
+    return (sorted_rows){feature, list, job->size, ranks, 0};
+}
+
+/* Sorts only the rows whose codes are from `low` to `high`. `codes` are the feature's in a block.
+ */
+static sorted_rows sort_between(const drawn_search *search, const node_search *job, size_t feature,
+                                const uint8_t *codes, size_t low, size_t high)
+{
+    const uint32_t *members = search->level->members + job->node->begin;
+    uint32_t *list = search->room.list, *between = search->between;
+    size_t below = 0, count = 0;
+    for (size_t i = 0, size = job->size; i < size; i++) {
+        size_t code = codes[(size_t)members[i] * GINI_BLOCK];
+        list[below] = between[count] = members[i];
+        below += code < low;
+        count += code - low <= high - low;
+    }
+    const uint32_t *ranks = ranks_in_node(search, job, feature);
+    sort_by_rank(search, between, count, ranks);
+    memcpy(list + below, between, count * sizeof *list);
+    return (sorted_rows){feature, list, count ? below + count : 0, ranks, below};
 }
 
 static void try_entries(const drawn_search *search, node_search *job, size_t feature)
@@ -182,38 +271,87 @@ static void score_block(const drawn_search *search, const node_search *job,
                                         scores);
 }
 
-/* The levels of the histograms are equal parts of all the training rows. */
-static void bound_block(const drawn_search *search, const node_search *job,
-                        const uint32_t *features, size_t count, float *scores)
+/* This and the next give the kernel the coarse codes of the node's rows. */
+static void copy_codes(const drawn_search *search, const node_search *job, const uint32_t *features,
+                       size_t count)
 {
     const uint32_t *members = search->level->members + job->node->begin;
-    uint64_t scale = ((uint64_t)GINI_LEVELS << 32) / (2 * search->level->rows);
+    const tree_level *level = search->level;
+    for (size_t i = 0, size = job->size; i < size; i++) {
+        const uint8_t *later =
+            level->coarse + members[min_size(i + ROWS_AHEAD, size - 1)] * level->features;
+        __builtin_prefetch(later);
+        __builtin_prefetch(later + level->features - 1);
+        const uint8_t *source = level->coarse + members[i] * level->features;
+        uint8_t *restrict codes = search->codes + (size_t)members[i] * GINI_BLOCK;
+#pragma GCC unroll 16
+        for (size_t j = 0; j < count; j++)
+            codes[j] = source[features[j]];
+    }
+}
+
+static void code_ranks(const drawn_search *search, const node_search *job, const uint32_t *features,
+                       size_t count)
+{
+    const uint32_t *members = search->level->members + job->node->begin;
+    uint64_t scale = coarse_scale(search->level->rows);
     for (size_t j = 0, size = job->size; j < count; j++) {
         const uint32_t *column = ranks_in_node(search, job, features[j]);
         uint8_t *codes = search->codes + j;
 #pragma GCC unroll 4
-        for (size_t i = 0; i < size; i++) {
-            size_t row = members[i];
-            codes[row * GINI_BLOCK] = (uint8_t)((column[row] * scale >> 32) * GINI_STEP);
-        }
+        for (size_t i = 0; i < size; i++)
+            codes[(size_t)members[i] * GINI_BLOCK] = coarse_code(column[members[i]], scale);
     }
-    kernels()->gini->bound_scores(search->codes, search->grouped,
-                                  search->starts + job->node->first_slot, job->node->classes,
-                                  scores);
 }
 
-static void try_block(const drawn_search *search, node_search *job, const uint32_t *features,
-                      size_t count)
+static size_t highest(const float *scores, size_t count)
+{
+    size_t top = 0;
+    for (size_t j = 1; j < count; j++)
+        top = scores[j] > scores[top] ? j : top;
+    return top;
+}
+
+static double rounding_of(const node_search *job)
+{
+    return (job->node->classes + 8.0) * FLT_EPSILON;
+}
+
+static void try_by_bounds(const drawn_search *search, node_search *job, const uint32_t *features,
+                          size_t count)
+{
+    (search->level->coarse ? copy_codes : code_ranks)(search, job, features, count);
+    gini_bounds bounds;
+    kernels()->gini->bound_scores(search->codes, search->grouped,
+                                  search->starts + job->node->first_slot, job->node->classes,
+                                  &bounds);
+    double slack = 1 - rounding_of(job);
+    if (search->level->min_leaf == 1) /* or else the best split between levels may be forbidden */
+        job->record = fmax(job->record, bounds.least[highest(bounds.least, count)] * slack);
+    for (;;) {
+        size_t top = highest(bounds.most, count), low = 0, high = GINI_LEVELS - 1;
+        double bar = job->record * slack;
+        if (bounds.most[top] <= bar)
+            return;
+        while (bounds.levels[low][top] <= bar)
+            low++;
+        while (bounds.levels[high][top] <= bar)
+            high--;
+        try_rows(search, job,
+                 sort_between(search, job, features[top], search->codes + top, low * GINI_STEP,
+                              high * GINI_STEP));
+        bounds.most[top] = 0;
+    }
+}
+
+static void try_by_scores(const drawn_search *search, node_search *job, const uint32_t *features,
+                          size_t count)
 {
     float scores[GINI_BLOCK];
-    bool few = job->size <= GINI_FEW_ROWS;
-    (few ? score_block : bound_block)(search, job, features, count, scores);
-    double rounding = (job->node->classes + 8.0) * FLT_EPSILON;
-    for (double slack = few ? 1 + rounding : 1 - rounding;;) {
-        size_t top = 0;
-        for (size_t j = 1; j < count; j++)
-            top = scores[j] > scores[top] ? j : top;
-        if (scores[top] <= job->node->best.score * slack)
+    score_block(search, job, features, count, scores);
+    for (;;) {
+        size_t top = highest(scores, count);
+        if (scores[top] <= job->node->best.score * (1 + rounding_of(job)))
             return;
         try_feature(search, job, features[top]);
         scores[top] = 0;
@@ -238,7 +376,8 @@ static void search_node(drawn_search *search, node_search *job)
         else
             try_feature(search, job, feature);
         if (waiting == GINI_BLOCK || (waiting > 0 && drawn == search->tried)) {
-            try_block(search, job, block, waiting);
+            (job->size <= GINI_FEW_ROWS ? try_by_scores : try_by_bounds)(search, job, block,
+                                                                         waiting);
             waiting = 0;
         }
     }

@@ -54,7 +54,9 @@ fsp_status grower_make(fsp_run *run, const fsp_data *data, grower_use use, tree_
     for (size_t row = 0; row < data->rows; row++)
         grower->weights[row] = data->weights ? ldexp(data->weights[row], shift_for(largest, 1)) : 1;
     FSP_TRY(rank_features(run, data, &grower->ranked));
-    if (use != FOR_DRAWN_FEATURES)
+    if (use == FOR_DRAWN_FEATURES)
+        FSP_TRY(code_coarsely(run, &grower->ranked, &grower->coarse));
+    else
         FSP_TRY(code_features(run, data, &grower->ranked, &grower->coded));
     grower->lists = grower->ranked.order;
     if (use == FOR_TREES_IN_TURN && grower->lists && !grower->coded.codes)
@@ -107,6 +109,7 @@ static void open_for_splitting(tree_workspace *job, size_t index, size_t class_c
     for (size_t i = 0; i < class_count; i++) {
         class_sum *sum = &job->classes[job->present[i]];
         sum->slot = (uint32_t)level->slot_count++;
+        level->class_weights[sum->slot] = (uint32_t)sum->rounded;
         open.weight += sum->rounded;
         open.squares += sum->rounded * sum->rounded;
     }
@@ -246,6 +249,7 @@ fsp_status tree_workspace_make(fsp_run *run, const tree_grower *grower, tree_wor
                               .features = grower->data->features,
                               .ranked = &grower->ranked,
                               .coded = grower->coded,
+                              .coarse = grower->coarse,
                               .members = job->rows,
                               .lists = grower->lists};
     TRY_SCRATCH(run, job->level.nodes, rows / 2 + 1);
@@ -253,6 +257,7 @@ fsp_status tree_workspace_make(fsp_run *run, const tree_grower *grower, tree_wor
     TRY_SCRATCH(run, job->level.parents, rows / 2 + 1);
     TRY_SCRATCH(run, job->level.goes_left, rows);
     TRY_SCRATCH(run, job->level.weighted, rows);
+    TRY_SCRATCH(run, job->level.class_weights, rows);
     TRY_SCRATCH_ZEROS(run, job->classes, grower->data->classes);
     TRY_SCRATCH(run, job->present, grower->data->classes);
     TRY_SCRATCH(run, job->spare, rows);

@@ -46,7 +46,7 @@ typedef struct grown_tree {
 typedef enum grower_use {
     FOR_ONE_TREE,      /* 8 */
     FOR_TREES_IN_TURN, /* 12 */
-    FOR_DRAWN_FEATURES /* 8; trees may grow side by side */
+    FOR_DRAWN_FEATURES /* 8 or 9; trees may grow side by side */
 } grower_use;
 
 typedef struct tree_grower {
@@ -54,6 +54,7 @@ typedef struct tree_grower {
     grower_use use;
     feature_ranks ranked;
     feature_codes coded;
+    uint8_t *coarse;
     uint32_t *lists;
     /* The data's, scaled so that the largest is near 1. The caller may alter or replace them. */
     double *weights;

@@ -3,6 +3,9 @@
  * and with T = L + R, |R|^2 = |T|^2 - 2 T.L + |L|^2. These sums are integers, so they are exact,
  * and features that divide the rows alike tie exactly.
  *
+ * A kernel first bounds the scores of a block of lists, and only a list that may reach the record
+ * is scanned.
+ *
  * Where all features have few levels, no sorted lists are kept. Histograms give each feature's best
  * score in single precision, and only a feature that may reach the record is sorted and scanned.
  *
@@ -22,7 +25,7 @@
 #include <stdatomic.h>
 #include <string.h>
 
-enum { MOST_PIECES = 16 };
+enum { MOST_PIECES = 16, FEWEST_BOUNDED = 5 };
 
 uint32_t divide_rows(const uint32_t *source, row_span span, const uint8_t *goes_left,
                      uint32_t *spare, uint32_t *target)
@@ -115,7 +118,7 @@ void scan_rows(const tree_level *level, const open_node *node, sorted_rows sorte
         return;
     double bar = atomic_load_explicit(record, memory_order_relaxed);
     left_side left = {.rest = node->squares};
-    for (size_t i = 1; i < level->min_leaf; i++)
+    for (size_t i = max_size(level->min_leaf - 1, sorted.unsorted); i > 0; i--)
         move_left(&left, &weighted[*at++], left_weights);
     double total = (double)node->weight;
     for (; (at = advance(at, end, weighted, left_weights, total, bar, &left)) < end; at++) {
@@ -139,7 +142,7 @@ static inline void scan_side(const tree_level *level, const open_node *node,
         room->left_weights[level->weighted[entry.row].slot] = 0;
     }
     room->list[count] = (uint32_t)level->rows;
-    sorted_rows sorted = {from->feature, room->list, count + absent, room->ranks};
+    sorted_rows sorted = {from->feature, room->list, count + absent, room->ranks, 0};
     scan_rows(level, node, sorted, room->left_weights, record, best);
 }
 
@@ -172,6 +175,39 @@ typedef struct split_search {
     uint32_t *starts;        /* of each slot in `grouped` */
 } split_search;
 
+/* One node, and the lists of `count` features from `first` on. */
+static void search_block_of_lists(const split_search *search, size_t index, size_t first,
+                                  size_t count, gini_tally *tallies, int64_t *left_weights,
+                                  split *best)
+{
+    const tree_level *level = search->level;
+    const open_node *node = &level->nodes[index];
+    _Atomic double *record = &search->records[index];
+    const uint32_t *lists = level->lists + first * level->rows + node->begin;
+    bool has_next = first + GINI_BLOCK + count <= level->features;
+    gini_lists block = {.lists = lists,
+                        .next = has_next ? lists + GINI_BLOCK * level->rows : lists,
+                        .features = count,
+                        .spacing = level->rows,
+                        .count = node->end - node->begin,
+                        .weighted = level->weighted,
+                        .first_slot = node->first_slot,
+                        .classes = node->classes};
+    float gains[GINI_BLOCK];
+    bool bounded = count >= FEWEST_BOUNDED;
+    if (bounded)
+        kernels()->gini->bound_gains(&block, level->class_weights, tallies, gains);
+    double unsplit = (double)node->squares / (double)node->weight;
+    for (size_t j = 0; j < count; j++) {
+        if (bounded && unsplit + gains[j] < atomic_load_explicit(record, memory_order_relaxed))
+            continue;
+        sorted_rows sorted = {first + j, lists + j * level->rows, block.count,
+                              level->ranked->ranks + (first + j) * level->rows, 0};
+        memset(left_weights + node->first_slot, 0, node->classes * sizeof *left_weights);
+        scan_rows(level, node, sorted, left_weights, record, best);
+    }
+}
+
 static fsp_status search_lists(fsp_run *run, void *shared, size_t begin, size_t end)
 {
     const split_search *search = shared;
@@ -179,19 +215,18 @@ static fsp_status search_lists(fsp_run *run, void *shared, size_t begin, size_t 
     split *bests = search->bests + begin / search->grain * level->node_count;
     uint32_t *spare;
     int64_t *left_weights;
+    gini_tally *tallies;
     TRY_SCRATCH(run, spare, level->rows);
     TRY_SCRATCH(run, left_weights, level->slot_count);
-    for (size_t j = begin; j < end; j++) {
-        for (size_t i = 0; i < level->parent_count; i++)
-            divide_rows(level->source + j * level->rows, level->parents[i].span, level->goes_left,
-                        spare, level->lists + j * level->rows);
-        memset(left_weights, 0, level->slot_count * sizeof *left_weights);
-        for (size_t i = 0; i < level->node_count; i++) {
-            const open_node *node = &level->nodes[i];
-            sorted_rows sorted = {j, level->lists + j * level->rows + node->begin,
-                                  node->end - node->begin, level->ranked->ranks + j * level->rows};
-            scan_rows(level, node, sorted, left_weights, &search->records[i], &bests[i]);
-        }
+    TRY_SCRATCH(run, tallies, level->ranked->data->classes);
+    for (size_t first = begin; first < end; first += GINI_BLOCK) {
+        size_t count = min_size(GINI_BLOCK, end - first);
+        for (size_t j = first; j < first + count; j++)
+            for (size_t i = 0; i < level->parent_count; i++)
+                divide_rows(level->source + j * level->rows, level->parents[i].span,
+                            level->goes_left, spare, level->lists + j * level->rows);
+        for (size_t i = 0; i < level->node_count; i++)
+            search_block_of_lists(search, i, first, count, tallies, left_weights, &bests[i]);
     }
     return run_poll(run);
 }
@@ -279,7 +314,7 @@ static void search_block(const split_search *search, size_t index, size_t first,
         if (scores[j] * slack <= atomic_load_explicit(record, memory_order_relaxed))
             continue;
         sorted_rows sorted = {first + j, list, node->end - node->begin,
-                              level->ranked->ranks + (first + j) * level->rows};
+                              level->ranked->ranks + (first + j) * level->rows, 0};
         sort_by_code(codes + j, search->grouped + *starts, sorted.count, list);
         memset(left_weights + node->first_slot, 0, node->classes * sizeof *left_weights);
         scan_rows(level, node, sorted, left_weights, record, best);
@@ -311,7 +346,9 @@ static size_t grain_of(const tree_level *level)
         for (size_t i = 0; i < level->parent_count; i++)
             values += level->parents[i].span.end - level->parents[i].span.begin;
     size_t grain = max_size(grain_for(4 * values), (level->features - 1) / MOST_PIECES + 1);
-    return level->coded.codes ? (grain + GINI_BLOCK - 1) / GINI_BLOCK * GINI_BLOCK : grain;
+    if (level->entries || (level->features < GINI_BLOCK && !level->coded.codes))
+        return grain;
+    return (grain + GINI_BLOCK - 1) / GINI_BLOCK * GINI_BLOCK;
 }
 
 fsp_status add_entry_lists(fsp_run *run, tree_level *level)

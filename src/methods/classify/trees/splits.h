@@ -5,13 +5,6 @@
 
 #include "methods/classify/trees/codes.h"
 
-/* A row as its node sees it. Weights are whole numbers that sum to about 2^30 at most. */
-typedef struct weighted_row {
-    int64_t cross; /* 2 x its weight x the weight of its class in the node */
-    uint32_t weight;
-    uint32_t slot; /* each class of each node on the level has one */
-} weighted_row;
-
 typedef struct split {
     double score; /* 0 if there is no split */
     uint64_t tie_key;
@@ -42,6 +35,7 @@ typedef struct tree_level {
     uint64_t seed;
     const feature_ranks *ranked;
     feature_codes coded;
+    const uint8_t *coarse;   /* see code_coarsely */
     const uint32_t *members; /* the rows of each node, in its span */
 
     /* Without codes, each parent's span of `source` is divided into the same span of `lists`. */
@@ -58,7 +52,8 @@ typedef struct tree_level {
 
     open_node *nodes;
     size_t node_count, slot_count;
-    weighted_row *weighted; /* by row */
+    weighted_row *weighted;  /* by row */
+    uint32_t *class_weights; /* by slot */
 } tree_level;
 
 /* Copies rows, those that go left first, keeping their order, and returns how many those are.
@@ -67,12 +62,14 @@ uint32_t divide_rows(const uint32_t *source, row_span span, const uint8_t *goes_
                      uint32_t *spare, uint32_t *target);
 
 /* A node's rows in rising or falling order of one feature. Those that share the last value may be
- * left out but for one, which any row with that value can stand in for. */
+ * left out but for one, which any row with that value can stand in for. So may those that go
+ * right in any split worth trying. */
 typedef struct sorted_rows {
     size_t feature;
     const uint32_t *rows;
     size_t count;
     const uint32_t *ranks; /* by row */
+    size_t unsorted;       /* so many of the first rows go left in any split worth trying */
 } sorted_rows;
 
 /* Improves `best` if the feature can. The node's `left_weights` must be zero. `record` is a score
