@@ -117,12 +117,15 @@ void centred_block(const centred_data *x, size_t top, size_t left, matrix block)
 
 void centred_float_block(const centred_data *x, size_t top, size_t left, float_matrix block)
 {
+    const double *scales = x->column_scales ? x->column_scales + left : NULL;
     const double *origin = x->origin ? x->origin + left : NULL;
     for (size_t i = 0; i < block.rows; i++) {
         const float *values = x->values.floats + (top + i) * x->values.features + left;
         float *restrict centred = floats_row(block, i);
+        double row_scale = x->row_scales ? x->row_scales[top + i] : 1;
         for (size_t j = 0; j < block.columns; j++)
-            centred[j] = (float)(values[j] - (origin ? origin[j] : 0));
+            centred[j] = (float)((values[j] - (origin ? origin[j] : 0)) * (scales ? scales[j] : 1) *
+                                 row_scale);
     }
 }
 

@@ -13,8 +13,7 @@ typedef struct centred_data {
     fsp_data values;      /* a view */
     const double *origin; /* NULL for 0 */
     bool in_doubles;      /* set it where float32's rounding would stall an iteration */
-    /* Optional, with an origin: each row and each column of X - origin is multiplied by its own.
-     * They need `in_doubles`. */
+    /* Optional, with an origin: each row and each column of X - origin is multiplied by its own. */
     const double *row_scales, *column_scales;
 
     /* Sparse data alone, before the scales. Column j of X - origin is shift[j] in every row, plus

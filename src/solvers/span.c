@@ -175,6 +175,13 @@ fsp_status span_of(fsp_run *run, const fsp_data *data, data_span *span)
     return span_form_gram(run, span);
 }
 
+bool span_fits_floats(const data_span *span)
+{
+    const double least_scatter = 1e-15, most_scatter = 1e30;
+    return span->data->floats && !data_is_sparse(span->data) && span->scatter >= least_scatter &&
+           span->scatter <= most_scatter;
+}
+
 fsp_status span_gram_times(fsp_run *run, const data_span *span, matrix b, matrix room,
                            matrix result)
 {

@@ -32,6 +32,8 @@ FSP_MUST_USE fsp_status span_begin(fsp_run *run, const fsp_data *data, unsigned 
                                    data_span *span);
 FSP_MUST_USE fsp_status span_form_gram(fsp_run *run, data_span *span);
 FSP_MUST_USE fsp_status span_of(fsp_run *run, const fsp_data *data, data_span *span);
+/* Whether the data is dense floats whose squares suit the range of floats. */
+bool span_fits_floats(const data_span *span);
 /* result = gram B, from two products with X. `room` has a row for each of X's longer side. */
 FSP_MUST_USE fsp_status span_gram_times(fsp_run *run, const data_span *span, matrix b, matrix room,
                                         matrix result);

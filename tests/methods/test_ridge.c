@@ -39,5 +39,31 @@ TEST(identical_samples_are_refused)
                  FSP_ERROR_DATA, "are the same");
 }
 
-RUN_TESTS(TEST_CASE(wide_data_reaches_the_optimum), TEST_CASE(tall_data_reaches_the_optimum),
+/* Repeated columns and the least penalty leave floats too little to refine. */
+TEST(large_floats_give_the_weights_of_the_same_values_as_doubles)
+{
+    const size_t shapes[][2] = {{700, 520}, {520, 700}};
+    const char *pipelines[] = {"ridge", "ridge(penalty=1e-3)", "ridge(penalty=1e-8)"};
+    for (size_t s = 0; s < COUNT_OF(shapes); s++) {
+        fsp_data *data = blob_data(shapes[s][0], shapes[s][1], 3, 1, 1);
+        double *values = (double *)data->reals;
+        for (size_t k = 0; k < data->rows * data->features; k++)
+            values[k] = k % 2 ? values[k - 1] : (float)(values[k] * (double)(1 + k % 10));
+        const fsp_data *floats = in_form(data, VALUES_FLOATS, false);
+        for (size_t p = 0; p < COUNT_OF(pipelines); p++) {
+            const double *found =
+                fitted_array(fitted(pipelines[p], floats), 0, "components")->values;
+            const double *exact = fitted_array(fitted(pipelines[p], data), 0, "components")->values;
+            double error = 0, size = 0;
+            for (size_t k = 0; k < 3 * data->features; k++) {
+                error += (found[k] - exact[k]) * (found[k] - exact[k]);
+                size += exact[k] * exact[k];
+            }
+            assert_near(sqrt(error / size), 0, 1e-7);
+        }
+    }
+}
+
+RUN_TESTS(TEST_CASE(large_floats_give_the_weights_of_the_same_values_as_doubles),
+          TEST_CASE(wide_data_reaches_the_optimum), TEST_CASE(tall_data_reaches_the_optimum),
           TEST_CASE(identical_samples_are_refused))

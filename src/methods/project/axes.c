@@ -68,11 +68,8 @@ static fsp_status add_gram_product(fsp_run *run, const void *self, const double 
 
 static bool floats_may_serve(const data_span *span)
 {
-    const double least_scatter = 1e-15, most_scatter = 1e30;
-    const fsp_data *data = span->data;
-    return data->floats && !data_is_sparse(data) && !span->x.column_scales &&
-           min_size(data->rows, data->features) >= LEAST_FLOAT_SIDE &&
-           span->scatter >= least_scatter && span->scatter <= most_scatter;
+    return span_fits_floats(span) && !span->x.column_scales &&
+           min_size(span->data->rows, span->data->features) >= LEAST_FLOAT_SIDE;
 }
 
 /* Products in floats are blurred by a share of the largest eigenvalue. They are done again in

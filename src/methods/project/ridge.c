@@ -3,6 +3,7 @@
  * X' inverse(X X' + r I) H for wide data, and inverse(X'X + r I) X'H otherwise, or by
  * conjugate gradients where the Gram matrix would cost more. */
 #include "data/class_moments.h"
+#include "kernels/kernels.h"
 #include "linalg/triangles.h"
 #include "methods/project/class_targets.h"
 #include "methods/project/units.h"
@@ -49,7 +50,54 @@ static fsp_status solve_by_gram(fsp_run *run, data_span span, double ridge, matr
     return FSP_OK;
 }
 
-static fsp_status solve(fsp_run *run, const data_span *span, const stage_candidate *candidate)
+/* Floats halve the time of the Gram matrix. That must repay the passes that correct the result. */
+static bool floats_are_cheaper(const data_span *span)
+{
+    enum { LEAST_SIZE = 512, SIZE_A_SIDE = 32 };
+    const fsp_data *data = span->data;
+    return span_fits_floats(span) && min_size(data->rows, data->features) >=
+                                         max_size(LEAST_SIZE, SIZE_A_SIDE * data->classes);
+}
+
+/* Iterative refinement: the Gram matrix is formed in floats, and residuals are taken from the data
+ * in doubles. Leaves `sides` alone if the corrections do not fade. */
+static fsp_status solve_by_refinement(fsp_run *run, const data_span *span, double ridge,
+                                      matrix sides, bool *solved)
+{
+    enum { MOST_STEPS = 4 };
+    const double tolerance = 1e-6; /* of the last correction; the error that it leaves is smaller */
+    data_span rounded = *span;
+    rounded.x.in_doubles = false;
+    FSP_TRY(span_form_gram(run, &rounded));
+    for (size_t i = 0; i < rounded.gram.rows; i++)
+        matrix_row(rounded.gram, i)[i] += ridge;
+    *solved = false;
+    if (!cholesky_factor(run, rounded.gram))
+        return FSP_OK;
+    matrix goal, solution, excess, room;
+    FSP_TRY(matrix_new_transpose(run, sides, &goal));
+    FSP_TRY(matrix_new_transpose(run, sides, &solution));
+    FSP_TRY(matrix_new(run, goal.rows, goal.columns, &excess));
+    FSP_TRY(matrix_new(run, max_size(span->data->rows, span->data->features), goal.columns, &room));
+    cholesky_solve(run, rounded.gram, solution);
+    size_t count = goal.rows * goal.columns;
+    double length = sqrt(kernels()->vector->dot(solution.values, solution.values, count));
+    for (size_t step = 0; step < MOST_STEPS && !*solved; step++) {
+        FSP_TRY(span_gram_times(run, span, solution, room, excess));
+        add_multiple(ridge, solution.values, count, excess.values);
+        add_multiple(-1, goal.values, count, excess.values);
+        cholesky_solve(run, rounded.gram, excess);
+        add_multiple(-1, excess.values, count, solution.values);
+        double moved = sqrt(kernels()->vector->dot(excess.values, excess.values, count));
+        *solved = moved <= tolerance * length;
+    }
+    if (*solved)
+        matrix_transpose(solution, sides);
+    return FSP_OK;
+}
+
+static fsp_status solve(fsp_run *run, const data_span *span, bool iterates,
+                        const stage_candidate *candidate)
 {
     const ridge_params *params = candidate->params;
     double ridge = params->penalty * span->scatter / span->mass;
@@ -57,8 +105,11 @@ static fsp_status solve(fsp_run *run, const data_span *span, const stage_candida
     bool solved = false;
     FSP_TRY(span->wide ? class_targets_by_class(run, span, 1, &sides)
                        : targets_times_data(run, span, &sides));
+    arena mark = run->scratch;
     if (!span->gram.values)
-        FSP_TRY(conjugate_gradients(run, span, ridge, sides, &solved));
+        FSP_TRY((iterates ? conjugate_gradients : solve_by_refinement)(run, span, ridge, sides,
+                                                                       &solved));
+    arena_rewind(&run->scratch, mark);
     if (!solved)
         FSP_TRY(solve_by_gram(run, *span, ridge, sides, &solved));
     if (!solved)
@@ -81,11 +132,11 @@ static fsp_status fit_scaled(fsp_run *run, const stage_candidate *candidates, si
     FSP_TRY(span_begin(run, train, SPAN_WEIGHTED | (standardized ? SPAN_STANDARDIZED : 0), &span));
     if (span.scatter == 0)
         return run_fail(run, FSP_ERROR_DATA, "all training samples are the same");
-    if (!iterates)
+    if (!iterates && (count > 1 || !floats_are_cheaper(&span)))
         FSP_TRY(span_form_gram(run, &span));
     for (size_t i = 0; i < count; i++) {
         arena mark = run->scratch;
-        FSP_TRY(solve(run, &span, &candidates[i]));
+        FSP_TRY(solve(run, &span, iterates, &candidates[i]));
         arena_rewind(&run->scratch, mark);
         FSP_TRY(run_progress(run, (double)(i + 1) / (double)count));
     }
