@@ -10,7 +10,6 @@
 #include "base/parallel.h"
 #include "kernels/kernels.h"
 #include "linalg/eigen.h"
-#include "methods/project/class_targets.h"
 #include "methods/project/penalty_checks.h"
 #include "methods/project/units.h"
 #include "pipeline/interface/linear.h"
@@ -57,54 +56,31 @@ static int by_falling_mu(const void *left, const void *right)
     return (a->mu < b->mu) - (a->mu > b->mu);
 }
 
-/* The eigenvectors of C C', as rows, for correlations C that have more rows than columns. Those
- * that matter are C times the eigenvectors of C'C. No feature correlates with the others. */
-static fsp_status axes_through_features(fsp_run *run, matrix correlations, matrix *axes)
+/* The eigenvectors of C C' whose eigenvalues are not 0, as rows; at most `most`. If C has more rows
+ * than columns, they are C times the eigenvectors of C'C. */
+static fsp_status principal_axes(fsp_run *run, matrix c, size_t most, matrix *axes)
 {
     const double rounding = 1e-15;
-    size_t features = correlations.columns, count = 0;
+    size_t size = min_size(c.rows, c.columns), count = 1;
     matrix vectors;
     double *spreads;
-    FSP_TRY(matrix_new(run, features, features, &vectors));
-    TRY_SCRATCH(run, spreads, features);
-    matrix_gram(run, transposed(correlations), 0, vectors);
+    FSP_TRY(check_decomposable(run, size));
+    FSP_TRY(matrix_new(run, size, size, &vectors));
+    TRY_SCRATCH(run, spreads, size);
+    matrix_gram(run, size == c.rows ? c : transposed(c), 0, vectors);
     FSP_TRY(symmetric_eigen(run, vectors, spreads));
-    while (count < features && spreads[count] > rounding * spreads[0])
+    while (count < min_size(size, most) && spreads[count] > rounding * spreads[0])
         count++;
-    FSP_TRY(matrix_new(run, count, correlations.rows, axes));
-    matrix_multiply(run, 1, matrix_rows(vectors, 0, count), transposed(correlations), 0, *axes);
+    *axes = vectors = matrix_rows(vectors, 0, count);
+    if (size == c.rows)
+        return FSP_OK;
+    FSP_TRY(matrix_new(run, count, c.rows, axes));
+    matrix_multiply(run, 1, vectors, transposed(c), 0, *axes);
     for (size_t k = 0; k < count; k++) {
         const double *axis = matrix_row(*axes, k);
         spreads[k] = 1 / sqrt(kernels()->vector->dot(axis, axis, axes->columns));
     }
     multiply_rows_by(spreads, *axes);
-    return FSP_OK;
-}
-
-static fsp_status principal_axes(fsp_run *run, matrix correlations, matrix *axes)
-{
-    size_t count = correlations.rows;
-    FSP_TRY(check_decomposable(run, min_size(count, correlations.columns)));
-    if (correlations.columns < count)
-        return axes_through_features(run, correlations, axes);
-    double *spreads;
-    FSP_TRY(matrix_new(run, count, count, axes));
-    TRY_SCRATCH(run, spreads, count);
-    matrix_gram(run, correlations, 0, *axes);
-    return symmetric_eigen(run, *axes, spreads);
-}
-
-/* It may leave fewer targets. The directions of the others are zero. */
-static fsp_status turn_to_principal_axes(fsp_run *run, regression *fit)
-{
-    matrix axes, targets, correlations;
-    FSP_TRY(principal_axes(run, fit->correlations, &axes));
-    FSP_TRY(matrix_new(run, fit->targets.rows, axes.rows, &targets));
-    FSP_TRY(matrix_new(run, axes.rows, fit->correlations.columns, &correlations));
-    matrix_multiply(run, 1, fit->targets, transposed(axes), 0, targets);
-    matrix_multiply(run, 1, axes, fit->correlations, 0, correlations);
-    fit->targets = targets;
-    fit->correlations = correlations;
     return FSP_OK;
 }
 
@@ -126,6 +102,45 @@ static fsp_status check_signal(fsp_run *run, const regression *fit)
     for (size_t j = 0; j < fit->correlations.columns; j++)
         strengths[j] = largest_correlation(matrix_columns(fit->correlations, j, 1));
     return check_class_signal(run, fit, strengths);
+}
+
+/* The contrasts are combinations of the class targets (class_targets.h), which are never formed:
+ * their correlations are the class sums, times sqrt(n / n_k). There may be fewer contrasts than
+ * `directions`, since no feature correlates with the others. */
+static fsp_status regress_on_contrasts(fsp_run *run, const fsp_data *train, design *x,
+                                       size_t *directions, regression *fit)
+{
+    size_t *sizes, present;
+    double *scales, rows = (double)train->rows;
+    matrix sums, axes, by_class;
+    FSP_TRY(data_class_sizes(run, train, &sizes, &present));
+    *directions = present - 1;
+    TRY_SCRATCH(run, scales, train->classes);
+    for (size_t k = 0; k < train->classes; k++)
+        scales[k] = sizes[k] ? sqrt(rows / (double)sizes[k]) : 0;
+    FSP_TRY(matrix_new(run, train->classes, train->features, &sums));
+    FSP_TRY(design_sum_classes(run, x, train->labels, sums));
+    multiply_rows_by(scales, sums);
+    *fit = (regression){x, .correlations = sums, .target_square = rows * (double)*directions};
+    FSP_TRY(check_signal(run, fit));
+
+    FSP_TRY(principal_axes(run, sums, *directions, &axes));
+    FSP_TRY(matrix_new(run, axes.rows, train->features, &fit->correlations));
+    matrix_multiply(run, 1, axes, sums, 0, fit->correlations);
+    multiply_columns_by(scales, axes);
+    for (size_t a = 0; a < axes.rows; a++) { /* their means are 0 but for rounding */
+        double *values = matrix_row(axes, a), mean = 0;
+        for (size_t k = 0; k < train->classes; k++)
+            mean += values[k] * (double)sizes[k] / rows;
+        for (size_t k = 0; k < train->classes; k++)
+            values[k] -= mean;
+    }
+    FSP_TRY(matrix_new_transpose(run, axes, &by_class));
+    FSP_TRY(matrix_new(run, train->rows, axes.rows, &fit->targets));
+    for (size_t i = 0; i < train->rows; i++)
+        memcpy(matrix_row(fit->targets, i), matrix_row(by_class, (size_t)train->labels[i]),
+               axes.rows * sizeof *by_class.values);
+    return FSP_OK;
 }
 
 static fsp_status read_request(fsp_run *run, const regression *fit, size_t directions,
@@ -210,21 +225,17 @@ static fsp_status report(fsp_run *run, const request *solved)
 static fsp_status fit_scaled(fsp_run *run, const stage_candidate *candidates, size_t count,
                              const fsp_data *train, bool standardized)
 {
-    matrix targets;
+    size_t directions;
     design *x;
     regression fit;
-    FSP_TRY(class_contrasts(run, train, &targets));
     FSP_TRY(design_new(run, train, standardized, &x));
-    FSP_TRY(regression_new(run, x, targets, &fit));
-    FSP_TRY(check_signal(run, &fit));
-    FSP_TRY(turn_to_principal_axes(run, &fit));
+    FSP_TRY(regress_on_contrasts(run, train, x, &directions, &fit));
     double largest_mu = largest_correlation(fit.correlations);
 
     path along = {.fit = &fit, .count = count};
     TRY_SCRATCH(run, along.requests, count);
     for (size_t i = 0; i < count; i++)
-        FSP_TRY(read_request(run, &fit, targets.columns, largest_mu, candidates[i],
-                             &along.requests[i]));
+        FSP_TRY(read_request(run, &fit, directions, largest_mu, candidates[i], &along.requests[i]));
     qsort(along.requests, count, sizeof *along.requests, by_falling_mu);
 
     if (!x->scanned)

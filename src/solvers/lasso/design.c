@@ -182,6 +182,49 @@ fsp_status design_subtract(fsp_run *run, const design *x, column_set columns, ma
     return parallel_for(run, residuals.rows, grain, subtract_rows, &job);
 }
 
+/* ---- Sums by class ---- */
+
+typedef struct class_job {
+    const design *x;
+    const int32_t *labels;
+    matrix sums;
+} class_job;
+
+static fsp_status sum_dense_strip(fsp_run *run, void *shared, size_t begin, size_t end)
+{
+    const class_job *job = shared;
+    matrix row;
+    FSP_TRY(matrix_new(run, 1, end - begin, &row));
+    for (size_t i = 0; i < job->x->data->rows; i++) {
+        centred_block(&job->x->centred, i, begin, row);
+        add_multiple(1, row.values, row.columns,
+                     matrix_row(job->sums, (size_t)job->labels[i]) + begin);
+    }
+    return FSP_OK;
+}
+
+fsp_status design_sum_classes(fsp_run *run, const design *x, const int32_t *labels, matrix sums)
+{
+    const fsp_data *data = x->data;
+    memset(sums.values, 0, sums.rows * sums.columns * sizeof *sums.values);
+    if (!data_is_sparse(data))
+        return parallel_for(run, data->features, 512, sum_dense_strip,
+                            &(class_job){x, labels, sums});
+    double *sizes;
+    TRY_SCRATCH_ZEROS(run, sizes, sums.rows);
+    for (size_t i = 0; i < data->rows; i++) {
+        double *sum = matrix_row(sums, (size_t)labels[i]);
+        sizes[labels[i]]++;
+        for (size_t k = data_row_start(data, i); k < data_row_start(data, i + 1); k++)
+            sum[data->columns[k]] +=
+                data_value_at(data, k) - data_fill(data, (size_t)data->columns[k]);
+    }
+    for (size_t k = 0; k < sums.rows; k++)
+        add_multiple(sizes[k], x->centred.shift, sums.columns, matrix_row(sums, k));
+    multiply_columns_by(x->centred.column_scales, sums);
+    return FSP_OK;
+}
+
 /* ---- The cache of X'X ---- */
 
 /* The sum has a row for each of the last columns in the cache. */

@@ -36,6 +36,9 @@ FSP_MUST_USE fsp_status design_gather(fsp_run *run, const design *x, column_set 
                                       matrix *result);
 /* Writes R'X, for an R whose columns have mean 0. */
 FSP_MUST_USE fsp_status design_correlate(fsp_run *run, const design *x, matrix r, matrix result);
+/* Row k of `sums` receives the sum of the rows of X with label k. */
+FSP_MUST_USE fsp_status design_sum_classes(fsp_run *run, const design *x, const int32_t *labels,
+                                           matrix sums);
 /* Takes X[:, columns] weights from `residuals`. */
 FSP_MUST_USE fsp_status design_subtract(fsp_run *run, const design *x, column_set columns,
                                         matrix weights, matrix residuals);

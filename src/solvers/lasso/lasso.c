@@ -39,11 +39,30 @@ fsp_status lasso_problem_new(fsp_run *run, const regression *fit, lasso_problem 
     return FSP_OK;
 }
 
+static size_t most_active(const lasso_problem *problem)
+{
+    return min_size(problem->regression->targets.rows, problem->features.rows) + 1;
+}
+
+/* Makes room for another round. Most directions use few features, so the factor starts small. */
+static fsp_status grow_factor(fsp_run *run, lasso *solver)
+{
+    matrix old = solver->factor;
+    size_t most = most_active(solver->problem), size = min_size(most, 2 * (solver->count + BATCH));
+    if (old.rows >= min_size(most, solver->count + BATCH))
+        return FSP_OK;
+    FSP_TRY(matrix_new(run, size, size, &solver->factor));
+    for (size_t i = 0; i < solver->count; i++)
+        memcpy(matrix_row(solver->factor, i) + i, matrix_row(old, i) + i,
+               (solver->count - i) * sizeof *old.values);
+    return FSP_OK;
+}
+
 fsp_status lasso_new(fsp_run *run, const lasso_problem *problem, size_t target, lasso *solver)
 {
     const regression *fit = problem->regression;
     size_t rows = fit->targets.rows, features = fit->correlations.columns;
-    size_t capacity = min_size(rows, features) + 1;
+    size_t capacity = most_active(problem);
     *solver = (lasso){problem, .correlations = matrix_row(fit->correlations, target)};
     for (size_t i = 0; i < rows; i++)
         solver->target_square += pow(matrix_row(fit->targets, i)[target], 2);
@@ -54,7 +73,7 @@ fsp_status lasso_new(fsp_run *run, const lasso_problem *problem, size_t target, 
     TRY_SCRATCH(run, solver->active, capacity);
     TRY_SCRATCH(run, solver->half_step, capacity);
     TRY_SCRATCH(run, solver->work, rows + 1);
-    return matrix_new(run, capacity, capacity, &solver->factor);
+    return FSP_OK;
 }
 
 static double feature_product(const lasso_problem *problem, size_t a, size_t b)
@@ -222,6 +241,7 @@ static fsp_status descend(fsp_run *run, lasso *solver, double mu, double toleran
     double lowest = solver->objective;
     for (int stalls = 0; stalls < patience;) {
         FSP_TRY(run_poll(run));
+        FSP_TRY(grow_factor(run, solver));
         admit_strongest(solver, mu * (1 + rounding));
         minimise_on_active(solver);
         if (solver->bound >= (1 - tolerance) * solver->objective)
