@@ -317,6 +317,9 @@ typedef struct fsp_prediction {
 FSP_API FSP_MUST_USE fsp_status fsp_model_predict(fsp_context *context, const fsp_model *model,
                                                   const fsp_data *data, fsp_prediction *predictions,
                                                   double *scores);
+/* Fills only each row's `label`, which `knn` finds sooner than a confidence. */
+FSP_API FSP_MUST_USE fsp_status fsp_model_classify(fsp_context *context, const fsp_model *model,
+                                                   const fsp_data *data, int32_t *labels);
 /* Applies every stage but the classifier. The result owns its values, and borrows the rest from
  * `data` and `model`. They are dense reals, except that floats stay floats and sparse data stays
  * sparse where every stage keeps them so. Categories come out as one-hot columns. */

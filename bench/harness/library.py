@@ -205,6 +205,11 @@ class Model(c_void_p):
         call("fsp_model_predict", self, probes, c_void_p(predictions.ctypes.data), None)
         return predictions
 
+    def classify(self, probes: Data) -> Array:
+        labels = np.empty(probes.rows, np.int32)
+        call("fsp_model_classify", self, probes, c_void_p(labels.ctypes.data))
+        return labels
+
 
 class Transformed(Made):
     def __init__(self, model: Model, data: Data) -> None:

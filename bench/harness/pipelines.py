@@ -56,12 +56,12 @@ def through_c(work: Work, data: Arrays) -> Task:
     probes = Data(data["probes"]) if "predict" in work.steps else None
 
     def apply(model: Model) -> Any:
-        return Transformed(model, train) if probes is None else model.predict(probes)
+        return Transformed(model, train) if probes is None else model.classify(probes)
 
     def read(value: tuple[Model, Any]) -> Arrays:
         model, output = value
         if output is not None:
-            output = output.arrays()["x"] if probes is None else output["nearest"]
+            output = output.arrays()["x"] if probes is None else output
         operations = counted(work.text, work.steps, data, model.fitted)
         return work.result(data, model.fitted, output) | operations | input_bytes(work.steps, data)
 

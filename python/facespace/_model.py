@@ -110,7 +110,10 @@ class Model:
         self, X: ArrayLike | Dataset, *, false_accept: float | None = None
     ) -> NDArray[np.int32]:
         """Each row's place in `classes`, or -1 where a face model sees a stranger."""
-        return self._judge(self._input(X), false_accept)["label"]
+        data = self._input(X)
+        if false_accept is None:
+            return np.frombuffer(_native.classify(self.threads, self._handle, data), np.int32)
+        return self._judge(data, false_accept)["label"]
 
     def predict(self, X: ArrayLike | Dataset, *, false_accept: float | None = None) -> Any:
         """Each row's label, or None where a face model sees a stranger.

@@ -135,6 +135,7 @@ def evaluate(
     with_rows: bool,
     /,
 ) -> tuple[str, bytearray]: ...
+def classify(threads: int, model: Model, data: Data, /) -> bytearray: ...
 def predict(
     threads: int,
     model: Model,

@@ -191,6 +191,21 @@ FUNCTION(predict)
     return result;
 }
 
+FUNCTION(classify)
+{
+    library_call call = {0};
+    const fsp_model *model;
+    const fsp_data *data;
+    if (!PyArg_ParseTuple(arguments, "iO&O&", &call.threads, to_model, &model, to_data, &data))
+        return NULL;
+    size_t rows = fsp_data_table(data).rows;
+    PyObject *labels = PyByteArray_FromStringAndSize(NULL, (Py_ssize_t)(rows * sizeof(int32_t)));
+    if (labels &&
+        !CALL(&call, fsp_model_classify, model, data, (int32_t *)PyByteArray_AsString(labels)))
+        Py_CLEAR(labels);
+    return labels;
+}
+
 FUNCTION(transform)
 {
     library_call call = {0};
@@ -301,20 +316,9 @@ FUNCTION(from_bytes)
     return wrap_model(succeeded, model);
 }
 
-PyMethodDef model_functions[] = {ENTRY(stages),
-                                 ENTRY(parse),
-                                 ENTRY(fit),
-                                 ENTRY(faces_fit),
-                                 ENTRY(faces_change),
-                                 ENTRY(evaluate),
-                                 ENTRY(predict),
-                                 ENTRY(transform),
-                                 ENTRY(describe),
-                                 ENTRY(selection),
-                                 ENTRY(array),
-                                 ENTRY(save),
-                                 ENTRY(load),
-                                 ENTRY(to_bytes),
-                                 ENTRY(from_bytes),
-                                 ENTRY(faces_describe),
-                                 {0}};
+PyMethodDef model_functions[] = {ENTRY(stages),     ENTRY(parse),          ENTRY(fit),
+                                 ENTRY(faces_fit),  ENTRY(faces_change),   ENTRY(evaluate),
+                                 ENTRY(predict),    ENTRY(classify),       ENTRY(transform),
+                                 ENTRY(describe),   ENTRY(selection),      ENTRY(array),
+                                 ENTRY(save),       ENTRY(load),           ENTRY(to_bytes),
+                                 ENTRY(from_bytes), ENTRY(faces_describe), {0}};

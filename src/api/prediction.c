@@ -23,6 +23,30 @@ fsp_status fsp_model_predict(fsp_context *context, const fsp_model *model, const
     return run_end(&run, predict(&run, model, data, predictions, scores));
 }
 
+static fsp_status classify(fsp_run *run, const fsp_model *model, const fsp_data *data,
+                           int32_t *labels)
+{
+    fsp_prediction *predictions;
+    TRY_SCRATCH(run, predictions, data->rows);
+    if (is_face_model(model)) {
+        FSP_TRY(predict(run, model, data, predictions, NULL));
+    } else {
+        FSP_TRY(embeddings_for_model(run, model, &data));
+        FSP_TRY(model_predict_labels(run, model, data, predictions));
+        withhold_answers(data, model->classes, predictions, NULL);
+    }
+    for (size_t i = 0; i < data->rows; i++)
+        labels[i] = predictions[i].label;
+    return FSP_OK;
+}
+
+fsp_status fsp_model_classify(fsp_context *context, const fsp_model *model, const fsp_data *data,
+                              int32_t *labels)
+{
+    fsp_run run = run_begin(context, "predicting");
+    return run_end(&run, classify(&run, model, data, labels));
+}
+
 /* An unreadable photo's row is a placeholder, and features have no way to say so. */
 static fsp_status refuse_unreadable(fsp_run *run, const fsp_data *data)
 {

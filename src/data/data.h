@@ -39,6 +39,7 @@ typedef struct data_note {
 typedef struct value_room {
     double *reals;
     float *floats;
+    bool winner_only; /* a classifier's scores need only show which class it names */
 } value_room;
 
 struct fsp_data {

@@ -220,11 +220,20 @@ static fsp_status search_probes(fsp_run *run, void *shared, size_t begin, size_t
     return run_poll(run);
 }
 
-fsp_status kd_tree_search(fsp_run *run, const neighbour_query *query)
+fsp_status kd_forest_of(fsp_run *run, const neighbour_query *query, kd_forest *forest)
 {
     kd_search job = {.query = query};
-    FSP_TRY(data_reals(run, query->known, &job.values));
     FSP_TRY(assign_rows(run, &job));
+    *forest = (kd_forest){job.trees, job.tree_count};
+    arena mark = run->scratch;
+    FSP_TRY(data_reals(run, query->known, &job.values));
     FSP_TRY(parallel_for(run, job.tree_count, 1, grow_trees, &job));
+    arena_rewind(&run->scratch, mark);
+    return FSP_OK;
+}
+
+fsp_status kd_forest_search(fsp_run *run, const neighbour_query *query, kd_forest forest)
+{
+    kd_search job = {.query = query, .trees = forest.trees, .tree_count = forest.count};
     return parallel_for(run, query->probes->rows, PROBES_PER_PIECE, search_probes, &job);
 }

@@ -10,15 +10,26 @@
 
 #include <stdatomic.h>
 
-typedef enum copy_kind { COPY_BYTES, COPY_QUANTISED, COPY_KINDS } copy_kind;
+typedef enum copy_kind {
+    COPY_BYTES,
+    COPY_QUANTISED,
+    COPY_TREE,
+    COPY_CLASS_TREES,
+    COPY_KINDS
+} copy_kind;
+
+typedef union row_copy {
+    byte_rows bytes;
+    quantised_rows quantised;
+    kd_forest forest;
+} row_copy;
 
 /* One call makes it, and no other reads it until it is ready. */
 typedef struct kept_copy {
     atomic_size_t needs;
     atomic_bool ready;
     arena memory;
-    byte_rows bytes;
-    quantised_rows quantised;
+    row_copy rows;
 } kept_copy;
 
 struct neighbour_cache {
@@ -39,9 +50,19 @@ fsp_status neighbour_cache_new(fsp_run *run, arena *owner, neighbour_cache **cac
     return arena_adopt(run, owner, *cache, release_copies);
 }
 
+static fsp_status make_copy(fsp_run *run, const neighbour_query *query, copy_kind kind,
+                            row_copy *copy)
+{
+    if (kind == COPY_BYTES)
+        return byte_rows_of(run, query, &copy->bytes);
+    if (kind == COPY_QUANTISED)
+        return quantise_rows(run, query, &copy->quantised);
+    return kd_forest_of(run, query, &copy->forest);
+}
+
 /* `found` is NULL if the cache does not have the copy yet. */
 static fsp_status find_copy(fsp_run *run, const neighbour_query *query, copy_kind kind,
-                            const kept_copy **found)
+                            const row_copy **found)
 {
     *found = NULL;
     if (!query->cache)
@@ -50,8 +71,7 @@ static fsp_status find_copy(fsp_run *run, const neighbour_query *query, copy_kin
     if (!copy->ready && copy->needs++ == 1) {
         arena outer = run->scratch;
         run->scratch = (arena){0};
-        fsp_status status = kind == COPY_BYTES ? byte_rows_of(run, query, &copy->bytes)
-                                               : quantise_rows(run, query, &copy->quantised);
+        fsp_status status = make_copy(run, query, kind, &copy->rows);
         copy->memory = run->scratch;
         run->scratch = outer;
         if (status != FSP_OK) {
@@ -61,7 +81,18 @@ static fsp_status find_copy(fsp_run *run, const neighbour_query *query, copy_kin
         }
         copy->ready = true;
     }
-    *found = copy->ready ? copy : NULL;
+    *found = copy->ready ? &copy->rows : NULL;
+    return FSP_OK;
+}
+
+static fsp_status find_or_make_copy(fsp_run *run, const neighbour_query *query, copy_kind kind,
+                                    row_copy *copy)
+{
+    const row_copy *kept;
+    FSP_TRY(find_copy(run, query, kind, &kept));
+    if (!kept)
+        return make_copy(run, query, kind, copy);
+    *copy = *kept;
     return FSP_OK;
 }
 
@@ -115,24 +146,23 @@ static fsp_status search(fsp_run *run, neighbour_query *query)
 {
     if (data_is_sparse(query->known))
         return inverted_index_search(run, query);
-    if (worth_a_tree(query))
-        return kd_tree_search(run, query);
-    const kept_copy *copy = NULL;
+    row_copy copy;
+    if (worth_a_tree(query)) {
+        FSP_TRY(
+            find_or_make_copy(run, query, query->classes ? COPY_CLASS_TREES : COPY_TREE, &copy));
+        return kd_forest_search(run, query, copy.forest);
+    }
     if (worth_bytes(query)) {
-        FSP_TRY(find_copy(run, query, COPY_BYTES, &copy));
-        if (copy)
-            return byte_search(run, query, &copy->bytes);
+        const row_copy *kept;
+        FSP_TRY(find_copy(run, query, COPY_BYTES, &kept));
+        if (kept)
+            return byte_search(run, query, &kept->bytes);
     }
-    quantised_rows known = {0};
     if (worth_quantising(query)) {
-        FSP_TRY(find_copy(run, query, COPY_QUANTISED, &copy));
-        if (copy)
-            known = copy->quantised;
-        else
-            FSP_TRY(quantise_rows(run, query, &known));
+        FSP_TRY(find_or_make_copy(run, query, COPY_QUANTISED, &copy));
+        if (copy.quantised.unit > 0)
+            return quantised_search(run, query, &copy.quantised);
     }
-    if (known.unit > 0)
-        return quantised_search(run, query, &known);
     size_t grain = grain_for(query->known->rows * query->known->features);
     return parallel_for(run, query->probes->rows, grain, compare_with_all, query);
 }

@@ -21,6 +21,20 @@ TEST(a_tie_goes_to_the_nearest_member_whatever_the_classes_are_called)
     }
 }
 
+TEST(labels_alone_are_those_of_a_full_prediction)
+{
+    const char *pipelines[] = {"knn", "standardize | knn(k=4)", "vote([knn], [lda | knn])"};
+    const fsp_data *train = blob_data(3000, 2, 6, 1, 1), *probes = blob_data(300, 2, 6, 1, 2);
+    for (size_t p = 0; p < COUNT_OF(pipelines); p++) {
+        const fsp_model *model = fitted(pipelines[p], train);
+        const fsp_prediction *full = predicted(model, probes);
+        int32_t labels[300];
+        assert_ok(fsp_model_classify(test_context(), model, probes, labels));
+        for (size_t i = 0; i < probes->rows; i++)
+            assert_int_equal(labels[i], full[i].label);
+    }
+}
+
 TEST(confidence_is_the_share_of_the_vote)
 {
     const double values[] = {1, 4, -4, 50};
@@ -228,6 +242,7 @@ RUN_TESTS(TEST_CASE(floats_stay_floats_and_sparse_rows_stay_sparse),
           TEST_CASE(tall_narrow_rows_are_their_own_neighbours),
           TEST_CASE(candidates_score_as_they_do_alone),
           TEST_CASE(a_tie_goes_to_the_nearest_member_whatever_the_classes_are_called),
+          TEST_CASE(labels_alone_are_those_of_a_full_prediction),
           TEST_CASE(confidence_is_the_share_of_the_vote),
           TEST_CASE(one_neighbour_scores_by_margin_and_ranks_the_other_classes),
           TEST_CASE(neighbours_at_distance_zero_decide),

@@ -27,6 +27,13 @@ static recording new_recording(const neighbour_query *query)
 
 typedef fsp_status (*search_method)(fsp_run *run, const neighbour_query *query);
 
+static fsp_status kd_tree_search(fsp_run *run, const neighbour_query *query)
+{
+    kd_forest forest;
+    FSP_TRY(kd_forest_of(run, query, &forest));
+    return kd_forest_search(run, query, forest);
+}
+
 static recording searched(search_method search, neighbour_query query)
 {
     recording result = new_recording(&query);
@@ -96,7 +103,7 @@ static void check_against_sorting(const fsp_data *known, const fsp_data *probes)
             recording expected = sorted(query);
             size_t size = probes->rows * expected.room * sizeof(neighbour);
             check_with_cache(query, 8, expected);
-            check_with_cache(query, 20, expected);
+            check_with_cache(query, SIZE_MAX, expected);
             for (size_t m = 0; m < (kind == METRIC_EUCLIDEAN ? 2 : 1); m++) {
                 recording found = searched(methods[m], query);
                 assert_memory_equal(found.rows, expected.rows, size);

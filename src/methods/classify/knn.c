@@ -141,6 +141,7 @@ typedef struct election {
     const neighbour_query *query;
     const double *weights; /* of the known rows, or NULL */
     double **scores;       /* by candidate */
+    bool by_margin;        /* for k = 1; not if only the winner is wanted */
 } election;
 
 static void count_votes(void *user, size_t probe, const neighbourhood *nearest)
@@ -154,7 +155,7 @@ static void count_votes(void *user, size_t probe, const neighbourhood *nearest)
         double *scores = job->scores[i] + probe * known->classes;
         memset(scores, 0, known->classes * sizeof *scores);
         neighbour_list voters = nearest->classes;
-        if (params->k == 1) {
+        if (params->k == 1 && job->by_margin) {
             score_by_margin(voters, known, scores);
         } else {
             voters = (neighbour_list){nearest->rows.items, min_size(params->k, known->rows)};
@@ -171,7 +172,7 @@ static fsp_status search_for_all(fsp_run *run, election job, neighbour_query que
         const knn_params *params = job.candidates[i].params;
         if (params->metric != query.metric)
             continue;
-        if (params->k == 1)
+        if (params->k == 1 && job.by_margin)
             query.classes = RANKED_CLASSES;
         else
             query.rows = max_size(query.rows, params->k);
@@ -186,6 +187,7 @@ static fsp_status apply_many(fsp_run *run, const stage_candidate *candidates, si
                              const fsp_data *input, fsp_data *outputs)
 {
     election job = {.candidates = candidates, .count = count};
+    job.by_margin = !outputs[0].destination.winner_only;
     job.weights = state_values(candidates[0].state, "weights");
     TRY_SCRATCH(run, job.scores, count);
     for (size_t i = 0; i < count; i++)

@@ -112,6 +112,9 @@ FSP_MUST_USE fsp_status model_conform(fsp_run *run, const fsp_model *model, cons
 /* The pipeline's answers, with no regard for strangers. `scores` may be NULL. */
 FSP_MUST_USE fsp_status model_predict(fsp_run *run, const fsp_model *model, const fsp_data *data,
                                       fsp_prediction *predictions, double *scores);
+/* Likewise, but the confidences mean nothing. */
+FSP_MUST_USE fsp_status model_predict_labels(fsp_run *run, const fsp_model *model,
+                                             const fsp_data *data, fsp_prediction *predictions);
 /* These fill a data set from data_create, as fsp_model_transform and fsp_model_reduce describe. */
 FSP_MUST_USE fsp_status model_transform(fsp_run *run, const fsp_model *model, const fsp_data *data,
                                         fsp_data *result);

@@ -113,7 +113,8 @@ static fsp_status apply_in_batches(fsp_run *run, const fsp_model *model, size_t 
         fsp_data rows = data_slice(data, first, min_size(batch, data->rows - first)), input, output;
         rows.labels = NULL;
         value_room room = {values.reals ? values.reals + first * width : NULL,
-                           values.floats ? values.floats + first * width : NULL};
+                           values.floats ? values.floats + first * width : NULL,
+                           values.winner_only};
         progress_scope outer = progress_enter(run, (double)rows.rows / (double)data->rows);
         FSP_TRY(model_conform(run, model, &rows, &input));
         FSP_TRY(chain_apply_as_numbers(run, &model->fitted, links, &input, &room, &output));
@@ -130,16 +131,27 @@ static fsp_status apply_in_batches(fsp_run *run, const fsp_model *model, size_t 
     return FSP_OK;
 }
 
-fsp_status model_predict(fsp_run *run, const fsp_model *model, const fsp_data *data,
-                         fsp_prediction *predictions, double *scores)
+static fsp_status classify(fsp_run *run, const fsp_model *model, const fsp_data *data,
+                           fsp_prediction *predictions, value_room scores)
 {
     if (!chain_classifies(&model->fitted))
         return run_fail(run, FSP_ERROR_USAGE,
                         "the model '%s' has no classifier, so it can only transform; train it "
                         "with one at the end, such as '| knn'",
                         model->fitted.text);
-    return apply_in_batches(run, model, model->fitted.length, data, (value_room){.reals = scores},
-                            predictions);
+    return apply_in_batches(run, model, model->fitted.length, data, scores, predictions);
+}
+
+fsp_status model_predict(fsp_run *run, const fsp_model *model, const fsp_data *data,
+                         fsp_prediction *predictions, double *scores)
+{
+    return classify(run, model, data, predictions, (value_room){.reals = scores});
+}
+
+fsp_status model_predict_labels(fsp_run *run, const fsp_model *model, const fsp_data *data,
+                                fsp_prediction *predictions)
+{
+    return classify(run, model, data, predictions, (value_room){.winner_only = true});
 }
 
 /* Gives a new handle the rows of `data` and columns of another form. */
