@@ -12,16 +12,22 @@
 
 #include <float.h>
 #include <math.h>
-#include <string.h>
 
 enum { LEAF_ROWS = 32, PROBES_PER_PIECE = 256 };
+
+/* No row of the first child is above the median, and none of the second below it. */
+typedef struct kd_cut {
+    size_t feature;
+    double median;
+} kd_cut;
 
 typedef struct kd_tree {
     size_t count, features;
     int32_t label;  /* of all its rows, or ANY_CLASS */
     size_t *rows;   /* leaf by leaf */
-    double *points; /* the values of those rows, in that order */
+    double *points; /* the values of those rows; within a leaf, feature by feature */
     double *boxes;  /* for each node, the lower corner and then the upper */
+    kd_cut *cuts;   /* for each node but the leaves */
 } kd_tree;
 
 typedef struct kd_node {
@@ -31,8 +37,9 @@ typedef struct kd_node {
 static kd_node child_of(kd_node node, bool second)
 {
     size_t middle = (node.begin + node.end) / 2;
-    return second ? (kd_node){2 * node.index + 2, middle, node.end}
-                  : (kd_node){2 * node.index + 1, node.begin, middle};
+    /* By arithmetic, since no branch on `second` could be predicted. */
+    return (kd_node){2 * node.index + 1 + second, node.begin + second * (middle - node.begin),
+                     middle + second * (node.end - middle)};
 }
 
 static double *box_of(const kd_tree *tree, kd_node node)
@@ -79,16 +86,19 @@ static void grow(const kd_tree *tree, const double *values, kd_node node, double
 {
     size_t features = tree->features, count = node.end - node.begin,
            *rows = tree->rows + node.begin;
-    const double *column = values + enclose(tree, values, node);
+    size_t widest = enclose(tree, values, node);
+    const double *column = values + widest;
     if (count <= LEAF_ROWS) {
-        for (size_t i = node.begin; i < node.end; i++)
-            memcpy(tree->points + i * features, values + tree->rows[i] * features,
-                   features * sizeof *values);
+        double *points = tree->points + node.begin * features;
+        for (size_t i = 0; i < count; i++)
+            for (size_t j = 0; j < features; j++)
+                points[j * count + i] = values[rows[i] * features + j];
         return;
     }
     for (size_t i = 0; i < count; i++)
         keys[i] = column[rows[i] * features];
     double median = select_value(keys, count, count / 2);
+    tree->cuts[node.index] = (kd_cut){widest, median};
     size_t below = partition(rows, count, column, features, median);
     if (below < count / 2) /* rows at the median fill the first half */
         partition(rows + below, count - below, column, features, nextafter(median, INFINITY));
@@ -120,6 +130,7 @@ static fsp_status assign_rows(fsp_run *run, kd_search *job)
                           .label = by_class ? (int32_t)(tree - job->trees) : ANY_CLASS};
         TRY_SCRATCH(run, tree->rows, count);
         TRY_SCRATCH(run, tree->points, count * known->features);
+        TRY_SCRATCH(run, tree->cuts, most_nodes);
         TRY_SCRATCH(run, tree->boxes, most_nodes * 2 * known->features);
     }
     for (size_t row = 0; row < known->rows; row++) {
@@ -145,6 +156,7 @@ typedef struct descent {
     const kd_tree *tree;
     const double *probe;
     shortlist *list;
+    double *row;   /* room for one */
     double radius; /* squared; no row beyond it can join the list */
 } descent;
 
@@ -167,53 +179,75 @@ static double squared_distance_to_box(const descent *walk, kd_node node)
     return sum;
 }
 
+static void offer(descent *walk, kd_node leaf, size_t place)
+{
+    size_t features = walk->tree->features, count = leaf.end - leaf.begin;
+    for (size_t j = 0; j < features; j++)
+        walk->row[j] = walk->tree->points[leaf.begin * features + j * count + place];
+    shortlist_offer(walk->list, walk->tree->rows[leaf.begin + place],
+                    squared_separation((point){walk->probe, 0}, (point){walk->row, 0}, features));
+    update_radius(walk);
+}
+
+/* The nearest row goes first, as it often rules out all the others. */
 static void search_leaf(descent *walk, kd_node leaf)
 {
-    size_t features = walk->tree->features;
-    for (size_t i = leaf.begin; i < leaf.end; i++) {
-        point probe = {walk->probe, 0}, known = {walk->tree->points + i * features, 0};
-        double sum = 0;
-        for (size_t j = 0; j < features; j++)
-            sum += (probe.values[j] - known.values[j]) * (probe.values[j] - known.values[j]);
-        if (sum > walk->radius)
-            continue;
-        shortlist_offer(walk->list, walk->tree->rows[i],
-                        squared_separation(probe, known, features));
-        update_radius(walk);
+    size_t features = walk->tree->features, count = leaf.end - leaf.begin, nearest = 0;
+    const double *points = walk->tree->points + leaf.begin * features;
+    double sums[LEAF_ROWS] = {0}, least = INFINITY;
+    for (size_t j = 0; j < features; j++, points += count)
+        for (size_t i = 0; i < count; i++)
+            sums[i] += (walk->probe[j] - points[i]) * (walk->probe[j] - points[i]);
+    for (size_t i = 0; i < count; i++) {
+        nearest = sums[i] < least ? i : nearest;
+        least = sums[i] < least ? sums[i] : least;
     }
+    if (!count || sums[nearest] > walk->radius)
+        return;
+    offer(walk, leaf, nearest);
+    for (size_t i = 0; i < count; i++)
+        if (!(sums[i] > walk->radius) && i != nearest)
+            offer(walk, leaf, i);
 }
 
 /* Only what is certainly beyond the radius is passed over: a probe that has overflowed into NaN
  * must still get its neighbours. */
-static void descend(descent *walk, kd_node node, double squared_distance)
+static void descend(descent *walk, kd_node node)
 {
-    if (squared_distance > walk->radius)
-        return;
-    if (node.end - node.begin <= LEAF_ROWS) {
-        search_leaf(walk, node);
-        return;
+    /* On the way down to the probe's leaf, the other children wait. */
+    kd_node others[8 * sizeof(size_t)];
+    double gaps[8 * sizeof(size_t)];
+    size_t depth = 0;
+    for (; node.end - node.begin > LEAF_ROWS; depth++) {
+        kd_cut cut = walk->tree->cuts[node.index];
+        double gap = walk->probe[cut.feature] - cut.median;
+        gaps[depth] = gap * gap;
+        others[depth] = child_of(node, !(gap > 0));
+        node = child_of(node, gap > 0);
     }
-    double distances[] = {squared_distance_to_box(walk, child_of(node, false)),
-                          squared_distance_to_box(walk, child_of(node, true))};
-    bool nearer = distances[1] < distances[0];
-    descend(walk, child_of(node, nearer), distances[nearer]);
-    descend(walk, child_of(node, !nearer), distances[!nearer]);
+    search_leaf(walk, node);
+    while (depth--)
+        if (!(gaps[depth] > walk->radius) &&
+            !(squared_distance_to_box(walk, others[depth]) > walk->radius))
+            descend(walk, others[depth]);
 }
 
 static fsp_status search_probes(fsp_run *run, void *shared, size_t begin, size_t end)
 {
     const kd_search *job = shared;
     shortlist list;
-    double *buffer;
+    double *buffer, *row;
     FSP_TRY(shortlist_new(run, job->query, &list));
     TRY_SCRATCH(run, buffer, job->query->probes->features);
+    TRY_SCRATCH(run, row, job->query->probes->features);
     for (size_t i = begin; i < end; i++) {
         const double *probe = data_row(job->query->probes, i, buffer);
         for (size_t t = 0; t < job->tree_count; t++) {
-            descent walk = {.tree = &job->trees[t], .probe = probe, .list = &list};
+            descent walk = {.tree = &job->trees[t], .probe = probe, .list = &list, .row = row};
             kd_node root = {.end = walk.tree->count};
             update_radius(&walk);
-            descend(&walk, root, squared_distance_to_box(&walk, root));
+            if (!(squared_distance_to_box(&walk, root) > walk.radius))
+                descend(&walk, root);
         }
         shortlist_deliver(&list, i);
     }
