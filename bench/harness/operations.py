@@ -46,7 +46,8 @@ COUNTS: dict[str, tuple[Callable[[Arrays, Fitted], tuple[int, int]], int]] = {
 def counted(text: str, steps: Sequence[str], data: Arrays, model: Callable[[], Fitted]) -> Arrays:
     """Empty unless the pipeline is one such method, on dense data."""
     stage = text.partition("(")[0]
-    if stage not in COUNTS or "|" in text or sparse.issparse(data["x"]):
+    by_passes = text.startswith("pca(components=")  # a few components need no Gram matrix
+    if stage not in COUNTS or by_passes or "|" in text or sparse.issparse(data["x"]):
         return {}
     count, size = COUNTS[stage]
     size = 4 if data["x"].dtype == np.float32 else size

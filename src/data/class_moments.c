@@ -185,8 +185,8 @@ static size_t strip_width(const fsp_run *run, const fsp_data *data, size_t class
     if (!data_is_sparse(data))
         return max_size(data->features / strips + 1, max_size(NARROWEST, grain_for(data->rows)));
     size_t work = data_stored(data) + classes * data->features;
-    size_t worthwhile = work / (WORK_A_SEARCH * data->rows) + 1;
-    return data->features / min_size(max_size(threads, classes), worthwhile) + 1;
+    size_t worthwhile = work / (WORK_A_SEARCH * max_size(data->rows, 1)) + 1;
+    return data->features / max_size(1, min_size(max_size(threads, classes), worthwhile)) + 1;
 }
 
 static fsp_status sort_by_class(fsp_run *run, summing *job)

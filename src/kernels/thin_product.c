@@ -179,7 +179,7 @@ INLINED void combine_tile(thin_rows z, const void *factors, thin_vectors v, stri
 #pragma GCC unroll 8
         for (size_t k = 0; k < s.steps; k++)
             sums[c][k] = load(z.precision, corner, c * v.stride + k * step);
-    for (size_t i = 0; i < z.rows; i++)
+    for (size_t i = 0; i < z.rows; i++) {
 #pragma GCC unroll 8
         for (size_t k = 0; k < s.steps; k++) {
             lanes values = centred(z, i, s.column + k * step, s.seen);
@@ -189,6 +189,7 @@ INLINED void combine_tile(thin_rows z, const void *factors, thin_vectors v, stri
                     multiply_add(z.precision, values,
                                  repeat(z.precision, factors, i * v.count + first + c), sums[c][k]);
         }
+    }
 #pragma GCC unroll 8
     for (size_t c = 0; c < count; c++)
 #pragma GCC unroll 8
