@@ -48,6 +48,11 @@ void lower_solve_rows(fsp_run *run, matrix lower, matrix b)
     solve_rows(run, 1, transposed(lower), b);
 }
 
+void lower_multiply_rows(fsp_run *run, matrix lower, matrix b)
+{
+    apply(run, (triangular_product){cblas_dtrmm, CblasRight, 1, transposed(lower), b});
+}
+
 void cholesky_solve(fsp_run *run, matrix factor, matrix b)
 {
     lower_solve(run, factor, b);
@@ -87,7 +92,7 @@ bool cholesky_factor(fsp_run *run, matrix a)
 }
 
 /* It cannot fail: a Cholesky factor has a positive diagonal. */
-static void invert(fsp_run *run, matrix lower)
+void lower_invert(fsp_run *run, matrix lower)
 {
     if (lower.rows <= SMALL_SIZE) {
         blasint size = (blasint)lower.rows, stride = (blasint)max_size(lower.stride, 1), failure;
@@ -95,8 +100,8 @@ static void invert(fsp_run *run, matrix lower)
         return;
     }
     halves parts = halve(lower);
-    invert(run, parts.top);
-    invert(run, parts.bottom);
+    lower_invert(run, parts.top);
+    lower_invert(run, parts.bottom);
     apply(run, (triangular_product){cblas_dtrmm, CblasRight, -1, parts.top, parts.below});
     apply(run, (triangular_product){cblas_dtrmm, CblasLeft, 1, parts.bottom, parts.below});
 }
@@ -119,7 +124,7 @@ static void square(fsp_run *run, matrix lower)
 
 void lower_invert_factored(fsp_run *run, matrix factor)
 {
-    invert(run, factor);
+    lower_invert(run, factor);
     square(run, factor);
 }
 

@@ -15,6 +15,10 @@ void cholesky_solve_rows(fsp_run *run, matrix factor, matrix b);
 void lower_solve(fsp_run *run, matrix lower, matrix b);
 /* Likewise for each row of B. */
 void lower_solve_rows(fsp_run *run, matrix lower, matrix b);
+/* Overwrites each row b of B with L b. */
+void lower_multiply_rows(fsp_run *run, matrix lower, matrix b);
+/* Overwrites L, whose diagonal is positive, with its inverse. */
+void lower_invert(fsp_run *run, matrix lower);
 /* Overwrites the factor that cholesky_factor made of A with inverse(A). */
 void lower_invert_factored(fsp_run *run, matrix factor);
 /* result = A x, for a symmetric A. */

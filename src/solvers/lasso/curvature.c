@@ -82,7 +82,7 @@ static fsp_status whiten(fsp_run *run, void *shared, size_t begin, size_t end)
     matrix tile, features;
     FSP_TRY(design_gather(run, c->x, (column_set){c->working.indices + begin, end - begin}, &tile));
     FSP_TRY(matrix_new_transpose(run, tile, &features));
-    lower_solve_rows(run, fit->factor, features);
+    lower_multiply_rows(run, fit->factor, features);
     for (size_t j = begin; j < end; j++) {
         const double *values = matrix_row(features, j - begin);
         double damping = j < fit->support.count ? 1 / (1 + fit->ridge * fit->variances[j]) : 1;
@@ -102,6 +102,7 @@ static fsp_status couple_by_samples(fsp_run *run, curvature *c)
     size_t samples = c->fit->factor.rows;
     TRY_SCRATCH(run, c->extra, c->working.count);
     FSP_TRY(floats_new(run, c->working.count, samples, &c->whitened));
+    lower_invert(run, c->fit->factor); /* BLAS multiplies by a triangle faster than it solves */
     return parallel_for(run, c->working.count, samples > 512 ? 256 : 96, whiten, c);
 }
 
