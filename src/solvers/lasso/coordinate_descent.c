@@ -274,7 +274,11 @@ static fsp_status measure_pulls(fsp_run *run, void *shared, size_t begin, size_t
             *strength = *strength < d.penalty.mu ? *strength : d.penalty.mu;
             continue;
         }
-        pull_on(&d, column_of(&d, j), pull);
+        if (solution->selected)
+            pull_on(&d, column_of(&d, j), pull);
+        else /* R is still H */
+            for (size_t k = 0; k < d.outputs; k++)
+                pull[k] = matrix_row(d.problem->correlations, k)[j];
         if (solution->norms[j] > 0)
             add_multiple(-d.penalty.ridge, matrix_row(solution->weights, j), d.outputs, pull);
         *strength = d.problem->x->squares[j] > 0 ? sqrt(square_of(pull, d.outputs)) : 0;
