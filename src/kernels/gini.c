@@ -4,7 +4,7 @@
 
 #include <float.h>
 
-enum { VECTORS = GINI_BLOCK / FLOAT_LANES, ROWS_PER_STRIDE = 6, LONGEST_STRIDE = 32 };
+enum { VECTORS = GINI_BLOCK / FLOAT_LANES, ROWS_PER_STRIDE = 4, LONGEST_STRIDE = 32 };
 
 typedef union histogram {
     int32_t cells[GINI_LEVELS * GINI_BLOCK];
@@ -212,15 +212,17 @@ static inline float_vector bound_stride(gini_tally *tallies, const uint32_t *cla
                       (start.gain + end->gain) / 2 + (left - start.left));
 }
 
-static void bound_gains(const gini_lists *node, const uint32_t *class_weights, gini_tally *tallies,
-                        float *gains)
+static void bound_gains(const gini_lists *node, const uint32_t *class_weights, float wanted,
+                        gini_tally *tallies, gini_gains *gains)
 {
     memset(tallies, 0, node->classes * sizeof *tallies);
     class_weights += node->first_slot;
     int32_t total = 0;
     for (size_t c = 0; c < node->classes; c++)
         total += (int32_t)class_weights[c];
+    float rounding = ((float)node->classes + 32) * FLT_EPSILON * (float)total;
     stride_end ends[VECTORS] = {0};
+    int32_vector after[VECTORS] = {0}, until[VECTORS] = {0};
     float_vector best[VECTORS] = {0};
     for (size_t done = 0, stride; done + 1 < node->count; done += stride) {
         stride = stride_at(done, node->count);
@@ -231,12 +233,31 @@ static void bound_gains(const gini_lists *node, const uint32_t *class_weights, g
         for (size_t v = 0; v < VECTORS; v++) {
             float_vector within = bound_stride(tallies, class_weights, node->classes, total,
                                                v * FLOAT_LANES, &ends[v]);
-            best[v] = max_floats(stride == 1 ? ends[v].gain : within, best[v]);
+            float_vector bound = (stride == 1 ? ends[v].gain : within) + rounding;
+            int32_vector reaches = bound >= wanted;
+            best[v] = max_floats(bound, best[v]);
+            after[v] = SELECT(until[v] == 0, repeat_int32((int32_t)done), after[v]);
+            until[v] = SELECT(reaches, repeat_int32((int32_t)(done + stride)), until[v]);
         }
     }
-    float rounding = ((float)node->classes + 32) * FLT_EPSILON * (float)total;
-    for (size_t v = 0; v < VECTORS; v++)
-        store_floats(gains + v * FLOAT_LANES, best[v] + rounding);
+    memcpy(gains->most, best, sizeof best);
+    memcpy(gains->after, after, sizeof after);
+    memcpy(gains->until, until, sizeof until);
 }
 
-const gini_kernels BUILT(gini) = {best_scores, best_scores_of_few, bound_scores, bound_gains};
+static size_t divide(const uint32_t *rows, size_t count, const uint8_t *goes_left, uint32_t *left,
+                     uint32_t *right)
+{
+    size_t lefts = 0, i = 0;
+    for (; i + FLOAT_LANES <= count; i += FLOAT_LANES)
+        lefts += divide_lanes(rows + i, goes_left, left + lefts, right + i - lefts);
+    for (; i < count; i++) {
+        uint32_t row = rows[i];
+        left[lefts] = right[i - lefts] = row;
+        lefts += goes_left[row];
+    }
+    return lefts;
+}
+
+const gini_kernels BUILT(gini) = {best_scores, best_scores_of_few, bound_scores, bound_gains,
+                                  divide};

@@ -48,6 +48,14 @@ typedef struct gini_bounds {
     float levels[GINI_LEVELS][GINI_BLOCK], most[GINI_BLOCK];
 } gini_bounds;
 
+/* By list. A gain is what a split adds to the node's own score. */
+typedef struct gini_gains {
+    float most[GINI_BLOCK]; /* no less than any gain, rounding included */
+    /* A split that gains what is wanted has more than `after` rows on its left, and at most
+     * `until`. */
+    int32_t after[GINI_BLOCK], until[GINI_BLOCK];
+} gini_gains;
+
 typedef struct gini_kernels {
     /* `codes` is rows x GINI_BLOCK. Class c has rows[starts[c]] up to rows[starts[c + 1]]. */
     void (*best_scores)(const uint8_t *codes, size_t levels, const gini_row *rows,
@@ -58,8 +66,11 @@ typedef struct gini_kernels {
     /* Takes what best_scores does, and bounds the splits that divide a level too. */
     void (*bound_scores)(const uint8_t *codes, const gini_row *rows, const uint32_t *starts,
                          size_t classes, gini_bounds *bounds);
-    /* For each list, no less than what any split of it adds to the node's own score, rounding
-     * included. `class_weights` is by slot. */
-    void (*bound_gains)(const gini_lists *node, const uint32_t *class_weights, gini_tally *tallies,
-                        float *gains);
+    /* `class_weights` is by slot. */
+    void (*bound_gains)(const gini_lists *node, const uint32_t *class_weights, float wanted,
+                        gini_tally *tallies, gini_gains *gains);
+    /* Copies rows to `left` or `right`, in order, and returns how many go left. `left` may be
+     * `rows`. Both have room for all. */
+    size_t (*divide)(const uint32_t *rows, size_t count, const uint8_t *goes_left, uint32_t *left,
+                     uint32_t *right);
 } gini_kernels;

@@ -287,3 +287,28 @@ INLINED uint32_t mask_bits(int32_vector mask)
     return bits;
 #endif
 }
+
+/* Copies a vector of indices to the front of `set` or of `clear`, as their flags are 1 or 0, and
+ * returns how many are set. It may write a whole vector to each. */
+INLINED size_t divide_lanes(const uint32_t *indices, const uint8_t *flags, uint32_t *set,
+                            uint32_t *clear)
+{
+#if defined X86 && VECTOR_BYTES == 64
+    uint32_t bits = 0; /* quicker than a gather */
+    for (int i = FLOAT_LANES; i-- > 0;)
+        bits = 2 * bits + flags[indices[i]];
+    __mmask16 mask = (__mmask16)bits;
+    __m512i lanes = _mm512_loadu_si512(indices);
+    _mm512_storeu_si512(set, _mm512_maskz_compress_epi32(mask, lanes));
+    _mm512_storeu_si512(clear, _mm512_maskz_compress_epi32((__mmask16)~mask, lanes));
+    return (size_t)__builtin_popcount(mask);
+#else
+    size_t count = 0;
+    for (size_t i = 0; i < FLOAT_LANES; i++) {
+        uint32_t index = indices[i];
+        set[count] = clear[i - count] = index;
+        count += flags[index];
+    }
+    return count;
+#endif
+}

@@ -360,6 +360,21 @@ static double plain_gain(const uint32_t *list, size_t count, const weighted_row 
     return best;
 }
 
+static void check_dividing(const kernel_table *build, size_t count)
+{
+    random_stream stream = {count};
+    uint8_t *goes_left = test_zeros(count, 1);
+    uint32_t *rows = test_zeros(count, sizeof *rows), *right = test_zeros(count, sizeof *right);
+    for (size_t i = 0; i < count; i++) {
+        rows[i] = (uint32_t)(count - 1 - i);
+        goes_left[i] = (uint8_t)random_below(&stream, 2);
+    }
+    size_t lefts = build->gini->divide(rows, count, goes_left, rows, right), seen[2] = {0};
+    for (size_t row = count; row-- > 0;)
+        assert_int_equal((goes_left[row] ? rows : right)[seen[goes_left[row]]++], row);
+    assert_int_equal(lefts, seen[1]);
+}
+
 /* Later lists are nearer to the order of the classes, and weights differ by up to a million times.
  */
 static void check_gini_lists(const kernel_table *build, size_t size)
@@ -384,12 +399,20 @@ static void check_gini_lists(const kernel_table *build, size_t size)
     }
     gini_lists node = {*lists, *lists, features, count, MOST_ROWS, weighted, 0, GROUPS};
     gini_tally tallies[GROUPS];
-    float gains[GINI_BLOCK];
-    build->gini->bound_gains(&node, class_weights, tallies, gains);
+    gini_gains gains;
+    float wanted = (float)plain_gain(*lists, count, weighted, class_weights);
+    build->gini->bound_gains(&node, class_weights, wanted, tallies, &gains);
     for (size_t j = 0; j < features; j++) {
         double gain = plain_gain(lists[j], count, weighted, class_weights);
-        assert_true(gains[j] >= gain);
-        assert_true(gains[j] <= gain + 1e-4 * total + (count < 8 ? 0 : 32 << 20));
+        assert_true(gains.most[j] >= gain);
+        if (gain > wanted) {
+            assert_true(plain_gain(lists[j], (size_t)gains.after[j] + 1, weighted, class_weights) <
+                            wanted ||
+                        !gains.after[j]);
+            assert_near(plain_gain(lists[j], (size_t)gains.until[j] + 1, weighted, class_weights),
+                        gain, 0);
+        }
+        assert_true(gains.most[j] <= gain + 1e-4 * total + (count < 8 ? 0 : 32 << 20));
     }
 }
 
@@ -677,6 +700,7 @@ static const kernel_check checks[] = {
     {"smo", check_smo, 20},
     {"contingency", check_contingency, COUNT_OF(level_counts) * COUNT_OF(group_sizes)},
     {"gini", check_gini, GINI_FEW_ROWS},
+    {"dividing", check_dividing, LONGEST},
     {"gini_lists", check_gini_lists, GINI_FEW_ROWS},
     {"boosted_splits", check_boosted_splits, LONGEST},
     {"boosted_leaves", check_boosted_leaves, 8},

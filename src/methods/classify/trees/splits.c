@@ -30,16 +30,9 @@ enum { MOST_PIECES = 16, FEWEST_BOUNDED = 5 };
 uint32_t divide_rows(const uint32_t *source, row_span span, const uint8_t *goes_left,
                      uint32_t *spare, uint32_t *target)
 {
-    size_t left = 0, count = span.end - span.begin;
-    source += span.begin;
+    size_t count = span.end - span.begin;
     target += span.begin;
-#pragma GCC unroll 4
-    for (size_t i = 0; i < count; i++) {
-        uint32_t row = source[i];
-        target[left] = row;
-        spare[i - left] = row;
-        left += goes_left[row];
-    }
+    size_t left = kernels()->gini->divide(source + span.begin, count, goes_left, target, spare);
     memcpy(target + left, spare, (count - left) * sizeof *spare);
     return (uint32_t)left;
 }
@@ -193,16 +186,22 @@ static void search_block_of_lists(const split_search *search, size_t index, size
                         .weighted = level->weighted,
                         .first_slot = node->first_slot,
                         .classes = node->classes};
-    float gains[GINI_BLOCK];
+    double unsplit = (double)node->squares / (double)node->weight;
+    double wanted = atomic_load_explicit(record, memory_order_relaxed) - unsplit;
+    gini_gains gains;
     bool bounded = count >= FEWEST_BOUNDED;
     if (bounded)
-        kernels()->gini->bound_gains(&block, level->class_weights, tallies, gains);
-    double unsplit = (double)node->squares / (double)node->weight;
+        kernels()->gini->bound_gains(&block, level->class_weights, (float)wanted, tallies, &gains);
     for (size_t j = 0; j < count; j++) {
-        if (bounded && unsplit + gains[j] < atomic_load_explicit(record, memory_order_relaxed))
-            continue;
         sorted_rows sorted = {first + j, lists + j * level->rows, block.count,
                               level->ranked->ranks + (first + j) * level->rows, 0};
+        if (bounded) {
+            if (!gains.until[j] ||
+                unsplit + gains.most[j] < atomic_load_explicit(record, memory_order_relaxed))
+                continue;
+            sorted.unsorted = (size_t)gains.after[j];
+            sorted.count = (size_t)gains.until[j] + 1;
+        }
         memset(left_weights + node->first_slot, 0, node->classes * sizeof *left_weights);
         scan_rows(level, node, sorted, left_weights, record, best);
     }
