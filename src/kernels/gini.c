@@ -185,8 +185,9 @@ typedef struct stride_end {
 
 /* With a weight w of W on the left, and the node's class shares p, the gain is |L - p w|^2 over the
  * balance w (W - w) / W. Within a stride, a class is furthest from its share if all of its rows
- * come first, or last. Nor can the gain change by more than twice the weight that moves.
- * Returns the bound within the stride, and moves `end` on. */
+ * come first, or last. Nor can the gain change by more than twice the weight that moves; and as it
+ * is convex, it is largest with the stride's heaviest class all on one side, so only the others
+ * count. Returns the bound within the stride, and moves `end` on. */
 static inline float_vector bound_stride(gini_tally *tallies, const uint32_t *class_weights,
                                         size_t classes, int32_t total, size_t lane, stride_end *end)
 {
@@ -194,7 +195,7 @@ static inline float_vector bound_stride(gini_tally *tallies, const uint32_t *cla
     for (size_t c = 0; c < classes; c++)
         weight += load_int32s(tallies[c].left + lane);
     stride_end start = *end;
-    float_vector left = to_floats(weight), at_end = {0}, furthest = {0};
+    float_vector left = to_floats(weight), at_end = {0}, furthest = {0}, heaviest = {0};
     float unit = 1 / (float)total;
     for (size_t c = 0; c < classes; c++) {
         float share = (float)class_weights[c] * unit;
@@ -203,13 +204,16 @@ static inline float_vector bound_stride(gini_tally *tallies, const uint32_t *cla
         store_floats(tallies[c].earlier + lane, after);
         float_vector excess = after - share * left, own = (after - before) * (1 - share);
         float_vector extreme = max_floats(before - share * start.left + own, own - excess);
+        heaviest = max_floats(after - before, heaviest);
         at_end = multiply_add_floats(excess, excess, at_end);
         furthest = multiply_add_floats(extreme, extreme, furthest);
     }
     float_vector balance = left * to_floats(total - weight) * unit;
     *end = (stride_end){left, balance, at_end / balance};
-    return min_floats(furthest / min_floats(start.balance, balance),
-                      (start.gain + end->gain) / 2 + (left - start.left));
+    float_vector moved = left - start.left;
+    float_vector near_ends = min_floats((start.gain + end->gain) / 2 + moved,
+                                        max_floats(start.gain, end->gain) + 2 * (moved - heaviest));
+    return min_floats(furthest / min_floats(start.balance, balance), near_ends);
 }
 
 static void bound_gains(const gini_lists *node, const uint32_t *class_weights, float wanted,
