@@ -1,5 +1,6 @@
 """Fits every iterative solver with its defaults, raw and standardized, to every table in
-$FACESPACE_DATA. Lists the fits that do not converge, fail or run out of time."""
+$FACESPACE_DATA. Lists the fits that do not converge, fail or run out of time. Solvers that
+need dense data skip the one table that is too large for that."""
 
 import argparse
 import os
@@ -35,6 +36,8 @@ STUDIES = [
     "studies/tweets.svm.gz",
     "studies/vac18.tsv --labels studies/vac18_sheet.csv --label stim",
 ]
+# These would make the words of the tweets dense, which takes 12 GB.
+TOO_LARGE = set(product(["svm", "mlp", "ldfs | knn"], ["studies/tweets.svm.gz"]))
 
 
 def trouble(data: Path, table: str, pipeline: str, seconds: int) -> str:
@@ -66,6 +69,7 @@ def main() -> int:
     tables = sorted(str(file.relative_to(data)) for file in files) + STUDIES
     tables = [table for table in tables if options.only in table]
     fits = list(product(options.solvers, tables, ["", "standardize | "]))
+    fits = [fit for fit in fits if fit[:2] not in TOO_LARGE]
     troubled = 0
     for solver, table, before in fits:
         gaps = "impute | " if table in STUDIES else ""

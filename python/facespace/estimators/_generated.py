@@ -2069,7 +2069,7 @@ class MLP(Classifier, Weighted):
         Adam's step size. Above 0 and at most 1.
     batch : int, optional
         Most samples in a step; without it, an eighth of them, from 16 to 200. At least 1.
-    epochs : int, default=200
+    epochs : int, default=500
         Most passes over the samples. At least 1 and at most 1e+06.
     validation : float, default=0.1
         Share held out to stop early, if that gives 30 samples; 0 for none. At least 0 and at most
@@ -2115,7 +2115,7 @@ class MLP(Classifier, Weighted):
         alpha: float = 1e-4,
         learning_rate: float = 0.001,
         batch: int | None = None,
-        epochs: int = 200,
+        epochs: int = 500,
         validation: float = 0.1,
         patience: int = 10,
         class_weight: ClassWeight = None,

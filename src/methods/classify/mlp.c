@@ -21,7 +21,7 @@ static const param entries[] = {
      .max = 1, .help = "Adam's step size"},
     {PARAM(mlp_params, batch, PARAM_COUNT), .min = 1,
      .help = "Most samples in a step; without it, an eighth of them, from 16 to 200"},
-    {PARAM(mlp_params, epochs, PARAM_COUNT), .default_text = "200", .min = 1, .max = 1e6,
+    {PARAM(mlp_params, epochs, PARAM_COUNT), .default_text = "500", .min = 1, .max = 1e6,
      .help = "Most passes over the samples"},
     {PARAM(mlp_params, validation, PARAM_REAL), .default_text = "0.1", .max = 0.5,
      .help = "Share held out to stop early, if that gives 30 samples; 0 for none"},
