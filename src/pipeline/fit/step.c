@@ -144,8 +144,10 @@ fsp_status steps_learn(fsp_run *run, const step *const *steps, size_t count, con
     }
     for (size_t i = 0; stage->fit && i < count; i++) {
         arena mark = run->scratch;
+        uint64_t seed = run->seed; /* fitting a member moves it on */
         progress_scope outer = progress_enter(run, 1 / (double)count);
         FSP_TRY(stage->fit(run, steps[i]->params, train, &states[i]));
+        run->seed = seed;
         FSP_TRY(progress_leave(run, outer));
         arena_rewind(&run->scratch, mark);
     }
