@@ -23,6 +23,10 @@ static const char *arguments_of(const fsp_stage *stage)
 {
     if (stage->one_member)
         return "([knn], folds=2)";
+    /* After `unit` an empty row is as near to one class as to any, and rounding settles the tie. A
+     * stage that learns from held-out scores would pass that on to every row. */
+    if (stage->chooses_members)
+        return "([knn], [standardize | naive_bayes])";
     if (stage->needs & FSP_NEEDS_CLASSIFIERS)
         return "([unit | knn], [standardize | naive_bayes])";
     return stage->takes_members ? "([unit], [standardize | pca])" : "";
