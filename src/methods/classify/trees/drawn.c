@@ -20,6 +20,8 @@
 
 enum {
     PICKS_PER_SORTED_ROW = 6,
+    PICKS_PER_BOUNDED_ROW = 3, /* fewer, as only some of those rows would be sorted */
+
     KERNEL_ROWS_PER_VALUE = 4,
     MARKS_PER_DRAW = 16,
     PADDING = 4,
@@ -337,9 +339,12 @@ static void try_by_bounds(const drawn_search *search, node_search *job, const ui
             low++;
         while (bounds.levels[high][top] <= bar)
             high--;
-        try_rows(search, job,
-                 sort_between(search, job, features[top], search->codes + top, low * GINI_STEP,
-                              high * GINI_STEP));
+        if (search->ranked->above_lowest[features[top]] <= PICKS_PER_BOUNDED_ROW * job->size)
+            try_feature(search, job, features[top]);
+        else
+            try_rows(search, job,
+                     sort_between(search, job, features[top], search->codes + top, low * GINI_STEP,
+                                  high * GINI_STEP));
         bounds.most[top] = 0;
     }
 }
