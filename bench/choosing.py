@@ -1,7 +1,15 @@
-"""Held-out accuracy of common pipelines on tables and faces: the table in docs/choosing.md."""
+"""Held-out accuracy of common pipelines on tables and faces. choosing.csv holds the output.
 
+Every stage is refitted in each trial, and no parameter is tuned. The split is 5 folds unless SETS
+says otherwise. colon and ALLAML have so few samples that one is worth 1.5 points. The times in
+choosing.csv are from one thread of a busy machine, and its empty cells are runs that were stopped
+for taking too long.
+"""
+
+import csv
 import json
 import subprocess
+import sys
 
 from harness.case import BUILD
 from harness.datasets import data_path
@@ -42,14 +50,15 @@ def measure(pipeline: str | None, path: str, *options: str) -> tuple[float, floa
     return result["accuracy"]["mean"], result["fit_seconds"]
 
 
-def table_row(pipeline: str | None) -> str:
+def table_row(pipeline: str | None) -> list[str]:
     accuracies, seconds = zip(*(measure(pipeline, *how) for how in SETS.values()), strict=True)
-    name = "`" + pipeline.replace("|", r"\|") + "`" if pipeline else "The default"
-    cells = [name, *(f"{100 * accuracy:.1f}" for accuracy in accuracies), f"{max(seconds):.2f}"]
-    return f"| {' | '.join(cells)} |"
+    percentages = [f"{100 * accuracy:.1f}" for accuracy in accuracies]
+    return [pipeline or "The default", *percentages, f"{max(seconds):.2f}"]
 
 
 if __name__ == "__main__":
-    print(f"| Pipeline | {' | '.join(SETS)} | Slowest fit, s |\n|---|{'--:|' * (len(SETS) + 1)}")
+    table = csv.writer(sys.stdout, lineterminator="\n")
+    table.writerow(["Pipeline", *SETS, "Slowest fit (s)"])
     for row in map(table_row, PIPELINES):
-        print(row, flush=True)
+        table.writerow(row)
+        sys.stdout.flush()

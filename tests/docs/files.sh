@@ -20,14 +20,8 @@ awk 'BEGIN {
         print values kind >"genes.csv"
         patient = "p" (row % 10)
         print (row ? patient "_visit" row "," patient : "id,patient") "," values kind >"visits.csv"
-        if (row) print kind >"tumours.txt"
-    }
-    for (gene = 0; gene <= 60; gene++) {
-        line = gene ? "gene" gene : "gene"
-        for (row = 1; row <= 40; row++)
-            line = line "\t" (gene ? (row * row * gene) % 97 : "sample" row)
-        print line >"counts.tsv"
     }
 }'
 cp genes.csv data.csv
 cut -d, -f1,3- visits.csv >scans.csv
+python3 "$(dirname "$0")/../../examples/sample_data.py"
