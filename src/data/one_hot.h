@@ -1,5 +1,10 @@
 /* Categories as numbers. Each gives way to a column per level that is told apart, which is 1 in
- * the rows of that level and else 0. A level that is not known has 0 in all of them. */
+ * the rows of that level and else 0. A level that is not known has 0 in all of them.
+ *
+ * Only the 100 most frequent levels are told apart. The columns are named like `Sex=male`, or
+ * `Sex=` for a missing value. Every stage gets these columns unless it takes categories itself.
+ * Selectors keep or drop a category whole, and its importance is the sum of its columns'. So
+ * `lddr(features=k)` may list fewer than k. */
 #pragma once
 
 #include "data/categories.h"

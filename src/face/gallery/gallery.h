@@ -3,7 +3,15 @@
  *
  * The score is the weighted mean of those in two spaces (space.h). The plain space has the vectors
  * as they are given: a network's, or a table's rows. The adapted space has the images' descriptors
- * or the table's standardized rows, whitened. The gallery's own samples choose the weight. */
+ * or the table's standardized rows, whitened. The gallery's own samples choose the weight.
+ *
+ * The descriptors are SIFT of the grey crop plus its mirror image. The adapted space gets the
+ * weight 0, 1/4, 1/2, 3/4 or 1 under which most trials are named. With one sample each there is
+ * nothing to choose by, and the plain space is used if there is one.
+ *
+ * A mean blurs a person's poses. So a gallery of 8 people or more, with at most 640 photos and
+ * 16 of anyone, also tries its descriptors photo by photo. Time and memory grow in proportion to
+ * the samples, and a probe's time to the people. */
 #pragma once
 
 #include "face/gallery/space.h"

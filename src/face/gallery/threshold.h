@@ -1,6 +1,12 @@
 /* The score above which a sample is named. A stranger's score with one person is taken as normal,
  * which fits its upper tail well, so the threshold for any rate and any number of people follows
- * from a mean and a deviation. */
+ * from a mean and a deviation.
+ *
+ * The threshold is what the best of so many people exceeds at the false-accept rate. The mean
+ * and deviation come from the trials, pooled with a prior. With dlib's network alone they never
+ * fall below the prior, which was measured on everyday photos. It is raised for a few people
+ * whose photos are tight crops or come from one sitting, because strangers at the same camera
+ * score higher. */
 #pragma once
 
 #include <stdbool.h>

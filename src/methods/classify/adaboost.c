@@ -5,7 +5,10 @@
  *
  * A perfect tree ends the boosting. Its vote would be infinite and silence the others, so it gets
  * that of an error of half a sample. A tree no better than chance also ends it, and is kept only if
- * there is no other. */
+ * there is no other.
+ *
+ * Two classes in wide data often give a perfect first tree: set `max_depth` there. Nikolaou's
+ * paper prints log(K + 1) for SAMME's log(K - 1). */
 #include "base/random.h"
 #include "methods/classify/trees/stored.h"
 

@@ -5,7 +5,11 @@
  * Only members with weight are fitted to all the rows.
  *
  * A rare class is seldom the likeliest. So the class that is named has the largest product of
- * probability and "factor", which makes a rare class count as if it had the others' mean size. */
+ * probability and "factor", which makes a rare class count as if it had the others' mean size.
+ *
+ * A class that only weights make rare is not favoured. A feature's importance is the weighted
+ * mean of its share in each member: of the gain in trees, or of the squared coefficients in a
+ * linear model of standardized features or tf-idf. Other members add nothing. */
 #include "methods/classify/blend/calibration.h"
 #include "metrics/metrics.h"
 #include "pipeline/interface/stage.h"

@@ -2,7 +2,19 @@
  *
  * Besides the stored trees, whose labels say to which class's margin they add, the state has each
  * leaf's "values" and each class's "offsets". A feature's importance is its share of the loss that
- * all splits remove. */
+ * all splits remove.
+ *
+ * Splits fall between bins of equal frequency. Columns of sparse data that are stored fewer than
+ * `min_leaf` times are left out. Parameters that are not given follow from the n rows and d
+ * features:
+ *
+ *     parameter  n up to 10,000              more rows
+ *     rounds     100                         the best of up to 300; 10 without gain end the fit
+ *     rate       0.07                        0.1
+ *     samples    0.8                         1
+ *     features   2 / sqrt(d), from 0.3 to 1  1
+ *     min_leaf   n / 20, from 1 to 20        20
+ *     bins       an eighth of the values that a column stores, from 16 to 256 */
 #include "methods/classify/boost/margins.h"
 #include "methods/classify/boost/rounds.h"
 

@@ -6,7 +6,11 @@
  * the trees that remove any. The out-of-bag accuracy is that of the training rows, each classified
  * by the trees whose samples left it out.
  *
- * A tree depends only on the seed and its number, so a smaller forest is the start of a larger. */
+ * A tree depends only on the seed and its number, so a smaller forest is the start of a larger.
+ *
+ * The bootstrap draws whole groups, so copies of a row are in or out together. Earlier stages
+ * did see the rows that are out, so after `lda` or a selector the out-of-bag accuracy is too
+ * high. Importances favour features with many distinct values. */
 #include "base/memory.h"
 #include "base/parallel.h"
 #include "base/random.h"

@@ -4,7 +4,11 @@
  *
  * One vote would always be unanimous, so with k = 1 the winner scores other / (own + other), from
  * the distances to its own nearest member and to the nearest of any other class. The next few
- * classes share the rest in inverse proportion to their distances. */
+ * classes share the rest in inverse proportion to their distances.
+ *
+ * Weights therefore need k above 1. The neighbours are exact. A model that predicts more than
+ * once keeps a copy of its rows for searching, of 1 or 2 bytes a value, in memory but not in its
+ * file. */
 #include "base/sort.h"
 #include "methods/classify/training_set.h"
 #include "neighbours/neighbours.h"

@@ -3,7 +3,15 @@
  *     c sum_i s_i (log sum_k exp(z_ik) - z_iy) + r |W|_1 + (1 - r) |W|^2 / 2,
  *
  * where r is l1_ratio. With two classes, the first one's row of W and its intercept are fixed at 0.
- */
+ *
+ * `c` and `l1_ratio` are scikit-learn's C and l1_ratio, but `tol` is not its tol. glmnet's alpha
+ * is r, and its lambda is 1 / (c sum_i s_i) with standardize=FALSE. The penalty depends on the
+ * features' units, so `standardize` usually comes first.
+ *
+ * With r above 0, many weights are exactly 0, and `facespace select` lists the features that
+ * keep one. The solver is then Newton's method by coordinate descent, and candidates for `c`
+ * share one path. With r = 0 it is L-BFGS, or coordinate ascent on the dual for two classes in
+ * wide, sparse data. */
 #include "data/moments.h"
 #include "pipeline/interface/linear_classifier.h"
 #include "solvers/elastic_net/path.h"

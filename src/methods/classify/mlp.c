@@ -1,5 +1,12 @@
 /* A multi-layer perceptron on standardized inputs. The state holds the "mean" and "scale" of
- * standardize, and the network's "parameters". */
+ * standardize, and the network's "parameters".
+ *
+ * It has ReLU units and a softmax, in single precision. Each step of Adam (Kingma and Ba, 2015)
+ * lowers the cross-entropy plus alpha / 2 times the squared weights, on one batch. The first
+ * layer starts at a quarter of Glorot's range, which leaves less noise in it on wide data.
+ *
+ * A stratified share is held out in whole groups, though none of a class with fewer than 10.
+ * Training stops after `patience` epochs in which the loss has not fallen by 0.0001. */
 #include "base/limits.h"
 #include "base/memory.h"
 #include "kernels/kernels.h"

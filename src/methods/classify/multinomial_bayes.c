@@ -1,7 +1,9 @@
 /* Multinomial naive Bayes. A class draws each count from its own distribution over the d features:
  * one with `count` of the class's `total` has probability (count + alpha) / (total + alpha d). That
  * is a linear classifier, whose components are the logarithms of those probabilities and whose
- * offsets are the logarithms of the classes' shares of the rows. */
+ * offsets are the logarithms of the classes' shares of the rows.
+ *
+ * It is scikit-learn's MultinomialNB. Negative values are refused. */
 #include "base/parallel.h"
 #include "kernels/vector.h"
 #include "pipeline/interface/linear_classifier.h"

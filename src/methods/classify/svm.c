@@ -1,7 +1,21 @@
 /* Support vector machines (Cortes and Vapnik, 1995). For each pair of classes,
  *     minimise |w|^2 / 2 + c sum of weight[i] max(0, 1 - y[i] (w.phi(x[i]) + bias)),
  * where phi(x).phi(z) is x.z or exp(-gamma |x - z|^2). The class that wins most pairs is predicted.
- * Candidates share the centred rows and their products. */
+ * Candidates share the centred rows and their products.
+ *
+ * This is the model of scikit-learn's SVC. Put `standardize` first unless the features share a
+ * unit. With the Gaussian kernel, time grows with rows x support vectors, and sparse data
+ * becomes dense.
+ *
+ * For probabilities, one logistic slope is fitted to the margins that the training rows would
+ * have had if left out, and the pairs are coupled as by Price et al. (1994). They are rough with
+ * a few dozen rows, and too high if the training data holds near copies or a linear machine fits
+ * noise.
+ *
+ * The solver is our own. LIBSVM and LIBLINEAR do not check their allocations, cannot be
+ * cancelled, and print through one hook for the whole process. LIBSVM also takes a kernel from
+ * BLAS only as a whole matrix, and pays five more fits for probabilities. LIBLINEAR penalises
+ * the bias, which is another model. */
 #include "base/memory.h"
 #include "methods/classify/svm/confidence.h"
 #include "methods/classify/svm/model.h"

@@ -1,4 +1,11 @@
-/* One CART tree. A class scores its share of the training weight in the leaf. */
+/* One CART tree. A class scores its share of the training weight in the leaf.
+ *
+ * Every threshold of every feature is tried, by Gini impurity. Sample weights count in the
+ * impurity, while `min_split` and `min_leaf` count samples. `prune` is scikit-learn's ccp_alpha.
+ * Ties never depend on the threads, and sparse data gives the same tree as its dense form.
+ *
+ * Time is O(n d depth). Memory is 8 bytes a value (12 in boosting), or 28 a stored value of
+ * sparse data. */
 #include "methods/classify/trees/shares.h"
 
 static const param entries[] = {

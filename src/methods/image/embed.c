@@ -1,5 +1,8 @@
 /* A network's vector for each face, at length 1. The network sees the photo itself, in colour, so
- * the vectors are made once, when the photos are loaded, and travel beside the rows. */
+ * the vectors are made once, when the photos are loaded, and travel beside the rows.
+ *
+ * Each is the mean of the vectors of the aligned crop and of its mirror image. Nothing is
+ * fitted. */
 #include "pipeline/interface/stage.h"
 
 #include <math.h>

@@ -4,7 +4,9 @@
  *     edges   a - b             across and down
  *     lines   b - (a + c) / 2   across and down
  *     corner  (a - b - c + d) / 2, where a and d lie diagonally
- * at every position. Means come from an integral image, kept at the cells' corners alone. */
+ * at every position. Means come from an integral image, kept at the cells' corners alone.
+ *
+ * The default gives at most 3,652 features, for a selector or `adaboost` to choose from. */
 #include "methods/blocks.h"
 
 #include <string.h>

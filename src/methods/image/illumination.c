@@ -1,7 +1,9 @@
 /* Lessens the effect of lighting. With v a pixel over its image's mean, negative pixels taken as 0:
  *   log         log(v + offset), which turns a change of lighting into an added term;
  *   tan_triggs  v^0.2, a difference of Gaussians (sigma 1 and 2), and two rounds of contrast
- *               equalisation (Tan and Triggs, 2010). */
+ *               equalisation (Tan and Triggs, 2010).
+ *
+ * `tan_triggs` suits well-aligned faces under harsh light. */
 #include "methods/blocks.h"
 #include "methods/image/pooling.h"
 

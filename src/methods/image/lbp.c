@@ -3,7 +3,9 @@
  * radius, which is set if the neighbour is at least as bright in single precision. The image's
  * border is repeated outwards. The 58 patterns with at most two changes around the ring have a bin
  * each, in ascending order, and the others share the last. A feature is the square root of a bin's
- * share of its cell, which makes Euclidean distance Hellinger's. */
+ * share of its cell, which makes Euclidean distance Hellinger's.
+ *
+ * The defaults give 2,891 features. */
 #include "methods/blocks.h"
 
 enum { NEIGHBOURS = 8, PATTERNS = 1 << NEIGHBOURS, BINS = 59 };

@@ -1,4 +1,6 @@
-/* Adds each training image with left and right exchanged. */
+/* Adds each training image with left and right exchanged.
+ *
+ * A copy has its source's label, weight and group. Test images pass through unchanged. */
 #include "methods/image/copies.h"
 #include "pipeline/interface/stage.h"
 

@@ -1,4 +1,7 @@
-/* Brings images to one size. The result is not rounded, so bytes and reals give the same. */
+/* Brings images to one size. The result is not rounded, so bytes and reals give the same.
+ *
+ * The filter is bicubic, like that of MATLAB's imresize. It widens when an image shrinks, so
+ * that fine detail does not alias. */
 #include "data/resize.h"
 #include "base/limits.h"
 #include "methods/blocks.h"

@@ -1,5 +1,7 @@
 /* Adds each training image moved right, left, down and up. A large training set shows such moves
- * by itself, and gets no copies. */
+ * by itself, and gets no copies.
+ *
+ * As with `mirror`, test images pass through unchanged. */
 #include "methods/image/copies.h"
 #include "pipeline/interface/stage.h"
 

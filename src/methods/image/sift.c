@@ -2,7 +2,11 @@
  * Each direction u has a channel max(0, u . g - threshold |g|), where g is the gradient by central
  * differences. A cell is the channels' Gaussian average h around a point of a grid, and its
  * features are sqrt(h / (s + softness S)), where s is the sum of h, and S the mean of s over the
- * image's cells. They are ordered by line, cell and direction. */
+ * image's cells. They are ordered by line, cell and direction.
+ *
+ * The defaults give 1,152 features for 48 x 48 pixels. For badly aligned faces, raise `sigma`
+ * and the `pixels` of `shift` to 3. For well-aligned ones under harsh light, try
+ * `sift(sigma=1.4, step=3)`. */
 #include "methods/blocks.h"
 #include "methods/image/pooling.h"
 

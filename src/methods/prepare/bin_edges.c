@@ -5,7 +5,9 @@
  * By frequency, each distinct value weighs min(its count, cap), where the cap is such that the
  * weights sum to bins * cap. They are laid end to end, and a value goes to the bin in which its
  * middle falls. Without heavy ties these are the quantiles; with them, a tie takes up one bin and
- * the other values share the rest, so no bin is empty. Edges lie halfway between values. */
+ * the other values share the rest, so no bin is empty. Edges lie halfway between values.
+ *
+ * A value outside the training range goes to the first or the last bin in use. */
 #include "base/parallel.h"
 #include "base/sort.h"
 #include "methods/prepare/bins.h"

@@ -1,5 +1,7 @@
 /* A missing value becomes its column's "fill": the median or the mean of the values that the column
- * has in the training data, or 0 if it has none. */
+ * has in the training data, or 0 if it has none.
+ *
+ * It must come first, because no other stage takes missing numbers. */
 #include "base/parallel.h"
 #include "base/sort.h"
 #include "methods/prepare/mapping.h"

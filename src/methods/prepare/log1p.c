@@ -1,4 +1,6 @@
-/* A value x becomes log(1 + x), which tames large counts and leaves 0 as it is. */
+/* A value x becomes log(1 + x), which tames large counts and leaves 0 as it is.
+ *
+ * Negative values are refused. It is scanpy's log1p. */
 #include "methods/prepare/mapping.h"
 
 enum { SMALL_COUNTS = 64 };

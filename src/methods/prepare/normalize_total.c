@@ -1,5 +1,8 @@
 /* Scales each row so that its absolute values sum to "total": the one given, or else the median
- * over the training rows that are not all 0. A row of zeros stays as it is. */
+ * over the training rows that are not all 0. A row of zeros stays as it is.
+ *
+ * It is scanpy's normalize_total. Like `unit` and `tfidf`, it belongs before `standardize` and
+ * `discretize`: after those, scaling whole rows makes sparse data dense. */
 #include "base/sort.h"
 #include "methods/prepare/mapping.h"
 

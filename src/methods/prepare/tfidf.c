@@ -1,5 +1,7 @@
 /* Term frequency times inverse document frequency. A feature that is not 0 in m of the n training
- * rows is multiplied by its "idf", 1 + log((1 + n) / (1 + m)). Each row then gets length 1. */
+ * rows is multiplied by its "idf", 1 + log((1 + n) / (1 + m)). Each row then gets length 1.
+ *
+ * It is scikit-learn's TfidfTransformer. */
 #include "data/moments.h"
 #include "methods/prepare/mapping.h"
 

@@ -10,7 +10,10 @@
  * A row of weight w counts as w rows do.
  *
  * Fisherfaces (Belhumeur, Hespanha and Kriegman, 1997) has no ridge, and inverts St on its first
- * n - c principal axes alone; on c - 1 if that is more. */
+ * n - c principal axes alone; on c - 1 if that is more.
+ *
+ * That textbook form collapses as n nears d, which is why the default shrinks. It always needs
+ * the Gram matrix, as `shrinkage=0` does. */
 #include "data/class_moments.h"
 #include "linalg/eigen.h"
 #include "linalg/triangles.h"

@@ -10,7 +10,12 @@
  *
  * Given a number of features, mu falls until that many rows are not zero. The largest are kept and
  * refitted with a light ridge, which sets none of them to zero. The diagnostics then describe the
- * solution that chose them. */
+ * solution that chose them.
+ *
+ * `mu` is absolute, as in the paper, whose values suit rows of length 1 (`unit`). The solver is
+ * Newton's method on the rows' norms, or coordinate descent on sparse data. Both stop at a
+ * relative duality gap of `tol`. With m features in use, a Newton step takes at most O(n d c +
+ * (n + m) m min(n, m)) time. Of several identical features, any may get the weight. */
 #include "base/memory.h"
 #include "methods/project/class_targets.h"
 #include "methods/project/penalty_checks.h"

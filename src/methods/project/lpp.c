@@ -5,7 +5,9 @@
  *
  * With few rows, many directions fold every class to a point, and tie at 0. Of tied directions the
  * one with the most scatter for its length comes first. O(n d min(n, d)) time, and the search for
- * neighbours. */
+ * neighbours.
+ *
+ * The graph joins each row to its nearest `neighbours`, with heat-kernel weights. */
 #include "data/moments.h"
 #include "linalg/eigen.h"
 #include "methods/project/axes.h"

@@ -2,7 +2,14 @@
  * centred. `variance` keeps the fewest whose eigenvalues reach that share of the total, the skipped
  * ones included; `components` counts those after the skipped. Whitening gives each output
  * variance 1. O(n d min(n, d)) time, and min(n, d)^2 memory beside the components;
- * a few components take only products with X. */
+ * a few components take only products with X.
+ *
+ * It never gives more components than the data's rank. A few components of large data come from
+ * block Lanczos. On float32 data that multiplies in floats, so the variances are right to about
+ * six digits. It is repeated in doubles if the last variance is under 1/10,000 of the first.
+ *
+ * Components are dense. So for large, sparse data (over 4,096 rows and features, with under 1
+ * value in 16 stored), `variance` keeps at most 100 and says so. Give `components` for more. */
 #include "methods/project/axes.h"
 #include "pipeline/interface/linear.h"
 

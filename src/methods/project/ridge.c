@@ -1,7 +1,11 @@
 /* Ridge regression of the class targets H on the centred data X: the W that minimises
  * |X W - H|^2 + r |W|^2, where r is `penalty` times the mean diagonal of X X'. It is
  * X' inverse(X X' + r I) H for wide data, and inverse(X'X + r I) X'H otherwise, or by
- * conjugate gradients where the Gram matrix would cost more. */
+ * conjugate gradients where the Gram matrix would cost more.
+ *
+ * It has an output for each class, and takes O((n + c) d min(n, d)) time. On large float32 data
+ * the Gram matrix is formed in floats, and the result is corrected in doubles until it moves by
+ * under 1e-6. */
 #include "data/class_moments.h"
 #include "kernels/kernels.h"
 #include "linalg/triangles.h"

@@ -6,7 +6,10 @@
  * so each direction picks its own features. As mu goes to 0 the subspace becomes LDA's.
  *
  * Unlike least squares, this penalty depends on which contrasts are taken. They are the principal
- * axes of the class means, so that the order of the classes does not matter. */
+ * axes of the class means, so that the order of the classes does not matter.
+ *
+ * A large penalty can leave weak directions at zero. With d features, all directions but the
+ * first d are zero. */
 #include "base/parallel.h"
 #include "kernels/kernels.h"
 #include "linalg/eigen.h"

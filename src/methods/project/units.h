@@ -1,5 +1,10 @@
 /* The parameter `scale` of the projections whose penalty or distances compare columns. They fit the
- * standardized data, and fold the scales into their components, so applying them costs no more. */
+ * standardized data, and fold the scales into their components, so applying them costs no more.
+ *
+ * With `scale=auto`, lda, lddr, ridge, slda and lpp standardize a table's own columns, also
+ * after `impute` or a selector. They do not standardize pixels or the output of any other stage.
+ * Nor do they with `mu`, lddr's `ridge` or `method=fisherfaces`, which are meant for the data's
+ * own units. */
 #pragma once
 
 #include "pipeline/interface/stage.h"

@@ -1,5 +1,8 @@
 /* Fisher score: a feature's between-class variance over its within-class variance, in one pass.
- * A constant feature scores 0 and ranks last. One that varies only between classes ranks first. */
+ * A constant feature scores 0 and ranks last. One that varies only between classes ranks first.
+ *
+ * Such a feature gets twice the best finite score, and at least 1. A category sums the variances
+ * of its one-hot columns. */
 #include "methods/select/separation.h"
 #include "methods/select/ties.h"
 

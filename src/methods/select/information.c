@@ -8,7 +8,15 @@
  *   cmim   min of I(X;Y) and every I(X;Y|S)
  *   mrmr   I(X;Y) - mean I(X;S)
  *   cife   I(X;Y) - sum (I(X;S) - I(X;S|Y))
- *   icap   I(X;Y) - sum max(0, I(X;S) - I(X;S|Y)) */
+ *   icap   I(X;Y) - sum max(0, I(X;S) - I(X;S|Y))
+ *
+ * The first pick has the highest I(X;Y). The scores are praznik's, except that cmim goes on to
+ * `k` once they reach 0. Entropies are summed in fixed point, so no pick depends on the threads
+ * or the processor. On dense data, k picks take O(k n d) time.
+ *
+ * Input that does not come from `discretize` is scored in bins of equal frequency, and the
+ * output keeps the original values. The default bins are few, because noise looks informative in
+ * thin cells. */
 #include "methods/prepare/bins.h"
 #include "methods/select/entropy.h"
 #include "methods/select/greedy.h"

@@ -6,7 +6,10 @@
  *
  * for the class targets H and the centred data X, with columns of length 1 so that units do not
  * matter. A feature scores its largest weight. Those without weights follow, nearest to entering
- * first, with scores from 0 down to -1. A category scores as its best one-hot column does. */
+ * first, with scores from 0 down to -1. A category scores as its best one-hot column does.
+ *
+ * This form follows the criterion as its authors' abstract states it. The paper's own may differ
+ * in detail. */
 #include "data/moments.h"
 #include "data/one_hot.h"
 #include "methods/project/class_targets.h"

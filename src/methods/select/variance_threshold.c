@@ -1,7 +1,9 @@
 /* Keeps the features whose variance exceeds a threshold and that are not 0 in enough rows. It needs
  * no labels. A feature's score is its variance. It filters and does not rank, so the features keep
  * their order. A category's variance is the sum of those of its one-hot columns, and its most
- * frequent level counts as 0. */
+ * frequent level counts as 0.
+ *
+ * It does the work of scikit-learn's VarianceThreshold and of scanpy's filter_genes. */
 #include "data/moments.h"
 #include "data/one_hot.h"
 #include "pipeline/interface/selection.h"

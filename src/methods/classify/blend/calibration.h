@@ -2,7 +2,12 @@
  *
  * At temperature T, scores s become probabilities in proportion to prior (s / prior)^(1 / T). This
  * is temperature scaling (Guo et al., 2017), but about the classes' priors, so that a classifier
- * that knows nothing ends at those and not at equal shares. */
+ * that knows nothing ends at those and not at equal shares.
+ *
+ * log T has a standard normal prior, and the labels are doubted by one row in all, so few rows
+ * cannot lead to certainty. The members' weights are found by expectation maximisation. Each
+ * member is given one row for nothing, which keeps the weights near equal on small data. Members
+ * under 5% are dropped, the lightest first. */
 #pragma once
 
 #include "methods/classify/blend/held_out.h"

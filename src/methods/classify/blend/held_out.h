@@ -1,4 +1,7 @@
-/* What a stage's members say of training rows that they were not fitted to. */
+/* What a stage's members say of training rows that they were not fitted to.
+ *
+ * The folds are stratified. Of more than 100,000 rows a sample is used, and no fold is added
+ * once 15,000 rows have been held out. */
 #pragma once
 
 #include "pipeline/interface/state.h"
