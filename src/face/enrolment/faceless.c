@@ -175,3 +175,10 @@ fsp_status faceless_find(fsp_run *run, const fsp_data *usual, const fsp_data *cr
     arena_rewind(&run->scratch, mark);
     return FSP_OK;
 }
+
+bool photo_passes(fsp_run *run, const char *path, const char *problem)
+{
+    if (problem)
+        run_warn(run, "%s: %s, so it is left out", path, problem);
+    return !problem;
+}

@@ -8,3 +8,5 @@
  * `framing` says. */
 FSP_MUST_USE fsp_status faceless_find(fsp_run *run, const fsp_data *usual, const fsp_data *crops,
                                       face_framing framing, const char ***problems);
+/* Whether a photo is kept, which it is if its `problem` is NULL. Warns of one that is not. */
+bool photo_passes(fsp_run *run, const char *path, const char *problem);

@@ -1,5 +1,6 @@
 #include "face/loading/training_rows.h"
 
+#include "face/enrolment/faceless.h"
 #include "face/enrolment/names.h"
 
 #include <string.h>
@@ -29,11 +30,8 @@ static void drop_faceless(fsp_run *run, cropping *job, file_listing *listing)
 {
     size_t kept = 0;
     for (size_t i = 0; i < listing->count; i++) {
-        const char *problem = job->photos[i].faces->problem;
-        if (problem) {
-            run_warn(run, "%s: %s, so it is left out", listing->files[i].path, problem);
+        if (!photo_passes(run, listing->files[i].path, job->photos[i].faces->problem))
             continue;
-        }
         job->photos[kept] = job->photos[i];
         listing->files[kept++] = listing->files[i];
     }

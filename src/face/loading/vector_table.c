@@ -1,6 +1,7 @@
 #include "face/loading/vector_table.h"
 
 #include "base/text.h"
+#include "face/enrolment/faceless.h"
 #include "face/gallery/gallery.h"
 #include "face/loading/photos.h"
 #include "face/photo_facts.h"
@@ -18,13 +19,9 @@ typedef struct embedding {
 static fsp_status choose_rows(fsp_run *run, const fsp_data *faces, embedding *job)
 {
     TRY_SCRATCH(run, job->rows, faces->rows);
-    for (size_t row = 0; row < faces->rows; row++) {
-        const char *problem = row_face(faces, row).problem;
-        if (problem)
-            run_warn(run, "%s: %s, so it is left out", faces->row_names[row], problem);
-        else
+    for (size_t row = 0; row < faces->rows; row++)
+        if (photo_passes(run, faces->row_names[row], row_face(faces, row).problem))
             job->rows[job->table->rows++] = row;
-    }
     if (!job->table->rows)
         return run_fail(run, FSP_ERROR_DATA,
                         "no face found; give --detect never if the photos are crops");

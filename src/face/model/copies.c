@@ -1,6 +1,8 @@
 /* Copies are told by their descriptors, which resizing and compression change far less than they
  * change a network's vector. All pairs are compared by a short sketch, and the near ones in full.
- */
+ *
+ * data/near_copies.c cannot serve here. It compares pixels, so it misses a copy whose face was
+ * scaled or aligned a little differently. */
 #include "face/model/copies.h"
 
 #include "base/parallel.h"

@@ -6,6 +6,13 @@
 #include "face/model/copies.h"
 #include "face/model/samples.h"
 
+/* Images that a caller passed as a table need not have names. */
+static const char *row_name(const fsp_data *data, size_t row)
+{
+    return data->row_names ? data->row_names[row] : "an image";
+}
+
+/* Refuses to go on if `kept` has lost all the photos of someone in `all`. */
 static fsp_status check_people(fsp_run *run, const fsp_data *all, const fsp_data *kept)
 {
     size_t *sizes, present, count = 0;
@@ -14,7 +21,7 @@ static fsp_status check_people(fsp_run *run, const fsp_data *all, const fsp_data
     TRY_SCRATCH(run, faceless, all->classes);
     for (size_t row = 0; row < all->rows; row++)
         if (sizes[all->labels[row]]++ == 0) {
-            example = count ? example : all->row_names[row];
+            example = count ? example : row_name(all, row);
             faceless[count++] = all->class_names[all->labels[row]];
         }
     return names_refuse_faceless(run, faceless, count, example);
@@ -34,7 +41,8 @@ static fsp_status keep_photos(fsp_run *run, const size_t *rows, size_t count, co
     return FSP_OK;
 }
 
-/* Of photos that were taken for crops. The result is in scratch. */
+/* Photos that are taken for crops were never searched for a face, so those that show none are
+ * found here. The result is in scratch. */
 static fsp_status drop_faceless(fsp_run *run, const fsp_data **data)
 {
     const fsp_data *all = *data;
@@ -46,9 +54,7 @@ static fsp_status drop_faceless(fsp_run *run, const fsp_data **data)
     FSP_TRY(faceless_find(run, all, all, facts.framing, &problems));
     TRY_SCRATCH(run, rows, all->rows);
     for (size_t row = 0; row < all->rows; row++)
-        if (problems[row])
-            run_warn(run, "%s: %s, so it is left out", all->row_names[row], problems[row]);
-        else
+        if (photo_passes(run, row_name(all, row), problems[row]))
             rows[count++] = row;
     if (count == all->rows)
         return FSP_OK;
@@ -64,12 +70,9 @@ static fsp_status drop_repeats(fsp_run *run, const fsp_data **data)
     FSP_TRY(repeats_leave_out(run, &(fsp_data){0}, all, &rows, &count));
     if (count == all->rows)
         return FSP_OK;
-    /* What is kept no longer tells the fit which photos have no usable face. */
+    /* keep_photos drops the notes on unusable faces, so those photos must go now too. */
     for (size_t i = 0; i < count; i++)
-        if (row_face(all, rows[i]).problem)
-            run_warn(run, "%s: %s, so it is left out", all->row_names[rows[i]],
-                     row_face(all, rows[i]).problem);
-        else
+        if (photo_passes(run, row_name(all, rows[i]), row_face(all, rows[i]).problem))
             rows[usable++] = rows[i];
     return usable ? keep_photos(run, rows, usable, data) : FSP_OK;
 }
