@@ -49,19 +49,23 @@ static fsp_status first_training_side(fsp_run *run, const fsp_data *data, const 
     return FSP_OK;
 }
 
-static fsp_status illustrate(fsp_run *run, page *out, const fsp_data *data, const char *name,
-                             const char *pipeline, const char *split)
+/* Fits a pipeline to the first trial's training rows, with the metric and class weights of the
+ * results in `document`, and draws the model. */
+static fsp_status illustrate(fsp_run *run, page *out, const json_t *document, const fsp_data *data,
+                             const char *name, const char *pipeline, const char *split)
 {
+    fsp_search_options search = {.metric = json_string_value(json_object_get(document, "metric"))};
     arena mark = run->scratch;
     fsp_data train;
     fsp_spec spec;
     fsp_model *model;
     FSP_TRY(spec_parse(run, stage_registry, &run->scratch, pipeline, &spec));
     FSP_TRY(first_training_side(run, data, split, &train));
+    train.balances_classes = strcmp(text_at(document, "class_weight"), "balanced") == 0;
     const fsp_data *embedded = &train;
     FSP_TRY(embeddings_for_training(run, spec_embedding_use(&spec), &embedded));
     FSP_TRY(model_in_scratch(run, &model));
-    FSP_TRY(run_locate(run, model_fit(run, &spec, embedded, NULL, model), pipeline));
+    FSP_TRY(run_locate(run, model_fit(run, &spec, embedded, &search, model), pipeline));
     FSP_TRY(model_figures(run, out, model, embedded, name));
     arena_rewind(&run->scratch, mark);
     return FSP_OK;
@@ -89,7 +93,7 @@ static fsp_status illustrate_best(fsp_run *run, page *out, const standings *fiel
         if (seen || strcmp(pipeline, GALLERY_PIPELINE) == 0)
             continue;
         drawn[count++] = pipeline;
-        FSP_TRY(illustrate(run, out, data, field->names[i], pipeline,
+        FSP_TRY(illustrate(run, out, field->document, data, field->names[i], pipeline,
                            text_at(field->document, "split")));
     }
     return FSP_OK;
@@ -131,7 +135,7 @@ static fsp_status write_reproduction(fsp_run *run, page *out, const standings *f
     FSP_TRY(
         write_details(run, out, result, text_at(result, "pipeline"), text_at(best, "split"), data));
     FOR_EACH_AT(one, document, "illustrations")
-    FSP_TRY(illustrate(run, out, data, text_at(one, "name"), text_at(one, "pipeline"),
+    FSP_TRY(illustrate(run, out, document, data, text_at(one, "name"), text_at(one, "pipeline"),
                        text_at(one, "split")));
     return FSP_OK;
 }

@@ -1,5 +1,6 @@
 /* The trials' records as one JSON document. */
 #include "eval/trials/sections.h"
+#include "pipeline/fit/search.h"
 
 #include <math.h>
 
@@ -108,6 +109,9 @@ fsp_status evaluation_describe(fsp_run *run, const evaluation *job, json_t **doc
                          document_names(tested->class_names, tested->classes)));
     FSP_TRY(document_set(run, *document, "seed", json_integer((json_int_t)run->seed)));
     FSP_TRY(document_set(run, *document, "metric", json_string(metrics[job->metric].key)));
+    bool balanced = class_weight_is_balanced(&job->options.search);
+    FSP_TRY(
+        document_set(run, *document, "class_weight", json_string(balanced ? "balanced" : "none")));
     FSP_TRY(describe_comparisons(run, job, *document));
     return job->options.strangers ? describe_open_set(run, job, *document) : FSP_OK;
 }
