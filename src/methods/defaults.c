@@ -6,6 +6,7 @@
 #define RIDGE "[logistic(c=0.03)]"
 #define LINEAR RIDGE ", [logistic(c=0.1, l1_ratio=1, tol=0.01)]"
 #define SELECTED "[jmi(k=30) | forest]"
+#define SELECTED_BY_WEIGHT "[fisher_score(k=30) | forest]" /* jmi takes no weights */
 #define LINEAR_ON_COUNTS                                                                           \
     "[tfidf | logistic(c=3)], [tfidf | logistic(c=30)], [standardize | logistic(c=0.03)]"
 
@@ -43,6 +44,9 @@ const char *table_pipeline(const fsp_data *data)
     if (large)
         return values * data->classes <= MOST_BOOSTED_VALUES ? TABLE(RIDGE ", [boost]")
                                                              : TABLE(RIDGE);
+    if (data->features > MANY_FEATURES && data->weights)
+        return boosts ? TABLE(LINEAR ", [boost], " SELECTED_BY_WEIGHT)
+                      : TABLE(LINEAR ", [forest], " SELECTED_BY_WEIGHT);
     if (data->features > MANY_FEATURES)
         return boosts ? TABLE(LINEAR ", [boost], " SELECTED)
                       : TABLE(LINEAR ", [forest], " SELECTED);
