@@ -3,6 +3,7 @@
 #include "spelling.h"
 #include "terminal/console.h"
 #include "terminal/table.h"
+#include "views/metric.h"
 
 #include <ctype.h>
 #include <errno.h>
@@ -181,6 +182,19 @@ static fsp_status check_complete(const command *chosen, uint64_t given, const te
     return FSP_OK;
 }
 
+/* The library would refuse these too, but only after the data has been read. */
+static fsp_status check_search(const fsp_search_options *search)
+{
+    const char *weight = search->class_weight;
+    if (search->metric && !metric_style_named(search->metric))
+        return fail(FSP_ERROR_USAGE,
+                    "there is no metric '%s'; use accuracy, balanced, auc or log-loss",
+                    search->metric);
+    if (weight && strcmp(weight, "balanced") != 0 && strcmp(weight, "none") != 0)
+        return fail(FSP_ERROR_USAGE, "--class-weight takes balanced or none, not '%s'", weight);
+    return FSP_OK;
+}
+
 static void fill_getopt_tables(struct option *names, char *letters)
 {
     for (option_id id = 0; id < OPTION_COUNT; id++) {
@@ -209,6 +223,7 @@ fsp_status arguments_parse(const command *chosen, int count, char **words, argum
     if (parsed->help)
         return FSP_OK;
     TRY(check_complete(chosen, given, &parsed->operands));
+    TRY(check_search(&parsed->search));
     if (parsed->format && parsed->json)
         return fail(FSP_ERROR_USAGE, "give --format or --json, not both");
     return parsed->format ? table_choose_format(parsed->format) : FSP_OK;

@@ -6,19 +6,25 @@
 #include <string.h>
 
 const metric_style metric_styles[STYLE_COUNT] = {
-    [STYLE_ACCURACY] = {"accuracy", "accuracy", "accuracy", .is_percentage = true},
-    [STYLE_BALANCED] = {"balanced_accuracy", "balanced", "balanced accuracy",
+    [STYLE_ACCURACY] = {"accuracy", "accuracy", "accuracy", "accuracy", .is_percentage = true},
+    [STYLE_BALANCED] = {"balanced", "balanced_accuracy", "balanced", "balanced accuracy",
                         .is_percentage = true},
-    [STYLE_AUC] = {"auc", "AUC", "AUC", .is_loss = false},
-    [STYLE_LOG_LOSS] = {"log_loss", "log loss", "log loss", .is_loss = true},
+    [STYLE_AUC] = {"auc", "auc", "AUC", "AUC", .is_loss = false},
+    [STYLE_LOG_LOSS] = {"log-loss", "log_loss", "log loss", "log loss", .is_loss = true},
 };
+
+const metric_style *metric_style_named(const char *name)
+{
+    for (const metric_style *style = metric_styles; style < metric_styles + STYLE_COUNT; style++)
+        if (strcmp(name, style->name) == 0 || strcmp(name, style->key) == 0)
+            return style;
+    return NULL;
+}
 
 const metric_style *metric_style_of(const json_t *document)
 {
-    for (size_t i = 0; i < STYLE_COUNT; i++)
-        if (strcmp(text_at(document, "metric"), metric_styles[i].key) == 0)
-            return &metric_styles[i];
-    return &metric_styles[STYLE_ACCURACY];
+    const metric_style *style = metric_style_named(text_at(document, "metric"));
+    return style ? style : &metric_styles[STYLE_ACCURACY];
 }
 
 double metric_at(const metric_style *style, const json_t *object, const char *key)

@@ -6,6 +6,7 @@
 #include <jansson.h>
 
 typedef struct metric_style {
+    const char *name;                  /* for --metric */
     const char *key, *heading, *title; /* in JSON, above a column and in a sentence */
     bool is_percentage, is_loss;
 } metric_style;
@@ -13,6 +14,8 @@ typedef struct metric_style {
 enum { STYLE_ACCURACY, STYLE_BALANCED, STYLE_AUC, STYLE_LOG_LOSS, STYLE_COUNT };
 extern const metric_style metric_styles[STYLE_COUNT];
 
+/* By its name or its key; NULL if there is none. */
+const metric_style *metric_style_named(const char *name);
 /* That of an evaluation or a model. */
 const metric_style *metric_style_of(const json_t *document);
 

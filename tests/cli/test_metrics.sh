@@ -19,6 +19,9 @@ exits 0 train rare.csv -p 'knn(k={1,51})' --metric log-loss --one-se -o rare.fsp
 exits 0 inspect rare.fsp --json
 json '.metric == "log_loss" and .search[1].chosen and .search[1].score < .search[0].score'
 refuses 2 "no metric 'f1'" evaluate rare.csv --metric f1
+# A misspelt option is refused before the data is opened.
+refuses 2 "no metric 'acuracy'" evaluate absent.csv --metric acuracy
+refuses 2 "balanced or none" train absent.csv -o absent.fsp --class-weight even
 
 # A gallery searches again when it changes, by the same metric.
 write_table a b >table.csv
