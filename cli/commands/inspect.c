@@ -46,6 +46,7 @@ static void print_classes(const json_t *model)
 
 static void in_words(const json_t *model)
 {
+    print_line("Pipeline: %s", text_at(model, "pipeline"));
     model_view_stages(model);
     print_arrays(model);
     model_view_search(model, SIZE_MAX);

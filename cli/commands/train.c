@@ -7,6 +7,7 @@ enum { CANDIDATES_SHOWN = 5 };
 
 static void in_words(const json_t *result)
 {
+    print_line("Pipeline: %s", text_at(result, "short_pipeline"));
     model_view_stages(result);
     model_view_search(result, CANDIDATES_SHOWN);
     putchar('\n');

@@ -61,7 +61,7 @@ static void show_weights(const json_t *stage)
         table_cell(&grid, "[%zu]", i + 1);
         table_cell(&grid, "%.0f%%", 100 * number_at(member, "weight"));
         table_cell(&grid, "%.3f", number_at(member, "log_loss"));
-        table_cell(&grid, "%s", text_at(member, "pipeline"));
+        table_cell(&grid, "%s", text_at(member, "short_pipeline"));
     }
     putchar('\n');
     table_finish(&grid);
@@ -82,10 +82,18 @@ static void show_important(const json_t *stage)
     table_finish(&grid);
 }
 
+/* A classifier of faces that has no gallery, and so no threshold. Other images may not be faces. */
+static bool names_strangers(const json_t *model)
+{
+    bool of_faces = *text_at(model, "network") ||
+                    json_is_true(json_object_get(json_object_get(model, "framing"), "detected"));
+    return of_faces && json_is_true(json_object_get(model, "classifies")) &&
+           !json_is_object(json_object_get(model, "gallery"));
+}
+
 void model_view_stages(const json_t *model)
 {
     const json_t *image = json_object_get(model, "image");
-    print_line("Pipeline: %s", text_at(model, "pipeline"));
     if (json_is_object(image))
         print_line("Trained on %zu images of %zux%zu pixels in %zu classes",
                    count_at(model, "samples"), count_at(image, "width"), count_at(image, "height"),
@@ -95,6 +103,8 @@ void model_view_stages(const json_t *model)
                    count_at(model, "samples"), count_at(model, "features"),
                    count_at(model, "classes"));
     gallery_view(model);
+    if (names_strangers(model))
+        print_line("Strangers: all are named; train with --false-accept 1%% to answer unknown");
 
     table grid = {.layout = "lrrl"};
     table_header(&grid, "stage|inputs|outputs|details");

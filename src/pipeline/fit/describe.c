@@ -18,6 +18,44 @@ static fsp_status describe_array(fsp_run *run, const state_array *array, json_t 
                                      array_type_name(array->type), "shape", shape));
 }
 
+/* Appends "key=value, key=value" for the parameters that differ from their defaults. */
+static fsp_status write_changed_params(fsp_run *run, const step *which, text_builder *text)
+{
+    const param_table *table = which->stage->params;
+    const char *none_given[MOST_PARAMS] = {0};
+    param changed[MOST_PARAMS + 1] = {0}, *next = changed;
+    void *defaults;
+    TRY_POINTER(defaults, arena_zeros(run, &run->scratch, 1, stage_params_size(which->stage)));
+    FSP_TRY(params_read(run, table, none_given, defaults));
+    for (size_t i = 0; i < params_count(table); i++) {
+        const param *entry = &table->entries[i];
+        if (param_number(entry, which->params) != param_number(entry, defaults))
+            *next++ = *entry;
+    }
+    return params_write(run, &(param_table){.entries = changed}, which->params, text);
+}
+
+/* Appends the pipeline as a user would type it, without the parameters that have their defaults. */
+static fsp_status write_short_pipeline(fsp_run *run, const chain *links, text_builder *text)
+{
+    for (size_t i = 0; i < links->length; i++) {
+        const step *which = links->links[i].step;
+        text_builder arguments = text_in(&run->scratch);
+        FSP_TRY(write_changed_params(run, which, &arguments));
+        for (size_t k = 0; k < which->member_count; k++) {
+            chain member;
+            FSP_TRY(chain_create(run, which->registry, &run->scratch, which->members[k], &member));
+            FSP_TRY(text_append(run, &arguments, "%s[", arguments.length ? ", " : ""));
+            FSP_TRY(write_short_pipeline(run, &member, &arguments));
+            FSP_TRY(text_append(run, &arguments, "]"));
+        }
+        FSP_TRY(text_append(run, text, "%s%s", i ? " | " : "", which->stage->name));
+        if (arguments.length)
+            FSP_TRY(text_append(run, text, "(%s)", arguments.characters));
+    }
+    return FSP_OK;
+}
+
 static fsp_status describe_chain(fsp_run *run, const chain *links, json_t *holder);
 
 /* Sets a member's entry in one of its stage's arrays, if there is such an array. */
@@ -60,6 +98,9 @@ static fsp_status describe_link(fsp_run *run, const chain_link *link, json_t *st
 
 static fsp_status describe_chain(fsp_run *run, const chain *links, json_t *holder)
 {
+    text_builder text = text_in(&run->scratch);
+    FSP_TRY(write_short_pipeline(run, links, &text));
+    FSP_TRY(document_set(run, holder, "short_pipeline", json_string(text.characters)));
     json_t *stages;
     FSP_TRY(document_add_list(run, holder, "stages", &stages));
     for (size_t i = 0; !links->left_out && i < links->length; i++)
@@ -152,6 +193,8 @@ fsp_status model_describe(fsp_run *run, const fsp_model *model, json_t **result)
                   (json_int_t)model->classes, "class_names", "image", image);
     FSP_TRY(document_own(run, document));
     FSP_TRY(describe_chain(run, &model->fitted, document));
+    FSP_TRY(
+        document_set(run, document, "classifies", json_boolean(chain_classifies(&model->fitted))));
     FSP_TRY(list_important(run, model, json_object_get(document, "stages")));
     FSP_TRY(model_list_categories(run, model, document));
     FSP_TRY(model_list_framing(run, model, document));
@@ -162,8 +205,7 @@ fsp_status model_describe(fsp_run *run, const fsp_model *model, json_t **result)
     return model->searched ? FSP_OK : document_set(run, document, "search", json_null());
 }
 
-/* The count varies by fold, so it is no note of the stage's own, which an evaluation would repeat.
- */
+/* This is not a state_note: the count varies by fold, so an evaluation would warn once for each. */
 static fsp_status note_ties(fsp_run *run, const chain_link *link, json_t *notes)
 {
     const state_array *tied = state_find(&link->state, "tied");
