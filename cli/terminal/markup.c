@@ -60,10 +60,12 @@ static bool is_plain_number(const char *text)
     return !*end && !text[strspn(text, "+-.0123456789eE")];
 }
 
+/* Text that a spreadsheet would take for a formula gets an apostrophe. The rule is that of the
+ * library's needs_guard, whose reader drops the apostrophe again: a lone sign is plain text. */
 void put_csv(const char *text)
 {
-    char first = text[strspn(text, " ")];
-    bool formula = first && strchr("=+-@", first) && !is_plain_number(text);
+    const char *start = text + strspn(text, "' ");
+    bool formula = strlen(start) > 1 && strchr("=+-@", *start) && !is_plain_number(text);
     const char *quote = strpbrk(text, ",;\"") ? "\"" : "";
     printf("%s%s", quote, formula ? "'" : "");
     for (; *text; text++)
