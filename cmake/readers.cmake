@@ -9,7 +9,8 @@ find_library(FACESPACE_BZIP2_LIBRARY bz2 REQUIRED)
 pkg_check_modules(FACESPACE_CURL REQUIRED libcurl>=7.85)
 set_property(SOURCE src/io/download.c PROPERTY INCLUDE_DIRECTORIES ${FACESPACE_CURL_INCLUDE_DIRS})
 pkg_check_modules(FACESPACE_HDF5 REQUIRED hdf5>=1.10)
-set_property(SOURCE src/io/tables/h5ad.c src/io/tables/hdf5_file.c src/io/tables/hdf5_guard.c
+set_property(SOURCE src/io/tables/arrays/h5ad.c src/io/tables/arrays/hdf5_file.c
+             src/io/tables/arrays/hdf5_guard.c
              tests/io/test_h5ad.c tests/fuzz/fuzz_h5ad.c
              PROPERTY INCLUDE_DIRECTORIES ${FACESPACE_HDF5_INCLUDE_DIRS})
 

@@ -7,7 +7,7 @@
 #include "io/pattern.h"
 #include "io/tables/labels.h"
 #include "io/tables/table.h"
-#include "io/tables/tenx.h"
+#include "io/tables/sparse/tenx.h"
 
 #include <errno.h>
 #include <string.h>

@@ -14,7 +14,7 @@
 #include "io/tables/source.h"
 #include "io/tables/spellings.h"
 #include "io/tables/stream.h"
-#include "io/tables/tenx.h"
+#include "io/tables/sparse/tenx.h"
 #include "io/tables/test_set.h"
 
 #include <stdio.h>

@@ -1,4 +1,4 @@
-#include "io/tables/numbers.h"
+#include "io/tables/arrays/numbers.h"
 
 #include <inttypes.h>
 #include <math.h>

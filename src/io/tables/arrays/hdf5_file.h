@@ -2,7 +2,7 @@
  * files, nor arrays stored in them, nor plugins. Handles and results last as long as scratch. */
 #pragma once
 
-#include "io/tables/numbers.h"
+#include "io/tables/arrays/numbers.h"
 
 #include <hdf5.h>
 

@@ -1,8 +1,8 @@
-#include "io/tables/tenx.h"
+#include "io/tables/sparse/tenx.h"
 
 #include "base/text.h"
 #include "io/tables/labels.h"
-#include "io/tables/matrix_market.h"
+#include "io/tables/sparse/matrix_market.h"
 #include "io/tables/records.h"
 #include "io/tables/source.h"
 

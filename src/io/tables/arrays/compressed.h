@@ -2,7 +2,7 @@
 #pragma once
 
 #include "data/data.h"
-#include "io/tables/numbers.h"
+#include "io/tables/arrays/numbers.h"
 
 /* A line is a row or a column, whichever the matrix is stored by. */
 typedef struct compressed_matrix {

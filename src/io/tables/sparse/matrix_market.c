@@ -1,9 +1,9 @@
 /* Matrix Market text: a banner, a line of sizes, and a line for each entry. */
-#include "io/tables/matrix_market.h"
+#include "io/tables/sparse/matrix_market.h"
 
 #include "base/limits.h"
 #include "io/tables/sheets/sheet.h"
-#include "io/tables/sparse_builder.h"
+#include "io/tables/sparse/sparse_builder.h"
 
 #include <ctype.h>
 #include <strings.h>

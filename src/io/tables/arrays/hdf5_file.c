@@ -1,10 +1,10 @@
-#include "io/tables/hdf5_file.h"
+#include "io/tables/arrays/hdf5_file.h"
 
 #include "base/limits.h"
 #include "base/memory.h"
 #include "base/text.h"
 #include "io/tables/cell.h"
-#include "io/tables/hdf5_guard.h"
+#include "io/tables/arrays/hdf5_guard.h"
 
 #include <math.h>
 

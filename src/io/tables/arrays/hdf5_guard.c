@@ -1,4 +1,4 @@
-#include "io/tables/hdf5_guard.h"
+#include "io/tables/arrays/hdf5_guard.h"
 
 #include <hdf5.h>
 #include <pthread.h>

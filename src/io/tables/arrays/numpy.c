@@ -3,10 +3,10 @@
 #include "base/text.h"
 #include "data/npy.h"
 #include "io/tables/labels.h"
-#include "io/tables/mat_variable.h"
-#include "io/tables/scipy_sparse.h"
+#include "io/tables/arrays/mat_variable.h"
+#include "io/tables/arrays/scipy_sparse.h"
 #include "io/tables/source.h"
-#include "io/tables/variables.h"
+#include "io/tables/arrays/variables.h"
 
 #include <math.h>
 #include <string.h>

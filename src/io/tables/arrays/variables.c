@@ -1,10 +1,10 @@
 /* Every way of reading a matrix as samples, with a list of the same length as their labels, gets a
  * rank; the best must be the only one of its rank. */
-#include "io/tables/variables.h"
+#include "io/tables/arrays/variables.h"
 
 #include "base/text.h"
 #include "io/tables/labels.h"
-#include "io/tables/mat_variable.h"
+#include "io/tables/arrays/mat_variable.h"
 #include "io/tables/sheets/facts.h"
 #include "io/tables/sheets/sheet.h"
 

@@ -1,9 +1,9 @@
-#include "io/tables/mat_variable.h"
+#include "io/tables/arrays/mat_variable.h"
 
 #include "base/parallel.h"
 #include "base/text.h"
 #include "data/values.h"
-#include "io/tables/compressed.h"
+#include "io/tables/arrays/compressed.h"
 #include "io/tables/formats.h"
 
 #include <iconv.h>

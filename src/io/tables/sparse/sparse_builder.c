@@ -1,5 +1,5 @@
 /* Entries are kept as they come. Most files list them in order, and then nothing is moved. */
-#include "io/tables/sparse_builder.h"
+#include "io/tables/sparse/sparse_builder.h"
 
 #include "base/memory.h"
 #include "io/tables/formats.h"

@@ -5,7 +5,7 @@
 #include "io/tables/cell.h"
 #include "io/tables/formats.h"
 #include "io/tables/labels.h"
-#include "io/tables/sparse_builder.h"
+#include "io/tables/sparse/sparse_builder.h"
 #include "io/tables/words.h"
 
 #include <ctype.h>

@@ -1,7 +1,7 @@
-#include "io/tables/compressed.h"
+#include "io/tables/arrays/compressed.h"
 
 #include "base/limits.h"
-#include "io/tables/sparse_builder.h"
+#include "io/tables/sparse/sparse_builder.h"
 
 enum { BLOCK = 256 };
 
