@@ -3,7 +3,7 @@
 
 #include <jansson.h>
 
-/* The pipeline, the training data and each stage with its diagnostics. */
+/* The training data, and each stage with its diagnostics. */
 void model_view_stages(const json_t *model);
 /* The candidates that cross-validation compared, best first, if there were any. */
 void model_view_search(const json_t *model, size_t most);

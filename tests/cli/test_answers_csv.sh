@@ -12,6 +12,13 @@ holds out ',"b,c",'
 refuses 2 "text or csv" predict model.fsp table.csv --format latex
 refuses 2 "drop --top" predict model.fsp table.csv --format csv --top 2
 
+# A lone sign is no formula.
+write_table + - >signs.csv
+exits 0 train signs.csv --label kind -p knn -o model.fsp
+exits 0 predict model.fsp signs.csv --format csv
+holds out ',+,'
+holds out ',-,'
+
 # Several batches have one header.
 awk 'BEGIN { print "x,kind"; for (i = 0; i < 40000; i++) print 1 "," (i % 4 ? "common" : "rare") }' >flat.csv
 exits 0 train flat.csv -p naive_bayes -o model.fsp

@@ -43,6 +43,7 @@ exits 0 train crops -o crops.fsp
 holds err "Face detection is off"
 exits 0 train photos -o embed.fsp -p 'embed | lda | knn' --report embed.html
 holds err "Face detection is on"
+holds out "Strangers: all are named"
 for model in photos.fsp crops.fsp embed.fsp; do
     for probes in later tight; do
         exits 0 predict $model $probes --json

@@ -3,6 +3,7 @@
 #include "data/description.h"
 #include "pipeline/fit/importance.h"
 #include "pipeline/interface/selection.h"
+#include "pipeline/parse/stage_call.h"
 
 enum { MOST_IMPORTANT = 10 };
 
