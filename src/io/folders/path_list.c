@@ -1,7 +1,7 @@
 #include "io/folders/path_list.h"
 
 #include "base/text.h"
-#include "io/tables/labels.h"
+#include "io/tables/column_names.h"
 #include "io/tables/records.h"
 #include "io/tables/source.h"
 #include "io/tables/spellings.h"

@@ -2,7 +2,7 @@
 #include "base/memory.h"
 #include "base/text.h"
 #include "data/npy.h"
-#include "io/tables/labels.h"
+#include "io/tables/column_names.h"
 #include "io/tables/arrays/mat_variable.h"
 #include "io/tables/arrays/scipy_sparse.h"
 #include "io/tables/source.h"

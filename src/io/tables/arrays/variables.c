@@ -3,7 +3,7 @@
 #include "io/tables/arrays/variables.h"
 
 #include "base/text.h"
-#include "io/tables/labels.h"
+#include "io/tables/column_names.h"
 #include "io/tables/arrays/mat_variable.h"
 #include "io/tables/sheets/facts.h"
 #include "io/tables/sheets/sheet.h"

@@ -94,6 +94,12 @@ static inline table_column *columns_end(const column_table *table)
     return table->columns + table->count;
 }
 
+/* A first column without a name, which is how R and pandas write the names of rows. */
+static inline bool is_unnamed_first(const column_table *table, const table_column *source)
+{
+    return table->named && source == table->columns && !*source->name;
+}
+
 static inline bool is_category_of(const data_schema *schema, size_t feature)
 {
     return schema->input.categories && feature < schema->input.features &&

@@ -1,6 +1,6 @@
 #include "io/tables/columns/given_roles.h"
 
-#include "io/tables/labels.h"
+#include "io/tables/column_names.h"
 #include "io/tables/sheets/sheet.h"
 #include "io/tables/spellings.h"
 
@@ -165,7 +165,7 @@ static bool needs_words(const column_table *table, const table_column *source)
         return source->type != COLUMN_NUMBERS;
     if (source->role != ROLE_OPEN || table->all_features)
         return false;
-    bool corner = table->named && source == table->columns && !*source->name;
+    bool corner = is_unnamed_first(table, source);
     return names_labels(source->name) || (!table->turned && (corner || names_ids(source->name)));
 }
 

@@ -1,7 +1,7 @@
 #include "io/tables/columns/label_guess.h"
 
 #include "io/tables/columns/types.h"
-#include "io/tables/labels.h"
+#include "io/tables/column_names.h"
 
 enum { MOST_LISTED = 6, ENOUGH_ROWS = 10, MOST_CODES = 30, NARROW_TABLE = 100 };
 
@@ -40,7 +40,7 @@ static claim claim_of(const column_table *table, const table_column *source,
         return NO_CLAIM;
     if (names_labels(source->name))
         return claim_by_name(table, source);
-    bool corner = table->named && source == table->columns && !*source->name;
+    bool corner = is_unnamed_first(table, source);
     if (!source->as_words || source->type == COLUMN_NUMBERS || table->turned || corner ||
         names_ids(source->name) || names_remarks(source->name) || name_among(source->name, genes))
         return NO_CLAIM;

@@ -2,20 +2,28 @@
 
 #include "io/tables/columns/samples.h"
 #include "io/tables/columns/types.h"
+#include "io/tables/column_names.h"
 #include "io/tables/labels.h"
 #include "io/tables/sheets/sheet_roles.h"
 
 enum { ENOUGH_ROWS = 20, ENOUGH_STEPS = 10, ROWS_PER_CLASS = 3, ROWS_TRIED = 1000 };
 
+/* In scratch. Class k is at place k + 1, after the rows that have no label. */
+static fsp_status count_classes(fsp_run *run, const levels *labels, size_t rows, double **sizes)
+{
+    TRY_SCRATCH_ZEROS(run, *sizes, labels->count + 1);
+    for (size_t i = 0; i < rows; i++)
+        (*sizes)[labels->codes[i] + 1]++;
+    return FSP_OK;
+}
+
 /* Whether neighbouring rows share their label far more often than they would by chance. */
 static fsp_status are_in_runs(fsp_run *run, const levels *labels, size_t rows, bool *result)
 {
     double *sizes, expected = (double)rows, changes = 0;
-    TRY_SCRATCH_ZEROS(run, sizes, labels->count + 1);
-    for (size_t i = 0; i < rows; i++) {
-        sizes[labels->codes[i] + 1]++;
-        changes += i && labels->codes[i] != labels->codes[i - 1];
-    }
+    FSP_TRY(count_classes(run, labels, rows, &sizes));
+    for (size_t i = 1; i < rows; i++)
+        changes += labels->codes[i] != labels->codes[i - 1];
     for (size_t k = 0; k <= labels->count; k++)
         expected -= sizes[k] * sizes[k] / (double)rows;
     *result = changes < expected - 2 * sqrt(expected);
@@ -95,9 +103,7 @@ static fsp_status nests_in_classes(fsp_run *run, const levels *own, const levels
                                    size_t rows, bool *result)
 {
     double *sizes, chance = 1;
-    TRY_SCRATCH_ZEROS(run, sizes, labels->count + 1);
-    for (size_t i = 0; i < rows; i++)
-        sizes[labels->codes[i] + 1]++;
+    FSP_TRY(count_classes(run, labels, rows, &sizes));
     for (size_t i = 0; i < rows; i++) {
         size_t first = own->codes[i] < 0 ? i : own->first_rows[own->codes[i]];
         if (first != i)

@@ -5,7 +5,7 @@
 #include "io/tables/columns/label_guess.h"
 #include "io/tables/columns/leaks.h"
 #include "io/tables/columns/types.h"
-#include "io/tables/labels.h"
+#include "io/tables/column_names.h"
 
 enum { COUNTING_UNNAMED = 4, COUNTING = 10 };
 
@@ -102,7 +102,7 @@ static fsp_status settle_by_name(fsp_run *run, settling *job, table_column *sour
         "record", "file",   "filename", "path",    "obs",      NULL};
     static const char *const batches[] = {"batch", "study", "plate", "cohort", NULL};
     const column_table *table = job->table;
-    bool corner = table->named && source == table->columns && !*source->name;
+    bool corner = is_unnamed_first(table, source);
     bool id = names_ids(source->name) || names_subjects(source->name);
     if (source->type != COLUMN_NUMBERS && names_remarks(source->name))
         assign(source, ROLE_IGNORED, BY_NAME);

@@ -8,7 +8,7 @@
 #include "io/tables/csv/orientation.h"
 #include "io/tables/csv/rows.h"
 #include "io/tables/csv/turn.h"
-#include "io/tables/labels.h"
+#include "io/tables/column_names.h"
 #include "io/tables/notes.h"
 
 enum { REPEATS_EXPECTED = 3 };

@@ -4,6 +4,7 @@
 
 #include "base/sort.h"
 #include "base/text.h"
+#include "io/tables/column_names.h"
 #include "io/tables/labels.h"
 
 #include <math.h>

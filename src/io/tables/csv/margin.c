@@ -1,6 +1,6 @@
 #include "io/tables/csv/margin.h"
 
-#include "io/tables/labels.h"
+#include "io/tables/column_names.h"
 
 bool csv_holds_text(const csv_layout *layout, size_t column)
 {

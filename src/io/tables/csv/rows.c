@@ -5,7 +5,7 @@
 #include "base/parallel.h"
 #include "base/random.h"
 #include "io/tables/csv/chunks.h"
-#include "io/tables/labels.h"
+#include "io/tables/column_names.h"
 
 #include <endian.h>
 #include <stdatomic.h>

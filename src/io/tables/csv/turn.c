@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "io/tables/csv/margin.h"
+#include "io/tables/column_names.h"
 #include "io/tables/labels.h"
 
 #include <stdlib.h>

@@ -8,7 +8,7 @@
 #include "base/text.h"
 #include "io/tables/formats/lines.h"
 #include "io/tables/formats/writer.h"
-#include "io/tables/labels.h"
+#include "io/tables/column_names.h"
 
 #define WEIGHT_COLUMN "instance weight"
 

@@ -4,6 +4,7 @@
 
 #include "base/text.h"
 #include "io/tables/cell.h"
+#include "io/tables/column_names.h"
 #include "io/tables/labels.h"
 #include "io/tables/levels.h"
 #include "io/tables/spellings.h"

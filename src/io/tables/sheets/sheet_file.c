@@ -4,7 +4,7 @@
 
 #include "io/tables/csv/rows.h"
 #include "io/tables/formats/unwrap.h"
-#include "io/tables/labels.h"
+#include "io/tables/column_names.h"
 #include "io/tables/sheets/cls.h"
 #include "io/tables/source.h"
 
