@@ -159,8 +159,8 @@ static const char *default_pipeline(const session *work)
     return with_strangers ? "gallery" : fsp_default_pipeline(work->data);
 }
 
-/* The default pipeline fills in gaps if the training data has some, but they may all be elsewhere.
- */
+/* For test data with missing values where the training data has none: the default then needs impute
+ * too. */
 static fsp_status fill_gaps_by_default(session *work)
 {
     char text[256];

@@ -16,10 +16,10 @@ extern const metric_style metric_styles[STYLE_COUNT];
 
 /* By its name or its key; NULL if there is none. */
 const metric_style *metric_style_named(const char *name);
-/* That of an evaluation or a model. */
+/* The metric that an evaluation or a model went by. */
 const metric_style *metric_style_of(const json_t *document);
 
-/* A member in the metric's unit; NAN if there is none. */
+/* A number of a JSON object in the unit that is shown, such as percent; NAN if there is none. */
 double metric_at(const metric_style *style, const json_t *object, const char *key);
 int metric_decimals(const metric_style *style);
 bool metric_beats(const metric_style *style, double value, double other);

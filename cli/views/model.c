@@ -48,7 +48,7 @@ static void add_stages(table *grid, const json_t *pipeline, const char *place)
     }
 }
 
-/* Of a stage that weighs its members. */
+/* Prints the weight of each member of a blend, and nothing for another stage. */
 static void show_weights(const json_t *stage)
 {
     const json_t *members = json_object_get(stage, "members");

@@ -89,7 +89,8 @@ static const level *find_level(const matching *job, const char *name)
     return bsearch(&(level){.name = name}, job->sorted, job->known.count, sizeof(level), by_name);
 }
 
-/* The only known level that differs just in letter case. Case does tell short ones apart: Aa. */
+/* The one known level that differs from `name` just in letter case, or NULL. Names of one or two
+ * letters are never matched so, since case tells genotypes such as Aa and AA apart. */
 static const level *find_in_other_case(const matching *job, const char *name)
 {
     const level *found = NULL;
@@ -139,7 +140,8 @@ static fsp_status match_levels(fsp_run *run, const matching *job)
     return FSP_OK;
 }
 
-/* Of the levels "1", "2" and "3+", a few rows may have only those that look like numbers. */
+/* For a column that was read as numbers, but is a category in the training data. That happens if
+ * the levels are "1", "2" and "3+", and these rows lack the last. */
 static fsp_status match_numbers(fsp_run *run, const matching *job)
 {
     double missing = place_of_missing(job);

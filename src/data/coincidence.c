@@ -1,7 +1,7 @@
-/* Estimates how likely a new sample is to equal a repeated row, in two ways, and believes the
- * larger. Were the columns independent, it would be the product of its values' shares. As they
- * seldom are, rows that differ from it in one column are counted too: where rows coincide, many
- * more nearly do. */
+/* Estimates in two ways how likely a new sample is to equal a repeated row by chance, and takes the
+ * larger estimate. The first treats the columns as independent, and multiplies the shares of the
+ * rows that have each of its values. The second counts the rows that differ from it in just one
+ * column: where rows coincide by chance, many more nearly do. */
 #include "data/coincidence.h"
 
 #include <math.h>

@@ -32,9 +32,8 @@ typedef struct row_bytes {
     size_t size;
 } row_bytes;
 
-/* The row in place or, given room, its values that differ from the fill, which every form agrees
- * on.
- */
+/* The bytes by which a row is compared: the row as it is stored or, given `room`, a list of its
+ * values that differ from the fill. That list is the same in every form of storage. */
 static row_bytes row_values(const fsp_data *data, size_t row, struct entry *room)
 {
     size_t first = data_row_start(data, row), end = data_row_start(data, row + 1), count = 0;
@@ -104,7 +103,7 @@ static bool is_narrow_table(const fsp_data *data)
     return !data->width && data->features < NARROWEST_WIDE_TABLE;
 }
 
-/* Whether it holds enough to tell a copy by. A fill counts as values, as in the dense form. */
+/* Whether the row has enough values other than 0 for an equal row to be taken for its copy. */
 static bool is_distinctive(const fsp_data *data, size_t row)
 {
     size_t non_zeros = 0,

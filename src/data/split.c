@@ -227,8 +227,9 @@ static fsp_status hold_out_groups(fsp_run *run, const split_plan *plan, size_t t
     const group_table *table = &plan->table;
     random_stream random = {seed_mix(plan->seed, trial / plan->folds)};
     size_t fold = trial % plan->folds;
-    /* Dealing by class bears a few exceptions, such as copies, to one row and one class a group.
-     * But folds must test every group, which it might not do for one with several classes. */
+    /* Dealing groups out class by class suits groups of one row and one class, and tolerates a few
+     * exceptions, such as copies. Folds must test every group, so they do not use it if any group
+     * has several classes. */
     size_t few = plan->groups / 10;
     if (plan->rule.kind == SPLIT_KFOLD &&
         (groups_are_mixed(table) || plan->rows > plan->groups + few))

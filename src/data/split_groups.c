@@ -4,7 +4,8 @@
 
 #include <math.h>
 
-/* The first places every group, and the others move any that fits better elsewhere. */
+/* The first pass gives every group a fold, and later passes move those that fit better
+ * elsewhere. */
 enum { PLACING_PASSES = 3 };
 
 /* The rows' labels, one group after another. */

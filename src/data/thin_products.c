@@ -47,7 +47,8 @@ static fsp_status set_rows(fsp_run *run, const centred_data *x, bool in_floats, 
 {
     const fsp_data *data = &x->values;
     *z = (thin_rows){THIN_DOUBLES, data->reals, x->origin, NULL, data->rows, data->features, 0};
-    /* Further along a long row; for short ones, in the next chunk. */
+    /* How far ahead the kernel prefetches: further along a long row, or into the next chunk of
+     * short ones. */
     size_t row_bytes = data->features * (data->floats ? sizeof(float) : sizeof(double));
     z->ahead = row_bytes > 4096 ? 1024 : CHUNK * row_bytes;
     if (data->floats) {

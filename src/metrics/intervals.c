@@ -7,8 +7,9 @@
 /* More degrees of freedom change Student's t by less than 0.2%, and its series takes longer. */
 enum { MOST_DEGREES = 1000 };
 
-/* How much the variance between groups falls short. Overlap adds most where models are near chance,
- * as they then learn the data's own noise. The figures come from simulations. */
+/* The factor by which the variance between groups underestimates the true one. Groups that both
+ * train and test each other add most where models are near chance, since those models learn the
+ * data's own noise. The constants come from simulations. */
 static double widening(metric_id id, double mean, double overlap)
 {
     double near_chance = metrics[id].is_loss ? 0.6 : fmin(2 * (1 - mean), 1);
@@ -27,16 +28,17 @@ static double critical_value(size_t count)
     return student_critical(0.05, min_size(max_size(count, 2) - 1, MOST_DEGREES));
 }
 
-/* Near 0 and 1 the rows hardly differ, though the share is far from certain. So this is the share
- * of errors that `count` samples could all have missed, fading towards the middle and as errors are
- * seen. */
+/* With a score near 0 or 1 the rows hardly vary, so their variance alone gives too narrow an
+ * interval. This is the rate of errors that `count` samples could all have missed, at 95%
+ * confidence. It fades for scores towards the middle, and as errors are seen. */
 static double unseen_errors(double share, double count)
 {
     double seen = count * fmin(share, 1 - share);
     return (1 - pow(0.025, 1 / count)) * (2 * share - 1) * (2 * share - 1) * exp(-seen / 6);
 }
 
-/* The most that one class may hide, as a small class counts as much as a large one. */
+/* unseen_errors for a mean over classes, in which a small class counts as much as a large one: the
+ * most that any one class could take from that mean. */
 static fsp_status unseen_in_a_class(fsp_run *run, metric_id id, const tested_rows *tested,
                                     double mean, double *most)
 {

@@ -133,7 +133,8 @@ static bool worth_quantising(const neighbour_query *query)
            query->rows * query->rows < known->rows * (known->features + 16);
 }
 
-/* The copy in 16 bits takes as long for one probe as for a block of them. */
+/* Whether to search the copy of the rows in bytes. That pays for a few probes, since the search of
+ * the 16-bit copy takes as long for one probe as for a whole block. */
 static bool worth_bytes(const neighbour_query *query)
 {
     const fsp_data *known = query->known;

@@ -2,7 +2,8 @@
 #include "base/text.h"
 #include "report/results.h"
 
-/* Of more classes, results hold the curves of a few, which can look far better than the whole. */
+/* With more than MOST_CLASSES, the results hold the curves of only a few classes, which can look
+ * far better than the whole. */
 enum { MOST_CLASSES = 12, MOST_BY_CLASS = 3 };
 
 typedef struct curve_set {

@@ -47,7 +47,7 @@ static double test_accuracy(const candidate_view *view, double *dimension)
     return mean_of_values(view->values, view->job->trials);
 }
 
-/* After test_accuracy. */
+/* Reads the trials' values that test_accuracy has left in the view. */
 static json_t *test_estimate(const candidate_view *view)
 {
     estimate summary = estimate_over_trials(view->job, METRIC_ACCURACY, view->values);

@@ -64,7 +64,8 @@ static const struct {
     [JACKKNIFE] = {"jackknife", compare_blocks},
 };
 
-/* Deals the groups that the first repeat tests out to the blocks, or the rows of a single group. */
+/* Divides the first repeat's tested rows into blocks for the jackknife. Groups stay whole, unless
+ * there is only one. */
 static fsp_status deal_blocks(fsp_run *run, comparison *how, size_t **block_of_row)
 {
     const fsp_data *data = evaluation_test_data(how->job);
@@ -101,7 +102,8 @@ static fsp_status leave_blocks_out(fsp_run *run, const comparison *how, size_t p
         for (size_t i = 0; i < all.rows; i++)
             weights[i] = block_of_row[i] == block ? 0 : weight_of_row(&all, i);
         FSP_TRY(metric_measure(run, job->metric, &rest, &values[block]));
-        /* The block held all that the metric rests on, so the difference is as unsure as can be. */
+        /* Without this block the metric is undefined, as AUC is with one class. A 0 makes the
+         * difference very uncertain. */
         if (isnan(values[block]))
             values[block] = 0;
         FSP_TRY(run_poll(run));

@@ -5,10 +5,10 @@
 #include "base/text.h"
 #include "io/save.h"
 
-/* For each pipeline. */
+/* How many scores (rows x classes x repeats) are kept unasked for each pipeline. */
 enum { MOST_SCORES = 1 << 22, MOST_SCORES_OF_ONE_REPEAT = 1 << 24 };
 
-/* At most: no repeat tests a row twice. */
+/* An upper bound, as no repeat tests a row twice. */
 static size_t scores_per_repeat(const evaluation *job)
 {
     return evaluation_test_data(job)->rows * job->data.classes;

@@ -61,7 +61,8 @@ bool h5ad_recognises(const table_request *request);
 FSP_MUST_USE fsp_status h5ad_read(fsp_run *run, const table_request *request, fsp_data *data);
 FSP_MUST_USE fsp_status csv_read(fsp_run *run, const table_request *request, fsp_data *data);
 
-/* Training data does, and so does its test set, whose groups may overlap with it. */
+/* Whether groups are read. Training data has them, and so does its test set, whose groups may
+ * overlap with it. */
 static inline bool takes_groups(const table_request *request)
 {
     return !request->schema || request->options->training;

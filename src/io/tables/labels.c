@@ -98,7 +98,8 @@ static fsp_status spell(fsp_run *run, bool exact, spelling *result)
     return FSP_OK;
 }
 
-/* Among words, a number is a code: 250.1 and 250.10 are two diagnoses. */
+/* Labels are compared by value only if all of them are numbers. Otherwise a number is a code, and
+ * 250.1 and 250.10 are two diagnoses. */
 static fsp_status spell_levels(fsp_run *run, const wording *words, const char *const *texts,
                                const levels *found, bool exact, spelling *spellings)
 {
@@ -118,7 +119,8 @@ static fsp_status spell_levels(fsp_run *run, const wording *words, const char *c
     return FSP_OK;
 }
 
-/* Sorts the spellings. The second of two neighbours that differ only by a slip, or NULL. */
+/* Looks for a slip of typing: two spellings that differ only in letter case or a full stop. Sorts
+ * them, and returns the second of such a pair, or NULL. */
 static const spelling *find_slip(spelling *spellings, size_t count)
 {
     qsort(spellings, count, sizeof *spellings, compare_stems);

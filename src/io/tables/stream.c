@@ -114,8 +114,8 @@ static fsp_status check_start(fsp_run *run, copying *job, const char *chunk, siz
     return FSP_OK;
 }
 
-/* It loses its name at once, so that not even a killed process leaves it behind. Only libmatio's
- * reader of version 7.3 cannot do without one. */
+/* Creates the temporary file and unlinks it at once, so that not even a killed process leaves it
+ * behind. A MATLAB 7.3 file keeps its name, which libmatio needs. */
 static fsp_status create_target(fsp_run *run, copying *job, const char *chunk, size_t length)
 {
     const char *folder = secure_getenv("TMPDIR");

@@ -242,7 +242,7 @@ static fsp_status open_table(fsp_run *run, loading *job)
 static fsp_status complete(fsp_run *run, const loading *job, fsp_data *data)
 {
     const data_schema *schema = job->request.schema;
-    /* Frames, text and AnnData have columns of their own, and have seen to that. */
+    /* Frames, text and AnnData have already applied --ignore and --keep to their columns. */
     if (job->read && job->read != csv_read && job->read != h5ad_read)
         FSP_TRY(features_choose(run, &job->request, NULL, data));
     if (job->sheet)

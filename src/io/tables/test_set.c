@@ -1,6 +1,6 @@
 #include "io/tables/test_set.h"
 
-/* Those that the reader gave this role, in scratch. */
+/* The names of the training data's columns that have this role, in scratch. */
 static fsp_status columns_in_role(fsp_run *run, const fsp_data *training, const char *role,
                                   const char *const **columns, size_t *count)
 {
@@ -15,7 +15,7 @@ static fsp_status columns_in_role(fsp_run *run, const fsp_data *training, const 
     return FSP_OK;
 }
 
-/* Leaves a column that the user has named. */
+/* Sets `column` to the training data's column with this role, unless the user has named one. */
 static fsp_status fill_in_role(fsp_run *run, const fsp_data *training, const char *role,
                                const char **column)
 {

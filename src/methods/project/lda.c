@@ -290,7 +290,7 @@ static fsp_status fit_scaled(fsp_run *run, const stage_candidate *candidates, si
     return FSP_OK;
 }
 
-/* The textbook form takes the data as it is. */
+/* Fisherfaces is a published method that does not standardize, so scale=auto does not either. */
 static scale_choice scale_of(const void *params)
 {
     const lda_params *given = params;

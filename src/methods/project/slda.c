@@ -252,7 +252,8 @@ static fsp_status fit_scaled(fsp_run *run, const stage_candidate *candidates, si
     return FSP_OK;
 }
 
-/* A penalty in the data's units asks for those units. */
+/* A penalty that the user gives is in the data's own units, so scale=auto then leaves the columns
+ * as they are. */
 static scale_choice scale_of(const void *params)
 {
     const slda_params *given = params;

@@ -36,7 +36,8 @@ static const param entries[] = {
 
 static double loss_without(const subset_cache *cache, int32_t feature)
 {
-    /* With no such subset met: no right answer, or the loss of an even guess. */
+    /* If the search met no subset without the feature, the rival is the worst score, or for log
+     * loss that of guessing evenly. */
     double rival = metrics[cache->metric].is_loss
                        ? fmin(-log((double)cache->data->classes), cache->best->merit)
                        : 0;

@@ -206,7 +206,7 @@ fsp_status model_describe(fsp_run *run, const fsp_model *model, json_t **result)
     return model->searched ? FSP_OK : document_set(run, document, "search", json_null());
 }
 
-/* This is not a state_note: the count varies by fold, so an evaluation would warn once for each. */
+/* Not a state_note, since the count varies by fold and an evaluation would warn of each. */
 static fsp_status note_ties(fsp_run *run, const chain_link *link, json_t *notes)
 {
     const state_array *tied = state_find(&link->state, "tied");

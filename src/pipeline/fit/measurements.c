@@ -1,5 +1,7 @@
-/* A few fractions, such as doses, are classes. So are people's numbers, however few rows each has:
- * they run without large gaps, or each occurs once and the pipeline only looks for neighbours. */
+/* Numeric labels are taken for measurements if they have fractions and many different values, or if
+ * they are whole numbers that are scattered widely and often occur only once. So a few doses pass
+ * as classes. So do people's numbers, if they run without large gaps, or if each occurs once and
+ * the pipeline only classifies. */
 #include "pipeline/fit/measurements.h"
 
 enum { FEW_CLASSES = 20, FEW_ROWS = 10 };

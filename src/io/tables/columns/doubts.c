@@ -3,7 +3,7 @@
 #include <stdarg.h>
 #include <stdio.h>
 
-/* The rest of a message is left for the path. */
+/* A quarter of the message is left for the file's path. */
 enum { LIST_SIZE = MESSAGE_SIZE * 3 / 4 };
 
 fsp_status doubt(fsp_run *run, doubts *list, const char *format, ...)

@@ -63,7 +63,7 @@ static fsp_status sort_levels(fsp_run *run, filling *job, feature *next)
     return names_copy(run, &job->data->memory, sorted, count, &job->categories[next->first].names);
 }
 
-/* Numbers that were kept as they are written. */
+/* Reads a cell that holds a number, or pixels, but was kept as text. */
 static fsp_status parse_cell(fsp_run *run, const column_table *table, const feature *next,
                              size_t row, double *values)
 {

@@ -5,6 +5,7 @@
 
 enum { MOST_LISTED = 6, ENOUGH_ROWS = 10, MOST_CODES = 30, NARROW_TABLE = 100 };
 
+/* How strongly a column suggests that it holds the labels, weakest first. */
 typedef enum claim { NO_CLAIM, WEAK_CLAIM, BY_CONTENT, BY_USUAL_NAME } claim;
 
 static bool holds_known_class(const column_table *table, const table_column *source,
@@ -53,8 +54,9 @@ static claim claim_of(const column_table *table, const table_column *source,
     return source->levels.count == 2 ? BY_CONTENT : WEAK_CLAIM; /* such as <=50K and >50K */
 }
 
-/* Labels are often numbers, and a column of words is then a feature: a few codes at either end of
- * the table or, unless the words come last, two codes anywhere. */
+/* A column of words may be a feature while the labels are numeric codes, so this adds such columns
+ * to the rivals. If the words come last, only a column of two codes at either end counts. Otherwise
+ * one of two codes counts anywhere, and one of up to MOST_CODES at either end. */
 static fsp_status add_rival_codes(fsp_run *run, const column_table *table,
                                   const table_column **rivals, size_t *count)
 {

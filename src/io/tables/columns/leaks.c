@@ -55,7 +55,7 @@ static bool are_equal(const column_table *table, const table_column *source, siz
     return a && b && strcmp(a, b) == 0;
 }
 
-/* Whether it has one value for each class, and another for each other. */
+/* Whether the column is the labels in another form: each class has one value of its own. */
 static fsp_status recodes(fsp_run *run, const column_table *table, const table_column *source,
                           const levels *labels, bool *result)
 {
@@ -115,7 +115,8 @@ static fsp_status nests_in_classes(fsp_run *run, const levels *own, const levels
     return FSP_OK;
 }
 
-/* Subjects under any name. Numbers are tried only in the first columns, where ids stand. */
+/* Warns of a column that seems to name patients or the like, whatever it is called. Numbers are
+ * tried only in the first columns, where ids stand. */
 static fsp_status warn_of_subjects(fsp_run *run, const column_table *table,
                                    const table_column *source, const levels *labels)
 {
@@ -138,7 +139,7 @@ static fsp_status warn_of_subjects(fsp_run *run, const column_table *table,
     return FSP_OK;
 }
 
-/* The table's own or the sheet's, if there are any. */
+/* The labels that the table or its sample sheet gives. `labels` is left alone if there are none. */
 static fsp_status find_labels(fsp_run *run, const table_request *request, const column_table *table,
                               levels *labels)
 {

@@ -7,6 +7,8 @@
 #include "io/tables/columns/types.h"
 #include "io/tables/column_names.h"
 
+/* So many rows must count up from 0 or 1 for a column to be taken for row numbers. Fewer will do in
+ * the first column of a table without a header. */
 enum { COUNTING_UNNAMED = 4, COUNTING = 10 };
 
 typedef struct settling {
@@ -69,7 +71,8 @@ static bool counts_rows(const column_table *table, const table_column *source)
     return first == 0 || first == 1;
 }
 
-/* Rows of one patient must stay on one side of a split. A few values may be a feature instead. */
+/* An id that repeats becomes the groups, so that the rows of one patient stay on one side of a
+ * split. With only a few values it may be a feature instead, so the user is asked. */
 static fsp_status settle_repeating_id(fsp_run *run, settling *job, table_column *source,
                                       size_t distinct)
 {
@@ -95,7 +98,8 @@ static fsp_status settle_repeating_id(fsp_run *run, settling *job, table_column 
 
 static fsp_status settle_by_name(fsp_run *run, settling *job, table_column *source)
 {
-    /* Ordinary words, so they count only above values that all differ. */
+    /* These names are ordinary words too, so they mark an id only if the column's values all
+     * differ. */
     static const char *const hints[] = {
         "index",  "idx",    "row",      "rowname", "rownames", "row.names", "no",  "no.",
         "nr",     "number", "#",        "sample",  "name",     "case",      "key", "serial",
@@ -151,7 +155,7 @@ static void settle_by_type(const column_table *table, table_column *source)
         assign(source, ROLE_ID, BY_COUNTING);
 }
 
-/* An image is the whole sample. */
+/* If a column holds whole images, the other columns are not features. */
 static void settle_beside_pixels(column_table *table)
 {
     bool pixels = false;
@@ -162,8 +166,8 @@ static void settle_beside_pixels(column_table *table)
             assign(next, ROLE_IGNORED, BY_PIXELS);
 }
 
-/* Where the number of features is known but not their names, the columns that are too many are
- * sought among the least likely first. */
+/* Where the number of features is known but not their names, sets columns aside until that many are
+ * left. The types that are least likely to be features go first. */
 static void settle_by_count(column_table *table, size_t wanted)
 {
     static const column_type spare[] = {COLUMN_TEXT, COLUMN_DATES, COLUMN_EMPTY, COLUMN_NUMBERS,

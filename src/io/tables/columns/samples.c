@@ -71,7 +71,8 @@ static fsp_status take_weights(fsp_run *run, const column_table *table, fsp_data
     return FSP_OK;
 }
 
-/* Of several ids, the user's names the rows, or else one that is called so. */
+/* The column that names the rows: the one given with --id, else one with a name like 'id', else any
+ * other id, else an id that became the groups. */
 static const table_column *naming_id(const column_table *table)
 {
     const table_column *best = NULL;

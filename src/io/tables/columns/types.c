@@ -98,7 +98,8 @@ static column_type type_of_words(const table_column *source, census seen)
         return COLUMN_PIXELS;
     if (2 * seen.dates.cells > seen.filled)
         return COLUMN_DATES;
-    /* Ticket numbers are words too, although most have no letter. */
+    /* A column with many different words is not numeric, even if most of its cells are numbers, as
+     * with ticket codes. */
     bool many_words = seen.words.distinct > FEW_WORDS && 10 * seen.words.cells > seen.filled;
     bool measured = 2 * (seen.numbers.cells + seen.quantities.cells) >= seen.filled ||
                     seen.numbers.distinct + seen.quantities.distinct > seen.words.distinct;

@@ -63,7 +63,7 @@ static fsp_status check_first_row(fsp_run *run, const csv_layout *layout, const 
     return FSP_OK;
 }
 
-/* Of the first feature that is a number. */
+/* The sum, over these rows, of the first feature that is not a category. */
 static double sum_rows(const fsp_data *data, size_t begin, size_t end)
 {
     size_t j = 0;

@@ -101,9 +101,9 @@ static bool header_repeats(const csv_layout *layout, size_t column)
     return false;
 }
 
-/* The lines whose names say that they hold labels. Where the first name recurs, the margin lists
- * classes instead, and one may be called 'target'. Nothing is kept, as any tall table with ids
- * comes this way. */
+/* Counts the lines whose name in `column` says that they hold labels, as in a gene table. If the
+ * first name recurs, the column lists classes instead, of which one may be called 'target'. Every
+ * long table with ids comes this way, so no line is kept in memory. */
 static fsp_status count_label_rows(fsp_run *run, const table_request *request,
                                    const csv_layout *layout, size_t column, size_t *rows,
                                    bool *lists_classes)

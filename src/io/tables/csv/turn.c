@@ -28,7 +28,8 @@ static size_t find_column(const csv_layout *layout, const char *given)
     return !*end && number >= 1 && number <= layout->columns ? number - 1 : SIZE_MAX;
 }
 
-/* What names no column is left for the rows. */
+/* Applies each --ignore that names a column of the file. The others stay in the options, as they
+ * may name its rows. */
 static fsp_status ignore_columns(fsp_run *run, turning *job, fsp_load_options *options)
 {
     const char **left;

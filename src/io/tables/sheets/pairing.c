@@ -1,5 +1,6 @@
-/* By name, through the column that lists most of the table's names. In order only if the sheet has
- * no names, and row numbers are none. */
+/* Samples are paired with the sheet's rows by name, through the column that lists most of the
+ * table's names. They are paired in order only if the sheet has no names. A column of row numbers
+ * does not count as names. */
 #include "io/tables/sheets/pairing.h"
 
 #include "base/text.h"
@@ -81,7 +82,8 @@ static fsp_status match_sets(fsp_run *run, const name_set *wanted, const name_se
     return FSP_OK;
 }
 
-/* Of the last name, since the first may be a heading. R puts an X before a number. */
+/* Whether a list holds numbers or text, judging by its last entry, since the first may be a
+ * heading. R puts an X before a number. */
 static cell_kind kind_of(const char *const *names, size_t count)
 {
     while (count && !names[count - 1])
@@ -90,7 +92,8 @@ static cell_kind kind_of(const char *const *names, size_t count)
     return cell_read(cell_of(name + (*name == 'X')), &(double){0});
 }
 
-/* Numbers of another kind than the samples' names, which shows without a look at every row. */
+/* Whether the column holds numbers of another kind than the samples' names, and so cannot list
+ * them. This spares a look at every row. */
 static bool holds_measurements(const sample_sheet *sheet, const sheet_column *column,
                                const name_set *samples)
 {
@@ -136,7 +139,7 @@ static bool mostly_differ(const sample_sheet *sheet, const match *candidate)
     return 4 * candidate->listed.places.count > 3 * sheet->rows;
 }
 
-/* As R and pandas write them. */
+/* Whether the column is the unnamed row numbers that R and pandas write. */
 static bool is_index(const sample_sheet *sheet, const sheet_column *column)
 {
     return (!*column->heading || strcmp(column->heading, "Unnamed: 0") == 0) &&
@@ -283,7 +286,8 @@ static fsp_status pair_by_name(fsp_run *run, sample_sheet *sheet, const match *b
 
 /* ---- In order ---- */
 
-/* The header, and any title above one that has a usual name. */
+/* How many rows precede the samples: the header, and any title above a header with a usual name
+ * such as 'label'. */
 static size_t rows_above_samples(const sample_sheet *sheet, size_t samples)
 {
     const sheet_column *last = &sheet->columns[sheet->count - 1];

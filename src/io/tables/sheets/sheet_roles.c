@@ -27,7 +27,8 @@ static sheet_column *end_of(const sample_sheet *sheet)
     return sheet->columns + sheet->count;
 }
 
-/* In a sheet with a choice, --label may also give a column's number. */
+/* The column that --label names. In a file with more than two columns, it may also give a
+ * number. */
 static sheet_column *find_label(const sample_sheet *sheet, const char *given)
 {
     sheet_column *found = sheet_find(sheet, given);
@@ -102,7 +103,8 @@ fsp_status sheet_gives_labels(fsp_run *run, const table_request *request, const 
     if (sheet->own || job.chosen[FACT_LABEL] ||
         !(job.chosen[FACT_GROUP] || job.chosen[FACT_WEIGHT]))
         return FSP_OK;
-    /* It has another use, so it need not have labels: they would be words that repeat. */
+    /* The sheet was given for its groups or weights. It gives labels too only if another column has
+     * words that repeat, or a name such as 'label'. */
     *gives = false;
     for (const sheet_column *next = sheet->columns; !request->label && next < end_of(sheet);
          next++) {
@@ -149,7 +151,7 @@ typedef enum claim { NO_CLAIM, UNLIKELY, LIKELY, USUAL_NAME } claim;
 
 static fsp_status claim_of(fsp_run *run, const choosing *job, sheet_column *column, claim *result)
 {
-    /* Among cells, y is a position. */
+    /* In the table's own sheet, such as AnnData's obs, a column y is a cell's position. */
     bool usual = names_labels(column->heading) && (column->heading[1] || !job->sheet->own);
     *result = !is_free(job, column) ? NO_CLAIM : usual ? USUAL_NAME : UNLIKELY;
     if (*result != UNLIKELY)
@@ -168,8 +170,8 @@ static fsp_status claim_of(fsp_run *run, const choosing *job, sheet_column *colu
     return FSP_OK;
 }
 
-/* The one column with a usual name, or the only one that is left. Of a format's own descriptions,
- * most are titles or the same for all, and do not count. */
+/* Takes the one column with a name such as 'label', or else the only one without another role. In
+ * the table's own sheet, columns that differ for every sample or for none do not count. */
 static fsp_status guess_label(fsp_run *run, choosing *job)
 {
     const sample_sheet *sheet = job->sheet;

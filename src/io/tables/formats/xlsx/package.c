@@ -114,7 +114,8 @@ static void on_text(void *shared, const char *text, int length)
         settle(job, job->reader->text(job->self, (cell){text, (size_t)length}));
 }
 
-/* The format forbids them, and only they can declare entities. */
+/* Refuses a DOCTYPE. The format forbids one, and it could declare entities that expand without
+ * bound. */
 static void on_doctype(void *shared, const char *name, const char *system, const char *public,
                        int has_subset)
 {
