@@ -160,7 +160,7 @@ TEST(every_information_criterion_bins_reals_and_says_so)
     for (size_t i = 0; i < COUNT_OF(informed); i++) {
         const char *pipeline = test_format("%s(k=2)", informed[i]);
         assert_int_equal(pick(ranking(pipeline, data), 0), FLAG);
-        assert_contains(fitted(pipeline, data)->fitted.links->state.note, "bins of the training");
+        assert_near(fitted_number(fitted(pipeline, data), 0, "bins"), 4, 0);
     }
 }
 

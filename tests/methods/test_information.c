@@ -198,7 +198,7 @@ TEST(real_noise_does_not_beat_a_flag_that_is_mostly_right)
     const fsp_model *model = fitted("jmi(k=2)", real_data(ROWS, FEATURES, values, noise->labels));
     assert_int_equal(picks_of(model)[0], FLAG);
     assert_near(fitted_number(model, 0, "bins"), 4, 0);
-    assert_contains(model->fitted.links->state.note, "bins of the training data");
+    assert_null(model->fitted.links->state.note); /* an evaluation would warn of one */
 }
 
 static size_t kept_by(const char *text, size_t features)

@@ -116,11 +116,8 @@ static fsp_status fit_alike(fsp_run *run, const criterion *method,
         FSP_TRY(bin_training_data(run, train, bins, &codes));
     ranked *picks;
     FSP_TRY(select_greedily(run, method, &codes, &ties, &picks));
-    for (size_t i = 0; bins && i < count; i++) {
+    for (size_t i = 0; bins && i < count; i++)
         FSP_TRY(state_add_diagnostic(run, candidates[i].state, "bins", (double)bins));
-        FSP_TRY(state_note(run, candidates[i].state,
-                           "values were scored in equal-frequency bins of the training data"));
-    }
     FSP_TRY(ties_keep(run, &ties, candidates, count, picks));
     return method->term ? FSP_OK : selection_store_all_scores(run, candidates, count, picks);
 }
