@@ -6,8 +6,8 @@
 #include "io/folders/image_rows.h"
 #include "io/pattern.h"
 #include "io/tables/labels.h"
-#include "io/tables/table.h"
 #include "io/tables/sparse/tenx.h"
+#include "io/tables/table.h"
 
 #include <errno.h>
 #include <string.h>

@@ -12,9 +12,9 @@
 #include "io/tables/sheets/sheet_file.h"
 #include "io/tables/sheets/sheet_roles.h"
 #include "io/tables/source.h"
+#include "io/tables/sparse/tenx.h"
 #include "io/tables/spellings.h"
 #include "io/tables/stream.h"
-#include "io/tables/sparse/tenx.h"
 #include "io/tables/test_set.h"
 
 #include <stdio.h>

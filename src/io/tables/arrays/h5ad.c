@@ -8,11 +8,11 @@
 #include "base/text.h"
 #include "data/values.h"
 #include "io/tables/array_features.h"
-#include "io/tables/cell.h"
 #include "io/tables/arrays/compressed.h"
+#include "io/tables/arrays/hdf5_file.h"
+#include "io/tables/cell.h"
 #include "io/tables/formats.h"
 #include "io/tables/formats/foreign.h"
-#include "io/tables/arrays/hdf5_file.h"
 #include "io/tables/labels.h"
 #include "io/tables/sheets/sheet_roles.h"
 

@@ -3,8 +3,8 @@
 #include "base/limits.h"
 #include "base/memory.h"
 #include "base/text.h"
-#include "io/tables/cell.h"
 #include "io/tables/arrays/hdf5_guard.h"
+#include "io/tables/cell.h"
 
 #include <math.h>
 

@@ -1,8 +1,8 @@
 /* MATLAB files, on libmatio. */
 #include "base/memory.h"
 #include "io/tables/arrays/hdf5_guard.h"
-#include "io/tables/labels.h"
 #include "io/tables/arrays/variables.h"
+#include "io/tables/labels.h"
 
 #include <stdio.h>
 #include <string.h>

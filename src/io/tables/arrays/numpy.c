@@ -2,11 +2,11 @@
 #include "base/memory.h"
 #include "base/text.h"
 #include "data/npy.h"
-#include "io/tables/column_names.h"
 #include "io/tables/arrays/mat_variable.h"
 #include "io/tables/arrays/scipy_sparse.h"
-#include "io/tables/source.h"
 #include "io/tables/arrays/variables.h"
+#include "io/tables/column_names.h"
+#include "io/tables/source.h"
 
 #include <math.h>
 #include <string.h>

@@ -1,9 +1,9 @@
 #include "io/tables/arrays/scipy_sparse.h"
 
 #include "base/limits.h"
-#include "io/tables/cell.h"
 #include "io/tables/arrays/compressed.h"
 #include "io/tables/arrays/mat_variable.h"
+#include "io/tables/cell.h"
 
 typedef struct scipy_matrix {
     matvar_t variable; /* first, so that the variable leads back to its matrix */

@@ -3,8 +3,8 @@
 #include "io/tables/arrays/variables.h"
 
 #include "base/text.h"
-#include "io/tables/column_names.h"
 #include "io/tables/arrays/mat_variable.h"
+#include "io/tables/column_names.h"
 #include "io/tables/sheets/facts.h"
 #include "io/tables/sheets/sheet.h"
 

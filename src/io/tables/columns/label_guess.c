@@ -1,7 +1,7 @@
 #include "io/tables/columns/label_guess.h"
 
-#include "io/tables/columns/types.h"
 #include "io/tables/column_names.h"
+#include "io/tables/columns/types.h"
 
 enum { MOST_LISTED = 6, ENOUGH_ROWS = 10, MOST_CODES = 30, NARROW_TABLE = 100 };
 

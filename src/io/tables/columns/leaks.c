@@ -1,8 +1,8 @@
 #include "io/tables/columns/leaks.h"
 
+#include "io/tables/column_names.h"
 #include "io/tables/columns/samples.h"
 #include "io/tables/columns/types.h"
-#include "io/tables/column_names.h"
 #include "io/tables/labels.h"
 #include "io/tables/sheets/sheet_roles.h"
 

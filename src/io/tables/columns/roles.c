@@ -2,10 +2,10 @@
 
 #include "base/limits.h"
 #include "base/parallel.h"
+#include "io/tables/column_names.h"
 #include "io/tables/columns/label_guess.h"
 #include "io/tables/columns/leaks.h"
 #include "io/tables/columns/types.h"
-#include "io/tables/column_names.h"
 
 /* So many rows must count up from 0 or 1 for a column to be taken for row numbers. Fewer will do in
  * the first column of a table without a header. */

@@ -1,9 +1,9 @@
 #include "io/tables/columns/samples.h"
 
 #include "base/text.h"
+#include "io/tables/column_names.h"
 #include "io/tables/columns/features.h"
 #include "io/tables/columns/summary.h"
-#include "io/tables/column_names.h"
 #include "io/tables/labels.h"
 
 static size_t first_gap(const char *const *words, size_t rows)

@@ -1,6 +1,7 @@
 /* Reads delimited text, in one direction: its layout, its cells as columns, their roles, and then
  * the samples. */
 #include "base/text.h"
+#include "io/tables/column_names.h"
 #include "io/tables/columns/given_roles.h"
 #include "io/tables/columns/roles.h"
 #include "io/tables/columns/samples.h"
@@ -8,7 +9,6 @@
 #include "io/tables/csv/orientation.h"
 #include "io/tables/csv/rows.h"
 #include "io/tables/csv/turn.h"
-#include "io/tables/column_names.h"
 #include "io/tables/notes.h"
 
 enum { REPEATS_EXPECTED = 3 };

@@ -4,8 +4,8 @@
 
 #include "base/parallel.h"
 #include "base/random.h"
-#include "io/tables/csv/chunks.h"
 #include "io/tables/column_names.h"
+#include "io/tables/csv/chunks.h"
 
 #include <endian.h>
 #include <stdatomic.h>

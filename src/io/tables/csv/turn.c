@@ -1,8 +1,8 @@
 #include "io/tables/csv/turn.h"
 
 #include "base/text.h"
-#include "io/tables/csv/margin.h"
 #include "io/tables/column_names.h"
+#include "io/tables/csv/margin.h"
 #include "io/tables/labels.h"
 
 #include <stdlib.h>

@@ -6,9 +6,9 @@
 
 #include "base/limits.h"
 #include "base/text.h"
+#include "io/tables/column_names.h"
 #include "io/tables/formats/lines.h"
 #include "io/tables/formats/writer.h"
-#include "io/tables/column_names.h"
 
 #define WEIGHT_COLUMN "instance weight"
 

@@ -2,9 +2,9 @@
  * often shows only against the samples, so unless that is plain it is kept as a row too. */
 #include "io/tables/sheets/sheet_file.h"
 
+#include "io/tables/column_names.h"
 #include "io/tables/csv/rows.h"
 #include "io/tables/formats/unwrap.h"
-#include "io/tables/column_names.h"
 #include "io/tables/sheets/cls.h"
 #include "io/tables/source.h"
 

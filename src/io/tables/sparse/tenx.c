@@ -2,9 +2,9 @@
 
 #include "base/text.h"
 #include "io/tables/labels.h"
-#include "io/tables/sparse/matrix_market.h"
 #include "io/tables/records.h"
 #include "io/tables/source.h"
+#include "io/tables/sparse/matrix_market.h"
 
 #include <dirent.h>
 #include <limits.h>
