@@ -6,14 +6,6 @@
 #include "io/tables/columns/summary.h"
 #include "io/tables/labels.h"
 
-static size_t first_gap(const char *const *words, size_t rows)
-{
-    size_t row = 0;
-    while (row < rows && words[row])
-        row++;
-    return row;
-}
-
 /* Probes have labels only if every row has one. */
 static fsp_status take_labels(fsp_run *run, const table_request *request, const column_table *table,
                               fsp_data *data)

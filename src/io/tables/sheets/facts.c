@@ -7,14 +7,6 @@
 
 static const char *const nouns[FACT_KINDS] = {"label", "group", "weight"};
 
-static size_t first_gap(const sample_fact *fact, size_t rows)
-{
-    size_t row = 0;
-    while (row < rows && fact->words[row])
-        row++;
-    return row;
-}
-
 static fsp_status refuse_sample(fsp_run *run, const fsp_data *data, size_t row,
                                 const sample_fact *fact, const char *lack, const char *remedy)
 {
@@ -80,7 +72,7 @@ static fsp_status assign_weights(fsp_run *run, const sample_fact *fact, fsp_data
 static fsp_status assign(fsp_run *run, const table_request *request, fact_kind kind,
                          const sample_fact *fact, fsp_data *data)
 {
-    size_t gap = first_gap(fact, data->rows);
+    size_t gap = first_gap(fact->words, data->rows);
     bool wanted = kind == FACT_GROUP
                       ? takes_groups(request) && gap == data->rows
                       : kind == FACT_LABEL && (gap == data->rows || request->options->labels);
