@@ -407,7 +407,7 @@ typedef struct fsp_evaluate_options {
 
 /* Refits every pipeline on the same splits, doing the work that they share once per split.
  * {results: [{name, accuracy: {mean, std, ci95, trials}, balanced_accuracy, auc, log_loss, ...}],
- *  metric, comparisons, ...}; docs/command.md has every key. */
+ *  metric, comparisons, ...}; docs/json.md has every key. */
 FSP_API FSP_MUST_USE fsp_status fsp_evaluate(fsp_context *context, const fsp_spec *const *specs,
                                              size_t count, const fsp_data *data,
                                              const fsp_evaluate_options *options, char **json);

@@ -43,7 +43,7 @@ def blocks(page):
     for match in FENCE.finditer(text):
         line = text.count("\n", 0, match.start()) + 1
         block = Block(f"{page.name}:{line}", *match.groups())
-        if block.language not in (*RUNNABLE, "text", "json", "cmake"):
+        if block.language not in (*RUNNABLE, "text", "json", "cmake", "h"):
             raise ExampleError(f"{block.place}: unknown language '{block.language}'")
         if block.language not in RUNNABLE or block.code.startswith("# Needs "):
             continue
