@@ -34,6 +34,30 @@ void add_block_product(matrix a, const double *block, double *sum)
     }
 }
 
+typedef struct multiplying {
+    matrix a;
+    const double *block;
+    double *sum;
+} multiplying;
+
+static fsp_status multiply_lines(fsp_run *run, void *shared, size_t begin, size_t end)
+{
+    (void)run;
+    const multiplying *job = shared;
+    matrix part = job->a.transposed ? transposed(matrix_columns(job->a, begin, end - begin))
+                                    : matrix_rows(job->a, begin, end - begin);
+    add_block_product(part, job->block, job->sum + begin * BLOCK_VECTORS);
+    return FSP_OK;
+}
+
+/* As add_block_product, on threads. A piece is whole tiles of the kernel, or long runs of a row. */
+static fsp_status add_product(fsp_run *run, matrix a, const double *block, double *sum)
+{
+    size_t lines = a.transposed ? a.columns : a.rows;
+    size_t grain = a.transposed ? 1024 : 12 * grain_for(12 * a.columns);
+    return parallel_for(run, lines, grain, multiply_lines, &(multiplying){a, block, sum});
+}
+
 static double length_of(matrix a, size_t row)
 {
     return sqrt(kernels()->vector->dot(matrix_row(a, row), matrix_row(a, row), a.columns));
@@ -52,15 +76,17 @@ static void load_remainder(const krylov_space *space)
 
 /* Makes R the part of `block` that lies outside the rows of the basis from `first` on, and leaves
  * minus its products with those in the overlaps. */
-static void store_remainder(const krylov_space *space, size_t first, double *block)
+static fsp_status store_remainder(fsp_run *run, const krylov_space *space, size_t first,
+                                  double *block)
 {
     matrix known = matrix_rows(space->basis, first, space->size - first);
     memset(space->overlaps, 0, known.rows * BLOCK_VECTORS * sizeof(double));
-    add_block_product(known, block, space->overlaps);
+    FSP_TRY(add_product(run, known, block, space->overlaps));
     for (size_t i = 0; i < known.rows * BLOCK_VECTORS; i++)
         space->overlaps[i] = -space->overlaps[i];
-    add_block_product(transposed(known), space->overlaps, block);
+    FSP_TRY(add_product(run, transposed(known), space->overlaps, block));
     matrix_transpose(matrix_of(block, known.columns, BLOCK_VECTORS), remainder_of(space));
+    return FSP_OK;
 }
 
 static void draw_row(krylov_space *space, double *row)
@@ -96,16 +122,16 @@ static double orthonormalise(krylov_space *space, double negligible)
 
 /* Makes R the next block, by removing what rounding left of the whole basis in it. A pass that
  * removes much leaves errors of its own, and is repeated. */
-static bool adopt_remainder(krylov_space *space)
+static fsp_status adopt_remainder(fsp_run *run, krylov_space *space, bool *adopted)
 {
     orthonormalise(space, 0);
-    for (int pass = 0; pass < 4; pass++) {
+    *adopted = false;
+    for (int pass = 0; pass < 4 && !*adopted; pass++) {
         load_remainder(space);
-        store_remainder(space, 0, space->block);
-        if (orthonormalise(space, 1e-10) > 0.5)
-            return true;
+        FSP_TRY(store_remainder(run, space, 0, space->block));
+        *adopted = orthonormalise(space, 1e-10) > 0.5;
     }
-    return false;
+    return FSP_OK;
 }
 
 /* But for rounding, the product overlaps the last two blocks alone. */
@@ -116,7 +142,7 @@ static fsp_status extend(fsp_run *run, symmetric_operator a, krylov_space *space
     FSP_TRY(a.add_product(run, a.self, space->block, space->product));
     space->size += BLOCK_VECTORS;
     size_t first = space->size - min_size(space->size, 2 * BLOCK_VECTORS);
-    store_remainder(space, first, space->product);
+    FSP_TRY(store_remainder(run, space, first, space->product));
     for (size_t i = 0; i < BLOCK_VECTORS; i++)
         for (size_t j = 0; j < space->size; j++)
             matrix_row(space->projected, space->size - BLOCK_VECTORS + i)[j] =
@@ -214,7 +240,11 @@ fsp_status lanczos_eigen(fsp_run *run, symmetric_operator a, eigen_request reque
         return FSP_OK;
     FSP_TRY(memory_check(run, goal * (double)a.size * sizeof(double), "ask for fewer components"));
     FSP_TRY(start_space(run, a.size, budget + BLOCK_VECTORS, &space));
-    while (goal <= (double)budget && adopt_remainder(&space)) {
+    while (goal <= (double)budget) {
+        bool adopted;
+        FSP_TRY(adopt_remainder(run, &space, &adopted));
+        if (!adopted)
+            break;
         FSP_TRY(extend(run, a, &space));
         if ((double)space.size < goal)
             continue;
@@ -239,26 +269,9 @@ fsp_status lanczos_eigen(fsp_run *run, symmetric_operator a, eigen_request reque
     return FSP_OK;
 }
 
-typedef struct multiplying {
-    matrix a;
-    const double *block;
-    double *sum;
-} multiplying;
-
-static fsp_status multiply_rows(fsp_run *run, void *shared, size_t begin, size_t end)
-{
-    (void)run;
-    const multiplying *job = shared;
-    add_block_product(matrix_rows(job->a, begin, end - begin), job->block,
-                      job->sum + begin * BLOCK_VECTORS);
-    return FSP_OK;
-}
-
 static fsp_status multiply_matrix(fsp_run *run, const void *self, const double *block, double *sum)
 {
-    const size_t grain = 96;
-    multiplying job = {*(const matrix *)self, block, sum};
-    return parallel_for(run, job.a.rows, grain, multiply_rows, &job);
+    return add_product(run, *(const matrix *)self, block, sum);
 }
 
 fsp_status leading_eigen(fsp_run *run, matrix a, eigen_request request, eigenpairs *pairs)

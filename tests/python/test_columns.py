@@ -251,3 +251,12 @@ def test_transformers_name_what_they_give(pipeline):
     assert transformer.get_feature_names_out().tolist() == list(result.columns)
     if pipeline != "pca":
         assert (result["colour=blue"] == (X["colour"] == "blue")).all()
+
+
+def test_a_test_set_of_arrays_may_have_one_row(tmp_path):
+    X = np.arange(24.0).reshape(8, 3)
+    np.savez(tmp_path / "train.npz", X=X, y=np.arange(8) // 4)
+    np.savez(tmp_path / "test.npz", X=X[-1:] + 0.5, y=[1])
+    data = facespace.load(tmp_path / "train.npz")
+    test = facespace.load(tmp_path / "test.npz", like=data)
+    assert facespace.evaluate("knn", data, test=test)["results"][0]["accuracy"]["mean"] == 1

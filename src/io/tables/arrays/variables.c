@@ -63,7 +63,8 @@ static unsigned rank_of(const table_request *request, const variable_set *file, 
     if (request->label && way.labels && strcasecmp(way.labels->name, request->label) != 0)
         return 0;
     bool named = names_samples(way.values->name);
-    if (!request->schema && (rows == 1 || (features == 1 && !named)))
+    bool trains = !request->schema && !request->options->training;
+    if (trains && (rows == 1 || (features == 1 && !named)))
         return 0;
     const bool merits[] = {
         features == request->features,
