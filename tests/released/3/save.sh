@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
-# How this folder was made: save.sh BUILD, with the first release to write format version 3. It
-# fills the current folder with models of a table that has categories.
+# How this folder was made: save.sh BUILD, with a build that writes format version 3. It fills the
+# current folder with models of a table that has categories. An empty pipeline is the default blend.
 set -euo pipefail
 PATH=$(realpath "$1"):$PATH
 data=$(mktemp -d)
@@ -22,11 +22,14 @@ table() {
 table 1 60 pink >"$data/table.csv"
 table 2 12 grey >probes.csv
 while read -r name pipeline; do
-    facespace train "$data/table.csv" -o "table-$name.fsp" -p "$pipeline" --quiet >/dev/null
+    facespace train "$data/table.csv" -o "table-$name.fsp" ${pipeline:+-p "$pipeline"} --quiet >/dev/null
     facespace predict "table-$name.fsp" probes.csv --top 3 --json --quiet |
         jq -c '.predictions | map(del(.input))' >"table-$name.json"
 done <<'END'
 one-hot impute | standardize | logistic
 selected mi(k=2) | tree
 bayes vote([naive_bayes], [discretize | naive_bayes])
+default
+boost boost(rounds=10)
+calibrated calibrate([standardize | svm])
 END
