@@ -137,9 +137,7 @@ def c_page() -> Blocks:
     for title, body in sections("/* ---- Basics ---- */\n" + source):
         yield f"## {title}"
         # A comment at the margin describes the declarations up to the next one, or a blank line.
-        for about, declared in re.findall(
-            r"^(/\*(?s:.*?)\*/\n)?((?:(?!/\*).+\n)+)", body, re.M
-        ):
+        for about, declared in re.findall(r"^(/\*(?s:.*?)\*/\n)?((?:(?!/\*).+\n)+)", body, re.M):
             named = re.findall(r"^FSP_API [^(]*?(fsp_\w+)\(|^(?:} |typedef ).*?(fsp_\w+)(?:;|\)\()",
                                declared, re.M)  # fmt: skip
             names = [function or type_name for function, type_name in named]
@@ -295,6 +293,7 @@ def pages(command: Path) -> Iterator[tuple[Path, str]]:
     for name, source, blocks in [
         ("command", "the command's help", command_page(command)),
         ("c-reference", "include/facespace.h", c_page()),
+        ("limits", "src/base/limits.h", limits_page()),
         ("stages", "the stages' parameter tables", stages_page(stages)),
         ("methods", "the comments at the heads of the methods' files", methods_page(stages)),
         ("paper-tables", "bench/papers.csv and experiments/", paper_tables_page()),

@@ -1,6 +1,14 @@
-/* Refusing work that cannot fit in memory. Linux grants most allocations and kills the process
- * when it fills them, so a failed allocation comes too late or never. A need is the least that the
- * work is sure to fill, in bytes, so that nothing that would fit is refused. */
+/* Work that cannot fit in memory is refused before it starts, with what it needs and a remedy.
+ * Linux grants most allocations and kills the process when it fills them, so a failed allocation
+ * would come too late or never.
+ *
+ * The memory available is the least that the machine, the control groups of a container or job, and
+ * `ulimit -v` allow. Fits that would not fit side by side take turns. A need is the least that the
+ * work is sure to fill, in bytes. So nothing that would fit is refused, but work that is near the
+ * limit can still run out.
+ *
+ * Sparse data takes 4 bytes for each stored value besides the value itself, and 8 for each row. A
+ * stage that takes only dense data gets 8 bytes for every value, zeros included. */
 #pragma once
 
 #include "base/run.h"

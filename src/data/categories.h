@@ -3,7 +3,11 @@
  * A fit first learns the levels from its own rows, and all other rows are matched to those by name.
  * From then on the levels stand in falling order of frequency, "missing" is one of them if it
  * occurred, and the place after the last stands for any level that is not known. So nothing
- * more has to be learnt to turn a category into numbers. */
+ * more has to be learnt to turn a category into numbers.
+ *
+ * In new rows, a name of three letters or more that differs from just one level in letter case is
+ * taken for it, with a warning. A column of numbers in training cannot be a category later. Face
+ * models and clustering compare rows as vectors, and refuse categories. */
 #pragma once
 
 #include "data/values.h"

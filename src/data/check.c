@@ -31,9 +31,6 @@ fsp_status data_check_sparse_size(fsp_run *run, size_t rows, size_t features, si
     return FSP_OK;
 }
 
-/* Methods square values and sum them, which must not overflow. */
-static const double largest_value = 1e100;
-
 typedef struct value_check {
     const fsp_data *data;
     atomic_bool found_gap;
@@ -43,7 +40,7 @@ static bool has_outliers(const fsp_data *data, size_t begin, size_t end)
 {
     const columns_kernels *kernel = kernels()->columns;
     if (data->reals)
-        return kernel->doubles_exceed(data->reals + begin, end - begin, largest_value);
+        return kernel->doubles_exceed(data->reals + begin, end - begin, LIMIT_MAGNITUDE);
     return data->floats && kernel->floats_exceed(data->floats + begin, end - begin, FLT_MAX);
 }
 
@@ -111,7 +108,7 @@ static fsp_status check_values(fsp_run *run, void *shared, size_t begin, size_t 
     for (size_t row = begin; row < end; row++)
         for (size_t k = data_row_start(data, row); k < data_row_start(data, row + 1); k++) {
             double value = data_value_at(data, k);
-            if (fabs(value) <= largest_value)
+            if (fabs(value) <= LIMIT_MAGNITUDE)
                 continue;
             size_t column = data->columns ? (size_t)data->columns[k] : k % data->features;
             if (data->categories && data->categories[column].count)
@@ -122,7 +119,7 @@ static fsp_status check_values(fsp_run *run, void *shared, size_t begin, size_t 
             return run_fail(run, FSP_ERROR_DATA,
                             "row %zu, column %zu is %s; values must be numbers of size at most %g",
                             data->rows_before + row + 1, column + 1,
-                            isnan(value) ? "NaN" : real_format(value).characters, largest_value);
+                            isnan(value) ? "NaN" : real_format(value).characters, LIMIT_MAGNITUDE);
         }
     if (found_gap)
         job->found_gap = true;
@@ -191,7 +188,7 @@ static fsp_status check_row(fsp_run *run, const fsp_data *data, size_t row)
     if (data->labels && (data->labels[row] < 0 || (size_t)data->labels[row] >= data->classes))
         return run_fail(run, FSP_ERROR_DATA, "row %zu has label %d, but there are %zu classes",
                         row + 1, data->labels[row], data->classes);
-    if (data->weights && !(data->weights[row] >= 0 && data->weights[row] <= largest_value))
+    if (data->weights && !(data->weights[row] >= 0 && data->weights[row] <= LIMIT_MAGNITUDE))
         return run_fail(run, FSP_ERROR_DATA, "row %zu has weight %g; it must be 0 or more", row + 1,
                         data->weights[row]);
     if (data->groups && (data->groups[row] < 0 || (size_t)data->groups[row] >= data->rows))

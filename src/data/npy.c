@@ -12,7 +12,6 @@
 
 static const char signature[] = "\x93NUMPY";
 enum { VERSION_AT = 6, LENGTH_AT = 8, SHORT_PREFIX_SIZE = 10, ALIGNMENT = 64, LONGEST = 1 << 17 };
-enum { LONGEST_TEXT = 65536 };
 
 static char order_mark(bool swapped)
 {
@@ -91,9 +90,9 @@ static fsp_status parse_type(fsp_run *run, const char *type, npy_header *header)
     if (!is_text && !is_number)
         return run_fail(run, FSP_ERROR_DATA,
                         "the array does not hold plain numbers; convert it with astype(float)");
-    if (size > LONGEST_TEXT)
+    if (size > LIMIT_NUMPY_STRING)
         return run_fail(run, FSP_ERROR_DATA, "its strings are past the limit of %d characters",
-                        LONGEST_TEXT);
+                        LIMIT_NUMPY_STRING);
     header->kind = *kind;
     header->item_size = *kind == 'U' ? size * sizeof(uint32_t) : size;
     header->swapped = *kind != 'S' && header->item_size > 1 && type[0] == order_mark(true);

@@ -4,6 +4,7 @@
  * leaves each v in the row that it cleared, which is where LAPACK expects it. */
 #include "linalg/eigen.h"
 
+#include "base/limits.h"
 #include "base/memory.h"
 #include "base/parallel.h"
 #include "linalg/blas.h"
@@ -24,12 +25,11 @@ size_t eigen_request_count(eigen_request request, const double *values, size_t a
 
 fsp_status check_decomposable(fsp_run *run, size_t size)
 {
-    const size_t largest_size = 32000; /* LAPACK counts its workspace in 32 bits */
-    if (size > largest_size)
+    if (size > LIMIT_DECOMPOSITION)
         return run_fail(run, FSP_ERROR_DATA,
-                        "cannot decompose a matrix of size %zu (at most %zu); use fewer samples "
+                        "cannot decompose a matrix of size %zu (at most %u); use fewer samples "
                         "or select features first",
-                        size, largest_size);
+                        size, LIMIT_DECOMPOSITION);
     return FSP_OK;
 }
 

@@ -1,12 +1,11 @@
 /* What an experiment file may hold. Every message names the place of the mistake. */
+#include "base/limits.h"
 #include "base/text.h"
 #include "data/split.h"
 #include "eval/experiments/experiment.h"
 
 #include <limits.h>
 #include <string.h>
-
-enum { MOST_ITEMS = 1000 };
 
 static bool is_text(const json_t *value)
 {
@@ -43,7 +42,7 @@ static bool is_list_of(const json_t *value, bool (*fits)(const json_t *))
     for (size_t i = 0; i < json_array_size(value); i++)
         if (!fits(json_array_get(value, i)))
             return false;
-    return json_is_array(value) && json_array_size(value) <= MOST_ITEMS;
+    return json_is_array(value) && json_array_size(value) <= LIMIT_EXPERIMENT_ITEMS;
 }
 
 static bool is_size(const json_t *value)
@@ -151,9 +150,9 @@ static fsp_status check_value(fsp_run *run, const json_t *value, const field *ru
     if (rule->required &&
         (!value || (rule->list && json_is_array(value) && !json_array_size(value))))
         return run_fail(run, FSP_ERROR_USAGE, "'%s' is missing or empty", rule->key);
-    if (json_array_size(value) > MOST_ITEMS)
+    if (json_array_size(value) > LIMIT_EXPERIMENT_ITEMS)
         return run_fail(run, FSP_ERROR_USAGE, "'%s' may have at most %d items", rule->key,
-                        MOST_ITEMS);
+                        LIMIT_EXPERIMENT_ITEMS);
     if (value && !(rule->list ? is_list_of(value, rule->fits) : rule->fits(value)))
         return run_fail(run, FSP_ERROR_USAGE, "'%s' must be %s", rule->key, rule->expected);
     return FSP_OK;

@@ -1,12 +1,11 @@
 /* Finds an experiment among the built-in ones or in a file. */
+#include "base/limits.h"
 #include "base/text.h"
 #include "eval/experiments/experiment.h"
 
 #include <errno.h>
 #include <stdio.h>
 #include <string.h>
-
-enum { MOST_BYTES = 1000000 };
 
 static const struct {
     const char *name;
@@ -44,20 +43,20 @@ static fsp_status refuse_name(fsp_run *run)
 static fsp_status parse_file(fsp_run *run, const char *path, json_t **file)
 {
     char *text;
-    TRY_SCRATCH(run, text, MOST_BYTES + 2);
+    TRY_SCRATCH(run, text, LIMIT_EXPERIMENT_BYTES + 2);
     FILE *stream = fopen(path, "rbe");
     if (!stream && errno == ENOENT)
         return refuse_name(run);
-    size_t size = stream ? fread(text, 1, MOST_BYTES + 1, stream) : 0;
+    size_t size = stream ? fread(text, 1, LIMIT_EXPERIMENT_BYTES + 1, stream) : 0;
     int cause = !stream || ferror(stream) ? errno : 0;
     if (stream)
         fclose(stream);
     if (cause)
         return run_fail(run, FSP_ERROR_FILE, "cannot read it as an experiment: %s",
                         strerror(cause));
-    if (size > MOST_BYTES)
+    if (size > LIMIT_EXPERIMENT_BYTES)
         return run_fail(run, FSP_ERROR_USAGE, "an experiment file may have at most %d bytes",
-                        MOST_BYTES);
+                        LIMIT_EXPERIMENT_BYTES);
     text[size] = '\0';
     return parse(run, text, size, file);
 }

@@ -1,5 +1,6 @@
 #include "face/cluster/cluster.h"
 
+#include "base/limits.h"
 #include "base/memory.h"
 #include "base/sort.h"
 #include "face/cluster/linkage.h"
@@ -15,10 +16,10 @@ static fsp_status check_input(fsp_run *run, const fsp_data *faces, double thresh
 {
     if (!(threshold >= 0 && threshold <= 100))
         return run_fail(run, FSP_ERROR_USAGE, "the threshold must lie between 0 and 100");
-    if (faces->rows > MOST_CLUSTERED_FACES)
+    if (faces->rows > LIMIT_CLUSTERED_FACES)
         return run_fail(run, FSP_ERROR_DATA,
                         "%zu faces are more than the %d that can be clustered; divide them",
-                        faces->rows, MOST_CLUSTERED_FACES);
+                        faces->rows, LIMIT_CLUSTERED_FACES);
     if (faces->width && !faces->embeddings.size)
         return run_fail(run, FSP_ERROR_USAGE,
                         "clustering photos needs a network's vectors; run 'facespace models get', "

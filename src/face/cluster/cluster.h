@@ -3,8 +3,6 @@
 
 #include "data/data.h"
 
-enum { MOST_CLUSTERED_FACES = 500000 };
-
 /* As fsp_faces_cluster. */
 FSP_MUST_USE fsp_status faces_cluster(fsp_run *run, const fsp_data *faces, double threshold,
                                       int32_t *clusters, double *threshold_used);

@@ -1,5 +1,6 @@
 #include "face/compare/compare.h"
 
+#include "base/limits.h"
 #include "face/compare/pairs.h"
 #include "face/gallery/threshold.h"
 #include "face/loading/photos.h"
@@ -99,8 +100,8 @@ fsp_status photos_compare(fsp_run *run, const fsp_photo *photos, size_t count,
                           const fsp_load_options *options, double false_accept, json_t **document)
 {
     FSP_TRY(check_false_accept(run, false_accept));
-    if (count == 0 || count > MOST_PAIRS)
-        return run_fail(run, FSP_ERROR_USAGE, "give from 1 to %d pairs of photos", MOST_PAIRS);
+    if (count == 0 || count > LIMIT_PAIRS)
+        return run_fail(run, FSP_ERROR_USAGE, "give from 1 to %d pairs of photos", LIMIT_PAIRS);
     face_pair *pairs;
     size_t *places, rows;
     TRY_SCRATCH(run, pairs, count);

@@ -2,6 +2,7 @@
  * number or the right answer, are passed over, and so is a heading. */
 #include "io/folders/pair_list.h"
 
+#include "base/limits.h"
 #include "base/text.h"
 #include "io/images/image.h"
 #include "io/tables/labels.h"
@@ -134,9 +135,9 @@ fsp_status pair_list_read(fsp_run *run, const char *path, const char *const **pa
     FSP_TRY(records_begin(run, text.content, text.size, &cursor));
     size_t lines = 0;
     for (record_cursor ahead = cursor; records_next(&ahead, &(record){0});)
-        if (++lines > MOST_PAIRS)
+        if (++lines > LIMIT_PAIRS)
             return run_fail(run, FSP_ERROR_DATA, "a list may have at most %d lines; divide it",
-                            MOST_PAIRS);
+                            LIMIT_PAIRS);
     pair_reader reader = {.path = path};
     for (size_t i = 0; i < COUNT_OF(reader.splitters); i++)
         FSP_TRY(splitter_create(run, separators[i], &reader.splitters[i]));

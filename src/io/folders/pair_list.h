@@ -3,8 +3,6 @@
 
 #include "base/run.h"
 
-enum { MOST_PAIRS = 1000000 };
-
 /* Gives two paths for each pair, in scratch. They need not exist. Messages omit the list's path. */
 FSP_MUST_USE fsp_status pair_list_read(fsp_run *run, const char *path, const char *const **paths,
                                        size_t *pairs);

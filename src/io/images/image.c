@@ -9,7 +9,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum { START_SIZE = 512, MOST_BYTES_PER_PIXEL = 8 };
+enum { START_SIZE = 512 };
 
 /* An open file, of which `content` has been read so far. */
 typedef struct image_file {
@@ -42,7 +42,7 @@ static fsp_status read_up_to(fsp_run *run, image_file *file, size_t size)
 
 static fsp_status check_file_size(fsp_run *run, size_t size)
 {
-    size_t limit = (size_t)MOST_BYTES_PER_PIXEL * LIMIT_PIXELS;
+    size_t limit = LIMIT_IMAGE_BYTES;
     if (size > limit)
         return run_fail(run, FSP_ERROR_DATA, "%zu bytes are past an image file's limit of %zu",
                         size, limit);

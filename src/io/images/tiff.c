@@ -7,7 +7,7 @@
 #include <string.h>
 #include <tiffio.h>
 
-enum { REASON_SIZE = 1024, MOST_BYTES_PER_PIXEL = 8 };
+enum { REASON_SIZE = 1024 };
 
 typedef struct tiff_reader {
     TIFFRGBAImage converter;
@@ -83,7 +83,7 @@ static fsp_status open_reader(fsp_run *run, byte_span file, tiff_reader **opened
         return run_fail(run, FSP_ERROR_MEMORY, "out of memory");
     TIFFOpenOptionsSetErrorHandlerExtR(options, on_message, reader);
     TIFFOpenOptionsSetWarningHandlerExtR(options, on_message, reader);
-    TIFFOpenOptionsSetMaxSingleMemAlloc(options, (tmsize_t)MOST_BYTES_PER_PIXEL * LIMIT_PIXELS);
+    TIFFOpenOptionsSetMaxSingleMemAlloc(options, LIMIT_IMAGE_BYTES);
     /* libtiff demands a writer, which it never calls in this mode. */
     reader->tiff = TIFFClientOpenExt("", "r", reader, supply_bytes, supply_bytes, seek,
                                      close_nothing, file_size, map_file, NULL, options);
@@ -224,7 +224,7 @@ static fsp_status read_grey_or_rgb(fsp_run *run, const tiff_reader *reader, tiff
 {
     TIFF *tiff = reader->tiff;
     tmsize_t block_size = TIFFIsTiled(tiff) ? TIFFTileSize(tiff) : TIFFStripSize(tiff);
-    if (block_size <= 0 || block_size > (tmsize_t)MOST_BYTES_PER_PIXEL * LIMIT_PIXELS)
+    if (block_size <= 0 || block_size > LIMIT_IMAGE_BYTES)
         return bad_pixels(run);
     size_t count = layout.size.width * layout.size.height * layout.channels;
     uint8_t *block;

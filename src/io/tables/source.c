@@ -1,5 +1,6 @@
 #include "io/tables/source.h"
 
+#include "base/limits.h"
 #include "base/memory.h"
 #include "io/tables/cell.h"
 #include "io/tables/formats/foreign.h"

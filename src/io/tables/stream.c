@@ -15,7 +15,6 @@
 
 enum {
     CHUNK = 1 << 18,
-    LINE_BYTES = 32 * LIMIT_FEATURES,
     MARGIN = 1000 /* of lines and columns that hold no values */
 };
 
@@ -78,9 +77,9 @@ static fsp_status check_lines(fsp_run *run, stream_extent *seen, const char *chu
     if (seen->lines > LIMIT_ROWS + MARGIN)
         return run_fail(run, FSP_ERROR_DATA, "it goes on past the limit of %u rows", LIMIT_ROWS);
     seen->line_bytes += length;
-    if (seen->line_bytes > LINE_BYTES)
-        return run_fail(run, FSP_ERROR_DATA, "line %zu is past the limit of %d bytes",
-                        seen->lines + 1, LINE_BYTES);
+    if (seen->line_bytes > LIMIT_LINE_BYTES)
+        return run_fail(run, FSP_ERROR_DATA, "line %zu is past the limit of %u bytes",
+                        seen->lines + 1, LIMIT_LINE_BYTES);
     for (size_t k = 0; k < COUNT_OF(seen->separators); k++) {
         seen->separators[k] += count_of(SEPARATORS[k], chunk, length);
         if (seen->separators[k] > LIMIT_FEATURES + MARGIN)

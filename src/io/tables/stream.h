@@ -3,8 +3,6 @@
 
 #include "io/tables/formats.h"
 
-#define LIMIT_UNPACKED_BYTES 8000000000U
-
 /* If reading failed because the content is an image, says so instead. */
 FSP_MUST_USE fsp_status stream_explain(fsp_run *run, const table_request *request,
                                        fsp_status status);

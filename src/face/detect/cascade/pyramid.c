@@ -3,6 +3,7 @@
  * read only a few times. */
 #include "face/detect/cascade/pyramid.h"
 
+#include "base/limits.h"
 #include "base/parallel.h"
 #include "data/resize.h"
 #include "face/detect/cascade/scan.h"
@@ -16,7 +17,7 @@
 #define FLAT_SHARE 0.04
 #define FLAT_DEVIATION 2.0
 
-enum { DEFAULT_VOTES = 4, WINDOW_LIMIT = 200000 /* that pass, in one image */ };
+enum { DEFAULT_VOTES = 4 };
 
 typedef struct level {
     image_size size;
@@ -97,7 +98,7 @@ static void add_window(void *user, size_t x, size_t y)
     const level_search *at = user;
     const cascade *model = at->job->model;
     size_t index = atomic_fetch_add(&at->job->window_count, 1);
-    if (index < WINDOW_LIMIT)
+    if (index < LIMIT_FACE_WINDOWS)
         at->job->windows[index] =
             (face_box){(double)x * at->scale_x, (double)y * at->scale_y,
                        (double)model->width * at->scale_x, (double)model->height * at->scale_y, 1};
@@ -116,10 +117,10 @@ static fsp_status search_levels(fsp_run *run, void *shared, size_t begin, size_t
                                 .user = &at};
         FSP_TRY(shrink(run, layer->octave, layer->size, &request.image));
         FSP_TRY(cascade_scan(run, &request));
-        if (job->window_count > WINDOW_LIMIT)
+        if (job->window_count > LIMIT_FACE_WINDOWS)
             return run_fail(run, FSP_ERROR_DATA,
                             "more than %d windows look like a face; cut the image into parts",
-                            WINDOW_LIMIT);
+                            LIMIT_FACE_WINDOWS);
     }
     return FSP_OK;
 }
@@ -131,7 +132,7 @@ fsp_status cascade_detect(fsp_run *run, const cascade *model, const uint8_t *pix
     search job = {.model = model, .image = {{width, height}, pixels}};
     job.least_deviation = least_deviation(job.image);
     FSP_TRY(plan_levels(run, settings, &job));
-    TRY_SCRATCH(run, job.windows, WINDOW_LIMIT);
+    TRY_SCRATCH(run, job.windows, LIMIT_FACE_WINDOWS);
     FSP_TRY(parallel_for(run, job.level_count, 1, search_levels, &job));
     *boxes = job.windows;
     *count = job.window_count;

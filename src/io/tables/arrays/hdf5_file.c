@@ -125,9 +125,9 @@ fsp_status hdf5_members(fsp_run *run, hid_t object, const char ***names, size_t 
     else if (H5Gget_info(object, &group) < 0)
         return damaged(run);
     *count = H5Tget_class(record) == H5T_COMPOUND ? (size_t)H5Tget_nmembers(record) : group.nlinks;
-    if (*count > MOST_HDF5_MEMBERS)
+    if (*count > LIMIT_HDF5_MEMBERS)
         return run_fail(run, FSP_ERROR_DATA, "a table is past the limit of %d columns",
-                        MOST_HDF5_MEMBERS);
+                        LIMIT_HDF5_MEMBERS);
     TRY_SCRATCH(run, *names, *count);
     for (size_t i = 0; i < *count; i++)
         FSP_TRY(is_group ? name_in_group(run, object, i, *names + i)

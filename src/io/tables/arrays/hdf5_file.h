@@ -6,9 +6,6 @@
 
 #include <hdf5.h>
 
-#define LIMIT_HDF5_TEXT_BYTES 500000000U /* in one array */
-enum { MOST_HDF5_MEMBERS = 4096 };
-
 typedef struct hdf5_array {
     hid_t dataset, type;
     const char *name;

@@ -1,4 +1,5 @@
 /* MATLAB files, on libmatio. */
+#include "base/limits.h"
 #include "base/memory.h"
 #include "io/tables/arrays/hdf5_guard.h"
 #include "io/tables/arrays/variables.h"
@@ -165,12 +166,12 @@ static fsp_status open_mat(fsp_run *run, const table_request *request, variable_
     if (version == MAT_FT_MAT5)
         FSP_TRY(check_length(run, request));
 
-    TRY_SCRATCH(run, file->variables, MOST_VARIABLES);
+    TRY_SCRATCH(run, file->variables, LIMIT_VARIABLES);
     for (matvar_t *next; (next = Mat_VarReadNextInfo(file->source));) {
         FSP_TRY(arena_adopt(run, &run->scratch, next, free_variable));
-        if (file->count == MOST_VARIABLES)
+        if (file->count == LIMIT_VARIABLES)
             return run_fail(run, FSP_ERROR_DATA, "the file is past the limit of %d variables",
-                            MOST_VARIABLES);
+                            LIMIT_VARIABLES);
         if (next->name && *next->name && next->rank >= 2 && next->dims) {
             FSP_TRY(check_encoding(run, next->name, "the name of variable", file->count + 1));
             file->variables[file->count++] = next;

@@ -1,4 +1,5 @@
 /* NumPy's .npy files, and .npz archives of them on libzip. */
+#include "base/limits.h"
 #include "base/memory.h"
 #include "base/text.h"
 #include "data/npy.h"
@@ -253,9 +254,9 @@ static fsp_status list_archive(fsp_run *run, numpy_file *file, variable_set *set
         return damaged(run);
     FSP_TRY(arena_adopt(run, &run->scratch, file->zip, close_archive));
     size_t count = (size_t)zip_get_num_entries(file->zip, 0);
-    if (count > MOST_VARIABLES)
+    if (count > LIMIT_VARIABLES)
         return run_fail(run, FSP_ERROR_DATA, "the file is past the limit of %d arrays",
-                        MOST_VARIABLES);
+                        LIMIT_VARIABLES);
     TRY_SCRATCH(run, set->unread, count);
     for (size_t i = 0; i < count; i++)
         FSP_TRY(add_entry(run, file, i, set));
@@ -301,7 +302,7 @@ fsp_status numpy_read(fsp_run *run, const table_request *request, fsp_data *data
     numpy_file file = {.request = request};
     variable_set set = {.source = &file, .read_contents = read_contents};
     static char name[] = "array";
-    TRY_SCRATCH(run, set.variables, MOST_VARIABLES);
+    TRY_SCRATCH(run, set.variables, LIMIT_VARIABLES);
     FSP_TRY(is_archive(request) ? list_archive(run, &file, &set)
                                 : describe(run, name, 0, request->content, request->size, &set));
     if (request->parts && !file.zip)

@@ -6,8 +6,6 @@
 
 #include <matio.h>
 
-enum { MOST_VARIABLES = 4096 };
-
 typedef struct unread_variable {
     const char *name;
     const char *cause;  /* and its remedy */

@@ -12,8 +12,6 @@
 
 #define WEIGHT_COLUMN "instance weight"
 
-enum { MOST_SPARSE_CELLS = 100000000 };
-
 /* ---- Tokens ---- */
 
 typedef enum token_kind { LINE_END, WORD, QUOTED, OPEN, CLOSE, UNCLOSED } token_kind;
@@ -259,11 +257,11 @@ static fsp_status survey_rows(fsp_run *run, arff_file *file)
         while ((each = next_token(&text)).kind != LINE_END)
             file->weighted |= each.kind == OPEN;
     }
-    if (sparse_rows > MOST_SPARSE_CELLS / file->count)
+    if (sparse_rows > LIMIT_SPARSE_ARFF_CELLS / file->count)
         return run_fail(run, FSP_ERROR_DATA,
                         "%zu sparse rows of %zu attributes are past the limit of %d cells; save "
                         "them from Weka as LIBSVM text, which stays sparse",
-                        sparse_rows, file->count, MOST_SPARSE_CELLS);
+                        sparse_rows, file->count, LIMIT_SPARSE_ARFF_CELLS);
     return FSP_OK;
 }
 
@@ -357,7 +355,7 @@ fsp_status arff_unwrap(fsp_run *run, table_request *request)
 {
     arff_file file = {.text = lines_of(request)};
     /* A long first value could be repeated by every sparse row. */
-    FSP_TRY(writer_create(run, 4 * (request->size + MOST_SPARSE_CELLS), &file.out));
+    FSP_TRY(writer_create(run, 4 * (request->size + LIMIT_SPARSE_ARFF_CELLS), &file.out));
     FSP_TRY(writer_create(run, request->size, &file.spare));
     FSP_TRY(read_attributes(run, &file));
     FSP_TRY(survey_rows(run, &file));

@@ -8,8 +8,6 @@
 #include "io/tables/formats/writer.h"
 #include "io/tables/stream.h"
 
-enum { MOST_FIELDS = 1000 };
-
 typedef struct gct_sizes {
     size_t genes, samples, gene_fields, sample_fields;
 } gct_sizes;
@@ -47,10 +45,10 @@ static fsp_status read_sizes(fsp_run *run, record line, gct_sizes *sizes)
     if (!sizes->genes || !sizes->samples)
         return run_fail(run, FSP_ERROR_DATA,
                         "line 2 of a GCT file must give the numbers of genes and of samples");
-    if (max_size(sizes->gene_fields, sizes->sample_fields) > MOST_FIELDS)
+    if (max_size(sizes->gene_fields, sizes->sample_fields) > LIMIT_SAMPLE_FIELDS)
         return run_fail(run, FSP_ERROR_DATA,
                         "line 2 is past the limit of %d fields that describe genes or samples",
-                        MOST_FIELDS);
+                        LIMIT_SAMPLE_FIELDS);
     return FSP_OK;
 }
 

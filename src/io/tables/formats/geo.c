@@ -2,6 +2,7 @@
  * characteristics is "key: value", and one line may hold other keys for other samples. */
 #include "io/tables/formats/geo.h"
 
+#include "base/limits.h"
 #include "base/text.h"
 #include "io/tables/formats/lines.h"
 #include "io/tables/formats/writer.h"
@@ -11,7 +12,7 @@
 #define TABLE_BEGIN "!series_matrix_table_begin"
 #define TABLE_END "!series_matrix_table_end"
 
-enum { MOST_FIELDS = 1000, MOST_SHEET_CELLS = 10000000, INSPECTED_BYTES = 256 };
+enum { INSPECTED_BYTES = 256 };
 
 typedef struct sheet_field {
     cell name;
@@ -20,7 +21,7 @@ typedef struct sheet_field {
 
 typedef struct geo_sheet {
     size_t samples, count;
-    sheet_field fields[MOST_FIELDS];
+    sheet_field fields[LIMIT_SAMPLE_FIELDS];
 } geo_sheet;
 
 bool geo_recognises(const table_request *request)
@@ -50,11 +51,12 @@ static fsp_status put(fsp_run *run, geo_sheet *sheet, cell name, size_t sample, 
         TRY_TEXT(run, sought.text, "%.*s.%zu", (int)name.length, name.text, ++repeats);
         sought.length = strlen(sought.text);
     }
-    if (sheet->count == MOST_FIELDS || (sheet->count + 1) * sheet->samples > MOST_SHEET_CELLS)
+    if (sheet->count == LIMIT_SAMPLE_FIELDS ||
+        (sheet->count + 1) * sheet->samples > LIMIT_GEO_SHEET_CELLS)
         return run_fail(run, FSP_ERROR_DATA,
                         "the samples' descriptions are past the limit of %d fields or %d cells; "
                         "remove the lines of characteristics that you do not need",
-                        MOST_FIELDS, MOST_SHEET_CELLS);
+                        LIMIT_SAMPLE_FIELDS, LIMIT_GEO_SHEET_CELLS);
     sheet_field *field = &sheet->fields[sheet->count++];
     field->name = sought;
     TRY_SCRATCH_ZEROS(run, field->values, sheet->samples);

@@ -1,10 +1,9 @@
 #include "io/tables/formats/orange.h"
 
+#include "base/limits.h"
 #include "base/text.h"
 #include "io/tables/formats/lines.h"
 #include "io/tables/formats/writer.h"
-
-enum { HEADER_BYTES = 16000000 };
 
 typedef enum orange_type {
     TYPE_NONE,
@@ -116,7 +115,7 @@ fsp_status orange_unwrap(fsp_run *run, table_request *request)
 {
     scanner text = lines_of(request);
     const char *end = text.end;
-    text.end = text.next + min_size((size_t)(end - text.next), HEADER_BYTES);
+    text.end = text.next + min_size((size_t)(end - text.next), LIMIT_ORANGE_HEADER_BYTES);
     record lines[3];
     for (size_t i = 0; i < COUNT_OF(lines); i++)
         next_line(&text, &lines[i]);

@@ -1,11 +1,12 @@
 #include "methods/classify/svm/pairs.h"
 
+#include "base/limits.h"
 #include "base/memory.h"
 #include "base/parallel.h"
 #include "methods/classify/svm/confidence.h"
 #include "methods/classify/svm/model.h"
 
-enum { MOST_CLASSES = 4096, CALIBRATION_ROWS = 4096 };
+enum { CALIBRATION_ROWS = 4096 };
 
 fsp_status svm_order_rows(fsp_run *run, const fsp_data *train, class_order *order)
 {
@@ -32,10 +33,10 @@ fsp_status svm_order_rows(fsp_run *run, const fsp_data *train, class_order *orde
         }
     if (order->classes < 2)
         return run_fail(run, FSP_ERROR_DATA, "all classes, or all but one, have weight zero");
-    if (order->classes > MOST_CLASSES)
+    if (order->classes > LIMIT_SVM_CLASSES)
         return run_fail(run, FSP_ERROR_DATA,
                         "%zu classes need %zu machines, and its limit is %d classes; use knn",
-                        order->classes, svm_pairs(order->classes), MOST_CLASSES);
+                        order->classes, svm_pairs(order->classes), LIMIT_SVM_CLASSES);
     return FSP_OK;
 }
 

@@ -1,14 +1,13 @@
 #include "io/tables/formats/xlsx/package.h"
 
+#include "base/limits.h"
 #include "io/tables/formats/xlsx/entry.h"
 #include "io/tables/stream.h"
 
 #include <expat.h>
 
-/* Real workbooks unpack to 5 to 30 times their size, and a bomb to 1,000 times. */
-enum { MOST_GROWTH = 200, LEAST_LIMIT = 32000000 };
-/* These bound the memory of expat, which keeps an unfinished tag and each open element. */
-enum { LONGEST_TAG = 4000000, DEEPEST = 64 };
+/* This and LIMIT_CELL_BYTES bound the memory of expat, which keeps each open element and tag. */
+enum { DEEPEST = 64 };
 
 typedef struct parsing {
     fsp_run *run;
@@ -32,8 +31,9 @@ static void free_parser(void *parser)
 
 fsp_status package_open(fsp_run *run, cell content, package *result)
 {
-    *result = (package){.limit = min_size(LIMIT_UNPACKED_BYTES,
-                                          max_size(LEAST_LIMIT, MOST_GROWTH * content.length))};
+    *result = (package){
+        .limit = min_size(LIMIT_UNPACKED_BYTES, max_size(LIMIT_SMALL_WORKBOOK_BYTES,
+                                                         LIMIT_WORKBOOK_GROWTH * content.length))};
     zip_source_t *source = zip_source_buffer_create(content.text, content.length, 0, NULL);
     if (!source)
         return run_fail(run, FSP_ERROR_MEMORY, "out of memory");
@@ -135,9 +135,10 @@ static fsp_status parse(parsing *job, const char *text, size_t length, bool last
         return run_fail(job->run, FSP_ERROR_MEMORY, "out of memory");
     if (parsed != XML_STATUS_OK)
         return package_damaged(job->run, XML_ErrorString(error));
-    if (job->fed - job->after_tag > LONGEST_TAG)
+    if (job->fed - job->after_tag > LIMIT_CELL_BYTES)
         return run_fail(job->run, FSP_ERROR_DATA,
-                        "a cell or tag of the workbook is past the limit of %d bytes", LONGEST_TAG);
+                        "a cell or tag of the workbook is past the limit of %d bytes",
+                        LIMIT_CELL_BYTES);
     return FSP_OK;
 }
 

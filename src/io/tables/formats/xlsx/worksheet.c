@@ -2,12 +2,12 @@
  * and are copied straight from the XML. */
 #include "io/tables/formats/xlsx/worksheet.h"
 
+#include "base/limits.h"
+
 #include <stdio.h>
 #include <stdlib.h>
 
 enum { LAST_ROW = 1048576, LAST_COLUMN = 16384 }; /* Excel's own limits */
-/* A range this much larger than its values comes of a stray cell. */
-enum { SMALL_RANGE = 10000000, MOST_GAPS_PER_VALUE = 100 };
 
 typedef enum cell_type { NUMBER, SHARED, TRUTH, ERROR, STRING } cell_type;
 
@@ -298,7 +298,7 @@ static fsp_status check_findings(fsp_run *run, const worksheet *sheet)
     if (!sheet->values)
         return run_fail(run, FSP_ERROR_DATA, "the worksheet is empty");
     size_t range = sheet->written.row * sheet->width;
-    if (range > SMALL_RANGE && range / MOST_GAPS_PER_VALUE > sheet->values)
+    if (range > LIMIT_SMALL_RANGE_CELLS && range / LIMIT_RANGE_CELLS_PER_VALUE > sheet->values)
         return run_fail(
             run, FSP_ERROR_DATA,
             "the worksheet reaches to cell %s, but has only %zu values; delete the stray "

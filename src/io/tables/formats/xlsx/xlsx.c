@@ -1,12 +1,13 @@
 /* Finds a workbook's parts through their relationships, and chooses the worksheet. */
 #include "io/tables/formats/xlsx/xlsx.h"
 
+#include "base/limits.h"
 #include "base/text.h"
 #include "io/tables/formats/xlsx/worksheet.h"
 
 #include <stdlib.h>
 
-enum { MOST_SHEETS = 4096, MOST_LISTED = 12, LONGEST_NAME = 1024 };
+enum { MOST_LISTED = 12, LONGEST_NAME = 1024 };
 
 typedef struct sheet_entry {
     const char *name, *id;
@@ -68,9 +69,9 @@ static fsp_status on_workbook(void *self, const char *element, const char **attr
         found->book.uncalculated = is_true(attribute_of(attributes, "fullCalcOnLoad"));
     if (strcmp(element, "sheet") != 0)
         return FSP_OK;
-    if (found->count == MOST_SHEETS)
+    if (found->count == LIMIT_WORKSHEETS)
         return run_fail(run, FSP_ERROR_DATA, "the workbook is past the limit of %d worksheets",
-                        MOST_SHEETS);
+                        LIMIT_WORKSHEETS);
     sheet_entry *sheet = &found->sheets[found->count++];
     *sheet = (sheet_entry){.hidden = strcasestr(attribute_of(attributes, "state"), "hidden")};
     TRY_TEXT(run, sheet->name, "%.*s", LONGEST_NAME, attribute_of(attributes, "name"));
@@ -85,7 +86,7 @@ static fsp_status list_contents(fsp_run *run, contents *found)
     FSP_TRY(package_read(run, parts, "_rels/.rels", &relationships, found));
     if (!found->main)
         return package_damaged(run, "its main part is missing");
-    TRY_SCRATCH(run, found->sheets, MOST_SHEETS);
+    TRY_SCRATCH(run, found->sheets, LIMIT_WORKSHEETS);
     FSP_TRY(package_read(run, parts, found->main, &(part_reader){.start = on_workbook}, found));
     if (!found->count)
         return run_fail(run, FSP_ERROR_DATA,
