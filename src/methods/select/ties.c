@@ -17,7 +17,8 @@ struct tie_key {
 /* Gathering columns takes a pass over the rows, so after a few times all are done at once. */
 enum { MOST_FETCHES = 4 };
 
-fsp_status tie_breaker_new(fsp_run *run, const fsp_data *data, size_t ranks, tie_breaker *ties)
+static fsp_status tie_breaker_new(fsp_run *run, const fsp_data *data, size_t ranks,
+                                  tie_breaker *ties)
 {
     *ties = (tie_breaker){.data = data, .ranks = ranks};
     TRY_SCRATCH_ZEROS(run, ties->keys, data->features);

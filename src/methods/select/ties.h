@@ -15,10 +15,7 @@ typedef struct tie_breaker {
     size_t ranks, tied, fetches;
 } tie_breaker;
 
-/* In scratch, for the first `ranks` places. Borrows the data. */
-FSP_MUST_USE fsp_status tie_breaker_new(fsp_run *run, const fsp_data *data, size_t ranks,
-                                        tie_breaker *ties);
-/* The same for as many places as any of the selectors keeps. */
+/* In scratch, for as many places as any of the selectors keeps. Borrows the data. */
 FSP_MUST_USE fsp_status tie_breaker_for(fsp_run *run, const fsp_data *data,
                                         const stage_candidate *candidates, size_t count,
                                         tie_breaker *ties);
