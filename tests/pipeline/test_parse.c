@@ -26,6 +26,11 @@ TEST(spelling_does_not_change_a_pipeline)
     assert_string_equal(candidate_text(spec_of(plain), 0, false), plain);
 }
 
+TEST(a_pipeline_of_several_lines_is_shown_on_one)
+{
+    assert_string_equal(spec_of("unit\r\n    | lda\n\t| knn")->text, "unit | lda | knn");
+}
+
 TEST(candidates_multiply_in_written_order)
 {
     const fsp_spec *spec = spec_of("{unit, fisher_score(k={10..30:10})} | knn(k={1, 3..4})");
@@ -82,6 +87,7 @@ TEST(malformed_pipelines_are_refused)
 }
 
 RUN_TESTS(TEST_CASE(spelling_does_not_change_a_pipeline),
+          TEST_CASE(a_pipeline_of_several_lines_is_shown_on_one),
           TEST_CASE(candidates_multiply_in_written_order),
           TEST_CASE(a_range_of_reals_reaches_its_end_without_noise),
           TEST_CASE(errors_point_at_their_place_and_list_the_choices),

@@ -212,6 +212,23 @@ static fsp_status parse_pipeline(parser *p, fsp_spec *spec)
     return FSP_OK;
 }
 
+/* Results show a pipeline's text in a table, so a line break and its indent become one space. */
+static const char *on_one_line(fsp_run *run, arena *owner, const char *text)
+{
+    char *line = text_format(run, owner, "%s", text), *end = line;
+    if (!line)
+        return NULL;
+    while (*text)
+        if (strchr("\t\r\n", *text)) {
+            text += strspn(text, " \t\r\n");
+            *end++ = ' ';
+        } else {
+            *end++ = *text++;
+        }
+    *end = '\0';
+    return line;
+}
+
 fsp_status spec_parse(fsp_run *run, stage_list registry, arena *owner, const char *text,
                       fsp_spec *spec)
 {
@@ -222,6 +239,6 @@ fsp_status spec_parse(fsp_run *run, stage_list registry, arena *owner, const cha
     if (status == FSP_ERROR_USAGE)
         scan_point(&p.in);
     FSP_TRY(status);
-    TRY_POINTER(spec->text, text_format(run, owner, "%s", text));
+    TRY_POINTER(spec->text, on_one_line(run, owner, text));
     return FSP_OK;
 }
