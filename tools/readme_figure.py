@@ -1,6 +1,6 @@
-"""Takes the README's figures from a report on the wine data that comes with scikit-learn.
+"""Takes the README's figure from a report on the wine data that comes with scikit-learn.
 
-Usage: readme_figures.py, with `facespace` on the path.
+Usage: readme_figure.py, with `facespace` on the path.
 """
 
 import re
@@ -10,9 +10,9 @@ from pathlib import Path
 
 from sklearn.datasets import load_wine
 
-FOLDER = Path(__file__).resolve().parents[1] / "docs/figures"
+FIGURE = Path(__file__).resolve().parents[1] / "docs/figures/projection.svg"
 PIPELINE = "standardize | lddr(features=5) | knn"
-CAPTIONS = {"projection.svg": "first two output dimensions"}
+CAPTION = "first two output dimensions"
 
 
 def make_report(folder: Path) -> str:
@@ -28,6 +28,5 @@ if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as scratch:
         report = make_report(Path(scratch))
     figures = re.findall(r"(<svg.*?</svg>)(.*?)</figcaption>", report, re.S)
-    for name, words in CAPTIONS.items():
-        (svg,) = (svg for svg, caption in figures if words in caption)
-        (FOLDER / name).write_text(svg + "\n")
+    (svg,) = (svg for svg, caption in figures if CAPTION in caption)
+    FIGURE.write_text(svg + "\n")
