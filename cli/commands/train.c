@@ -20,8 +20,8 @@ static void suggest_networks(const session *work)
     const json_t *model = work->result;
     if (json_is_object(json_object_get(model, "gallery")) && fsp_data_table(work->data).width &&
         json_is_null(json_object_get(model, "network")) && !work->given.embedder)
-        session_note(work, "Everyday photos are recognised far better with the networks: run "
-                           "'facespace models get', and train again.");
+        session_note(work, "Everyday photos are recognised far better with the networks. "
+                           "'facespace models' says what is missing; get that, and train again.");
 }
 
 static fsp_status run(session *work)
