@@ -32,7 +32,8 @@ def write_counts(name: str, samples: dict[str, list[int]]) -> None:
 def gene_study() -> None:
     """Each patient gives a control and a treated sample. The last patient comes later."""
     usual = [random.lognormvariate(5, 1) for _ in range(GENES)]
-    samples, sheet = {}, ["sample,patient,treatment"]
+    samples: dict[str, list[int]] = {}
+    sheet = ["sample,patient,treatment"]
     for patient in range(1, 22):
         levels = [level * random.lognormvariate(0, 0.45) for level in usual]
         for treatment in ("control", "treated"):
