@@ -24,7 +24,7 @@ if grep -q warning err; then fail "the default warns"; fi
 # A report's model is fitted as those of the trials were.
 awk -F, 'NR % 2 == 0 || NR < 14' table.csv >uneven.csv
 for weight in none balanced; do
-    exits 0 evaluate uneven.csv -p 'standardize | logistic' --class-weight $weight --report page.html
+    exits 0 evaluate uneven.csv -p 'fisher_score(k=2) | logistic' --class-weight $weight --report page.html
     sed -n '/Models fitted in the first trial<\/h2>/,/Methods<\/h2>/p' page.html | grep -v Methods >$weight
 done
 [[ -s balanced ]] || fail "no model is drawn"
