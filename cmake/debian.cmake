@@ -7,7 +7,8 @@ set(CPACK_INSTALL_CMAKE_PROJECTS "${PROJECT_BINARY_DIR};${PROJECT_NAME};Unspecif
 set(CPACK_STRIP_FILES ON)
 set(CPACK_PACKAGE_CONTACT "The facespace authors")
 set(CPACK_PACKAGE_DESCRIPTION "A command and a C library that train, evaluate and apply face recognisers,
-feature selectors, projections and classifiers, on images and on wide tables.")
+feature selectors, projections and classifiers, on images and on wide tables.
+The face networks also need OpenVINO: 'facespace models' prints the line that installs it.")
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION science)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)

@@ -29,8 +29,10 @@ static struct {
 
 static void load_library(void)
 {
-    void *library = dlopen("libcurl.so.4", RTLD_LAZY);
-    if (!library)
+    /* A wheel has loaded its own copy already, under another name. */
+    bool is_linked = dlsym(RTLD_DEFAULT, "curl_easy_init") != NULL;
+    void *library = is_linked ? RTLD_DEFAULT : dlopen("libcurl.so.4", RTLD_LAZY);
+    if (!is_linked && !library)
         return;
     bool missing = false;
     CURL_FUNCTIONS(FIND);

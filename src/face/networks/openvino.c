@@ -1,5 +1,6 @@
 #include "face/networks/openvino.h"
 
+#include "base/package.h"
 #include "base/text.h"
 
 #include <dirent.h>
@@ -7,10 +8,14 @@
 #include <stdlib.h>
 #include <string.h>
 
+/* Where pip can put OpenVINO for a command or a library that was installed without Python. */
+#define SYSTEM_FOLDER "/usr/local/lib/facespace"
+
 static const char library_name[] = "libopenvino_c.so";
-static const char remedy[] =
-    "run `pip install --no-deps --target FOLDER openvino==" OPENVINO_VERSION
-    "` and set FACESPACE_OPENVINO to FOLDER/openvino/libs";
+static const char remedy_in_package[] = "run `pip install openvino==" OPENVINO_VERSION "`";
+static const char remedy_elsewhere[] =
+    "run `sudo pip install --no-deps --target " SYSTEM_FOLDER " openvino==" OPENVINO_VERSION
+    "`, or choose another FOLDER and set FACESPACE_OPENVINO to FOLDER/openvino/libs";
 
 #ifdef __SANITIZE_ADDRESS__
 const char *__lsan_default_options(void);
@@ -53,20 +58,8 @@ static fsp_status find_in(fsp_run *run, const char *folder, const char **path)
     return FSP_OK;
 }
 
-/* As part of the Python package, this code is in a folder beside the `openvino` package. */
-static fsp_status find_beside_package(fsp_run *run, const char **path)
-{
-    Dl_info self;
-    const char *module =
-        dladdr(library_name, &self) ? strstr(self.dli_fname, "/facespace/_native.") : NULL;
-    if (!module)
-        return FSP_OK;
-    const char *folder;
-    TRY_TEXT(run, folder, "%.*s/openvino/libs", (int)(module - self.dli_fname), self.dli_fname);
-    return find_in(run, folder, path);
-}
-
-static fsp_status find_library(fsp_run *run, const char **path)
+static fsp_status find_library(fsp_run *run, const char *beside_package, const char *remedy,
+                               const char **path)
 {
     *path = NULL;
     const char *chosen = secure_getenv("FACESPACE_OPENVINO");
@@ -78,20 +71,21 @@ static fsp_status find_library(fsp_run *run, const char **path)
                                 "has no %s; %s",
                                 chosen, library_name, remedy);
     }
-    FSP_TRY(find_beside_package(run, path));
-    if (!*path)
-        FSP_TRY(find_in(run, OPENVINO_FOLDER, path));
+    const char *folders[] = {beside_package, OPENVINO_FOLDER, SYSTEM_FOLDER "/openvino/libs"};
+    for (size_t i = 0; !*path && i < sizeof folders / sizeof *folders; i++)
+        if (folders[i])
+            FSP_TRY(find_in(run, folders[i], path));
     return *path ? FSP_OK
                  : run_fail(run, FSP_ERROR_FILE,
-                            "the networks need OpenVINO, which is not installed; %s (in Python, "
-                            "installing that package is enough)",
-                            remedy);
+                            "the networks need OpenVINO, which is not installed; %s", remedy);
 }
 
 fsp_status openvino_load(fsp_run *run, openvino *functions)
 {
-    const char *path;
-    FSP_TRY(find_library(run, &path));
+    const char *beside_package, *path;
+    FSP_TRY(package_path(run, "../openvino/libs", &beside_package));
+    const char *remedy = beside_package ? remedy_in_package : remedy_elsewhere;
+    FSP_TRY(find_library(run, beside_package, remedy, &path));
     void *library = dlopen(path, RTLD_LAZY | RTLD_LOCAL);
     if (!library)
         return run_fail(run, FSP_ERROR_FILE, "cannot load OpenVINO: %s; %s", dlerror(), remedy);

@@ -1,9 +1,11 @@
 /* Finds a cascade's file, and lays its rectangles out as offsets into a tile. */
+#include "base/package.h"
 #include "base/text.h"
 #include "face/detect/cascade/xml.h"
 
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #define CASCADE_FOLDER "/usr/share/opencv4/haarcascades"
 
@@ -64,12 +66,24 @@ static fsp_status read_cascade(fsp_run *run, arena *owner, const char *path, con
     return FSP_OK;
 }
 
+static fsp_status find_cascade(fsp_run *run, const char *name, const char **path)
+{
+    const char *chosen = getenv("FACESPACE_CASCADES");
+    if (chosen && *chosen) {
+        TRY_TEXT(run, *path, "%s/%s", chosen, name);
+        return FSP_OK;
+    }
+    FSP_TRY(package_path(run, name, path));
+    if (!*path || access(*path, F_OK) != 0)
+        TRY_TEXT(run, *path, "%s/%s", CASCADE_FOLDER, name);
+    return FSP_OK;
+}
+
 fsp_status cascade_load(fsp_run *run, arena *owner, const char *name_or_path,
                         const cascade **result)
 {
-    const char *path = name_or_path, *folder = getenv("FACESPACE_CASCADES");
+    const char *path = name_or_path;
     if (!strchr(path, '/'))
-        TRY_POINTER(path, text_format(run, &run->scratch, "%s/%s",
-                                      folder && *folder ? folder : CASCADE_FOLDER, name_or_path));
+        FSP_TRY(find_cascade(run, name_or_path, &path));
     return run_locate(run, read_cascade(run, owner, path, result), path);
 }

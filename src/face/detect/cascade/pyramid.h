@@ -19,8 +19,8 @@ typedef struct detect_settings {
     size_t least_votes;       /* default 4 */
 } detect_settings;
 
-/* A name without a slash is looked for in the folder FACESPACE_CASCADES, or else in Debian's
- * opencv-data. Threads may share the result. */
+/* A name without a slash is looked for in the folder FACESPACE_CASCADES, or else in the Python
+ * package and in Debian's opencv-data. Threads may share the result. */
 FSP_MUST_USE fsp_status cascade_load(fsp_run *run, arena *owner, const char *name_or_path,
                                      const cascade **result);
 
