@@ -32,7 +32,7 @@ const option_entry option_table[OPTION_COUNT] = {
     [OPTION_ONE_FACE] = {"one-face", NULL, "take only the most prominent face of each photo",
                          INTO(NONE, one_face)},
     [OPTION_FALSE_ACCEPT] = {"false-accept", "RATE",
-                             "share of strangers that may be named (default 1%)",
+                             "share of strangers to allow: 1%, or the model's",
                              INTO(RATE, false_accept)},
     [OPTION_THRESHOLD] = {"threshold", "SCORE", "higher splits people, lower merges them; try 0.3",
                           INTO(SCORE, threshold)},
