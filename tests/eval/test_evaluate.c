@@ -1,6 +1,6 @@
 #include "support/support.h"
 
-#include "eval/trials/trials.h"
+#include "eval/trials/evaluation.h"
 
 static const char searched[] =
     "standardize | fisher_score(k={10,20}) | {pca(components=5), lda, lddr} | knn(k={1,5})";

@@ -1,6 +1,6 @@
 /* Reproduces an experiment: its searches, then one evaluation for all the cells of each split. */
 #include "eval/experiments/experiment.h"
-#include "eval/trials/trials.h"
+#include "eval/trials/evaluation.h"
 
 #include <string.h>
 

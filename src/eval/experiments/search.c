@@ -1,7 +1,7 @@
 /* A search that is made once for a whole experiment. The value with the best cross-validated
  * accuracy, averaged over the curves, wins; of equals, the first. */
 #include "eval/experiments/experiment.h"
-#include "eval/trials/trials.h"
+#include "eval/trials/evaluation.h"
 
 static size_t best_value(const search_result *curves, size_t count, size_t values)
 {

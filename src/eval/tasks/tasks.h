@@ -2,7 +2,7 @@
  * process or a later run. */
 #pragma once
 
-#include "eval/trials/trials.h"
+#include "eval/trials/evaluation.h"
 
 /* Family i is pipelines[starts[i]] up to pipelines[starts[i + 1]]. Pipeline 0 comes first. */
 typedef struct families {

@@ -1,7 +1,7 @@
 /* A metric of one pipeline over an evaluation's trials. */
 #pragma once
 
-#include "eval/trials/trials.h"
+#include "eval/trials/evaluation.h"
 
 typedef struct measure {
     size_t pipeline;

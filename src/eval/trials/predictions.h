@@ -3,7 +3,7 @@
  * and need none of them. */
 #pragma once
 
-#include "eval/trials/trials.h"
+#include "eval/trials/evaluation.h"
 
 /* Sets scored_trials. Refuses a request for more predictions than fit in memory. */
 FSP_MUST_USE fsp_status predictions_plan(fsp_run *run, evaluation *job);

@@ -4,7 +4,7 @@
 #include "base/sort.h"
 #include "data/duplicates.h"
 #include "data/split.h"
-#include "eval/trials/trials.h"
+#include "eval/trials/evaluation.h"
 #include "metrics/metrics.h"
 #include "pipeline/fit/origin.h"
 

@@ -33,7 +33,7 @@ static fsp_status make_templates(fsp_run *run, trying *job)
 }
 
 /* For the trials first, first + step and so on. */
-static fsp_status measure_trials(fsp_run *run, trying *job, size_t first, size_t step)
+static fsp_status score_all_trials(fsp_run *run, trying *job, size_t first, size_t step)
 {
     size_t count = (job->sample->count - first - 1) / step + 1, size = job->sums.columns, *others;
     float_matrix probes, rests; /* the sums of their people's other samples */
@@ -103,7 +103,7 @@ static fsp_status measure_in_folds(fsp_run *run, const variation *learnt_from, t
     for (size_t fold = 0; fold < min_size(WHITENING_FOLDS, job->sample->count); fold++) {
         arena mark = run->scratch;
         FSP_TRY(whitening_fit(run, learnt_from, (int)fold, &job->where.whitening));
-        FSP_TRY(measure_trials(run, job, fold, WHITENING_FOLDS));
+        FSP_TRY(score_all_trials(run, job, fold, WHITENING_FOLDS));
         if (job->by_photo.own)
             FSP_TRY(measure_by_photo(run, learnt_from, job, fold));
         arena_rewind(&run->scratch, mark);
@@ -181,7 +181,7 @@ fsp_status trials_run(fsp_run *run, vector_rows source, const gallery_sample *sa
     job.where.offsets = job.template_offsets;
     FSP_TRY(people_sums(run, where, source, sample->people, job.sums));
     FSP_TRY(learnt_from ? measure_in_folds(run, learnt_from, &job)
-                        : measure_trials(run, &job, 0, 1));
+                        : score_all_trials(run, &job, 0, 1));
     FSP_TRY(learnt_from && learnt_from->tilted.rows ? prior_from_tilted(run, learnt_from, &job)
                                                     : prior_from_trials(run, &job));
     where->whitening = job.where.whitening;

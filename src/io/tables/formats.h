@@ -9,6 +9,7 @@
 #include <math.h>
 #include <string.h>
 #include <strings.h>
+#include <sys/mman.h>
 
 typedef struct sample_sheet sample_sheet;
 typedef struct tenx_files tenx_files;
@@ -66,6 +67,13 @@ FSP_MUST_USE fsp_status csv_read(fsp_run *run, const table_request *request, fsp
 static inline bool takes_groups(const table_request *request)
 {
     return !request->schema || request->options->training;
+}
+
+/* Gives back the memory of the pages that have been read. The content stays valid. */
+static inline void source_release(const table_request *request)
+{
+    if (request->mapped)
+        madvise((void *)request->content, request->size, MADV_DONTNEED);
 }
 
 static inline bool starts_with(const table_request *request, const char *signature)

@@ -3,8 +3,6 @@
 
 #include "io/tables/formats.h"
 
-#include <sys/mman.h>
-
 /* Gives the request its content and size, and a path that can be opened again, for as long as
  * scratch lasts. Text becomes UTF-8, from the encoding of the options if there are any. */
 FSP_MUST_USE fsp_status source_open(fsp_run *run, table_request *request);
@@ -13,10 +11,3 @@ FSP_MUST_USE fsp_status source_open(fsp_run *run, table_request *request);
  * a byte-order mark. Content that is `cut_short` may end inside a character. */
 FSP_MUST_USE fsp_status source_decode(fsp_run *run, const char *encoding, bool cut_short,
                                       table_request *request);
-
-/* Gives back the memory of the pages that have been read. The content stays valid. */
-static inline void source_release(const table_request *request)
-{
-    if (request->mapped)
-        madvise((void *)request->content, request->size, MADV_DONTNEED);
-}

@@ -3,7 +3,7 @@
 #include "base/memory.h"
 #include "base/sort.h"
 #include "data/one_hot.h"
-#include "pipeline/fit/chain.h"
+#include "pipeline/fit/links.h"
 
 #include <stdio.h>
 

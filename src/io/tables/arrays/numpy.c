@@ -7,7 +7,6 @@
 #include "io/tables/arrays/scipy_sparse.h"
 #include "io/tables/arrays/variables.h"
 #include "io/tables/column_names.h"
-#include "io/tables/source.h"
 
 #include <math.h>
 #include <string.h>
