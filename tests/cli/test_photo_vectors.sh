@@ -13,8 +13,10 @@ done
 named='[.predictions[].label] == ["subject01", "subject02", "subject03", "subject04"]'
 
 exits 0 train photos -o cascade.fsp --json
-holds err "facespace models get"
+holds err "'facespace models' says what is missing"
 json '.network == null and .framing.detector == "cascade"'
+exits 0 train photos -o plain.fsp -p 'lda | knn' --detect always
+holds out "Strangers: all are named"
 exits 0 predict cascade.fsp later --json
 mv out before
 refuses 1 "facespace models get" train photos -o embed.fsp -p 'embed | knn'
@@ -30,6 +32,8 @@ FACESPACE_MODELS=$without refuses 1 "facespace models get" predict photos.fsp la
 refuses 2 "cannot be 'none'" predict photos.fsp later --embedder none
 exits 0 train photos -o none.fsp --embedder none --json
 json '.network == null and .framing.detector == "yunet"'
+exits 0 train photos -o plain.fsp -p 'lda | knn' --detect always
+holds out "Strangers: all are named"
 FACESPACE_MODELS=$without refuses 1 "facespace models get" predict none.fsp later
 exits 0 train photos -o pixels.fsp -p knn --size 40x30 --json
 json '.network == null and (.framing.detected | not)'
