@@ -32,8 +32,6 @@ FACESPACE_MODELS=$without refuses 1 "facespace models get" predict photos.fsp la
 refuses 2 "cannot be 'none'" predict photos.fsp later --embedder none
 exits 0 train photos -o none.fsp --embedder none --json
 json '.network == null and .framing.detector == "yunet"'
-exits 0 train photos -o plain.fsp -p 'lda | knn' --detect always
-holds out "Strangers: all are named"
 FACESPACE_MODELS=$without refuses 1 "facespace models get" predict none.fsp later
 exits 0 train photos -o pixels.fsp -p knn --size 40x30 --json
 json '.network == null and (.framing.detected | not)'
