@@ -33,6 +33,8 @@ foreach(program ${command_programs})
   if(FACESPACE_QUICK_START AND MATIO_ARCHIVE AND HDF5_ARCHIVE AND SZIP_LIBRARY)
     target_link_libraries(${program} PRIVATE ${MATIO_ARCHIVE} ${HDF5_ARCHIVE} ${SZIP_LIBRARY})
     target_link_options(${program} PRIVATE -Wl,--as-needed)
+    # HDF5 1.14 names its driver for Amazon S3, which needs those libraries. We read only local files.
+    target_link_options(${program} PRIVATE LINKER:--defsym=H5FD_ros3_init=H5FD_sec2_init)
   endif()
   target_link_libraries(${program} PRIVATE facespace_dependencies)
 endforeach()
