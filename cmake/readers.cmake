@@ -4,6 +4,9 @@
 
 pkg_check_modules(FACESPACE_READERS REQUIRED IMPORTED_TARGET matio zlib libutf8proc expat nettle
                   libisal)
+# expat 2.9 deprecates the functions that tell a position, and Debian 12 lacks their successors.
+set_property(SOURCE src/face/detect/cascade/xml.c src/io/tables/formats/xlsx/package.c
+             PROPERTY COMPILE_OPTIONS -Wno-deprecated-declarations)
 find_library(FACESPACE_CSV_LIBRARY csv REQUIRED)
 find_library(FACESPACE_BZIP2_LIBRARY bz2 REQUIRED)
 pkg_check_modules(FACESPACE_CURL REQUIRED libcurl>=7.85)
