@@ -239,8 +239,9 @@ def methods_page(stages: list[Stage]) -> Blocks:
     weighted = (stage["name"] for stage in stages if stage["capabilities"]["takes_weights"])
     yield f"These stages take the weights of `--weight`: {links(weighted, 'stages.md')}."
     yield (
-        "Stages that prepare count each row once, and any other warns. `--class-weight balanced` "
-        "multiplies the weights of each fit's training rows so that every class has the same sum."
+        "The other stages that prepare count each row once, and the rest warn. "
+        "`--class-weight balanced` multiplies the weights of each fit's training rows so that "
+        "every class has the same sum."
     )
 
 

@@ -101,10 +101,9 @@ TEST(every_split_is_the_best_and_leaves_give_their_shares)
     }
 }
 
-/* One feature, since ties between features go by ranks, which repeated rows change. */
 TEST(weights_act_as_repeated_rows)
 {
-    const fsp_data *data = blob_data(ROWS, 1, CLASSES, 1, 2);
+    const fsp_data *data = blob_data(ROWS, 20, CLASSES, 1, 2);
     double weights[ROWS];
     size_t rows[3 * ROWS], count = 0;
     for (size_t i = 0; i < ROWS; i++) {
@@ -114,8 +113,7 @@ TEST(weights_act_as_repeated_rows)
     }
     fsp_data repeated;
     assert_ok(data_take_rows(test_run(), data, rows, count, &repeated));
-    assert_same_trees(fitted("tree(max_depth=3)", weighted_data(data, weights)),
-                      fitted("tree(max_depth=3)", &repeated));
+    assert_same_trees(fitted("tree", weighted_data(data, weights)), fitted("tree", &repeated));
     fsp_model *model;
     assert_fails(try_fit("tree", weighted_data(data, test_zeros(ROWS, sizeof(double))), &model),
                  FSP_ERROR_DATA, "weight zero");
@@ -170,15 +168,15 @@ TEST(a_split_that_gains_nothing_is_made_for_xor)
 
 TEST(a_tie_goes_to_the_widest_margin)
 {
-    /* Both features part the first two rows; weightless rows lie between them in the second. */
+    /* Below the root, both features part the first two rows. In the second, the others lie between.
+     */
     const double values[] = {0, 0, 1, 9, 5, 4, 6, 5};
-    const fsp_data *data = real_data(4, 2, values, (int32_t[]){0, 1, 0, 1});
+    const fsp_data *data = real_data(4, 2, values, (int32_t[]){0, 1, 2, 2});
     for (uint64_t seed = 0; seed < 8; seed++) {
         fsp_context_set_seed(test_context(), seed);
-        stored_trees tree =
-            fitted_trees(fitted("tree", weighted_data(data, (double[]){1, 1, 0, 0})));
-        assert_int_equal(tree.features[0], 1);
-        assert_near(tree.thresholds[0], 4.5, 0);
+        stored_trees tree = fitted_trees(fitted("tree", data));
+        assert_int_equal(tree.features[1], 1);
+        assert_near(tree.thresholds[1], 4.5, 0);
     }
 }
 

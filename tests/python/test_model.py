@@ -110,7 +110,7 @@ def test_errors_name_their_cause(blobs, tmp_path):
 
 def test_warnings_are_pythons(blobs):
     with pytest.warns(facespace.FacespaceWarning, match="weights"):
-        facespace.fit("pca", *blobs, sample_weight=np.arange(90))
+        facespace.fit("lpp", *blobs, sample_weight=np.arange(90))
 
 
 def test_the_command_agrees_and_shares_files(blobs, command, tmp_path):

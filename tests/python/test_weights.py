@@ -24,7 +24,16 @@ def uneven(rows=120, features=6):
 @pytest.mark.parametrize("form", [np.asarray, sparse.csr_array])
 @pytest.mark.parametrize("shape", [(120, 6), (40, 150)])
 @pytest.mark.parametrize(
-    "first", ["", "lda | ", "ridge | ", "fisher_score(k=3) | ", "discretize(strategy=width) | "]
+    "first",
+    [
+        "",
+        "standardize | ",
+        "pca(components=3) | ",
+        "lda | ",
+        "ridge | ",
+        "fisher_score(k=3) | ",
+        "discretize(strategy=width) | ",
+    ],
 )
 def test_a_weight_counts_as_repeated_rows(first, shape, form):
     X, y, weights = uneven(*shape)
@@ -38,6 +47,16 @@ def test_a_weight_counts_as_repeated_rows(first, shape, form):
         np.testing.assert_allclose(
             *(abs(model.transform(X).astype(float)) for model in (weighted, repeated)), atol=1e-5
         )
+
+
+@pytest.mark.parametrize("form", [np.asarray, sparse.csr_array])
+def test_a_weighted_tree_settles_ties_as_repeated_rows_do(form):
+    X, y, weights = uneven(60, 30)
+    X = np.where(abs(X) < 0.7, 0, X.round(1))
+    weighted = facespace.fit("tree", form(X), y, sample_weight=weights)
+    repeated = facespace.fit("tree", X.repeat(weights, axis=0), y.repeat(weights))
+    for name in ("features", "thresholds"):
+        np.testing.assert_array_equal(weighted.arrays(0)[name], repeated.arrays(0)[name])
 
 
 def test_levels_of_a_category_are_counted_by_weight():

@@ -1,7 +1,9 @@
 /* In each class a feature is normal, with the class's mean and its variance plus a share of the
- * feature's own variance, so that no unit matters. A class of one row has no variance to measure
- * and borrows the other classes'. The state holds "means" and "scales" (1 / deviation), classes x
- * features. A constant feature says nothing, and has scale 0, as a category has. */
+ * feature's own variance, so that no unit matters. A class of one row, or of copies of one, has no
+ * variance to measure and borrows the other classes'.
+ *
+ * The state holds "means" and "scales" (1 / deviation), classes x features. A constant feature
+ * says nothing, and has scale 0, as a category has. */
 #include "base/parallel.h"
 #include "data/categories.h"
 #include "data/class_moments.h"
@@ -14,16 +16,25 @@ typedef struct scaling {
     size_t features;
     const fsp_levels *categories;
     double floor;
-    double pooling; /* all rows over those in classes of two or more; 0 without such classes */
+    bool *borrows;  /* by class */
+    double pooling; /* all rows over those in classes that do not borrow; 0 without such classes */
     double *scales, *offsets;
 } scaling;
+
+static bool has_spread(const scaling *job, size_t label)
+{
+    for (size_t j = 0; job->moments.sizes[label] > 1 && j < job->features; j++)
+        if (matrix_row(job->moments.variances, label)[j] > 0)
+            return true;
+    return false;
+}
 
 static double variance_of(const scaling *job, size_t label, size_t feature)
 {
     const class_moments *moments = &job->moments;
     double total = moments->between[feature] + moments->within[feature];
     double own = matrix_row(moments->variances, label)[feature];
-    if (moments->sizes[label] < 2)
+    if (job->borrows[label])
         own = job->pooling > 0 ? job->pooling * moments->within[feature] : total;
     return own + job->floor * total;
 }
@@ -57,9 +68,11 @@ static fsp_status fit(fsp_run *run, const fsp_data *train, double smoothing, fsp
     FSP_TRY(weighted_class_moments_of(run, train, &job.moments));
     FSP_TRY(state_add_matrix(run, state, "means", classes, features, &means));
     FSP_TRY(state_add_matrix(run, state, "scales", classes, features, &job.scales));
+    TRY_SCRATCH(run, job.borrows, classes);
     for (size_t c = 0; c < classes; c++) {
         memcpy(means + c * features, matrix_row(job.moments.means, c), features * sizeof *means);
-        pooled += job.moments.sizes[c] > 1 ? job.moments.masses[c] : 0;
+        job.borrows[c] = !has_spread(&job, c);
+        pooled += job.borrows[c] ? 0 : job.moments.masses[c];
     }
     job.pooling = pooled > 0 ? job.moments.mass / pooled : 0;
     return parallel_for(run, classes, grain_for(8 * features), scale_classes, &job);

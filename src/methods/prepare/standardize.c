@@ -1,6 +1,6 @@
 /* A value x becomes (x - mean) scale, where the scale is 1 over its column's standard deviation in
  * the training data. A column that is constant there has scale 0. Sparse data stays
- * sparse: what 0 becomes is its fill. */
+ * sparse: what 0 becomes is its fill. A row of weight w counts as w rows do. */
 #include "data/moments.h"
 #include "methods/prepare/mapping.h"
 
@@ -8,7 +8,7 @@ static fsp_status fit(fsp_run *run, const void *params, const fsp_data *train, f
 {
     (void)params;
     column_moments moments;
-    FSP_TRY(column_moments_of(run, train, &moments));
+    FSP_TRY(weighted_column_moments_of(run, train, &moments));
 
     double *mean, *scale;
     FSP_TRY(state_add_reals(run, state, "mean", train->features, &mean));
@@ -63,6 +63,7 @@ const fsp_stage standardize_stage = {
     .role = STAGE_PREPARE,
     .takes = TAKES_FLOATS | TAKES_SPARSE | TAKES_CATEGORIES,
     .keeps_columns = true,
+    .takes_weights = true,
     .fit = fit,
     .validate = validate,
     .apply = apply,

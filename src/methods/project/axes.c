@@ -165,7 +165,7 @@ static fsp_status find_pairs(fsp_run *run, data_span *span, eigen_request reques
 }
 
 fsp_status principal_axes_of(fsp_run *run, const fsp_data *data, size_t count, double share,
-                             bool standardized, principal_axes *result)
+                             unsigned scaling, principal_axes *result)
 {
     data_span span;
     eigenpairs pairs = {0};
@@ -173,16 +173,14 @@ fsp_status principal_axes_of(fsp_run *run, const fsp_data *data, size_t count, d
                 min_size(data->rows, data->features) > LARGE_SPARSE_SIDE;
     count += caps ? MOST_FOR_SHARE - 1 : 0;
     FSP_TRY(span_claim(run, data, 0, min_size(count, span_largest_rank(data))));
-    FSP_TRY(span_begin(run, data, standardized ? SPAN_STANDARDIZED : 0, &span));
+    FSP_TRY(span_begin(run, data, scaling, &span));
     if (span.scatter > 0)
         FSP_TRY(find_pairs(run, &span, (eigen_request){count, caps ? 0 : share * span.scatter},
                            &pairs));
     span_drop_null_pairs(&span, &pairs);
-    *result = (principal_axes){span.mean,
-                               span.scatter,
-                               span.x.column_scales,
-                               pairs.values,
-                               matrix_of(NULL, 0, data->features),
+    *result = (principal_axes){span.mean,    span.scatter,
+                               span.mass,    span.x.column_scales,
+                               pairs.values, matrix_of(NULL, 0, data->features),
                                false};
     if (!pairs.vectors.rows)
         return FSP_OK;

@@ -214,7 +214,8 @@ static fsp_status pose_problem(fsp_run *run, double variance, bool standardized,
     matrix centred;
     if (train->labels)
         FSP_TRY(data_class_sizes(run, train, &sizes, &problem->classes));
-    FSP_TRY(principal_axes_of(run, train, 1, variance, standardized, &problem->principal));
+    FSP_TRY(principal_axes_of(run, train, 1, variance, standardized ? SPAN_STANDARDIZED : 0,
+                              &problem->principal));
     FSP_TRY(matrix_new(run, train->rows, problem->principal.axes.rows, &problem->scores));
     arena mark = run->scratch;
     FSP_TRY(centred_matrix(run, train, problem->principal.mean, &centred));

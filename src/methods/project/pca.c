@@ -2,7 +2,7 @@
  * centred. `variance` keeps the fewest whose eigenvalues reach that share of the total, the skipped
  * ones included; `components` counts those after the skipped. Whitening gives each output
  * variance 1. O(n d min(n, d)) time, and min(n, d)^2 memory beside the components;
- * a few components take only products with X.
+ * a few components take only products with X. A row of weight w counts as w rows do.
  *
  * It never gives more components than the data's rank. A few components of large data come from
  * block Lanczos. On float32 data that multiplies in floats, so the variances are right to about
@@ -67,11 +67,12 @@ static fsp_status count_kept(fsp_run *run, const pca_params *params, const princ
 }
 
 static fsp_status store(fsp_run *run, const pca_params *params, const principal_axes *found,
-                        size_t rows, fsp_state *state)
+                        fsp_state *state)
 {
     size_t kept;
     matrix components;
-    double *variances, explained = 0, freedom = (double)max_size(rows - 1, 1);
+    double *variances, explained = 0;
+    double freedom = fmax(found->mass - 1, found->mass / 2); /* weights may sum to 1 or less */
     FSP_TRY(count_kept(run, params, found, state, &kept));
     FSP_TRY(linear_add(run, state, found->mean, max_size(kept, 1), &components));
     FSP_TRY(state_add_reals(run, state, "variances", components.rows, &variances));
@@ -101,9 +102,9 @@ static fsp_status fit_many(fsp_run *run, const stage_candidate *candidates, size
         share = fmax(share, share_to_reach(params));
     }
     principal_axes found;
-    FSP_TRY(principal_axes_of(run, train, axes, share, false, &found));
+    FSP_TRY(principal_axes_of(run, train, axes, share, SPAN_WEIGHTED, &found));
     for (size_t i = 0; i < count; i++)
-        FSP_TRY(store(run, candidates[i].params, &found, train->rows, candidates[i].state));
+        FSP_TRY(store(run, candidates[i].params, &found, candidates[i].state));
     return FSP_OK;
 }
 
@@ -113,6 +114,7 @@ const fsp_stage pca_stage = {
     .role = STAGE_PROJECT,
     .params = &(const param_table){sizeof(pca_params), entries},
     .takes = TAKES_FLOATS | TAKES_SPARSE,
+    .takes_weights = true,
     .fit_many = fit_many,
     .validate = linear_validate,
     .apply = linear_apply,

@@ -8,6 +8,7 @@
 
 #include "base/memory.h"
 #include "methods/classify/trees/drawn.h"
+#include "methods/classify/trees/weighted_ranks.h"
 
 enum { WEIGHT_BITS = 30 };
 
@@ -54,6 +55,9 @@ fsp_status grower_make(fsp_run *run, const fsp_data *data, grower_use use, tree_
     for (size_t row = 0; row < data->rows; row++)
         grower->weights[row] = data->weights ? ldexp(data->weights[row], shift_for(largest, 1)) : 1;
     FSP_TRY(rank_features(run, data, &grower->ranked));
+    if (use == FOR_ONE_TREE &&
+        data->weights) /* the trees of an ensemble have weights of their own */
+        FSP_TRY(weigh_ranks(run, grower->weights, &grower->ranked));
     if (use == FOR_DRAWN_FEATURES)
         FSP_TRY(code_coarsely(run, &grower->ranked, &grower->coarse));
     else

@@ -41,6 +41,8 @@ typedef struct feature_ranks {
 
     /* By feature: how many rows exceed its lowest value, and how many differ from its median. */
     uint32_t *above_lowest, *off_median;
+
+    uint64_t *weighted; /* optional; see weighted_ranks.h */
 } feature_ranks;
 
 /* In scratch. */

@@ -20,6 +20,7 @@
 #include "base/parallel.h"
 #include "base/random.h"
 #include "kernels/kernels.h"
+#include "methods/classify/trees/weighted_ranks.h"
 
 #include <float.h>
 #include <stdatomic.h>
@@ -91,11 +92,12 @@ static void consider(const tree_level *level, const open_node *node, sorted_rows
     const uint32_t *ranks = sorted.ranks;
     size_t feature = sorted.feature;
     bool falling = ranks[rows[1]] < ranks[rows[0]];
-    uint32_t low = rows[falling], high = rows[!falling], margin = ranks[high] - ranks[low];
-    if (margin == 0)
+    uint32_t low = rows[falling], high = rows[!falling];
+    if (ranks[low] == ranks[high])
         return;
+    uint64_t margin = rank_distance(level->ranked, feature, ranks[low], ranks[high]);
     uint64_t tie_key = seed_mix(level->seed, node->index * level->features + feature);
-    split found = {score_of(left, node), tie_key, margin, (uint32_t)feature, low, high, ranks[low]};
+    split found = {score_of(left, node), margin, tie_key, (uint32_t)feature, low, high, ranks[low]};
     if (beats(&found, best))
         *best = found;
 }

@@ -7,8 +7,8 @@
 
 typedef struct split {
     double score; /* 0 if there is no split */
-    uint64_t tie_key;
-    uint32_t margin, feature;
+    uint64_t margin, tie_key;
+    uint32_t feature;
     uint32_t last_left, first_right; /* rows */
     uint32_t left_rank;              /* that of last_left */
 } split;
