@@ -301,6 +301,7 @@ FSP_API FSP_MUST_USE fsp_status fsp_fit(fsp_context *context, const fsp_spec *sp
                                         fsp_model **model);
 FSP_API void fsp_model_free(fsp_model *model);
 
+FSP_API size_t fsp_model_features(const fsp_model *model);
 FSP_API size_t fsp_model_classes(const fsp_model *model);
 FSP_API const char *fsp_model_class_name(const fsp_model *model, size_t label);
 
@@ -320,6 +321,12 @@ FSP_API FSP_MUST_USE fsp_status fsp_model_predict(fsp_context *context, const fs
 /* Fills only each row's `label`, which `knn` finds sooner than a confidence. */
 FSP_API FSP_MUST_USE fsp_status fsp_model_classify(fsp_context *context, const fsp_model *model,
                                                    const fsp_data *data, int32_t *labels);
+/* Fills rows x classes margins, which grow with the evidence for a class. They are the values
+ * before the softmax of `logistic`, `multinomial_bayes` and `boost`, the votes of `adaboost`, and
+ * the pairs that `svm` wins or, for two classes, half its decision value. Other classifiers give
+ * the logarithms of their scores. Face models are refused. */
+FSP_API FSP_MUST_USE fsp_status fsp_model_margins(fsp_context *context, const fsp_model *model,
+                                                  const fsp_data *data, double *margins);
 /* Applies every stage but the classifier. The result owns its values, and borrows the rest from
  * `data` and `model`. They are dense reals, except that floats stay floats and sparse data stays
  * sparse where every stage keeps them so. Categories come out as one-hot columns. */
@@ -341,6 +348,17 @@ FSP_API FSP_MUST_USE fsp_status fsp_model_describe(fsp_context *context, const f
 /* The input features that the model kept, best first: {features: [{index, name, score}], notes}. */
 FSP_API FSP_MUST_USE fsp_status fsp_model_selection(fsp_context *context, const fsp_model *model,
                                                     char **json);
+
+/* Fills each input feature's share of what the classifier goes by. Trees measure that, and blends,
+ * and `logistic` with a lasso or on features of one scale. Other models are refused. */
+FSP_API FSP_MUST_USE fsp_status fsp_model_importances(fsp_context *context, const fsp_model *model,
+                                                      double *importances);
+/* The boundaries of a linear classifier, in the input's units, if every stage before it is linear
+ * and no feature is a category. The result's `reals` have a column for each feature, and then the
+ * intercept. There is a row for each class or, with `svm`, for each pair (0,1), (0,2), ..., which
+ * is positive for its first class. Two classes have one row, which is positive for the second. */
+FSP_API FSP_MUST_USE fsp_status fsp_model_coefficients(fsp_context *context, const fsp_model *model,
+                                                       fsp_data **result);
 
 typedef struct fsp_array {
     const char *name;

@@ -30,6 +30,25 @@ NEED_NETWORKS = {"embed"}  # so they get no trial fit
 TAKE_IMAGES = {"gallery"}  # and tables too
 TAKE_LABELS = {"lpp", "concat"}  # but do without
 
+# The classes of _attributes.py that give a stage what its counterpart in scikit-learn has.
+OFFERS = {
+    "standardize": ["Scaler"],
+    "log1p": ["Invertible"],
+    "pca": ["PrincipalAxes"],
+    "lda": ["Discriminant"],
+    "ridge": ["Regression"],
+    "lddr": ["Regression"],
+    "slda": ["Regression"],
+    "logistic": ["Margins", "Linear"],
+    "svm": ["Margins", "Linear"],
+    "tree": ["Importances"],
+    "forest": ["Importances"],
+    "adaboost": ["Margins", "Importances"],
+    "boost": ["Margins", "Importances"],
+    "blend": ["Importances"],
+    "calibrate": ["Importances"],
+}
+
 # The fitted values that are documented, wherever a stage has them.
 ATTRIBUTES = {
     "mean": "The point that is subtracted from each sample",
@@ -40,9 +59,9 @@ ATTRIBUTES = {
     "indices": "The features that were kept, best first if the stage ranks them",
     "scores": "Each feature's score, in the input's order; NaN if it was not scored",
     "importances": "How much each feature lowers the impurity; also `feature_importances_`",
-    "oob_accuracy": "The accuracy on samples that a tree was not grown on",
+    "oob_accuracy": "The accuracy on samples that a tree was not grown on; also `oob_score_`",
     "votes": "The weight of each tree",
-    "fill": "What stands in for each feature's missing values",
+    "fill": "What stands in for each feature's missing values; also `statistics_`",
     "edges": "The boundaries between each feature's bins",
     "total": "What each sample is scaled to sum to",
     "idf": "Each feature's inverse document frequency",
@@ -59,6 +78,16 @@ from collections.abc import Sequence
 from typing import Literal
 
 from .._arrays import Array
+from ._attributes import (
+    Discriminant,
+    Importances,
+    Invertible,
+    Linear,
+    Margins,
+    PrincipalAxes,
+    Regression,
+    Scaler,
+)
 from ._base import Classifier, Ranking, Selector, Transformer, Weighted
 from ._inputs import ClassWeight, Seed
 from ._pipelines import Augmented
@@ -152,6 +181,11 @@ def parameter(table: dict[str, Any]) -> Entry:
     return Entry(table["name"], annotation, kind, ". ".join(sentences), default)
 
 
+def classifies(stage: dict[str, Any]) -> bool:
+    adds_rows: bool = stage["capabilities"]["adds_rows"]
+    return adds_rows or stage["role"] == "classify" or stage["name"] == "lda"
+
+
 def parameters(stage: dict[str, Any]) -> list[Entry]:
     can = stage["capabilities"]
     nests = can["adds_rows"] or can["members"] != "none"
@@ -159,7 +193,7 @@ def parameters(stage: dict[str, Any]) -> list[Entry]:
     entries += map(parameter, stage["parameters"])
     if can["needs_images"] or can["members"] == "many" or stage["name"] in TAKE_IMAGES:
         entries.append(SHAPE)
-    if can["adds_rows"] or (stage["role"] == "classify" and (can["takes_weights"] or nests)):
+    if classifies(stage) and (can["takes_weights"] or nests):
         entries.append(CLASS_WEIGHT)
     if nests or stage["name"] in RANDOM:
         entries.append(RANDOM_STATE)
@@ -192,7 +226,7 @@ def bases(stage: dict[str, Any], ranks: bool) -> list[str]:
     weighted = ["Weighted"] if stage["capabilities"]["takes_weights"] else []
     otherwise = ["Ranking", "Transformer"] if ranks else ["Transformer"]
     by_role = {"classify": ["Classifier"], "select": ["Selector"]}
-    return by_role.get(stage["role"], otherwise) + weighted
+    return OFFERS.get(stage["name"], []) + by_role.get(stage["role"], otherwise) + weighted
 
 
 def capabilities(stage: dict[str, Any]) -> list[str]:
@@ -235,8 +269,7 @@ def estimator(stage: dict[str, Any]) -> str:
     given, fitted = parameters(stage), learnt(stage)
     ranks = any(entry.name == "indices_" for entry in fitted)
     parents = bases(stage, ranks)
-    classifies = parents[0] in ("Classifier", "Augmented")
-    attributes = [MODEL, *[CLASSES] * classifies, *fitted, *[RANKING] * ranks]
+    attributes = [MODEL, *[CLASSES] * classifies(stage), *fitted, *[RANKING] * ranks]
     body = [
         f'"""{stage["summary"]}.',
         *section("Parameters", given),

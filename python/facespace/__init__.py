@@ -1,5 +1,9 @@
 """Face recognition and supervised dimensionality reduction.
 
+Calls release the GIL and use every core unless `threads` is given. Ctrl-C ends them, and it is safe
+to fork. Wrong pipelines and data raise ValueError, files OSError, and failed solvers
+ArithmeticError. Warnings are `FacespaceWarning`. Shapes and sizes are (height, width).
+
 The scikit-learn estimators, such as `facespace.LDDR`, are listed in `facespace.estimators`.
 """
 
@@ -13,6 +17,7 @@ from ._faces import Face, Recogniser
 from ._model import Model
 from ._native import FacespaceWarning, version
 from ._networks import get_networks, networks
+from ._notebook import Evaluation, Selection
 from ._training import evaluate, fit, stages
 
 __all__ = [
@@ -20,10 +25,12 @@ __all__ = [
     "Comparison",
     "Dataset",
     "Embeddings",
+    "Evaluation",
     "Face",
     "FacespaceWarning",
     "Model",
     "Recogniser",
+    "Selection",
     "annotate",
     "cluster",
     "compare",

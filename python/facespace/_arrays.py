@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 import sys
 from collections.abc import Container, Iterable
-from typing import Any, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -17,6 +17,13 @@ from ._options import Shape, load_options
 Array: TypeAlias = NDArray[Any]
 
 VALUE_TYPES = _REALS, _FLOATS, _BYTES = tuple(map(np.dtype, (np.float64, np.float32, np.uint8)))
+
+
+class NamedValues(NamedTuple):
+    """A frame that has become an array already. Messages can still name its columns."""
+
+    values: Array
+    names: Array
 
 
 def is_sparse(X: object) -> bool:

@@ -32,12 +32,14 @@ def category_keys(categories: Iterable[dict[str, Any]]) -> frozenset[str | int]:
 class Dataset:
     """What `load` read. Its arrays are read-only views of the library's memory.
 
-    Pass it whole as X, and its labels, names, categories, groups and weights go with it.
+    Pass it whole as X, and its labels, names, categories, groups and weights go with it. Its
+    `X` alone carries no groups or weights.
     """
 
     y: Array | None
     """The name of each sample's class."""
     groups: Array | None
+    """The number of each sample's group."""
     weights: Array | None
     class_names: list[str] | None
     feature_names: list[str] | None
@@ -122,7 +124,8 @@ def load(
 ) -> Dataset:
     """Read labelled data: a folder with a subfolder of images per class, a table or a frame.
 
-    A column is given by its name, or by its number from 1.
+    A column is given by its name, or by its number from 1. A frame's columns get their roles as a
+    file's do: truth values are a category, dates are set aside, and durations count days.
 
     Args:
         like: Take the columns and their roles from this Dataset, to read its test set; or from

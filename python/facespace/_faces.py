@@ -92,6 +92,10 @@ class Recogniser:
     × 4 for RGBA). Where several are taken, one will do. `detect` says whether they are searched for
     faces; by default, as in training.
 
+    OpenCV's BGR is `frame[..., ::-1]`. A PIL image is turned upright as its EXIF says. An array
+    such as 3 × 480 × 640 is refused, because it could be one colour photo or three grey ones; give
+    `list(array)` for the latter.
+
     Threads may share one. Changes wait for each other, and any other call answers from the people
     as they were when it began.
 
@@ -168,6 +172,7 @@ class Recogniser:
 
     @property
     def people(self) -> list[str]:
+        """The names that it knows."""
         return list(self.model.classes.tolist())
 
     @property

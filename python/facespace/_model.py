@@ -13,9 +13,10 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import _native
-from ._arrays import Array, matrix_of, new_data
+from ._arrays import Array, NamedValues, matrix_of, new_data
 from ._columns import is_frame, like
 from ._data import Dataset, category_keys
+from ._notebook import Selection, model_html
 from ._options import Path
 
 PREDICTION = np.dtype(
@@ -39,7 +40,8 @@ class Model:
     """A fitted pipeline, from `fit` or `Model.load`. Threads may share it.
 
     Given a frame of pandas or polars, its methods match columns by name, and return that library's
-    objects; those of pandas have the same index.
+    objects; those of pandas have the same index. A pickle holds the model file, and also keeps the
+    labels' type.
     """
 
     classes: Array
@@ -92,7 +94,12 @@ class Model:
     def __repr__(self) -> str:
         return f"<facespace.Model {self.describe()['pipeline']!r}>"
 
+    def _repr_html_(self) -> str:
+        return model_html(self.describe())
+
     def _input(self, X: ArrayLike | Dataset) -> _native.Data:
+        if isinstance(X, NamedValues):
+            return new_data(X.values, self.threads, self._takes_missing, feature_names=X.names)
         if isinstance(X, Dataset):
             return X._handle
         return new_data(
@@ -118,6 +125,9 @@ class Model:
     def predict(self, X: ArrayLike | Dataset, *, false_accept: float | None = None) -> Any:
         """Each row's label, or None where a face model sees a stranger.
 
+        The default pipeline, `blend` and `calibrate` may name a rare class although another has
+        the largest score.
+
         Args:
             false_accept: For a face model, the share of strangers that may be named in this call.
         """
@@ -134,6 +144,16 @@ class Model:
         scores = np.frombuffer(found).reshape(-1, len(self.classes))
         return like(X, scores, self.classes) if is_frame(X) else scores
 
+    def margins(self, X: ArrayLike | Dataset) -> Any:
+        """Rows × classes values that grow with the evidence for a class.
+
+        They are the margins of `logistic`, `svm` and the boosted trees. For other classifiers they
+        are the logarithms of the scores.
+        """
+        found = _native.margins(self.threads, self._handle, self._input(X))
+        margins = np.frombuffer(found).reshape(-1, len(self.classes))
+        return like(X, margins, self.classes) if is_frame(X) else margins
+
     def match_scores(self, X: ArrayLike | Dataset) -> Any:
         """For a face model, each row's raw score, which must pass the threshold to be named."""
         self._gallery()  # refuses other models
@@ -148,7 +168,9 @@ class Model:
     def transform(self, X: ArrayLike | Dataset) -> Any:
         """Rows × features, after every stage but the classifier.
 
-        Where the stages keep it so, sparse input gives compressed rows, and float32 gives float32.
+        The result is dense float64. Where every stage keeps it so, float32 stays float32 and sparse
+        input gives CSR: selectors and `unit` keep the zeros, and `standardize` and projections fill
+        them in.
         """
         named = is_frame(X)
         found, names = _native.transform(self.threads, self._handle, self._input(X), named)
@@ -171,9 +193,27 @@ class Model:
         """The pipeline, its stages and its candidates, as `inspect --json` has them."""
         return dict(json.loads(_native.describe(self._handle)))
 
-    def selection(self) -> dict[str, Any]:
+    def selection(self) -> Selection:
         """The inputs that were kept, best first: {features: [{index, name, score}], notes}."""
-        return dict(json.loads(_native.selection(self._handle)))
+        return Selection(json.loads(_native.selection(self._handle)))
+
+    def importances(self) -> Array:
+        """Each input feature's share of what the classifier goes by.
+
+        Trees measure that, and blends, and `logistic` with a lasso or after `standardize` or
+        `tfidf`. Other models raise ValueError.
+        """
+        return np.frombuffer(_native.importances(self._handle))
+
+    def coefficients(self) -> tuple[Array, Array]:
+        """A linear classifier's weights, in the input's units and columns, and its intercepts.
+
+        There is a row for each class or, with `svm`, for each pair of classes. Two classes have one
+        row, which is positive for the second. Raises ValueError unless every stage is linear and
+        every feature is a number.
+        """
+        table = matrix_of(_native.data_table(_native.coefficients(self._handle))["values"])
+        return table[:, :-1].copy(), table[:, -1].copy()
 
     def arrays(self, stage: int) -> dict[str, Array]:
         """Read-only views of what a stage has learnt. A diagnostic has no dimensions."""

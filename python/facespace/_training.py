@@ -13,7 +13,9 @@ from . import _native
 from ._arrays import Array, classes_of, new_data
 from ._columns import check_one_order
 from ._data import Dataset, category_keys, description
+from ._messages import in_pythons_words
 from ._model import Model, checked_share, parse
+from ._notebook import Evaluation
 from ._options import Shape
 
 _NO_CLASSES = np.array([], str)
@@ -96,12 +98,21 @@ def fit(
 ) -> Model:
     """Fit a pipeline such as "standardize | lda | knn(k={1,3})".
 
+    C-contiguous float64, float32 and uint8 go in without a copy, and other arrays are converted.
+    The same holds for SciPy's CSR with sorted 32-bit indices. Your `X` is never changed.
+
+    In a frame, categorical columns and text are categories. Text that is all numerals is read as
+    numbers, and a mix of numerals and words is refused. Truth values are 0 and 1, dates are days
+    from 1970 in UTC, and durations are days. Rows are paired by position, so labels, groups or
+    weights that have the index of `X` in another order are refused.
+
     Args:
         pipeline: None means the default for images, counts or other tables.
         X: Samples × features, images × height × width, a Dataset, or a frame of pandas or
             polars, whose columns are all features. NaN marks a missing value, which needs the
             default pipeline or one that starts with impute.
         y: A label of any type per row or, with class_names, its place among those.
+        sample_weight: One per row. A stage that cannot use them warns.
         feature_names: By default a DataFrame's columns.
         class_weight: "balanced" multiplies the weights of each fit's training rows so that every
             class has the same sum.
@@ -165,7 +176,7 @@ def evaluate(
     inner_repeats: int = 1,
     metric: str | None = None,
     one_se: bool = False,
-) -> dict[str, Any]:
+) -> Evaluation:
     """Refit every pipeline on the same splits, and return what `evaluate --json` prints.
 
     Args:
@@ -219,7 +230,8 @@ def evaluate(
         predictions,
     )
     read = {"data": description(data)} | ({"test_data": description(tested)} if tested else {})
-    report = dict(json.loads(text))
+    report = Evaluation(json.loads(text) | read)
+    report["warnings"] = [in_pythons_words(warning) for warning in report["warnings"]]
     if predictions:
         _add_predictions(report, records, classes)
-    return report | read
+    return report

@@ -10,7 +10,7 @@
 
 static const double seconds_between_checks = 0.1;
 
-static PyObject *warning_class, *get_handler, *default_handler;
+static PyObject *warning_class, *in_pythons_words, *get_handler, *default_handler;
 static unsigned long main_thread;
 static struct sigaction pythons_action;
 static atomic_bool interrupted;
@@ -94,13 +94,23 @@ bool call_begin(library_call *call)
     return true;
 }
 
+/* NULL with an exception set. */
+static PyObject *translated(const char *message)
+{
+    return PyObject_CallFunction(in_pythons_words, "N", PyUnicode_FromFormat("%s", message));
+}
+
 static void issue_warnings(library_call *call)
 {
     enum { USERS_FRAME = 2 };
     fclose(call->warnings);
     for (size_t at = 0; at < call->warning_size && !PyErr_Occurred();
-         at += strlen(call->warning_text + at) + 1)
-        PyErr_WarnFormat(warning_class, USERS_FRAME, "%s", call->warning_text + at);
+         at += strlen(call->warning_text + at) + 1) {
+        PyObject *message = translated(call->warning_text + at);
+        if (message)
+            PyErr_WarnFormat(warning_class, USERS_FRAME, "%U", message);
+        Py_XDECREF(message);
+    }
     free(call->warning_text);
 }
 
@@ -131,8 +141,12 @@ bool call_end(library_call *call, fsp_status status)
         PyErr_CheckSignals();
     if (call->warnings)
         issue_warnings(call);
-    if (status != FSP_OK && !PyErr_Occurred())
-        PyErr_Format(exception_for(status), "%s", fsp_context_message(call->context));
+    if (status != FSP_OK && !PyErr_Occurred()) {
+        PyObject *message = translated(fsp_context_message(call->context));
+        if (message)
+            PyErr_SetObject(exception_for(status), message);
+        Py_XDECREF(message);
+    }
     fsp_context_free(call->context);
     return !PyErr_Occurred();
 }
@@ -169,7 +183,8 @@ bool calls_prepare(PyObject *module)
     /* signal.getsignal wraps this one, and takes longer than a small prediction. */
     get_handler = imported("_signal", "getsignal");
     default_handler = get_handler ? imported("signal", "default_int_handler") : NULL;
-    if (!default_handler || !find_main_thread())
+    in_pythons_words = default_handler ? imported("facespace._messages", "in_pythons_words") : NULL;
+    if (!in_pythons_words || !find_main_thread())
         return false;
     warning_class = PyErr_NewExceptionWithDoc(
         "facespace.FacespaceWarning", "A warning from the library.", PyExc_UserWarning, NULL);

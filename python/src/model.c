@@ -206,6 +206,21 @@ FUNCTION(classify)
     return labels;
 }
 
+FUNCTION(margins)
+{
+    library_call call = {0};
+    const fsp_model *model;
+    const fsp_data *data;
+    if (!PyArg_ParseTuple(arguments, "iO&O&", &call.threads, to_model, &model, to_data, &data))
+        return NULL;
+    size_t count = fsp_data_table(data).rows * fsp_model_classes(model);
+    PyObject *found = PyByteArray_FromStringAndSize(NULL, (Py_ssize_t)(count * sizeof(double)));
+    if (found &&
+        !CALL(&call, fsp_model_margins, model, data, (double *)PyByteArray_AsString(found)))
+        Py_CLEAR(found);
+    return found;
+}
+
 FUNCTION(transform)
 {
     library_call call = {0};
@@ -253,6 +268,30 @@ FUNCTION(faces_describe)
 FUNCTION(selection)
 {
     return report(arguments, fsp_model_selection);
+}
+
+FUNCTION(importances)
+{
+    library_call call = {0};
+    const fsp_model *model;
+    if (!PyArg_ParseTuple(arguments, "O&", to_model, &model))
+        return NULL;
+    size_t count = fsp_model_features(model);
+    PyObject *found = PyByteArray_FromStringAndSize(NULL, (Py_ssize_t)(count * sizeof(double)));
+    if (found && !CALL(&call, fsp_model_importances, model, (double *)PyByteArray_AsString(found)))
+        Py_CLEAR(found);
+    return found;
+}
+
+FUNCTION(coefficients)
+{
+    library_call call = {0};
+    const fsp_model *model;
+    if (!PyArg_ParseTuple(arguments, "O&", to_model, &model))
+        return NULL;
+    fsp_data *table = NULL;
+    bool succeeded = CALL(&call, fsp_model_coefficients, model, &table);
+    return wrap_data(succeeded, table, NULL);
 }
 
 FUNCTION(array)
@@ -316,9 +355,10 @@ FUNCTION(from_bytes)
     return wrap_model(succeeded, model);
 }
 
-PyMethodDef model_functions[] = {ENTRY(stages),     ENTRY(parse),          ENTRY(fit),
-                                 ENTRY(faces_fit),  ENTRY(faces_change),   ENTRY(evaluate),
-                                 ENTRY(predict),    ENTRY(classify),       ENTRY(transform),
-                                 ENTRY(describe),   ENTRY(selection),      ENTRY(array),
-                                 ENTRY(save),       ENTRY(load),           ENTRY(to_bytes),
-                                 ENTRY(from_bytes), ENTRY(faces_describe), {0}};
+PyMethodDef model_functions[] = {ENTRY(stages),      ENTRY(parse),          ENTRY(fit),
+                                 ENTRY(faces_fit),   ENTRY(faces_change),   ENTRY(evaluate),
+                                 ENTRY(predict),     ENTRY(classify),       ENTRY(transform),
+                                 ENTRY(describe),    ENTRY(selection),      ENTRY(array),
+                                 ENTRY(save),        ENTRY(load),           ENTRY(to_bytes),
+                                 ENTRY(from_bytes),  ENTRY(faces_describe), ENTRY(margins),
+                                 ENTRY(importances), ENTRY(coefficients),   {0}};

@@ -4,7 +4,11 @@
 #include "face/enrolment/subjects.h"
 #include "face/loading/embeddings.h"
 #include "face/model/face_model.h"
+#include "pipeline/fit/coefficients.h"
+#include "pipeline/fit/importance.h"
 #include "pipeline/fit/measurements.h"
+
+#include <string.h>
 
 static fsp_status fit(fsp_run *run, const fsp_spec *spec, const fsp_data *data,
                       const fsp_search_options *search, fsp_model **model)
@@ -30,6 +34,11 @@ fsp_status fsp_fit(fsp_context *context, const fsp_spec *spec, const fsp_data *d
 void fsp_model_free(fsp_model *model)
 {
     model_free(model);
+}
+
+size_t fsp_model_features(const fsp_model *model)
+{
+    return model->input.features;
 }
 
 size_t fsp_model_classes(const fsp_model *model)
@@ -73,4 +82,33 @@ fsp_status fsp_model_selection(fsp_context *context, const fsp_model *model, cha
 {
     fsp_run run = run_begin(context, "describing");
     return run_end(&run, model_describe_selection(&run, model, json));
+}
+
+fsp_status fsp_model_importances(fsp_context *context, const fsp_model *model, double *importances)
+{
+    fsp_run run = run_begin(context, "describing");
+    return run_end(&run, input_importances(&run, model, importances));
+}
+
+static fsp_status tabulate_coefficients(fsp_run *run, const fsp_model *model, fsp_data **result)
+{
+    linear_function found;
+    double *values;
+    size_t features = model->input.features;
+    FSP_TRY(data_create(run, result));
+    FSP_TRY(model_coefficients(run, model, &found));
+    (*result)->rows = found.weights.rows;
+    (*result)->features = features + 1;
+    FSP_TRY(data_add_reals(run, *result, &values));
+    for (size_t k = 0; k < found.weights.rows; k++, values += features + 1) {
+        memcpy(values, matrix_row(found.weights, k), features * sizeof *values);
+        values[features] = found.intercepts[k];
+    }
+    return FSP_OK;
+}
+
+fsp_status fsp_model_coefficients(fsp_context *context, const fsp_model *model, fsp_data **result)
+{
+    fsp_run run = run_begin(context, "describing");
+    return run_end(&run, data_finish(&run, tabulate_coefficients(&run, model, result), result));
 }

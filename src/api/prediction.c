@@ -59,6 +59,23 @@ static fsp_status refuse_unreadable(fsp_run *run, const fsp_data *data)
     return FSP_OK;
 }
 
+static fsp_status find_margins(fsp_run *run, const fsp_model *model, const fsp_data *data,
+                               double *margins)
+{
+    if (is_face_model(model))
+        return run_fail(run, FSP_ERROR_USAGE, "a face model has match scores, not margins");
+    FSP_TRY(refuse_unreadable(run, data));
+    FSP_TRY(embeddings_for_model(run, model, &data));
+    return model_margins(run, model, data, margins);
+}
+
+fsp_status fsp_model_margins(fsp_context *context, const fsp_model *model, const fsp_data *data,
+                             double *margins)
+{
+    fsp_run run = run_begin(context, "predicting");
+    return run_end(&run, find_margins(&run, model, data, margins));
+}
+
 typedef fsp_status (*derivation)(fsp_run *, const fsp_model *, const fsp_data *, fsp_data *);
 
 static fsp_status derive(fsp_run *run, derivation fill, const fsp_model *model,

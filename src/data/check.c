@@ -93,6 +93,20 @@ static fsp_status check_places(fsp_run *run, const fsp_data *data, size_t row)
     return FSP_OK;
 }
 
+static fsp_status refuse_value(fsp_run *run, const fsp_data *data, size_t row, size_t column,
+                               double value)
+{
+    const char *name = "", *place;
+    if (data->feature_names)
+        TRY_TEXT(run, name, " ('%.200s')", data->feature_names[column]);
+    TRY_TEXT(run, place, "row %zu, column %zu%s", data->rows_before + row + 1, column + 1, name);
+    if (isnan(value))
+        return run_fail(run, FSP_ERROR_DATA,
+                        "%s is NaN; fill it in, or start the pipeline with impute", place);
+    return run_fail(run, FSP_ERROR_DATA, "%s is %s; values must be numbers of size at most %g",
+                    place, real_format(value).characters, LIMIT_MAGNITUDE);
+}
+
 static fsp_status check_values(fsp_run *run, void *shared, size_t begin, size_t end)
 {
     value_check *job = shared;
@@ -116,10 +130,7 @@ static fsp_status check_values(fsp_run *run, void *shared, size_t begin, size_t 
             found_gap = true;
             if (isnan(value) && data->missing)
                 continue;
-            return run_fail(run, FSP_ERROR_DATA,
-                            "row %zu, column %zu is %s; values must be numbers of size at most %g",
-                            data->rows_before + row + 1, column + 1,
-                            isnan(value) ? "NaN" : real_format(value).characters, LIMIT_MAGNITUDE);
+            return refuse_value(run, data, row, column, value);
         }
     if (found_gap)
         job->found_gap = true;

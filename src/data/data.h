@@ -40,6 +40,7 @@ typedef struct value_room {
     double *reals;
     float *floats;
     bool winner_only; /* a classifier's scores need only show which class it names */
+    bool margins;     /* a classifier that has margins gives them in place of its scores */
 } value_room;
 
 struct fsp_data {

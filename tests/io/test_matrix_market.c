@@ -16,7 +16,7 @@ static fsp_load_options three_labels(const char *samples)
     return (fsp_load_options){.labels = file_of("labels", "1\n2\n1\n"), .samples = samples};
 }
 
-static fsp_data *matrix(const char *text, const char *samples)
+static fsp_data *loaded_matrix(const char *text, const char *samples)
 {
     return loaded(file_of("matrix", text), three_labels(samples), NULL);
 }
@@ -24,13 +24,13 @@ static fsp_data *matrix(const char *text, const char *samples)
 TEST(entries_are_sorted_and_added)
 {
     fsp_data *data =
-        matrix(GENERAL "% note\r\n\r\n3 4 5\r\n3 4 1e1\n1 2 .5\n3 1 -2\n3 4 5\n2 3 0", NULL);
+        loaded_matrix(GENERAL "% note\r\n\r\n3 4 5\r\n3 4 1e1\n1 2 .5\n3 1 -2\n3 4 5\n2 3 0", NULL);
     assert_values(data, (double[]){0, .5, 0, 0, 0, 0, 0, 0, -2, 0, 0, 15}, 12);
     assert_int_equal(data_stored(data), 3);
 
-    data = matrix(BANNER("coordinate integer general") "3 2 2\n1 1 200\n1 1 55\n", NULL);
+    data = loaded_matrix(BANNER("coordinate integer general") "3 2 2\n1 1 200\n1 1 55\n", NULL);
     assert_int_equal(data->bytes[0], 255);
-    data = matrix(BANNER("coordinate integer general") "3 2 2\n1 1 200\n1 1 56\n", NULL);
+    data = loaded_matrix(BANNER("coordinate integer general") "3 2 2\n1 1 200\n1 1 56\n", NULL);
     assert_values(data, (double[]){256, 0, 0, 0, 0, 0}, 6);
 }
 
@@ -47,17 +47,17 @@ TEST(patterns_symmetries_and_arrays)
         {BANNER("array real skew-symmetric") "3 3\n1\n2\n3\n", {0, -1, -2, 1, 0, -3, 2, 3, 0}},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++)
-        assert_values(matrix(cases[i].text, "rows"), cases[i].values, 9);
+        assert_values(loaded_matrix(cases[i].text, "rows"), cases[i].values, 9);
 }
 
 TEST(the_samples_are_the_side_that_fits)
 {
-    fsp_data *data = matrix(GENERAL "2 3 2\n1 3 5\n2 1 6\n", NULL);
+    fsp_data *data = loaded_matrix(GENERAL "2 3 2\n1 3 5\n2 1 6\n", NULL);
     assert_values(data, (double[]){0, 6, 0, 0, 5, 0}, 6);
     const char *square = GENERAL "3 3 1\n1 2 5\n";
     assert_refused(file_of("matrix", square), three_labels(NULL), "give --samples rows");
-    assert_near(value_at(matrix(square, "rows"), 1), 5, 0);
-    assert_near(value_at(matrix(square, "Columns"), 3), 5, 0);
+    assert_near(value_at(loaded_matrix(square, "rows"), 1), 5, 0);
+    assert_near(value_at(loaded_matrix(square, "Columns"), 3), 5, 0);
     assert_refused(file_of("matrix", square), DEFAULTS, "--labels");
 
     fsp_model *model = fitted("knn", data);

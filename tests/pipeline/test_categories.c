@@ -75,7 +75,8 @@ TEST(refuses_values_and_levels_that_are_unsound)
         assert_fails(fsp_data_new(test_context(), &table, &data), FSP_ERROR_DATA, "from 0 to 3");
     }
     fsp_table table = mixed_table(1, (double[]){NAN, NAN, 0}, NULL);
-    assert_fails(fsp_data_new(test_context(), &table, &data), FSP_ERROR_DATA, "column 1 is NaN");
+    assert_fails(fsp_data_new(test_context(), &table, &data), FSP_ERROR_DATA,
+                 "column 1 ('size') is NaN");
     ((fsp_levels *)table.categories)[1] = (fsp_levels){2, (const char *const[]){"a", "a"}};
     assert_fails(fsp_data_new(test_context(), &table, &data), FSP_ERROR_DATA, "two levels");
 }

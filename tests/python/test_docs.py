@@ -1,5 +1,6 @@
 """The manual's Python examples run, and print what it shows."""
 
+import runpy
 import sys
 from pathlib import Path
 
@@ -27,3 +28,9 @@ def test_examples(page, tmp_path, monkeypatch, capsys):
         printed = capsys.readouterr().out
         if block.output is not None:
             examples.compare(block.place, block.output, printed)
+
+
+def test_the_reference_page_is_current():
+    tool = runpy.run_path(str(Path(__file__).parents[2] / "tools/write_python_reference.py"))
+    written = tool["PAGE"].read_text(encoding="utf-8")
+    assert written == tool["page"](), "run tools/write_python_reference.py"

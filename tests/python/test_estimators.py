@@ -45,38 +45,39 @@ def of_stages(images):
 
 FOR_TABLES = [
     *of_stages(images=False),
+    facespace.PipelineClassifier(),
     facespace.PipelineClassifier("standardize | logistic"),
     facespace.PipelineTransformer("standardize | pca"),
 ]
 
 AS_REPEATS = "check_sample_weight_equivalence_on_dense_data"
 AS_SPARSE_REPEATS = "check_sample_weight_equivalence_on_sparse_data"
-TIES = "of equally good splits, weighted and repeated rows can lead to different ones"
-IGNORED = "standardize counts each row once"
 BY_CLASS = "check_class_weight_classifiers"
-PURE = "a pure leaf or a single neighbour names its class whatever the weights"
 SPLITS = "repeats of a row fall on both sides of the inner splits"
+PURE = "a pure leaf or a single neighbour names its class whatever the weights"
 EXPECTED_FAILURES = {
-    "Vote": {BY_CLASS: PURE},
-    "KNN": {BY_CLASS: PURE},
-    "NaiveBayes": {AS_REPEATS: "a class of one row borrows its variance, whatever its weight"},
-    "MultinomialBayes": {BY_CLASS: "the check gives negative values"},
-    "Tree": {AS_REPEATS: TIES, BY_CLASS: PURE},
-    "AdaBoost": {AS_REPEATS: TIES, BY_CLASS: PURE},
+    # scikit-learn excuses its counterparts from AS_REPEATS too.
+    "AdaBoost": {AS_REPEATS: "the smallest node that is split counts rows", BY_CLASS: PURE},
     "Forest": {AS_REPEATS: "bootstrap samples are drawn by row", BY_CLASS: PURE},
     "Boost": {AS_REPEATS: "the bins and the smallest leaf count rows"},
-    "MLP": {AS_REPEATS: "batches are drawn by row"},
     "SVM": {AS_REPEATS: "the default gamma and the calibration of the scores count rows"},
+    # These follow from the method. scikit-learn's trees pass BY_CLASS only because the check limits
+    # their leaves, and its other counterparts have no class_weight.
+    "Tree": {BY_CLASS: PURE},
+    "KNN": {BY_CLASS: PURE},
+    "Vote": {BY_CLASS: PURE},
+    "MultinomialBayes": {BY_CLASS: "the check gives negative values"},
+    "MLP": {AS_REPEATS: "batches, and the rows that decide when to stop, are drawn by row"},
     "Blend": {AS_REPEATS: SPLITS},
     "Calibrate": {AS_REPEATS: SPLITS},
     "Wrapper": {AS_REPEATS: SPLITS},
-    "PipelineClassifier": {AS_REPEATS: IGNORED},
-    "PipelineTransformer": {AS_REPEATS: IGNORED, "check_all_zero_sample_weights_error": IGNORED},
+    "default": {AS_REPEATS: SPLITS},
 }
 
 
 def name_of(estimator):
-    return type(estimator).__name__
+    default = getattr(estimator, "pipeline", "") is None
+    return "default" if default else type(estimator).__name__
 
 
 def output(estimator, X):
@@ -104,12 +105,21 @@ def test_check_estimator(estimator):
     assert len(listed) <= 3
 
 
+@pytest.mark.parametrize(
+    "estimator",
+    [facespace.Tree(prune=1e-3), facespace.Forest(prune=1e-3), facespace.KNN(k=9)],
+    ids=name_of,
+)
+def test_class_weights_count_where_classes_mix(estimator):
+    estimator_checks.check_class_weight_classifiers(name_of(estimator), estimator)
+
+
 @pytest.mark.filterwarnings("ignore")
 @pytest.mark.parametrize("estimator", FOR_TABLES, ids=name_of)
 def test_pandas_names_carry_through(estimator):
-    name = name_of(estimator)
+    name = type(estimator).__name__
     estimator_checks.check_dataframe_column_names_consistency(name, estimator)
-    if not is_classifier(estimator):
+    if hasattr(estimator, "transform"):
         estimator_checks.check_get_feature_names_out_error(name, estimator)
         estimator_checks.check_transformer_get_feature_names_out_pandas(name, estimator)
         estimator_checks.check_set_output_transform_pandas(name, estimator)
@@ -127,7 +137,7 @@ def test_in_a_parallel_grid_search(estimator):
     assert search.fit(IRIS, SPECIES).best_score_ > 0.9
 
 
-@pytest.mark.parametrize("estimator", FOR_TABLES[:-2], ids=name_of)
+@pytest.mark.parametrize("estimator", FOR_TABLES[:-3], ids=name_of)
 def test_defaults_are_the_stage_s_and_only_random_stages_have_a_seed(estimator):
     fitted = clone(estimator).fit(IRIS, SPECIES)
     members = ", ".join(f"[{member}]" for member in fitted._members())

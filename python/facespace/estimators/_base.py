@@ -10,17 +10,17 @@ from sklearn.base import BaseEstimator, ClassifierMixin, OneToOneFeatureMixin, T
 from sklearn.exceptions import NotFittedError
 from sklearn.feature_selection import SelectorMixin
 from sklearn.utils import Tags
-from sklearn.utils.validation import check_non_negative, validate_data
+from sklearn.utils.validation import validate_data
 
-from .._arrays import Array, is_sparse, new_data
-from .._columns import check_one_order, is_frame, is_mixed, is_pandas
+from .._arrays import Array, NamedValues, is_sparse, new_data
+from .._columns import check_one_order, is_frame, is_pandas
 from .._model import Model
 from .._training import fit
 from . import _inputs
 from ._inputs import ClassWeight, Seed
 
 # scikit-learn's names for what the library calls otherwise.
-ALIASES = {"n_iter_": "iterations", "feature_importances_": "importances"}
+ALIASES = {"n_iter_": "iterations", "statistics_": "fill", "oob_score_": "oob_accuracy"}
 
 
 class Estimator(BaseEstimator):
@@ -66,8 +66,6 @@ class Estimator(BaseEstimator):
         self.__dict__.pop("model_", None)
         check_one_order(X=X, y=y, **options)
         values = self._samples(X, reset=True)
-        if "needs_nonnegative" in self._capabilities and not is_mixed(values):
-            check_non_negative(values, type(self).__name__)  # scikit-learn asks for its own words
         classes = labels = None
         if y is None and "needs_labels" in self._capabilities:
             raise ValueError(
@@ -106,6 +104,8 @@ class Estimator(BaseEstimator):
         model = self._fitted()
         model.threads = _inputs.threads(self.n_jobs)
         values = self._samples(X, reset=False)
+        if "feature_names_in_" in vars(self) and type(values) is np.ndarray and values.ndim == 2:
+            values = NamedValues(values, vars(self)["feature_names_in_"])
         result = method(model, values)
         return np.asarray(result) if is_frame(values) else result
 
@@ -123,6 +123,8 @@ class Estimator(BaseEstimator):
         return scores
 
     def __getattr__(self, name: str) -> Any:
+        if isinstance(declared := getattr(type(self), name, None), property):
+            return declared.__get__(self)  # which has failed, and says why
         if name.endswith("_") and not name.startswith("_") and self.__sklearn_is_fitted__():
             value = self._learnt().get(ALIASES.get(name, name[:-1]))
             if value is not None and name == "scores_":
@@ -242,7 +244,10 @@ class Selector(Ranking, SelectorMixin, TransformerMixin, Estimator):
         """The columns of `X` that were kept, in their order. A frame with text stays a frame."""
         kept = self.get_support(indices=True)
         values = self._samples(X, reset=False)
-        new_data(values, _inputs.threads(self.n_jobs), missing=False)  # refuses NaN
+        names = vars(self).get("feature_names_in_")
+        new_data(
+            values, _inputs.threads(self.n_jobs), missing=False, feature_names=names
+        )  # refuses NaN
         if is_pandas(values):  # as an array, it would forget which columns are categories
             return values.iloc[:, kept]
         if is_sparse(values) or is_frame(values):

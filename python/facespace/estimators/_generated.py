@@ -4,6 +4,16 @@ from collections.abc import Sequence
 from typing import Literal
 
 from .._arrays import Array
+from ._attributes import (
+    Discriminant,
+    Importances,
+    Invertible,
+    Linear,
+    Margins,
+    PrincipalAxes,
+    Regression,
+    Scaler,
+)
 from ._base import Classifier, Ranking, Selector, Transformer, Weighted
 from ._inputs import ClassWeight, Seed
 from ._pipelines import Augmented
@@ -113,7 +123,7 @@ class Impute(Transformer):
     model_ : Model
         The fitted stage, which can save a file that the command reads.
     fill_ : ndarray
-        What stands in for each feature's missing values.
+        What stands in for each feature's missing values; also `statistics_`.
     """
 
     _stage = "impute"
@@ -157,7 +167,7 @@ class Unit(Transformer):
         self.n_jobs = n_jobs
 
 
-class Standardize(Transformer):
+class Standardize(Scaler, Transformer, Weighted):
     """Give each feature mean 0 and standard deviation 1.
 
     Parameters
@@ -175,7 +185,7 @@ class Standardize(Transformer):
 
     _stage = "standardize"
     _parameters = ()
-    _capabilities = ("keeps_columns",)
+    _capabilities = ("takes_weights", "keeps_columns")
     mean_: Array
 
     def __init__(
@@ -223,7 +233,7 @@ class Discretize(Transformer):
         self.n_jobs = n_jobs
 
 
-class Log1p(Transformer):
+class Log1p(Invertible, Transformer):
     """Replace each count x by log(1 + x).
 
     Parameters
@@ -638,7 +648,7 @@ class Embed(Transformer):
         self.n_jobs = n_jobs
 
 
-class PCA(Transformer):
+class PCA(PrincipalAxes, Transformer, Weighted):
     """Project on the directions of largest variance (Eigenfaces).
 
     Parameters
@@ -671,7 +681,7 @@ class PCA(Transformer):
 
     _stage = "pca"
     _parameters = ("components", "variance", "skip", "whiten")
-    _capabilities = ()
+    _capabilities = ("takes_weights",)
     mean_: Array
     components_: Array
     variances_: Array
@@ -693,7 +703,7 @@ class PCA(Transformer):
         self.n_jobs = n_jobs
 
 
-class LDA(Transformer, Weighted):
+class LDA(Discriminant, Transformer, Weighted):
     """Project on the directions that best separate the classes (Fisherfaces).
 
     Parameters
@@ -706,6 +716,8 @@ class LDA(Transformer, Weighted):
         fisherfaces is the textbook form: PCA, no shrinkage, directions of length 1.
     scale : {"auto", "columns", "none"}, default="auto"
         Standardize the columns first; auto does so for a table's own columns.
+    class_weight : "balanced" or dict, optional
+        Gives every class the same sum of weights, or each its own factor.
     n_jobs : int, optional
         Number of threads; by default one for each core.
 
@@ -713,10 +725,14 @@ class LDA(Transformer, Weighted):
     ----------
     model_ : Model
         The fitted stage, which can save a file that the command reads.
+    classes_ : ndarray
+        The classes, sorted.
     mean_ : ndarray
         The point that is subtracted from each sample.
     components_ : ndarray
         The weights: a row for each output, a column for each feature.
+    offsets_ : ndarray
+        What is added to each class's score before the softmax.
     """
 
     _stage = "lda"
@@ -724,6 +740,7 @@ class LDA(Transformer, Weighted):
     _capabilities = ("needs_labels", "takes_weights")
     mean_: Array
     components_: Array
+    offsets_: Array
 
     def __init__(
         self,
@@ -732,12 +749,14 @@ class LDA(Transformer, Weighted):
         components: int | None = None,
         method: Literal["shrunk", "fisherfaces"] = "shrunk",
         scale: Literal["auto", "columns", "none"] = "auto",
+        class_weight: ClassWeight = None,
         n_jobs: int | None = None,
     ) -> None:
         self.shrinkage = shrinkage
         self.components = components
         self.method = method
         self.scale = scale
+        self.class_weight = class_weight
         self.n_jobs = n_jobs
 
 
@@ -794,7 +813,7 @@ class LPP(Transformer):
         self.n_jobs = n_jobs
 
 
-class Ridge(Transformer, Weighted):
+class Ridge(Regression, Transformer, Weighted):
     """Ridge regression on the classes, with one output for each.
 
     Parameters
@@ -834,7 +853,7 @@ class Ridge(Transformer, Weighted):
         self.n_jobs = n_jobs
 
 
-class LDDR(Ranking, Transformer):
+class LDDR(Regression, Ranking, Transformer):
     """Select features and learn a discriminant subspace of them together.
 
     Parameters
@@ -912,7 +931,7 @@ class LDDR(Ranking, Transformer):
         self.n_jobs = n_jobs
 
 
-class SLDA(Ranking, Transformer):
+class SLDA(Regression, Ranking, Transformer):
     """Learn discriminant directions that each use a few features of their own.
 
     Parameters
@@ -1659,7 +1678,7 @@ class MultinomialBayes(Classifier, Weighted):
         self.n_jobs = n_jobs
 
 
-class Logistic(Classifier, Weighted):
+class Logistic(Margins, Linear, Classifier, Weighted):
     """Multinomial logistic regression with a ridge, lasso or elastic-net penalty.
 
     Parameters
@@ -1725,7 +1744,7 @@ class Logistic(Classifier, Weighted):
         self.n_jobs = n_jobs
 
 
-class SVM(Classifier, Weighted):
+class SVM(Margins, Linear, Classifier, Weighted):
     """Support vector machines, linear or Gaussian, for each pair of classes.
 
     Parameters
@@ -1784,7 +1803,7 @@ class SVM(Classifier, Weighted):
         self.n_jobs = n_jobs
 
 
-class Tree(Classifier, Weighted):
+class Tree(Importances, Classifier, Weighted):
     """Classify by a decision tree (CART with Gini splits).
 
     Parameters
@@ -1810,11 +1829,14 @@ class Tree(Classifier, Weighted):
         The fitted stage, which can save a file that the command reads.
     classes_ : ndarray
         The classes, sorted.
+    importances_ : ndarray
+        How much each feature lowers the impurity; also `feature_importances_`.
     """
 
     _stage = "tree"
     _parameters = ("min_split", "min_leaf", "max_depth", "prune")
     _capabilities = ("needs_labels", "takes_weights")
+    importances_: Array
 
     def __init__(
         self,
@@ -1836,7 +1858,7 @@ class Tree(Classifier, Weighted):
         self.n_jobs = n_jobs
 
 
-class AdaBoost(Classifier, Weighted):
+class AdaBoost(Margins, Importances, Classifier, Weighted):
     """Classify by a weighted vote of boosted decision trees (SAMME).
 
     Parameters
@@ -1865,6 +1887,8 @@ class AdaBoost(Classifier, Weighted):
         The fitted stage, which can save a file that the command reads.
     classes_ : ndarray
         The classes, sorted.
+    importances_ : ndarray
+        How much each feature lowers the impurity; also `feature_importances_`.
     votes_ : ndarray
         The weight of each tree.
     """
@@ -1872,6 +1896,7 @@ class AdaBoost(Classifier, Weighted):
     _stage = "adaboost"
     _parameters = ("rounds", "min_split", "min_leaf", "max_depth", "prune")
     _capabilities = ("needs_labels", "takes_weights")
+    importances_: Array
     votes_: Array
 
     def __init__(
@@ -1896,7 +1921,7 @@ class AdaBoost(Classifier, Weighted):
         self.n_jobs = n_jobs
 
 
-class Forest(Classifier, Weighted):
+class Forest(Importances, Classifier, Weighted):
     """Classify by a random forest of decision trees.
 
     Parameters
@@ -1929,7 +1954,7 @@ class Forest(Classifier, Weighted):
     importances_ : ndarray
         How much each feature lowers the impurity; also `feature_importances_`.
     oob_accuracy_ : float
-        The accuracy on samples that a tree was not grown on.
+        The accuracy on samples that a tree was not grown on; also `oob_score_`.
     """
 
     _stage = "forest"
@@ -1962,7 +1987,7 @@ class Forest(Classifier, Weighted):
         self.n_jobs = n_jobs
 
 
-class Boost(Classifier, Weighted):
+class Boost(Margins, Importances, Classifier, Weighted):
     """Classify by gradient-boosted decision trees.
 
     Parameters
@@ -2259,7 +2284,7 @@ class Vote(Classifier):
         self.n_jobs = n_jobs
 
 
-class Blend(Classifier, Weighted):
+class Blend(Importances, Classifier, Weighted):
     """Calibrate pipelines and weigh them by cross-validation: blend([logistic], [forest]).
 
     Parameters
@@ -2311,7 +2336,7 @@ class Blend(Classifier, Weighted):
         self.n_jobs = n_jobs
 
 
-class Calibrate(Classifier, Weighted):
+class Calibrate(Importances, Classifier, Weighted):
     """Turn a pipeline's scores into calibrated probabilities: calibrate([svm]).
 
     Parameters

@@ -1,13 +1,14 @@
 """Estimators for a whole pipeline, given as its text."""
 
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from .._arrays import Array
 from .._training import stages
-from ._base import Classifier, Estimator, Transformer, input_names, starts_with_impute
+from ._attributes import Importances, Invertible, Linear, Margins
+from ._base import Classifier, Estimator, input_names, starts_with_impute
 from ._inputs import ClassWeight, Seed
 
 
@@ -57,8 +58,12 @@ class WholePipeline(Estimator):
         return self.pipeline is None or starts_with_impute(self.pipeline)
 
 
-class PipelineClassifier(Classifier, WholePipeline):
+class PipelineClassifier(Margins, Linear, Importances, WholePipeline):
     """Classify by a pipeline, such as ``"standardize | lddr | knn(k={1,3})"``.
+
+    It has `coef_` and `intercept_` if every stage is linear, and `feature_importances_` if its
+    classifier measures importance, as the default does. A classifier without margins gives the
+    logarithms of its scores as `decision_function`.
 
     Parameters
     ----------
@@ -89,7 +94,7 @@ class PipelineClassifier(Classifier, WholePipeline):
     _capabilities = ("needs_labels",)
 
 
-class PipelineTransformer(Transformer, WholePipeline):
+class PipelineTransformer(Invertible, WholePipeline):
     """Transform by a pipeline, such as ``"standardize | jmi(k=50) | lda"``.
 
     Parameters
@@ -117,6 +122,10 @@ class PipelineTransformer(Transformer, WholePipeline):
     """
 
     _capabilities = ("takes_labels",)
+
+    def _transforms(self) -> list[dict[str, Any]]:
+        classifiers = {stage["name"] for stage in stages()["stages"] if stage["role"] == "classify"}
+        return [stage for stage in super()._transforms() if stage["name"] not in classifiers]
 
     def get_feature_names_out(self, input_features: ArrayLike | None = None) -> Array:
         """The input's names for columns that were only kept or rescaled, and otherwise new ones."""

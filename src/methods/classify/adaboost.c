@@ -10,6 +10,7 @@
  * Two classes in wide data often give a perfect first tree: set `max_depth` there. Nikolaou's
  * paper prints log(K + 1) for SAMME's log(K - 1). */
 #include "base/random.h"
+#include "methods/classify/trees/importances.h"
 #include "methods/classify/trees/stored.h"
 
 #include <string.h>
@@ -137,6 +138,7 @@ static fsp_status fit(fsp_run *run, const void *values, const fsp_data *train, f
 
     double *votes;
     FSP_TRY(trees_store(run, job.trees, job.count, state));
+    FSP_TRY(importances_store(run, job.trees, job.votes, job.count, state));
     FSP_TRY(state_add_reals(run, state, "votes", job.count, &votes));
     memcpy(votes, job.votes, job.count * sizeof *votes);
     return state_add_diagnostic(run, state, "trees", (double)job.count);
@@ -165,7 +167,13 @@ static fsp_status apply(fsp_run *run, const void *params, const fsp_state *state
 {
     (void)params;
     committee members = {trees_of(state), state_values(state, "votes")};
-    return trees_apply(run, &members.trees, vote_for_label, &members, input, output);
+    bool as_margins = output->destination.margins;
+    FSP_TRY(trees_apply(run, &members.trees, vote_for_label, &members, input, output));
+    /* In a margin, a vote for another class counts as -1 / (K - 1). */
+    double *shares = (double *)output->reals, rivals = (double)state->classes - 1;
+    for (size_t k = 0; as_margins && k < output->rows * output->features; k++)
+        shares[k] -= (1 - shares[k]) / rivals;
+    return FSP_OK;
 }
 
 const fsp_stage adaboost_stage = {
@@ -175,6 +183,7 @@ const fsp_stage adaboost_stage = {
     .needs = FSP_NEEDS_LABELS,
     .takes = TAKES_FLOATS | TAKES_SPARSE,
     .takes_weights = true,
+    .has_margins = true,
     .params = &(const param_table){sizeof(adaboost_params), entries},
     .fit = fit,
     .validate = validate,

@@ -98,6 +98,7 @@ const fsp_stage boost_stage = {
     .needs = FSP_NEEDS_LABELS,
     .takes = TAKES_FLOATS | TAKES_SPARSE,
     .takes_weights = true,
+    .has_margins = true,
     .params = &(const param_table){sizeof(boost_params), entries},
     .fit = fit,
     .validate = validate,

@@ -2,9 +2,8 @@
  * takes the best split among a few features drawn at random. A class scores the mean of its shares
  * of the leaves that a row reaches.
  *
- * A feature's importance is its share of the impurity that a tree's splits remove, averaged over
- * the trees that remove any. The out-of-bag accuracy is that of the training rows, each classified
- * by the trees whose samples left it out.
+ * The out-of-bag accuracy is that of the training rows, each classified by the trees whose samples
+ * left it out.
  *
  * A tree depends only on the seed and its number, so a smaller forest is the start of a larger.
  *
@@ -16,6 +15,7 @@
 #include "base/random.h"
 #include "data/duplicates.h"
 #include "methods/classify/trees/bagging.h"
+#include "methods/classify/trees/importances.h"
 #include "methods/classify/trees/shares.h"
 
 #include <string.h>
@@ -98,41 +98,10 @@ static fsp_status grow_forest(fsp_run *run, forest_fit *job)
     return status;
 }
 
-/* What is within rounding of nothing counts as nothing. */
-static double impurity_removed(const grown_tree *tree, const tree_node *node)
-{
-    if (node->feature == TREE_LEAF)
-        return 0;
-    const tree_node *children = &tree->nodes[node->left];
-    double removed = node->impurity - children[0].impurity - children[1].impurity;
-    return removed > 1e-12 * node->weight ? removed : 0;
-}
-
-static fsp_status store_importances(fsp_run *run, const grown_tree *trees, size_t count,
-                                    fsp_state *state)
-{
-    double *importances, useful_trees = 0;
-    FSP_TRY(state_add_reals(run, state, "importances", state->input.features, &importances));
-    memset(importances, 0, state->input.features * sizeof *importances);
-    for (const grown_tree *tree = trees; tree < trees + count; tree++) {
-        double total = 0;
-        for (size_t i = 0; i < tree->count; i++)
-            total += impurity_removed(tree, &tree->nodes[i]);
-        useful_trees += total > 0;
-        for (size_t i = 0; total > 0 && i < tree->count; i++)
-            if (tree->nodes[i].feature != TREE_LEAF)
-                importances[tree->nodes[i].feature] +=
-                    impurity_removed(tree, &tree->nodes[i]) / total;
-    }
-    for (size_t j = 0; j < state->input.features; j++)
-        importances[j] /= fmax(useful_trees, 1);
-    return FSP_OK;
-}
-
 static fsp_status store_forest(fsp_run *run, const forest_fit *job, size_t count, fsp_state *state)
 {
     FSP_TRY(shares_store(run, job->trees, job->shares, count, state));
-    FSP_TRY(store_importances(run, job->trees, count, state));
+    FSP_TRY(importances_store(run, job->trees, NULL, count, state));
     leaf_shares leaves = shares_of(state);
     const fsp_data *train = job->grower.data;
     tree_votes votes = {trees_of(state), vote_by_share,  &leaves,

@@ -129,11 +129,15 @@ static fsp_status store(fsp_run *run, const training *job, const double *mean,
     double *offsets;
     FSP_TRY(linear_classifier_add(run, state, mean, &components, &offsets));
     offsets[job->classes[0]] = 0;
+    /* The softmax ignores what all margins share, so the offsets are made to sum to 0. */
+    double shared = 0;
+    for (size_t column = 0; job->columns > 1 && column < job->columns; column++)
+        shared += solution->intercepts[column] / (double)job->columns;
     for (size_t column = 0; column < job->columns; column++) {
         size_t c = job->classes[job->present - job->columns + column];
         memcpy(matrix_row(components, c), matrix_row(solution->weights, column),
                components.columns * sizeof(double));
-        offsets[c] = solution->intercepts[column];
+        offsets[c] = solution->intercepts[column] - shared;
     }
     FSP_TRY(state_add_diagnostic(run, state, "objective", solution->objective));
     FSP_TRY(state_add_diagnostic(run, state, "iterations", (double)solution->iterations));
@@ -291,8 +295,10 @@ const fsp_stage logistic_stage = {
     .needs = FSP_NEEDS_LABELS,
     .takes = TAKES_FLOATS | TAKES_SPARSE,
     .takes_weights = true,
+    .has_margins = true,
     .params = &(const param_table){sizeof(logistic_params), entries},
     .fit_many = fit_many,
     .validate = linear_classifier_validate,
     .apply = linear_classifier_apply,
+    .coefficients = linear_classifier_coefficients,
 };

@@ -91,8 +91,10 @@ const fsp_stage multinomial_bayes_stage = {
     .needs = FSP_NEEDS_LABELS | FSP_NEEDS_NONNEGATIVE,
     .takes = TAKES_FLOATS | TAKES_SPARSE,
     .takes_weights = true,
+    .has_margins = true,
     .params = &(const param_table){sizeof(multinomial_params), entries},
     .fit = fit,
     .validate = linear_classifier_validate,
     .apply = linear_classifier_apply,
+    .coefficients = linear_classifier_coefficients,
 };

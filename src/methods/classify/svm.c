@@ -210,8 +210,10 @@ const fsp_stage svm_stage = {
     .needs = FSP_NEEDS_LABELS,
     .takes = TAKES_FLOATS | TAKES_SPARSE,
     .takes_weights = true,
+    .has_margins = true,
     .params = &(const param_table){sizeof(svm_params), entries},
     .fit_many = fit_many,
     .validate = svm_validate,
     .apply = svm_apply,
+    .coefficients = svm_coefficients,
 };

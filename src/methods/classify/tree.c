@@ -5,7 +5,8 @@
  * Ties never depend on the threads, and sparse data gives the same tree as its dense form.
  *
  * Time is O(n d depth). Memory is 8 bytes a value (12 in boosting), or 28 a stored value of
- * sparse data. */
+ * sparse data. Sample weights add 8. */
+#include "methods/classify/trees/importances.h"
 #include "methods/classify/trees/shares.h"
 
 static const param entries[] = {
@@ -28,7 +29,8 @@ static fsp_status fit(fsp_run *run, const void *params, const fsp_data *train, f
     TRY_SCRATCH_ZEROS(run, sums, train->classes);
     TRY_SCRATCH(run, shares, train->rows);
     list_shares(&grower, &tree, sums, shares);
-    return shares_store(run, &tree, &shares, 1, state);
+    FSP_TRY(shares_store(run, &tree, &shares, 1, state));
+    return importances_store(run, &tree, NULL, 1, state);
 }
 
 const fsp_stage tree_stage = {

@@ -9,6 +9,10 @@
  * more, conjugate gradients find Z, and r counts the distinct rows or columns.
  * A row of weight w counts as w rows do.
  *
+ * The state also holds Bayes' rule for normal classes with one covariance: a class's margin is its
+ * "discriminants" times the outputs, plus its entry in "offsets". "ratios" has each output's share
+ * of the sum of all ratios.
+ *
  * Fisherfaces (Belhumeur, Hespanha and Kriegman, 1997) has no ridge, and inverts St on its first
  * n - c principal axes alone; on c - 1 if that is more.
  *
@@ -20,7 +24,7 @@
 #include "methods/project/axes.h"
 #include "methods/project/class_targets.h"
 #include "methods/project/units.h"
-#include "pipeline/interface/linear.h"
+#include "pipeline/interface/linear_classifier.h"
 #include "solvers/conjugate_gradients.h"
 
 #include <string.h>
@@ -55,7 +59,9 @@ enum { SMALL_GRAM = 2048 };
 typedef struct lda_problem {
     data_span span;
     size_t classes;    /* that have rows */
-    matrix between;    /* B */
+    double *masses;    /* of every class */
+    matrix by_class;   /* B with its row per class */
+    matrix between;    /* B, or a shorter matrix with the same B'B */
     matrix targets;    /* B in the Gram matrix's coordinates: H if the data is wide */
     double within;     /* tr(Sw) */
     double ridge_unit; /* g at a shrinkage of 1 */
@@ -64,6 +70,7 @@ typedef struct lda_problem {
 typedef struct discriminants {
     matrix directions; /* best first */
     double *shares;    /* p */
+    matrix centres;    /* the classes' means along the directions */
 } discriminants;
 
 /* ---- The between-class scatter ---- */
@@ -105,7 +112,8 @@ static fsp_status pose_problem(fsp_run *run, const fsp_data *train, bool standar
         problem->within += span->mass * moments.within[j] * scale * scale;
     }
     class_means_to_products(span, &moments, 1);
-    problem->between = moments.means;
+    problem->masses = moments.masses;
+    problem->between = problem->by_class = moments.means;
     if (span->wide)
         return class_targets_by_class(run, span, 1 / sqrt(span->mass), &problem->targets);
     if (train->classes > 2 * train->features)
@@ -189,15 +197,31 @@ static fsp_status regress(fsp_run *run, const lda_problem *problem, const lda_pa
     return span_directions(run, &span, solved, regression);
 }
 
+/* 1 - p, which has few digits left below a millionth. */
+static double within_share(const discriminants *found, size_t direction)
+{
+    return fmax(1 - found->shares[direction], 1e-6);
+}
+
 /* Each output gets variance 1 within the classes, shrinkage included, so that Euclidean distance
  * among the outputs is Mahalanobis distance. */
 static void whiten_within(discriminants *found, double mass)
 {
-    const double least_within = 1e-6; /* of the total, below which 1 - p has few digits left */
     for (size_t k = 0; k < found->directions.rows; k++) {
-        double within = found->shares[k] * fmax(1 - found->shares[k], least_within);
+        double within = found->shares[k] * within_share(found, k);
         scale_row(found->directions, k, sqrt(mass / within));
     }
+}
+
+static fsp_status find_centres(fsp_run *run, const lda_problem *problem, discriminants *found)
+{
+    FSP_TRY(matrix_new(run, problem->by_class.rows, found->directions.rows, &found->centres));
+    if (found->directions.rows)
+        matrix_multiply(run, 1, problem->by_class, transposed(found->directions), 0,
+                        found->centres);
+    for (size_t c = 0; c < found->centres.rows; c++)
+        scale_row(found->centres, c, problem->masses[c] > 0 ? 1 / sqrt(problem->masses[c]) : 0);
+    return FSP_OK;
 }
 
 static fsp_status discriminate(fsp_run *run, const lda_problem *problem, const lda_params *params,
@@ -218,21 +242,54 @@ static fsp_status discriminate(fsp_run *run, const lda_problem *problem, const l
     orient_directions(found->directions, params->method == LDA_FISHERFACES);
     if (params->method == LDA_SHRUNK)
         whiten_within(found, problem->span.mass);
+    FSP_TRY(find_centres(run, problem, found));
     multiply_columns_by(problem->span.x.column_scales, found->directions);
     return FSP_OK;
 }
 
 /* ---- The stage ---- */
 
-static fsp_status store(fsp_run *run, const lda_params *params, const double *mean,
+static fsp_status store_rule(fsp_run *run, const lda_problem *problem, const discriminants *found,
+                             size_t kept, fsp_state *state)
+{
+    size_t classes = found->centres.rows, outputs = max_size(kept, 1);
+    double *weights, *offsets, *ratios, mass = problem->span.mass, all_ratios = 0;
+    FSP_TRY(state_add_matrix(run, state, "discriminants", classes, outputs, &weights));
+    FSP_TRY(state_add_reals(run, state, "offsets", classes, &offsets));
+    FSP_TRY(state_add_reals(run, state, "ratios", outputs, &ratios));
+    memset(weights, 0, classes * outputs * sizeof *weights);
+    ratios[0] = 0;
+    for (size_t c = 0; c < classes; c++)
+        offsets[c] = problem->masses[c] > 0 ? log(problem->masses[c] / mass) : ABSENT_CLASS_OFFSET;
+    for (size_t k = 0; k < found->directions.rows; k++)
+        all_ratios += found->shares[k] / within_share(found, k);
+    for (size_t k = 0; k < kept; k++) {
+        double ratio = found->shares[k] / within_share(found, k), between = 0;
+        for (size_t c = 0; c < classes; c++) {
+            double centre = matrix_row(found->centres, c)[k];
+            between += problem->masses[c] / mass * centre * centre;
+        }
+        double precision = between > 0 ? ratio / between : 0; /* 1 over the variance in a class */
+        for (size_t c = 0; c < classes; c++) {
+            double centre = matrix_row(found->centres, c)[k];
+            weights[c * outputs + k] = precision * centre;
+            offsets[c] -= precision * centre * centre / 2;
+        }
+        ratios[k] = ratio / all_ratios;
+    }
+    return FSP_OK;
+}
+
+static fsp_status store(fsp_run *run, const lda_params *params, const lda_problem *problem,
                         const discriminants *found, fsp_state *state)
 {
     size_t available = found->directions.rows;
     size_t kept = params->components ? min_size(params->components, available) : available;
     matrix components;
-    FSP_TRY(linear_add(run, state, mean, max_size(kept, 1), &components));
+    FSP_TRY(linear_add(run, state, problem->span.mean, max_size(kept, 1), &components));
     memset(components.values, 0, components.columns * sizeof(double));
     memcpy(components.values, found->directions.values, kept * components.columns * sizeof(double));
+    FSP_TRY(store_rule(run, problem, found, kept, state));
     if (!kept)
         return state_note(run, state, "the class means are equal, so the one output is always 0");
     if (kept < params->components)
@@ -260,8 +317,7 @@ static fsp_status fit_alike(fsp_run *run, lda_problem *problem, const stage_cand
     FSP_TRY(discriminate(run, problem, params, last, &found));
     for (size_t i = 0; i < count; i++)
         if (same_solution(params, candidates[i].params))
-            FSP_TRY(
-                store(run, candidates[i].params, problem->span.mean, &found, candidates[i].state));
+            FSP_TRY(store(run, candidates[i].params, problem, &found, candidates[i].state));
     arena_rewind(&run->scratch, mark);
     return run_poll(run);
 }

@@ -1,5 +1,7 @@
 #include "pipeline/fit/importance.h"
 
+#include <string.h>
+
 /* Each input's share of a stage's importances, or of the scores of one that selects. NULL
  * if it has neither. */
 static fsp_status importances_of(fsp_run *run, const chain_link *link, const double **result)
@@ -55,7 +57,8 @@ static bool rescales(const chain *links)
 
 /* Adds the importances that a member gives the inputs of its stage, times its weight. They are
  * those of its first projection or else its classifier. */
-static fsp_status add_member(fsp_run *run, const fsp_model *model, size_t i, double *shares)
+static fsp_status add_member(fsp_run *run, const fsp_model *model, size_t i, double *shares,
+                             bool *measured)
 {
     const fsp_state *owner = chain_last_state(&model->fitted);
     fsp_model member = {.fitted = owner->members.chains[i], .input = owner->input};
@@ -68,6 +71,7 @@ static fsp_status add_member(fsp_run *run, const fsp_model *model, size_t i, dou
     if (!own && (rescales(&model->fitted) || rescales(&member.fitted)))
         FSP_TRY(coefficient_shares(run, &member.fitted.links[link].state, &own));
     feature_list list = {0};
+    *measured |= own != NULL;
     if (own)
         FSP_TRY(features_by_share(run, &member, link, own, &list));
     double weight = ((const double *)state_values(owner, "weights"))[i];
@@ -77,33 +81,62 @@ static fsp_status add_member(fsp_run *run, const fsp_model *model, size_t i, dou
     return FSP_OK;
 }
 
-/* The weighted mean over the members that measure importance. */
+/* The weighted mean over the members that measure importance. NULL if none does. */
 static fsp_status importances_of_members(fsp_run *run, const fsp_model *model,
                                          const double **result)
 {
     const fsp_state *state = chain_last_state(&model->fitted);
     double *shares, total = 0;
+    bool measured = false;
     TRY_SCRATCH_ZEROS(run, shares, state->input.features);
     for (size_t i = 0; i < state->members.count; i++)
         if (!state->members.chains[i].left_out)
-            FSP_TRY(add_member(run, model, i, shares));
+            FSP_TRY(add_member(run, model, i, shares, &measured));
     for (size_t j = 0; j < state->input.features; j++)
         total += shares[j];
     for (size_t j = 0; total > 0 && j < state->input.features; j++)
         shares[j] /= total;
-    *result = shares;
+    *result = measured ? shares : NULL;
     return FSP_OK;
+}
+
+/* By input of the last stage. NULL if that is no classifier, or does not measure importance. */
+static fsp_status classifier_shares(fsp_run *run, const fsp_model *model, const double **shares)
+{
+    const chain_link *link = &model->fitted.links[model->fitted.length - 1];
+    *shares = NULL;
+    if (link->step->stage->chooses_members)
+        return importances_of_members(run, model, shares);
+    return chain_classifies(&model->fitted) ? importances_of(run, link, shares) : FSP_OK;
 }
 
 fsp_status important_features(fsp_run *run, const fsp_model *model, feature_list *list)
 {
-    size_t last = model->fitted.length - 1;
-    const chain_link *link = &model->fitted.links[last];
-    const double *shares = NULL;
+    const double *shares;
     *list = (feature_list){0};
-    if (link->step->stage->chooses_members)
-        FSP_TRY(importances_of_members(run, model, &shares));
-    else if (link->step->stage->role == STAGE_CLASSIFY)
-        FSP_TRY(importances_of(run, link, &shares));
-    return shares ? features_by_share(run, model, last, shares, list) : FSP_OK;
+    FSP_TRY(classifier_shares(run, model, &shares));
+    return shares ? features_by_share(run, model, model->fitted.length - 1, shares, list) : FSP_OK;
+}
+
+fsp_status input_importances(fsp_run *run, const fsp_model *model, double *importances)
+{
+    const double *shares;
+    FSP_TRY(classifier_shares(run, model, &shares));
+    if (!shares && chain_classifies(&model->fitted) && rescales(&model->fitted))
+        FSP_TRY(coefficient_shares(run, chain_last_state(&model->fitted), &shares));
+    if (!shares)
+        return run_fail(run, FSP_ERROR_USAGE,
+                        "the model does not measure importance; trees do, and so does logistic "
+                        "after standardize or tfidf");
+    feature_list list;
+    FSP_TRY(features_by_share(run, model, model->fitted.length - 1, shares, &list));
+    memset(importances, 0, model->input.features * sizeof *importances);
+    for (const traced_feature *one = list.features; one < list.features + list.count; one++) {
+        if (one->origin.maker)
+            return run_fail(run, FSP_ERROR_USAGE,
+                            "the classifier sees the outputs of %s, not the input's features",
+                            one->origin.maker->name);
+        importances[one->origin.column] += one->score;
+    }
+    return FSP_OK;
 }

@@ -7,3 +7,6 @@
  * scratch. */
 FSP_MUST_USE fsp_status important_features(fsp_run *run, const fsp_model *model,
                                            feature_list *list);
+/* As fsp_model_importances describes. */
+FSP_MUST_USE fsp_status input_importances(fsp_run *run, const fsp_model *model,
+                                          double *importances);

@@ -115,6 +115,9 @@ FSP_MUST_USE fsp_status model_predict(fsp_run *run, const fsp_model *model, cons
 /* Likewise, but the confidences mean nothing. */
 FSP_MUST_USE fsp_status model_predict_labels(fsp_run *run, const fsp_model *model,
                                              const fsp_data *data, fsp_prediction *predictions);
+/* As fsp_model_margins describes. */
+FSP_MUST_USE fsp_status model_margins(fsp_run *run, const fsp_model *model, const fsp_data *data,
+                                      double *margins);
 /* These fill a data set from data_create, as fsp_model_transform and fsp_model_reduce describe. */
 FSP_MUST_USE fsp_status model_transform(fsp_run *run, const fsp_model *model, const fsp_data *data,
                                         fsp_data *result);

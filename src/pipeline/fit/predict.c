@@ -7,6 +7,7 @@
 #include "pipeline/fit/origin.h"
 #include "pipeline/fit/step.h"
 
+#include <float.h>
 #include <string.h>
 
 fsp_status model_conform(fsp_run *run, const fsp_model *model, const fsp_data *data,
@@ -113,8 +114,8 @@ static fsp_status apply_in_batches(fsp_run *run, const fsp_model *model, size_t 
         fsp_data rows = data_slice(data, first, min_size(batch, data->rows - first)), input, output;
         rows.labels = NULL;
         value_room room = {values.reals ? values.reals + first * width : NULL,
-                           values.floats ? values.floats + first * width : NULL,
-                           values.winner_only};
+                           values.floats ? values.floats + first * width : NULL, values.winner_only,
+                           values.margins};
         progress_scope outer = progress_enter(run, (double)rows.rows / (double)data->rows);
         FSP_TRY(model_conform(run, model, &rows, &input));
         FSP_TRY(chain_apply_as_numbers(run, &model->fitted, links, &input, &room, &output));
@@ -152,6 +153,19 @@ fsp_status model_predict_labels(fsp_run *run, const fsp_model *model, const fsp_
                                 fsp_prediction *predictions)
 {
     return classify(run, model, data, predictions, (value_room){.winner_only = true});
+}
+
+fsp_status model_margins(fsp_run *run, const fsp_model *model, const fsp_data *data,
+                         double *margins)
+{
+    const chain_link *last = &model->fitted.links[model->fitted.length - 1];
+    bool has_margins = last->step->stage->has_margins;
+    FSP_TRY(
+        classify(run, model, data, NULL, (value_room){.reals = margins, .margins = has_margins}));
+    const double *factors = last->state.class_factors;
+    for (size_t k = 0; !has_margins && k < data->rows * model->classes; k++)
+        margins[k] = log(fmax(margins[k] * (factors ? factors[k % model->classes] : 1), DBL_MIN));
+    return FSP_OK;
 }
 
 /* Gives a new handle the rows of `data` and columns of another form. */

@@ -50,12 +50,15 @@ fsp_status step_validate(fsp_run *run, const step *which, fsp_state *state)
 
 static fsp_status refuse_negative(fsp_run *run, const fsp_data *data, size_t column, double value)
 {
-    char number[32];
-    snprintf(number, sizeof number, "%zu", column + 1);
+    char feature[256];
+    if (data->feature_names)
+        snprintf(feature, sizeof feature, "'%.200s'", data->feature_names[column]);
+    else
+        snprintf(feature, sizeof feature, "%zu", column + 1);
     return run_fail(run, FSP_ERROR_DATA,
                     "it takes no negative values, but feature %s has %g; give it counts, and put "
                     "no stage that centres them before it",
-                    data->feature_names ? data->feature_names[column] : number, value);
+                    feature, value);
 }
 
 /* Without a way out of the loops, they run on vectors. */

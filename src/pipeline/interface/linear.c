@@ -46,6 +46,13 @@ fsp_status linear_rank_inputs(fsp_run *run, fsp_state *state, size_t *used)
     return selection_store(run, ranking, *used, state);
 }
 
+void linear_uncentre(const double *mean, linear_function function)
+{
+    for (size_t k = 0; k < function.weights.rows; k++)
+        for (size_t j = 0; j < function.weights.columns; j++)
+            function.intercepts[k] -= matrix_row(function.weights, k)[j] * mean[j];
+}
+
 fsp_status linear_validate(fsp_run *run, const void *params, fsp_state *state)
 {
     size_t inputs = state->input.features;

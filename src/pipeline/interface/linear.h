@@ -18,6 +18,9 @@ FSP_MUST_USE fsp_status linear_project(fsp_run *run, const fsp_state *state, con
                                        void (*finish)(const fsp_state *state, matrix block),
                                        double *result);
 
+/* Makes a function of x - mean into the same function of x, by changing its intercepts. */
+void linear_uncentre(const double *mean, linear_function function);
+
 FSP_MUST_USE fsp_status linear_validate(fsp_run *run, const void *params, fsp_state *state);
 FSP_MUST_USE fsp_status linear_apply(fsp_run *run, const void *params, const fsp_state *state,
                                      const fsp_data *input, fsp_data *output);

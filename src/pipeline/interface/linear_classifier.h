@@ -19,3 +19,5 @@ FSP_MUST_USE fsp_status linear_classifier_validate(fsp_run *run, const void *par
 FSP_MUST_USE fsp_status linear_classifier_apply(fsp_run *run, const void *params,
                                                 const fsp_state *state, const fsp_data *input,
                                                 fsp_data *output);
+FSP_MUST_USE fsp_status linear_classifier_coefficients(fsp_run *run, const fsp_state *state,
+                                                       linear_function *result);

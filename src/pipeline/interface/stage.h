@@ -3,6 +3,7 @@
 #pragma once
 
 #include "data/values.h"
+#include "linalg/linalg.h"
 #include "pipeline/interface/params.h"
 #include "pipeline/interface/state.h"
 
@@ -28,6 +29,12 @@ typedef struct stage_candidate {
     fsp_state *state;
 } stage_candidate;
 
+/* A row x has the values weights x + intercepts. */
+typedef struct linear_function {
+    matrix weights;
+    double *intercepts;
+} linear_function;
+
 typedef struct fsp_stage {
     const char *name, *summary;
     stage_role role;
@@ -39,6 +46,7 @@ typedef struct fsp_stage {
     bool keeps_columns; /* output column j stands for input column j */
     bool fills_missing; /* any other stage is refused data with missing values */
     bool takes_weights; /* any other that fits warns of sample weights, unless it prepares */
+    bool has_margins;   /* a classifier whose apply heeds output->destination.margins */
     /* Written with sub-pipelines in brackets. The driver fits them first, into state->members. */
     bool takes_members;
     bool one_member; /* with that: it takes just one */
@@ -65,6 +73,10 @@ typedef struct fsp_stage {
                         const fsp_data *input, fsp_data *output);
     fsp_status (*apply_many)(fsp_run *run, const stage_candidate *candidates, size_t count,
                              const fsp_data *input, fsp_data *outputs);
+
+    /* For a classifier with flat boundaries: those, as fsp_model_coefficients describes them, in
+     * scratch. */
+    fsp_status (*coefficients)(fsp_run *run, const fsp_state *state, linear_function *result);
 
     /* Instead of apply, for a stage that adds training rows; probes pass through it unchanged. The
      * output has the training rows, then as many again for each copy, in the same order and with

@@ -19,6 +19,7 @@ typedef struct scoring {
     tiled_tree *tiled;         /* NULL for the usual way */
     size_t *features, columns; /* of a tile: the features that some node splits */
     uint32_t *columns_of;      /* by feature: its column plus 1, or 0 */
+    bool as_margins;
 } scoring;
 
 static void add_leaf(const void *user, size_t tree, size_t leaf, double *margins)
@@ -137,7 +138,8 @@ static fsp_status score_rows(fsp_run *run, const void *shared, const fsp_data *b
                        : count_votes(run, &votes, 0, block->rows, scores));
     for (size_t row = 0; row < block->rows; row++)
         add_multiple(1, job->model->offsets, votes.classes, scores + row * votes.classes);
-    softmax_rows(scores, block->rows, votes.classes);
+    if (!job->as_margins)
+        softmax_rows(scores, block->rows, votes.classes);
     return run_poll(run);
 }
 
@@ -145,6 +147,7 @@ fsp_status boosted_scores(fsp_run *run, const boosted_model *model, const fsp_da
                           fsp_data *output)
 {
     scoring job = {.model = model,
+                   .as_margins = output->destination.margins,
                    .votes = {model->trees, add_leaf, model, input, output->features, NULL}};
     if (input->rows >= BOOST_TILE)
         FSP_TRY(tile_trees(run, &job, input->features));

@@ -5,6 +5,7 @@
 #include "kernels/kernels.h"
 #include "methods/blocks.h"
 #include "methods/classify/svm/confidence.h"
+#include "pipeline/interface/linear_classifier.h"
 
 #include <string.h>
 
@@ -43,6 +44,7 @@ typedef struct scoring {
     const fsp_state *state;
     const double *settings;
     size_t classes;
+    bool as_margins;
 } scoring;
 
 static matrix stored(const fsp_state *state, const char *name)
@@ -100,6 +102,23 @@ static fsp_status decide_by_vectors(fsp_run *run, const scoring *job, matrix pro
     return FSP_OK;
 }
 
+/* A class's margin is the number of pairs that it wins. The sum of its decisions, squeezed to less
+ * than a third, settles ties. Two classes get half of their one decision each. */
+static void class_margins(const double *decisions, size_t classes, size_t *wins, double *margins)
+{
+    memset(wins, 0, classes * sizeof *wins);
+    memset(margins, 0, classes * sizeof *margins);
+    for (size_t a = 0; a < classes; a++)
+        for (size_t b = a + 1; b < classes; b++, decisions++) {
+            margins[a] += *decisions;
+            margins[b] -= *decisions;
+            wins[*decisions > 0 ? a : b]++;
+        }
+    for (size_t c = 0; c < classes; c++)
+        margins[c] = classes == 2 ? margins[c] / 2
+                                  : (double)wins[c] + margins[c] / (3 * (fabs(margins[c]) + 1));
+}
+
 static fsp_status write_scores(fsp_run *run, const scoring *job, matrix decisions, matrix scores)
 {
     const double *biases = state_values(job->state, "biases");
@@ -108,12 +127,16 @@ static fsp_status write_scores(fsp_run *run, const scoring *job, matrix decision
     double *chances;
     TRY_SCRATCH(run, wins, job->classes);
     TRY_SCRATCH(run, chances, job->classes);
-    memset(scores.values, 0, scores.rows * scores.columns * sizeof *scores.values);
+    for (size_t k = 0; k < scores.rows * scores.columns; k++) /* for classes that had no rows */
+        scores.values[k] = job->as_margins ? ABSENT_CLASS_OFFSET : 0;
     for (size_t i = 0; i < decisions.rows; i++) {
         double *row = matrix_row(decisions, i);
         for (size_t pair = 0; pair < decisions.columns; pair++)
             row[pair] += biases[pair];
-        svm_scores(row, job->classes, job->settings[SVM_SHARPNESS], wins, chances);
+        if (job->as_margins)
+            class_margins(row, job->classes, wins, chances);
+        else
+            svm_scores(row, job->classes, job->settings[SVM_SHARPNESS], wins, chances);
         for (size_t c = 0; c < job->classes; c++)
             matrix_row(scores, i)[classes[c]] = chances[c];
     }
@@ -172,11 +195,52 @@ fsp_status svm_apply(fsp_run *run, const void *params, const fsp_state *state,
                      const fsp_data *input, fsp_data *output)
 {
     (void)params;
-    scoring job = {state, state_values(state, "settings"), state_find(state, "classes")->rows};
+    scoring job = {state, state_values(state, "settings"), state_find(state, "classes")->rows,
+                   output->destination.margins};
     if (data_is_sparse(input) && state_find(state, "weights"))
         return score_sparse(run, &job, input, output);
     size_t affordable = ((size_t)1 << 22) / (job.classes * job.classes + input->features);
     size_t least = min_size(MOST_PROBES / 4, max_size(8, grain_for(input->features)));
     size_t grain = min_size(MOST_PROBES, max_size(least, (input->rows + 1) / 2));
     return map_blocks(run, input, min_size(affordable, grain), score_rows, &job, output);
+}
+
+/* Each pair's weights are the sum of its two classes' vectors, times their signed multipliers. */
+static void weigh_vectors(const fsp_state *state, size_t classes, matrix weights)
+{
+    const int32_t *starts = state_values(state, "starts");
+    matrix vectors = stored(state, "vectors"), duals = stored(state, "duals");
+    for (size_t a = 0, pair = 0; a < classes; a++)
+        for (size_t b = a + 1; b < classes; b++, pair++) {
+            for (size_t i = (size_t)starts[a]; i < (size_t)starts[a + 1]; i++)
+                add_multiple(matrix_row(duals, i)[svm_rival(a, b)], matrix_row(vectors, i),
+                             weights.columns, matrix_row(weights, pair));
+            for (size_t i = (size_t)starts[b]; i < (size_t)starts[b + 1]; i++)
+                add_multiple(-matrix_row(duals, i)[svm_rival(b, a)], matrix_row(vectors, i),
+                             weights.columns, matrix_row(weights, pair));
+        }
+}
+
+fsp_status svm_coefficients(fsp_run *run, const fsp_state *state, linear_function *result)
+{
+    const double *settings = state_values(state, "settings");
+    if (settings[SVM_GAMMA] > 0)
+        return run_fail(run, FSP_ERROR_USAGE, "svm has coefficients only with kernel=linear");
+    size_t classes = state_find(state, "classes")->rows, pairs = svm_pairs(classes);
+    size_t count = pairs * state->input.features;
+    matrix weights = matrix_of(NULL, pairs, state->input.features);
+    TRY_SCRATCH_ZEROS(run, weights.values, count);
+    if (state_find(state, "weights"))
+        memcpy(weights.values, state_values(state, "weights"), count * sizeof *weights.values);
+    else
+        weigh_vectors(state, classes, weights);
+    *result = (linear_function){.weights = weights};
+    TRY_COPY(run, &run->scratch, result->intercepts, state_values(state, "biases"), pairs);
+    double sign = classes == 2 ? -1 : 1;
+    for (size_t k = 0; k < count; k++)
+        weights.values[k] *= sign / settings[SVM_UNIT];
+    for (size_t pair = 0; pair < pairs; pair++)
+        result->intercepts[pair] *= sign;
+    linear_uncentre(state_values(state, "mean"), *result);
+    return FSP_OK;
 }

@@ -26,3 +26,5 @@ static inline size_t svm_rival(size_t own, size_t other)
 FSP_MUST_USE fsp_status svm_validate(fsp_run *run, const void *params, fsp_state *state);
 FSP_MUST_USE fsp_status svm_apply(fsp_run *run, const void *params, const fsp_state *state,
                                   const fsp_data *input, fsp_data *output);
+FSP_MUST_USE fsp_status svm_coefficients(fsp_run *run, const fsp_state *state,
+                                         linear_function *result);
