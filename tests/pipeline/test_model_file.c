@@ -57,12 +57,11 @@ static const char *with_entry(const char *name, const void *content, size_t size
 {
     const char *path = saved(example(), "edited");
     zip_t *zip = zip_open(path, 0, NULL);
-    zip_int64_t index = zip_name_locate(zip, name, 0);
+    /* libzip 1.11 compresses an entry that is replaced in place, even when told not to. */
+    assert_false(zip_delete(zip, zip_name_locate(zip, name, 0)));
     if (content) {
-        assert_false(zip_file_replace(zip, index, zip_source_buffer(zip, content, size, 0), 0));
+        zip_int64_t index = zip_file_add(zip, name, zip_source_buffer(zip, content, size, 0), 0);
         assert_false(zip_set_file_compression(zip, index, ZIP_CM_STORE, 0));
-    } else {
-        assert_false(zip_delete(zip, index));
     }
     assert_false(zip_close(zip));
     return path;

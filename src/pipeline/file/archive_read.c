@@ -231,10 +231,10 @@ static fsp_status open_failure(fsp_run *run, int code, bool familiar)
         return run_fail(run, FSP_ERROR_MEMORY, "out of memory");
     if (!familiar)
         return not_a_model(run);
-    if (code == ZIP_ER_NOZIP)
-        return run_fail(run, FSP_ERROR_DATA,
-                        "the model file is truncated: its end is missing; copy it again");
-    return archive_blame(run, run_fail(run, FSP_ERROR_DATA, "its list of entries is unreadable"));
+    /* Which code means a missing end differs between releases of libzip. */
+    return run_fail(run, FSP_ERROR_DATA,
+                    "the model file is truncated or damaged: the list of entries at its end is "
+                    "unreadable; copy it again");
 }
 
 static void close_zip(void *zip)
