@@ -12,8 +12,9 @@ from typing import TYPE_CHECKING
 from ._annotate import annotate
 from ._clusters import ClusteredFace, cluster
 from ._comparison import Comparison, Embeddings, compare, compare_pairs, embed
-from ._data import Dataset, load
+from ._data import Dataset
 from ._faces import Face, Recogniser
+from ._loading import load
 from ._model import Model
 from ._native import FacespaceWarning, version
 from ._networks import get_networks, networks

@@ -13,8 +13,9 @@ import numpy as np
 from . import _native
 from ._arrays import is_sparse, new_data
 from ._columns import is_frame
-from ._data import Dataset, load
+from ._data import Dataset
 from ._frames import read_frames
+from ._loading import load
 from ._model import Model, checked_share, parse
 from ._options import Detection, Path, load_options
 from ._photos import Photo, Photos, for_library, is_path, listed, row_name
