@@ -391,6 +391,7 @@ CHECK(refuses_or_survives_a_damaged_state)
             chain_link link = {sound.step, damaged_state(&sound.state, array, damage)};
             model.fitted.links = &link;
             fsp_status status = step_validate(test_run(), link.step, &link.state);
+            arena_move(&test_run()->scratch, &link.state.memory);
             if (status != FSP_OK) {
                 assert_fails(status, FSP_ERROR_DATA, stage->name);
                 continue;

@@ -219,7 +219,9 @@ TEST(damaged_sparse_rows_are_refused_or_harmless)
     const fsp_state *sound = &fitted("knn", &pair.sparse)->fitted.links[0].state;
     for (size_t i = 0; i < sound->array_count * DAMAGES; i++) {
         fsp_state state = damaged_state(sound, i / DAMAGES, i % DAMAGES);
-        if (step_validate(test_run(), step_of("knn"), &state) != FSP_OK)
+        fsp_status status = step_validate(test_run(), step_of("knn"), &state);
+        arena_move(&test_run()->scratch, &state.memory);
+        if (status != FSP_OK)
             continue;
         fsp_data output = data_reshaped(&pair.sparse, state.output);
         stage_candidate alone = {step_of("knn")->params, &state};

@@ -64,7 +64,8 @@ static fsp_status describe_entry(fsp_run *run, const fsp_state *state, const cha
                                  const char *key, json_t *member)
 {
     const state_array *found = state_find(state, array);
-    if (!found || found->type != ARRAY_REALS || found->rows != state->members.count)
+    if (!found || found->type != ARRAY_REALS || found->rows != state->members.count ||
+        found->columns != 1)
         return FSP_OK;
     return document_set(run, member, key, document_number(((const double *)found->values)[i]));
 }
