@@ -450,8 +450,8 @@ typedef struct fsp_tasks {
 } fsp_tasks;
 
 /* Lets processes that make the same call divide its tasks, or a later call take over finished
- * ones. A task's record suits any call with the same key. Only `record` may be NULL, if `wait`
- * never holds; `claim` and `finished` are called from several threads at once. */
+ * ones. A task's record suits any call with the same key. `warning` may be NULL, and `record`
+ * if `wait` never holds. `claim` and `finished` are called from several threads at once. */
 typedef struct fsp_sharing {
     size_t processes; /* that take part; default 1 */
     /* The list is valid during this call alone. False ends the evaluation with FSP_CANCELLED. */
@@ -464,7 +464,9 @@ typedef struct fsp_sharing {
     /* Then supplies each task that was not claimed here. The bytes are copied at once. */
     const void *(*record)(void *user, size_t task, size_t *size);
     void *user;
-    uint64_t reserved[9];
+    /* Last, supplies the warnings of those tasks for the result, one by one, and then NULL. */
+    const char *(*warning)(void *user, size_t index);
+    uint64_t reserved[8];
 } fsp_sharing;
 
 /* NULL ends the sharing. */

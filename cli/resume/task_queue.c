@@ -145,6 +145,12 @@ static const void *record_of(void *user, size_t task, size_t *size)
     return queue.tasks[task].record;
 }
 
+static const char *warning_at(void *user, size_t index)
+{
+    (void)user;
+    return index < queue.warning_count ? queue.warnings[index] : NULL;
+}
+
 fsp_status task_queue_open(session *work, size_t processes, bool (*wait)(void *user))
 {
     if (work->given.checkpoint && work->given.no_checkpoint)
@@ -161,7 +167,8 @@ fsp_status task_queue_open(session *work, size_t processes, bool (*wait)(void *u
                                                           .claim = task_queue_claim,
                                                           .finished = finished,
                                                           .wait = wait ? wait : wait_for_nobody,
-                                                          .record = record_of});
+                                                          .record = record_of,
+                                                          .warning = warning_at});
     return FSP_OK;
 }
 

@@ -118,3 +118,11 @@ facespace "${endless[@]}" >out 2>again &
 soon grep -qs "resuming from" again
 kill $!
 wait
+
+# The result has the warnings of trials that an earlier run finished.
+warned=(evaluate data.csv "${data[@]}" -p 'lda(components=5) | knn' --json)
+expect warned "${warned[@]}"
+json '.warnings | any(startswith("lda:"))'
+unfinished with_warning "${warned[@]}"
+exits 0 "${warned[@]}" --checkpoint with_warning
+matches warned

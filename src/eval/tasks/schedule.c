@@ -115,6 +115,10 @@ static fsp_status read_others(fsp_run *run, const schedule *plan)
         FSP_TRY(part_read(run, &plan->tasks[task], record, size));
         arena_rewind(&run->scratch, mark);
     }
+    const fsp_sharing *sharing = plan->sharing;
+    const char *warning;
+    for (size_t i = 0; sharing->warning && (warning = sharing->warning(sharing->user, i)); i++)
+        run_warn(run, "%s", warning);
     return FSP_OK;
 }
 
