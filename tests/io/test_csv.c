@@ -183,7 +183,8 @@ TEST(numbers_equal_those_of_strtod)
         assert_near(value, strtod(text, NULL), 0);
         double in_row;
         const char *next = text;
-        strcpy(text + length, ";12345678"); /* digits are also read eight at a time */
+        /* The digits of the next cell must not be taken in. */
+        snprintf(text + length, sizeof text - (size_t)length, ";12345678");
         assert_int_equal(cells_read_numbers(&next, text + length + 1 + i % 9, ';', ~0U, &in_row, 1),
                          1);
         assert_memory_equal(&in_row, &value, sizeof value);
